@@ -1,1 +1,23 @@
-//! Internal to llspv.
+//! Internal to llspv: SPIR-V's grammar and a module builder. Knows nothing of LLVM.
+//!
+//! The [`Builder`] declares each type and constant once, and works out a module's capabilities,
+//! extensions and version from the opcodes and enumerants that are written to it.
+
+mod builder;
+mod error;
+mod grammar;
+mod id;
+mod target;
+
+pub use builder::{
+    Builder, FunctionKind, ImageType, Module, Need, Operand, Operands, Position, Requirement,
+    StructType, Type,
+};
+pub use error::{Error, ErrorKind, Limit, Origin, Subject};
+pub use grammar::names::*;
+pub use grammar::{Category, Enumerant, OperandInfo, Quantifier};
+pub use id::Id;
+pub use target::{ExtensionSet, Target, Version};
+
+/// The first word of every module.
+pub const MAGIC: u32 = 0x0723_0203;

@@ -1,0 +1,68 @@
+//! What a module says about itself and about its ids.
+
+use super::{Builder, Operands, Section};
+use crate::{
+    AddressingModel, Category, Decoration, ExecutionMode, ExecutionModel, Id, MemoryModel, Op,
+    SourceLanguage,
+};
+
+impl Builder {
+    pub fn memory_model(&mut self, addressing: AddressingModel, memory: MemoryModel) {
+        self.sections[Section::MemoryModel as usize].clear();
+        self.append(Section::MemoryModel, Op::MemoryModel, (addressing, memory));
+    }
+
+    pub fn entry_point(
+        &mut self,
+        model: ExecutionModel,
+        function: Id,
+        name: impl AsRef<[u8]>,
+        interface: &[Id],
+    ) {
+        self.append(
+            Section::EntryPoints,
+            Op::EntryPoint,
+            (model, function, name.as_ref(), interface),
+        );
+    }
+
+    /// Writes `OpExecutionMode`, or `OpExecutionModeId` if the mode takes ids.
+    pub fn execution_mode(&mut self, function: Id, mode: ExecutionMode, operands: impl Operands) {
+        let takes_ids =
+            mode.operands().iter().any(|operand| operand.kind.category() == Category::Id);
+        let op = if takes_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
+        self.append(Section::ExecutionModes, op, (function, mode, operands));
+    }
+
+    pub fn source(&mut self, language: SourceLanguage, version: u32) {
+        self.append(Section::Sources, Op::Source, (language, version));
+    }
+
+    pub fn source_extension(&mut self, name: impl AsRef<[u8]>) {
+        self.append(Section::Sources, Op::SourceExtension, name.as_ref());
+    }
+
+    /// Gives `id` a debug name. It has no meaning, so bytes that are not UTF-8 are replaced.
+    pub fn name(&mut self, id: Id, name: impl AsRef<[u8]>) {
+        self.append(Section::Names, Op::Name, (id, &*String::from_utf8_lossy(name.as_ref())));
+    }
+
+    pub fn decorate(&mut self, id: Id, decoration: Decoration, operands: impl Operands) {
+        self.append(Section::Decorations, Op::Decorate, (id, decoration, operands));
+    }
+
+    /// For the decorations that take ids.
+    pub fn decorate_id(&mut self, id: Id, decoration: Decoration, operands: impl Operands) {
+        self.append(Section::Decorations, Op::DecorateId, (id, decoration, operands));
+    }
+
+    pub fn member_decorate(
+        &mut self,
+        id: Id,
+        member: u32,
+        decoration: Decoration,
+        operands: impl Operands,
+    ) {
+        self.append(Section::Decorations, Op::MemberDecorate, (id, member, decoration, operands));
+    }
+}

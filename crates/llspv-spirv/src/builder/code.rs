@@ -1,0 +1,172 @@
+//! Functions and their instructions.
+
+use super::{Builder, Operands, Section, encode};
+use crate::{ErrorKind, FunctionControl, GlslStd, Id, Limit, Op, OpenClStd, StorageClass};
+
+/// The length of an `OpVariable` without an initializer.
+const VARIABLE_WORDS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FunctionKind {
+    /// Has parameters but no blocks.
+    Declaration,
+    Definition,
+}
+
+/// A word of the open function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position(usize);
+
+impl Position {
+    /// The word `words` after this one. In a phi, the first value is at offset 3.
+    #[inline]
+    pub fn offset(self, words: usize) -> Self {
+        Self(self.0 + words)
+    }
+}
+
+pub(super) struct OpenFunction {
+    kind: FunctionKind,
+    code_start: usize,
+    locals_start: usize,
+}
+
+/// The number of words up to and including the first `OpLabel`.
+fn prologue_length(code: &[u32]) -> Option<usize> {
+    let mut length = 0;
+    loop {
+        let word = *code.get(length)?;
+        length += word as usize >> 16;
+        if Op(word & 0xffff) == Op::Label {
+            return Some(length);
+        }
+    }
+}
+
+impl Builder {
+    /// Writes `OpFunction`. Parameters and labels follow as ordinary instructions.
+    ///
+    /// A function may be begun and ended in the middle of another, which then carries on.
+    pub fn begin_function(
+        &mut self,
+        kind: FunctionKind,
+        result: Id,
+        id: Id,
+        control: FunctionControl,
+        signature: Id,
+    ) {
+        self.open_functions.push(OpenFunction {
+            kind,
+            code_start: self.code.len(),
+            locals_start: self.locals.len(),
+        });
+        self.value_with_id(Op::Function, result, id, (control, signature));
+    }
+
+    pub fn end_function(&mut self) {
+        self.op(Op::FunctionEnd, ());
+        let Some(function) = self.open_functions.pop() else {
+            return self.requirements.fail(ErrorKind::Misuse, Op::Function.into());
+        };
+        // After a failure, an instruction's stated length may be wrong.
+        if !self.failed() {
+            self.move_to_section(&function);
+        }
+        self.code.truncate(function.code_start);
+        self.locals.truncate(function.locals_start);
+    }
+
+    fn move_to_section(&mut self, function: &OpenFunction) {
+        let (code, locals) =
+            (&self.code[function.code_start..], &self.locals[function.locals_start..]);
+        self.requirements.check_limit(
+            Limit::LOCAL_VARIABLES,
+            locals.len() / VARIABLE_WORDS,
+            Op::Function.into(),
+        );
+        let (section, split) = match (function.kind, prologue_length(code)) {
+            (FunctionKind::Definition, Some(length)) => (Section::Definitions, length),
+            (FunctionKind::Declaration, None) if locals.is_empty() => (Section::Declarations, 0),
+            _ => return self.requirements.fail(ErrorKind::Misuse, Op::Label.into()),
+        };
+        let section = &mut self.sections[section as usize];
+        section.reserve(code.len() + locals.len());
+        for part in [&code[..split], locals, &code[split..]] {
+            section.extend_from_slice(part);
+        }
+    }
+
+    /// Writes an instruction that has no result type.
+    #[inline]
+    pub fn op(&mut self, op: Op, operands: impl Operands) {
+        encode(&mut self.code, &mut self.requirements, op, operands);
+    }
+
+    /// Writes an instruction with a fresh result of type `ty`.
+    #[inline]
+    pub fn value(&mut self, op: Op, ty: Id, operands: impl Operands) -> Id {
+        let id = self.id();
+        self.value_with_id(op, ty, id, operands);
+        id
+    }
+
+    #[inline]
+    pub fn value_with_id(&mut self, op: Op, ty: Id, id: Id, operands: impl Operands) {
+        self.op(op, (ty, id, operands));
+    }
+
+    /// The id of `OpenCL.std`, which is imported on first use.
+    pub fn opencl_set(&mut self) -> Id {
+        let set = self.opencl_set.unwrap_or_else(|| self.import("OpenCL.std"));
+        *self.opencl_set.insert(set)
+    }
+
+    /// The id of `GLSL.std.450`, which is imported on first use.
+    pub fn glsl_set(&mut self) -> Id {
+        let set = self.glsl_set.unwrap_or_else(|| self.import("GLSL.std.450"));
+        *self.glsl_set.insert(set)
+    }
+
+    pub fn opencl(&mut self, instruction: OpenClStd, ty: Id, operands: impl Operands) -> Id {
+        let set = self.opencl_set();
+        self.value(Op::ExtInst, ty, (set, instruction, operands))
+    }
+
+    pub fn glsl(&mut self, instruction: GlslStd, ty: Id, operands: impl Operands) -> Id {
+        let set = self.glsl_set();
+        self.value(Op::ExtInst, ty, (set, instruction, operands))
+    }
+
+    /// Adds a variable to the top of the open function's first block.
+    pub fn local_variable(&mut self, pointer_type: Id) -> Id {
+        let id = self.id();
+        self.local_variable_with_id(pointer_type, id);
+        id
+    }
+
+    pub fn local_variable_with_id(&mut self, pointer_type: Id, id: Id) {
+        encode(
+            &mut self.locals,
+            &mut self.requirements,
+            Op::Variable,
+            (pointer_type, id, StorageClass::Function),
+        );
+    }
+
+    /// Where the next instruction will start. Valid until the function ends.
+    #[inline]
+    pub fn position(&self) -> Position {
+        Position(self.code.len())
+    }
+
+    /// Replaces an operand of the open function, usually an [`Id::PLACEHOLDER`].
+    #[inline]
+    pub fn patch(&mut self, position: Position, id: Id) {
+        match self.code.get_mut(position.0) {
+            Some(word) => *word = id.get(),
+            None => self
+                .requirements
+                .fail(ErrorKind::Misuse, crate::Subject::Other("a patched operand")),
+        }
+    }
+}

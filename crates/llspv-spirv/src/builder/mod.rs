@@ -1,0 +1,221 @@
+//! Builds a module. Instructions go straight into the words of their section.
+
+mod annotations;
+mod code;
+mod operands;
+mod registry;
+mod requirements;
+mod types;
+
+use std::num::NonZeroU32;
+
+use code::OpenFunction;
+pub use code::{FunctionKind, Position};
+pub(crate) use operands::Writer;
+use operands::encode;
+pub use operands::{Operand, Operands};
+use registry::Registry;
+use requirements::Requirements;
+pub use requirements::{Need, Requirement};
+pub use types::{ImageType, StructType, Type};
+
+use crate::{
+    Enumerant, Error, ErrorKind, Extension, Id, Limit, MAGIC, Op, Origin, Subject, Target, Version,
+};
+
+/// The parts of a module, in the order that the specification gives them.
+#[derive(Clone, Copy)]
+enum Section {
+    /// Capabilities and extensions.
+    Preamble,
+    Imports,
+    MemoryModel,
+    EntryPoints,
+    ExecutionModes,
+    /// Strings and source information.
+    Sources,
+    Names,
+    Decorations,
+    /// Types, constants and global variables.
+    Globals,
+    Declarations,
+    Definitions,
+}
+
+/// A finished module.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Module {
+    pub words: Vec<u32>,
+    pub version: Version,
+    /// Each declared capability and extension, and the version if something raised it.
+    pub needs: Vec<Need>,
+    /// [`Builder::carries`] declined a hint for a version that the module reached later. Building
+    /// again with `version` as the minimum keeps that hint.
+    pub declined_hints_fit: bool,
+}
+
+/// Builds one module.
+///
+/// No call fails by itself: the first failure is kept, and [`finish`](Self::finish) returns it.
+///
+/// ```
+/// use llspv_spirv::*;
+///
+/// let mut builder = Builder::new(Target::default());
+/// builder.memory_model(AddressingModel::Physical64, MemoryModel::OpenCL);
+/// let void = builder.ty(Type::Void);
+/// let signature = builder.ty(Type::Function { result: void, parameters: &[] });
+/// let (kernel, block) = (builder.id(), builder.id());
+/// builder.begin_function(FunctionKind::Definition, void, kernel, FunctionControl::None, signature);
+/// builder.op(Op::Label, block);
+/// builder.op(Op::Return, ());
+/// builder.end_function();
+/// builder.entry_point(ExecutionModel::Kernel, kernel, "nothing", &[]);
+/// assert_eq!(builder.finish()?.version, Version::V1_0);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Builder {
+    next_id: Id,
+    sections: [Vec<u32>; Section::Definitions as usize + 1],
+    requirements: Requirements,
+    registry: Registry,
+    /// The instructions of the open functions, and their variables.
+    code: Vec<u32>,
+    locals: Vec<u32>,
+    open_functions: Vec<OpenFunction>,
+    opencl_set: Option<Id>,
+    glsl_set: Option<Id>,
+}
+
+impl Builder {
+    pub fn new(target: Target) -> Self {
+        Self {
+            next_id: Id(NonZeroU32::MIN),
+            sections: Default::default(),
+            requirements: Requirements::new(target),
+            registry: Registry::default(),
+            code: Vec::new(),
+            locals: Vec::new(),
+            open_functions: Vec::new(),
+            opencl_set: None,
+            glsl_set: None,
+        }
+    }
+
+    /// A fresh id.
+    #[inline]
+    pub fn id(&mut self) -> Id {
+        self.ids(1)
+    }
+
+    /// Reserves a run of `count` ids and returns the first; [`Id::offset`] gives the others.
+    #[inline]
+    pub fn ids(&mut self, count: u32) -> Id {
+        let first = self.next_id;
+        self.next_id = first.offset(count);
+        self.requirements.check_limit(
+            Limit::IDS,
+            self.next_id.get() as usize - 1,
+            Subject::Other("the module"),
+        );
+        first
+    }
+
+    /// Sets the token that is kept with the requirements and errors that follow.
+    #[inline]
+    pub fn set_origin(&mut self, origin: Origin) {
+        self.requirements.origin = origin;
+    }
+
+    #[inline]
+    pub fn failed(&self) -> bool {
+        self.requirements.error.is_some()
+    }
+
+    pub fn error(&self) -> Option<&Error> {
+        self.requirements.error.as_ref()
+    }
+
+    /// Declares a capability or an extension, or records the needs of an enumerant that is not
+    /// written as one, such as a scope held in a constant.
+    #[inline]
+    pub fn require(&mut self, thing: impl Into<Enumerant>) {
+        self.requirements.note(thing.into());
+    }
+
+    pub fn require_extension(&mut self, extension: Extension) {
+        self.require(extension);
+    }
+
+    pub fn require_version(&mut self, version: Version) {
+        self.requirements.require_version(version, Subject::Other("this construct"));
+    }
+
+    /// The version that the module would have if it were finished now.
+    pub fn version(&self) -> Version {
+        self.requirements.version()
+    }
+
+    /// Whether `thing` can be used within the target, without an avoided capability and without
+    /// mixing `Kernel` and `Shader`. Set the memory model first: it decides which of those the module is.
+    pub fn allows(&self, thing: impl Into<Enumerant>) -> bool {
+        self.requirements.allows(thing.into())
+    }
+
+    /// Whether an optional hint is [allowed](Self::allows) and would not raise the version.
+    /// See also [`Module::declined_hints_fit`].
+    pub fn carries(&mut self, thing: impl Into<Enumerant>) -> bool {
+        self.requirements.carries(thing.into())
+    }
+
+    /// What [`Module::needs`] would be if the module were finished now.
+    pub fn needs(&self) -> Vec<Need> {
+        self.requirements.clone().settle()
+    }
+
+    #[inline]
+    fn append(&mut self, section: Section, op: Op, operands: impl Operands) {
+        encode(&mut self.sections[section as usize], &mut self.requirements, op, operands);
+    }
+
+    pub fn finish(mut self) -> Result<Module, Error> {
+        let needs = self.requirements.settle();
+        for (missing, op) in [
+            (self.sections[Section::MemoryModel as usize].is_empty(), Op::MemoryModel),
+            (!self.open_functions.is_empty(), Op::FunctionEnd),
+            (!self.code.is_empty() || !self.locals.is_empty(), Op::Function),
+            (self.registry.has_incomplete_pointers(), Op::TypePointer),
+        ] {
+            if missing {
+                self.requirements.fail(ErrorKind::Misuse, op.into());
+            }
+        }
+        for need in &needs {
+            match need.requirement {
+                Requirement::Capability(capability) => {
+                    self.append(Section::Preamble, Op::Capability, capability.0)
+                }
+                Requirement::Extension(extension) => {
+                    self.append(Section::Preamble, Op::Extension, extension.name())
+                }
+                Requirement::Version(_) => {}
+            }
+        }
+        if let Some(error) = self.requirements.error {
+            return Err(error);
+        }
+        let version = self.version();
+        let header = [MAGIC, version.word(), 0, self.next_id.get(), 0];
+        let mut words =
+            Vec::with_capacity(header.len() + self.sections.iter().map(Vec::len).sum::<usize>());
+        words.extend(header);
+        self.sections.into_iter().for_each(|section| words.extend_from_slice(&section));
+        Ok(Module {
+            words,
+            version,
+            needs,
+            declined_hints_fit: self.requirements.declined_hints_fit(),
+        })
+    }
+}

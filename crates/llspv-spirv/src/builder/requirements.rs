@@ -1,0 +1,457 @@
+//! Settles a module's capabilities, extensions and version, and keeps its first error.
+//!
+//! Whatever has only one way to be met is recorded at once. Choices wait for [`Requirements::settle`],
+//! because something that the module needs later may meet them for free.
+
+use crate::grammar::names::KIND_COUNT;
+use crate::grammar::{Needs, ROW_COUNT};
+use crate::{
+    Capability, Category, Enumerant, Error, ErrorKind, Extension, Kind, Limit, Origin, Subject,
+    Target, Version,
+};
+
+/// Something that a module's consumer must support.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Requirement {
+    Capability(Capability),
+    Extension(Extension),
+    Version(Version),
+}
+
+/// A requirement, and the first thing that had it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Need {
+    pub requirement: Requirement,
+    pub subject: Subject,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy)]
+struct Reason {
+    subject: Subject,
+    origin: Origin,
+}
+
+impl Reason {
+    fn need(self, requirement: Requirement) -> Need {
+        Need { requirement, subject: self.subject, origin: self.origin }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Declared {
+    capability: Capability,
+    reason: Reason,
+    /// Written even if another capability implies it: some drivers look no further than the list.
+    explicit: bool,
+}
+
+/// What using something takes. Less is better, and the fields are in order of importance.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    /// Brings `Shader` into a kernel module, or the reverse.
+    foreign: bool,
+    impossible: bool,
+    avoided: bool,
+    version: Version,
+    extension: bool,
+}
+
+impl Cost {
+    fn and(self, other: Self) -> Self {
+        Self {
+            foreign: self.foreign | other.foreign,
+            impossible: self.impossible | other.impossible,
+            avoided: self.avoided | other.avoided,
+            version: self.version.max(other.version),
+            extension: self.extension | other.extension,
+        }
+    }
+
+    fn is_acceptable(self) -> bool {
+        !(self.foreign || self.impossible || self.avoided)
+    }
+}
+
+/// Opcodes below this, which include all the common ones, are recognised without a search.
+const QUICK_OPS: u32 = 512;
+
+#[derive(Clone)]
+pub(super) struct Requirements {
+    target: Target,
+    pub origin: Origin,
+    pub error: Option<Error>,
+    /// For each kind, the mask bits or the values below 64 that were seen; then the low opcodes.
+    seen_quick: [u64; KIND_COUNT + QUICK_OPS as usize / 64],
+    seen_rows: [u64; ROW_COUNT.div_ceil(64)],
+    version: Version,
+    version_reason: Option<Reason>,
+    /// The last version that has everything used, if that is not the latest.
+    ceiling: Option<(Version, Reason)>,
+    lowest_declined: Option<Version>,
+    declared: Vec<Declared>,
+    /// The declared capabilities and all that they imply.
+    enabled: Vec<Capability>,
+    extensions: Vec<(Extension, Reason)>,
+    capability_choices: Vec<(&'static [Capability], Reason)>,
+    extension_choices: Vec<(&'static Needs, Reason)>,
+}
+
+/// The grammar does not state the versions that extensions themselves need.
+fn version_of(extension: Extension) -> Version {
+    match extension {
+        Extension::SPV_KHR_vulkan_memory_model => Version::V1_3,
+        Extension::SPV_KHR_workgroup_memory_explicit_layout
+        | Extension::SPV_EXT_mesh_shader
+        | Extension::SPV_NV_shader_invocation_reorder => Version::V1_4,
+        _ => Version::V1_0,
+    }
+}
+
+/// The place of `thing` in `seen_quick`, if it has one.
+#[inline]
+fn quick_bits(thing: Enumerant) -> Option<(usize, u64)> {
+    let Enumerant { kind, value } = thing;
+    if kind == Kind::Op {
+        (value < QUICK_OPS).then(|| (KIND_COUNT + value as usize / 64, 1 << (value % 64)))
+    } else if kind.category() == Category::BitEnum {
+        Some((kind as usize, value.into()))
+    } else {
+        (value < 64).then(|| (kind as usize, 1 << value))
+    }
+}
+
+impl Requirements {
+    pub fn new(target: Target) -> Self {
+        Self {
+            version: target.min_version,
+            target,
+            origin: Origin::default(),
+            error: None,
+            seen_quick: [0; _],
+            seen_rows: [0; _],
+            version_reason: None,
+            ceiling: None,
+            lowest_declined: None,
+            declared: Vec::new(),
+            enabled: Vec::new(),
+            extensions: Vec::new(),
+            capability_choices: Vec::new(),
+            extension_choices: Vec::new(),
+        }
+    }
+
+    fn reason(&self, subject: Subject) -> Reason {
+        Reason { subject, origin: self.origin }
+    }
+
+    #[cold]
+    pub fn fail(&mut self, kind: ErrorKind, subject: Subject) {
+        self.fail_for(kind, self.reason(subject));
+    }
+
+    fn fail_for(&mut self, kind: ErrorKind, Reason { subject, origin }: Reason) {
+        self.error.get_or_insert(Error { kind, subject, origin });
+    }
+
+    #[inline]
+    pub fn check_limit(&mut self, limit: Limit, count: usize, subject: Subject) {
+        if count > limit.maximum as usize {
+            self.fail(ErrorKind::Limit(limit), subject);
+        }
+    }
+
+    /// Records that the module uses `thing`.
+    #[inline]
+    pub fn note(&mut self, thing: Enumerant) {
+        if quick_bits(thing).is_none_or(|(word, bits)| self.seen_quick[word] & bits != bits) {
+            self.note_rare(thing);
+        }
+    }
+
+    #[inline(never)]
+    fn note_rare(&mut self, thing: Enumerant) {
+        if let Some((word, bits)) = quick_bits(thing) {
+            self.seen_quick[word] |= bits;
+        }
+        for part in thing.parts() {
+            let Some((index, row)) = part.locate() else {
+                return self.fail(ErrorKind::Unknown, part.into());
+            };
+            if self.is_seen(index) {
+                continue;
+            }
+            self.seen_rows[index / 64] |= 1 << (index % 64);
+            let reason = self.reason(part.into());
+            match part.kind {
+                Kind::Capability => self.declare(Capability(part.value), reason, true),
+                Kind::Extension => self.use_extension(Extension(part.value), reason),
+                _ => {
+                    self.make_available(row.needs(), reason);
+                    self.choose(row.needs().capabilities(), reason, false);
+                }
+            }
+        }
+    }
+
+    fn is_seen(&self, row: usize) -> bool {
+        self.seen_rows[row / 64] >> (row % 64) & 1 != 0
+    }
+
+    /// Requires one of `capabilities`, where the grammar does not say so.
+    pub fn require_any(&mut self, capabilities: &'static [Capability], subject: Subject) {
+        self.choose(capabilities, self.reason(subject), true);
+    }
+
+    pub fn require_version(&mut self, version: Version, subject: Subject) {
+        self.raise(version, self.reason(subject));
+    }
+
+    fn raise(&mut self, version: Version, reason: Reason) {
+        if version > self.target.max_version {
+            self.fail_for(ErrorKind::NeedsVersion(version), reason);
+        } else if version > self.version {
+            (self.version, self.version_reason) = (version, Some(reason));
+        }
+    }
+
+    fn use_extension(&mut self, extension: Extension, reason: Reason) {
+        if !self.target.extensions.contains(extension) {
+            self.fail_for(ErrorKind::NeedsExtension { extension, or_version: None }, reason);
+        } else if !self.has_extension(extension) {
+            self.raise(version_of(extension), reason);
+            self.extensions.push((extension, reason));
+        }
+    }
+
+    fn has_extension(&self, extension: Extension) -> bool {
+        self.extensions.iter().any(|&(used, _)| used == extension)
+    }
+
+    fn allowed_extensions(&self, needs: &Needs) -> impl Iterator<Item = Extension> {
+        needs
+            .extensions()
+            .iter()
+            .copied()
+            .filter(|&extension| self.target.extensions.contains(extension))
+    }
+
+    /// Whether the version so far is enough. What has neither a version nor an extension of its
+    /// own comes with its capability.
+    fn is_core(&self, needs: &Needs) -> bool {
+        needs.first_version().map_or(needs.extensions().is_empty(), |first| first <= self.version)
+    }
+
+    /// Sees to the version or the extension that `needs` asks for.
+    fn make_available(&mut self, needs: &'static Needs, reason: Reason) {
+        if needs.last_version() < self.ceiling.map_or(Version::LATEST, |(last, _)| last) {
+            self.ceiling = Some((needs.last_version(), reason));
+        }
+        if self.is_core(needs) {
+            return;
+        }
+        let allowed = self.allowed_extensions(needs).next();
+        match (allowed, needs.extensions().first(), needs.first_version()) {
+            (Some(extension), ..) => {
+                self.raise(version_of(extension), reason);
+                self.extension_choices.push((needs, reason));
+            }
+            (None, Some(&extension), or_version)
+                if or_version.is_none_or(|v| v > self.target.max_version) =>
+            {
+                self.fail_for(ErrorKind::NeedsExtension { extension, or_version }, reason);
+            }
+            (None, _, version) => self.raise(version.unwrap_or(self.version), reason),
+        }
+    }
+
+    fn declare(&mut self, capability: Capability, reason: Reason, explicit: bool) {
+        let explicit = explicit
+            || matches!(
+                capability,
+                Capability::Kernel | Capability::Shader | Capability::Addresses
+            );
+        match self.declared.iter_mut().find(|declared| declared.capability == capability) {
+            Some(declared) => declared.explicit |= explicit,
+            None => self.declared.push(Declared { capability, reason, explicit }),
+        }
+        self.enable(capability, reason);
+    }
+
+    fn enable(&mut self, capability: Capability, reason: Reason) {
+        if let Some(needs) =
+            Enumerant::from(capability).needs().filter(|_| !self.enabled.contains(&capability))
+        {
+            self.enabled.push(capability);
+            self.make_available(needs, reason);
+            needs.capabilities().iter().for_each(|&implied| self.enable(implied, reason));
+        }
+    }
+
+    fn choose(&mut self, capabilities: &'static [Capability], reason: Reason, explicit: bool) {
+        match (capabilities, self.best(capabilities)) {
+            (&[only], _) => self.declare(only, reason, explicit),
+            // Declaring it reports what the target lacks.
+            (_, Some((cost, best))) if cost.impossible => self.declare(best, reason, explicit),
+            (_, Some(_))
+                if self.capability_choices.iter().all(|&(waiting, _)| waiting != capabilities) =>
+            {
+                self.capability_choices.push((capabilities, reason));
+            }
+            _ => {}
+        }
+    }
+
+    /// The cheapest of `capabilities`, unless none is needed or one is enabled already.
+    fn best(&self, capabilities: &[Capability]) -> Option<(Cost, Capability)> {
+        if capabilities.iter().any(|capability| self.enabled.contains(capability)) {
+            return None;
+        }
+        capabilities
+            .iter()
+            .map(|&capability| (self.cost(capability.into()), capability))
+            .min_by_key(|&(cost, _)| cost)
+    }
+
+    fn free(&self) -> Cost {
+        Cost {
+            foreign: false,
+            impossible: false,
+            avoided: false,
+            version: self.version,
+            extension: false,
+        }
+    }
+
+    fn version_cost(&self, version: Version) -> Cost {
+        Cost {
+            impossible: version > self.target.max_version,
+            version: version.max(self.version),
+            ..self.free()
+        }
+    }
+
+    fn extension_cost(&self, extension: Extension) -> Cost {
+        let impossible = !self.target.extensions.contains(extension);
+        Cost { impossible, extension: true, ..self.free() }
+            .and(self.version_cost(version_of(extension)))
+    }
+
+    fn availability_cost(&self, needs: &Needs) -> Cost {
+        let impossible = Cost { impossible: true, ..self.free() };
+        if needs.last_version() < self.version {
+            return impossible;
+        }
+        if self.is_core(needs) {
+            return self.free();
+        }
+        let by_extension =
+            self.allowed_extensions(needs).next().map(|extension| self.extension_cost(extension));
+        by_extension
+            .or_else(|| needs.first_version().map(|version| self.version_cost(version)))
+            .unwrap_or(impossible)
+    }
+
+    fn capability_cost(&self, capability: Capability, needs: &Needs) -> Cost {
+        if self.enabled.contains(&capability) {
+            return self.free();
+        }
+        let foreign = match capability {
+            Capability::Shader => self.enabled.contains(&Capability::Kernel),
+            Capability::Kernel => self.enabled.contains(&Capability::Shader),
+            _ => false,
+        };
+        let avoided = self.target.avoided_capabilities.contains(&capability);
+        let own = Cost { foreign, avoided, ..self.availability_cost(needs) };
+        needs.capabilities().iter().fold(own, |cost, &implied| cost.and(self.cost(implied.into())))
+    }
+
+    fn cost(&self, thing: Enumerant) -> Cost {
+        thing.parts().fold(self.free(), |cost, part| {
+            cost.and(match (part.kind, part.needs()) {
+                (_, None) => Cost { impossible: true, ..self.free() },
+                (Kind::Extension, _) => self.extension_cost(Extension(part.value)),
+                (Kind::Capability, Some(needs)) => {
+                    self.capability_cost(Capability(part.value), needs)
+                }
+                (_, Some(needs)) => {
+                    let capability =
+                        self.best(needs.capabilities()).map_or(self.free(), |(cost, _)| cost);
+                    self.availability_cost(needs).and(capability)
+                }
+            })
+        })
+    }
+
+    pub fn version(&self) -> Version {
+        let choices =
+            self.capability_choices.iter().filter_map(|(capabilities, _)| self.best(capabilities));
+        choices.fold(self.version, |version, (cost, _)| version.max(cost.version))
+    }
+
+    pub fn allows(&self, thing: Enumerant) -> bool {
+        self.cost(thing).is_acceptable()
+    }
+
+    pub fn carries(&mut self, thing: Enumerant) -> bool {
+        let cost = self.cost(thing);
+        if !cost.is_acceptable() {
+            return false;
+        }
+        if cost.version <= self.version {
+            return true;
+        }
+        let fits = cost.version <= self.version();
+        if !fits && self.lowest_declined.is_none_or(|lowest| cost.version < lowest) {
+            self.lowest_declined = Some(cost.version);
+        }
+        fits
+    }
+
+    pub fn declined_hints_fit(&self) -> bool {
+        self.lowest_declined.is_some_and(|lowest| lowest <= self.version)
+    }
+
+    /// Makes the choices that were put off, and lists what the module declares.
+    pub fn settle(&mut self) -> Vec<Need> {
+        for (capabilities, reason) in std::mem::take(&mut self.capability_choices) {
+            if let Some((_, best)) = self.best(capabilities) {
+                self.declare(best, reason, false);
+            }
+        }
+        // Those with no alternative go first, as they may serve the others too.
+        let mut choices = std::mem::take(&mut self.extension_choices);
+        for forced in [true, false] {
+            let now = choices.extract_if(.., |(needs, _)| !forced || needs.extensions().len() == 1);
+            now.for_each(|(needs, reason)| self.settle_extension(needs, reason));
+        }
+        if let Some((last, reason)) = self.ceiling.filter(|&(last, _)| last < self.version) {
+            self.fail_for(ErrorKind::RemovedAfter(last), reason);
+        }
+        let capabilities = self.declared.iter().filter(|declared| !self.is_redundant(declared));
+        let capabilities =
+            capabilities.map(|it| it.reason.need(Requirement::Capability(it.capability)));
+        let extensions =
+            self.extensions.iter().map(|&(it, reason)| reason.need(Requirement::Extension(it)));
+        let version =
+            self.version_reason.map(|reason| reason.need(Requirement::Version(self.version)));
+        capabilities.chain(extensions).chain(version).collect()
+    }
+
+    fn settle_extension(&mut self, needs: &Needs, reason: Reason) {
+        let met = self.is_core(needs)
+            || needs.extensions().iter().any(|&extension| self.has_extension(extension));
+        let extension = self.allowed_extensions(needs).next();
+        if let Some(extension) = extension.filter(|_| !met) {
+            self.use_extension(extension, reason);
+        }
+    }
+
+    fn is_redundant(&self, &Declared { capability, explicit, .. }: &Declared) -> bool {
+        let implies_it = |other: &Declared| {
+            other.capability != capability && other.capability.implies(capability)
+        };
+        (capability == Capability::Float16Buffer && self.enabled.contains(&Capability::Float16))
+            || (!explicit && self.declared.iter().any(implies_it))
+    }
+}

@@ -1,0 +1,93 @@
+//! Why a module could not be built.
+
+use std::fmt;
+
+use crate::{Enumerant, Extension, Version};
+
+/// The caller's token for the place in its input that is being translated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Origin(pub u64);
+
+/// What a requirement or an error is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Enumerant(Enumerant),
+    /// An integer type of this width.
+    Int(u32),
+    /// A floating-point type of this width.
+    Float(u32),
+    /// A vector type of this length.
+    Vector(u32),
+    Other(&'static str),
+}
+
+impl<T: Into<Enumerant>> From<T> for Subject {
+    fn from(enumerant: T) -> Self {
+        Self::Enumerant(enumerant.into())
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Enumerant(enumerant) => enumerant.fmt(f),
+            Self::Int(width) => write!(f, "an integer of {width} bits"),
+            Self::Float(width) => write!(f, "a float of {width} bits"),
+            Self::Vector(length) => write!(f, "a vector of {length} components"),
+            Self::Other(text) => f.write_str(text),
+        }
+    }
+}
+
+/// One of the specification's universal limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    pub maximum: u32,
+    /// What is counted, in the plural.
+    pub unit: &'static str,
+}
+
+impl Limit {
+    /// One fewer than the greatest id bound.
+    pub const IDS: Self = Self { maximum: 4_194_302, unit: "ids" };
+    pub const INSTRUCTION_WORDS: Self = Self { maximum: 65_535, unit: "words in an instruction" };
+    pub const STRING_LENGTH: Self = Self { maximum: 65_535, unit: "characters in a string" };
+    pub const STRUCT_MEMBERS: Self = Self { maximum: 16_383, unit: "struct members" };
+    pub const STRUCT_NESTING: Self = Self { maximum: 255, unit: "levels of nested structs" };
+    pub const PARAMETERS: Self = Self { maximum: 255, unit: "function parameters" };
+    pub const INDICES: Self = Self { maximum: 255, unit: "indices" };
+    pub const GLOBAL_VARIABLES: Self = Self { maximum: 65_535, unit: "global variables" };
+    pub const LOCAL_VARIABLES: Self = Self { maximum: 524_287, unit: "local variables" };
+    /// The builder cannot check this one, because it does not know the width of a selector.
+    pub const SWITCH_CASES: Self = Self { maximum: 16_383, unit: "switch cases" };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The target allows neither the version, if any has the subject, nor the extension.
+    #[error("needs {}the extension {extension}", or_version.map(|v| format!("SPIR-V {v} or ")).unwrap_or_default())]
+    NeedsExtension { extension: Extension, or_version: Option<Version> },
+    #[error("needs SPIR-V {0}")]
+    NeedsVersion(Version),
+    #[error("does not exist after SPIR-V {0}")]
+    RemovedAfter(Version),
+    #[error("exceeds SPIR-V's limit of {} {}", .0.maximum, .0.unit)]
+    Limit(Limit),
+    #[error("has a string that holds a NUL or is not UTF-8")]
+    InvalidString,
+    #[error("does not exist in SPIR-V")]
+    Unknown,
+    /// The builder's calls were made in an order that gives no module: a fault of the caller.
+    #[error("is missing or out of place")]
+    Misuse,
+}
+
+/// The first thing that went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{subject} {kind}")]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub subject: Subject,
+    pub origin: Origin,
+}

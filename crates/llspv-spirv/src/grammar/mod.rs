@@ -1,0 +1,203 @@
+//! Look-ups in the tables that `cargo xtask grammar` generates.
+//!
+//! Opcodes, extended instructions and extensions are [`Kind`]s like those of operands, so one
+//! [`Enumerant`] can stand for anything that has a name, a number and requirements.
+
+#[macro_use]
+mod macros;
+#[rustfmt::skip]
+#[path = "generated/names.rs"]
+pub(crate) mod names;
+mod rows;
+#[rustfmt::skip]
+#[path = "generated/tables.rs"]
+mod tables;
+
+use std::fmt;
+
+use names::{Capability, Class, Extension, Kind, Op};
+pub(crate) use rows::Needs;
+use rows::{KindRow, Row, Span};
+pub(crate) use tables::ROW_COUNT;
+use tables::{BY_NAME, KINDS, OPERANDS, ROWS};
+
+/// How the words of a [`Kind`] are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Category {
+    BitEnum,
+    ValueEnum,
+    Id,
+    Literal,
+    /// A pair of two other kinds.
+    Composite,
+}
+
+/// How often an operand occurs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantifier {
+    One,
+    Optional,
+    /// Any number of times, including none.
+    Many,
+}
+
+/// One operand of an instruction, or one parameter of an enumerant.
+#[derive(Clone, Copy, Debug)]
+pub struct OperandInfo {
+    pub kind: Kind,
+    pub quantifier: Quantifier,
+    name: Span,
+}
+
+impl OperandInfo {
+    /// The specification's name for it, which may be empty.
+    pub fn name(&self) -> &'static str {
+        self.name.text()
+    }
+}
+
+impl Kind {
+    #[inline]
+    fn info(self) -> &'static KindRow {
+        &KINDS[self as usize]
+    }
+
+    fn rows(self) -> &'static [Row] {
+        let rows = &self.info().rows;
+        &ROWS[rows.start.into()..rows.end.into()]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.info().name.text()
+    }
+
+    #[inline]
+    pub fn category(self) -> Category {
+        self.info().category
+    }
+
+    /// Finds a name or an alias. Opcodes go without their `Op`.
+    pub fn find(self, name: &str) -> Option<Enumerant> {
+        let names = &self.info().names;
+        let names = &BY_NAME[names.start.into()..names.end.into()];
+        let found = names.binary_search_by(|&(text, _)| Span(text).text().cmp(name)).ok()?;
+        Some(Enumerant { kind: self, value: ROWS[usize::from(names[found].1)].value })
+    }
+
+    /// Everything of this kind that has a name, in the order of the numbers.
+    pub fn enumerants(self) -> impl Iterator<Item = Enumerant> {
+        self.rows().iter().map(move |row| Enumerant { kind: self, value: row.value })
+    }
+}
+
+/// An opcode, enumerant, mask or extension whose kind is known only at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Enumerant {
+    pub kind: Kind,
+    pub value: u32,
+}
+
+impl Enumerant {
+    /// A number below [`ROW_COUNT`] that nothing else has, and the row itself.
+    pub(crate) fn locate(self) -> Option<(usize, &'static Row)> {
+        let rows = self.kind.rows();
+        // Most kinds are numbered from zero with no gaps.
+        let index = match rows.get(self.value as usize) {
+            Some(row) if row.value == self.value => self.value as usize,
+            _ => rows.binary_search_by_key(&self.value, |row| row.value).ok()?,
+        };
+        Some((usize::from(self.kind.info().rows.start) + index, &rows[index]))
+    }
+
+    fn row(self) -> Option<&'static Row> {
+        self.locate().map(|(_, row)| row)
+    }
+
+    pub(crate) fn needs(self) -> Option<&'static Needs> {
+        self.row().map(Row::needs)
+    }
+
+    /// The specification's name. A mask of several bits has none: see [`parts`](Self::parts).
+    pub fn name(self) -> Option<&'static str> {
+        self.row().map(|row| row.name.text())
+    }
+
+    /// Whether the grammar has every one of the [`parts`](Self::parts).
+    pub fn is_known(self) -> bool {
+        self.parts().all(|part| part.row().is_some())
+    }
+
+    /// An instruction's operands, or those that follow an enumerant or one bit of a mask.
+    pub fn operands(self) -> &'static [OperandInfo] {
+        self.row().map_or(&[], |row| &OPERANDS[row.operands.range()])
+    }
+
+    /// The bits of a mask, lowest first. Anything else is its own only part.
+    pub fn parts(self) -> impl Iterator<Item = Self> {
+        let is_mask = self.kind.category() == Category::BitEnum;
+        let mut rest = Some(self.value).filter(|&value| !is_mask || value != 0);
+        std::iter::from_fn(move || {
+            let bits = rest?;
+            let value = if is_mask { bits & bits.wrapping_neg() } else { bits };
+            rest = Some(bits ^ value).filter(|&bits| bits != 0);
+            Some(Self { value, ..self })
+        })
+    }
+
+    /// Writes the name as assembly has it.
+    pub(crate) fn spell(self, out: &mut dyn fmt::Write) -> fmt::Result {
+        match self.name() {
+            Some(name) => {
+                out.write_str(if self.kind == Kind::Op { "Op" } else { "" })?;
+                out.write_str(name)
+            }
+            None if self.parts().count() > 1 => {
+                self.parts().enumerate().try_for_each(|(index, part)| {
+                    out.write_str(if index == 0 { "" } else { "|" })?;
+                    part.spell(out)
+                })
+            }
+            None => write!(out, "{}", self.value),
+        }
+    }
+}
+
+/// With the kind, where the name does not give it away: `OpIAdd`, `Decoration Alignment`.
+impl fmt::Display for Enumerant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !matches!(self.kind, Kind::Op | Kind::Extension) || !self.is_known() {
+            write!(f, "{} ", self.kind.name())?;
+        }
+        self.spell(f)
+    }
+}
+
+impl Op {
+    pub fn class(self) -> Class {
+        Enumerant::from(self).row().map_or(Class::Other, |row| row.class)
+    }
+
+    pub fn has_result_type(self) -> bool {
+        self.operands().first().is_some_and(|operand| operand.kind == Kind::IdResultType)
+    }
+
+    pub fn has_result(self) -> bool {
+        self.operands().iter().take(2).any(|operand| operand.kind == Kind::IdResult)
+    }
+
+    /// The operands after the result type and the result.
+    pub fn inputs(self) -> &'static [OperandInfo] {
+        &self.operands()[usize::from(self.has_result_type()) + usize::from(self.has_result())..]
+    }
+}
+
+impl Capability {
+    /// Whether declaring this capability declares `other`, which may be the same one.
+    pub fn implies(self, other: Self) -> bool {
+        self == other || self.directly_implied().iter().any(|implied| implied.implies(other))
+    }
+
+    pub(crate) fn directly_implied(self) -> &'static [Self] {
+        Enumerant::from(self).needs().map_or(&[], Needs::capabilities)
+    }
+}

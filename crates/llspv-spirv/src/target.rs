@@ -1,0 +1,110 @@
+//! What a module may use.
+
+use std::fmt;
+
+use crate::{Capability, Extension};
+
+/// A release of SPIR-V.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Version {
+    V1_0,
+    V1_1,
+    V1_2,
+    V1_3,
+    V1_4,
+    V1_5,
+    V1_6,
+}
+
+impl Version {
+    pub const LATEST: Self = Self::V1_6;
+    pub const ALL: [Self; 7] =
+        [Self::V1_0, Self::V1_1, Self::V1_2, Self::V1_3, Self::V1_4, Self::V1_5, Self::V1_6];
+
+    /// Version 1.`minor`, if there is one.
+    pub fn from_minor(minor: u8) -> Option<Self> {
+        Self::ALL.get(usize::from(minor)).copied()
+    }
+
+    pub fn minor(self) -> u8 {
+        self as u8
+    }
+
+    /// The version as a module's header states it.
+    pub fn word(self) -> u32 {
+        1 << 16 | u32::from(self.minor()) << 8
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "1.{}", self.minor())
+    }
+}
+
+/// A set of extensions; empty by default.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct ExtensionSet([u64; 4]);
+
+impl ExtensionSet {
+    pub const EMPTY: Self = Self([0; 4]);
+
+    pub fn all() -> Self {
+        Extension::all().collect()
+    }
+
+    pub fn insert(&mut self, extension: Extension) {
+        self.0[extension.0 as usize / 64] |= 1 << (extension.0 % 64);
+    }
+
+    pub fn remove(&mut self, extension: Extension) {
+        self.0[extension.0 as usize / 64] &= !(1 << (extension.0 % 64));
+    }
+
+    #[inline]
+    pub fn contains(&self, extension: Extension) -> bool {
+        self.0
+            .get(extension.0 as usize / 64)
+            .is_some_and(|word| word >> (extension.0 % 64) & 1 != 0)
+    }
+
+    /// The members, in the order of their names.
+    pub fn iter(self) -> impl Iterator<Item = Extension> {
+        Extension::all().filter(move |&extension| self.contains(extension))
+    }
+}
+
+impl FromIterator<Extension> for ExtensionSet {
+    fn from_iter<I: IntoIterator<Item = Extension>>(extensions: I) -> Self {
+        let mut set = Self::EMPTY;
+        extensions.into_iter().for_each(|extension| set.insert(extension));
+        set
+    }
+}
+
+impl fmt::Debug for ExtensionSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}
+
+/// The bounds within which a module must stay. By default: any version, no extension.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub min_version: Version,
+    pub max_version: Version,
+    pub extensions: ExtensionSet,
+    /// Declared only where nothing else will do, and never for the sake of a hint.
+    pub avoided_capabilities: Vec<Capability>,
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Self {
+            min_version: Version::V1_0,
+            max_version: Version::LATEST,
+            extensions: ExtensionSet::EMPTY,
+            avoided_capabilities: Vec::new(),
+        }
+    }
+}
