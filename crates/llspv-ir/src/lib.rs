@@ -1,1 +1,43 @@
-//! Internal to llspv.
+//! An LLVM-shaped SSA IR that knows nothing of SPIR-V.
+//!
+//! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
+//!
+//! Everything is a 32-bit handle into a flat arena. Types and constants are interned, so equal
+//! handles mean equal things, and each is interned after its operands. There are no use lists: a
+//! pass builds a new [`Body`] in place of the old one.
+
+mod attributes;
+mod body;
+mod cfg;
+mod constants;
+mod handles;
+mod instruction;
+mod intern;
+mod keywords;
+mod layout;
+pub mod limits;
+mod metadata;
+mod module;
+mod notes;
+mod types;
+
+pub use attributes::{AttributeData, AttributeFlags, Attributes, CallSiteData, PointeeRole};
+pub use body::Body;
+pub use cfg::{Cfg, Dominators};
+pub use constants::{ConstantData, ConstantKind, Constants, Expr, InlineAsm};
+pub use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
+pub use handles::{
+    Alias, AttributeList, AttributeSet, Block, CallSite, Constant, Func, Global, Inst, List, Md,
+    Site, Symbol, Type, Value, ValueKind,
+};
+pub use instruction::{Access, Align, Edge, FastMath, Flags, Instruction, Op};
+pub use intern::Symbols;
+pub use keywords::{
+    AtomicOp, BinaryOp, CallingConvention, CastOp, FloatKind, Linkage, Ordering, Predicate,
+    SyncScope, Visibility,
+};
+pub use layout::{DataLayout, DataLayoutError};
+pub use metadata::{Attachments, MdKind, MdNode, Metadata};
+pub use module::{AliasData, Function, GlobalVariable, Module};
+pub use notes::{Location, Notes, Origin};
+pub use types::{AddressSpace, TargetType, TypeData, Types};

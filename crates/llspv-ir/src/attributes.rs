@@ -1,0 +1,193 @@
+//! The attributes that bear on generated code. Readers skip the rest, which are all hints.
+
+use std::ops::Index;
+
+use bitflags::bitflags;
+
+use crate::intern::Interner;
+use crate::keywords::keywords;
+use crate::{Align, AttributeList, AttributeSet, CallSite, CallingConvention, Symbol, Type};
+
+macro_rules! attribute_flags {
+    ($($(#[$($doc:tt)*])* $flag:ident = $bit:literal, $keyword:literal;)*) => {
+        bitflags! {
+            /// The attributes that are only present or absent.
+            #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+            pub struct AttributeFlags: u32 {
+                $($(#[$($doc)*])* const $flag = 1 << $bit;)*
+            }
+        }
+
+        impl AttributeFlags {
+            pub fn keywords(self) -> impl Iterator<Item = &'static str> {
+                [$((Self::$flag, $keyword)),*].into_iter().filter(move |row| self.contains(row.0)).map(|row| row.1)
+            }
+
+            pub fn from_keyword(word: &[u8]) -> Option<Self> {
+                $(if word == $keyword.as_bytes() { return Some(Self::$flag); })*
+                None
+            }
+        }
+    };
+}
+
+attribute_flags! {
+    ALWAYS_INLINE = 0, "alwaysinline";
+    CONVERGENT = 1, "convergent";
+    INLINE_HINT = 2, "inlinehint";
+    NO_ALIAS = 3, "noalias";
+    /// Also spelled `captures(none)`.
+    NO_CAPTURE = 4, "nocapture";
+    NO_INLINE = 5, "noinline";
+    NO_RETURN = 6, "noreturn";
+    OPT_NONE = 7, "optnone";
+    /// On a function, also spelled `memory(none)`.
+    READ_NONE = 8, "readnone";
+    /// On a function, also any other `memory(…)` that does not write.
+    READ_ONLY = 9, "readonly";
+    SIGN_EXTEND = 10, "signext";
+    STRICT_FP = 11, "strictfp";
+    /// On a function, also any other `memory(…)` that does not read.
+    WRITE_ONLY = 12, "writeonly";
+    ZERO_EXTEND = 13, "zeroext";
+}
+
+keywords! {
+    /// The attributes that say what a pointer points to.
+    PointeeRole {
+        ByVal = "byval",
+        ByRef = "byref",
+        StructRet = "sret",
+        ElementType = "elementtype",
+        InAlloca = "inalloca",
+        Preallocated = "preallocated",
+    }
+}
+
+/// The attributes of one function, result or parameter.
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+pub struct AttributeData {
+    pub flags: AttributeFlags,
+    pub align: Option<Align>,
+    /// In bytes; 0 if not given.
+    pub dereferenceable: u64,
+    pub pointee: Option<(PointeeRole, Type)>,
+    /// `"key"="value"`, sorted by the text of the key, for the keys that
+    /// [`AttributeData::keeps_string`] accepts.
+    pub strings: Vec<(Symbol, Symbol)>,
+}
+
+impl AttributeData {
+    /// Whether readers keep the string attribute with this key.
+    pub fn keeps_string(key: &[u8]) -> bool {
+        key.starts_with(b"hlsl.")
+            || matches!(key, b"enable-maximal-reconvergence" | b"referenced-indirectly")
+    }
+
+    /// The type that `role` names, if the attribute is present.
+    pub fn pointee_as(&self, role: PointeeRole) -> Option<Type> {
+        self.pointee.filter(|pointee| pointee.0 == role).map(|pointee| pointee.1)
+    }
+}
+
+/// What a call says beside its operands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct CallSiteData {
+    /// The function type that the callee is called as, which need not be its own.
+    pub signature: Type,
+    pub attributes: AttributeList,
+    pub convention: CallingConvention,
+}
+
+/// The attribute sets, lists and call sites of a module.
+#[derive(Clone)]
+pub struct Attributes {
+    sets: Interner<AttributeSet, AttributeData>,
+    lists: Interner<AttributeList, Box<[AttributeSet]>>,
+    call_sites: Interner<CallSite, CallSiteData>,
+}
+
+impl AttributeSet {
+    pub const EMPTY: Self = Self(0);
+}
+
+impl AttributeList {
+    pub const EMPTY: Self = Self(0);
+    /// The places of the sets in a list.
+    pub const FUNCTION: usize = 0;
+    pub const RESULT: usize = 1;
+    pub const FIRST_PARAM: usize = 2;
+}
+
+impl Default for Attributes {
+    fn default() -> Self {
+        let mut attributes = Self {
+            sets: Interner::default(),
+            lists: Interner::default(),
+            call_sites: Interner::default(),
+        };
+        attributes.set(AttributeData::default());
+        attributes.list(&[]);
+        attributes
+    }
+}
+
+impl Attributes {
+    pub fn set(&mut self, data: AttributeData) -> AttributeSet {
+        self.sets.intern(data)
+    }
+
+    /// Interns the sets of the function, of its result, and of each parameter, in that order.
+    pub fn list(&mut self, sets: &[AttributeSet]) -> AttributeList {
+        let used =
+            sets.iter().rposition(|&set| set != AttributeSet::EMPTY).map_or(0, |last| last + 1);
+        self.lists.intern_slice(&sets[..used])
+    }
+
+    #[inline]
+    pub fn call_site(&mut self, data: CallSiteData) -> CallSite {
+        self.call_sites.intern(data)
+    }
+
+    pub fn of_function(&self, list: AttributeList) -> &AttributeData {
+        self.at(list, AttributeList::FUNCTION)
+    }
+
+    pub fn of_result(&self, list: AttributeList) -> &AttributeData {
+        self.at(list, AttributeList::RESULT)
+    }
+
+    pub fn of_param(&self, list: AttributeList, index: usize) -> &AttributeData {
+        self.at(list, AttributeList::FIRST_PARAM + index)
+    }
+
+    fn at(&self, list: AttributeList, place: usize) -> &AttributeData {
+        &self[self[list].get(place).copied().unwrap_or(AttributeSet::EMPTY)]
+    }
+}
+
+impl Index<AttributeSet> for Attributes {
+    type Output = AttributeData;
+
+    fn index(&self, set: AttributeSet) -> &AttributeData {
+        &self.sets[set]
+    }
+}
+
+impl Index<AttributeList> for Attributes {
+    /// Without the empty sets at the end.
+    type Output = [AttributeSet];
+
+    fn index(&self, list: AttributeList) -> &[AttributeSet] {
+        &self.lists[list]
+    }
+}
+
+impl Index<CallSite> for Attributes {
+    type Output = CallSiteData;
+
+    #[inline]
+    fn index(&self, site: CallSite) -> &CallSiteData {
+        &self.call_sites[site]
+    }
+}

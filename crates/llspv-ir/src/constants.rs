@@ -1,0 +1,260 @@
+//! Interned constants, each in one canonical form whichever way the input spelled it.
+
+use std::ops::Index;
+
+use cranelift_entity::{Keys, PrimaryMap};
+use smallvec::SmallVec;
+
+use crate::intern::Interner;
+use crate::{Alias, Constant, Func, Global, Md, Op, Symbol, Type, TypeData, Types, Value};
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct ConstantData {
+    pub ty: Type,
+    pub kind: ConstantKind,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum ConstantKind {
+    /// An integer or a float of up to 64 bits: its bits, zero-extended.
+    Bits(u64),
+    /// A wider one: exactly as many words as its type needs, lowest first, zero-extended.
+    WideBits(Box<[u64]>),
+    /// `null`, `none` or `zeroinitializer`; never a number.
+    Zero,
+    Undef,
+    Poison,
+    /// The members of a struct, an array or a vector: not all zero, all undef or all poison.
+    Aggregate(Box<[Constant]>),
+    Global(Global),
+    Function(Func),
+    Alias(Alias),
+    Expr(Box<Expr>),
+    /// Metadata as the argument of an intrinsic.
+    Metadata(Md),
+    InlineAsm(Box<InlineAsm>),
+}
+
+/// A constant expression: an operation whose operands are all constants.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Expr {
+    pub op: Op,
+    /// What the operation's list, if it has one, refers to.
+    pub pool: Box<[Value]>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct InlineAsm {
+    pub text: Symbol,
+    pub constraints: Symbol,
+    pub side_effects: bool,
+}
+
+/// The constants of a module.
+#[derive(Clone, Default)]
+pub struct Constants {
+    interner: Interner<Constant, ConstantData>,
+    depths: PrimaryMap<Constant, u32>,
+}
+
+impl Index<Constant> for Constants {
+    type Output = ConstantData;
+
+    #[inline]
+    fn index(&self, constant: Constant) -> &ConstantData {
+        &self.interner[constant]
+    }
+}
+
+/// Making constants.
+impl Constants {
+    /// Interns a constant that is already canonical. Numbers, zeros and aggregates have their
+    /// own functions, which see to that.
+    #[inline]
+    pub fn intern(&mut self, ty: Type, kind: ConstantKind) -> Constant {
+        let constant = self.interner.intern(ConstantData { ty, kind });
+        if self.depths.len() < self.interner.len() {
+            let mut depth = 0;
+            self.for_each_part(constant, |part| depth = depth.max(self.depth(part) + 1));
+            self.depths.push(depth);
+        }
+        constant
+    }
+
+    /// The integer or float with these bits, truncated or zero-extended to the type.
+    #[inline]
+    pub fn number(&mut self, types: &Types, ty: Type, bits: u64) -> Constant {
+        match types.bits(ty) {
+            width @ 1..=64 => {
+                self.intern(ty, ConstantKind::Bits(bits & (u64::MAX >> (64 - width))))
+            }
+            _ => self.wide_number(types, ty, &[bits], false),
+        }
+    }
+
+    /// The integer `value`, truncated or sign-extended to the type.
+    #[inline]
+    pub fn signed(&mut self, types: &Types, ty: Type, value: i64) -> Constant {
+        if types.bits(ty) <= 64 {
+            self.number(types, ty, value as u64)
+        } else {
+            self.wide_number(types, ty, &[value as u64], value < 0)
+        }
+    }
+
+    /// The number made of `words`, lowest first, truncated or extended with zeros or `ones`.
+    pub fn wide_number(&mut self, types: &Types, ty: Type, words: &[u64], ones: bool) -> Constant {
+        let width = types.bits(ty).max(1);
+        let fill = std::iter::repeat(if ones { u64::MAX } else { 0 });
+        let mut words: SmallVec<[u64; 4]> =
+            words.iter().copied().chain(fill).take(width.div_ceil(64) as usize).collect();
+        *words.last_mut().expect("the width is not zero") &=
+            u64::MAX >> (width.wrapping_neg() % 64);
+        match words[..] {
+            [word] => self.intern(ty, ConstantKind::Bits(word)),
+            _ => self.intern(ty, ConstantKind::WideBits(words[..].into())),
+        }
+    }
+
+    pub fn zero(&mut self, types: &Types, ty: Type) -> Constant {
+        match types[ty] {
+            TypeData::Int(_) | TypeData::Float(_) => self.number(types, ty, 0),
+            _ => self.intern(ty, ConstantKind::Zero),
+        }
+    }
+
+    pub fn undef(&mut self, ty: Type) -> Constant {
+        self.intern(ty, ConstantKind::Undef)
+    }
+
+    pub fn poison(&mut self, ty: Type) -> Constant {
+        self.intern(ty, ConstantKind::Poison)
+    }
+
+    /// A struct, an array or a vector. The caller has checked the members against the type.
+    pub fn aggregate(&mut self, ty: Type, members: impl Into<Box<[Constant]>>) -> Constant {
+        let members = members.into();
+        let all = |kind| members.iter().all(|&member| self[member].kind == kind);
+        let kind = if members.iter().all(|&member| self.is_zero(member)) {
+            ConstantKind::Zero
+        } else if all(ConstantKind::Poison) {
+            ConstantKind::Poison
+        } else if all(ConstantKind::Undef) {
+            ConstantKind::Undef
+        } else {
+            ConstantKind::Aggregate(members)
+        };
+        self.intern(ty, kind)
+    }
+
+    /// `scalar` in every lane of `ty`, or itself if that is no vector.
+    pub fn splat(&mut self, types: &Types, ty: Type, scalar: Constant) -> Constant {
+        types.lanes(ty).map_or(scalar, |lanes| self.aggregate(ty, vec![scalar; lanes as usize]))
+    }
+
+    pub fn expr(&mut self, ty: Type, op: Op, pool: impl Into<Box<[Value]>>) -> Constant {
+        self.intern(ty, ConstantKind::Expr(Box::new(Expr { op, pool: pool.into() })))
+    }
+
+    /// A member of a composite constant, unless only evaluating an expression would give it.
+    pub fn member(&mut self, types: &Types, composite: Constant, index: u64) -> Option<Constant> {
+        let ty = types.member(self[composite].ty, index)?;
+        match &self[composite].kind {
+            ConstantKind::Aggregate(members) => members.get(usize::try_from(index).ok()?).copied(),
+            ConstantKind::Zero => Some(self.zero(types, ty)),
+            ConstantKind::Undef => Some(self.undef(ty)),
+            ConstantKind::Poison => Some(self.poison(ty)),
+            _ => None,
+        }
+    }
+}
+
+/// Looking at constants.
+impl Constants {
+    /// Every constant, each after those that it is made of.
+    pub fn handles(&self) -> Keys<Constant> {
+        self.interner.handles()
+    }
+
+    /// The bits of a value that is a number of up to 64 bits.
+    #[inline]
+    pub fn bits(&self, value: impl Into<Value>) -> Option<u64> {
+        match self[value.into().constant()?].kind {
+            ConstantKind::Bits(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// The same, sign-extended.
+    #[inline]
+    pub fn signed_bits(&self, types: &Types, value: impl Into<Value>) -> Option<i64> {
+        let constant = value.into().constant()?;
+        let bits = self.bits(constant)?;
+        let spare = 64 - types.bits(self[constant].ty);
+        Some((bits << spare) as i64 >> spare)
+    }
+
+    /// The function whose address a value is.
+    #[inline]
+    pub fn function(&self, value: impl Into<Value>) -> Option<Func> {
+        match self[value.into().constant()?].kind {
+            ConstantKind::Function(func) => Some(func),
+            _ => None,
+        }
+    }
+
+    pub fn is_zero(&self, constant: Constant) -> bool {
+        match &self[constant].kind {
+            ConstantKind::Zero | ConstantKind::Bits(0) => true,
+            ConstantKind::WideBits(words) => words.iter().all(|&word| word == 0),
+            _ => false,
+        }
+    }
+
+    /// Whether the constant is `undef` or `poison`.
+    pub fn is_undefined(&self, constant: Constant) -> bool {
+        matches!(self[constant].kind, ConstantKind::Undef | ConstantKind::Poison)
+    }
+
+    /// How deeply the constant nests: 0 if it has no parts.
+    pub fn depth(&self, constant: Constant) -> u32 {
+        self.depths[constant]
+    }
+
+    /// Visits the members of an aggregate, or the operands of an expression.
+    #[inline]
+    pub fn for_each_part(&self, constant: Constant, mut visit: impl FnMut(Constant)) {
+        match &self[constant].kind {
+            ConstantKind::Aggregate(members) => members.iter().copied().for_each(visit),
+            ConstantKind::Expr(expr) => expr.op.for_each_operand(&expr.pool, &[], |operand| {
+                operand.constant().into_iter().for_each(&mut visit);
+            }),
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_has_one_form() {
+        let (mut types, mut constants) = (Types::default(), Constants::default());
+        let (i24, i100) = (types.int(24), types.int(100));
+        let narrow = constants.signed(&types, i24, -1);
+        assert_eq!(narrow, constants.number(&types, i24, 0xFF_FFFF));
+        assert_eq!(constants.signed_bits(&types, narrow), Some(-1));
+        let wide = constants.signed(&types, i100, -2);
+        let words = [u64::MAX - 1, (1 << 36) - 1];
+        assert_eq!(constants[wide].kind, ConstantKind::WideBits(words.into()));
+    }
+
+    #[test]
+    fn an_aggregate_of_zeros_is_zero() {
+        let (mut types, mut constants) = (Types::default(), Constants::default());
+        let pair = types.tuple(&[Type::I32, Type::FLOAT]);
+        let members = [constants.zero(&types, Type::I32), constants.zero(&types, Type::FLOAT)];
+        assert_eq!(constants.aggregate(pair, members), constants.zero(&types, pair));
+    }
+}

@@ -1,0 +1,379 @@
+//! Instructions: small, `Copy`, and with their long operand lists in the pools of a [`Body`].
+//!
+//! [`Body`]: crate::Body
+
+use bitflags::bitflags;
+
+use crate::{
+    AtomicOp, BinaryOp, Block, CallSite, CastOp, List, Ordering, Predicate, Symbol, SyncScope,
+    Type, Value,
+};
+
+/// An operation and the type of its result, which is `void` if it has none.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Instruction {
+    pub op: Op,
+    pub ty: Type,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Op {
+    /// Parameter `n` is instruction `n` of its function, and lies in no block.
+    Param,
+    Binary {
+        op: BinaryOp,
+        flags: Flags,
+        math: FastMath,
+        lhs: Value,
+        rhs: Value,
+    },
+    FNeg {
+        math: FastMath,
+        value: Value,
+    },
+    Cast {
+        op: CastOp,
+        flags: Flags,
+        math: FastMath,
+        value: Value,
+    },
+    Compare {
+        predicate: Predicate,
+        flags: Flags,
+        math: FastMath,
+        lhs: Value,
+        rhs: Value,
+    },
+    Select {
+        math: FastMath,
+        condition: Value,
+        if_true: Value,
+        if_false: Value,
+    },
+    Freeze {
+        value: Value,
+    },
+    Phi {
+        math: FastMath,
+        incoming: List<Edge>,
+    },
+
+    ExtractElement {
+        vector: Value,
+        index: Value,
+    },
+    InsertElement {
+        vector: Value,
+        element: Value,
+        index: Value,
+    },
+    /// The mask is a constant vector of `i32`.
+    ShuffleVector {
+        first: Value,
+        second: Value,
+        mask: Value,
+    },
+    /// One level only: readers turn a longer path into several instructions.
+    ExtractValue {
+        aggregate: Value,
+        index: u32,
+    },
+    InsertValue {
+        aggregate: Value,
+        member: Value,
+        index: u32,
+    },
+
+    Alloca {
+        allocated: Type,
+        count: Value,
+        align: Align,
+    },
+    Load {
+        pointer: Value,
+        access: Access,
+    },
+    Store {
+        value: Value,
+        pointer: Value,
+        access: Access,
+    },
+    Gep {
+        flags: Flags,
+        source: Type,
+        base: Value,
+        indices: List<Value>,
+    },
+    AtomicRmw {
+        op: AtomicOp,
+        pointer: Value,
+        value: Value,
+        access: Access,
+    },
+    /// `access` holds the ordering on success.
+    CmpXchg {
+        pointer: Value,
+        expected: Value,
+        new: Value,
+        access: Access,
+        failure: Ordering,
+        weak: bool,
+    },
+    Fence {
+        ordering: Ordering,
+        scope: SyncScope,
+    },
+
+    Call {
+        math: FastMath,
+        site: CallSite,
+        callee: Value,
+        args: List<Value>,
+    },
+    /// An operand bundle of the call that follows it, or follows the call's other bundles.
+    Bundle {
+        tag: Symbol,
+        args: List<Value>,
+    },
+    VaArg {
+        list: Value,
+    },
+
+    Return {
+        value: Option<Value>,
+    },
+    Jump {
+        target: Block,
+    },
+    Branch {
+        condition: Value,
+        if_true: Block,
+        if_false: Block,
+    },
+    Switch {
+        value: Value,
+        default: Block,
+        cases: List<Edge>,
+    },
+    Unreachable,
+}
+
+/// A phi's value and the block that it comes from, or a switch's case and the block it leads to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Edge {
+    pub value: Value,
+    pub block: Block,
+}
+
+bitflags! {
+    /// Promises about integers and addresses; the result is poison if one is broken.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+    pub struct Flags: u8 {
+        const NUW = 1;
+        const NSW = 1 << 1;
+        const EXACT = 1 << 2;
+        const DISJOINT = 1 << 3;
+        const NNEG = 1 << 4;
+        const SAME_SIGN = 1 << 5;
+        /// Implies `NUSW`, which is then not set.
+        const INBOUNDS = 1 << 6;
+        const NUSW = 1 << 7;
+    }
+
+    /// Liberties that may be taken with floating point. `fast` is all of them.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+    pub struct FastMath: u8 {
+        const REASSOC = 1;
+        const NNAN = 1 << 1;
+        const NINF = 1 << 2;
+        const NSZ = 1 << 3;
+        const ARCP = 1 << 4;
+        const CONTRACT = 1 << 5;
+        const AFN = 1 << 6;
+    }
+}
+
+/// A power of two, from 1 to 2³² bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug, Default)]
+pub struct Align(u8);
+
+impl Align {
+    pub const ONE: Self = Self(0);
+    const MAX_LOG2: u8 = 32;
+
+    #[inline]
+    pub fn from_log2(log2: u64) -> Option<Self> {
+        (log2 <= Self::MAX_LOG2.into()).then_some(Self(log2 as u8))
+    }
+
+    #[inline]
+    pub fn from_bytes(bytes: u64) -> Option<Self> {
+        bytes.is_power_of_two().then(|| Self::from_log2(bytes.ilog2().into()))?
+    }
+
+    /// The least alignment that is no smaller than `bytes`.
+    pub fn covering(bytes: u64) -> Self {
+        Self(bytes.min(1 << Self::MAX_LOG2).next_power_of_two().ilog2() as u8)
+    }
+
+    #[inline]
+    pub fn bytes(self) -> u64 {
+        1 << self.0
+    }
+
+    /// What is left of the alignment `offset` bytes further on.
+    pub fn at_offset(self, offset: u64) -> Self {
+        Self(self.0.min(offset.trailing_zeros() as u8))
+    }
+
+    /// The next multiple of the alignment, saturating.
+    pub fn round_up(self, offset: u64) -> u64 {
+        offset.checked_next_multiple_of(self.bytes()).unwrap_or(u64::MAX)
+    }
+}
+
+/// How an instruction touches memory.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Access {
+    pub align: Align,
+    pub volatile: bool,
+    pub ordering: Ordering,
+    pub scope: SyncScope,
+}
+
+impl Access {
+    /// Neither volatile nor atomic.
+    #[inline]
+    pub fn plain(align: Align) -> Self {
+        Self { align, volatile: false, ordering: Ordering::NotAtomic, scope: SyncScope::System }
+    }
+
+    #[inline]
+    pub fn is_atomic(self) -> bool {
+        self.ordering != Ordering::NotAtomic
+    }
+}
+
+/// The one list of which fields are operands, shared by the reading and the writing visitor.
+macro_rules! visit_operands {
+    ($op:expr, $value:ident => $on_value:expr, $values:ident => $on_values:expr, $edges:ident => $on_edges:expr) => {{
+        macro_rules! each {
+            ($field:expr) => {{
+                let $value = $field;
+                $on_value
+            }};
+        }
+        match $op {
+            Op::Param | Op::Fence { .. } | Op::Jump { .. } | Op::Unreachable => {}
+            Op::Return { value: None } => {}
+            Op::FNeg { value: a, .. }
+            | Op::Cast { value: a, .. }
+            | Op::Freeze { value: a }
+            | Op::ExtractValue { aggregate: a, .. }
+            | Op::Alloca { count: a, .. }
+            | Op::Load { pointer: a, .. }
+            | Op::VaArg { list: a }
+            | Op::Return { value: Some(a) }
+            | Op::Branch { condition: a, .. } => each!(a),
+            Op::Binary { lhs: a, rhs: b, .. }
+            | Op::Compare { lhs: a, rhs: b, .. }
+            | Op::ExtractElement { vector: a, index: b }
+            | Op::InsertValue { aggregate: a, member: b, .. }
+            | Op::Store { value: a, pointer: b, .. }
+            | Op::AtomicRmw { pointer: a, value: b, .. } => {
+                each!(a);
+                each!(b);
+            }
+            Op::Select { condition: a, if_true: b, if_false: c, .. }
+            | Op::InsertElement { vector: a, element: b, index: c }
+            | Op::ShuffleVector { first: a, second: b, mask: c }
+            | Op::CmpXchg { pointer: a, expected: b, new: c, .. } => {
+                each!(a);
+                each!(b);
+                each!(c);
+            }
+            Op::Gep { base: a, indices: $values, .. }
+            | Op::Call { callee: a, args: $values, .. } => {
+                each!(a);
+                $on_values
+            }
+            Op::Bundle { args: $values, .. } => $on_values,
+            Op::Phi { incoming: $edges, .. } => $on_edges,
+            Op::Switch { value: a, cases: $edges, .. } => {
+                each!(a);
+                $on_edges
+            }
+        }
+    }};
+}
+
+impl Op {
+    #[inline]
+    pub fn is_terminator(&self) -> bool {
+        use Op::{Branch, Jump, Return, Switch, Unreachable};
+        matches!(self, Return { .. } | Jump { .. } | Branch { .. } | Switch { .. } | Unreachable)
+    }
+
+    /// Visits each operand, given the pools that the operation's lists refer to.
+    #[inline]
+    pub fn for_each_operand(&self, values: &[Value], edges: &[Edge], mut visit: impl FnMut(Value)) {
+        visit_operands!(self,
+            value => visit(*value),
+            list => values[list.range()].iter().for_each(|value| visit(*value)),
+            list => edges[list.range()].iter().for_each(|edge| visit(edge.value)));
+    }
+
+    /// Replaces each operand in place, in the pools too.
+    #[inline]
+    pub fn map_operands(
+        &mut self,
+        values: &mut [Value],
+        edges: &mut [Edge],
+        mut map: impl FnMut(Value) -> Value,
+    ) {
+        visit_operands!(self,
+            value => *value = map(*value),
+            list => values[list.range()].iter_mut().for_each(|value| *value = map(*value)),
+            list => edges[list.range()].iter_mut().for_each(|edge| edge.value = map(edge.value)));
+    }
+
+    /// Replaces each block that the operation names: a terminator's targets, a phi's sources.
+    #[inline]
+    pub fn map_blocks(&mut self, edges: &mut [Edge], mut map: impl FnMut(Block) -> Block) {
+        let list = match self {
+            Op::Jump { target } => return *target = map(*target),
+            Op::Branch { if_true, if_false, .. } => {
+                return (*if_true, *if_false) = (map(*if_true), map(*if_false));
+            }
+            Op::Switch { default, cases, .. } => {
+                *default = map(*default);
+                cases
+            }
+            Op::Phi { incoming, .. } => incoming,
+            _ => return,
+        };
+        edges[list.range()].iter_mut().for_each(|edge| edge.block = map(edge.block));
+    }
+
+    /// The same operation for another body: its list is copied from one pool to the other.
+    #[inline]
+    pub fn copy_lists(
+        mut self,
+        (values, edges): (&[Value], &[Edge]),
+        (new_values, new_edges): (&mut Vec<Value>, &mut Vec<Edge>),
+    ) -> Self {
+        visit_operands!(&mut self,
+            _value => (),
+            list => *list = List::push(new_values, values[list.range()].iter().copied()),
+            list => *list = List::push(new_edges, edges[list.range()].iter().copied()));
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_instruction_stays_small() {
+        assert_eq!(size_of::<super::Instruction>(), 24);
+    }
+}

@@ -1,0 +1,146 @@
+//! A module's `target datalayout`: the sizes and alignments of its primitive types.
+
+use crate::{AddressSpace, Align};
+
+/// The rules of a data layout string. [`crate::Types`] applies them to each type.
+#[derive(Clone, Debug)]
+pub struct DataLayout {
+    text: String,
+    pub big_endian: bool,
+    pub alloca_space: AddressSpace,
+    pub program_space: AddressSpace,
+    pointers: Vec<PointerRule>,
+    /// Each of these is sorted by width in bits.
+    integers: Vec<(u32, Align)>,
+    floats: Vec<(u32, Align)>,
+    vectors: Vec<(u32, Align)>,
+    vectors_align_as_elements: bool,
+    aggregate: Align,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct PointerRule {
+    space: AddressSpace,
+    bits: u32,
+    align: Align,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("malformed data layout item `{0}`")]
+pub struct DataLayoutError(String);
+
+impl Default for DataLayout {
+    fn default() -> Self {
+        let natural = |bits: u32| (bits, Align::covering(u64::from(bits) / 8));
+        Self {
+            text: String::new(),
+            big_endian: false,
+            alloca_space: AddressSpace(0),
+            program_space: AddressSpace(0),
+            pointers: vec![PointerRule { space: AddressSpace(0), bits: 64, align: natural(64).1 }],
+            integers: vec![natural(8), natural(16), natural(32), (64, natural(32).1)],
+            floats: Vec::new(),
+            vectors: Vec::new(),
+            vectors_align_as_elements: false,
+            aggregate: Align::ONE,
+        }
+    }
+}
+
+impl DataLayout {
+    pub fn parse(text: &[u8]) -> Result<Self, DataLayoutError> {
+        let malformed = |item: &[u8]| DataLayoutError(item.escape_ascii().to_string());
+        let text = str::from_utf8(text).map_err(|_| malformed(text))?;
+        let mut layout = Self { text: text.to_owned(), ..Self::default() };
+        for item in text.split_terminator('-') {
+            layout.apply(item).ok_or_else(|| malformed(item.as_bytes()))?;
+        }
+        Ok(layout)
+    }
+
+    fn apply(&mut self, item: &str) -> Option<()> {
+        let (kind, rest) =
+            item.split_at(item.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(item.len()));
+        let mut numbers =
+            rest.split(':').map(|n| if n.is_empty() { Some(0) } else { n.parse::<u32>().ok() });
+        let mut number = || numbers.next().flatten();
+        let align =
+            |bits: u32| Align::from_bytes(u64::from(bits / 8)).filter(|_| bits.is_multiple_of(8));
+        match kind {
+            "e" => self.big_endian = false,
+            "E" => self.big_endian = true,
+            "ve" => self.vectors_align_as_elements = true,
+            "A" => self.alloca_space = AddressSpace(number()?),
+            "P" => self.program_space = AddressSpace(number()?),
+            "a" => self.aggregate = align(number().and(number())?.max(8))?,
+            "p" | "pu" | "pe" | "pue" | "peu" => {
+                let space = AddressSpace(number()?);
+                let bits = number().filter(|&bits| bits > 0)?;
+                self.pointers.retain(|rule| rule.space != space);
+                self.pointers.push(PointerRule { space, bits, align: align(number()?)? });
+            }
+            "i" | "f" | "v" => {
+                let rules = match kind {
+                    "i" => &mut self.integers,
+                    "f" => &mut self.floats,
+                    _ => &mut self.vectors,
+                };
+                let rule = (number()?, align(number()?)?);
+                match rules.binary_search_by_key(&rule.0, |rule| rule.0) {
+                    Ok(at) => rules[at] = rule,
+                    Err(at) => rules.insert(at, rule),
+                }
+            }
+            // These say nothing of sizes or offsets.
+            "G" | "S" | "Fi" | "Fn" | "m" | "n" | "ni" | "s" => {}
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// The string that this was parsed from.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn pointer_bits(&self, space: AddressSpace) -> u32 {
+        self.pointer(space).bits
+    }
+
+    pub(crate) fn pointer_align(&self, space: AddressSpace) -> Align {
+        self.pointer(space).align
+    }
+
+    fn pointer(&self, space: AddressSpace) -> PointerRule {
+        let rule = |space| self.pointers.iter().find(|rule| rule.space == space);
+        *rule(space).or_else(|| rule(AddressSpace(0))).expect("address space 0 always has a rule")
+    }
+
+    /// That of the next listed width, or of the widest.
+    pub(crate) fn integer_align(&self, bits: u32) -> Align {
+        let next = self.integers.partition_point(|rule| rule.0 < bits);
+        self.integers[next.min(self.integers.len() - 1)].1
+    }
+
+    pub(crate) fn float_align(&self, bits: u32) -> Align {
+        listed_or_natural(&self.floats, u64::from(bits))
+    }
+
+    pub(crate) fn vector_align(&self, bits: u64, element: Align) -> Align {
+        if self.vectors_align_as_elements {
+            element
+        } else {
+            listed_or_natural(&self.vectors, bits)
+        }
+    }
+
+    pub(crate) fn aggregate_align(&self) -> Align {
+        self.aggregate
+    }
+}
+
+fn listed_or_natural(rules: &[(u32, Align)], bits: u64) -> Align {
+    rules
+        .binary_search_by_key(&bits, |rule| u64::from(rule.0))
+        .map_or_else(|_| Align::covering(bits.div_ceil(8)), |at| rules[at].1)
+}

@@ -1,0 +1,14 @@
+//! Bounds on the input, so that a small file cannot demand much memory, time or stack.
+//!
+//! Readers refuse what exceeds them, so later stages may recurse over types and constants.
+
+/// How deeply types nest. SPIR-V itself allows structs 255 deep.
+pub const TYPE_DEPTH: u32 = 300;
+/// How deeply aggregates and constant expressions nest.
+pub const CONSTANT_DEPTH: u32 = 300;
+/// The widest integer, in bits.
+pub const INTEGER_BITS: u32 = 4096;
+/// The most lanes in a vector.
+pub const VECTOR_LANES: u32 = 4096;
+/// The largest type, in bytes.
+pub const TYPE_BYTES: u64 = 1 << 48;

@@ -1,0 +1,121 @@
+//! The metadata that bears on generated code. Readers skip the rest without decoding it.
+
+use std::ops::{Index, IndexMut};
+
+use cranelift_entity::PrimaryMap;
+
+use crate::keywords::keywords;
+use crate::{Constant, Md, Symbol};
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum MdNode {
+    String(Symbol),
+    Constant(Constant),
+    /// `None` is `null`. Tuples may form cycles, so never recurse over them without a bound.
+    Tuple {
+        distinct: bool,
+        items: Box<[Option<Md>]>,
+    },
+    /// Debug information, or a value that is local to a function.
+    Skipped,
+}
+
+keywords! {
+    /// The kinds of attachment that are kept.
+    MdKind {
+        Loop = "llvm.loop",
+        NonTemporal = "nontemporal",
+        AliasScope = "alias.scope",
+        NoAlias = "noalias",
+        KernelArgAddrSpace = "kernel_arg_addr_space",
+        KernelArgAccessQual = "kernel_arg_access_qual",
+        KernelArgType = "kernel_arg_type",
+        KernelArgBaseType = "kernel_arg_base_type",
+        KernelArgTypeQual = "kernel_arg_type_qual",
+        KernelArgName = "kernel_arg_name",
+        ReqdWorkGroupSize = "reqd_work_group_size",
+        WorkGroupSizeHint = "work_group_size_hint",
+        VecTypeHint = "vec_type_hint",
+        ReqdSubGroupSize = "intel_reqd_sub_group_size",
+        Decorations = "spirv.Decorations",
+        ParameterDecorations = "spirv.ParameterDecorations",
+        ControlFlowHint = "hlsl.controlflow.hint",
+    }
+}
+
+/// The attachments of a function or a global variable, in the order of their kinds.
+#[derive(Clone, Default)]
+pub struct Attachments(Vec<(MdKind, Md)>);
+
+impl Attachments {
+    pub fn set(&mut self, kind: MdKind, node: Md) {
+        match self.0.binary_search_by_key(&kind, |entry| entry.0) {
+            Ok(at) => self.0[at].1 = node,
+            Err(at) => self.0.insert(at, (kind, node)),
+        }
+    }
+
+    pub fn get(&self, kind: MdKind) -> Option<Md> {
+        self.iter().find(|entry| entry.0 == kind).map(|entry| entry.1)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (MdKind, Md)> + '_ {
+        self.0.iter().copied()
+    }
+}
+
+/// The metadata of a module. Nodes are not interned, and no shape is verified: whoever reads one
+/// checks it.
+#[derive(Clone, Default)]
+pub struct Metadata {
+    pub nodes: PrimaryMap<Md, MdNode>,
+    /// `!name = !{…}`, in the order of the input.
+    pub named: Vec<(Symbol, Vec<Md>)>,
+}
+
+impl Metadata {
+    /// Whether readers keep the named metadata of this name.
+    pub fn keeps_named(name: &[u8]) -> bool {
+        ["opencl.", "spirv.", "hlsl."].iter().any(|prefix| name.starts_with(prefix.as_bytes()))
+    }
+
+    /// The items of a tuple; any other node has none.
+    pub fn items(&self, node: Md) -> &[Option<Md>] {
+        match &self[node] {
+            MdNode::Tuple { items, .. } => items,
+            _ => &[],
+        }
+    }
+
+    pub fn item(&self, node: Md, index: usize) -> Option<Md> {
+        *self.items(node).get(index)?
+    }
+
+    pub fn string(&self, node: Md) -> Option<Symbol> {
+        match self[node] {
+            MdNode::String(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    pub fn constant(&self, node: Md) -> Option<Constant> {
+        match self[node] {
+            MdNode::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+}
+
+impl Index<Md> for Metadata {
+    type Output = MdNode;
+
+    fn index(&self, node: Md) -> &MdNode {
+        &self.nodes[node]
+    }
+}
+
+impl IndexMut<Md> for Metadata {
+    fn index_mut(&mut self, node: Md) -> &mut MdNode {
+        &mut self.nodes[node]
+    }
+}

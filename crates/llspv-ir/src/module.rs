@@ -1,0 +1,156 @@
+//! A module and its global entities.
+
+use cranelift_entity::PrimaryMap;
+
+use crate::{
+    AddressSpace, Alias, Align, Attachments, AttributeList, Attributes, Body, CallingConvention,
+    Constant, ConstantKind, Constants, Func, Global, Linkage, Location, Md, Metadata, Notes,
+    Symbol, Symbols, Type, Types, Visibility,
+};
+
+/// Functions, globals and aliases are numbered in the order in which the input defines or declares
+/// them. The numbering of everything interned differs between readers, and must never show.
+#[derive(Clone, Default)]
+pub struct Module {
+    pub triple: Symbol,
+    pub source_filename: Symbol,
+    pub symbols: Symbols,
+    pub types: Types,
+    pub constants: Constants,
+    pub attributes: Attributes,
+    pub metadata: Metadata,
+    pub globals: PrimaryMap<Global, GlobalVariable>,
+    pub aliases: PrimaryMap<Alias, AliasData>,
+    pub functions: PrimaryMap<Func, Function>,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: Symbol,
+    pub signature: Type,
+    pub space: AddressSpace,
+    pub linkage: Linkage,
+    pub visibility: Visibility,
+    pub convention: CallingConvention,
+    pub attributes: AttributeList,
+    pub attachments: Attachments,
+    /// What IR with typed pointers said that each parameter points to; otherwise empty.
+    pub pointee_hints: Box<[Option<Type>]>,
+    /// Where the source defines it.
+    pub location: Location,
+    /// `None` for a declaration.
+    pub body: Option<Body>,
+    pub notes: Notes,
+}
+
+#[derive(Clone)]
+pub struct GlobalVariable {
+    pub name: Symbol,
+    pub value_type: Type,
+    pub space: AddressSpace,
+    pub linkage: Linkage,
+    pub visibility: Visibility,
+    pub is_constant: bool,
+    pub thread_local: bool,
+    pub externally_initialized: bool,
+    pub align: Option<Align>,
+    pub section: Symbol,
+    /// `None` for a declaration.
+    pub initializer: Option<Constant>,
+    pub attachments: Attachments,
+}
+
+#[derive(Clone)]
+pub struct AliasData {
+    pub name: Symbol,
+    pub value_type: Type,
+    pub space: AddressSpace,
+    pub linkage: Linkage,
+    pub visibility: Visibility,
+    pub aliasee: Constant,
+}
+
+impl Function {
+    /// An external declaration with no attributes.
+    pub fn new(name: Symbol, signature: Type) -> Self {
+        Self {
+            name,
+            signature,
+            space: AddressSpace(0),
+            linkage: Linkage::External,
+            visibility: Visibility::Default,
+            convention: CallingConvention::C,
+            attributes: AttributeList::EMPTY,
+            attachments: Attachments::default(),
+            pointee_hints: Box::default(),
+            location: Location::default(),
+            body: None,
+            notes: Notes::default(),
+        }
+    }
+
+    pub fn is_kernel(&self) -> bool {
+        self.convention == CallingConvention::SPIR_KERNEL
+    }
+}
+
+impl GlobalVariable {
+    /// An external declaration of a variable.
+    pub fn new(name: Symbol, value_type: Type, space: AddressSpace) -> Self {
+        Self {
+            name,
+            value_type,
+            space,
+            linkage: Linkage::External,
+            visibility: Visibility::Default,
+            is_constant: false,
+            thread_local: false,
+            externally_initialized: false,
+            align: None,
+            section: Symbol::EMPTY,
+            initializer: None,
+            attachments: Attachments::default(),
+        }
+    }
+}
+
+impl Module {
+    pub fn function_address(&mut self, func: Func) -> Constant {
+        let ty = self.types.pointer(self.functions[func].space);
+        self.constants.intern(ty, ConstantKind::Function(func))
+    }
+
+    pub fn global_address(&mut self, global: Global) -> Constant {
+        let ty = self.types.pointer(self.globals[global].space);
+        self.constants.intern(ty, ConstantKind::Global(global))
+    }
+
+    pub fn function_name(&self, func: Func) -> &[u8] {
+        &self.symbols[self.functions[func].name]
+    }
+
+    /// The result and parameter types of a function.
+    pub fn signature(&self, func: Func) -> (Type, &[Type]) {
+        self.types
+            .signature(self.functions[func].signature)
+            .expect("a function has a function type")
+    }
+
+    /// The nodes of `!name`; none if the module has no such metadata.
+    pub fn named_metadata(&self, name: &str) -> &[Md] {
+        let named =
+            self.metadata.named.iter().find(|entry| &self.symbols[entry.0] == name.as_bytes());
+        named.map_or(&[], |entry| &entry.1)
+    }
+
+    /// Item `index` of a tuple, if it is an integer.
+    pub fn md_integer(&self, tuple: Md, index: usize) -> Option<u64> {
+        let constant = self.metadata.constant(self.metadata.item(tuple, index)?)?;
+        self.types.int_bits(self.constants[constant].ty).and(self.constants.bits(constant))
+    }
+
+    /// Item `index` of a tuple, if it is a string.
+    pub fn md_string(&self, tuple: Md, index: usize) -> Option<&[u8]> {
+        Some(&self.symbols[self.metadata.string(self.metadata.item(tuple, index)?)?])
+    }
+}
