@@ -10,6 +10,7 @@ mod attributes;
 mod body;
 mod cfg;
 mod constants;
+mod fault;
 mod handles;
 mod instruction;
 mod intern;
@@ -26,6 +27,7 @@ pub use body::Body;
 pub use cfg::{Cfg, Dominators};
 pub use constants::{ConstantData, ConstantKind, Constants, Expr, InlineAsm};
 pub use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
+pub use fault::{Fault, FaultData, FaultKind, Result};
 pub use handles::{
     Alias, AttributeList, AttributeSet, Block, CallSite, Constant, Func, Global, Inst, List, Md,
     Site, Symbol, Type, Value, ValueKind,
