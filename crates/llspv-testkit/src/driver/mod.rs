@@ -1,0 +1,96 @@
+//! Runs kernels on an OpenCL driver.
+//!
+//! The driver lives in worker processes, so that its crashes and hangs fail one test. A worker is this
+//! executable started again, and is reused because the driver takes ten times as long to start as to
+//! build a small module. A program that calls [`run`] must begin with [`serve_if_worker`].
+
+mod opencl;
+mod worker;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+pub use worker::{run, serve_if_worker};
+
+/// A program, and what to do with it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Job {
+    /// SPIR-V files. More than one are joined by `clLinkProgram`.
+    pub modules: Vec<PathBuf>,
+    pub build_options: String,
+    /// Ids of specialization constants, with their values.
+    pub specializations: Vec<(u32, Vec<u8>)>,
+    /// Created once, so each launch sees what the earlier ones left.
+    pub arguments: Vec<Argument>,
+    pub launches: Vec<Launch>,
+}
+
+/// Something to pass to a kernel. Enumerations have OpenCL's numbers.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Argument {
+    Buffer(Vec<u8>),
+    Value(Vec<u8>),
+    /// Local memory of so many bytes.
+    Local(usize),
+    Image(Image),
+    Sampler {
+        normalized: bool,
+        addressing: u32,
+        filter: u32,
+    },
+    Pipe {
+        packet_size: u32,
+        packets: u32,
+    },
+    /// The default device queue. It exists if any argument is this, even one that no kernel takes.
+    DeviceQueue,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Image {
+    pub kind: u32,
+    /// An array's layers are its last dimension. Unused dimensions are 1.
+    pub size: [usize; 3],
+    pub channel_order: u32,
+    pub channel_type: u32,
+    pub pixels: Vec<u8>,
+}
+
+/// One run of one kernel.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Launch {
+    pub kernel: String,
+    /// Indices into the job's arguments. If empty, the kernel takes as many as it needs, in order.
+    pub arguments: Vec<usize>,
+    pub global: Vec<usize>,
+    /// If empty, the driver chooses.
+    pub local: Vec<usize>,
+    pub offset: Vec<usize>,
+    /// Bytes to write to the start of the job's first argument beforehand.
+    pub initial: Vec<u8>,
+    /// The buffers and images to read afterwards.
+    pub reads: Vec<usize>,
+}
+
+impl Launch {
+    /// A launch of one work item that reads nothing back.
+    pub fn new(kernel: &str) -> Self {
+        Launch {
+            kernel: kernel.to_owned(),
+            arguments: Vec::new(),
+            global: vec![1],
+            local: Vec::new(),
+            offset: Vec::new(),
+            initial: Vec::new(),
+            reads: Vec::new(),
+        }
+    }
+}
+
+/// What a job computed.
+pub struct Outcome {
+    /// The contents of every launch's `reads`, in order.
+    pub reads: Vec<Vec<u8>>,
+    /// What `printf` wrote.
+    pub stdout: String,
+}

@@ -1,0 +1,110 @@
+//! The worker processes. A job and its answer are each a line of JSON on a socket.
+
+use std::env;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::{self, Child, Command};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::{Job, Outcome, opencl};
+use crate::tools;
+
+const WORKER_VARIABLE: &str = "LLSPV_TESTKIT_WORKER";
+const TIMEOUT: Duration = Duration::from_secs(120);
+
+type Answer = Result<Vec<Vec<u8>>, String>;
+
+/// Workers exit by themselves when this process's end of their socket closes.
+static IDLE: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
+
+/// Runs `job` on the test driver.
+pub fn run(job: &Job) -> Result<Outcome> {
+    let idle = IDLE.lock().expect("no panic while locked").pop();
+    // An earlier job may have damaged a used worker, so only a fresh one's failure counts.
+    match idle.map(|worker| worker.run(job)) {
+        Some(Ok(outcome)) => Ok(outcome),
+        _ => Worker::start()?.run(job),
+    }
+}
+
+/// In a process that [`run`] started, serves jobs and never returns. Otherwise does nothing.
+pub fn serve_if_worker() {
+    if env::var_os(WORKER_VARIABLE).is_some() {
+        serve().expect("the parent sends whole jobs");
+        process::exit(0);
+    }
+}
+
+fn serve() -> Result<()> {
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    for line in BufReader::new(&socket).lines() {
+        let answer: Answer =
+            opencl::execute(&serde_json::from_str(&line?)?).map_err(|error| format!("{error:#}"));
+        writeln!(&socket, "{}", serde_json::to_string(&answer)?)?;
+    }
+    Ok(())
+}
+
+struct Worker {
+    child: Child,
+    socket: UnixStream,
+    stdout: File,
+    stderr: File,
+}
+
+impl Worker {
+    fn start() -> Result<Self> {
+        let (socket, far_end) = UnixStream::pair()?;
+        socket.set_read_timeout(Some(TIMEOUT))?;
+        let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let child = tools::select_opencl_driver(&mut Command::new(env::current_exe()?))?
+            .env(WORKER_VARIABLE, "1")
+            .stdin(OwnedFd::from(far_end))
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?)
+            .spawn()?;
+        Ok(Worker { child, socket, stdout, stderr })
+    }
+
+    /// Runs one job. The worker is kept for another only if this one went well.
+    fn run(mut self, job: &Job) -> Result<Outcome> {
+        let reads = self.ask(job);
+        let (stdout, stderr) = (drain(&mut self.stdout)?, drain(&mut self.stderr)?);
+        let reads = reads.map_err(|error| anyhow!("the driver failed: {error:#}\n{stderr}"))?;
+        IDLE.lock().expect("no panic while locked").push(self);
+        Ok(Outcome { reads, stdout })
+    }
+
+    fn ask(&mut self, job: &Job) -> Result<Vec<Vec<u8>>> {
+        writeln!(self.socket, "{}", serde_json::to_string(job)?)?;
+        let mut line = String::new();
+        let length = BufReader::new(&self.socket).read_line(&mut line);
+        if length.with_context(|| format!("no answer in {TIMEOUT:?}"))? == 0 {
+            bail!("it crashed ({})", self.child.wait()?);
+        }
+        serde_json::from_str::<Answer>(&line)?.map_err(|message| anyhow!(message))
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // Either fails only if the worker has already ended.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Takes what the worker has written to `file`, whose position it shares.
+fn drain(file: &mut File) -> Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    io::copy(file, &mut bytes)?;
+    file.set_len(0)?;
+    file.rewind()?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

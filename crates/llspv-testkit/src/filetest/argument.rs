@@ -1,0 +1,101 @@
+//! The `arg:` directive.
+
+use anyhow::{Context, Result, bail, ensure};
+use opencl3::memory as cl;
+
+use super::values::Values;
+use crate::driver::{Argument, Image};
+
+/// A buffer has at least this size, so that a kernel may use more of it than its test spells out.
+pub const BUFFER_BYTES: usize = 4096;
+
+/// Name, code and number of dimensions.
+const IMAGE_KINDS: &[(&str, (u32, usize))] = &[
+    ("image1d", (cl::CL_MEM_OBJECT_IMAGE1D, 1)),
+    ("image1d_buffer", (cl::CL_MEM_OBJECT_IMAGE1D_BUFFER, 1)),
+    ("image1d_array", (cl::CL_MEM_OBJECT_IMAGE1D_ARRAY, 2)),
+    ("image2d", (cl::CL_MEM_OBJECT_IMAGE2D, 2)),
+    ("image2d_array", (cl::CL_MEM_OBJECT_IMAGE2D_ARRAY, 3)),
+    ("image3d", (cl::CL_MEM_OBJECT_IMAGE3D, 3)),
+];
+
+/// Name, code and number of channels.
+const CHANNEL_ORDERS: &[(&str, (u32, usize))] = &[
+    ("r", (cl::CL_R, 1)),
+    ("rg", (cl::CL_RG, 2)),
+    ("rgba", (cl::CL_RGBA, 4)),
+    ("bgra", (cl::CL_BGRA, 4)),
+    ("depth", (cl::CL_DEPTH, 1)),
+];
+
+/// Name, code, the type of its values, and their size.
+const CHANNEL_TYPES: &[(&str, (u32, &str, usize))] = &[
+    ("unorm8", (cl::CL_UNORM_INT8, "u8", 1)),
+    ("unorm16", (cl::CL_UNORM_INT16, "u16", 2)),
+    ("i8", (cl::CL_SIGNED_INT8, "i8", 1)),
+    ("i16", (cl::CL_SIGNED_INT16, "i16", 2)),
+    ("i32", (cl::CL_SIGNED_INT32, "i32", 4)),
+    ("u8", (cl::CL_UNSIGNED_INT8, "u8", 1)),
+    ("u16", (cl::CL_UNSIGNED_INT16, "u16", 2)),
+    ("u32", (cl::CL_UNSIGNED_INT32, "u32", 4)),
+    ("f16", (cl::CL_HALF_FLOAT, "f16", 2)),
+    ("f32", (cl::CL_FLOAT, "f32", 4)),
+];
+
+const COORDINATES: &[(&str, bool)] = &[("unnormalized", false), ("normalized", true)];
+
+const ADDRESSING_MODES: &[(&str, u32)] = &[
+    ("none", cl::CL_ADDRESS_NONE),
+    ("clamp_to_edge", cl::CL_ADDRESS_CLAMP_TO_EDGE),
+    ("clamp", cl::CL_ADDRESS_CLAMP),
+    ("repeat", cl::CL_ADDRESS_REPEAT),
+    ("mirrored_repeat", cl::CL_ADDRESS_MIRRORED_REPEAT),
+];
+
+const FILTERS: &[(&str, u32)] =
+    &[("nearest", cl::CL_FILTER_NEAREST), ("linear", cl::CL_FILTER_LINEAR)];
+
+pub fn parse(text: &str) -> Result<Argument> {
+    Ok(match text.split_whitespace().collect::<Vec<_>>()[..] {
+        ["buffer", ref values @ ..] => {
+            let mut bytes = Values::parse(&values.join(" "))?.bytes();
+            bytes.resize(bytes.len().max(BUFFER_BYTES), 0);
+            Argument::Buffer(bytes)
+        }
+        ["local", size] => Argument::Local(size.parse()?),
+        ["sampler", coordinates, addressing, filter] => Argument::Sampler {
+            normalized: look_up(COORDINATES, coordinates)?,
+            addressing: look_up(ADDRESSING_MODES, addressing)?,
+            filter: look_up(FILTERS, filter)?,
+        },
+        ["pipe", packet_size, packets] => {
+            Argument::Pipe { packet_size: packet_size.parse()?, packets: packets.parse()? }
+        }
+        ["queue"] => Argument::DeviceQueue,
+        [kind, size, order, channel, ref values @ ..] if kind.starts_with("image") => {
+            Argument::Image(image(kind, size, order, channel, &values.join(" "))?)
+        }
+        [] => bail!("the argument is empty"),
+        _ => Argument::Value(Values::parse(text)?.bytes()),
+    })
+}
+
+fn image(kind: &str, size: &str, order: &str, channel: &str, values: &str) -> Result<Image> {
+    let (kind, dimensions) = look_up(IMAGE_KINDS, kind)?;
+    let (channel_order, channels) = look_up(CHANNEL_ORDERS, order)?;
+    let (channel_type, value_type, channel_bytes) = look_up(CHANNEL_TYPES, channel)?;
+    let extents = size.split('x').map(str::parse).collect::<Result<Vec<usize>, _>>()?;
+    ensure!(extents.len() == dimensions, "this kind of image has {dimensions} dimensions");
+    let size = [0, 1, 2].map(|axis| extents.get(axis).copied().unwrap_or(1));
+    let bytes = size.iter().product::<usize>() * channels * channel_bytes;
+    let mut pixels = Values::parse(&format!("{value_type} {values}"))?.bytes();
+    ensure!(pixels.len() <= bytes, "the image holds only {bytes} bytes");
+    pixels.resize(bytes, 0);
+    Ok(Image { kind, size, channel_order, channel_type, pixels })
+}
+
+fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Result<T> {
+    let names = || table.iter().map(|row| row.0).collect::<Vec<_>>().join(", ");
+    let row = table.iter().find(|row| row.0 == word);
+    row.map(|row| row.1).with_context(|| format!("`{word}` is not one of {}", names()))
+}

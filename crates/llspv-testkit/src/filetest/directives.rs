@@ -1,0 +1,219 @@
+//! Reads what a test file's comments ask for.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::argument::{self, BUFFER_BYTES};
+use super::check::Check;
+use super::values::Values;
+use crate::driver::{Argument, Job, Launch};
+
+/// A launch, and what its arguments must then hold.
+pub struct Step {
+    pub launch: Launch,
+    pub expected: BTreeMap<usize, Values>,
+}
+
+#[derive(Default)]
+pub struct Directives {
+    pub flags: Vec<String>,
+    pub validator_flags: Vec<String>,
+    pub clang_flags: Vec<String>,
+    pub llvm_versions: Vec<u32>,
+    pub levels: Vec<String>,
+    pub checks: Vec<Check>,
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+    pub imports: BTreeSet<String>,
+    pub links: Vec<String>,
+    pub stdout: Vec<String>,
+    pub steps: Vec<Step>,
+    /// Whether the last step may still be given its kernel's name.
+    unnamed: bool,
+    /// All but the first, which is implied.
+    arguments: Vec<Argument>,
+    build_options: String,
+    specializations: Vec<(u32, Vec<u8>)>,
+}
+
+impl Directives {
+    /// Parses the lines of `source` that start with `marker`.
+    pub fn parse(source: &str, marker: &str) -> Result<Self> {
+        let mut directives = Directives::default();
+        for (line, name, text) in scan(source, marker) {
+            directives.add(name, &text).with_context(|| format!("line {line}: `{name}:`"))?;
+        }
+        directives.verify()?;
+        Ok(directives)
+    }
+
+    /// The job that runs the steps, with no module yet.
+    pub fn job(&self) -> Job {
+        let mut arguments = vec![Argument::Buffer(vec![0; BUFFER_BYTES])];
+        arguments.extend(self.arguments.iter().cloned());
+        for step in &self.steps {
+            let expected =
+                step.expected.iter().map(|(&index, values)| (index, values.bytes().len()));
+            for (index, size) in expected.chain([(0, step.launch.initial.len())]) {
+                if let Argument::Buffer(bytes) = &mut arguments[index] {
+                    bytes.resize(bytes.len().max(size), 0);
+                }
+            }
+        }
+        let launch = |step: &Step| Launch {
+            reads: step.expected.keys().copied().collect(),
+            ..step.launch.clone()
+        };
+        Job {
+            modules: Vec::new(),
+            build_options: self.build_options.clone(),
+            specializations: self.specializations.clone(),
+            arguments,
+            launches: self.steps.iter().map(launch).collect(),
+        }
+    }
+
+    fn add(&mut self, name: &str, text: &str) -> Result<()> {
+        ensure!(!text.is_empty(), "it is empty");
+        let (first, rest) = text.split_once([' ', '\n']).unwrap_or((text, ""));
+        let lines = || text.lines().map(str::to_owned);
+        match name {
+            "flags" => self.flags.extend(words(text)?),
+            "spirv-val" => self.validator_flags.extend(words(text)?),
+            "clang" => self.clang_flags.extend(words(text)?),
+            "llvm" => self.llvm_versions.extend(words::<u32>(text)?),
+            "levels" => self.levels.extend(words(text)?),
+            "check" => self.checks.extend(lines().map(Check::InOrder)),
+            "check-not" => self.checks.extend(lines().map(|pattern| Check::Count(0, pattern))),
+            "check-count" => self.checks.push(Check::Count(first.parse()?, rest.to_owned())),
+            "error" => self.errors.extend(lines()),
+            "warning" => self.warnings.extend(lines()),
+            "imports" => self.imports.extend(words(text)?),
+            "link" => self.links.extend(words(text)?),
+            "build" => self.build_options = text.to_owned(),
+            "specialize" => {
+                self.specializations.push((first.parse()?, Values::parse(rest)?.bytes()))
+            }
+            "arg" => self.arguments.push(argument::parse(text)?),
+            "kernel" => self.name_kernel(first, words(rest)?),
+            "global" => self.step().launch.global = words(text)?,
+            "local" => self.step().launch.local = words(text)?,
+            "offset" => self.step().launch.offset = words(text)?,
+            "init" => self.step().launch.initial.extend(Values::parse(text)?.bytes()),
+            "expect" => self.step().expected.entry(0).or_default().append(text)?,
+            "expect-arg" => self.step().expected.entry(first.parse()?).or_default().append(rest)?,
+            "stdout" => {
+                self.step();
+                self.stdout.extend(lines());
+            }
+            _ => bail!("there is no such directive (CONTRIBUTING.md lists them)"),
+        }
+        Ok(())
+    }
+
+    fn step(&mut self) -> &mut Step {
+        if self.steps.is_empty() {
+            self.name_kernel("k", Vec::new());
+            self.unnamed = true;
+        }
+        self.steps.last_mut().expect("there is a step")
+    }
+
+    fn name_kernel(&mut self, kernel: &str, arguments: Vec<usize>) {
+        // Sizes written above the first `kernel:` line are that kernel's.
+        let begun = self
+            .steps
+            .pop_if(|step| self.unnamed && step.expected.is_empty() && self.stdout.is_empty());
+        let launch = begun.map_or_else(|| Launch::new(kernel), |step| step.launch);
+        let launch = Launch { kernel: kernel.to_owned(), arguments, ..launch };
+        self.steps.push(Step { launch, expected: BTreeMap::new() });
+        self.unnamed = false;
+    }
+
+    fn verify(&self) -> Result<()> {
+        for Step { launch, expected } in &self.steps {
+            let fits = |sizes: &[usize]| sizes.is_empty() || sizes.len() == launch.global.len();
+            ensure!(
+                fits(&launch.local) && fits(&launch.offset),
+                "`local:` and `offset:` need as many sizes as `global:`"
+            );
+            ensure!(
+                expected.keys().all(|&index| index <= self.arguments.len()),
+                "`expect-arg:` names no argument"
+            );
+        }
+        let computes =
+            self.steps.iter().flat_map(|step| step.expected.values()).any(Values::constrains);
+        let succeeds = computes
+            || !self.checks.is_empty()
+            || !self.stdout.is_empty()
+            || !self.imports.is_empty();
+        ensure!(self.errors.is_empty() || !succeeds, "a test with `error:` has no output to check");
+        ensure!(
+            succeeds || !self.errors.is_empty() || !self.warnings.is_empty(),
+            "the test asserts nothing"
+        );
+        Ok(())
+    }
+}
+
+fn words<T: FromStr<Err: Into<anyhow::Error>>>(text: &str) -> Result<Vec<T>> {
+    text.split_whitespace().map(|word| word.parse().map_err(Into::into)).collect()
+}
+
+/// Finds each `name: text` comment, with its line number and the indented comments that continue it.
+fn scan<'a>(source: &'a str, marker: &str) -> Vec<(usize, &'a str, String)> {
+    let mut found = Vec::new();
+    let mut lines = source.lines().map(|line| line.trim().strip_prefix(marker)).zip(1..).peekable();
+    while let Some((comment, number)) = lines.next() {
+        let Some((name, text)) = comment.and_then(directive) else { continue };
+        let mut text = text.trim().to_owned();
+        let continues = |comment: &str| comment.starts_with("  ");
+        while let Some((Some(more), _)) =
+            lines.next_if(|(comment, _)| comment.is_some_and(continues))
+        {
+            text = format!("{text}\n{}", more.trim());
+        }
+        found.push((number, name, text.trim_start().to_owned()));
+    }
+    found
+}
+
+/// A word in one case before a colon is a directive, so that `CHECK:` and `expcet:` are not prose.
+fn directive(comment: &str) -> Option<(&str, &str)> {
+    let (name, text) = comment.trim_start().split_once(':')?;
+    let all = |test: fn(&char) -> bool| name.chars().all(|letter| letter == '-' || test(&letter));
+    (!name.is_empty() && (all(char::is_ascii_lowercase) || all(char::is_ascii_uppercase)))
+        .then_some((name, text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Directives;
+
+    #[test]
+    fn a_test_must_assert_something_and_spell_it_right() {
+        for source in [
+            "",
+            "; Prose: only",
+            "; expect: _",
+            "; expect: 1\n; expcet: 2",
+            "; expect: 1\n; CHECK: x",
+        ] {
+            assert!(Directives::parse(source, ";").is_err(), "{source}");
+        }
+    }
+
+    #[test]
+    fn each_kernel_has_its_own_sizes_and_values() {
+        let source =
+            "; global: 4\n; kernel: a\n; expect: i8 1\n;   2\ncode\n; kernel: b 1 0\n; expect: 3";
+        let steps = Directives::parse(source, ";").unwrap().steps;
+        let seen = steps
+            .iter()
+            .map(|step| (&*step.launch.kernel, step.launch.global[0], step.expected[&0].bytes()));
+        assert_eq!(seen.collect::<Vec<_>>(), [("a", 4, vec![1, 2]), ("b", 1, vec![3, 0, 0, 0])]);
+    }
+}

@@ -1,0 +1,231 @@
+//! Carries out one file test.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::directives::Directives;
+use super::{Test, check, is_opencl_c};
+use crate::driver::{self, Job};
+use crate::process::Run as _;
+use crate::{spirv, tools};
+
+const EMIT_LLVM: &str = "--emit=llvm";
+
+pub struct Run<'a> {
+    pub test: &'a Test,
+    pub directives: Directives,
+    pub compiler: &'a Path,
+    pub folder: &'a Path,
+}
+
+impl Run<'_> {
+    pub fn all(&self) -> Result<()> {
+        let text = self.front_end(&self.test.path)?;
+        let bitcode = self.assemble(&text)?;
+        if !self.directives.errors.is_empty() {
+            return self.check_refusal(&text, bitcode.as_deref());
+        }
+        if self.emits_llvm() {
+            self.check_printed_llvm(&text)?;
+            if self.directives.steps.is_empty() && self.directives.imports.is_empty() {
+                return Ok(());
+            }
+        }
+        let module = self.check_module(&text)?;
+        if let Some(bitcode) = bitcode {
+            self.check_same_from_bitcode(&bitcode, &module)?;
+        }
+        if self.directives.links.is_empty() {
+            self.check_program(module)
+        } else {
+            self.check_linked(module)
+        }
+    }
+
+    fn emits_llvm(&self) -> bool {
+        self.directives.flags.iter().any(|flag| flag == EMIT_LLVM)
+    }
+
+    /// A path in the test's folder for something made from `source`.
+    fn derived(&self, source: &Path, extension: &str) -> PathBuf {
+        self.folder.join(source.file_name().unwrap_or_default()).with_added_extension(extension)
+    }
+
+    /// The file as LLVM text.
+    fn front_end(&self, source: &Path) -> Result<PathBuf> {
+        if !is_opencl_c(source) {
+            return Ok(source.to_owned());
+        }
+        let text = self.derived(source, "ll");
+        let level = format!("-{}", self.test.level.as_deref().unwrap_or("O2"));
+        let mut clang = tools::clang(self.test.llvm_version())?;
+        clang
+            .args(["-S", &level])
+            .args(&self.directives.clang_flags)
+            .arg(source)
+            .arg("-o")
+            .arg(&text)
+            .read()?;
+        Ok(text)
+    }
+
+    /// The text as bitcode, unless `llvm-as` rejects it and the test does not insist on a release.
+    fn assemble(&self, text: &Path) -> Result<Option<PathBuf>> {
+        let bitcode = self.derived(text, "bc");
+        match tools::llvm("llvm-as", self.test.llvm_version())?
+            .arg(text)
+            .arg("-o")
+            .arg(&bitcode)
+            .read()
+        {
+            Ok(_) => Ok(Some(bitcode)),
+            Err(error) if self.test.llvm.is_some() => Err(error),
+            Err(_) => Ok(None),
+        }
+    }
+
+    fn command(&self, input: &Path, output: &Path) -> Command {
+        let mut command = Command::new(self.compiler);
+        command
+            .arg(input)
+            .arg("-o")
+            .arg(output)
+            .args(self.directives.flags.iter().filter(|flag| *flag != EMIT_LLVM));
+        command
+    }
+
+    fn compile(&self, input: &Path, extension: &str, flags: &[&str]) -> Result<PathBuf> {
+        let output = self.derived(input, extension);
+        self.command(input, &output).args(flags).read()?;
+        Ok(output)
+    }
+
+    /// Compiles, and checks the exit status and what is printed. Returns where the output should be.
+    fn diagnose(
+        &self,
+        input: &Path,
+        extension: &str,
+        flags: &[&str],
+        status: i32,
+    ) -> Result<PathBuf> {
+        let output = self.derived(input, extension);
+        let result = self.command(input, &output).args(flags).capture()?;
+        let stderr = String::from_utf8_lossy(&result.stderr);
+        ensure!(
+            result.status.code() == Some(status),
+            "expected exit status {status}, got {}\n{stderr}",
+            result.status
+        );
+        let expected: Vec<_> =
+            self.directives.errors.iter().chain(&self.directives.warnings).collect();
+        ensure!(stderr.is_empty() || !expected.is_empty(), "unexpected diagnostics:\n{stderr}");
+        // A word in the file's own path must not satisfy a pattern.
+        let message = stderr.replace(&*input.to_string_lossy(), "INPUT");
+        for pattern in expected {
+            ensure!(check::matches(pattern, &message), "no `{pattern}` in:\n{message}");
+        }
+        Ok(output)
+    }
+
+    fn check_refusal(&self, text: &Path, bitcode: Option<&Path>) -> Result<()> {
+        let flags: &[&str] = if self.emits_llvm() { &[EMIT_LLVM] } else { &[] };
+        let output = self.diagnose(text, "spv", flags, 1)?;
+        ensure!(!output.exists(), "the compiler failed but wrote its output");
+        if let Some(bitcode) = bitcode {
+            let status = self.command(bitcode, &output).args(flags).capture()?.status;
+            ensure!(
+                status.code() == Some(1),
+                "the text is refused, but its bitcode gives {status}"
+            );
+        }
+        Ok(())
+    }
+
+    fn check_printed_llvm(&self, text: &Path) -> Result<()> {
+        let printed = self.diagnose(text, "printed.ll", &[EMIT_LLVM], 0)?;
+        self.check_text(&printed)?;
+        let mut assembler = tools::llvm("llvm-as", tools::LLVM)?;
+        assembler
+            .arg("--disable-output")
+            .arg(&printed)
+            .read()
+            .context("llvm-as rejects the printed IR")?;
+        Ok(())
+    }
+
+    fn check_text(&self, path: &Path) -> Result<()> {
+        check::apply(&self.directives.checks, &String::from_utf8_lossy(&fs::read(path)?))
+    }
+
+    fn check_module(&self, text: &Path) -> Result<PathBuf> {
+        let module = self.diagnose(text, "spv", &[], 0)?;
+        let listing = self.compile(text, "spvasm", &["-S"])?;
+        spirv::validate(&module, &self.directives.validator_flags)?;
+        spirv::check_assembles_to(&listing, &module)?;
+        if !self.emits_llvm() {
+            self.check_text(&listing)?;
+        }
+        Ok(module)
+    }
+
+    fn check_same_from_bitcode(&self, bitcode: &Path, module: &Path) -> Result<()> {
+        let twin = self.compile(bitcode, "spv", &[])?;
+        ensure!(
+            fs::read(&twin)? == fs::read(module)?,
+            "the text (-) and its bitcode from LLVM {} (+) give different modules\n{}",
+            self.test.llvm_version(),
+            spirv::first_difference(&spirv::disassemble(module)?, &spirv::disassemble(&twin)?),
+        );
+        Ok(())
+    }
+
+    fn check_linked(&self, module: PathBuf) -> Result<()> {
+        let mut modules = vec![module];
+        for name in &self.directives.links {
+            let module =
+                self.compile(&self.front_end(&self.test.path.with_file_name(name))?, "spv", &[])?;
+            spirv::validate(&module, &self.directives.validator_flags)?;
+            modules.push(module);
+        }
+        let linked = self.folder.join("linked.spv");
+        let mut linker = tools::spirv("spirv-link")?;
+        if tools::spirv_tools_are_current() {
+            linker.arg("--use-highest-version");
+        }
+        linker.args(&modules).arg("-o").arg(&linked).read()?;
+        spirv::validate(&linked, &self.directives.validator_flags)?;
+        self.check_program(linked).context("joined by spirv-link")?;
+        self.execute(modules).context("joined by clLinkProgram")
+    }
+
+    fn check_program(&self, module: PathBuf) -> Result<()> {
+        let (called, listed) = (spirv::called_imports(&module)?, &self.directives.imports);
+        ensure!(
+            called == *listed,
+            "the module calls the imports {called:?}, but `imports:` lists {listed:?}"
+        );
+        self.execute(vec![module])
+    }
+
+    fn execute(&self, modules: Vec<PathBuf>) -> Result<()> {
+        let Directives { steps, stdout, .. } = &self.directives;
+        if steps.is_empty() {
+            return Ok(());
+        }
+        let outcome = driver::run(&Job { modules, ..self.directives.job() })?;
+        let expectations = steps
+            .iter()
+            .flat_map(|step| step.expected.iter().map(move |expected| (step, expected)));
+        for ((step, (index, values)), memory) in expectations.zip(&outcome.reads) {
+            values.check(memory).with_context(|| {
+                format!("argument {index} after kernel `{}`", step.launch.kernel)
+            })?;
+        }
+        let printed = &outcome.stdout;
+        ensure!(printed.lines().map(str::trim).eq(stdout), "the kernel printed:\n{printed}");
+        Ok(())
+    }
+}

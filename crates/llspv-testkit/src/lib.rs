@@ -1,0 +1,7 @@
+//! Test support for llspv. Internal and never published.
+
+pub mod driver;
+pub mod filetest;
+pub mod process;
+pub mod spirv;
+pub mod tools;

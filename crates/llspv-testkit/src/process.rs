@@ -1,0 +1,37 @@
+//! Running other programs.
+
+use std::process::{Command, Output, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+/// Ways to run a [`Command`] to its end.
+pub trait Run {
+    /// Captures what the command prints, whatever its exit status.
+    fn capture(&mut self) -> Result<Output>;
+    /// Returns what the command prints, or an error with its diagnostics.
+    fn read(&mut self) -> Result<String>;
+    /// Lets the command print to the terminal.
+    fn show(&mut self) -> Result<()>;
+}
+
+impl Run for Command {
+    fn capture(&mut self) -> Result<Output> {
+        self.stdin(Stdio::null()).output().with_context(|| format!("cannot start {self:?}"))
+    }
+
+    fn read(&mut self) -> Result<String> {
+        let Output { status, stdout, stderr } = self.capture()?;
+        ensure!(
+            status.success(),
+            "{}\n{self:?}: {status}",
+            String::from_utf8_lossy(&stderr).trim_end()
+        );
+        Ok(String::from_utf8_lossy(&stdout).into_owned())
+    }
+
+    fn show(&mut self) -> Result<()> {
+        let status = self.status().with_context(|| format!("cannot start {self:?}"))?;
+        ensure!(status.success(), "{self:?}: {status}");
+        Ok(())
+    }
+}
