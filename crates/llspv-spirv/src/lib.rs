@@ -1,9 +1,10 @@
-//! Internal to llspv: SPIR-V's grammar and a module builder. Knows nothing of LLVM.
+//! Internal to llspv: SPIR-V's grammar, a module builder and a disassembler. Knows nothing of LLVM.
 //!
 //! The [`Builder`] declares each type and constant once, and works out a module's capabilities,
 //! extensions and version from the opcodes and enumerants that are written to it.
 
 mod builder;
+mod disassemble;
 mod error;
 mod grammar;
 mod id;
@@ -13,6 +14,7 @@ pub use builder::{
     Builder, FunctionKind, ImageType, Module, Need, Operand, Operands, Position, Requirement,
     StructType, Type,
 };
+pub use disassemble::{DisassemblyError, disassemble};
 pub use error::{Error, ErrorKind, Limit, Origin, Subject};
 pub use grammar::names::*;
 pub use grammar::{Category, Enumerant, OperandInfo, Quantifier};

@@ -1,0 +1,173 @@
+//! Prints a module as text that `spirv-as` assembles to an equivalent one.
+
+mod numbers;
+mod symbols;
+mod words;
+
+use numbers::Number;
+use symbols::Symbols;
+use words::{Instruction, instructions};
+
+use crate::{Category, Enumerant, Kind, MAGIC, Op, OperandInfo, Quantifier};
+
+const HEADER_WORDS: usize = 5;
+
+/// Why words could not be printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DisassemblyError {
+    #[error("the module has no SPIR-V header")]
+    Header,
+    #[error("the instruction at word {offset} has {problem}")]
+    Instruction { offset: usize, problem: &'static str },
+}
+
+/// Prints a module, one instruction to a line. Ids are named after their `OpName`, type or value.
+pub fn disassemble(words: &[u32]) -> Result<String, DisassemblyError> {
+    let Some(&[MAGIC, version, generator, bound, schema]) = words.first_chunk::<HEADER_WORDS>()
+    else {
+        return Err(DisassemblyError::Header);
+    };
+    let mut symbols = Symbols::default();
+    for instruction in instructions(words, HEADER_WORDS) {
+        symbols.record(instruction?)?;
+    }
+    let [_, major, minor, _] = version.to_be_bytes();
+    let mut text = format!(
+        "; SPIR-V\n; Version: {major}.{minor}\n; Generator: {generator}\n; Bound: {bound}\n; Schema: {schema}\n"
+    );
+    for instruction in instructions(words, HEADER_WORDS) {
+        let instruction = instruction?;
+        let literal_type = match instruction.op {
+            Op::Switch => instruction.rest.first().copied(),
+            _ => instruction.result_type,
+        };
+        let number = literal_type.and_then(|id| symbols.numbers.get(&id).copied());
+        Printer { symbols: &symbols, text: &mut text, instruction, number, last_id: 0 }.print()?;
+    }
+    Ok(text)
+}
+
+/// Prints one instruction.
+struct Printer<'a> {
+    symbols: &'a Symbols,
+    text: &'a mut String,
+    instruction: Instruction<'a>,
+    /// The type of the instruction's typed literals.
+    number: Option<Number>,
+    last_id: u32,
+}
+
+impl Printer<'_> {
+    fn print(mut self) -> Result<(), DisassemblyError> {
+        if let Some(result) = self.instruction.result {
+            self.text.extend(["%", &self.symbols.name(result), " = "]);
+        }
+        self.text.extend(["Op", self.instruction.op.name()]);
+        if let Some(ty) = self.instruction.result_type {
+            self.id(ty);
+        }
+        self.operands(self.instruction.op.inputs())?;
+        self.text.push('\n');
+        self.expect_end()
+    }
+
+    fn expect_end(&self) -> Result<(), DisassemblyError> {
+        self.instruction
+            .rest
+            .first()
+            .map_or(Ok(()), |_| Err(self.instruction.error("too many operands")))
+    }
+
+    fn token(&mut self, token: &str) {
+        self.text.extend([" ", token]);
+    }
+
+    fn id(&mut self, id: u32) {
+        self.last_id = id;
+        self.text.extend([" %", &self.symbols.name(id)]);
+    }
+
+    fn operands(&mut self, operands: &[OperandInfo]) -> Result<(), DisassemblyError> {
+        for operand in operands {
+            let mut wanted =
+                operand.quantifier == Quantifier::One || !self.instruction.rest.is_empty();
+            while wanted {
+                self.operand(operand.kind)?;
+                wanted =
+                    operand.quantifier == Quantifier::Many && !self.instruction.rest.is_empty();
+            }
+        }
+        Ok(())
+    }
+
+    fn operand(&mut self, kind: Kind) -> Result<(), DisassemblyError> {
+        match kind {
+            Kind::PairLiteralIntegerIdRef => {
+                self.pair(Kind::LiteralContextDependentNumber, Kind::IdRef)?
+            }
+            Kind::PairIdRefLiteralInteger => self.pair(Kind::IdRef, Kind::LiteralInteger)?,
+            Kind::PairIdRefIdRef => self.pair(Kind::IdRef, Kind::IdRef)?,
+            Kind::LiteralString => {
+                let escaped = self.instruction.string()?.replace('\\', r"\\").replace('"', r#"\""#);
+                self.text.extend([" \"", &escaped, "\""]);
+            }
+            Kind::LiteralInteger => self.number(Number::Int { width: 32, signed: false })?,
+            Kind::LiteralFloat => self.number(Number::Float { width: 32, ieee: true })?,
+            Kind::LiteralContextDependentNumber => {
+                self.number(
+                    self.number.ok_or(self.instruction.error("a literal of no scalar type"))?,
+                )?;
+            }
+            Kind::LiteralExtInstInteger => self.extended_instruction()?,
+            Kind::LiteralSpecConstantOpInteger => self.constant_operation()?,
+            _ if kind.category() == Category::Id => {
+                self.instruction.word().map(|id| self.id(id))?
+            }
+            _ => self.enumerant(kind)?,
+        }
+        Ok(())
+    }
+
+    fn pair(&mut self, first: Kind, second: Kind) -> Result<(), DisassemblyError> {
+        self.operand(first)?;
+        self.operand(second)
+    }
+
+    fn number(&mut self, number: Number) -> Result<(), DisassemblyError> {
+        let words = self.instruction.words(number.word_count())?;
+        self.token(&number.spell(words));
+        Ok(())
+    }
+
+    fn enumerant(&mut self, kind: Kind) -> Result<(), DisassemblyError> {
+        let enumerant = Enumerant { kind, value: self.instruction.word()? };
+        self.text.push(' ');
+        if !enumerant.is_known() || enumerant.spell(self.text).is_err() {
+            return Err(self.instruction.error("an unknown enumerant"));
+        }
+        enumerant.parts().try_for_each(|part| self.operands(part.operands()))
+    }
+
+    fn extended_instruction(&mut self) -> Result<(), DisassemblyError> {
+        match self.symbols.imports.get(&self.last_id).map(String::as_str) {
+            Some("OpenCL.std") => self.enumerant(Kind::OpenClStd)?,
+            Some("GLSL.std.450") => self.enumerant(Kind::GlslStd)?,
+            // All the operands of these are ids, which is what `OpExtInst` itself has next.
+            Some(name) if name.starts_with("NonSemantic.") => {
+                return self.operand(Kind::LiteralInteger);
+            }
+            _ => return Err(self.instruction.error("an unknown instruction set")),
+        }
+        self.expect_end()
+    }
+
+    fn constant_operation(&mut self) -> Result<(), DisassemblyError> {
+        let op = Op(self.instruction.word()?);
+        if !op.has_result_type() || op == Op::SpecConstantOp {
+            return Err(self.instruction.error("an operation that gives no constant"));
+        }
+        self.token(op.name());
+        self.operands(op.inputs())
+    }
+}
