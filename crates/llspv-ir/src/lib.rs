@@ -14,6 +14,7 @@ mod fault;
 mod handles;
 mod instruction;
 mod intern;
+mod intrinsics;
 mod keywords;
 mod layout;
 pub mod limits;
@@ -34,6 +35,7 @@ pub use handles::{
 };
 pub use instruction::{Access, Align, Edge, FastMath, Flags, Instruction, Op};
 pub use intern::Symbols;
+pub use intrinsics::{CheckedIntrinsic, Constrained, Intrinsic, Overloads};
 pub use keywords::{
     AtomicOp, BinaryOp, CallingConvention, CastOp, FloatKind, Linkage, Ordering, Predicate,
     SyncScope, Visibility,

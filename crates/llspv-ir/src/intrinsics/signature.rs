@@ -1,0 +1,127 @@
+//! Matching a function type against the pattern of an intrinsic.
+//!
+//! A pattern has one item for the result and one for each parameter; `|` separates alternatives.
+//! A capital other than `M` takes any type of its class as the next *overloaded* type.
+//!
+//! | Item | Type |
+//! |---|---|
+//! | `I` `F` `B` `Q` | integers, floats, `i1` or pointers, as a scalar or a vector |
+//! | `E` | like `I`, of an even number of bytes |
+//! | `J` `G` `W` | integers, floats or pointers, in as many lanes as the first overloaded type |
+//! | `N` `R` `P` | a scalar integer, float or pointer |
+//! | `L` | a vector of the same elements as the first overloaded type |
+//! | `A` | anything that memory can hold |
+//! | `0` `1` | that overloaded type again |
+//! | `m` `e` `d` | of the first overloaded type: its mask, its element, half of its lanes |
+//! | `v` `b` `c` `h` `w` `l` `p` `M` | `void`, `i1`, `i8`, `i16`, `i32`, `i64`, a pointer, `metadata` |
+//! | `?` `.` | any one type; any remaining parameters |
+//! | `{…}` | a struct of two fields |
+//! | `V…` `#…` | the item, which must be a vector; or whose argument must be a number |
+
+use smallvec::SmallVec;
+
+use crate::{Type, TypeData, Types};
+
+/// What a signature's pattern says about it.
+#[derive(Default)]
+pub(super) struct Match {
+    pub overloaded: SmallVec<[Type; 4]>,
+    /// One bit for each parameter whose argument must be a number.
+    pub immediates: u32,
+}
+
+pub(super) fn find_match(
+    types: &Types,
+    patterns: &str,
+    result: Type,
+    params: &[Type],
+) -> Option<Match> {
+    patterns.as_bytes().split(|&item| item == b'|').find_map(|pattern| {
+        let mut matcher =
+            Matcher { types, pattern, found: Match::default(), derived: SmallVec::new() };
+        matcher.signature(result, params).map(|()| matcher.found)
+    })
+}
+
+struct Matcher<'a> {
+    types: &'a Types,
+    pattern: &'a [u8],
+    found: Match,
+    /// Items that depend on the first overloaded type, which may come after them.
+    derived: SmallVec<[(u8, Type); 4]>,
+}
+
+impl Matcher<'_> {
+    fn signature(&mut self, result: Type, params: &[Type]) -> Option<()> {
+        self.item(result)?;
+        for (index, &param) in params.iter().enumerate() {
+            if self.pattern == b"." {
+                break;
+            }
+            self.found.immediates |= u32::from(self.eat(b'#')) << index;
+            self.item(param)?;
+        }
+        let complete = matches!(self.pattern, b"" | b".");
+        (complete && self.derived.iter().all(|&(item, ty)| self.derives(item, ty))).then_some(())
+    }
+
+    fn eat(&mut self, item: u8) -> bool {
+        self.pattern.strip_prefix(&[item]).map(|rest| self.pattern = rest).is_some()
+    }
+
+    fn item(&mut self, ty: Type) -> Option<()> {
+        let item = *self.pattern.split_off_first()?;
+        match (item, &self.types[ty]) {
+            (b'V', TypeData::Vector { .. }) => return self.item(ty),
+            (b'{', TypeData::Struct { fields, .. }) => {
+                let [first, second] = fields[..] else { return None };
+                self.item(first)?;
+                self.item(second)?;
+                return self.eat(b'}').then_some(());
+            }
+            (b'm' | b'e' | b'd' | b'J' | b'G' | b'W' | b'L', _) => self.derived.push((item, ty)),
+            _ => {}
+        }
+        if item.is_ascii_uppercase() && item != b'M' {
+            self.found.overloaded.push(ty);
+        }
+        self.admits(item, ty).then_some(())
+    }
+
+    fn admits(&self, item: u8, ty: Type) -> bool {
+        let types = self.types;
+        let scalar = types.scalar(ty);
+        match item {
+            b'I' | b'J' => types.int_bits(scalar).is_some(),
+            b'E' => types.int_bits(scalar).is_some_and(|bits| bits.is_multiple_of(16)),
+            b'F' | b'G' => types.is_float(scalar),
+            b'Q' | b'W' => types.address_space(scalar).is_some(),
+            b'B' | b'm' => scalar == Type::I1,
+            b'N' => types.int_bits(ty).is_some(),
+            b'R' => types.is_float(ty),
+            b'P' | b'p' => types.address_space(ty).is_some(),
+            b'L' | b'd' => scalar != ty,
+            b'A' => types.is_sized(ty),
+            b'0' | b'1' => self.found.overloaded.get(usize::from(item - b'0')) == Some(&ty),
+            b'v' => ty == Type::VOID,
+            b'b' => ty == Type::I1,
+            b'c' => ty == Type::I8,
+            b'h' => ty == Type::I16,
+            b'w' => ty == Type::I32,
+            b'l' => ty == Type::I64,
+            b'M' => ty == Type::METADATA,
+            _ => matches!(item, b'e' | b'?'),
+        }
+    }
+
+    fn derives(&self, item: u8, ty: Type) -> bool {
+        let (types, first) = (self.types, self.found.overloaded[0]);
+        let same_elements = types.scalar(ty) == types.scalar(first);
+        match item {
+            b'e' => ty == types.scalar(first),
+            b'L' => same_elements,
+            b'd' => same_elements && types.lanes(ty).map(|lanes| 2 * lanes) == types.lanes(first),
+            _ => types.lanes(ty) == types.lanes(first),
+        }
+    }
+}
