@@ -12,3 +12,5 @@ pub const INTEGER_BITS: u32 = 4096;
 pub const VECTOR_LANES: u32 = 4096;
 /// The largest type, in bytes.
 pub const TYPE_BYTES: u64 = 1 << 48;
+/// How deeply the types in a mangled name nest. Deeper ones are not understood.
+pub const MANGLING_DEPTH: u32 = 64;

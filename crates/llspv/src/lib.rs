@@ -1,1 +1,3 @@
 //! A compiler from LLVM IR to SPIR-V.
+
+mod mangling;
