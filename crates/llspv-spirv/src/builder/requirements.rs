@@ -89,6 +89,8 @@ pub(super) struct Requirements {
     /// The last version that has everything used, if that is not the latest.
     ceiling: Option<(Version, Reason)>,
     lowest_declined: Option<Version>,
+    /// The same few hints are asked about at every instruction. Emptied when a cost may have changed.
+    hint_costs: Vec<(Enumerant, Cost)>,
     declared: Vec<Declared>,
     /// The declared capabilities and all that they imply.
     enabled: Vec<Capability>,
@@ -100,9 +102,15 @@ pub(super) struct Requirements {
 /// The grammar does not state the versions that extensions themselves need.
 fn version_of(extension: Extension) -> Version {
     match extension {
-        Extension::SPV_KHR_vulkan_memory_model => Version::V1_3,
+        Extension::SPV_KHR_vulkan_memory_model
+        | Extension::SPV_QCOM_cooperative_matrix_conversion => Version::V1_3,
         Extension::SPV_KHR_workgroup_memory_explicit_layout
         | Extension::SPV_EXT_mesh_shader
+        | Extension::SPV_EXT_shader_invocation_reorder
+        | Extension::SPV_NV_cluster_acceleration_structure
+        | Extension::SPV_NV_linear_swept_spheres
+        | Extension::SPV_QCOM_image_processing
+        | Extension::SPV_QCOM_image_processing2
         | Extension::SPV_NV_shader_invocation_reorder => Version::V1_4,
         _ => Version::V1_0,
     }
@@ -133,6 +141,7 @@ impl Requirements {
             version_reason: None,
             ceiling: None,
             lowest_declined: None,
+            hint_costs: Vec::new(),
             declared: Vec::new(),
             enabled: Vec::new(),
             extensions: Vec::new(),
@@ -212,6 +221,7 @@ impl Requirements {
             self.fail_for(ErrorKind::NeedsVersion(version), reason);
         } else if version > self.version {
             (self.version, self.version_reason) = (version, Some(reason));
+            self.hint_costs.clear();
         }
     }
 
@@ -283,6 +293,7 @@ impl Requirements {
             Enumerant::from(capability).needs().filter(|_| !self.enabled.contains(&capability))
         {
             self.enabled.push(capability);
+            self.hint_costs.clear();
             self.make_available(needs, reason);
             needs.capabilities().iter().for_each(|&implied| self.enable(implied, reason));
         }
@@ -393,8 +404,17 @@ impl Requirements {
         self.cost(thing).is_acceptable()
     }
 
+    fn hint_cost(&mut self, hint: Enumerant) -> Cost {
+        if let Some(&(_, cost)) = self.hint_costs.iter().find(|&&(known, _)| known == hint) {
+            return cost;
+        }
+        let cost = self.cost(hint);
+        self.hint_costs.push((hint, cost));
+        cost
+    }
+
     pub fn carries(&mut self, thing: Enumerant) -> bool {
-        let cost = self.cost(thing);
+        let cost = self.hint_cost(thing);
         if !cost.is_acceptable() {
             return false;
         }

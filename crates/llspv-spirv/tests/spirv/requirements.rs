@@ -140,6 +140,15 @@ fn declined_hints_are_reported_if_the_version_rises() {
 }
 
 #[test]
+fn a_hint_is_carried_once_its_capability_is_declared() {
+    let avoided_capabilities = vec![Capability::GenericPointer];
+    let mut builder = kernel_for(Target { avoided_capabilities, ..Target::default() });
+    assert!(!builder.carries(StorageClass::Generic));
+    builder.require(Capability::GenericPointer);
+    assert!(builder.carries(StorageClass::Generic));
+}
+
+#[test]
 fn half_is_only_a_buffer_type_until_it_is_computed_with() {
     let half = |builder| with_type(builder, Type::Float { width: 16, encoding: None });
     assert_eq!(needs(half(kernel())), "Float16Buffer");
