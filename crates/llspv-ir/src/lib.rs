@@ -21,6 +21,7 @@ pub mod limits;
 mod metadata;
 mod module;
 mod notes;
+mod rewrite;
 mod types;
 
 pub use attributes::{AttributeData, AttributeFlags, Attributes, CallSiteData, PointeeRole};
@@ -44,4 +45,5 @@ pub use layout::{DataLayout, DataLayoutError};
 pub use metadata::{Attachments, MdKind, MdNode, Metadata};
 pub use module::{AliasData, Function, GlobalVariable, Module};
 pub use notes::{Location, Notes, Origin};
+pub use rewrite::{Builder, Operand, Pass, Rewriter, Step};
 pub use types::{AddressSpace, TargetType, TypeData, Types};

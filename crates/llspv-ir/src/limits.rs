@@ -14,3 +14,7 @@ pub const VECTOR_LANES: u32 = 4096;
 pub const TYPE_BYTES: u64 = 1 << 48;
 /// How deeply the types in a mangled name nest. Deeper ones are not understood.
 pub const MANGLING_DEPTH: u32 = 64;
+/// How many instructions the passes may make for a module, beyond [`EXPANSION_FACTOR`].
+pub const EXPANSION: usize = 1 << 20;
+/// How many instructions a pass may make for each one that it reads.
+pub const EXPANSION_FACTOR: usize = 4;

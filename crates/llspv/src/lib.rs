@@ -1,3 +1,4 @@
 //! A compiler from LLVM IR to SPIR-V.
 
+mod legalize;
 mod mangling;

@@ -1,0 +1,118 @@
+//! Blocks, branches, phis and loops.
+
+use cranelift_entity::EntityRef;
+
+use super::Builder;
+use crate::{Block, Edge, FastMath, Op, Predicate, Symbol, Type, Value};
+
+impl Builder<'_> {
+    /// A name for a block that is begun later.
+    pub fn label(&mut self) -> Block {
+        self.places.push(Block::ENTRY);
+        Block::new(self.places.len() - 1)
+    }
+
+    /// Starts a block. The one before it must have its terminator.
+    pub fn begin(&mut self, label: Block) {
+        self.begin_named(label, Symbol::EMPTY);
+    }
+
+    pub(super) fn begin_named(&mut self, label: Block, name: Symbol) {
+        self.places[label.index()] = self.body.begin(name);
+        self.current = label;
+    }
+
+    /// The label of the block that is being filled.
+    pub fn current(&self) -> Block {
+        self.current
+    }
+
+    /// A phi, whose entries [`Builder::incoming`] adds at any time.
+    pub fn phi(&mut self, ty: Type) -> Value {
+        let incoming = self.body.edge_list([]);
+        self.push(Op::Phi { math: FastMath::empty(), incoming }, ty)
+    }
+
+    pub fn incoming(&mut self, phi: Value, value: Value, from: Block) {
+        self.phi_entries.push((phi, Edge { value, block: from }));
+    }
+
+    pub fn jump(&mut self, target: Block) -> Value {
+        self.push(Op::Jump { target }, Type::VOID)
+    }
+
+    pub fn branch(&mut self, condition: Value, if_true: Block, if_false: Block) -> Value {
+        self.push(Op::Branch { condition, if_true, if_false }, Type::VOID)
+    }
+
+    pub fn switch(&mut self, value: Value, default: Block, cases: &[Edge]) -> Value {
+        let cases = self.body.edge_list(cases.iter().copied());
+        self.push(Op::Switch { value, default, cases }, Type::VOID)
+    }
+
+    /// Runs `then` only if the condition holds.
+    pub fn when(&mut self, condition: Value, then: impl FnOnce(&mut Self)) {
+        let (inside, after) = (self.label(), self.label());
+        self.branch(condition, inside, after);
+        self.begin(inside);
+        then(self);
+        self.jump(after);
+        self.begin(after);
+    }
+
+    /// What `then` computes if the condition holds, and else `otherwise`, without running it.
+    pub fn value_when(
+        &mut self,
+        condition: Value,
+        otherwise: Value,
+        then: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        let skipped = (otherwise, self.current);
+        let mut taken = skipped;
+        self.when(condition, |b| taken = (then(b), b.current));
+        let phi = self.phi(self.type_of(otherwise));
+        for (value, from) in [skipped, taken] {
+            self.incoming(phi, value, from);
+        }
+        phi
+    }
+
+    /// A loop that runs at least once. `body` takes the state, and gives the next state and
+    /// whether to go round again. Returns the last state that it gave.
+    pub fn do_while<const N: usize>(
+        &mut self,
+        initial: [Value; N],
+        body: impl FnOnce(&mut Self, [Value; N]) -> ([Value; N], Value),
+    ) -> [Value; N] {
+        let (before, head, after) = (self.current, self.label(), self.label());
+        self.jump(head);
+        self.begin(head);
+        let state = initial.map(|value| self.phi(self.type_of(value)));
+        let (next, again) = body(self, state);
+        for at in 0..N {
+            self.incoming(state[at], initial[at], before);
+            self.incoming(state[at], next[at], self.current);
+        }
+        self.branch(again, head, after);
+        self.begin(after);
+        next
+    }
+
+    /// Runs `body` for each index below `count`, which is unsigned and may be zero.
+    pub fn repeat(&mut self, count: Value, body: impl FnOnce(&mut Self, Value)) {
+        let run = |b: &mut Self| {
+            let zero = b.zero(b.type_of(count));
+            b.do_while([zero], |b, [index]| {
+                body(b, index);
+                let next = b.add(index, 1);
+                ([next], b.icmp(Predicate::Ult, next, count))
+            });
+        };
+        let any = self.icmp(Predicate::Ne, count, 0);
+        match self.known(any) {
+            Some(0) => {}
+            Some(_) => run(self),
+            None => self.when(any, run),
+        }
+    }
+}

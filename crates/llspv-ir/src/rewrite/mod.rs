@@ -1,0 +1,243 @@
+//! Rebuilds a function through a [`Builder`] and a value map, which is how every pass works.
+
+mod builder;
+mod composite;
+mod control;
+mod finish;
+mod library;
+mod scalar;
+
+use cranelift_entity::EntityRef;
+
+pub use builder::Builder;
+use library::Library;
+pub use scalar::Operand;
+
+use crate::{
+    Block, Body, Cfg, Constant, Dominators, Edge, Func, Inst, Module, Op, Result, Site, Type,
+    Value, ValueKind, limits,
+};
+
+/// What a pass changes. Whatever it leaves alone is copied.
+pub trait Pass {
+    /// The type that a value of type `ty` gets. Types that an operation itself names (what an
+    /// `alloca` holds, a call's signature) are left to [`Pass::instruction`].
+    fn ty(&mut self, _module: &mut Module, ty: Type) -> Result<Type> {
+        Ok(ty)
+    }
+
+    /// What stands for a constant operand. It may add straight-line code, which for the operand
+    /// of a phi goes at the end of the predecessor.
+    fn constant(&mut self, _b: &mut Builder, constant: Constant) -> Result<Value> {
+        Ok(constant.into())
+    }
+
+    /// Adds what replaces an instruction other than a phi, and returns its result, or for a
+    /// `void` one the instruction that takes its place. `None` pushes `step.op` as it is.
+    fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>>;
+}
+
+/// One instruction on its way from the old body to the new.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    pub old: &'a Body,
+    /// The instruction in `old`.
+    pub inst: Inst,
+    /// Its operation, with the operands mapped and its list in the builder's pool. The blocks of
+    /// `old` are labels of the builder too.
+    pub op: Op,
+    /// Its type, mapped.
+    pub ty: Type,
+}
+
+/// Runs passes. One rewriter serves a whole module: it knows the functions that expansions share,
+/// and bounds how much they add in all.
+#[derive(Default)]
+pub struct Rewriter {
+    library: Library,
+    flow: Flow,
+}
+
+/// The tables for one function, whose memory is kept for the next.
+#[derive(Default)]
+struct Flow {
+    cfg: Cfg,
+    dominators: Dominators,
+    order: Vec<Block>,
+    values: Vec<Value>,
+    /// The places of the phi entries in the old pool, sorted by their source blocks.
+    entries: Vec<(Block, u32)>,
+    /// What each phi entry in the old pool became.
+    inputs: Vec<Value>,
+    /// The old block that each new block is a part of.
+    owners: Vec<Block>,
+}
+
+impl Rewriter {
+    /// Replaces the body of a function, if it has one. Unreachable blocks are dropped, and so are
+    /// unused instructions without effects. A pass that changes the types of parameters must
+    /// change the signature itself.
+    pub fn rewrite(&mut self, module: &mut Module, func: Func, pass: &mut dyn Pass) -> Result<()> {
+        let Some(old) = module.functions[func].body.take() else { return Ok(()) };
+        self.library.allowance += old.insts.len() * limits::EXPANSION_FACTOR;
+        let body = self.rebuild(module, func, &old, pass);
+        let (body, result) = match body {
+            Ok(body) => (body, Ok(())),
+            Err(fault) => (old, Err(fault.at(Site::Function(func)))),
+        };
+        module.functions[func].body = Some(body);
+        result
+    }
+
+    fn rebuild(
+        &mut self,
+        module: &mut Module,
+        func: Func,
+        old: &Body,
+        pass: &mut dyn Pass,
+    ) -> Result<Body> {
+        let flow = &mut self.flow;
+        flow.prepare(old);
+        let mut b = Builder::new(module, &mut self.library, old.block_count());
+        for param in old.params() {
+            b.origin = old.origin(param);
+            let ty = pass.ty(b.module, old[param].ty)?;
+            flow.values[param.index()] = b.push(Op::Param, ty);
+        }
+        for place in 0..flow.order.len() {
+            let block = flow.order[place];
+            b.begin_named(block, old.block_name(block));
+            for inst in old.block_insts(block) {
+                flow.visit(&mut b, pass, old, block, inst)
+                    .map_err(|fault| fault.at(Site::Inst(func, old.origin(inst).inst())))?;
+            }
+            flow.owners.resize(b.body.block_count(), block);
+        }
+        b.resolve_labels();
+        flow.fill_phis(&mut b, old);
+        Ok(b.finish())
+    }
+}
+
+impl Flow {
+    fn prepare(&mut self, old: &Body) {
+        self.cfg.compute(old);
+        self.dominators.compute(&self.cfg);
+        self.order.clear();
+        self.order.extend(old.blocks().filter(|&block| self.cfg.is_reachable(block)));
+        if self.order.iter().any(|&block| self.dominators.immediate(block) > block) {
+            self.order.copy_from_slice(self.cfg.reverse_postorder());
+        }
+        self.entries.clear();
+        for (phi, _) in self.order.iter().flat_map(|&block| old.phis(block)) {
+            self.entries.extend(entries(old, phi).map(|at| (old.edges[at].block, at as u32)));
+        }
+        self.entries.sort_unstable();
+        let unset = Inst::new(0).into();
+        self.values.resize(old.insts.len(), unset);
+        self.inputs.resize(old.edges.len(), unset);
+        self.owners.clear();
+    }
+
+    fn visit(
+        &mut self,
+        b: &mut Builder,
+        pass: &mut dyn Pass,
+        old: &Body,
+        block: Block,
+        inst: Inst,
+    ) -> Result<()> {
+        let origin = old.origin(inst);
+        b.origin = origin.helper();
+        let ty = pass.ty(b.module, old[inst].ty)?;
+        let first = b.body.insts.next_key();
+        let value = if let Op::Phi { math, .. } = old[inst].op {
+            let incoming = b.body.edge_list([]);
+            b.push(Op::Phi { math, incoming }, ty)
+        } else {
+            if old[inst].op.is_terminator() {
+                self.map_phi_inputs(b, pass, old, block)?;
+            }
+            let op = self.map_operation(b, pass, old, inst)?;
+            let replacement = pass.instruction(b, Step { old, inst, op, ty })?;
+            replacement.unwrap_or_else(|| b.push(op, ty))
+        };
+        if let Some(heir) = value.inst().filter(|&heir| heir >= first) {
+            b.body.origins[heir.index()] = origin;
+        }
+        self.values[inst.index()] = value;
+        b.reserve(0)
+    }
+
+    fn map_value(&self, b: &mut Builder, pass: &mut dyn Pass, value: Value) -> Result<Value> {
+        match value.kind() {
+            ValueKind::Inst(inst) => Ok(self.values[inst.index()]),
+            ValueKind::Constant(constant) => pass.constant(b, constant),
+        }
+    }
+
+    fn map_operation(
+        &self,
+        b: &mut Builder,
+        pass: &mut dyn Pass,
+        old: &Body,
+        inst: Inst,
+    ) -> Result<Op> {
+        // Mapping a constant may add to the pools, so the operands are gathered first.
+        let mut operands = smallvec::SmallVec::<[Value; 8]>::new();
+        old.for_each_operand(inst, |value| operands.push(value));
+        for operand in &mut operands {
+            *operand = self.map_value(b, pass, *operand)?;
+        }
+        let Body { values, edges, .. } = &mut b.body;
+        let mut op = old[inst].op.copy_lists((&old.values, &old.edges), (values, edges));
+        let mut operands = operands.into_iter();
+        op.map_operands(values, edges, |value| operands.next().unwrap_or(value));
+        Ok(op)
+    }
+
+    /// Maps the values that phis take from `block`, at its end.
+    fn map_phi_inputs(
+        &mut self,
+        b: &mut Builder,
+        pass: &mut dyn Pass,
+        old: &Body,
+        block: Block,
+    ) -> Result<()> {
+        let first = self.entries.partition_point(|entry| entry.0 < block);
+        for &(_, at) in self.entries[first..].iter().take_while(|entry| entry.0 == block) {
+            self.inputs[at as usize] = self.map_value(b, pass, old.edges[at as usize].value)?;
+        }
+        Ok(())
+    }
+
+    /// Gives each old phi an entry for every edge that now leads to its block.
+    fn fill_phis(&mut self, b: &mut Builder, old: &Body) {
+        if self.entries.is_empty() {
+            return;
+        }
+        self.cfg.compute(&b.body);
+        let mut input_from = vec![Value::from(Inst::new(0)); old.block_count()];
+        for &block in &self.order {
+            let sources = self.cfg.predecessors(b.place_of(block));
+            for (phi, _) in old.phis(block) {
+                for at in entries(old, phi) {
+                    input_from[old.edges[at].block.index()] = self.inputs[at];
+                }
+                let edge = |&block: &Block| Edge {
+                    value: input_from[self.owners[block.index()].index()],
+                    block,
+                };
+                b.set_incoming(self.values[phi.index()], sources.iter().map(edge));
+            }
+        }
+    }
+}
+
+/// Where a phi's entries are in the pool.
+fn entries(body: &Body, phi: Inst) -> std::ops::Range<usize> {
+    match body[phi].op {
+        Op::Phi { incoming, .. } => incoming.range(),
+        _ => 0..0,
+    }
+}
