@@ -137,6 +137,10 @@ impl Attributes {
         self.sets.intern(data)
     }
 
+    pub fn sets(&self) -> impl Iterator<Item = &AttributeData> {
+        self.sets.handles().map(|set| &self.sets[set])
+    }
+
     /// Interns the sets of the function, of its result, and of each parameter, in that order.
     pub fn list(&mut self, sets: &[AttributeSet]) -> AttributeList {
         let used =

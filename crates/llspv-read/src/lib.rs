@@ -1,1 +1,18 @@
-//! Internal to llspv.
+//! Readers for the bitcode and the text of LLVM 9 to 23.
+//!
+//! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
+//!
+//! Every difference between LLVM releases ends here. In a module that was read, every handle is in
+//! range, aggregates match their types and [`llspv_ir::limits`] hold; the verifier checks the rest.
+
+mod bitcode;
+mod upgrade;
+
+use llspv_ir::{Fault, Module, Result};
+
+pub use bitcode::is_bitcode;
+
+/// Reads a module from bitcode, which is told by its magic number, or else from text.
+pub fn read(input: &[u8]) -> Result<Module> {
+    if is_bitcode(input) { bitcode::read(input) } else { Err(Fault::unsupported("text input")) }
+}

@@ -1,0 +1,159 @@
+//! Typed pointers to `%opencl.*` and `%spirv.*` opaque structs become target extension types.
+
+use llspv_ir::{AddressSpace, Module, TargetType, Type, TypeData};
+
+/// What the typed pointer `pointee addrspace(space)*` becomes: a handle or an opaque pointer.
+pub(crate) fn pointer_to(module: &mut Module, pointee: Type, space: AddressSpace) -> Type {
+    let handle = match module.types[pointee] {
+        TypeData::Opaque(name) => str::from_utf8(&module.symbols[name]).ok().and_then(parse),
+        _ => None,
+    };
+    let Some(Handle { name, types, numbers }) = handle else {
+        return module.types.pointer(space);
+    };
+    let name = module.symbols.intern(format!("spirv.{name}").as_bytes());
+    let target = TargetType { name, types: types.into(), numbers: numbers.into() };
+    module.types.intern(TypeData::Target(Box::new(target)))
+}
+
+#[derive(PartialEq, Debug)]
+struct Handle {
+    /// Without `spirv.`.
+    name: String,
+    types: Vec<Type>,
+    numbers: Vec<u32>,
+}
+
+impl Handle {
+    fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), types: Vec::new(), numbers: Vec::new() }
+    }
+}
+
+fn parse(mut name: &str) -> Option<Handle> {
+    // LLVM keeps the names of structs distinct by appending `.N`.
+    while let Some((stem, suffix)) = name.rsplit_once('.')
+        && suffix.bytes().all(|byte| byte.is_ascii_digit())
+    {
+        name = stem;
+    }
+    match name.split_once('.')? {
+        ("opencl", rest) => opencl(rest),
+        ("spirv", rest) => spirv(rest),
+        _ => None,
+    }
+}
+
+/// `image2d_array_ro_t`, `pipe_wo_t`, `event_t` and so on. Without an access qualifier in the
+/// name, the last number is left off.
+fn opencl(name: &str) -> Option<Handle> {
+    let name = name.strip_suffix("_t")?;
+    let (stem, access) = match name.rsplit_once('_') {
+        Some((stem, "ro")) => (stem, Some(0)),
+        Some((stem, "wo")) => (stem, Some(1)),
+        Some((stem, "rw")) => (stem, Some(2)),
+        _ => (name, None),
+    };
+    let mut handle = match stem {
+        "event" => Handle::named("Event"),
+        "clk_event" => Handle::named("DeviceEvent"),
+        "queue" => Handle::named("Queue"),
+        "reserve_id" => Handle::named("ReserveId"),
+        "sampler" => Handle::named("Sampler"),
+        "pipe" => Handle::named("Pipe"),
+        _ => image(stem).or_else(|| motion_estimation(stem))?,
+    };
+    handle.numbers.extend(access);
+    Some(handle)
+}
+
+fn image(stem: &str) -> Option<Handle> {
+    let mut words = stem.split('_');
+    let mut dim = ["image1d", "image2d", "image3d"]
+        .iter()
+        .zip(0..)
+        .find_map(|(name, dim)| stem.starts_with(name).then_some(dim))?;
+    words.next();
+    let (mut depth, mut arrayed, mut multisampled) = (0, 0, 0);
+    for word in words {
+        match word {
+            "buffer" => dim = 5,
+            "depth" => depth = 1,
+            "array" => arrayed = 1,
+            "msaa" => multisampled = 1,
+            _ => return None,
+        }
+    }
+    let numbers = vec![dim, depth, arrayed, multisampled, 0, 0];
+    Some(Handle { types: vec![Type::VOID], numbers, ..Handle::named("Image") })
+}
+
+/// `intel_sub_group_avc_mce_payload` is `AvcMcePayloadINTEL`.
+fn motion_estimation(stem: &str) -> Option<Handle> {
+    let mut name = String::new();
+    for word in stem.strip_prefix("intel_sub_group_")?.split('_') {
+        let (first, rest) = word.split_at_checked(1)?;
+        name.extend([&first.to_ascii_uppercase(), rest]);
+    }
+    Some(Handle::named(&(name + "INTEL")))
+}
+
+/// `Event`, `Image._void_1_0_0_0_0_0_0` or `SampledImage.image1d_ro_t`.
+fn spirv(name: &str) -> Option<Handle> {
+    let Some((kind, operands)) = name.split_once('.') else { return Some(Handle::named(name)) };
+    let Some(operands) = operands.strip_prefix('_') else {
+        return opencl(operands).map(|image| Handle { name: kind.to_owned(), ..image });
+    };
+    let mut handle = Handle::named(kind);
+    for operand in operands.split('_') {
+        handle.types.push(match operand {
+            "void" => Type::VOID,
+            "char" | "uchar" => Type::I8,
+            "short" | "ushort" => Type::I16,
+            "int" | "uint" => Type::I32,
+            "long" | "ulong" => Type::I64,
+            "half" => Type::HALF,
+            "float" => Type::FLOAT,
+            "double" => Type::DOUBLE,
+            number => {
+                handle.numbers.push(number.parse().ok()?);
+                continue;
+            }
+        });
+    }
+    Some(handle)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn struct_names_give_the_types_that_clang_spells() {
+        let rows: [(&str, &str, &[Type], &[u32]); 10] = [
+            ("opencl.image2d_ro_t", "Image", &[Type::VOID], &[1, 0, 0, 0, 0, 0, 0]),
+            ("opencl.image1d_buffer_wo_t.12", "Image", &[Type::VOID], &[5, 0, 0, 0, 0, 0, 1]),
+            ("opencl.image2d_array_msaa_depth_t", "Image", &[Type::VOID], &[1, 1, 1, 1, 0, 0]),
+            ("opencl.pipe_wo_t", "Pipe", &[], &[1]),
+            ("opencl.pipe_t", "Pipe", &[], &[]),
+            ("opencl.clk_event_t", "DeviceEvent", &[], &[]),
+            ("opencl.intel_sub_group_avc_mce_payload_t", "AvcMcePayloadINTEL", &[], &[]),
+            ("spirv.Image._uint_2_0_0_0_0_0_2.1", "Image", &[Type::I32], &[2, 0, 0, 0, 0, 0, 2]),
+            ("spirv.SampledImage.image1d_ro_t", "SampledImage", &[Type::VOID], &[0; 7]),
+            ("spirv.Sampler", "Sampler", &[], &[]),
+        ];
+        for (spelling, name, types, numbers) in rows {
+            let expected =
+                Handle { name: name.into(), types: types.into(), numbers: numbers.into() };
+            assert_eq!(parse(spelling), Some(expected), "{spelling}");
+        }
+    }
+
+    #[test]
+    fn other_structs_are_no_handles() {
+        for name in ["struct.image2d_t", "opencl.ndrange_t", "opencl.image2d_cube_t", "spirv.X._y"]
+        {
+            assert_eq!(parse(name), None, "{name}");
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What both readers do to bring the IR of any release to one form, so that they agree.
+
+mod handles;
+mod intrinsics;
+mod pointees;
+
+use llspv_ir::{
+    CastOp, Constant, Fault, Func, MdKind, MdNode, Module, Op, Result, Symbol, Symbols, Type,
+    TypeData, Types, Value, limits,
+};
+
+pub(crate) use handles::pointer_to;
+pub(crate) use pointees::{UNTYPED, pointee_hints};
+
+/// The last step of reading.
+pub(crate) fn finish(module: &mut Module) -> Result<()> {
+    intrinsics::upgrade(module);
+    pointees::type_attributes(module)?;
+    attach_kernel_metadata(module);
+    Ok(())
+}
+
+/// Whether a declaration of this name is left out, and every call of it too.
+pub(crate) fn is_dropped(function_name: &[u8]) -> bool {
+    function_name.starts_with(b"llvm.dbg.")
+}
+
+/// The path of a `DIFile`.
+pub(crate) fn source_path(symbols: &mut Symbols, name: &[u8], directory: &[u8]) -> Symbol {
+    let absolute = matches!(name, [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]);
+    if absolute || name.is_empty() || directory.is_empty() {
+        return symbols.intern(name);
+    }
+    let separator: &[u8] = if matches!(directory, [.., b'/' | b'\\']) { b"" } else { b"/" };
+    symbols.intern(&[directory, separator, name].concat())
+}
+
+/// Interns a type, unless it exceeds a limit.
+pub(crate) fn limited_type(types: &mut Types, data: TypeData) -> Result<Type> {
+    let over = |what: &str, limit: u64, unit: &str| {
+        Err(Fault::limit(format!("{what} exceeds the limit of {limit} {unit}")))
+    };
+    match data {
+        TypeData::Int(bits) if bits > limits::INTEGER_BITS => {
+            return over(&format!("the type i{bits}"), limits::INTEGER_BITS.into(), "bits");
+        }
+        TypeData::Vector { lanes, .. } if lanes > limits::VECTOR_LANES => {
+            return over(&format!("a vector of {lanes}"), limits::VECTOR_LANES.into(), "lanes");
+        }
+        _ => {}
+    }
+    let ty = types.intern(data);
+    if types.depth(ty) > limits::TYPE_DEPTH {
+        over("the nesting of a type", limits::TYPE_DEPTH.into(), "levels")
+    } else if types.size(ty) > limits::TYPE_BYTES {
+        over("the size of a type", limits::TYPE_BYTES, "bytes")
+    } else {
+        Ok(ty)
+    }
+}
+
+/// The operation of a cast. A handle has no address space, though its typed pointer had.
+#[inline]
+pub(crate) fn cast_op(types: &Types, op: CastOp, from: Type, to: Type) -> CastOp {
+    let is_handle = |ty| matches!(types[ty], TypeData::Target(_));
+    if op == CastOp::AddrSpaceCast && (is_handle(from) || is_handle(to)) {
+        CastOp::BitCast
+    } else {
+        op
+    }
+}
+
+/// A constant expression, or its operand if it only changed the type of a typed pointer.
+pub(crate) fn expression(module: &mut Module, ty: Type, op: Op, pool: Vec<Value>) -> Constant {
+    let constants = &mut module.constants;
+    let is_zero = |index: &Value| index.constant().is_some_and(|index| constants.is_zero(index));
+    let operand = match op {
+        Op::Cast { op: CastOp::BitCast, value, .. } => value.constant(),
+        Op::Gep { base, .. } if pool.iter().all(is_zero) => base.constant(),
+        _ => None,
+    };
+    operand
+        .filter(|&operand| constants[operand].ty == ty)
+        .unwrap_or_else(|| constants.expr(ty, op, pool))
+}
+
+/// SPIR 1.2 describes kernels in `!opencl.kernels = !{!{@kernel, !{!"kind", items…}, …}, …}`.
+fn attach_kernel_metadata(module: &mut Module) {
+    let mut kernels = module.named_metadata("opencl.kernels").to_vec();
+    kernels.sort_unstable();
+    kernels.dedup();
+    let mut converted = rustc_hash::FxHashMap::default();
+    for kernel in kernels {
+        let described = |item| module.constants.function(module.metadata.constant(item)?);
+        let Some::<Func>(func) = module.metadata.item(kernel, 0).and_then(described) else {
+            continue;
+        };
+        for old in module.metadata.items(kernel).to_vec().into_iter().flatten() {
+            let Some(kind) = module.md_string(old, 0).and_then(MdKind::from_keyword) else {
+                continue;
+            };
+            let attachments = &mut module.functions[func].attachments;
+            if attachments.get(kind).is_none() {
+                let new = converted.entry(old).or_insert_with(|| {
+                    let items = module.metadata.items(old)[1..].into();
+                    module.metadata.nodes.push(MdNode::Tuple { distinct: false, items })
+                });
+                attachments.set(kind, *new);
+            }
+        }
+    }
+}
