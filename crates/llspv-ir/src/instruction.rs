@@ -308,6 +308,39 @@ macro_rules! visit_operands {
 }
 
 impl Op {
+    /// How the operation is spelled in text; a comparison comes with its condition.
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Op::Binary { op, .. } => op.keyword(),
+            Op::Cast { op, .. } => op.keyword(),
+            Op::Compare { predicate, .. } => predicate.keyword(),
+            Op::Jump { .. } | Op::Branch { .. } => "br",
+            Op::Param => "parameter",
+            Op::FNeg { .. } => "fneg",
+            Op::Select { .. } => "select",
+            Op::Freeze { .. } => "freeze",
+            Op::Phi { .. } => "phi",
+            Op::ExtractElement { .. } => "extractelement",
+            Op::InsertElement { .. } => "insertelement",
+            Op::ShuffleVector { .. } => "shufflevector",
+            Op::ExtractValue { .. } => "extractvalue",
+            Op::InsertValue { .. } => "insertvalue",
+            Op::Alloca { .. } => "alloca",
+            Op::Load { .. } => "load",
+            Op::Store { .. } => "store",
+            Op::Gep { .. } => "getelementptr",
+            Op::AtomicRmw { .. } => "atomicrmw",
+            Op::CmpXchg { .. } => "cmpxchg",
+            Op::Fence { .. } => "fence",
+            Op::Call { .. } => "call",
+            Op::Bundle { .. } => "bundle",
+            Op::VaArg { .. } => "va_arg",
+            Op::Return { .. } => "ret",
+            Op::Switch { .. } => "switch",
+            Op::Unreachable => "unreachable",
+        }
+    }
+
     #[inline]
     pub fn is_terminator(&self) -> bool {
         use Op::{Branch, Jump, Return, Switch, Unreachable};

@@ -21,6 +21,7 @@ pub mod limits;
 mod metadata;
 mod module;
 mod notes;
+pub mod print;
 mod rewrite;
 mod types;
 

@@ -18,3 +18,7 @@ pub const MANGLING_DEPTH: u32 = 64;
 pub const EXPANSION: usize = 1 << 20;
 /// How many instructions a pass may make for each one that it reads.
 pub const EXPANSION_FACTOR: usize = 4;
+/// The longest text that a module is printed as, in bytes.
+pub const PRINTED_BYTES: usize = 1 << 29;
+/// The most of a type, a constant or an instruction that a message quotes, in bytes.
+pub const QUOTED_BYTES: usize = 400;

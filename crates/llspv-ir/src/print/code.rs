@@ -1,0 +1,339 @@
+//! Blocks, instructions, and the operations that constant expressions share with them.
+
+use std::fmt::{self, Write};
+
+use cranelift_entity::EntityRef;
+
+use super::Printer;
+use super::names::{LocalNames, Quoted};
+use crate::{
+    Access, Block, Body, CallSite, Edge, Expr, FastMath, Flags, Func, Function, Inst, Instruction,
+    List, Module, Notes, Op, Ordering, SyncScope, Type, TypeData, Value, ValueKind,
+};
+
+/// A body with the names that it is printed under.
+pub(super) struct Code<'m> {
+    body: &'m Body,
+    notes: &'m Notes,
+    names: LocalNames,
+}
+
+impl<'m> Code<'m> {
+    pub fn new(module: &Module, function: &'m Function) -> Option<Self> {
+        let (body, notes) = (function.body.as_ref()?, &function.notes);
+        Some(Self { body, notes, names: LocalNames::new(module, body, notes) })
+    }
+
+    pub fn param_name(&self, index: usize) -> &str {
+        &self.names.insts[Inst::new(index)]
+    }
+
+    fn scope(&self) -> Scope<'_> {
+        Scope { code: Some(self), values: &self.body.values, edges: &self.body.edges }
+    }
+}
+
+/// What the operands of an instruction, or of a constant expression, refer to.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'a> {
+    code: Option<&'a Code<'a>>,
+    values: &'a [Value],
+    edges: &'a [Edge],
+}
+
+impl<'a> Scope<'a> {
+    pub fn of_expr(expr: &'a Expr) -> Self {
+        Self { code: None, values: &expr.pool, edges: &[] }
+    }
+
+    fn block(self, block: Block) -> &'a str {
+        self.code.map_or("", |code| &code.names.blocks[block])
+    }
+
+    fn type_of(self, module: &Module, value: Value) -> Type {
+        match value.kind() {
+            ValueKind::Constant(constant) => module.constants[constant].ty,
+            ValueKind::Inst(inst) => self.code.map_or(Type::VOID, |code| code.body[inst].ty),
+        }
+    }
+}
+
+/// In the order in which LLVM prints them.
+const FLAG_KEYWORDS: [(Flags, &str); 8] = [
+    (Flags::INBOUNDS, " inbounds"),
+    (Flags::NUSW, " nusw"),
+    (Flags::NUW, " nuw"),
+    (Flags::NSW, " nsw"),
+    (Flags::EXACT, " exact"),
+    (Flags::DISJOINT, " disjoint"),
+    (Flags::NNEG, " nneg"),
+    (Flags::SAME_SIGN, " samesign"),
+];
+
+/// Lines.
+impl Printer<'_> {
+    pub(super) fn blocks(&mut self, code: &Code) -> fmt::Result {
+        let body = code.body;
+        for block in body.blocks() {
+            self.write_if(block != Block::ENTRY, "\n")?;
+            writeln!(self, "{}:", code.names.blocks[block])?;
+            for inst in body.block_insts(block).filter(|&inst| !is_bundle(body, inst)) {
+                self.write_str("  ")?;
+                self.instruction(code, inst)?;
+                self.attachments(",", code.notes.attachments(body.origin(inst)))?;
+                self.end_line(code.notes.location(body.origin(inst)).unwrap_or_default())?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn lone_instruction(&mut self, func: Func, inst: Inst) -> fmt::Result {
+        let code = Code::new(self.module, &self.module.functions[func]).ok_or(fmt::Error)?;
+        match code.body.insts.get(inst).ok_or(fmt::Error)?.op {
+            Op::Param => self.typed_value(code.scope(), inst.into()),
+            _ => self.instruction(&code, inst),
+        }
+    }
+
+    fn instruction(&mut self, code: &Code, inst: Inst) -> fmt::Result {
+        let Instruction { ref op, ty } = code.body[inst];
+        if ty != Type::VOID {
+            write!(self, "%{} = ", code.names.insts[inst])?;
+        }
+        self.opcode(op)?;
+        match *op {
+            Op::Unreachable => Ok(()),
+            Op::Fence { ordering, scope } => self.ordering(scope, ordering),
+            Op::Call { site, callee, args, .. } => {
+                self.call(code.scope(), site, callee, args)?;
+                self.bundles(code, inst)
+            }
+            _ => {
+                self.write_char(' ')?;
+                self.operands(code.scope(), op, ty)?;
+                self.trailer(op, ty)
+            }
+        }
+    }
+
+    fn call(
+        &mut self,
+        scope: Scope,
+        site: CallSite,
+        callee: Value,
+        args: List<Value>,
+    ) -> fmt::Result {
+        let module = self.module;
+        let (site, attributes) = (module.attributes[site], &module.attributes);
+        self.convention(site.convention)?;
+        self.attributes(attributes.of_result(site.attributes))?;
+        let space = module.types.address_space(scope.type_of(module, callee));
+        self.address_space(space.unwrap_or_default())?;
+        self.write_char(' ')?;
+        self.ty(match module.types[site.signature] {
+            TypeData::Function { result, variadic: false, .. } => result,
+            _ => site.signature,
+        })?;
+        self.write_char(' ')?;
+        self.value(scope, callee)?;
+        self.write_char('(')?;
+        self.list(scope.values[args.range()].iter().enumerate(), |this, (index, &arg)| {
+            this.ty(scope.type_of(module, arg))?;
+            this.attributes(attributes.of_param(site.attributes, index))?;
+            this.write_char(' ')?;
+            this.value(scope, arg)
+        })?;
+        self.write_char(')')?;
+        self.attributes(attributes.of_function(site.attributes))
+    }
+
+    fn bundles(&mut self, code: &Code, call: Inst) -> fmt::Result {
+        let before = (0..call.0).rev().take_while(|&inst| is_bundle(code.body, Inst(inst)));
+        let Some(first) = before.last() else { return Ok(()) };
+        self.write_str(" [ ")?;
+        self.list(first..call.0, |this, inst| {
+            this.operands(code.scope(), &code.body[Inst(inst)].op, Type::VOID)
+        })?;
+        self.write_str(" ]")
+    }
+}
+
+/// The parts of an operation, from left to right.
+impl Printer<'_> {
+    pub(super) fn opcode(&mut self, op: &Op) -> fmt::Result {
+        let (no_flags, no_math) = (Flags::empty(), FastMath::empty());
+        let (flags, math) = match *op {
+            Op::Binary { flags, math, .. }
+            | Op::Cast { flags, math, .. }
+            | Op::Compare { flags, math, .. } => (flags, math),
+            Op::Gep { flags, .. } => (flags, no_math),
+            Op::FNeg { math, .. }
+            | Op::Select { math, .. }
+            | Op::Phi { math, .. }
+            | Op::Call { math, .. } => (no_flags, math),
+            _ => (no_flags, no_math),
+        };
+        let keyword = op.keyword();
+        // Flags go between `icmp` and its condition.
+        let (keyword, condition) = keyword.split_at(keyword.find(' ').unwrap_or(keyword.len()));
+        self.write_str(keyword)?;
+        FLAG_KEYWORDS.iter().try_for_each(|row| self.write_if(flags.contains(row.0), row.1))?;
+        if math.is_all() {
+            self.write_str(" fast")?;
+        } else {
+            math.iter_names().try_for_each(|flag| write!(self, " {}", flag.0.to_lowercase()))?;
+        }
+        self.write_str(condition)?;
+        self.memory_modifiers(op)
+    }
+
+    fn memory_modifiers(&mut self, op: &Op) -> fmt::Result {
+        match *op {
+            Op::Load { access, .. } | Op::Store { access, .. } => {
+                self.write_if(access.is_atomic(), " atomic")?;
+                self.write_if(access.volatile, " volatile")
+            }
+            Op::CmpXchg { access, weak, .. } => {
+                self.write_if(weak, " weak")?;
+                self.write_if(access.volatile, " volatile")
+            }
+            Op::AtomicRmw { op, access, .. } => {
+                self.write_if(access.volatile, " volatile")?;
+                write!(self, " {}", op.keyword())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn operands(&mut self, scope: Scope, op: &Op, ty: Type) -> fmt::Result {
+        match *op {
+            Op::Binary { lhs, rhs, .. } | Op::Compare { lhs, rhs, .. } if scope.code.is_some() => {
+                self.typed_value(scope, lhs)?;
+                self.write_str(", ")?;
+                self.value(scope, rhs)
+            }
+            Op::Cast { value, .. } | Op::VaArg { list: value } => {
+                self.typed_value(scope, value)?;
+                self.write_str(if matches!(op, Op::Cast { .. }) { " to " } else { ", " })?;
+                self.ty(ty)
+            }
+            Op::Load { .. } => self.type_and_operands(ty, scope, op),
+            Op::Gep { source, .. } => self.type_and_operands(source, scope, op),
+            Op::Alloca { allocated, count, .. } => {
+                let one = self.module.constants.bits(count) == Some(1);
+                if one && scope.type_of(self.module, count) == Type::I32 {
+                    self.ty(allocated)
+                } else {
+                    self.type_and_operands(allocated, scope, op)
+                }
+            }
+            Op::ExtractValue { index, .. } | Op::InsertValue { index, .. } => {
+                self.typed_operands(scope, op)?;
+                write!(self, ", {index}")
+            }
+            Op::Bundle { tag, .. } => {
+                write!(self, "{}(", Quoted(&self.module.symbols[tag]))?;
+                self.typed_operands(scope, op)?;
+                self.write_char(')')
+            }
+            _ => self.flow_operands(scope, op, ty),
+        }
+    }
+
+    fn flow_operands(&mut self, scope: Scope, op: &Op, ty: Type) -> fmt::Result {
+        let edges = |list: List<Edge>| scope.edges.get(list.range()).unwrap_or_default();
+        match *op {
+            Op::Phi { incoming, .. } => {
+                self.ty(ty)?;
+                self.write_if(!incoming.is_empty(), " ")?;
+                self.list(edges(incoming), |this, edge| {
+                    this.write_str("[ ")?;
+                    this.value(scope, edge.value)?;
+                    write!(this, ", %{} ]", scope.block(edge.block))
+                })
+            }
+            Op::Return { value: None } => self.write_str("void"),
+            Op::Jump { target } => write!(self, "label %{}", scope.block(target)),
+            Op::Branch { condition, if_true, if_false } => {
+                self.typed_value(scope, condition)?;
+                write!(self, ", label %{}, label %{}", scope.block(if_true), scope.block(if_false))
+            }
+            Op::Switch { value, default, cases } => {
+                self.typed_value(scope, value)?;
+                write!(self, ", label %{} [", scope.block(default))?;
+                for case in edges(cases) {
+                    self.write_char(' ')?;
+                    self.typed_value(scope, case.value)?;
+                    write!(self, ", label %{}", scope.block(case.block))?;
+                }
+                self.write_str(" ]")
+            }
+            _ => self.typed_operands(scope, op),
+        }
+    }
+
+    fn trailer(&mut self, op: &Op, ty: Type) -> fmt::Result {
+        match *op {
+            Op::Alloca { align, .. } => {
+                write!(self, ", align {}", align.bytes())?;
+                let space = self.module.types.address_space(ty).unwrap_or_default();
+                self.write_if(space.0 != 0, ",")?;
+                self.address_space(space)
+            }
+            Op::Load { access, .. } | Op::Store { access, .. } | Op::AtomicRmw { access, .. } => {
+                self.access(access, Ordering::NotAtomic)
+            }
+            Op::CmpXchg { access, failure, .. } => self.access(access, failure),
+            _ => Ok(()),
+        }
+    }
+
+    fn access(&mut self, access: Access, failure: Ordering) -> fmt::Result {
+        self.ordering(access.scope, access.ordering)?;
+        self.ordering(SyncScope::System, failure)?;
+        write!(self, ", align {}", access.align.bytes())
+    }
+
+    fn ordering(&mut self, scope: SyncScope, ordering: Ordering) -> fmt::Result {
+        match (ordering, scope) {
+            (Ordering::NotAtomic, _) => Ok(()),
+            (_, SyncScope::System) => write!(self, " {}", ordering.keyword()),
+            _ => write!(self, " syncscope(\"{}\") {}", scope.keyword(), ordering.keyword()),
+        }
+    }
+}
+
+/// Operands.
+impl Printer<'_> {
+    fn type_and_operands(&mut self, ty: Type, scope: Scope, op: &Op) -> fmt::Result {
+        self.ty(ty)?;
+        self.write_str(", ")?;
+        self.typed_operands(scope, op)
+    }
+
+    fn typed_operands(&mut self, scope: Scope, op: &Op) -> fmt::Result {
+        let mut operands = Vec::new();
+        op.for_each_operand(scope.values, scope.edges, |operand| operands.push(operand));
+        self.list(operands, |this, operand| this.typed_value(scope, operand))
+    }
+
+    fn typed_value(&mut self, scope: Scope, value: Value) -> fmt::Result {
+        self.ty(scope.type_of(self.module, value))?;
+        self.write_char(' ')?;
+        self.value(scope, value)
+    }
+
+    fn value(&mut self, scope: Scope, value: Value) -> fmt::Result {
+        match value.kind() {
+            ValueKind::Constant(constant) => self.constant(constant),
+            ValueKind::Inst(inst) => match scope.code.map_or("", |code| &code.names.insts[inst]) {
+                "" => self.write_str("<no value>"),
+                name => write!(self, "%{name}"),
+            },
+        }
+    }
+}
+
+fn is_bundle(body: &Body, inst: Inst) -> bool {
+    matches!(body[inst].op, Op::Bundle { .. })
+}

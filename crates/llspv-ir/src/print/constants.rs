@@ -1,0 +1,165 @@
+//! Constants and metadata.
+
+use std::fmt::{self, Write};
+
+use super::Printer;
+use super::code::Scope;
+use super::names::{GlobalNames, Quoted};
+use crate::{Constant, ConstantKind, FloatKind, InlineAsm, Md, MdNode, Type, TypeData};
+
+impl Printer<'_> {
+    pub(super) fn typed_constant(&mut self, constant: Constant) -> fmt::Result {
+        self.ty(self.module.constants[constant].ty)?;
+        self.write_char(' ')?;
+        self.constant(constant)
+    }
+
+    pub(super) fn constant(&mut self, constant: Constant) -> fmt::Result {
+        let module = self.module;
+        let ty = module.constants[constant].ty;
+        match module.constants[constant].kind {
+            ConstantKind::Bits(bits) => self.number(ty, &[bits]),
+            ConstantKind::WideBits(ref words) => self.number(ty, words),
+            ConstantKind::Zero => self.write_str(match module.types[ty] {
+                TypeData::Pointer(_) | TypeData::TypedPointer { .. } => "null",
+                TypeData::Token => "none",
+                _ => "zeroinitializer",
+            }),
+            ConstantKind::Undef => self.write_str("undef"),
+            ConstantKind::Poison => self.write_str("poison"),
+            ConstantKind::Aggregate(ref members) => self.aggregate(ty, members),
+            ConstantKind::Global(global) => self.global_name(|names| &names.globals[global]),
+            ConstantKind::Function(func) => self.global_name(|names| &names.functions[func]),
+            ConstantKind::Alias(alias) => self.global_name(|names| &names.aliases[alias]),
+            ConstantKind::Expr(ref expr) => {
+                self.opcode(&expr.op)?;
+                self.write_str(" (")?;
+                self.operands(Scope::of_expr(expr), &expr.op, ty)?;
+                self.write_char(')')
+            }
+            ConstantKind::Metadata(node) => self.metadata(node),
+            ConstantKind::InlineAsm(ref asm) => self.inline_asm(asm),
+        }
+    }
+
+    pub(super) fn global_name(&mut self, pick: impl Fn(&GlobalNames) -> &String) -> fmt::Result {
+        let names = self.global_names.get_or_insert_with(|| GlobalNames::new(self.module));
+        let name = pick(names).clone();
+        write!(self, "@{name}")
+    }
+
+    fn inline_asm(&mut self, asm: &InlineAsm) -> fmt::Result {
+        let symbols = &self.module.symbols;
+        self.write_str(if asm.side_effects { "asm sideeffect" } else { "asm" })?;
+        write!(self, " {}, {}", Quoted(&symbols[asm.text]), Quoted(&symbols[asm.constraints]))
+    }
+
+    fn number(&mut self, ty: Type, words: &[u64]) -> fmt::Result {
+        let word = |index: usize| words.get(index).copied().unwrap_or(0);
+        let (low, high) = (word(0), word(1));
+        match self.module.types[ty] {
+            TypeData::Int(1) => write!(self, "{}", low != 0),
+            TypeData::Int(bits @ 2..=128) => {
+                let value = u128::from(high) << 64 | u128::from(low);
+                write!(self, "{}", (value << (128 - bits)) as i128 >> (128 - bits))
+            }
+            TypeData::Float(FloatKind::Half) => write!(self, "0xH{low:04X}"),
+            TypeData::Float(FloatKind::BFloat) => write!(self, "0xR{low:04X}"),
+            TypeData::Float(FloatKind::Float) => self.double(widen(low as u32)),
+            TypeData::Float(FloatKind::Double) => self.double(low),
+            TypeData::Float(FloatKind::X86Fp80) => write!(self, "0xK{high:04X}{low:016X}"),
+            TypeData::Float(FloatKind::Fp128) => write!(self, "0xL{low:016X}{high:016X}"),
+            TypeData::Float(FloatKind::PpcFp128) => write!(self, "0xM{low:016X}{high:016X}"),
+            _ if words.iter().skip(1).all(|&word| word == 0) => write!(self, "{low}"),
+            _ => {
+                self.write_str("u0x")?;
+                words.iter().rev().try_for_each(|word| write!(self, "{word:016X}"))
+            }
+        }
+    }
+
+    /// The shortest decimal that reads back as these bits, where there is one.
+    fn double(&mut self, bits: u64) -> fmt::Result {
+        let value = f64::from_bits(bits);
+        if !value.is_finite() {
+            return write!(self, "0x{bits:016X}");
+        }
+        let text = format!("{value:?}");
+        self.write_str(&if text.contains('.') { text } else { text.replace('e', ".0e") })
+    }
+
+    fn aggregate(&mut self, ty: Type, members: &[Constant]) -> fmt::Result {
+        let module = self.module;
+        let (open, close) = match module.types[ty] {
+            TypeData::Struct { packed, .. } => {
+                return self.braced(packed, members, Self::typed_constant);
+            }
+            TypeData::Array { element: Type::I8, .. }
+                if let Some(bytes) = members
+                    .iter()
+                    .map(|&member| Some(module.constants.bits(member)? as u8))
+                    .collect::<Option<Vec<u8>>>() =>
+            {
+                return write!(self, "c{}", Quoted(&bytes));
+            }
+            TypeData::Vector { .. } => ('<', '>'),
+            _ => ('[', ']'),
+        };
+        self.write_char(open)?;
+        self.list(members.iter().copied(), Self::typed_constant)?;
+        self.write_char(close)
+    }
+
+    /// A node as an operand or an attachment.
+    pub(super) fn metadata(&mut self, node: Md) -> fmt::Result {
+        let module = self.module;
+        match module.metadata[node] {
+            MdNode::String(text) => write!(self, "!{}", Quoted(&module.symbols[text])),
+            // A corrupt file could make a node and a constant hold each other.
+            MdNode::Constant(constant) if !self.inside_node => {
+                self.inside_node = true;
+                self.typed_constant(constant)?;
+                self.inside_node = false;
+                Ok(())
+            }
+            MdNode::Tuple { distinct, ref items } if distinct || !items.is_empty() => {
+                self.node_number(node)
+            }
+            _ => self.write_str("!{}"),
+        }
+    }
+
+    pub(super) fn node_number(&mut self, node: Md) -> fmt::Result {
+        let name = self.nodes.mention(node, |number| format!("!{number}"));
+        self.write_str(&name)
+    }
+
+    /// Defines every node that has been mentioned, and those that they mention.
+    pub(super) fn node_definitions(&mut self) -> fmt::Result {
+        let metadata = &self.module.metadata;
+        let mut next = 0;
+        while let Some(&node) = self.nodes.order.get(next) {
+            self.write_if(next == 0, "\n")?;
+            write!(self, "!{next} = ")?;
+            let distinct = matches!(metadata[node], MdNode::Tuple { distinct: true, .. });
+            self.write_str(if distinct { "distinct !{" } else { "!{" })?;
+            self.list(metadata.items(node), |this, item| match *item {
+                Some(item) => this.metadata(item),
+                None => this.write_str("null"),
+            })?;
+            self.write_str("}\n")?;
+            next += 1;
+        }
+        Ok(())
+    }
+}
+
+/// The `double` that spells a `float`. A conversion could change the bits of a NaN.
+fn widen(bits: u32) -> u64 {
+    let value = f32::from_bits(bits);
+    if value.is_nan() {
+        u64::from(bits >> 31) << 63 | 0x7FF << 52 | u64::from(bits & 0x7F_FFFF) << 29
+    } else {
+        f64::from(value).to_bits()
+    }
+}
