@@ -2,3 +2,4 @@
 
 mod legalize;
 mod mangling;
+mod writer;

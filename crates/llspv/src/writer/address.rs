@@ -1,0 +1,252 @@
+//! Pointers: changing what they point to, and `getelementptr`.
+
+use llspv_ir::{Fault, Flags, Type, TypeData, Types, Value};
+use llspv_spirv::{Id, Op};
+use smallvec::SmallVec;
+
+use super::{Typed, Writer, space};
+
+type Indices = SmallVec<[Id; 8]>;
+
+/// The member with which a struct or an array starts, which has the same address.
+pub(crate) fn leading_member(types: &Types, ty: Type) -> Option<Type> {
+    types.member(ty, 0).filter(|_| types.is_aggregate(ty))
+}
+
+/// Whether a `getelementptr` with one index over this type only counts bytes, as the optimiser
+/// writes it, and so says nothing of what the memory holds.
+pub(crate) fn is_raw_bytes(types: &Types, source: Type) -> bool {
+    source == Type::I8 || matches!(types[source], TypeData::Array { element: Type::I8, .. })
+}
+
+impl Writer<'_> {
+    /// The same address as a pointer to `pointee`.
+    #[inline]
+    pub fn point_to(&mut self, pointer: Typed, pointee: Type) -> Typed {
+        if self.pointee(pointer.ty) == pointee { pointer } else { self.repoint(pointer, pointee) }
+    }
+
+    fn repoint(&mut self, pointer: Typed, pointee: Type) -> Typed {
+        let ty = self.pointer_type(pointee, self.space_of(pointer.ty));
+        match self
+            .leading_types(self.pointee(pointer.ty))
+            .iter()
+            .position(|&inner| inner == pointee)
+        {
+            Some(depth) => {
+                let zeros: Indices = smallvec::smallvec![self.u32(0); depth];
+                self.value(Op::AccessChain, ty, (pointer.id, zeros))
+            }
+            None => self.value(Op::Bitcast, ty, pointer.id),
+        }
+    }
+
+    /// `ty` and the first few types that it starts with, outermost first.
+    fn leading_types(&mut self, ty: Type) -> SmallVec<[Type; 8]> {
+        let mut chain: SmallVec<[Type; 8]> = smallvec::smallvec![ty];
+        while let Some(&outer) = chain.last()
+            && chain.len() < chain.inline_size()
+            && leading_member(&self.module.types, outer).is_some()
+        {
+            chain.push(self.member_type(outer, 0));
+        }
+        chain
+    }
+
+    /// An operand as a pointer to `pointee`.
+    #[inline]
+    pub fn pointer_operand(&mut self, value: Value, pointee: Type) -> Typed {
+        match value.constant().filter(|&constant| self.is_untyped_pointer(constant)) {
+            Some(constant) => {
+                let ty =
+                    self.pointer_type(pointee, self.space_of(self.module.constants[constant].ty));
+                if self.module.constants.is_zero(constant) { self.null(ty) } else { self.undef(ty) }
+            }
+            None => {
+                let pointer = self.operand(value);
+                self.point_to(pointer, pointee)
+            }
+        }
+    }
+
+    /// An operand as a pointer through which values of type `ty` are read or written. If those
+    /// are pointers themselves, it keeps whatever they already point to.
+    #[inline]
+    pub fn access_operand(&mut self, value: Value, ty: Type) -> Typed {
+        let Some(space) = self.module.types.address_space(ty) else {
+            return self.pointer_operand(value, ty);
+        };
+        let (pointer, space) = (self.operand(value), super::canonical_space(space));
+        let held = self.pointee(pointer.ty);
+        if self.module.types.address_space(held) == Some(space) {
+            return pointer;
+        }
+        let leading = self.leading_types(held);
+        let found = leading
+            .into_iter()
+            .find(|&inner| self.module.types.address_space(inner) == Some(space));
+        let pointee = found.unwrap_or_else(|| self.pointer_type(self.pointee(ty), space));
+        self.point_to(pointer, pointee)
+    }
+
+    pub(super) fn cast_address_space(
+        &mut self,
+        pointer: Typed,
+        to: llspv_ir::AddressSpace,
+    ) -> Typed {
+        let in_generic = |space| matches!(space, space::PRIVATE | space::GLOBAL | space::LOCAL);
+        let op = match (self.space_of(pointer.ty), to) {
+            (from, to) if from == to => return pointer,
+            (from, space::GENERIC) if in_generic(from) => Op::PtrCastToGeneric,
+            (space::GENERIC, to) if in_generic(to) => Op::GenericCastToPtr,
+            (from, to) => {
+                let message = format!(
+                    "SPIR-V cannot cast a pointer from address space {} to {}",
+                    from.0, to.0
+                );
+                return self.fail(Fault::unsupported(message));
+            }
+        };
+        let ty = self.pointer_type(self.pointee(pointer.ty), to);
+        self.value(op, ty, pointer.id)
+    }
+
+    /// A `getelementptr` whose result is wanted as type `ty`.
+    pub(super) fn element_address(
+        &mut self,
+        flags: Flags,
+        source: Type,
+        base: Value,
+        indices: &[Value],
+        ty: Type,
+    ) -> Typed {
+        let inbounds = flags.contains(Flags::INBOUNDS) && !self.avoid_poison;
+        let Some((&element, members)) = indices.split_first() else { return self.operand(base) };
+        if members.is_empty() && is_raw_bytes(&self.module.types, source) {
+            let (base, wanted) = (self.operand(base), self.pointee(ty));
+            let address = self.byte_address(inbounds, base, source, element, wanted);
+            // `i8` is also what inference says when it has no idea.
+            return if wanted == Type::I8 { address } else { self.point_to(address, wanted) };
+        }
+        let base = self.access_operand(base, source);
+        let element =
+            (self.module.constants.bits(element) != Some(0)).then(|| self.operand(element).id);
+        let (mut reached, mut ids) = (self.pointee(base.ty), Indices::new());
+        for &index in members {
+            ids.push(self.operand(index).id);
+            reached = self.member_type(reached, self.module.constants.bits(index).unwrap_or(0));
+        }
+        self.access_chain(inbounds, base, element, &ids, reached)
+    }
+
+    /// Steps over `index` times the bytes of `source`, in the pointer's own terms where they fit.
+    fn byte_address(
+        &mut self,
+        inbounds: bool,
+        base: Typed,
+        source: Type,
+        index: Value,
+        wanted: Type,
+    ) -> Typed {
+        let (types, held) = (&self.module.types, self.pointee(base.ty));
+        let stride = types.size(source);
+        let offset = self
+            .module
+            .constants
+            .signed_bits(types, index)
+            .and_then(|n| n.checked_mul(stride as i64));
+        if let Some(offset) = offset {
+            for unit in [held, wanted, Type::I8] {
+                if let Some(path) = self.path_to_offset(unit, offset, wanted) {
+                    return self.follow(inbounds, base, unit, &path);
+                }
+            }
+        }
+        let mut units = self.leading_types(held);
+        units.insert(0, wanted);
+        units.retain(|&mut unit| self.step_size(unit) == Some(stride));
+        // The wanted type is best, and costs no cast if the pointer has it already.
+        let unit = units.iter().copied().find(|&unit| unit != Type::I8).unwrap_or(source);
+        let (base, element) = (self.point_to(base, unit), self.operand(index).id);
+        self.access_chain(inbounds, base, Some(element), &[], unit)
+    }
+
+    /// The size of a type whose size the module's consumer is sure to agree on.
+    fn step_size(&self, ty: Type) -> Option<u64> {
+        let types = &self.module.types;
+        (types.is_sized(ty) && !matches!(types[ty], TypeData::Target(_)))
+            .then(|| types.size(ty))
+            .filter(|&size| size > 0)
+    }
+
+    /// The element of an array of `unit`s, and the members in it, that start at `offset`.
+    fn path_to_offset(&mut self, unit: Type, offset: i64, wanted: Type) -> Option<Path> {
+        let size = self.step_size(unit)? as i64;
+        let mut rest = u64::try_from(offset % size).ok()?;
+        let mut path = Path { element: offset / size, members: SmallVec::new(), reached: unit };
+        while rest != 0
+            || (path.reached != wanted && self.leading_types(path.reached).contains(&wanted))
+        {
+            let types = &self.module.types;
+            let (index, start) = match types[path.reached] {
+                TypeData::Array { element, len } => {
+                    let size = self.step_size(element)?;
+                    Some((rest / size, rest / size * size)).filter(|&(index, _)| index < len)?
+                }
+                TypeData::Struct { .. } => {
+                    let offsets = types.field_offsets(path.reached);
+                    let index = if rest == 0 {
+                        0
+                    } else {
+                        offsets.partition_point(|&start| start <= rest).checked_sub(1)?
+                    };
+                    (index as u64, offsets[index])
+                }
+                _ => return None,
+            };
+            if path.members.len() == path.members.inline_size() {
+                return None;
+            }
+            path.members.push(i32::try_from(index).ok()?);
+            path.reached = self.member_type(path.reached, index);
+            rest -= start;
+        }
+        Some(path)
+    }
+
+    fn follow(&mut self, inbounds: bool, base: Typed, unit: Type, path: &Path) -> Typed {
+        let base = self.point_to(base, unit);
+        let element = (path.element != 0).then(|| self.int(self.size_type, path.element as u64).id);
+        let members: Indices = path.members.iter().map(|&index| self.u32(index as u32)).collect();
+        self.access_chain(inbounds, base, element, &members, path.reached)
+    }
+
+    fn access_chain(
+        &mut self,
+        inbounds: bool,
+        base: Typed,
+        element: Option<Id>,
+        members: &[Id],
+        reached: Type,
+    ) -> Typed {
+        let op = match (element, inbounds) {
+            (None, _) if members.is_empty() => return base,
+            (None, false) => Op::AccessChain,
+            (None, true) => Op::InBoundsAccessChain,
+            (Some(_), false) => Op::PtrAccessChain,
+            (Some(_), true) => Op::InBoundsPtrAccessChain,
+        };
+        let ty = if members.is_empty() {
+            base.ty
+        } else {
+            self.pointer_type(reached, self.space_of(base.ty))
+        };
+        self.value(op, ty, (base.id, element, members))
+    }
+}
+
+struct Path {
+    element: i64,
+    members: SmallVec<[i32; 8]>,
+    reached: Type,
+}

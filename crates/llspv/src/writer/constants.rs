@@ -1,0 +1,308 @@
+//! Constants and initializers, each declared after everything that it names.
+
+use bitflags::bitflags;
+use llspv_ir::{Constant, ConstantKind, Fault, Site, Type, TypeData, Value, print};
+use llspv_spirv::{Id, Op, Operand, Operands};
+use smallvec::{SmallVec, smallvec};
+
+use super::{Typed, Writer};
+
+#[derive(Clone, Copy)]
+pub(super) struct Declared {
+    value: Typed,
+    holds: Holds,
+}
+
+bitflags! {
+    /// What a constant is, or has among its parts at any depth.
+    #[derive(Clone, Copy)]
+    struct Holds: u8 {
+        const UNDEFINED = 1;
+        const ADDRESS = 1 << 1;
+        const EXPRESSION = 1 << 2;
+    }
+}
+
+/// The instructions that `OpSpecConstantOp` can stand for in a kernel module.
+#[rustfmt::skip]
+const CONSTANT_OPERATIONS: &[Op] = &[
+    Op::SConvert, Op::UConvert, Op::FConvert, Op::SNegate, Op::Not, Op::IAdd, Op::ISub, Op::IMul,
+    Op::UDiv, Op::SDiv, Op::UMod, Op::SRem, Op::ShiftRightLogical, Op::ShiftRightArithmetic,
+    Op::ShiftLeftLogical, Op::BitwiseOr, Op::BitwiseXor, Op::BitwiseAnd, Op::VectorShuffle,
+    Op::CompositeExtract, Op::CompositeInsert, Op::LogicalOr, Op::LogicalAnd, Op::LogicalEqual,
+    Op::LogicalNotEqual, Op::Select, Op::IEqual, Op::INotEqual, Op::ULessThan, Op::SLessThan,
+    Op::UGreaterThan, Op::SGreaterThan, Op::ULessThanEqual, Op::SLessThanEqual,
+    Op::UGreaterThanEqual, Op::SGreaterThanEqual, Op::ConvertFToS, Op::ConvertSToF, Op::ConvertFToU,
+    Op::ConvertUToF, Op::ConvertPtrToU, Op::ConvertUToPtr, Op::GenericCastToPtr,
+    Op::PtrCastToGeneric, Op::Bitcast, Op::FNegate, Op::FAdd, Op::FSub, Op::FMul, Op::FDiv,
+    Op::AccessChain, Op::InBoundsAccessChain, Op::PtrAccessChain, Op::InBoundsPtrAccessChain,
+];
+
+impl Writer<'_> {
+    #[inline]
+    pub fn constant(&mut self, constant: Constant) -> Typed {
+        match self.constants[constant] {
+            Some(Declared { value, holds }) if holds.is_empty() => value,
+            _ => self.use_constant(constant),
+        }
+    }
+
+    fn use_constant(&mut self, mut constant: Constant) -> Typed {
+        if self.avoid_poison && !self.in_constant {
+            constant = self.without_undefined(constant);
+        }
+        let Declared { value, holds } =
+            self.constants[constant].unwrap_or_else(|| self.declare_with_parts(constant));
+        if holds.contains(Holds::ADDRESS) && !self.in_constant {
+            self.uses.note_address(constant);
+        }
+        value
+    }
+
+    pub(super) fn holds_address(&self, constant: Constant) -> bool {
+        self.constants[constant].is_some_and(|declared| declared.holds.contains(Holds::ADDRESS))
+    }
+
+    /// The number with these bits, in every lane if `ty` is a vector.
+    pub fn int(&mut self, ty: Type, bits: u64) -> Typed {
+        let (constants, types) = (&mut self.module.constants, &self.module.types);
+        let scalar = constants.number(types, types.scalar(ty), bits);
+        let constant = constants.splat(types, ty, scalar);
+        self.constant(constant)
+    }
+
+    pub fn u32(&mut self, value: u32) -> Id {
+        self.int(Type::I32, value.into()).id
+    }
+
+    pub fn null(&mut self, ty: Type) -> Typed {
+        let constant = self.module.constants.zero(&self.module.types, ty);
+        self.constant(constant)
+    }
+
+    pub fn undef(&mut self, ty: Type) -> Typed {
+        let constant = self.module.constants.undef(ty);
+        self.constant(constant)
+    }
+
+    pub(super) fn constant_operation(&mut self, op: Op, ty: Id, operands: impl Operands) -> Id {
+        if !CONSTANT_OPERATIONS.contains(&op) {
+            let message =
+                format!("this initializer needs {op}, which SPIR-V does not allow in a constant");
+            return self.fail(Fault::unsupported(message)).id;
+        }
+        self.spirv.constant(Op::SpecConstantOp, ty, (op, operands))
+    }
+
+    /// The same constant with zero for each `undef` and `poison` member.
+    fn without_undefined(&mut self, constant: Constant) -> Constant {
+        let ty = self.module.constants[constant].ty;
+        match &self.module.constants[constant].kind {
+            ConstantKind::Undef | ConstantKind::Poison if self.has_null(ty) => {
+                self.module.constants.zero(&self.module.types, ty)
+            }
+            ConstantKind::Aggregate(members) => {
+                let members = members.to_vec();
+                let declared =
+                    self.constants[constant].unwrap_or_else(|| self.declare_with_parts(constant));
+                if !declared.holds.contains(Holds::UNDEFINED) {
+                    return constant;
+                }
+                let members: Vec<_> =
+                    members.into_iter().map(|member| self.without_undefined(member)).collect();
+                self.module.constants.aggregate(ty, members)
+            }
+            _ => constant,
+        }
+    }
+
+    /// Images, samplers and pipes have no null, and neither has anything that holds one.
+    fn has_null(&self, ty: Type) -> bool {
+        let (types, symbols) = (&self.module.types, &self.module.symbols);
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut pending: SmallVec<[Type; 8]> = smallvec![ty];
+        while let Some(ty) = pending.pop() {
+            match &types[ty] {
+                TypeData::Target(target) => {
+                    let nullable: [&[u8]; _] =
+                        [b"spirv.Event", b"spirv.DeviceEvent", b"spirv.Queue", b"spirv.ReserveId"];
+                    if !nullable.contains(&&symbols[target.name]) {
+                        return false;
+                    }
+                }
+                _ if types.is_aggregate(ty) && seen.insert(ty) => pending.extend(types.parts(ty)),
+                _ => {}
+            }
+        }
+        true
+    }
+
+    /// Visits what must be declared before a constant: its parts, or a global's initializer.
+    pub(super) fn for_each_dependency(&self, constant: Constant, mut visit: impl FnMut(Constant)) {
+        match self.module.constants[constant].kind {
+            ConstantKind::Global(global) => {
+                self.initializer(global).into_iter().for_each(&mut visit)
+            }
+            _ => self.module.constants.for_each_part(constant, visit),
+        }
+    }
+
+    /// Null and undefined pointers take their type from each use, so are declared there.
+    fn awaits_declaration(&self, constant: Constant) -> bool {
+        self.constants[constant].is_none() && !self.is_untyped_pointer(constant)
+    }
+
+    pub(super) fn is_untyped_pointer(&self, constant: Constant) -> bool {
+        let data = &self.module.constants[constant];
+        matches!(data.kind, ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison)
+            && self.module.types.address_space(data.ty).is_some()
+    }
+
+    /// Declares depth first without recursion, because a chain of initializers has no bound.
+    fn declare_with_parts(&mut self, root: Constant) -> Declared {
+        let was_in_constant = std::mem::replace(&mut self.in_constant, true);
+        let mut open_globals = rustc_hash::FxHashSet::default();
+        let mut stack: SmallVec<[(Constant, bool); 16]> = smallvec![(root, false)];
+        while let Some((constant, parts_are_done)) = stack.pop() {
+            if parts_are_done {
+                self.constants[constant] = Some(self.declare_one(constant));
+                if let Some(global) =
+                    self.global_named_by(constant).filter(|_| self.fault.is_some())
+                {
+                    self.fault = self.fault.take().map(|fault| fault.at(Site::Global(global)));
+                }
+            } else if self.constants[constant].is_none() {
+                if self.global_named_by(constant).is_some() && !open_globals.insert(constant) {
+                    self.refuse_cycle(constant, &stack);
+                    self.constants[constant] =
+                        Some(Declared { value: Typed::FAILED, holds: Holds::empty() });
+                    continue;
+                }
+                stack.push((constant, true));
+                let first = stack.len();
+                self.for_each_dependency(constant, |part| {
+                    if self.awaits_declaration(part) {
+                        stack.push((part, false));
+                    }
+                });
+                stack[first..].reverse();
+            }
+        }
+        self.in_constant = was_in_constant;
+        self.constants[root].expect("the root is declared last")
+    }
+
+    pub(super) fn global_named_by(&self, constant: Constant) -> Option<llspv_ir::Global> {
+        match self.module.constants[constant].kind {
+            ConstantKind::Global(global) => Some(global),
+            _ => None,
+        }
+    }
+
+    #[cold]
+    fn refuse_cycle(&mut self, repeated: Constant, stack: &[(Constant, bool)]) {
+        const MOST_NAMES: usize = 12;
+        let open = stack.iter().filter(|entry| entry.1).map(|entry| entry.0);
+        let cycle = open.skip_while(|&constant| constant != repeated).chain([repeated]);
+        let mut names: Vec<_> = cycle
+            .filter_map(|constant| self.global_named_by(constant))
+            .map(|global| {
+                format!("@{}", self.module.symbols.display(self.module.globals[global].name))
+            })
+            .collect();
+        if names.len() > MOST_NAMES {
+            names.splice(MOST_NAMES - 2..names.len() - 1, ["...".to_owned()]);
+        }
+        let message =
+            format!("SPIR-V cannot express a cycle of initializers: {}", names.join(" -> "));
+        let site = self.global_named_by(repeated).map_or(Site::Module, Site::Global);
+        self.fail(Fault::unsupported(message).at(site));
+    }
+
+    fn declare_one(&mut self, constant: Constant) -> Declared {
+        let ty = self.module.constants[constant].ty;
+        let mut holds = Holds::empty();
+        self.module.constants.for_each_part(constant, |part| {
+            holds |= self.constants[part].map_or(Holds::empty(), |declared| declared.holds);
+            if self.module.constants.is_undefined(part) {
+                holds |= Holds::UNDEFINED;
+            }
+        });
+        let value = match self.module.constants[constant].kind.clone() {
+            ConstantKind::Bits(0) if ty == Type::I1 => {
+                self.plain_constant(Op::ConstantFalse, ty, ())
+            }
+            ConstantKind::Bits(_) if ty == Type::I1 => {
+                self.plain_constant(Op::ConstantTrue, ty, ())
+            }
+            ConstantKind::Bits(bits) => {
+                self.plain_constant(Op::Constant, ty, self.literal(ty, bits))
+            }
+            ConstantKind::Zero if self.has_null(ty) => {
+                self.plain_constant(Op::ConstantNull, ty, ())
+            }
+            // A null image, sampler or pipe cannot be used, only overwritten.
+            ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => {
+                holds |= Holds::UNDEFINED;
+                self.plain_constant(Op::Undef, ty, ())
+            }
+            ConstantKind::Aggregate(members) => {
+                let members: Vec<Id> = (0..)
+                    .zip(members)
+                    .map(|(index, member)| self.constituent(ty, index, member))
+                    .collect();
+                let is_plain = !holds.intersects(Holds::ADDRESS | Holds::EXPRESSION);
+                self.plain_constant(
+                    if is_plain { Op::ConstantComposite } else { Op::SpecConstantComposite },
+                    ty,
+                    members,
+                )
+            }
+            ConstantKind::Global(global) => {
+                holds |= Holds::ADDRESS;
+                self.declare_global(global)
+            }
+            ConstantKind::Expr(expr) => {
+                holds |= Holds::EXPRESSION;
+                self.operation(expr.op, ty, &expr.pool)
+            }
+            ref other => {
+                // A wide number's type is the thing to name.
+                self.ty(ty);
+                let what = match other {
+                    ConstantKind::Function(_) => "function pointers are not supported",
+                    ConstantKind::InlineAsm(_) => "inline assembly is not supported",
+                    _ => "this constant has no form in SPIR-V",
+                };
+                self.fail(Fault::unsupported(format!(
+                    "{what}: {}",
+                    print::constant(self.module, constant)
+                )))
+            }
+        };
+        Declared { value, holds }
+    }
+
+    fn constituent(&mut self, composite: Type, index: u64, member: Constant) -> Id {
+        let ty = self.member_type(composite, index);
+        let value = self.operand_as(Value::from(member), ty);
+        // A variable may be an initializer, but only a constant may be a part of one.
+        let is_variable = self.module.types.pointee(ty).is_some()
+            && self.spirv.describe(value.id).is_some_and(|(op, _)| op == Op::Variable);
+        if is_variable { self.value(Op::Bitcast, ty, value.id).id } else { value.id }
+    }
+
+    fn plain_constant(&mut self, op: Op, ty: Type, operands: impl Operands) -> Typed {
+        let ty_id = self.ty(ty);
+        Typed { id: self.spirv.constant(op, ty_id, operands), ty }
+    }
+
+    /// A number of type `ty` as the words of an instruction.
+    pub fn literal(&self, ty: Type, bits: u64) -> Operand<'static> {
+        if self.module.types.bits(ty) > 32 {
+            Operand::Literal64(bits)
+        } else {
+            Operand::Literal(bits as u32)
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! A typed layer over the SPIR-V builder, on which the emitter and the builtins are written.
+//!
+//! Every value carries its IR type, with what a pointer points to, and is cast where a use needs
+//! another. So a poor guess by pointee inference costs a cast, never correctness.
+//!
+//! No call fails by itself: the first fault is kept until [`Writer::check`] is asked for it.
+
+mod address;
+mod call;
+mod constants;
+mod operations;
+mod symbols;
+mod types;
+mod uses;
+
+use llspv_ir::{Constant, Fault, Func, Inst, Module, Result, SecondaryMap, Type, Value, ValueKind};
+use llspv_spirv::{Builder, Id, Op, OpenClStd, Operands};
+
+pub(crate) use address::{is_raw_bytes, leading_member};
+pub(crate) use call::Call;
+use constants::Declared;
+pub(crate) use symbols::alignment;
+use types::TypeIds;
+pub(crate) use types::{Slots, canonical_space, space};
+pub(crate) use uses::{Traits, Uses};
+
+/// A value that has been written. A pointer's type is a `TypedPointer`, or else it points to `i8`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) struct Typed {
+    pub id: Id,
+    pub ty: Type,
+}
+
+impl Typed {
+    /// Stands in for a value after a fault.
+    const FAILED: Self = Self { id: Id::PLACEHOLDER, ty: Type::I32 };
+}
+
+pub(crate) struct Writer<'a> {
+    /// While a function is being written, its body and notes are taken out of it.
+    pub module: &'a mut Module,
+    pub spirv: Builder,
+    /// `size_t`.
+    pub size_type: Type,
+    /// Whether names and source lines are left out.
+    pub strip: bool,
+    pub uses: Uses,
+    /// Whether the function has a `freeze`. SPIR-V has none, so such a function gets zero for
+    /// `undef`, and none of the promises whose breach makes poison.
+    pub avoid_poison: bool,
+    /// The results of the function's instructions.
+    pub values: SecondaryMap<Inst, Option<Typed>>,
+    slots: &'a Slots,
+    type_ids: TypeIds,
+    constants: SecondaryMap<Constant, Option<Declared>>,
+    function_ids: SecondaryMap<Func, Option<Id>>,
+    /// Each function that has an id, in the order in which they got one.
+    pub wanted_functions: Vec<Func>,
+    /// Whether operations become `OpSpecConstantOp`s, as they do in an initializer.
+    in_constant: bool,
+    wrap_hints: Option<bool>,
+    fault: Option<Fault>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(module: &'a mut Module, slots: &'a Slots, spirv: Builder, size_type: Type) -> Self {
+        Self {
+            module,
+            spirv,
+            size_type,
+            strip: false,
+            uses: Uses::default(),
+            avoid_poison: false,
+            values: SecondaryMap::new(),
+            slots,
+            type_ids: TypeIds::default(),
+            constants: SecondaryMap::new(),
+            function_ids: SecondaryMap::new(),
+            wanted_functions: Vec::new(),
+            in_constant: false,
+            wrap_hints: None,
+            fault: None,
+        }
+    }
+
+    /// Keeps the fault if it is the first, and gives a value to carry on with.
+    #[cold]
+    pub fn fail(&mut self, fault: Fault) -> Typed {
+        self.fault.get_or_insert(fault);
+        Typed::FAILED
+    }
+
+    /// The first fault so far, the builder's included.
+    #[inline]
+    pub fn check(&mut self) -> Result<()> {
+        if self.fault.is_none() && !self.spirv.failed() { Ok(()) } else { Err(self.take_fault()) }
+    }
+
+    #[cold]
+    fn take_fault(&mut self) -> Fault {
+        let of_builder = || self.spirv.error().map(builder_fault);
+        self.fault.take().or_else(of_builder).expect("something has failed")
+    }
+
+    /// An operand of an instruction. Definitions are written before their uses.
+    #[inline]
+    pub fn operand(&mut self, value: Value) -> Typed {
+        match value.kind() {
+            ValueKind::Inst(inst) => self.values[inst].unwrap_or(Typed::FAILED),
+            ValueKind::Constant(constant) => self.constant(constant),
+        }
+    }
+
+    /// An operand as type `ty`, which differs from its own at most in what it points to.
+    #[inline]
+    pub fn operand_as(&mut self, value: Value, ty: Type) -> Typed {
+        match self.module.types.pointee(ty) {
+            Some(pointee) => self.pointer_operand(value, pointee),
+            None => self.operand(value),
+        }
+    }
+
+    /// Writes an instruction that has a result.
+    #[inline]
+    pub fn value(&mut self, op: Op, ty: Type, operands: impl Operands) -> Typed {
+        let ty_id = self.ty(ty);
+        let id = if self.in_constant {
+            self.constant_operation(op, ty_id, operands)
+        } else {
+            self.spirv.value(op, ty_id, operands)
+        };
+        Typed { id, ty }
+    }
+
+    /// Writes an instruction of `OpenCL.std`.
+    pub fn opencl(&mut self, instruction: OpenClStd, ty: Type, operands: impl Operands) -> Typed {
+        let set = self.spirv.opencl_set();
+        self.value(Op::ExtInst, ty, (set, instruction, operands))
+    }
+
+    /// Truncates or extends an integer, or a vector of them, to `ty`.
+    pub fn resize(&mut self, value: Typed, ty: Type, signed: bool) -> Typed {
+        if value.ty == ty {
+            return value;
+        }
+        self.value(if signed { Op::SConvert } else { Op::UConvert }, ty, value.id)
+    }
+
+    /// A scalar in each lane of a vector as long as `shape`. If `shape` is no vector, or the value
+    /// already is one, the value itself.
+    pub fn splat(&mut self, value: Typed, shape: Type) -> Typed {
+        let types = &mut self.module.types;
+        let (Some(lanes), None) = (types.lanes(shape), types.lanes(value.ty)) else { return value };
+        let ty = types.vector(value.ty, lanes);
+        let copies: smallvec::SmallVec<[Id; 16]> = smallvec::smallvec![value.id; lanes as usize];
+        self.value(Op::CompositeConstruct, ty, copies)
+    }
+
+    /// Gives `id` a debug name, unless it is empty or names are stripped.
+    pub fn name(&mut self, id: Id, name: llspv_ir::Symbol) {
+        if name != llspv_ir::Symbol::EMPTY && !self.strip {
+            self.spirv.name(id, &self.module.symbols[name]);
+        }
+    }
+}
+
+/// Words the builder's error for a user, with the flag that would help.
+pub(crate) fn builder_fault(error: &llspv_spirv::Error) -> Fault {
+    use llspv_ir::FaultKind;
+    use llspv_spirv::ErrorKind;
+    let unsupported = Fault::unsupported(error.to_string());
+    match error.kind {
+        ErrorKind::NeedsExtension { extension, .. } => {
+            unsupported.note(format!("`--spirv-ext=+{extension}` allows the extension"))
+        }
+        ErrorKind::NeedsVersion(version) => {
+            unsupported.note(format!("`--spirv-max-version={version}` allows that version"))
+        }
+        ErrorKind::Limit(_) => Fault::limit(error.to_string()),
+        ErrorKind::Misuse => Fault::new(FaultKind::Internal, error.to_string()),
+        _ => unsupported,
+    }
+}

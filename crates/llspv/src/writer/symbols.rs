@@ -1,0 +1,108 @@
+//! Global variables, builtin variables and the ids of functions, with their linkage.
+
+use llspv_ir::{Align, Constant, Fault, Func, Global, Linkage, Symbol, Type};
+use llspv_spirv::{BuiltIn, Decoration, Id, LinkageType, MemoryAccess, Op, StorageClass};
+
+use super::{Typed, Writer, space};
+
+impl Writer<'_> {
+    /// The id of a function, which will be written because it has been asked for.
+    pub fn function(&mut self, func: Func) -> Id {
+        *self.function_ids[func].get_or_insert_with(|| {
+            self.wanted_functions.push(func);
+            self.spirv.id()
+        })
+    }
+
+    /// Loads a builtin variable, which is declared with type `ty` on its first use.
+    pub fn builtin_variable(&mut self, builtin: BuiltIn, ty: Type) -> Typed {
+        let variable = self.builtin_address(builtin, ty);
+        if self.pointee(variable.ty) != ty {
+            return self.fail(Fault::unsupported(format!(
+                "the builtin variable {builtin} is used with two types"
+            )));
+        }
+        let align = self.module.types.align(ty);
+        self.value(Op::Load, ty, (variable.id, MemoryAccess::Aligned, alignment(align)))
+    }
+
+    fn builtin_address(&mut self, builtin: BuiltIn, ty: Type) -> Typed {
+        if let Some(variable) = self.uses.note_builtin(builtin) {
+            return variable;
+        }
+        let pointer = self.pointer_type(ty, space::INPUT);
+        let pointer_id = self.ty(pointer);
+        let id = self.spirv.global_variable(pointer_id, StorageClass::Input, None);
+        self.spirv.decorate(id, Decoration::BuiltIn, builtin);
+        self.spirv.decorate(id, Decoration::Constant, ());
+        let variable = Typed { id, ty: pointer };
+        if !self.uses.add_builtin(builtin, variable) {
+            self.fail(Fault::limit("the module uses too many builtin variables"));
+        }
+        variable
+    }
+
+    /// The initializer that a global has in SPIR-V.
+    pub(super) fn initializer(&self, global: Global) -> Option<Constant> {
+        let global = &self.module.globals[global];
+        let is_needed = |&constant: &Constant| {
+            global.space == space::CONSTANT || !self.module.constants.is_undefined(constant)
+        };
+        global
+            .initializer
+            .filter(is_needed)
+            .filter(|_| global.linkage != Linkage::AvailableExternally)
+    }
+
+    pub(super) fn declare_global(&mut self, global: Global) -> Typed {
+        let data = self.module.globals[global].clone();
+        if data.thread_local {
+            return self.fail(Fault::unsupported("thread-local variables are not supported"));
+        }
+        if matches!(data.space, space::PRIVATE | space::GENERIC) {
+            let message = format!("a global variable cannot be in address space {}", data.space.0);
+            return self.fail(Fault::unsupported(message));
+        }
+        let initializer = self.initializer(global).map(|constant| {
+            if self.module.constants.is_undefined(constant) {
+                self.null(data.value_type).id
+            } else {
+                self.operand_as(constant.into(), data.value_type).id
+            }
+        });
+        let pointer = self.pointer_type(data.value_type, data.space);
+        let (pointer_id, class) = (self.ty(pointer), self.storage_class(data.space));
+        let id = self.spirv.global_variable(pointer_id, class, initializer);
+        self.name(id, data.name);
+        if data.is_constant {
+            self.spirv.decorate(id, Decoration::Constant, ());
+        }
+        if let Some(align) = data.align {
+            self.spirv.decorate(id, Decoration::Alignment, alignment(align));
+        }
+        let is_defined = data.initializer.is_some() && data.linkage != Linkage::AvailableExternally;
+        self.link(id, data.name, data.linkage, is_defined);
+        self.uses.globals.push((global, id));
+        Typed { id, ty: pointer }
+    }
+
+    /// Imports or exports a symbol, if other modules can name it.
+    pub fn link(&mut self, id: Id, name: Symbol, linkage: Linkage, is_defined: bool) {
+        let kind = match linkage {
+            _ if !is_defined => LinkageType::Import,
+            _ if linkage.is_local() || name == Symbol::EMPTY => return,
+            Linkage::LinkOnceOdr | Linkage::WeakOdr
+                if self.spirv.allows(LinkageType::LinkOnceODR) =>
+            {
+                LinkageType::LinkOnceODR
+            }
+            _ => LinkageType::Export,
+        };
+        self.spirv.decorate(id, Decoration::LinkageAttributes, (&self.module.symbols[name], kind));
+    }
+}
+
+/// An alignment as a literal, which has no room for the largest.
+pub(crate) fn alignment(align: Align) -> u32 {
+    align.bytes().min(1 << 31) as u32
+}

@@ -1,0 +1,270 @@
+//! SPIR-V's form of each IR type.
+
+use llspv_ir::{AddressSpace, Fault, FloatKind, SecondaryMap, TargetType, Type, TypeData, print};
+use llspv_spirv::{
+    self as spirv, AccessQualifier, Capability, Dim, Id, ImageFormat, ImageType, StorageClass,
+    StructType,
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Writer;
+
+/// The address spaces of SPIR targets.
+pub(crate) mod space {
+    use llspv_ir::AddressSpace;
+
+    pub const PRIVATE: AddressSpace = AddressSpace(0);
+    pub const GLOBAL: AddressSpace = AddressSpace(1);
+    pub const CONSTANT: AddressSpace = AddressSpace(2);
+    pub const LOCAL: AddressSpace = AddressSpace(3);
+    pub const GENERIC: AddressSpace = AddressSpace(4);
+    pub const DEVICE: AddressSpace = AddressSpace(5);
+    pub const HOST: AddressSpace = AddressSpace(6);
+    pub const INPUT: AddressSpace = AddressSpace(7);
+}
+
+/// Global memory that is known to be the device's or the host's is just global memory.
+pub(crate) fn canonical_space(space: AddressSpace) -> AddressSpace {
+    if matches!(space, space::DEVICE | space::HOST) { space::GLOBAL } else { space }
+}
+
+/// The typed pointer in a struct's field, or in every element of an array, which counts as field 0.
+///
+/// Only a struct's field leads to an aggregate that holds pointers, and then straight to a struct.
+/// So forward pointers can break every cycle.
+pub(crate) type Slots = FxHashMap<(Type, u32), Type>;
+
+#[derive(Default)]
+pub(super) struct TypeIds {
+    declared: SecondaryMap<Type, Option<Id>>,
+    /// The declared types whose values have the capabilities that they need.
+    of_values: SecondaryMap<Type, Option<Id>>,
+    /// Forward pointers whose pointee is yet to be declared.
+    incomplete: Vec<Type>,
+}
+
+impl Writer<'_> {
+    /// The id of the type of a value.
+    #[inline]
+    pub fn ty(&mut self, ty: Type) -> Id {
+        self.type_ids.of_values[ty].unwrap_or_else(|| self.first_value_of(ty))
+    }
+
+    #[cold]
+    fn first_value_of(&mut self, ty: Type) -> Id {
+        let id = self.declare(ty);
+        while let Some(pointer) = self.type_ids.incomplete.pop() {
+            let (class, pointee) = self.pointer_parts(pointer);
+            let (pointer, pointee) = (self.declare(pointer), self.declare(pointee));
+            self.spirv.complete_pointer(pointer, class, pointee);
+        }
+        // A `half` that is only pointed to must not need this, or devices without it refuse.
+        if ty == Type::HALF {
+            self.spirv.require(Capability::Float16);
+        } else if self.module.types.member_count(ty).is_some() {
+            let parts: SmallVec<[Type; 8]> = self.module.types.parts(ty).collect();
+            for part in parts {
+                if self.module.types.address_space(part).is_none() {
+                    self.ty(part);
+                }
+            }
+        }
+        self.type_ids.of_values[ty] = Some(id);
+        id
+    }
+
+    /// The type of a member of a struct, an array or a vector, with its pointee if it is a pointer.
+    pub fn member_type(&mut self, composite: Type, index: u64) -> Type {
+        let types = &mut self.module.types;
+        let member = types.member(composite, index).expect("indices are verified");
+        let TypeData::Pointer(space) = types[member] else { return member };
+        let field =
+            if matches!(types[composite], TypeData::Struct { .. }) { index as u32 } else { 0 };
+        let inferred = self.slots.get(&(composite, field)).copied();
+        inferred.unwrap_or_else(|| self.pointer_type(Type::I8, space))
+    }
+
+    pub fn pointer_type(&mut self, pointee: Type, space: AddressSpace) -> Type {
+        self.module.types.typed_pointer(pointee, canonical_space(space))
+    }
+
+    /// What a pointer type points to.
+    #[inline]
+    pub fn pointee(&self, pointer: Type) -> Type {
+        self.module.types.pointee(pointer).unwrap_or(Type::I8)
+    }
+
+    /// Where a pointer type points.
+    #[inline]
+    pub fn space_of(&self, pointer: Type) -> AddressSpace {
+        canonical_space(self.module.types.address_space(pointer).unwrap_or_default())
+    }
+
+    pub fn storage_class(&mut self, space: AddressSpace) -> StorageClass {
+        match canonical_space(space) {
+            space::PRIVATE => StorageClass::Function,
+            space::GLOBAL => StorageClass::CrossWorkgroup,
+            space::CONSTANT => StorageClass::UniformConstant,
+            space::LOCAL => StorageClass::Workgroup,
+            space::GENERIC => StorageClass::Generic,
+            space::INPUT => StorageClass::Input,
+            AddressSpace(other) => {
+                self.fail(Fault::unsupported(format!(
+                    "address space {other} has no storage class in SPIR-V"
+                )));
+                StorageClass::Function
+            }
+        }
+    }
+
+    fn pointer_parts(&mut self, pointer: Type) -> (StorageClass, Type) {
+        (self.storage_class(self.space_of(pointer)), self.pointee(pointer))
+    }
+
+    fn declare(&mut self, ty: Type) -> Id {
+        if let Some(id) = self.type_ids.declared[ty] {
+            return id;
+        }
+        let id = self.translate(ty).unwrap_or_else(|| {
+            let message =
+                format!("the type `{}` has no form in SPIR-V", print::ty(self.module, ty));
+            self.fail(Fault::unsupported(message)).id
+        });
+        *self.type_ids.declared[ty].insert(id)
+    }
+
+    fn translate(&mut self, ty: Type) -> Option<Id> {
+        let translated = match self.module.types[ty] {
+            TypeData::Void => spirv::Type::Void,
+            TypeData::Int(1) => spirv::Type::Bool,
+            TypeData::Int(width) => spirv::Type::Int { width, signed: false },
+            TypeData::Float(kind @ (FloatKind::Half | FloatKind::Float | FloatKind::Double)) => {
+                spirv::Type::Float { width: kind.bits(), encoding: None }
+            }
+            TypeData::Pointer(space) => {
+                let typed = self.pointer_type(Type::I8, space);
+                return Some(self.declare(typed));
+            }
+            TypeData::TypedPointer { .. } => {
+                let (class, pointee) = self.pointer_parts(ty);
+                let pointee = self.declare(pointee);
+                // The pointee may have led back here, and made this a forward pointer.
+                let forward = self.type_ids.declared[ty];
+                return forward
+                    .or_else(|| Some(self.spirv.ty(spirv::Type::Pointer { class, pointee })));
+            }
+            TypeData::Vector { element, lanes } => {
+                spirv::Type::Vector { element: self.declare(element), count: lanes }
+            }
+            TypeData::Array { len: len @ 1.., .. } => {
+                let element = self.member_type(ty, 0);
+                let element = self.declare(element);
+                let length_type = if len <= i32::MAX as u64 { Type::I32 } else { Type::I64 };
+                spirv::Type::Array { element, length: self.int(length_type, len).id, stride: None }
+            }
+            TypeData::Struct { .. } => return Some(self.translate_struct(ty)),
+            TypeData::Opaque(name) => {
+                return Some(self.spirv.ty(spirv::Type::Opaque(&self.module.symbols[name])));
+            }
+            TypeData::Function { result, ref params, variadic: false } => {
+                let params = SmallVec::<[Type; 8]>::from_slice(params);
+                let result = self.ty(result);
+                let parameters: SmallVec<[Id; 8]> =
+                    params.iter().map(|&param| self.ty(param)).collect();
+                return Some(
+                    self.spirv.ty(spirv::Type::Function { result, parameters: &parameters }),
+                );
+            }
+            TypeData::Target(ref target) => return self.translate_handle(&target.clone()),
+            _ => return None,
+        };
+        Some(self.spirv.ty(translated))
+    }
+
+    fn translate_struct(&mut self, ty: Type) -> Id {
+        let TypeData::Struct { name, packed, ref fields } = self.module.types[ty] else {
+            unreachable!("the caller has a struct")
+        };
+        let members: Vec<Id> =
+            (0..fields.len() as u64).map(|index| self.declare_field(ty, index)).collect();
+        let name = Some(&self.module.symbols[name]).filter(|name| !name.is_empty() && !self.strip);
+        self.spirv.ty(spirv::Type::Struct(StructType {
+            members: &members,
+            name,
+            packed,
+            ..StructType::default()
+        }))
+    }
+
+    /// A pointer to a struct that may lead back here is declared forward, which also keeps a long
+    /// chain of such structs off the stack.
+    fn declare_field(&mut self, parent: Type, index: u64) -> Id {
+        let field = self.member_type(parent, index);
+        let (types, declared) = (&self.module.types, &self.type_ids.declared);
+        let may_recur = types.pointee(field).is_some_and(|pointee| {
+            types.is_aggregate(pointee)
+                && types.holds_pointer(pointee)
+                && declared[pointee].is_none()
+        });
+        if may_recur && declared[field].is_none() {
+            let (class, _) = self.pointer_parts(field);
+            self.type_ids.declared[field] = Some(self.spirv.forward_pointer(class));
+            self.type_ids.incomplete.push(field);
+        }
+        self.declare(field)
+    }
+
+    fn translate_handle(&mut self, target: &TargetType) -> Option<Id> {
+        let name = self.module.symbols[target.name].strip_prefix(b"spirv.")?;
+        let handle = match (name, &*target.types, &*target.numbers) {
+            (b"Image", ..) => return self.translate_image(target),
+            (b"SampledImage", ..) => spirv::Type::SampledImage(self.translate_image(target)?),
+            (b"Pipe", [], &[access]) => spirv::Type::Pipe(AccessQualifier(access)),
+            (b"Sampler", [], []) => spirv::Type::Sampler,
+            (b"PipeStorage", [], []) => spirv::Type::PipeStorage,
+            (b"Event", [], []) => spirv::Type::Event,
+            (b"DeviceEvent", [], []) => spirv::Type::DeviceEvent,
+            (b"Queue", [], []) => spirv::Type::Queue,
+            (b"ReserveId", [], []) => spirv::Type::ReserveId,
+            (b"NamedBarrier", [], []) => spirv::Type::NamedBarrier,
+            _ => return None,
+        };
+        Some(self.spirv.ty(handle))
+    }
+
+    fn translate_image(&mut self, target: &TargetType) -> Option<Id> {
+        let (
+            &[texel],
+            &[
+                dim,
+                depth @ 0..=2,
+                arrayed @ 0..=1,
+                multisampled @ 0..=1,
+                sampled @ 0..=2,
+                format,
+                access,
+            ],
+        ) = (&*target.types, &*target.numbers)
+        else {
+            return None;
+        };
+        if !matches!(
+            self.module.types[texel],
+            TypeData::Void | TypeData::Int(2..) | TypeData::Float(_)
+        ) {
+            return None;
+        }
+        let image = ImageType {
+            sampled_type: self.ty(texel),
+            dim: Dim(dim),
+            depth,
+            arrayed: arrayed == 1,
+            multisampled: multisampled == 1,
+            sampled,
+            format: ImageFormat(format),
+            access: Some(AccessQualifier(access)),
+        };
+        Some(self.spirv.ty(spirv::Type::Image(image)))
+    }
+}

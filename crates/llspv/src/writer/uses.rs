@@ -1,0 +1,168 @@
+//! What each function uses, itself and through its calls. Entry points must declare it.
+
+use bitflags::bitflags;
+use llspv_ir::{Constant, EntityRef, Func, Global, SecondaryMap};
+use llspv_spirv::{BuiltIn, Id};
+use rustc_hash::FxHashSet;
+
+use super::{Typed, Writer};
+
+bitflags! {
+    /// Facts that a function passes on to its callers. The other bits stand for builtin variables.
+    #[derive(Clone, Copy, PartialEq, Eq, Default)]
+    pub(crate) struct Traits: u64 {
+        const MULTIPLIES = 1;
+        const ADDS = 1 << 1;
+        /// Has a multiplication that may not be contracted.
+        const MULTIPLIES_STRICTLY = 1 << 2;
+        const ADDS_STRICTLY = 1 << 3;
+    }
+}
+
+impl Traits {
+    /// Whether a driver might fuse two operations that must each be rounded. They need not be
+    /// neighbours here: the driver inlines calls and promotes variables first.
+    pub fn forbid_contraction(self) -> bool {
+        self.contains(Self::MULTIPLIES_STRICTLY | Self::ADDS)
+            || self.contains(Self::MULTIPLIES | Self::ADDS_STRICTLY)
+    }
+
+    fn of_builtin(index: usize) -> Option<Self> {
+        1_u64
+            .checked_shl(Self::all().bits().count_ones() + index as u32)
+            .map(Self::from_bits_retain)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Uses {
+    /// The global variables that have been declared.
+    pub globals: Vec<(Global, Id)>,
+    /// Those of the function that is being written.
+    pub traits: Traits,
+    builtins: Vec<(BuiltIn, Typed)>,
+    callees: Vec<Func>,
+    /// Constants that hold the address of a global.
+    addresses: Vec<Constant>,
+    functions: SecondaryMap<Func, Summary>,
+    /// Where the open function's part of `callees` and `addresses` starts.
+    starts: (usize, usize),
+}
+
+#[derive(Clone, Default)]
+struct Summary {
+    traits: Traits,
+    is_called: bool,
+    callees: std::ops::Range<usize>,
+    addresses: std::ops::Range<usize>,
+}
+
+impl Uses {
+    pub fn note_call(&mut self, callee: Func) {
+        self.functions[callee].is_called = true;
+        self.callees.push(callee);
+    }
+
+    pub(super) fn note_address(&mut self, constant: Constant) {
+        self.addresses.push(constant);
+    }
+
+    /// Notes a use of a builtin variable and returns it, if it has been added.
+    pub(super) fn note_builtin(&mut self, builtin: BuiltIn) -> Option<Typed> {
+        let index = self.builtins.iter().position(|entry| entry.0 == builtin)?;
+        self.traits |= Traits::of_builtin(index)?;
+        Some(self.builtins[index].1)
+    }
+
+    /// Adds a builtin variable and notes a use of it; false if there is no bit left for it.
+    pub(super) fn add_builtin(&mut self, builtin: BuiltIn, variable: Typed) -> bool {
+        self.builtins.push((builtin, variable));
+        self.note_builtin(builtin).is_some()
+    }
+
+    pub fn begin_function(&mut self) {
+        self.traits = Traits::empty();
+        self.starts = (self.callees.len(), self.addresses.len());
+    }
+
+    pub fn end_function(&mut self, func: Func) {
+        let summary = &mut self.functions[func];
+        summary.traits = self.traits;
+        summary.callees = self.starts.0..self.callees.len();
+        summary.addresses = self.starts.1..self.addresses.len();
+    }
+
+    /// Gives each function the traits of all that it calls. A function is revisited only when it
+    /// gains a bit, which keeps this linear.
+    pub fn propagate(&mut self) {
+        let mut calls: Vec<(Func, Func)> = Vec::with_capacity(self.callees.len());
+        for (caller, summary) in self.functions.iter() {
+            calls.extend(
+                self.callees[summary.callees.clone()].iter().map(|&callee| (callee, caller)),
+            );
+        }
+        calls.sort_unstable();
+        calls.dedup();
+        let mut changed: Vec<Func> = self.functions.keys().collect();
+        while let Some(callee) = changed.pop() {
+            let traits = self.functions[callee].traits;
+            let first = calls.partition_point(|call| call.0.index() < callee.index());
+            for &(_, caller) in calls[first..].iter().take_while(|call| call.0 == callee) {
+                if !self.functions[caller].traits.contains(traits) {
+                    self.functions[caller].traits |= traits;
+                    changed.push(caller);
+                }
+            }
+        }
+    }
+
+    pub fn traits_of(&self, func: Func) -> Traits {
+        self.functions[func].traits
+    }
+
+    pub fn is_called(&self, func: Func) -> bool {
+        self.functions[func].is_called
+    }
+
+    /// The builtin variables that a function reads, once traits are propagated.
+    pub fn builtins_of(&self, func: Func) -> impl Iterator<Item = Id> {
+        let reads = move |index| {
+            Traits::of_builtin(index).is_some_and(|bit| self.traits_of(func).contains(bit))
+        };
+        self.builtins
+            .iter()
+            .enumerate()
+            .filter(move |(index, _)| reads(*index))
+            .map(|(_, entry)| entry.1.id)
+    }
+}
+
+impl Writer<'_> {
+    /// Every global variable that a function reaches through calls and initializers.
+    pub fn globals_reached_from(&mut self, root: Func) -> Vec<Id> {
+        let (mut functions, mut constants) = (vec![root], Vec::new());
+        let (mut seen_functions, mut seen_constants) =
+            (FxHashSet::from_iter([root]), FxHashSet::default());
+        while let Some(func) = functions.pop().filter(|_| !self.uses.globals.is_empty()) {
+            let Summary { callees, addresses, .. } = self.uses.functions[func].clone();
+            functions.extend(
+                self.uses.callees[callees].iter().filter(|&&callee| seen_functions.insert(callee)),
+            );
+            constants.extend(
+                self.uses.addresses[addresses].iter().filter(|&&used| seen_constants.insert(used)),
+            );
+        }
+        let mut variables = Vec::new();
+        while let Some(constant) = constants.pop() {
+            if self.global_named_by(constant).is_some() {
+                variables.push(self.constant(constant).id);
+            }
+            self.for_each_dependency(constant, |part| {
+                if self.holds_address(part) && seen_constants.insert(part) {
+                    constants.push(part);
+                }
+            });
+        }
+        variables
+    }
+}
