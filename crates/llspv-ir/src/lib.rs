@@ -24,6 +24,7 @@ mod notes;
 pub mod print;
 mod rewrite;
 mod types;
+mod verify;
 
 pub use attributes::{AttributeData, AttributeFlags, Attributes, CallSiteData, PointeeRole};
 pub use body::Body;
@@ -48,3 +49,4 @@ pub use module::{AliasData, Function, GlobalVariable, Module};
 pub use notes::{Location, Notes, Origin};
 pub use rewrite::{Builder, Operand, Pass, Rewriter, Step};
 pub use types::{AddressSpace, TargetType, TypeData, Types};
+pub use verify::verify;

@@ -5,8 +5,8 @@ mod intrinsics;
 mod pointees;
 
 use llspv_ir::{
-    CastOp, Constant, Fault, Func, MdKind, MdNode, Module, Op, Result, Symbol, Symbols, Type,
-    TypeData, Types, Value, limits,
+    CastOp, Constant, Func, MdKind, MdNode, Module, Op, Result, Symbol, Symbols, Type, TypeData,
+    Types, Value,
 };
 
 pub(crate) use handles::pointer_to;
@@ -37,26 +37,8 @@ pub(crate) fn source_path(symbols: &mut Symbols, name: &[u8], directory: &[u8]) 
 
 /// Interns a type, unless it exceeds a limit.
 pub(crate) fn limited_type(types: &mut Types, data: TypeData) -> Result<Type> {
-    let over = |what: &str, limit: u64, unit: &str| {
-        Err(Fault::limit(format!("{what} exceeds the limit of {limit} {unit}")))
-    };
-    match data {
-        TypeData::Int(bits) if bits > limits::INTEGER_BITS => {
-            return over(&format!("the type i{bits}"), limits::INTEGER_BITS.into(), "bits");
-        }
-        TypeData::Vector { lanes, .. } if lanes > limits::VECTOR_LANES => {
-            return over(&format!("a vector of {lanes}"), limits::VECTOR_LANES.into(), "lanes");
-        }
-        _ => {}
-    }
     let ty = types.intern(data);
-    if types.depth(ty) > limits::TYPE_DEPTH {
-        over("the nesting of a type", limits::TYPE_DEPTH.into(), "levels")
-    } else if types.size(ty) > limits::TYPE_BYTES {
-        over("the size of a type", limits::TYPE_BYTES, "bytes")
-    } else {
-        Ok(ty)
-    }
+    types.check_limits(ty).map(|()| ty)
 }
 
 /// The operation of a cast. A handle has no address space, though its typed pointer had.

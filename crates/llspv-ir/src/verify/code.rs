@@ -1,0 +1,233 @@
+//! Function bodies: blocks, calls and terminators, in one pass over the instructions.
+
+use cranelift_entity::EntitySet;
+
+use super::flow::Flow;
+use super::operations::{Operands, RESULT};
+use super::types::{Class, Shapes, Want};
+use super::{Intrinsics, attributes, globals, require};
+use crate::{
+    Block, Body, CallSite, CallSiteData, Constant, ConstantKind, Edge, Fault, Inst, Instruction,
+    Op, Result, Site, Type, Value,
+};
+
+pub(super) fn check(shapes: &Shapes, intrinsics: &Intrinsics) -> Result<()> {
+    let mut scratch = Scratch::default();
+    for (func, function) in &shapes.module.functions {
+        let Some(body) = &function.body else { continue };
+        let Body { insts, values, edges, .. } = body;
+        let mut checker = Checker {
+            operands: Operands { shapes, insts, values, edges },
+            body,
+            result: shapes.module.signature(func).0,
+            intrinsics,
+            scratch: &mut scratch,
+        };
+        checker.function().map_err(|(inst, fault)| {
+            let site = |inst| Site::Inst(func, body.origin(inst).inst());
+            fault.at(inst.map_or(Site::Function(func), site))
+        })?;
+    }
+    Ok(())
+}
+
+/// What is kept from one function to the next.
+#[derive(Default)]
+struct Scratch {
+    flow: Flow,
+    cases: Vec<Constant>,
+    /// The call sites whose attributes are known to fit their signatures.
+    attributed: EntitySet<CallSite>,
+}
+
+struct Checker<'a> {
+    operands: Operands<'a>,
+    body: &'a Body,
+    result: Type,
+    intrinsics: &'a Intrinsics,
+    scratch: &'a mut Scratch,
+}
+
+/// A fault, and the instruction that has it if one does.
+type Located = (Option<Inst>, Fault);
+
+const ARGUMENT: &Want = &Want(Class::DATA.union(Class::TOKEN), "a type with a size");
+
+impl Checker<'_> {
+    fn function(&mut self) -> Result<(), Located> {
+        let body = self.body;
+        require(body.block_count() > 0, "a function's body has no block")
+            .map_err(|it| (None, it))?;
+        // The control-flow graph can be asked for at any instruction, and needs every terminator.
+        for block in body.blocks() {
+            let last = body.block_insts(block).next_back();
+            let ends = last.is_some_and(|last| body[last].op.is_terminator());
+            require(ends, "a block does not end in a terminator").map_err(|it| (last, it))?;
+        }
+        self.scratch.flow.next_function();
+        body.blocks().try_for_each(|block| self.block(block))
+    }
+
+    fn block(&mut self, block: Block) -> Result<(), Located> {
+        let body = self.body;
+        let locate = |operands: &Operands, inst: Inst, fault| {
+            (Some(inst), operands.unless_foreign(fault, &body[inst].op, body[inst].ty))
+        };
+        let last = body.terminator(block);
+        let start = Inst(last.0 + 1 - body.block_insts(block).len() as u32);
+        // Everything up to here has run before the block does.
+        let settled = if block == Block::ENTRY { start.0 } else { body.terminator(Block::ENTRY).0 };
+        let mut after_phis = start;
+        for (phi, entries) in body.phis(block) {
+            self.phi(block, phi, entries).map_err(|fault| locate(&self.operands, phi, fault))?;
+            after_phis = Inst(phi.0 + 1);
+        }
+        for inst in (after_phis.0..=last.0).map(Inst) {
+            let checked = if inst == last { self.terminator(inst) } else { self.instruction(inst) };
+            checked.map_err(|fault| locate(&self.operands, inst, fault))?;
+            let mut dominated = true;
+            body.for_each_operand(inst, |operand| {
+                let Some(definition) = operand.inst() else { return };
+                if definition.0 >= settled && !(start..inst).contains(&definition) {
+                    dominated &= self.is_defined_elsewhere(definition, block, start..=last);
+                }
+            });
+            require(dominated, NOT_DOMINATED).map_err(|fault| (Some(inst), fault))?;
+        }
+        Ok(())
+    }
+
+    /// Whether an operand that does not come earlier in its own block may be used there.
+    #[inline(never)]
+    fn is_defined_elsewhere(
+        &mut self,
+        definition: Inst,
+        block: Block,
+        own: std::ops::RangeInclusive<Inst>,
+    ) -> bool {
+        if own.contains(&definition) {
+            !self.scratch.flow.is_reachable(self.body, block)
+        } else {
+            self.scratch.flow.reaches_end(self.body, definition, block)
+        }
+    }
+
+    #[inline]
+    fn instruction(&mut self, inst: Inst) -> Result<()> {
+        let Instruction { ref op, ty } = self.body[inst];
+        match *op {
+            Op::Call { math, site, callee, args } => {
+                self.call(site, callee, &self.body[args], ty)?;
+                self.operands.math_of_result(math, ty)
+            }
+            Op::Bundle { args, .. } => self.bundle(inst, &self.body[args]),
+            _ => self.operands.check(op, ty),
+        }
+    }
+
+    fn phi(&mut self, block: Block, phi: Inst, entries: &[Edge]) -> Result<()> {
+        let (body, operands, flow) = (self.body, &self.operands, &mut self.scratch.flow);
+        let Instruction { op, ty } = body[phi];
+        require(block != Block::ENTRY, "the entry block cannot have a phi")?;
+        operands.want(RESULT, ty, Want::DATA)?;
+        if let Op::Phi { math, .. } = op {
+            operands.math_of_result(math, ty)?;
+        }
+        flow.check_entries(body, block, entries)?;
+        entries.iter().try_for_each(|&Edge { value, block }| {
+            operands.same("an incoming value", operands.type_of(value), ty)?;
+            let reaches = |definition| flow.reaches_end(body, definition, block);
+            require(value.inst().is_none_or(reaches), NOT_DOMINATED)
+        })
+    }
+
+    fn call(&mut self, site: CallSite, callee: Value, args: &[Value], ty: Type) -> Result<()> {
+        let (operands, module) = (&self.operands, self.operands.module);
+        let CallSiteData { signature, attributes, .. } = module.attributes[site];
+        let func = module.constants.function(callee);
+        let name = || func.map_or(&[][..], |func| module.function_name(func));
+        let (result, params, variadic) = globals::signature(operands, signature, name)?;
+        operands.want("the callee", operands.type_of(callee), Want::POINTER)?;
+        operands.same(RESULT, ty, result)?;
+        if args.len() != params.len() && !(variadic && args.len() > params.len()) {
+            let (given, taken) = (args.len(), params.len());
+            return Err(Fault::invalid(format!(
+                "the call has {given} arguments for {taken} parameters"
+            )));
+        }
+        for (index, &arg) in args.iter().enumerate() {
+            match (operands.type_of(arg), params.get(index)) {
+                (given, Some(&taken)) if given == taken => {}
+                (given, Some(&taken)) => {
+                    return Err(operands.mismatch(
+                        &format!("argument {}", index + 1),
+                        given,
+                        taken,
+                    ));
+                }
+                (given, None) => operands.want("a variadic argument", given, Want::DATA)?,
+            }
+        }
+        if variadic || self.scratch.attributed.insert(site) {
+            let types = args.iter().map(|&arg| operands.type_of(arg));
+            attributes::check(operands, attributes, result, types)?;
+        }
+        let intrinsic = func.and_then(|func| self.intrinsics[func]);
+        intrinsic.map_or(Ok(()), |intrinsic| intrinsic.check_call(module, signature, args))
+    }
+
+    fn bundle(&self, inst: Inst, args: &[Value]) -> Result<()> {
+        let operands = &self.operands;
+        operands.same(RESULT, self.body[inst].ty, Type::VOID)?;
+        let next = self.body[Inst(inst.0 + 1)].op;
+        require(matches!(next, Op::Bundle { .. } | Op::Call { .. }), "a bundle has no call")?;
+        args.iter()
+            .try_for_each(|&arg| operands.want("an operand", operands.type_of(arg), ARGUMENT))
+    }
+
+    fn terminator(&mut self, inst: Inst) -> Result<()> {
+        let (operands, Instruction { op, ty }) = (&self.operands, self.body[inst]);
+        operands.same(RESULT, ty, Type::VOID)?;
+        match op {
+            Op::Return { value: None } => operands.same(RESULT, Type::VOID, self.result),
+            Op::Return { value: Some(value) } => {
+                operands.same(RESULT, operands.type_of(value), self.result)?;
+                operands.want(RESULT, self.result, Want::DATA)
+            }
+            Op::Jump { target } => check_target(target),
+            Op::Branch { condition, if_true, if_false } => {
+                operands.same("the condition", operands.type_of(condition), Type::I1)?;
+                check_target(if_true).and_then(|()| check_target(if_false))
+            }
+            Op::Switch { value, default, cases } => {
+                check_target(default)?;
+                self.switch(operands.type_of(value), &self.body[cases])
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn switch(&mut self, ty: Type, cases: &[Edge]) -> Result<()> {
+        let (operands, seen) = (&self.operands, &mut self.scratch.cases);
+        operands.want("the selector", ty, Want::INT)?;
+        seen.clear();
+        for case in cases {
+            check_target(case.block)?;
+            operands.same("a case", operands.type_of(case.value), ty)?;
+            let number = case.value.constant().filter(|&number| {
+                let kind = &operands.module.constants[number].kind;
+                matches!(kind, ConstantKind::Bits(_) | ConstantKind::WideBits(_))
+            });
+            seen.push(number.ok_or_else(|| Fault::invalid("a case must be a number"))?);
+        }
+        seen.sort_unstable();
+        require(seen.windows(2).all(|pair| pair[0] != pair[1]), "a switch has the same case twice")
+    }
+}
+
+const NOT_DOMINATED: &str = "an operand is not defined on every path to its use";
+
+#[inline]
+fn check_target(target: Block) -> Result<()> {
+    require(target != Block::ENTRY, "the entry block cannot be branched to")
+}

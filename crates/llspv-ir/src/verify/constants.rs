@@ -1,0 +1,125 @@
+//! Constants, constant expressions, and the aliases that they lead through.
+
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use smallvec::SmallVec;
+
+use super::operations::Operands;
+use super::types::{Class, Shapes, Want};
+use super::{locate, require};
+use crate::{
+    AddressSpace, Constant, ConstantData, ConstantKind, Expr, Fault, Module, Op, Result, Site,
+    Type, TypeData, limits, print,
+};
+
+pub(super) fn check(shapes: &Shapes) -> Result<()> {
+    let module = shapes.module;
+    for constant in module.constants.handles() {
+        check_constant(shapes, constant).map_err(|fault| {
+            let note = format!("in the constant `{}`", print::constant(module, constant));
+            fault.note(note).at(locate::constant_use(module, constant))
+        })?;
+    }
+    let mut depths = AliasDepths { module, known: SecondaryMap::new() };
+    module.aliases.iter().try_for_each(|(alias, data)| {
+        depths.depth(data.aliasee, 1).map(drop).map_err(|fault| fault.at(Site::Alias(alias)))
+    })
+}
+
+fn check_constant(shapes: &Shapes, constant: Constant) -> Result<()> {
+    let module = shapes.module;
+    let ConstantData { ty, ref kind } = module.constants[constant];
+    let is_number = shapes.is(ty, Class::INT | Class::FLOAT);
+    let address_in = |space: AddressSpace| {
+        if module.types[ty] == TypeData::Pointer(space) {
+            return Ok(());
+        }
+        Err(shapes.wrong("the address", ty, &format!("a pointer to address space {}", space.0)))
+    };
+    let fits = match *kind {
+        ConstantKind::Bits(_) | ConstantKind::WideBits(_) => is_number,
+        ConstantKind::Zero => !is_number && ty != Type::METADATA,
+        ConstantKind::Undef | ConstantKind::Poison => ty != Type::METADATA,
+        ConstantKind::Metadata(_) => ty == Type::METADATA,
+        ConstantKind::InlineAsm(_) => shapes.is(ty, Class::POINTER),
+        ConstantKind::Global(global) => return address_in(module.globals[global].space),
+        ConstantKind::Function(func) => return address_in(module.functions[func].space),
+        ConstantKind::Alias(alias) => return address_in(module.aliases[alias].space),
+        ConstantKind::Aggregate(_) => {
+            check_depth(module.constants.depth(constant))?;
+            return shapes.want("the aggregate", ty, Want::DATA);
+        }
+        ConstantKind::Expr(ref expr) => {
+            check_depth(module.constants.depth(constant))?;
+            return check_expr(shapes, expr, ty);
+        }
+    };
+    require(fits, "a constant does not suit its type")
+}
+
+fn check_expr(shapes: &Shapes, expr: &Expr, ty: Type) -> Result<()> {
+    use Op::{Binary, Cast, Compare, ExtractElement, ExtractValue, FNeg, Gep};
+    use Op::{InsertElement, InsertValue, Select, ShuffleVector};
+    let is_pure = matches!(expr.op, Binary { .. } | FNeg { .. } | Cast { .. } | Compare { .. })
+        || matches!(expr.op, Select { .. } | Gep { .. } | ShuffleVector { .. })
+        || matches!(expr.op, ExtractElement { .. } | InsertElement { .. })
+        || matches!(expr.op, ExtractValue { .. } | InsertValue { .. });
+    require(is_pure, "this operation cannot be a constant expression")?;
+    let mut all_constant = true;
+    expr.op.for_each_operand(&expr.pool, &[], |it| all_constant &= it.constant().is_some());
+    require(all_constant, "a constant expression has an operand that is not constant")?;
+    let operands = Operands { shapes, insts: &PrimaryMap::new(), values: &expr.pool, edges: &[] };
+    operands.check(&expr.op, ty).map_err(|fault| operands.unless_foreign(fault, &expr.op, ty))
+}
+
+fn check_depth(depth: u32) -> Result<()> {
+    let limit = limits::CONSTANT_DEPTH;
+    if depth <= limit {
+        return Ok(());
+    }
+    Err(Fault::limit(format!("the nesting of a constant exceeds the limit of {limit} levels")))
+}
+
+/// How deeply constants nest when each alias counts as holding its aliasee.
+struct AliasDepths<'m> {
+    module: &'m Module,
+    known: SecondaryMap<Constant, Depth>,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Depth {
+    #[default]
+    Unseen,
+    Open,
+    Known(u32),
+}
+
+impl AliasDepths<'_> {
+    /// `level` is how deep the walk is, which bounds the recursion.
+    fn depth(&mut self, constant: Constant, level: u32) -> Result<u32> {
+        check_depth(level)?;
+        match self.known[constant] {
+            Depth::Unseen => self.known[constant] = Depth::Open,
+            Depth::Open => return Err(Fault::invalid("aliases form a cycle")),
+            Depth::Known(depth) => return check_depth(level + depth).map(|()| depth),
+        }
+        let module = self.module;
+        let mut parts = SmallVec::<[Constant; 4]>::new();
+        module.constants.for_each_part(constant, |part| parts.push(part));
+        let undefined = match module.constants[constant].kind {
+            ConstantKind::Global(global) => module.globals[global].initializer.is_none(),
+            ConstantKind::Function(func) => module.functions[func].body.is_none(),
+            ConstantKind::Alias(alias) => {
+                parts.push(module.aliases[alias].aliasee);
+                false
+            }
+            _ => false,
+        };
+        require(!undefined, "an alias must point to a definition")?;
+        let mut depth = 0;
+        for part in parts {
+            depth = depth.max(self.depth(part, level + 1)? + 1);
+        }
+        self.known[constant] = Depth::Known(depth);
+        Ok(depth)
+    }
+}

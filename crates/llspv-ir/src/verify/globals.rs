@@ -1,0 +1,127 @@
+//! Global variables, aliases, and what a function declares.
+
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashSet;
+
+use super::types::{Class, Shapes, Want};
+use super::{Intrinsics, attributes, require};
+use crate::{
+    AliasData, AttributeList, CheckedIntrinsic, ConstantKind, Fault, Func, GlobalVariable, Linkage,
+    Result, Site, Symbol, Type, TypeData,
+};
+
+pub(super) fn check(shapes: &Shapes) -> Result<Intrinsics> {
+    let module = shapes.module;
+    let mut names = EntitySet::new();
+    let mut named = |name: Symbol, site: Site, checked: Result<()>| {
+        if name != Symbol::EMPTY && !names.insert(name) {
+            let name = module.symbols.display(name);
+            return Err(Fault::invalid(format!("`@{name}` is defined twice")).at(site));
+        }
+        checked.map_err(|fault| fault.at(site))
+    };
+    for (handle, global) in &module.globals {
+        named(global.name, Site::Global(handle), check_global(shapes, global))?;
+    }
+    for (handle, alias) in &module.aliases {
+        named(alias.name, Site::Alias(handle), check_alias(shapes, alias))?;
+    }
+    let mut intrinsics = Intrinsics::with_capacity(module.functions.len());
+    let mut attributed = FxHashSet::default();
+    for (func, function) in &module.functions {
+        let checked = check_function(shapes, func, &mut attributed);
+        named(function.name, Site::Function(func), checked.map(|it| intrinsics[func] = it))?;
+    }
+    Ok(intrinsics)
+}
+
+fn check_linkage(linkage: Linkage, defined: bool) -> Result<()> {
+    let fits = linkage == Linkage::External || defined != (linkage == Linkage::ExternWeak);
+    if fits {
+        return Ok(());
+    }
+    Err(wrong_linkage(if defined { "a definition" } else { "a declaration" }, linkage))
+}
+
+fn wrong_linkage(what: &str, linkage: Linkage) -> Fault {
+    Fault::invalid(format!("{what} cannot have `{}` linkage", linkage.keyword()))
+}
+
+fn check_global(shapes: &Shapes, global: &GlobalVariable) -> Result<()> {
+    let (module, ty) = (shapes.module, global.value_type);
+    check_linkage(global.linkage, global.initializer.is_some())?;
+    let Some(initializer) = global.initializer else {
+        // What another module defines may be incomplete here.
+        let incomplete =
+            module.types.is_aggregate(ty) || matches!(module.types[ty], TypeData::Opaque(_));
+        return if incomplete { Ok(()) } else { shapes.want("the variable", ty, Want::DATA) };
+    };
+    shapes.want("the variable", ty, Want::DATA)?;
+    shapes.same("the initializer", module.constants[initializer].ty, ty)?;
+    match global.linkage {
+        Linkage::Common => require(
+            module.constants.is_zero(initializer) && !global.is_constant,
+            "a `common` global must be a variable that starts as zero",
+        ),
+        Linkage::Appending => require(
+            matches!(module.types[ty], TypeData::Array { .. }),
+            "an `appending` global must be an array",
+        ),
+        _ => Ok(()),
+    }
+}
+
+fn check_alias(shapes: &Shapes, alias: &AliasData) -> Result<()> {
+    use ConstantKind::{Alias, Expr, Function, Global};
+    if let Linkage::Common | Linkage::Appending | Linkage::ExternWeak = alias.linkage {
+        return Err(wrong_linkage("an alias", alias.linkage));
+    }
+    let aliasee = &shapes.module.constants[alias.aliasee];
+    shapes.want("the aliasee", aliasee.ty, Want::POINTER)?;
+    require(shapes.space(aliasee.ty) == Some(alias.space), "an alias changes the address space")?;
+    require(
+        matches!(aliasee.kind, Global(_) | Function(_) | Alias(_) | Expr(_)),
+        "an aliasee must be a global or a constant expression",
+    )
+}
+
+/// `attributed` has the pairs whose attributes are known to fit.
+fn check_function(
+    shapes: &Shapes,
+    func: Func,
+    attributed: &mut FxHashSet<(Type, AttributeList)>,
+) -> Result<Option<CheckedIntrinsic>> {
+    let module = shapes.module;
+    let function = &module.functions[func];
+    if let Linkage::Common | Linkage::Appending = function.linkage {
+        return Err(wrong_linkage("a function", function.linkage));
+    }
+    check_linkage(function.linkage, function.body.is_some())?;
+    let (result, params, variadic) =
+        signature(shapes, function.signature, || module.function_name(func))?;
+    if function.is_kernel() {
+        shapes.same("a kernel's result", result, Type::VOID)?;
+        require(!variadic, "a kernel cannot be variadic")?;
+    }
+    if attributed.insert((function.signature, function.attributes)) {
+        attributes::check(shapes, function.attributes, result, params.iter().copied())?;
+    }
+    let involved = module.types.parts(function.signature);
+    module.check_intrinsic(func).map_err(|fault| shapes.unless_foreign(fault, involved))
+}
+
+/// The result, the parameters and the `...` of the type that a function has or is called as.
+pub(super) fn signature<'m>(
+    shapes: &Shapes<'m>,
+    ty: Type,
+    name: impl Fn() -> &'m [u8],
+) -> Result<(Type, &'m [Type], bool)> {
+    let fits = shapes.is(ty, Class::SIGNATURE)
+        || (shapes.is(ty, Class::INTRINSIC_SIGNATURE) && name().starts_with(b"llvm."));
+    match shapes.module.types[ty] {
+        TypeData::Function { result, ref params, variadic } if fits => {
+            Ok((result, params, variadic))
+        }
+        _ => Err(shapes.wrong("the function", ty, "one that takes and returns types with a size")),
+    }
+}

@@ -1,0 +1,37 @@
+//! Checks that a module is well formed, so that later stages may index freely.
+//!
+//! The rules are LLVM's, with one allowance for IR that had typed pointers: a handle (a target
+//! type) may be null, be compared, have a pointer's attributes, and be cast to and from pointers,
+//! integers and other handles. As in LLVM, an operand in an unreachable block need not be
+//! dominated by its definition, so a pass must not follow operands there.
+
+mod attributes;
+mod code;
+mod constants;
+mod flow;
+mod globals;
+mod locate;
+mod memory;
+mod operations;
+mod types;
+
+use cranelift_entity::SecondaryMap;
+
+use self::types::Shapes;
+use crate::{CheckedIntrinsic, Fault, Func, Module, Result};
+
+/// Finds the first fault of a module whose handles and lists are in range, whose aggregate
+/// constants have members of the right types, and whose bodies begin with their parameters.
+pub fn verify(module: &Module) -> Result<()> {
+    let shapes = Shapes::of(module)?;
+    constants::check(&shapes)?;
+    let intrinsics = globals::check(&shapes)?;
+    code::check(&shapes, &intrinsics)
+}
+
+type Intrinsics = SecondaryMap<Func, Option<CheckedIntrinsic>>;
+
+#[inline]
+fn require(condition: bool, complaint: &'static str) -> Result<()> {
+    if condition { Ok(()) } else { Err(Fault::invalid(complaint)) }
+}

@@ -1,0 +1,252 @@
+//! The types of the operations that constant expressions share with instructions.
+
+use std::ops::Deref;
+
+use cranelift_entity::PrimaryMap;
+
+use super::require;
+use super::types::{Class, Shapes, Want};
+use crate::{
+    BinaryOp, CastOp, ConstantKind, Edge, FastMath, Fault, Flags, Inst, Instruction, Op, Predicate,
+    Result, Type, Value, ValueKind, print,
+};
+
+/// What the operands of a body's instructions, or of one constant expression, refer to.
+#[derive(Clone, Copy)]
+pub(super) struct Operands<'a> {
+    pub shapes: &'a Shapes<'a>,
+    pub insts: &'a PrimaryMap<Inst, Instruction>,
+    pub values: &'a [Value],
+    pub edges: &'a [Edge],
+}
+
+impl<'a> Deref for Operands<'a> {
+    type Target = Shapes<'a>;
+
+    fn deref(&self) -> &Shapes<'a> {
+        self.shapes
+    }
+}
+
+pub(super) const RESULT: &str = "the result";
+const WRAPS: Flags = Flags::NUW.union(Flags::NSW);
+
+impl Operands<'_> {
+    #[inline]
+    pub fn type_of(&self, value: Value) -> Type {
+        match value.kind() {
+            ValueKind::Inst(inst) => self.insts[inst].ty,
+            ValueKind::Constant(constant) => self.module.constants[constant].ty,
+        }
+    }
+
+    #[cold]
+    pub fn unless_foreign(&self, fault: Fault, op: &Op, ty: Type) -> Fault {
+        let mut involved = vec![ty];
+        op.for_each_operand(self.values, self.edges, |it| involved.push(self.type_of(it)));
+        if let Op::Gep { source, .. } = *op {
+            involved.push(source);
+        }
+        self.shapes.unless_foreign(fault, involved)
+    }
+
+    /// Checks an operation that neither calls nor has to do with blocks.
+    #[inline]
+    pub fn check(&self, op: &Op, ty: Type) -> Result<()> {
+        match *op {
+            Op::Binary { op, flags, math, lhs, rhs } => {
+                self.same("the first operand", self.type_of(lhs), ty)?;
+                self.same("the second operand", self.type_of(rhs), ty)?;
+                self.want(RESULT, ty, if op.is_float() { Want::FLOATS } else { Want::INTS })?;
+                check_flags(flags, || binary_flags(op), math, || op.is_float())
+            }
+            Op::FNeg { value, .. } => {
+                self.same("the operand", self.type_of(value), ty)?;
+                self.want(RESULT, ty, Want::FLOATS)
+            }
+            Op::Freeze { value } => {
+                self.same("the operand", self.type_of(value), ty)?;
+                self.want(RESULT, ty, Want::DATA)
+            }
+            Op::Cast { op, flags, math, value } => {
+                let from = self.type_of(value);
+                self.cast(op, from, ty)?;
+                let is_float = || self.is(ty, Class::FLOATS) || self.is(from, Class::FLOATS);
+                check_flags(flags, || cast_flags(op), math, is_float)
+            }
+            Op::Compare { predicate, flags, math, lhs, rhs } => {
+                self.compare(predicate, self.type_of(lhs), self.type_of(rhs), ty)?;
+                let allowed =
+                    || if predicate.is_float() { Flags::empty() } else { Flags::SAME_SIGN };
+                check_flags(flags, allowed, math, || predicate.is_float())
+            }
+            Op::Select { math, condition, if_true, if_false } => {
+                self.same("the first choice", self.type_of(if_true), ty)?;
+                self.same("the second choice", self.type_of(if_false), ty)?;
+                self.want(RESULT, ty, Want::DATA)?;
+                self.math_of_result(math, ty)?;
+                match self.type_of(condition) {
+                    Type::I1 => Ok(()),
+                    mask => self.mask("the condition", mask, ty),
+                }
+            }
+            Op::ExtractElement { vector, index } => self.lane(self.type_of(vector), index, ty),
+            Op::InsertElement { vector, element, index } => {
+                self.same("the vector", self.type_of(vector), ty)?;
+                self.lane(ty, index, self.type_of(element))
+            }
+            Op::ShuffleVector { first, second, mask } => {
+                self.same("the second vector", self.type_of(second), self.type_of(first))?;
+                self.shuffle(self.type_of(first), mask, ty)
+            }
+            Op::ExtractValue { aggregate, index } => {
+                self.member(self.type_of(aggregate), index, ty)
+            }
+            Op::InsertValue { aggregate, member, index } => {
+                self.same("the aggregate", self.type_of(aggregate), ty)?;
+                self.member(ty, index, self.type_of(member))
+            }
+            _ => self.check_memory(op, ty),
+        }
+    }
+
+    /// Fast-math flags on an operation that passes values of any type along.
+    #[inline]
+    pub fn math_of_result(&self, math: FastMath, ty: Type) -> Result<()> {
+        let is_float = || self.is(ty, Class::FLOATS.union(Class::AGGREGATE));
+        check_flags(Flags::empty(), Flags::empty, math, is_float)
+    }
+
+    fn cast(&self, op: CastOp, from: Type, to: Type) -> Result<()> {
+        let (source, target) = (self.shape(from), self.shape(to));
+        let bits = |ty| self.module.types.bits(ty);
+        let between =
+            |from: Class, to: Class| source.class.intersects(from) && target.class.intersects(to);
+        let lanewise = |from, to| between(from, to) && source.lanes == target.lanes;
+        let (ints, floats) = (Class::INTS, Class::FLOATS);
+        let (pointers, addresses) = (Class::POINTERS, Class::POINTERS | Class::HANDLE);
+        let like_handle = Class::HANDLE | Class::POINTER | Class::INT;
+        let of_handle =
+            || between(Class::HANDLE, like_handle) || between(like_handle, Class::HANDLE);
+        let fits = match op {
+            CastOp::Trunc => lanewise(ints, ints) && bits(from) > bits(to),
+            CastOp::ZExt | CastOp::SExt => lanewise(ints, ints) && bits(from) < bits(to),
+            CastOp::FpTrunc => lanewise(floats, floats) && bits(from) > bits(to),
+            CastOp::FpExt => lanewise(floats, floats) && bits(from) < bits(to),
+            CastOp::FpToUi | CastOp::FpToSi => lanewise(floats, ints),
+            CastOp::UiToFp | CastOp::SiToFp => lanewise(ints, floats),
+            CastOp::PtrToInt => lanewise(addresses, ints),
+            CastOp::PtrToAddr => lanewise(pointers, ints),
+            CastOp::IntToPtr => lanewise(ints, addresses),
+            CastOp::AddrSpaceCast => {
+                (lanewise(pointers, pointers) && source.scalar != target.scalar) || of_handle()
+            }
+            CastOp::BitCast if between(pointers, pointers) => {
+                source.scalar == target.scalar && source.lanes.max(1) == target.lanes.max(1)
+            }
+            CastOp::BitCast => {
+                (between(Class::NUMBERS, Class::NUMBERS) && bits(from) == bits(to)) || of_handle()
+            }
+        };
+        if fits {
+            return Ok(());
+        }
+        let [from, to] = [from, to].map(|ty| print::ty(self.module, ty));
+        Err(Fault::invalid(format!("`{}` cannot convert `{from}` to `{to}`", op.keyword())))
+    }
+
+    fn compare(&self, predicate: Predicate, lhs: Type, rhs: Type, ty: Type) -> Result<()> {
+        const EXACT: &Want = &Want(
+            Class::INTS.union(Class::POINTERS).union(Class::HANDLE),
+            "an integer, a pointer or a vector of either",
+        );
+        self.same("the second operand", rhs, lhs)?;
+        self.want("the operand", lhs, if predicate.is_float() { Want::FLOATS } else { EXACT })?;
+        self.mask(RESULT, ty, lhs)
+    }
+
+    /// Requires one `i1` for each lane of `like`.
+    fn mask(&self, what: &str, mask: Type, like: Type) -> Result<()> {
+        match (self.shape(mask), self.shape(like).lanes) {
+            (mask, lanes) if mask.scalar == Type::I1 && mask.lanes == lanes => Ok(()),
+            (_, 0) => Err(self.mismatch(what, mask, Type::I1)),
+            (_, lanes) => Err(self.wrong(what, mask, &format!("`<{lanes} x i1>`"))),
+        }
+    }
+
+    fn lane(&self, vector: Type, index: Value, element: Type) -> Result<()> {
+        self.want("the first operand", vector, Want::VECTOR)?;
+        self.want("the index", self.type_of(index), Want::INT)?;
+        self.same("the element", element, self.shape(vector).scalar)
+    }
+
+    fn shuffle(&self, vector: Type, mask: Value, ty: Type) -> Result<()> {
+        self.want("the first operand", vector, Want::VECTOR)?;
+        let (source, picks, result) =
+            (self.shape(vector), self.shape(self.type_of(mask)), self.shape(ty));
+        if picks.lanes == 0 || picks.scalar != Type::I32 {
+            return Err(self.wrong("the mask", self.type_of(mask), "a vector of `i32`"));
+        }
+        if (result.scalar, result.lanes) != (source.scalar, picks.lanes) {
+            return Err(self.wrong(
+                RESULT,
+                ty,
+                "a vector with an element for each lane of the mask",
+            ));
+        }
+        let constants = &self.module.constants;
+        let picks_lane = |&pick| match constants[pick].kind {
+            ConstantKind::Bits(lane) => lane < 2 * u64::from(source.lanes),
+            _ => constants.is_undefined(pick),
+        };
+        let fits = mask.constant().is_some_and(|mask| match &constants[mask].kind {
+            ConstantKind::Aggregate(picks) => picks.iter().all(picks_lane),
+            kind => *kind == ConstantKind::Zero || constants.is_undefined(mask),
+        });
+        require(fits, "a shuffle's mask must be constant, and name lanes of its two vectors")
+    }
+
+    fn member(&self, aggregate: Type, index: u32, member: Type) -> Result<()> {
+        self.want("the first operand", aggregate, Want::AGGREGATE)?;
+        let types = &self.module.types;
+        let in_range = Some(u64::from(index)) < types.member_count(aggregate);
+        match types.member(aggregate, index.into()) {
+            Some(expected) if in_range => self.same("the member", member, expected),
+            _ => Err(self.no_member(aggregate, index.into())),
+        }
+    }
+
+    #[cold]
+    pub fn no_member(&self, ty: Type, index: u64) -> Fault {
+        Fault::invalid(format!("`{}` has no member {index}", print::ty(self.module, ty)))
+    }
+}
+
+/// Most operations have no flags, so what is allowed is worked out only for the others.
+#[inline]
+pub(super) fn check_flags(
+    flags: Flags,
+    allowed: impl FnOnce() -> Flags,
+    math: FastMath,
+    is_float: impl FnOnce() -> bool,
+) -> Result<()> {
+    require(flags.is_empty() || allowed().contains(flags), "a flag does not suit the operation")?;
+    require(math.is_empty() || is_float(), "fast-math flags apply only to floating point")
+}
+
+fn binary_flags(op: BinaryOp) -> Flags {
+    match op {
+        BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl => WRAPS,
+        BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::LShr | BinaryOp::AShr => Flags::EXACT,
+        BinaryOp::Or => Flags::DISJOINT,
+        _ => Flags::empty(),
+    }
+}
+
+fn cast_flags(op: CastOp) -> Flags {
+    match op {
+        CastOp::Trunc => WRAPS,
+        CastOp::ZExt | CastOp::UiToFp => Flags::NNEG,
+        _ => Flags::empty(),
+    }
+}
