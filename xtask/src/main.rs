@@ -1,19 +1,31 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
+mod bench;
+mod differential;
 mod grammar;
 mod setup;
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
 use clap::Parser;
 use llspv_testkit::process::Run;
+use llspv_testkit::{driver, tools};
 
 /// Development tasks for llspv.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Measure time and memory beside llvm-spirv, llc and clang, on darktable's kernels.
+    Bench {
+        /// How often to run each compiler on each workload.
+        #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+        rounds: u32,
+    },
+    /// Compare llspv with lli on generated programs.
+    Differential(differential::Options),
     /// Regenerate the SPIR-V tables from Khronos's JSON grammar.
     Grammar {
         /// SPIRV-Headers' `include/spirv/unified1` [default: installed from conda-forge]
@@ -29,7 +41,15 @@ enum Task {
 }
 
 fn main() -> Result<()> {
+    driver::serve_if_worker();
     match Task::parse() {
+        Task::Bench { rounds } => bench::run(compiler("release")?, rounds),
+        Task::Differential(options) => {
+            setup::run()?;
+            let compiler =
+                if options.check_generator { PathBuf::new() } else { compiler("debug")? };
+            differential::run(options, compiler)
+        }
         Task::Grammar { directory } => grammar::run(directory),
         Task::Setup => setup::run(),
         Task::Test { filter } => {
@@ -43,4 +63,17 @@ fn cargo() -> Command {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     cargo
+}
+
+/// Makes llspv's `debug` or `release` build, unless `LLSPV` names a program to use in its place.
+fn compiler(build: &str) -> Result<PathBuf> {
+    let built = env::current_exe()?.with_file_name(format!("../{build}/llspv"));
+    let compiler = tools::compiler(&built);
+    if compiler == built {
+        cargo()
+            .args(["build", "--package", "llspv"])
+            .args((build == "release").then_some("--release"))
+            .show()?;
+    }
+    Ok(compiler)
 }

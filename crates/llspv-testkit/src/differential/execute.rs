@@ -1,0 +1,98 @@
+//! Runs a module of generated programs, on the host and on the driver.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::generate::{INPUT_ADDRESS, Program};
+use crate::driver::{self, Argument, Job, Launch};
+use crate::process::Run;
+use crate::{spirv, tools};
+
+/// What each program left in its buffer.
+pub type Buffers = Vec<Vec<u8>>;
+
+/// The module after `opt -O2`.
+pub fn optimise(module: &str, folder: &Path) -> Result<String> {
+    let path = folder.join("unoptimised.ll");
+    fs::write(&path, module)?;
+    tools::llvm("opt", tools::LLVM)?.args(["-O2", "-S", "-o", "-"]).arg(path).read()
+}
+
+/// The module of one program with constants for inputs, so that `opt` computes most of it.
+pub fn with_known_inputs(module: &str, program: &Program) -> String {
+    let module = module.replace(INPUT_ADDRESS, &INPUT_ADDRESS.replace("%memory", "@inputs"));
+    format!("{module}@inputs = internal addrspace(1) constant {}\n", initializer(program))
+}
+
+fn initializer(program: &Program) -> String {
+    let bytes: String = program.memory.iter().map(|byte| format!("\\{byte:02X}")).collect();
+    format!("[{} x i8] c\"{bytes}\", align 128", program.memory.len())
+}
+
+/// Runs the module with `lli`. It keeps its data layout, since the host's aligns wide integers differently.
+pub fn on_host(module: &str, programs: &[&Program], folder: &Path) -> Result<Buffers> {
+    let lines = module.lines().filter(|line| !line.starts_with("target triple"));
+    let mut text: String = lines
+        .map(|line| line.replace("spir_kernel ", "").replace("spir_func ", "") + "\n")
+        .collect();
+    let mut main = String::new();
+    for program @ Program { kernel, memory, .. } in programs {
+        let buffer = format!("ptr addrspace(1) @{kernel}.buffer");
+        text += &format!("@{kernel}.buffer = addrspace(1) global {}\n", initializer(program));
+        main += &format!(
+            "call void @{kernel}({buffer})\ncall i64 @write(i32 1, {buffer}, i64 {})\n",
+            memory.len()
+        );
+    }
+    text += &format!(
+        "declare i64 @write(i32, ptr addrspace(1), i64)\ndefine i32 @main() {{\n{main}ret i32 0\n}}\n"
+    );
+    let path = folder.join("host.ll");
+    fs::write(&path, text)?;
+    let mut lli = tools::llvm("lli", tools::LLVM)?;
+    // The default linker refuses an alias into the middle of a variable.
+    lli.arg("--jit-linker=rtdyld");
+    lli.env("LLVM_DISABLE_SYMBOLIZATION", "1").args(["-O0", "-fast-isel=false", "-mcpu=x86-64"]);
+    let output = lli.arg(path).capture()?;
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "lli failed ({}): {}",
+        output.status,
+        stderr.lines().next().unwrap_or_default()
+    );
+    let mut rest = output.stdout.as_slice();
+    let buffer = |program: &&Program| Some(rest.split_off(..program.memory.len())?.to_vec());
+    programs.iter().map(buffer).collect::<Option<_>>().context("lli wrote too little")
+}
+
+/// Compiles the module with `compiler`, validates it and runs it on the driver.
+pub fn on_driver(
+    compiler: &Path,
+    module: &str,
+    programs: &[&Program],
+    folder: &Path,
+) -> Result<Buffers> {
+    let (text, binary) = (folder.join("module.ll"), folder.join("module.spv"));
+    fs::write(&text, module)?;
+    Command::new(compiler).arg(&text).arg("-o").arg(&binary).read()?;
+    spirv::validate(&binary, &[])?;
+    let launch = |(index, program): (usize, &&Program)| Launch {
+        arguments: vec![index],
+        reads: vec![index],
+        ..Launch::new(&program.kernel)
+    };
+    let job = Job {
+        modules: vec![binary],
+        arguments: programs
+            .iter()
+            .map(|program| Argument::Buffer(program.memory.clone()))
+            .collect(),
+        launches: programs.iter().enumerate().map(launch).collect(),
+        ..Job::default()
+    };
+    Ok(driver::run(&job)?.reads)
+}

@@ -1,0 +1,212 @@
+//! Writes instructions and blocks, and copies results to the buffer.
+
+use std::fmt;
+use std::mem;
+
+use super::numbers::float_literal;
+use super::types::{GLOBAL, PRIVATE, Type, list};
+use super::{FILLER, Generator, INPUT_ADDRESS};
+
+/// Prints as an operand with its type.
+#[derive(Clone)]
+pub struct Value {
+    pub ty: Type,
+    pub text: String,
+}
+
+impl Value {
+    pub fn new(ty: &Type, text: impl ToString) -> Self {
+        Value { ty: ty.clone(), text: text.to_string() }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} {}", self.ty, self.text)
+    }
+}
+
+/// Prints as a reference to the block.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Block(usize);
+
+impl fmt::Display for Block {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "%b{}", self.0)
+    }
+}
+
+pub struct Function {
+    blocks: Vec<Vec<String>>,
+    pub current: Block,
+    /// The values that dominate the current position.
+    pub values: Vec<Value>,
+}
+
+impl Function {
+    pub fn new() -> Self {
+        Function {
+            blocks: vec![vec![format!("{INPUT_ADDRESS}, i64 0")]],
+            current: Block(0),
+            values: Vec::new(),
+        }
+    }
+
+    pub fn block(&mut self) -> Block {
+        self.blocks.push(Vec::new());
+        Block(self.blocks.len() - 1)
+    }
+
+    /// Puts the definition of `phi` at the top of `block`, and returns it.
+    pub fn phi(&mut self, block: Block, phi: &Value, incoming: &[(Value, Block)]) -> String {
+        let incoming =
+            list(incoming.iter().map(|(value, block)| format!("[ {}, {block} ]", value.text)));
+        let line = format!("{} = phi {} {incoming}", phi.text, phi.ty);
+        self.blocks[block.0].insert(0, line.clone());
+        line
+    }
+}
+
+impl Generator {
+    /// Defines the current function, and goes on with `next`.
+    pub(super) fn finish_function(&mut self, header: &str, next: Function) {
+        let blocks = mem::replace(&mut self.function, next).blocks.into_iter().enumerate();
+        let mut blocks: Vec<_> =
+            blocks.map(|(index, lines)| format!("b{index}:\n  {}\n", lines.join("\n  "))).collect();
+        if self.rng.bool() {
+            self.rng.shuffle(&mut blocks[1..]);
+        }
+        self.define(&format!("{header} {{\n{}}}\n", blocks.concat()));
+    }
+
+    pub(super) fn emit(&mut self, line: impl ToString) {
+        self.function.blocks[self.function.current.0].push(line.to_string());
+    }
+
+    /// Emits an instruction whose result need not follow the rules for values.
+    pub(super) fn temporary(&mut self, ty: &Type, instruction: impl fmt::Display) -> Value {
+        let value = Value::new(ty, self.name("%v"));
+        self.emit(format!("{} = {instruction}", value.text));
+        value
+    }
+
+    /// Emits an instruction whose result follows them, observes it and offers it to later steps.
+    pub(super) fn result(&mut self, ty: &Type, instruction: impl fmt::Display) -> Value {
+        let value = self.temporary(ty, &instruction);
+        self.publish(&value, &format!("{} = {instruction}", value.text));
+        value
+    }
+
+    /// The same for an instruction that may give any NaN.
+    pub(super) fn noisy_result(&mut self, ty: &Type, instruction: impl fmt::Display) -> Value {
+        let noisy = self.temporary(ty, &instruction);
+        let value = self.quiet(&noisy);
+        self.publish(&value, &format!("{} = {instruction}", noisy.text));
+        value
+    }
+
+    pub(super) fn publish(&mut self, value: &Value, origin: &str) {
+        self.observe(value, origin);
+        self.function.values.push(value.clone());
+    }
+
+    /// Replaces each NaN in `value` by the one that is allowed.
+    pub(super) fn quiet(&mut self, value: &Value) -> Value {
+        let ty = &value.ty;
+        if !ty.contains(Type::is_float) {
+            return value.clone();
+        }
+        let Some(members) = ty.members() else {
+            let is_number = self.compare("fcmp ord", value, &value.text);
+            return self.keep_if(&is_number, value, &ty.splat(float_literal(ty.width(), f64::NAN)));
+        };
+        members.iter().enumerate().fold(value.clone(), |whole, (index, member)| {
+            let member = self.temporary(member, format!("extractvalue {value}, {index}"));
+            let member = self.quiet(&member);
+            self.temporary(ty, format!("insertvalue {whole}, {member}, {index}"))
+        })
+    }
+
+    pub(super) fn compare(&mut self, comparison: &str, left: &Value, right: &str) -> Value {
+        self.temporary(&left.ty.with_element(Type::Int(1)), format!("{comparison} {left}, {right}"))
+    }
+
+    pub(super) fn keep_if(&mut self, condition: &Value, value: &Value, otherwise: &str) -> Value {
+        self.temporary(&value.ty, format!("select {condition}, {value}, {} {otherwise}", value.ty))
+    }
+
+    /// The address `offset` bytes after `base`.
+    pub(super) fn advance(&mut self, base: &Value, offset: usize) -> Value {
+        let flags = self.choose(&["", "inbounds ", "inbounds nuw "]);
+        self.temporary(&base.ty, format!("getelementptr {flags}i8, {base}, i64 {offset}"))
+    }
+
+    /// The address of a new part of the buffer that the program may write.
+    pub(super) fn output(&mut self, contents: &[u8], align: usize, origin: &str) -> Value {
+        let offset = self.slot(contents, align, origin);
+        self.advance(&Value::new(&Type::Pointer(GLOBAL), "%memory"), offset)
+    }
+
+    /// The address of a new part of the buffer that never changes.
+    pub(super) fn input(&mut self, contents: &[u8], align: usize) -> Value {
+        let offset = self.slot(contents, align, "an input");
+        self.advance(&Value::new(&Type::Pointer(GLOBAL), "%input"), offset)
+    }
+
+    pub(super) fn alloca(&mut self, what: impl fmt::Display, align: usize) -> Value {
+        let address = Value::new(&Type::Pointer(PRIVATE), self.name("%v"));
+        let line = format!("{} = alloca {what}, align {align}", address.text);
+        if self.one_in(5) {
+            self.emit(line)
+        } else {
+            self.function.blocks[0].insert(0, line)
+        }
+        address
+    }
+
+    /// Calls an intrinsic, declaring it on the way. `signature` is its result type and name.
+    pub(super) fn intrinsic(&mut self, signature: &str, arguments: &[&Value]) -> String {
+        self.program
+            .declarations
+            .insert(format!("{signature}({})", list(arguments.iter().map(|value| &value.ty))));
+        format!("call {signature}({})", list(arguments))
+    }
+
+    /// Copies every bit of `value` to the buffer.
+    fn observe(&mut self, value: &Value, origin: &str) {
+        let ty = &value.ty;
+        if let Some(members) = ty.members() {
+            for (index, member) in members.iter().enumerate() {
+                let member = self.temporary(member, format!("extractvalue {value}, {index}"));
+                self.observe(&member, &format!("member {index} of {origin}"));
+            }
+        } else if let Type::Pointer(_) = ty {
+            let byte = self.temporary(&Type::Int(8), format!("load i8, {value}"));
+            self.observe(&byte, &format!("the byte at {origin}"));
+        } else if ty.has_pointer() {
+            for lane in 0..ty.lanes() {
+                let pointer =
+                    self.temporary(ty.element(), format!("extractelement {value}, i32 {lane}"));
+                self.observe(&pointer, &format!("lane {lane} of {origin}"));
+            }
+        } else {
+            let value = self.widen_to_bytes(value);
+            let natural = value.ty.align().min(16);
+            let align = self.choose(&[natural, natural, natural, 1]);
+            let address = self.output(&vec![FILLER; value.ty.store_size()], align, origin);
+            self.emit(format!("store {value}, {address}, align {align}"));
+        }
+    }
+
+    /// Extends lanes to whole bytes, since a store leaves the other bits of its last byte unspecified.
+    fn widen_to_bytes(&mut self, value: &Value) -> Value {
+        let width = value.ty.width();
+        let wider = self.choose(&[width, width.next_power_of_two()]).next_multiple_of(8);
+        if wider == width {
+            return value.clone();
+        }
+        let (extend, ty) =
+            (self.choose(&["zext", "sext"]), value.ty.with_element(Type::Int(wider)));
+        self.temporary(&ty, format!("{extend} {value} to {ty}"))
+    }
+}

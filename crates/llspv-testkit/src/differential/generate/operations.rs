@@ -1,0 +1,272 @@
+//! Steps that compute in registers.
+
+use super::Generator;
+use super::function::{Function, Value};
+use super::template::Types;
+use super::types::{GLOBAL, Type, list};
+
+/// What an operation's `$T` and `$U` may be. Unless noted, both are scalars or vectors of one length.
+#[derive(Clone, Copy)]
+enum Domain {
+    /// `$U` has `i1` lanes.
+    Ints,
+    /// Lanes of an even number of bytes.
+    Swappable,
+    /// `$U` has lanes of at least two bits.
+    IntsToOrdering,
+    /// `$U` has wider lanes.
+    IntsToWider,
+    /// `$U` has `i32` lanes.
+    Floats,
+    /// OpenCL lets narrower floats be divided inexactly.
+    Doubles,
+    /// For what `lli` lacks for `half`, or rounds twice.
+    SinglesOrDoubles,
+    FloatsToWider,
+    FloatsToInts,
+    /// At most 128 bits, beyond which `lli` has no saturating conversion.
+    FloatsToClamped,
+    /// `$U` is a scalar that can number the lanes.
+    Vectors,
+    IntVectors,
+    FloatVectors,
+    Anything,
+}
+
+use Domain::*;
+
+/// A domain, the placeholder of the result's type, and a template. See `template` for the notation.
+///
+/// Where LLVM lets either zero be the result, adding zero makes it positive.
+#[rustfmt::skip]
+const OPERATIONS: &[(Domain, char, &str)] = &[
+    (Ints, 'T', "add $T $x, $x"),
+    (Ints, 'T', "sub $T $x, $x"),
+    (Ints, 'T', "mul $T $x, $x"),
+    (Ints, 'T', "[and|or|xor] $T $x, $x"),
+    (Ints, 'T', "[udiv|urem] $T $x, $d"),
+    (Ints, 'T', "[sdiv|srem] $T $m, $d"),
+    (Ints, 'T', "shl $T $x, $s"),
+    (Ints, 'T', "lshr $T $x, $s"),
+    (Ints, 'T', "ashr $T $x, $s"),
+    (Ints, 'T', "[add|sub|mul|xor] $T $x, $x; [lshr|ashr] $T $r, $s"),
+    (Ints, 'B', "icmp [eq|ne|ult|ule|ugt|uge] $T $x, $x"),
+    (Ints, 'B', "icmp [slt|sle|sgt|sge] $T $x, $x"),
+    (Ints, 'B', "[add|sub|mul] $T $x, $x; icmp [eq|ult|ugt|slt|sgt] $T $r, $x"),
+    (Ints, 'T', "select $B $b, $T $x, $T $x"),
+    (Ints, 'T', "call $T @llvm.[s|u][min|max].$t($T $x, $T $x)"),
+    (Ints, 'T', "call $T @llvm.[s|u][add|sub].sat.$t($T $x, $T $x)"),
+    (Ints, 'T', "call $T @llvm.[s|u]shl.sat.$t($T $x, $T $s)"),
+    (Ints, 'P', "call $P @llvm.[s|u][add|sub].with.overflow.$t($T $x, $T $x)"),
+    (Ints, 'P', "call $P @llvm.[s|u]mul.with.overflow.$t($T $x, $T $x)"),
+    (Ints, 'T', "call $T @llvm.[fshl|fshr].$t($T $x, $T $x, $T $a)"),
+    (Ints, 'T', "call $T @llvm.[ctpop|bitreverse].$t($T $x)"),
+    (Ints, 'T', "call $T @llvm.[ctlz|cttz].$t($T [$x, i1 false|$d, i1 true])"),
+    (Ints, 'T', "call $T @llvm.abs.$t($T [$x, i1 false|$m, i1 true])"),
+    (Ints, 'T', "[call $T @llvm.expect.$t($T $x, $T zeroinitializer)|freeze $T $x]"),
+    (Swappable, 'T', "call $T @llvm.bswap.$t($T $x)"),
+    (IntsToOrdering, 'U', "call $U @llvm.[s|u]cmp.$u.$t($T $x, $T $x)"),
+    (IntsToWider, 'U', "zext $T $x to $U"),
+    (IntsToWider, 'U', "sext $T $x to $U"),
+    (IntsToWider, 'T', "trunc $U $y to $T"),
+    (Floats, 'T', "[fadd|fsub|fmul] $T $x, $x"),
+    (Floats, 'T', "fmul $T $x, $x; [fadd|fsub] $T $r, $x"),
+    (Floats, 'T', "[frem $T $x, $x|fneg $T $x]"),
+    (Floats, 'B', "fcmp [false|true|ord|uno|oeq|one|olt|ole|ogt|oge|ueq|une|ult|ule|ugt|uge] $T $x, $x"),
+    (Floats, 'B', "call $B @llvm.is.fpclass.$t($T $x, i32 $c)"),
+    (Floats, 'T', "call $T @llvm.[fabs|floor|ceil|trunc|rint|nearbyint|round|roundeven].$t($T $x)"),
+    (Floats, 'T', "call $T @llvm.[minimum|maximum|minimumnum|maximumnum|copysign].$t($T $x, $T $x)"),
+    (Floats, 'T', "call $T @llvm.[minnum|maxnum].$t($T $x, $T $x); fadd $T $r, zeroinitializer"),
+    (SinglesOrDoubles, 'T', "call $T @llvm.[fma.$t($T $x, $T $x, $T $x)|ldexp.$t.$u($T $x, $U $y)]"),
+    (SinglesOrDoubles, 'T', "call $T @llvm.canonicalize.$t($T $x)"),
+    (SinglesOrDoubles, 'P', "call $P @llvm.frexp.$t.$u($T $f)"),
+    (SinglesOrDoubles, 'U', "call $U @llvm.lrint.$u.$t($T $f)"),
+    (Doubles, 'T', "[fdiv $T $x, $x|call $T @llvm.sqrt.$t($T $x)]"),
+    (FloatsToWider, 'U', "fpext $T $x to $U"),
+    (FloatsToWider, 'T', "fptrunc $U $y to $T"),
+    (FloatsToInts, 'U', "[fptosi $T $i|fptoui $T $n] to $U"),
+    (FloatsToClamped, 'U', "call $U @llvm.fpto[s|u]i.sat.$u.$t($T $x)"),
+    (FloatsToInts, 'T', "[s|u]itofp $U $y to $T"),
+    (Vectors, 'E', "extractelement $T $x, $U $l"),
+    (Vectors, 'T', "insertelement $T $x, $E $e, $U $l"),
+    (Vectors, 'T', "[select $B $b, $T $x, $T $x|call $T @llvm.vector.reverse.$t($T $x)]"),
+    (IntVectors, 'E', "call $E @llvm.vector.reduce.[add|mul|and|or|xor].$t($T $x)"),
+    (IntVectors, 'E', "call $E @llvm.vector.reduce.[s|u][min|max].$t($T $x)"),
+    (FloatVectors, 'E', "call $E @llvm.vector.reduce.[fadd.$t($E $e, |fmul.$t($E $e, |fminimum.$t(|fmaximum.$t(]$T $x)"),
+    (FloatVectors, 'E', "call $E @llvm.vector.reduce.[fmin|fmax].$t($T $x); fadd $E $r, 0.0"),
+    (Anything, 'T', "freeze $T $x"),
+];
+
+impl Generator {
+    pub(super) fn operation(&mut self) {
+        let (domain, result, template) = self.choose(OPERATIONS);
+        let types = self.types_in(domain);
+        self.expand(template, result, &types);
+    }
+
+    fn types_in(&mut self, domain: Domain) -> Types {
+        let (integer, other, float) = (self.integer_type(), self.integer_type(), self.float_type());
+        let lane_number = self.native_integer_type();
+        let (first, second) = match domain {
+            Ints | Floats => {
+                let (test, element, second): (fn(&Type) -> bool, _, _) = if let Ints = domain {
+                    (Type::is_int, integer, 1)
+                } else {
+                    (Type::is_float, float, 32)
+                };
+                let ty = self.known_type(test).unwrap_or_else(|| self.shaped(element));
+                return (ty.clone(), ty.with_element(Type::Int(second)));
+            }
+            Swappable => (Type::Int(integer.bits().next_multiple_of(16)), other),
+            IntsToOrdering => (integer, Type::Int(other.bits().max(2))),
+            IntsToWider if integer == other => {
+                (integer, Type::Int(other.bits() + self.rng.usize(1..=64)))
+            }
+            IntsToWider if integer.bits() < other.bits() => (integer, other),
+            IntsToWider => (other, integer),
+            Doubles => (Type::Float(64), Type::Int(32)),
+            SinglesOrDoubles => (Type::Float(float.bits().max(32)), Type::Int(32)),
+            FloatsToWider => {
+                let (narrow, wide) = self.choose(&[(16, 32), (16, 64), (32, 64)]);
+                (Type::Float(narrow), Type::Float(wide))
+            }
+            // `lli` overflows wrongly when it converts the widest integers.
+            FloatsToInts if integer.bits() > 128 => (Type::Float(64), integer),
+            FloatsToInts => (float, integer),
+            FloatsToClamped => (float, Type::Int(integer.bits().min(128))),
+            Vectors => return (self.vector_type(), lane_number),
+            IntVectors => return (self.vector_of(integer), lane_number),
+            FloatVectors => return (self.vector_of(float), lane_number),
+            Anything => return (self.any_type(), other),
+        };
+        self.shaped_alike(first, second)
+    }
+
+    /// Reinterprets a value as any other type of its size, and back.
+    pub(super) fn bitcast(&mut self) {
+        let element = if self.one_in(4) { self.float_type() } else { self.integer_type() };
+        let source = if self.rng.bool() { self.vector_of(element) } else { element };
+        let bits = source.bits();
+        let floats = [16, 32, 64].map(Type::Float);
+        let elements = (1..=bits).map(Type::Int).chain(floats);
+        let elements: Vec<_> =
+            elements.filter(|ty| bits % ty.bits() == 0 && bits / ty.bits() <= 64).collect();
+        let element = self.choose(&elements);
+        let is_scalar = element.bits() == bits && !self.one_in(4);
+        let target = if is_scalar { element } else { Type::vector(bits / element.bits(), element) };
+        let (from, to) = self.choose(&[(&source, &target), (&target, &source)]);
+        // `opt` folds constants wrongly when lanes have odd widths.
+        let is_odd = |ty: &Type| ty.lanes() > 1 && !matches!(ty.width(), 8 | 16 | 32 | 64);
+        let value = if is_odd(from) || is_odd(to) {
+            self.load_input(from, "load volatile")
+        } else {
+            self.value(from)
+        };
+        self.noisy_result(to, format!("bitcast {value} to {to}"));
+    }
+
+    pub(super) fn shuffle(&mut self) {
+        let source = self.vector_type();
+        let result = self.vector_of(source.element().clone());
+        let first = self.value(&source);
+        let (second, choices) = match self.one_in(3) {
+            true => (Value::new(&source, "poison"), source.lanes()),
+            false => (self.value(&source), 2 * source.lanes()),
+        };
+        let mask = list((0..result.lanes()).map(|_| format!("i32 {}", self.rng.usize(..choices))));
+        self.result(
+            &result,
+            format!("shufflevector {first}, {second}, <{} x i32> <{mask}>", result.lanes()),
+        );
+    }
+
+    pub(super) fn select(&mut self) {
+        let ty = if self.rng.bool() { self.aggregate_type() } else { self.any_type() };
+        let (condition, first, second) = (self.condition(), self.value(&ty), self.value(&ty));
+        self.result(&ty, format!("select {condition}, {first}, {second}"));
+    }
+
+    pub(super) fn condition(&mut self) -> Value {
+        self.value(&Type::Int(1))
+    }
+
+    /// Indices that lead some way into `ty`, and the types that they lead through, `ty` first.
+    pub(super) fn path(&mut self, ty: &Type) -> (Vec<usize>, Vec<Type>) {
+        let (mut indices, mut types) = (Vec::new(), vec![ty.clone()]);
+        while let Some(members) =
+            types[indices.len()].members().filter(|members| !members.is_empty())
+        {
+            if !indices.is_empty() && self.one_in(3) {
+                break;
+            }
+            indices.push(self.rng.usize(..members.len()));
+            types.push(members[indices[indices.len() - 1]].clone());
+        }
+        (indices, types)
+    }
+
+    pub(super) fn replace_member(&mut self) {
+        let ty = self.aggregate_type();
+        let (indices, types) = self.path(&ty);
+        if !indices.is_empty() {
+            let (member, indices) = (&types[indices.len()], list(indices));
+            let (whole, new) = (self.value(&ty), self.value(member));
+            self.result(member, format!("extractvalue {whole}, {indices}"));
+            self.result(&ty, format!("insertvalue {whole}, {new}, {indices}"));
+        }
+    }
+
+    /// Compares, subtracts and aligns pointers into one table.
+    pub(super) fn pointer_arithmetic(&mut self) {
+        let ty = self.shaped(Type::Pointer(GLOBAL));
+        let (first, second, wide) =
+            (self.fresh(&ty), self.fresh(&ty), ty.with_element(Type::Int(64)));
+        let comparison = self.choose_alternatives("icmp [eq|ne|ult|ule|ugt|uge]");
+        self.result(
+            &ty.with_element(Type::Int(1)),
+            format!("{comparison} {first}, {}", second.text),
+        );
+        let narrow = ty.with_element(self.integer_type());
+        let [left, right] = [&first, &second]
+            .map(|value| self.temporary(&narrow, format!("ptrtoint {value} to {narrow}")));
+        self.result(&narrow, format!("sub {left}, {}", right.text));
+        let address = self.temporary(&wide, format!("ptrtoint {first} to {wide}"));
+        self.result(&ty, format!("inttoptr {address} to {ty}"));
+        let mask = Value::new(&wide, wide.splat(self.choose(&[-2, -4, -16])));
+        let call = self.intrinsic(
+            &format!("{ty} @llvm.ptrmask.{}.{}", ty.mangled(), wide.mangled()),
+            &[&second, &mask],
+        );
+        // `opt` takes a load through the result for one through the operand.
+        let masked = self.temporary(&ty, call);
+        let masked = self.temporary(&wide, format!("ptrtoint {masked} to {wide}"));
+        self.result(&wide, format!("sub {address}, {}", masked.text));
+    }
+
+    /// A constrained operation, in a function of its own because it may not be mixed with plain ones.
+    pub(super) fn strict_float(&mut self) {
+        let element = self.float_type();
+        let ty = self.shaped(element);
+        let operation = self.choose(&["fadd", "fsub", "fmul"]);
+        let signature = format!("{ty} @llvm.experimental.constrained.{operation}.{}", ty.mangled());
+        self.program.declarations.insert(format!("{signature}({ty}, {ty}, metadata, metadata)"));
+        let modes = self.choose_alternatives(
+            r#"metadata !"round.[tonearest|dynamic]", metadata !"fpexcept.[ignore|strict]""#,
+        );
+        let (name, caller) =
+            (self.symbol(operation), std::mem::replace(&mut self.function, Function::new()));
+        let result = self
+            .temporary(&ty, format!("call {signature}({ty} %left, {ty} %right, {modes}) strictfp"));
+        self.emit(format!("ret {result}"));
+        let parameters = format!("ptr addrspace(1) %memory, {ty} %left, {ty} %right");
+        self.finish_function(
+            &format!("define internal spir_func {ty} {name}({parameters}) noinline strictfp"),
+            caller,
+        );
+        let (left, right) = (self.value(&ty), self.value(&ty));
+        self.noisy_result(
+            &ty,
+            format!("call spir_func {ty} {name}(ptr addrspace(1) %memory, {left}, {right})"),
+        );
+    }
+}

@@ -1,0 +1,194 @@
+//! The differential test: generated programs must compute the same through llspv as through `lli`.
+//!
+//! Programs with odd seeds pass through `opt -O2` first. Several share a module, to spread the cost of
+//! starting the tools, and are run alone only after a failure.
+
+mod execute;
+mod generate;
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use anyhow::{Context, Result, bail};
+use generate::{Program, hex};
+
+/// The usual size of a program.
+pub const STEPS: usize = 16;
+
+const SEEDS_PER_BATCH: u64 = 16;
+
+pub struct Settings {
+    pub compiler: PathBuf,
+    /// How many operations, branches, memory accesses and so on a program has.
+    pub steps: usize,
+    /// Where failing programs are saved.
+    pub failures: PathBuf,
+}
+
+pub struct Failure {
+    /// The file that holds the program.
+    pub saved: PathBuf,
+    pub reason: String,
+    /// LLVM fails on the program, or disagrees with itself about the value that differs.
+    pub inconclusive: bool,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let verdict = if self.inconclusive { "inconclusive" } else { "FAILED" };
+        write!(out, "{verdict} {}: {}", self.saved.display(), self.reason.trim_end())
+    }
+}
+
+/// Splits `seeds` into ranges of the size to check at once.
+pub fn batches(seeds: Range<u64>) -> impl Iterator<Item = Range<u64>> {
+    seeds
+        .clone()
+        .step_by(SEEDS_PER_BATCH as usize)
+        .map(move |first| first..seeds.end.min(first + SEEDS_PER_BATCH))
+}
+
+fn is_optimised(program: &Program) -> bool {
+    program.seed % 2 == 1
+}
+
+impl Settings {
+    /// Compares llspv with `lli` on the programs for `seeds`.
+    pub fn check_compiler(&self, seeds: Range<u64>) -> Result<Vec<Failure>> {
+        let folder = tempfile::tempdir()?;
+        let programs: Vec<_> = seeds.map(|seed| generate::program(seed, self.steps)).collect();
+        let (optimised, plain): (Vec<_>, Vec<_>) =
+            programs.iter().partition(|program| is_optimised(program));
+        let mut failures = Vec::new();
+        for group in [plain, optimised].iter().filter(|group| !group.is_empty()) {
+            let Err(error) = self.compare_together(group, folder.path()) else { continue };
+            let known = failures.len();
+            for program in group {
+                failures.extend(self.compare_alone(program, folder.path())?);
+            }
+            if failures.len() == known {
+                let name = format!("{}-together", group[0].seed);
+                failures.push(self.fail(&name, &source(group, folder.path())?, &error, false)?);
+            }
+        }
+        Ok(failures)
+    }
+
+    /// Checks, without llspv, that the programs for `seeds` are well defined.
+    pub fn check_generator(&self, seeds: Range<u64>) -> Result<Vec<Failure>> {
+        let folder = tempfile::tempdir()?;
+        let mut failures = Vec::new();
+        for program in seeds.map(|seed| generate::program(seed, self.steps)) {
+            let [plain, others @ ..] = opinions(&program, folder.path());
+            let agrees = |plain: Vec<u8>| {
+                others.into_iter().try_for_each(|other| same(&program, &plain, &other?))
+            };
+            if let Err(error) = plain.and_then(agrees) {
+                let module = generate::module([&program].into_iter());
+                failures.push(self.fail(&program.seed.to_string(), &module, &error, false)?);
+            }
+        }
+        Ok(failures)
+    }
+
+    fn compare_together(&self, programs: &[&Program], folder: &Path) -> Result<()> {
+        let module = source(programs, folder)?;
+        let actual = execute::on_driver(&self.compiler, &module, programs, folder)?;
+        let expected = execute::on_host(&module, programs, folder)?;
+        let mut results = programs.iter().zip(expected.iter().zip(&actual));
+        results.try_for_each(|(program, (expected, actual))| same(program, expected, actual))
+    }
+
+    fn compare_alone(&self, program: &Program, folder: &Path) -> Result<Option<Failure>> {
+        let name = program.seed.to_string();
+        let reference = source(&[program], folder).and_then(|module| {
+            Ok((execute::on_host(&module, &[program], folder)?.remove(0), module))
+        });
+        let (expected, module) = match reference {
+            Ok(reference) => reference,
+            Err(error) => {
+                return self
+                    .fail(&name, &generate::module([program].into_iter()), &error, true)
+                    .map(Some);
+            }
+        };
+        let actual = execute::on_driver(&self.compiler, &module, &[program], folder)
+            .map(|mut all| all.remove(0));
+        let offset = actual.as_ref().ok().and_then(|actual| first_difference(&expected, actual));
+        let Err(error) = actual.and_then(|actual| same(program, &expected, &actual)) else {
+            return Ok(None);
+        };
+        let disputed = offset.is_some_and(|offset| {
+            opinions(program, folder)
+                .iter()
+                .flatten()
+                .any(|other| other[offset] != expected[offset])
+        });
+        let (kernel, initial, expected) =
+            (&program.kernel, words(&program.memory), words(&expected));
+        let test = format!("{module}\n; kernel: {kernel}\n; init:{initial}\n; expect:{expected}\n");
+        self.fail(&name, &test, &error, disputed).map(Some)
+    }
+
+    fn fail(
+        &self,
+        name: &str,
+        text: &str,
+        error: &anyhow::Error,
+        inconclusive: bool,
+    ) -> Result<Failure> {
+        fs::create_dir_all(&self.failures)?;
+        let saved = self.failures.join(format!("seed-{name}.ll"));
+        fs::write(&saved, text)?;
+        Ok(Failure { saved, reason: format!("{error:#}"), inconclusive })
+    }
+}
+
+/// The module that llspv is given.
+fn source(programs: &[&Program], folder: &Path) -> Result<String> {
+    let module = generate::module(programs.iter().copied());
+    if is_optimised(programs[0]) { execute::optimise(&module, folder) } else { Ok(module) }
+}
+
+/// What `lli` computes from the program as it is, optimised, and folded by `opt` from known inputs.
+///
+/// Undefined behaviour in the program, or a fault in LLVM, is likely to set them apart.
+fn opinions(program: &Program, folder: &Path) -> [Result<Vec<u8>>; 3] {
+    let module = generate::module([program].into_iter());
+    let folded = execute::optimise(&execute::with_known_inputs(&module, program), folder);
+    [Ok(module.clone()), execute::optimise(&module, folder), folded]
+        .map(|module| Ok(execute::on_host(&module?, &[program], folder)?.remove(0)))
+}
+
+fn first_difference(expected: &[u8], actual: &[u8]) -> Option<usize> {
+    expected.iter().zip(actual).position(|(expected, actual)| expected != actual)
+}
+
+/// Names the first value in which two buffers differ.
+fn same(program: &Program, expected: &[u8], actual: &[u8]) -> Result<()> {
+    let Some(offset) = first_difference(expected, actual) else { return Ok(()) };
+    let slot = program
+        .slots
+        .iter()
+        .rfind(|slot| slot.bytes.start <= offset)
+        .context("the first slot is at 0")?;
+    if !slot.bytes.contains(&offset) {
+        bail!("a stray write at byte {offset}, after {}", slot.origin);
+    }
+    let [expected, actual] =
+        [expected, actual].map(|buffer| hex(buffer[slot.bytes.clone()].iter().rev()));
+    bail!(
+        "{}\n  at byte {}, highest byte first\n  lli: {expected}\n  got: {actual}",
+        slot.origin,
+        slot.bytes.start
+    )
+}
+
+/// A buffer as the continuation lines of a directive.
+fn words(buffer: &[u8]) -> String {
+    let line = |line: &[u8]| {
+        line.chunks(4).map(|word| format!(" 0x{}", hex(word.iter().rev()))).collect::<String>()
+    };
+    buffer.chunks(32).map(|bytes| format!("\n;  {}", line(bytes))).collect()
+}
