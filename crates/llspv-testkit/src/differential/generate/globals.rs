@@ -34,7 +34,7 @@ impl Generator {
         let (table, offset) = (self.table(space), self.rng.usize(..TABLE_BYTES));
         let address =
             Value::new(&table.ty, format!("getelementptr inbounds (i8, {table}, i64 {offset})"));
-        if self.one_in(8) { self.alias(&Type::Int(8), &address) } else { address }
+        if self.one_in(8) { self.alias("i8", &address) } else { address }
     }
 
     pub(super) fn alias(&mut self, pointee: impl std::fmt::Display, target: &Value) -> Value {

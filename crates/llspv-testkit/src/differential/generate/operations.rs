@@ -22,6 +22,8 @@ enum Domain {
     Doubles,
     /// For what `lli` lacks for `half`, or rounds twice.
     SinglesOrDoubles,
+    /// For what crashes `lli` on a vector.
+    OneFloat,
     FloatsToWider,
     FloatsToInts,
     /// At most 128 bits, beyond which `lli` has no saturating conversion.
@@ -78,7 +80,7 @@ const OPERATIONS: &[(Domain, char, &str)] = &[
     (Floats, 'T', "call $T @llvm.[minimum|maximum|minimumnum|maximumnum|copysign].$t($T $x, $T $x)"),
     (Floats, 'T', "call $T @llvm.[minnum|maxnum].$t($T $x, $T $x); fadd $T $r, zeroinitializer"),
     (SinglesOrDoubles, 'T', "call $T @llvm.[fma.$t($T $x, $T $x, $T $x)|ldexp.$t.$u($T $x, $U $y)]"),
-    (SinglesOrDoubles, 'T', "call $T @llvm.canonicalize.$t($T $x)"),
+    (OneFloat, 'T', "call $T @llvm.canonicalize.$t($T $x)"),
     (SinglesOrDoubles, 'P', "call $P @llvm.frexp.$t.$u($T $f)"),
     (SinglesOrDoubles, 'U', "call $U @llvm.lrint.$u.$t($T $f)"),
     (Doubles, 'T', "[fdiv $T $x, $x|call $T @llvm.sqrt.$t($T $x)]"),
@@ -126,6 +128,7 @@ impl Generator {
             IntsToWider => (other, integer),
             Doubles => (Type::Float(64), Type::Int(32)),
             SinglesOrDoubles => (Type::Float(float.bits().max(32)), Type::Int(32)),
+            OneFloat => return (Type::Float(32), other),
             FloatsToWider => {
                 let (narrow, wide) = self.choose(&[(16, 32), (16, 64), (32, 64)]);
                 (Type::Float(narrow), Type::Float(wide))
