@@ -21,16 +21,17 @@ pub fn validate(module: &Path, flags: &[String]) -> Result<()> {
 /// Whether `error` says only that the system's SPIRV-Tools predate something in the module.
 pub fn is_too_new_for_tools(error: &anyhow::Error) -> bool {
     let message = format!("{error:#}");
-    let unknown = [
-        "capability",
-        "decoration",
-        "opcode",
-        "extended instruction import",
-        "execution mode",
-        "built-in",
+    let complaints = [
+        "Invalid capability",
+        "Invalid decoration",
+        "Invalid opcode",
+        "Invalid extended instruction import",
+        "Invalid execution mode",
+        "Invalid built-in",
+        "Conflicting SPIR-V versions",
     ];
     !tools::spirv_tools_are_current()
-        && unknown.iter().any(|kind| message.contains(&format!("Invalid {kind}")))
+        && complaints.iter().any(|complaint| message.contains(complaint))
 }
 
 /// Checks that `spirv-as` turns `text` into `module`, up to the numbering of ids.

@@ -222,6 +222,8 @@ impl Generator {
     /// Compares, subtracts and aligns pointers into one table.
     pub(super) fn pointer_arithmetic(&mut self) {
         let ty = self.shaped(Type::Pointer(GLOBAL));
+        // `opt` folds `ptrtoint` of one lane into invalid IR.
+        let ty = if ty.lanes() == 1 { Type::Pointer(GLOBAL) } else { ty };
         let (first, second, wide) =
             (self.fresh(&ty), self.fresh(&ty), ty.with_element(Type::Int(64)));
         let comparison = self.choose_alternatives("icmp [eq|ne|ult|ule|ugt|uge]");
