@@ -45,6 +45,15 @@ impl Body {
         }
     }
 
+    /// Empties the body, but keeps its memory.
+    pub fn clear(&mut self) {
+        self.insts.clear();
+        self.blocks.clear();
+        self.values.clear();
+        self.edges.clear();
+        self.origins.clear();
+    }
+
     /// Starts the next block.
     #[inline]
     pub fn begin(&mut self, name: Symbol) -> Block {

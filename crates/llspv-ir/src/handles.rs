@@ -119,6 +119,12 @@ impl<T> List<T> {
     pub fn push(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
         let start = pool.len();
         pool.extend(items);
+        Self::since(pool, start)
+    }
+
+    /// The items that `pool` has gained since it had `start` of them.
+    #[inline]
+    pub fn since(pool: &[T], start: usize) -> Self {
         Self { start: start as u32, len: (pool.len() - start) as u32, item: PhantomData }
     }
 

@@ -22,3 +22,13 @@ pub const EXPANSION_FACTOR: usize = 4;
 pub const PRINTED_BYTES: usize = 1 << 29;
 /// The most of a type, a constant or an instruction that a message quotes, in bytes.
 pub const QUOTED_BYTES: usize = 400;
+/// The largest bitcode file, in bytes.
+pub const BITCODE_BYTES: usize = 1 << 29;
+/// How many items bitcode may make out of shared ones (names, splats, parameters), for each byte.
+pub const BITCODE_EXPANSION: usize = 64;
+/// How many such items a file of any size may make.
+pub const BITCODE_ALLOWANCE: usize = 1 << 24;
+/// How many abbreviations each kind of block may start with. LLVM defines about 20.
+pub const BITCODE_ABBREVIATIONS: usize = 256;
+/// How many operands of an abbreviation may take no bits. LLVM uses up to 5.
+pub const BITCODE_LITERALS: usize = 16;

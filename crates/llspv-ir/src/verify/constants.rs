@@ -71,6 +71,13 @@ fn check_expr(shapes: &Shapes, expr: &Expr, ty: Type) -> Result<()> {
     operands.check(&expr.op, ty).map_err(|fault| operands.unless_foreign(fault, &expr.op, ty))
 }
 
+impl crate::Constants {
+    /// Refuses a constant that is beyond the [`limits`].
+    pub fn check_limits(&self, constant: Constant) -> Result<()> {
+        check_depth(self.depth(constant))
+    }
+}
+
 fn check_depth(depth: u32) -> Result<()> {
     let limit = limits::CONSTANT_DEPTH;
     if depth <= limit {

@@ -1,6 +1,25 @@
 //! The reader for LLVM bitcode.
+//!
+//! [`stream`] yields blocks and records; each other file gives meaning to one kind of block.
 
-use llspv_ir::{Fault, Module, Result};
+mod attributes;
+mod bits;
+mod codes;
+mod constants;
+mod function;
+mod globals;
+mod instructions;
+mod metadata;
+mod stream;
+mod types;
+
+use llspv_ir::{
+    AddressSpace, Fault, Func, Module, Result, Symbol, SyncScope, Type, TypeData, Value, limits,
+};
+
+use self::codes::{block, identification};
+use self::stream::{Codes, Entry, Record, Stream};
+use crate::upgrade;
 
 const MAGIC: &[u8] = b"BC\xC0\xDE";
 const WRAPPER_MAGIC: &[u8] = b"\xDE\xC0\x17\x0B";
@@ -10,6 +29,200 @@ pub fn is_bitcode(input: &[u8]) -> bool {
     input.starts_with(MAGIC) || input.starts_with(WRAPPER_MAGIC)
 }
 
-pub(crate) fn read(_input: &[u8]) -> Result<Module> {
-    Err(Fault::unsupported("bitcode input"))
+pub(crate) fn read(input: &[u8]) -> Result<Module> {
+    let bytes = unwrap(input)?.strip_prefix(MAGIC);
+    let bytes = bytes.ok_or_else(|| corrupt("its wrapper holds something else"))?;
+    if bytes.len() >= limits::BITCODE_BYTES {
+        let limit = limits::BITCODE_BYTES;
+        return Err(Fault::limit(format!("the bitcode exceeds the limit of {limit} bytes")));
+    }
+    let mut stream = Stream::new(bytes);
+    let allowance = bytes.len().saturating_mul(limits::BITCODE_EXPANSION);
+    let mut reader =
+        Reader { allowance: allowance.max(limits::BITCODE_ALLOWANCE), ..Reader::default() };
+    reader.find_module(&mut stream)?;
+    reader.read_module(&mut stream)?;
+    let mut module = reader.module;
+    upgrade::finish(&mut module)?;
+    Ok(module)
+}
+
+/// The wrapper is five words: magic, version, offset, size and processor.
+fn unwrap(input: &[u8]) -> Result<&[u8]> {
+    if !input.starts_with(WRAPPER_MAGIC) {
+        return Ok(input);
+    }
+    let word = |index| Some(u32::from_le_bytes(*input.as_chunks().0.get(index)?) as usize);
+    let inner = || input.get(word(2)?..)?.get(..word(3)?);
+    inner().ok_or_else(truncated)
+}
+
+#[cold]
+fn corrupt(what: &str) -> Fault {
+    Fault::invalid(format!("the bitcode is corrupt: {what}"))
+}
+
+#[cold]
+fn truncated() -> Fault {
+    Fault::invalid("the bitcode is truncated or corrupt: it ends too soon")
+}
+
+/// The entry of a table that a record refers to.
+#[inline(always)]
+fn lookup<'t, T>(table: &'t [T], id: u64, what: &'static str) -> Result<&'t T> {
+    usize::try_from(id).ok().and_then(|id| table.get(id)).ok_or_else(|| undefined(what))
+}
+
+#[cold]
+fn undefined(what: &str) -> Fault {
+    corrupt(&format!("a record refers to {what} that does not exist"))
+}
+
+/// A value, and its type close at hand.
+#[derive(Clone, Copy)]
+struct Operand {
+    value: Value,
+    ty: Type,
+}
+
+/// The module so far, and what bitcode's numbers stand for in it.
+#[derive(Default)]
+struct Reader<'a> {
+    module: Module,
+    producer: Vec<u8>,
+    string_table: &'a [u8],
+    /// How many more items may be made that the input does not spell out one by one.
+    allowance: usize,
+    /// A buffer for any string.
+    text: Vec<u8>,
+    types: types::TypeTable,
+    attributes: attributes::AttributeTable,
+    metadata: metadata::MetadataTable<'a>,
+    globals: globals::Pending,
+    /// Those of the module, then those of the current function.
+    values: Vec<Operand>,
+    alloca_space: AddressSpace,
+    bundle_tags: Vec<Symbol>,
+    sync_scopes: Vec<SyncScope>,
+    /// The function whose body is being read.
+    current: Option<Func>,
+    code: function::Code,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads what surrounds the module, and stops at its header.
+    fn find_module(&mut self, stream: &mut Stream<'a>) -> Result<()> {
+        let (mut module, mut has_strings) = (None, false);
+        while let Some(id) = stream.next_top_level() {
+            match id {
+                block::IDENTIFICATION => self.read_identification(stream)?,
+                block::MODULE if module.replace(stream.position()).is_some() => {
+                    return Err(Fault::unsupported("the bitcode holds more than one module"));
+                }
+                block::STRING_TABLE => {
+                    stream.records(id, Codes::ALL, |_, _| Ok(()))?;
+                    (self.string_table, has_strings) = (stream.take_blob(), true);
+                }
+                _ => stream.skip()?,
+            }
+        }
+        self.globals.has_string_table = has_strings;
+        module.map(|position| stream.seek(position)).ok_or_else(truncated)
+    }
+
+    fn read_identification(&mut self, stream: &mut Stream) -> Result<()> {
+        stream.records(block::IDENTIFICATION, Codes::ALL, |code, mut record| {
+            match code {
+                identification::PRODUCER => drop(record.text(&mut self.producer)),
+                identification::EPOCH => match record.next()? {
+                    0 => {}
+                    epoch => return Err(self.unknown("epoch", epoch)),
+                },
+                _ => {}
+            }
+            Ok(())
+        })
+    }
+
+    fn read_module(&mut self, stream: &mut Stream<'a>) -> Result<()> {
+        stream.enter(block::MODULE)?;
+        loop {
+            match stream.next_entry(globals::WANTED)? {
+                Entry::Record(code, record) => self.module_record(code, record)?,
+                Entry::Block(id) => self.module_block(stream, id)?,
+                Entry::End => return self.finish_globals(),
+            }
+        }
+    }
+
+    fn module_block(&mut self, stream: &mut Stream<'a>, id: u32) -> Result<()> {
+        match id {
+            block::INFO => stream.read_block_info(),
+            block::TYPES => self.read_types(stream),
+            block::ATTRIBUTE_GROUPS => self.read_attribute_groups(stream),
+            block::ATTRIBUTE_LISTS => self.read_attribute_lists(stream),
+            block::CONSTANTS => self.read_constants(stream),
+            block::METADATA_KINDS => self.read_metadata_kinds(stream),
+            block::METADATA => self.read_metadata(stream),
+            block::FUNCTION => self.read_function(stream),
+            block::BUNDLE_TAGS => stream.records(id, Codes::ALL, |_, record| {
+                let tag = self.symbol(record);
+                self.bundle_tags.push(tag);
+                Ok(())
+            }),
+            block::SYNC_SCOPES => stream.records(id, Codes::ALL, |_, record| {
+                self.sync_scopes.push(SyncScope::from_name(record.text(&mut self.text)));
+                Ok(())
+            }),
+            _ => stream.skip(),
+        }
+    }
+
+    fn symbol(&mut self, record: Record) -> Symbol {
+        self.module.symbols.intern(record.text(&mut self.text))
+    }
+
+    /// Accounts for items that a record makes from what is stored elsewhere.
+    fn spend(&mut self, items: usize) -> Result<()> {
+        let left = self.allowance.checked_sub(items);
+        self.allowance = left.ok_or_else(|| {
+            let limit = limits::BITCODE_EXPANSION;
+            Fault::limit(format!("the bitcode expands to more than {limit} times its size"))
+        })?;
+        Ok(())
+    }
+
+    /// The fault for a code that no release up to 23 has.
+    #[cold]
+    fn unknown(&self, what: &str, code: impl Into<u64>) -> Fault {
+        let (code, place) = (code.into(), self.place());
+        let producer = self.producer.escape_ascii();
+        Fault::unsupported(format!(
+            "unknown {what} {code}{place}: the bitcode, written by `{producer}`, is corrupt or \
+             from a release after LLVM 23"
+        ))
+    }
+
+    /// The fault for a part of the language that the IR has no form for.
+    #[cold]
+    fn unsupported(&self, construct: &str) -> Fault {
+        Fault::unsupported(format!("{construct}{} is not supported", self.place()))
+    }
+
+    /// The fault for a type that does not fit where it is used.
+    #[cold]
+    fn misfit(&self, ty: Type, what: &str) -> Fault {
+        match self.module.types[ty] {
+            TypeData::Foreign(name) => {
+                self.unsupported(&format!("the type `{}`", self.module.symbols.display(name)))
+            }
+            _ => corrupt(&format!("{what}{} has the wrong type", self.place())),
+        }
+    }
+
+    /// No module comes out of a failed read, so a site would mean nothing.
+    fn place(&self) -> String {
+        let name = |func| self.module.function_name(func).escape_ascii();
+        self.current.map(|func| format!(" in function `{}`", name(func))).unwrap_or_default()
+    }
 }

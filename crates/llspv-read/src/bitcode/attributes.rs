@@ -1,0 +1,176 @@
+//! Attribute groups, and the lists that functions and calls refer to.
+
+use llspv_ir::{
+    Align, AttributeData, AttributeFlags, AttributeList, AttributeSet, PointeeRole, Result, Type,
+};
+use rustc_hash::FxHashMap;
+
+use super::codes::block;
+use super::stream::{Codes, Record, Stream};
+use super::{Reader, corrupt, lookup, undefined};
+use crate::upgrade;
+
+#[derive(Default)]
+pub(super) struct AttributeTable {
+    /// Each with its place in a list.
+    groups: FxHashMap<u64, (usize, AttributeSet)>,
+    lists: Vec<AttributeList>,
+}
+
+/// How an attribute is written.
+mod form {
+    pub const FLAG: u64 = 0;
+    pub const NUMBER: u64 = 1;
+    pub const KEY: u64 = 3;
+    pub const KEY_AND_VALUE: u64 = 4;
+    pub const MISSING_TYPE: u64 = 5;
+    pub const TYPE: u64 = 6;
+    pub const RANGE: u64 = 7;
+    pub const RANGES: u64 = 8;
+}
+
+impl Reader<'_> {
+    #[inline]
+    pub(super) fn attribute_list(&self, id: u64) -> Result<AttributeList> {
+        let Some(index) = id.checked_sub(1) else { return Ok(AttributeList::EMPTY) };
+        lookup(&self.attributes.lists, index, "an attribute list").copied()
+    }
+
+    pub(super) fn read_attribute_groups(&mut self, stream: &mut Stream) -> Result<()> {
+        const GROUP: u32 = 3;
+        stream.records(block::ATTRIBUTE_GROUPS, Codes::ALL, |code, mut record| {
+            if code != GROUP {
+                return Ok(());
+            }
+            let id = record.next()?;
+            // The function is -1, its result 0, and its first parameter 1.
+            let place = (record.next()? as u32).wrapping_add(1) as usize;
+            let mut data = AttributeData::default();
+            while !record.is_empty() {
+                self.attribute(&mut record, &mut data)?;
+            }
+            let symbols = &self.module.symbols;
+            data.strings.sort_by_key(|entry| &symbols[entry.0]);
+            self.attributes.groups.insert(id, (place, self.module.attributes.set(data)));
+            Ok(())
+        })
+    }
+
+    pub(super) fn read_attribute_lists(&mut self, stream: &mut Stream) -> Result<()> {
+        const LIST: u32 = 2;
+        let mut sets = Vec::new();
+        stream.records(block::ATTRIBUTE_LISTS, Codes::ALL, |code, record| {
+            if code != LIST {
+                return Ok(());
+            }
+            sets.clear();
+            for id in record.0 {
+                let group = self.attributes.groups.get(id);
+                let &(place, set) = group.ok_or_else(|| undefined("an attribute group"))?;
+                if set == AttributeSet::EMPTY {
+                    continue;
+                }
+                if place >= sets.len() {
+                    self.spend(place - sets.len())?;
+                    sets.resize(place + 1, AttributeSet::EMPTY);
+                }
+                sets[place] = set;
+            }
+            self.attributes.lists.push(self.module.attributes.list(&sets));
+            Ok(())
+        })
+    }
+
+    fn attribute(&mut self, record: &mut Record, data: &mut AttributeData) -> Result<()> {
+        match record.next()? {
+            form::FLAG | form::MISSING_TYPE => {
+                let key = record.next()?;
+                data.flags |= flag(key);
+                set_pointee(data, key, upgrade::UNTYPED);
+            }
+            form::NUMBER => number(data, record.next()?, record.next()?)?,
+            form::TYPE => set_pointee(data, record.next()?, self.ty(record.next()?)?),
+            form @ (form::KEY | form::KEY_AND_VALUE) => {
+                let key = terminated(record)?;
+                let value = if form == form::KEY { Record(&[]) } else { terminated(record)? };
+                if AttributeData::keeps_string(key.text(&mut self.text)) {
+                    data.strings.push((self.symbol(key), self.symbol(value)));
+                }
+            }
+            form @ (form::RANGE | form::RANGES) => {
+                record.next()?;
+                let count = if form == form::RANGE { 1 } else { record.next()? };
+                let bits = record.next()?;
+                (0..count).try_for_each(|_| record.skip_range(bits))?;
+            }
+            // Its length is unknown, and what follows it may matter.
+            form => return Err(self.unknown("attribute encoding", form)),
+        }
+        Ok(())
+    }
+}
+
+fn terminated<'r>(record: &mut Record<'r>) -> Result<Record<'r>> {
+    let text = record.take(record.0.iter().take_while(|&&byte| byte != 0).count() as u64)?;
+    record.next().and(Ok(text))
+}
+
+fn flag(key: u64) -> AttributeFlags {
+    match key {
+        2 => AttributeFlags::ALWAYS_INLINE,
+        4 => AttributeFlags::INLINE_HINT,
+        9 => AttributeFlags::NO_ALIAS,
+        11 => AttributeFlags::NO_CAPTURE,
+        14 => AttributeFlags::NO_INLINE,
+        17 => AttributeFlags::NO_RETURN,
+        20 => AttributeFlags::READ_NONE,
+        21 => AttributeFlags::READ_ONLY,
+        24 => AttributeFlags::SIGN_EXTEND,
+        34 => AttributeFlags::ZERO_EXTEND,
+        37 => AttributeFlags::OPT_NONE,
+        43 => AttributeFlags::CONVERGENT,
+        52 => AttributeFlags::WRITE_ONLY,
+        54 => AttributeFlags::STRICT_FP,
+        _ => AttributeFlags::empty(),
+    }
+}
+
+fn set_pointee(data: &mut AttributeData, key: u64, ty: Type) {
+    let role = match key {
+        3 => PointeeRole::ByVal,
+        29 => PointeeRole::StructRet,
+        38 => PointeeRole::InAlloca,
+        65 => PointeeRole::Preallocated,
+        69 => PointeeRole::ByRef,
+        77 => PointeeRole::ElementType,
+        _ => return,
+    };
+    data.pointee = Some((role, ty));
+}
+
+fn number(data: &mut AttributeData, key: u64, value: u64) -> Result<()> {
+    const ALIGN: u64 = 1;
+    const DEREFERENCEABLE: u64 = 41;
+    const MEMORY: u64 = 86;
+    const CAPTURES: u64 = 102;
+    /// Each kind of memory has a bit for reading, then one for writing. The top byte is a version.
+    const READS: u64 = 0x0055_5555_5555_5555;
+    match key {
+        ALIGN => {
+            let align = Align::from_bytes(value);
+            data.align = Some(align.ok_or_else(|| corrupt("an alignment is impossible"))?);
+        }
+        DEREFERENCEABLE => data.dereferenceable = value,
+        CAPTURES if value == 0 => data.flags |= AttributeFlags::NO_CAPTURE,
+        MEMORY => {
+            data.flags |= match (value & READS != 0, value & READS << 1 != 0) {
+                (false, false) => AttributeFlags::READ_NONE,
+                (true, false) => AttributeFlags::READ_ONLY,
+                (false, true) => AttributeFlags::WRITE_ONLY,
+                (true, true) => AttributeFlags::empty(),
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}

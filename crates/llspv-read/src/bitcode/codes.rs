@@ -1,0 +1,216 @@
+//! The numbers that bitcode gives to blocks, records and operations.
+
+use llspv_ir::{
+    AtomicOp, BinaryOp, CastOp, FastMath, Flags, Linkage, Ordering, Predicate, Visibility,
+};
+
+macro_rules! codes {
+    ($($group:ident { $($name:ident = $code:literal),* $(,)? })*) => {$(
+        pub mod $group { $(pub const $name: u32 = $code;)* }
+    )*};
+}
+
+codes! {
+    block {
+        INFO = 0, MODULE = 8, ATTRIBUTE_LISTS = 9, ATTRIBUTE_GROUPS = 10, CONSTANTS = 11,
+        FUNCTION = 12, IDENTIFICATION = 13, NAMES = 14, METADATA = 15, ATTACHMENTS = 16, TYPES = 17,
+        BUNDLE_TAGS = 21, METADATA_KINDS = 22, STRING_TABLE = 23, SYNC_SCOPES = 26,
+    }
+    identification { PRODUCER = 1, EPOCH = 2 }
+    module {
+        VERSION = 1, TRIPLE = 2, DATA_LAYOUT = 3, ASM = 4, SECTION = 5, GLOBAL = 7, FUNCTION = 8,
+        ALIAS = 14, IFUNC = 15, SOURCE_FILENAME = 16,
+    }
+    ty {
+        COUNT = 1, VOID = 2, FLOAT = 3, DOUBLE = 4, LABEL = 5, OPAQUE = 6, INTEGER = 7,
+        TYPED_POINTER = 8, HALF = 10, ARRAY = 11, VECTOR = 12, X86_FP80 = 13, FP128 = 14,
+        PPC_FP128 = 15, METADATA = 16, X86_MMX = 17, TUPLE = 18, NAME = 19, STRUCT = 20,
+        FUNCTION = 21, TOKEN = 22, BFLOAT = 23, X86_AMX = 24, POINTER = 25, TARGET = 26, BYTE = 27,
+    }
+    constant {
+        SET_TYPE = 1, NULL = 2, UNDEF = 3, INTEGER = 4, WIDE_INTEGER = 5, FLOAT = 6, AGGREGATE = 7,
+        STRING = 8, C_STRING = 9, BINARY = 10, CAST = 11, OLD_GEP = 12, SELECT = 13,
+        EXTRACT_ELEMENT = 14, INSERT_ELEMENT = 15, SHUFFLE = 16, COMPARE = 17,
+        RESIZING_SHUFFLE = 19, INBOUNDS_GEP = 20, BLOCK_ADDRESS = 21, DATA = 22, OLDER_ASM = 23,
+        INDEX_RANGE_GEP = 24, UNARY = 25, POISON = 26, DSO_LOCAL = 27, OLD_ASM = 28, NO_CFI = 29,
+        ASM = 30, RANGE_GEP = 31, GEP = 32, OLD_PTRAUTH = 33, PTRAUTH = 34, BYTE = 35,
+        WIDE_BYTE = 36,
+    }
+    metadata {
+        VALUE = 2, TUPLE = 3, NAME = 4, DISTINCT_TUPLE = 5, KIND = 6, NAMED = 10, FILE = 16,
+        SUBPROGRAM = 21, LEXICAL_BLOCK = 22, LEXICAL_BLOCK_FILE = 23, STRINGS = 35,
+        GLOBAL_ATTACHMENT = 36, INDEX_OFFSET = 38, INDEX = 39,
+    }
+    inst {
+        BLOCK_COUNT = 1, BINARY = 2, CAST = 3, EXTRACT_ELEMENT = 6, INSERT_ELEMENT = 7, SHUFFLE = 8,
+        RETURN = 10, BRANCH = 11, SWITCH = 12, UNREACHABLE = 15, PHI = 16, ALLOCA = 19, LOAD = 20,
+        VA_ARG = 23, EXTRACT_VALUE = 26, INSERT_VALUE = 27, COMPARE = 28, SELECT = 29,
+        LOCATION_AGAIN = 33, CALL = 34, LOCATION = 35, FENCE = 36, OLD_ATOMIC_RMW = 38,
+        ATOMIC_LOAD = 41, GEP = 43, STORE = 44, ATOMIC_STORE = 45, CMPXCHG = 46, BUNDLE = 55,
+        UNARY = 56, FREEZE = 58, ATOMIC_RMW = 59, BLOCK_ADDRESS_USERS = 60, FIRST_DEBUG_RECORD = 61,
+        LAST_DEBUG_RECORD = 66,
+    }
+    name { VALUE = 1, BLOCK = 2 }
+}
+
+/// The instructions that the IR has no form for.
+pub fn foreign_instruction(code: u32) -> Option<&'static str> {
+    Some(match code {
+        13 => "invoke",
+        31 => "indirectbr",
+        39 => "resume",
+        47 => "landingpad",
+        48 => "cleanupret",
+        49 => "catchret",
+        50 => "catchpad",
+        51 => "cleanuppad",
+        52 => "catchswitch",
+        57 => "callbr",
+        _ => return None,
+    })
+}
+
+#[inline]
+fn row<T: Copy>(table: &[T], code: u64) -> Option<T> {
+    table.get(usize::try_from(code).ok()?).copied()
+}
+
+/// The flags among `table` whose places are set in `bits`.
+#[inline]
+fn flags(bits: u64, table: &[Flags]) -> Flags {
+    table.iter().zip(0..).filter(|row| bits >> row.1 & 1 != 0).map(|row| *row.0).collect()
+}
+
+#[inline]
+pub fn fast_math(bits: u64) -> FastMath {
+    // The lowest bit is the old `fast`. The next six are where `FastMath` has them.
+    if bits & 1 != 0 {
+        FastMath::all()
+    } else {
+        FastMath::from_bits_retain((bits & 0x7E | bits >> 7 & 1) as u8)
+    }
+}
+
+#[inline]
+pub fn binary(code: u64, float: bool, bits: u64) -> Option<(BinaryOp, Flags, FastMath)> {
+    use BinaryOp::*;
+    if float {
+        let table = [Some(FAdd), Some(FSub), Some(FMul), None, Some(FDiv), None, Some(FRem)];
+        return Some((row(&table, code)??, Flags::empty(), fast_math(bits)));
+    }
+    let op = row(&[Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor], code)?;
+    let flags = match op {
+        Add | Sub | Mul | Shl => flags(bits, &[Flags::NUW, Flags::NSW]),
+        UDiv | SDiv | LShr | AShr => flags(bits, &[Flags::EXACT]),
+        Or => flags(bits, &[Flags::DISJOINT]),
+        _ => Flags::empty(),
+    };
+    Some((op, flags, FastMath::empty()))
+}
+
+#[inline]
+pub fn cast(code: u64, bits: u64) -> Option<(CastOp, Flags, FastMath)> {
+    use CastOp::*;
+    const OPS: &[CastOp] = &[
+        Trunc,
+        ZExt,
+        SExt,
+        FpToUi,
+        FpToSi,
+        UiToFp,
+        SiToFp,
+        FpTrunc,
+        FpExt,
+        PtrToInt,
+        IntToPtr,
+        BitCast,
+        AddrSpaceCast,
+        PtrToAddr,
+    ];
+    let op = row(OPS, code)?;
+    Some(match op {
+        Trunc => (op, flags(bits, &[Flags::NUW, Flags::NSW]), FastMath::empty()),
+        ZExt => (op, flags(bits, &[Flags::NNEG]), FastMath::empty()),
+        UiToFp => (op, flags(bits, &[Flags::NNEG]), fast_math(bits >> 1)),
+        SiToFp | FpTrunc | FpExt => (op, Flags::empty(), fast_math(bits)),
+        _ => (op, Flags::empty(), FastMath::empty()),
+    })
+}
+
+#[inline]
+pub fn comparison(code: u64, bits: u64) -> Option<(Predicate, Flags, FastMath)> {
+    use Predicate::*;
+    const FLOAT: &[Predicate] = &[
+        FFalse, FOeq, FOgt, FOge, FOlt, FOle, FOne, FOrd, FUno, FUeq, FUgt, FUge, FUlt, FUle, FUne,
+        FTrue,
+    ];
+    const INTEGER: &[Predicate] = &[Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle];
+    Some(match code.checked_sub(32) {
+        Some(code) => (row(INTEGER, code)?, flags(bits, &[Flags::SAME_SIGN]), FastMath::empty()),
+        None => (row(FLOAT, code)?, Flags::empty(), fast_math(bits)),
+    })
+}
+
+#[inline]
+pub fn gep_flags(bits: u64) -> Flags {
+    let implied = if bits & 1 == 0 { Flags::NUSW } else { Flags::empty() };
+    flags(bits, &[Flags::INBOUNDS, implied, Flags::NUW])
+}
+
+pub fn atomic_op(code: u64) -> Option<AtomicOp> {
+    use AtomicOp::*;
+    /// It asks for less than an operation on the whole vector gives.
+    const ELEMENTWISE: u64 = 32;
+    const OPS: &[AtomicOp] = &[
+        Xchg,
+        Add,
+        Sub,
+        And,
+        Nand,
+        Or,
+        Xor,
+        Max,
+        Min,
+        UMax,
+        UMin,
+        FAdd,
+        FSub,
+        FMax,
+        FMin,
+        UIncWrap,
+        UDecWrap,
+        USubCond,
+        USubSat,
+        FMaximum,
+        FMinimum,
+        FMaximumNum,
+        FMinimumNum,
+    ];
+    row(OPS, code & !ELEMENTWISE)
+}
+
+pub fn ordering(code: u64) -> Option<Ordering> {
+    use Ordering::*;
+    row(&[NotAtomic, Unordered, Monotonic, Acquire, Release, AcqRel, SeqCst], code)
+}
+
+pub fn linkage(code: u64) -> Option<Linkage> {
+    Some(match code {
+        0 => Linkage::External,
+        2 => Linkage::Appending,
+        3 => Linkage::Internal,
+        7 => Linkage::ExternWeak,
+        8 => Linkage::Common,
+        9 => Linkage::Private,
+        12 => Linkage::AvailableExternally,
+        16 => Linkage::Weak,
+        17 => Linkage::WeakOdr,
+        18 => Linkage::LinkOnce,
+        19 => Linkage::LinkOnceOdr,
+        _ => return None,
+    })
+}
+
+pub fn visibility(code: u64) -> Option<Visibility> {
+    row(&[Visibility::Default, Visibility::Hidden, Visibility::Protected], code)
+}

@@ -1,0 +1,277 @@
+//! The block of one function: everything in it but the meaning of each instruction.
+
+use std::ops::Range;
+
+use llspv_ir::{
+    Block, Body, EntityRef, Func, Inst, Location, Notes, Op, Result, SecondaryMap, Symbol, Type,
+    Value,
+};
+
+use super::codes::{block, inst, name};
+use super::stream::{Codes, Entry, Record, Stream};
+use super::{Operand, Reader, corrupt, lookup, undefined};
+
+/// The function that is being read. Its memory serves all of them in turn, and each keeps a copy
+/// of exactly its size.
+#[derive(Default)]
+pub(super) struct Code {
+    pub body: Body,
+    block_count: usize,
+    terminators: usize,
+    /// For each instruction of the bitcode, where its instructions in `body` end. It may have
+    /// none, or several of which the last stands for it. The first entry ends the parameters.
+    ends: Vec<u32>,
+    /// The places in `ends` of the instructions that refer to a later value.
+    unresolved: Vec<u32>,
+    last_location: Location,
+    locations: Vec<Location>,
+}
+
+impl Code {
+    /// What the bitcode's instruction of this place in `ends` became.
+    #[inline]
+    fn parts(&self, place: usize) -> Option<Range<usize>> {
+        Some(*self.ends.get(place.checked_sub(1)?)? as usize..*self.ends.get(place)? as usize)
+    }
+}
+
+/// Until it is resolved, a later value is the instruction that has this number plus its own.
+const FORWARD: usize = 1 << 30;
+
+const WANTED: Codes = Codes::of(&[61, 62, 63, 64, 65, 66]).others();
+
+impl<'a> Reader<'a> {
+    pub(super) fn read_function(&mut self, stream: &mut Stream<'a>) -> Result<()> {
+        let func = self.globals.bodies.pop_front().ok_or_else(|| undefined("a function"))?;
+        let (values, metadata) = (self.values.len(), self.metadata.mark());
+        self.begin_function(func)?;
+        stream.enter(block::FUNCTION)?;
+        loop {
+            match stream.next(WANTED)? {
+                Entry::Record(code, record) => self.function_record(code, record)?,
+                Entry::Block(id) => self.function_block(stream, id, func)?,
+                Entry::End => break,
+            }
+        }
+        self.finish_function(func)?;
+        self.values.truncate(values);
+        self.metadata.rewind(metadata);
+        Ok(())
+    }
+
+    fn begin_function(&mut self, func: Func) -> Result<()> {
+        self.current = Some(func);
+        self.spend(self.module.signature(func).1.len() * size_of::<llspv_ir::Instruction>())?;
+        let code = &mut self.code;
+        code.body.clear();
+        code.ends.clear();
+        code.unresolved.clear();
+        code.locations.clear();
+        (code.block_count, code.terminators, code.last_location) = Default::default();
+        for &ty in self.module.signature(func).1 {
+            self.values.push(Operand { value: code.body.push(Op::Param, ty).into(), ty });
+        }
+        code.ends.push(code.body.insts.len() as u32);
+        code.body.begin(Symbol::EMPTY);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn function_record(&mut self, code: u32, mut record: Record) -> Result<()> {
+        match code {
+            inst::LOCATION => {
+                let (line, column) = (record.next()? as u32, record.next()? as u32);
+                let file = self.file_of_scope(record.next()?)?;
+                self.code.last_location = Location { file, line, column };
+                self.locate();
+            }
+            inst::LOCATION_AGAIN => self.locate(),
+            inst::BLOCK_COUNT if self.code.block_count == 0 => {
+                self.code.block_count = record.next_u32()? as usize;
+            }
+            inst::BLOCK_ADDRESS_USERS | inst::FIRST_DEBUG_RECORD..=inst::LAST_DEBUG_RECORD => {}
+            inst::BUNDLE => self.bundle(record)?,
+            _ => {
+                self.instruction(code, record)?;
+                self.code.ends.push(self.code.body.insts.len() as u32);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the last location to the last instruction.
+    #[inline]
+    fn locate(&mut self) {
+        let code = &mut self.code;
+        let Some(parts) = code.parts(code.ends.len() - 1) else { return };
+        while code.locations.len() < parts.end {
+            let is_part = code.locations.len() >= parts.start;
+            code.locations.push(if is_part { code.last_location } else { Location::default() });
+        }
+    }
+
+    #[inline(never)]
+    fn function_block(&mut self, stream: &mut Stream<'a>, id: u32, func: Func) -> Result<()> {
+        match id {
+            block::CONSTANTS => self.read_constants(stream),
+            block::METADATA => self.read_metadata(stream),
+            block::NAMES => self.read_names(stream, func),
+            block::ATTACHMENTS => stream.records(id, Codes::ALL, |_, record| {
+                if record.0.len() % 2 == 0 {
+                    self.attach_to_function(func, record)
+                } else {
+                    self.attach_to_instruction(func, record)
+                }
+            }),
+            _ => stream.skip(),
+        }
+    }
+
+    fn read_names(&mut self, stream: &mut Stream, func: Func) -> Result<()> {
+        let len = self.code.body.insts.len();
+        let names = &mut self.module.functions[func].notes.names;
+        if names.is_empty() {
+            *names = SecondaryMap::with_capacity(len);
+            names.resize(len);
+        }
+        stream.records(block::NAMES, Codes::ALL, |code, mut record| {
+            let id = record.next()?;
+            let name = self.symbol(record);
+            match code {
+                name::VALUE => {
+                    let inst = lookup(&self.values, id, "a value")?.value.inst();
+                    let inst = inst.ok_or_else(|| undefined("an instruction"))?;
+                    self.module.functions[func].notes.names[inst] = name;
+                }
+                name::BLOCK if id < self.code.body.block_count() as u64 => {
+                    self.code.body.set_block_name(Block::new(id as usize), name);
+                }
+                name::BLOCK => return Err(undefined("a block")),
+                _ => {}
+            }
+            Ok(())
+        })
+    }
+
+    fn attach_to_instruction(&mut self, func: Func, mut record: Record) -> Result<()> {
+        let parts = self.code.parts((record.next_u32()? as usize).wrapping_add(1));
+        let Some(inst) = parts.ok_or_else(|| undefined("an instruction"))?.next_back() else {
+            return Ok(());
+        };
+        for &[kind, id] in record.0.as_chunks().0 {
+            let Some(kind) = self.metadata.kind(kind) else { continue };
+            let node = self.node(id)?;
+            self.module.functions[func].notes.attachments.push((Inst::new(inst), kind, node));
+        }
+        Ok(())
+    }
+
+    fn finish_function(&mut self, func: Func) -> Result<()> {
+        if self.code.terminators != self.code.block_count
+            || self.code.body.block_count() != self.code.block_count
+            || self.code.ends.last() != Some(&(self.code.body.insts.len() as u32))
+        {
+            return Err(corrupt(&format!("the blocks{} do not add up", self.place())));
+        }
+        self.resolve()?;
+        let function = &mut self.module.functions[func];
+        function.body = Some(self.code.body.clone());
+        let Notes { locations, attachments, .. } = &mut function.notes;
+        attachments.sort_by_key(|entry| (entry.0, entry.1));
+        attachments.dedup_by_key(|entry| (entry.0, entry.1));
+        if !self.code.locations.is_empty() {
+            *locations = SecondaryMap::with_capacity(self.code.locations.len());
+            locations.resize(self.code.locations.len());
+            locations.values_mut().zip(&self.code.locations).for_each(|(to, from)| *to = *from);
+        }
+        self.current = None;
+        Ok(())
+    }
+
+    fn resolve(&mut self) -> Result<()> {
+        let mut complete = true;
+        let mut resolve = |value: Value| {
+            let Some(id) = value.inst().and_then(|inst| inst.index().checked_sub(FORWARD)) else {
+                return value;
+            };
+            complete &= id < self.values.len();
+            self.values.get(id).map_or(value, |operand| operand.value)
+        };
+        let code = &mut self.code;
+        for &place in &code.unresolved {
+            for inst in code.parts(place as usize).into_iter().flatten() {
+                code.body.map_operands(Inst::new(inst), &mut resolve);
+            }
+        }
+        if complete { Ok(()) } else { Err(undefined("a value")) }
+    }
+}
+
+/// Operands and results.
+impl Reader<'_> {
+    /// The number of the value that is `distance` before the next.
+    #[inline(always)]
+    pub(super) fn value_id(&self, distance: u64) -> usize {
+        (self.values.len() as u32).wrapping_sub(distance as u32) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn value_with_id(&mut self, id: usize) -> Value {
+        match self.values.get(id) {
+            Some(operand) => operand.value,
+            None => self.forward(id),
+        }
+    }
+
+    fn forward(&mut self, id: usize) -> Value {
+        let place = self.code.ends.len() as u32;
+        if self.code.unresolved.last() != Some(&place) {
+            self.code.unresolved.push(place);
+        }
+        Inst::new(FORWARD + id.min(FORWARD - 1)).into()
+    }
+
+    /// An operand whose type follows from the instruction.
+    #[inline(always)]
+    pub(super) fn value(&mut self, record: &mut Record) -> Result<Value> {
+        Ok(self.value_with_id(self.value_id(record.next()?)))
+    }
+
+    /// An operand that is followed by its type if it is defined later.
+    #[inline(always)]
+    pub(super) fn operand(&mut self, record: &mut Record) -> Result<Operand> {
+        let id = self.value_id(record.next()?);
+        match self.values.get(id) {
+            Some(&operand) => Ok(operand),
+            None => Ok(Operand { ty: self.ty(record.next()?)?, value: self.forward(id) }),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn block(&self, id: u64) -> Result<Block> {
+        if id < self.code.block_count as u64 {
+            Ok(Block::new(id as usize))
+        } else {
+            Err(undefined("a block"))
+        }
+    }
+
+    /// Appends an instruction, which is the next value unless it is void.
+    #[inline(always)]
+    pub(super) fn push(&mut self, op: Op, ty: Type) {
+        let value = self.code.body.push(op, ty).into();
+        if ty != Type::VOID {
+            self.values.push(Operand { value, ty });
+        }
+    }
+
+    #[inline]
+    pub(super) fn terminate(&mut self, op: Op) {
+        let code = &mut self.code;
+        code.body.push(op, Type::VOID);
+        code.terminators += 1;
+        if code.terminators < code.block_count {
+            code.body.begin(Symbol::EMPTY);
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! Metadata. Records are only indexed; a node is made when something that is kept refers to it.
+
+use std::ops::Range;
+
+use llspv_ir::{
+    Constant, ConstantKind, Func, Location, Md, MdKind, MdNode, Metadata, Result, Symbol,
+};
+
+use super::bits::Bits;
+use super::codes::{block, metadata};
+use super::stream::{Codes, Entry, Record, Stream};
+use super::{Reader, corrupt, lookup, undefined};
+use crate::upgrade;
+
+/// References between slots are numbers plus one, and zero is `null`.
+#[derive(Clone)]
+enum Slot<'a> {
+    String(&'a [u8]),
+    Constant(Constant),
+    Tuple { distinct: bool, items: Range<u32> },
+    File { name: u32, directory: u32, path: Option<Symbol> },
+    Scope { file: u32, line: u32 },
+    Other,
+}
+
+#[derive(Default)]
+pub(super) struct MetadataTable<'a> {
+    /// Those of the module, then those of the current function, each with its node once made.
+    slots: Vec<(Slot<'a>, Option<Md>)>,
+    items: Vec<u32>,
+    kinds: Vec<(u64, MdKind)>,
+    /// Tuples that were made, but not their items yet.
+    unfinished: Vec<(Md, bool, Range<u32>)>,
+}
+
+/// How full the table was.
+#[derive(Clone, Copy)]
+pub(super) struct Mark(usize, usize);
+
+impl MetadataTable<'_> {
+    pub fn mark(&self) -> Mark {
+        Mark(self.slots.len(), self.items.len())
+    }
+
+    pub fn rewind(&mut self, mark: Mark) {
+        self.slots.truncate(mark.0);
+        self.items.truncate(mark.1);
+    }
+
+    #[inline]
+    pub fn kind(&self, id: u64) -> Option<MdKind> {
+        self.kinds.iter().find(|entry| entry.0 == id).map(|entry| entry.1)
+    }
+
+    #[inline]
+    fn referent(&self, reference: u64) -> Option<&Slot<'_>> {
+        self.slots.get(usize::try_from(reference).ok()?.wrapping_sub(1)).map(|slot| &slot.0)
+    }
+}
+
+const WANTED: Codes = Codes::of(&[
+    metadata::VALUE,
+    metadata::TUPLE,
+    metadata::DISTINCT_TUPLE,
+    metadata::NAME,
+    metadata::NAMED,
+    metadata::FILE,
+    metadata::SUBPROGRAM,
+    metadata::LEXICAL_BLOCK,
+    metadata::LEXICAL_BLOCK_FILE,
+    metadata::STRINGS,
+    metadata::GLOBAL_ATTACHMENT,
+]);
+
+/// The kind of `!dbg`, in every release.
+const DEBUG_KIND: u64 = 0;
+
+impl<'a> Reader<'a> {
+    pub(super) fn read_metadata_kinds(&mut self, stream: &mut Stream) -> Result<()> {
+        stream.records(block::METADATA_KINDS, Codes::ALL, |_, mut record| {
+            let id = record.next()?;
+            if let Some(kind) = MdKind::from_keyword(record.text(&mut self.text)) {
+                self.metadata.kinds.retain(|entry| entry.1 != kind);
+                self.metadata.kinds.push((id, kind));
+            }
+            Ok(())
+        })
+    }
+
+    pub(super) fn read_metadata(&mut self, stream: &mut Stream<'a>) -> Result<()> {
+        stream.enter(block::METADATA)?;
+        let mut name = None;
+        loop {
+            match stream.next_entry(WANTED)? {
+                Entry::Record(metadata::STRINGS, mut record) => {
+                    let (count, offset) = (record.next()?, record.next_u32()?);
+                    self.metadata_strings(count, offset as usize, stream.take_blob())?;
+                }
+                Entry::Record(metadata::NAME, record) => {
+                    let text = record.text(&mut self.text);
+                    name = Metadata::keeps_named(text).then(|| self.module.symbols.intern(text));
+                }
+                Entry::Record(metadata::NAMED, record) => {
+                    let Some(name) = name.take() else { continue };
+                    let nodes = record.0.iter().map(|&id| self.node(id)).collect::<Result<_>>()?;
+                    self.module.metadata.named.push((name, nodes));
+                }
+                Entry::Record(metadata::GLOBAL_ATTACHMENT, record) => {
+                    self.attach_to_global(record)?
+                }
+                Entry::Record(metadata::KIND | metadata::INDEX | metadata::INDEX_OFFSET, _) => {}
+                Entry::Record(code, record) => {
+                    let slot = self.slot(code, record);
+                    self.metadata.slots.push((slot, None));
+                }
+                Entry::Block(_) => stream.skip()?,
+                Entry::End => return Ok(()),
+            }
+        }
+    }
+
+    /// The blob has the lengths of the strings, and from `offset` on their bytes.
+    fn metadata_strings(&mut self, count: u64, offset: usize, blob: &'a [u8]) -> Result<()> {
+        let malformed = || corrupt("the strings of the metadata are malformed");
+        let fits = |_: &_| count <= offset as u64 * 8 / 6;
+        let (lengths, mut text) =
+            blob.split_at_checked(offset).filter(fits).ok_or_else(malformed)?;
+        let mut lengths = Bits::new(lengths);
+        self.metadata.slots.reserve(count as usize);
+        for _ in 0..count {
+            let string = text.split_off(..lengths.vbr(6) as usize).ok_or_else(malformed)?;
+            self.metadata.slots.push((Slot::String(string), None));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn slot(&mut self, code: u32, record: Record) -> Slot<'a> {
+        let at = |place| record.at_or_zero(place) as u32;
+        match code {
+            metadata::VALUE => {
+                let operand = self.values.get(at(1) as usize);
+                operand
+                    .and_then(|operand| operand.value.constant())
+                    .map_or(Slot::Other, Slot::Constant)
+            }
+            metadata::TUPLE | metadata::DISTINCT_TUPLE => {
+                let pool = &mut self.metadata.items;
+                let start = pool.len() as u32;
+                pool.extend(record.0.iter().map(|&item| item as u32));
+                let distinct = code == metadata::DISTINCT_TUPLE;
+                Slot::Tuple { distinct, items: start..pool.len() as u32 }
+            }
+            metadata::FILE => Slot::File { name: at(1), directory: at(2), path: None },
+            metadata::SUBPROGRAM => Slot::Scope { file: at(4), line: at(5) },
+            metadata::LEXICAL_BLOCK | metadata::LEXICAL_BLOCK_FILE => {
+                Slot::Scope { file: at(2), line: 0 }
+            }
+            _ => Slot::Other,
+        }
+    }
+
+    /// The node of this number, with all that it leads to.
+    pub(super) fn node(&mut self, id: u64) -> Result<Md> {
+        let node = self.shallow_node(id)?;
+        while let Some((tuple, distinct, places)) = self.metadata.unfinished.pop() {
+            let mut items = Vec::with_capacity(places.len());
+            for place in places {
+                let id = self.metadata.items[place as usize].checked_sub(1);
+                items.push(id.map(|id| self.shallow_node(id.into())).transpose()?);
+            }
+            self.module.metadata[tuple] = MdNode::Tuple { distinct, items: items.into() };
+        }
+        Ok(node)
+    }
+
+    fn shallow_node(&mut self, id: u64) -> Result<Md> {
+        let nodes = &mut self.module.metadata.nodes;
+        let node = match lookup(&self.metadata.slots, id, "metadata")? {
+            (_, Some(node)) => return Ok(*node),
+            (Slot::String(text), _) => MdNode::String(self.module.symbols.intern(text)),
+            (Slot::Constant(constant), _) => MdNode::Constant(*constant),
+            (Slot::Tuple { distinct, items }, _) => {
+                self.metadata.unfinished.push((nodes.next_key(), *distinct, items.clone()));
+                MdNode::Skipped
+            }
+            _ => MdNode::Skipped,
+        };
+        Ok(*self.metadata.slots[id as usize].1.insert(nodes.push(node)))
+    }
+
+    /// The path of the file that a scope is in, given a reference to the scope.
+    #[inline]
+    pub(super) fn file_of_scope(&mut self, scope: u64) -> Result<Symbol> {
+        let Some(&Slot::Scope { file, .. }) = self.metadata.referent(scope) else {
+            return Ok(Symbol::EMPTY);
+        };
+        match self.metadata.referent(file.into()) {
+            Some(&Slot::File { path: Some(path), .. }) => Ok(path),
+            Some(&Slot::File { name, directory, .. }) => self.join_path(file, name, directory),
+            _ => Ok(Symbol::EMPTY),
+        }
+    }
+
+    #[cold]
+    fn join_path(&mut self, file: u32, name: u32, directory: u32) -> Result<Symbol> {
+        let string = |reference: u32| match self.metadata.referent(reference.into()) {
+            Some(Slot::String(text)) => *text,
+            _ => &[],
+        };
+        let path = upgrade::source_path(&mut self.module.symbols, string(name), string(directory));
+        self.metadata.slots[file as usize - 1].0 = Slot::File { name, directory, path: Some(path) };
+        self.spend(self.module.symbols[path].len()).and(Ok(path))
+    }
+
+    fn attach_to_global(&mut self, mut record: Record) -> Result<()> {
+        let address = self.constant(record.next()?)?;
+        match self.module.constants[address].kind {
+            ConstantKind::Function(func) => self.attach_to_function(func, record),
+            ConstantKind::Global(global) => {
+                for &[kind, id] in record.0.as_chunks().0 {
+                    let Some(kind) = self.metadata.kind(kind) else { continue };
+                    let node = self.node(id)?;
+                    self.module.globals[global].attachments.set(kind, node);
+                }
+                Ok(())
+            }
+            // A declaration that was left out.
+            ConstantKind::Poison => Ok(()),
+            _ => Err(undefined("a global")),
+        }
+    }
+
+    /// `record` is pairs of a kind and a node.
+    pub(super) fn attach_to_function(&mut self, func: Func, record: Record) -> Result<()> {
+        for &[kind, id] in record.0.as_chunks().0 {
+            if let Some(kind) = self.metadata.kind(kind) {
+                let node = self.node(id)?;
+                self.module.functions[func].attachments.set(kind, node);
+            } else if kind == DEBUG_KIND
+                && let (Slot::Scope { line, .. }, _) =
+                    *lookup(&self.metadata.slots, id, "metadata")?
+            {
+                let file = self.file_of_scope(id + 1)?;
+                self.module.functions[func].location = Location { file, line, column: 0 };
+            }
+        }
+        Ok(())
+    }
+}

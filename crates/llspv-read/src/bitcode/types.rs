@@ -1,0 +1,139 @@
+//! The type table.
+
+use llspv_ir::{
+    AddressSpace, FloatKind, Result, Symbol, TargetType, Type, TypeData, limits, print,
+};
+use rustc_hash::FxHashMap;
+
+use super::codes::{block, ty};
+use super::stream::{Codes, Record, Stream};
+use super::{Reader, lookup};
+use crate::upgrade;
+
+#[derive(Default)]
+pub(super) struct TypeTable {
+    types: Vec<Type>,
+    /// For each typed pointer that is no handle, the number of its pointee, which may come later.
+    pointees: FxHashMap<u64, u64>,
+    /// The numbers of each function type's parameters, once there are typed pointers.
+    params: FxHashMap<u64, Box<[u64]>>,
+}
+
+impl Reader<'_> {
+    #[inline(always)]
+    pub(super) fn ty(&self, id: u64) -> Result<Type> {
+        lookup(&self.types.types, id, "a type").copied()
+    }
+
+    pub(super) fn read_types(&mut self, stream: &mut Stream) -> Result<()> {
+        let mut name = Symbol::EMPTY;
+        stream.records(block::TYPES, Codes::ALL, |code, record| {
+            match code {
+                ty::COUNT => {}
+                ty::NAME => name = self.symbol(record),
+                _ => {
+                    let ty = self.type_record(code, record, std::mem::take(&mut name))?;
+                    self.types.types.push(ty);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn type_record(&mut self, code: u32, mut record: Record, name: Symbol) -> Result<Type> {
+        let data = match code {
+            ty::VOID => return Ok(Type::VOID),
+            ty::LABEL => return Ok(Type::LABEL),
+            ty::METADATA => return Ok(Type::METADATA),
+            ty::TOKEN => return Ok(Type::TOKEN),
+            ty::HALF => return Ok(Type::HALF),
+            ty::FLOAT => return Ok(Type::FLOAT),
+            ty::DOUBLE => return Ok(Type::DOUBLE),
+            ty::TYPED_POINTER => return self.typed_pointer(record),
+            ty::BFLOAT => TypeData::Float(FloatKind::BFloat),
+            ty::X86_FP80 => TypeData::Float(FloatKind::X86Fp80),
+            ty::FP128 => TypeData::Float(FloatKind::Fp128),
+            ty::PPC_FP128 => TypeData::Float(FloatKind::PpcFp128),
+            ty::X86_MMX => TypeData::Foreign(self.module.symbols.intern(b"x86_mmx")),
+            ty::X86_AMX => TypeData::Foreign(self.module.symbols.intern(b"x86_amx")),
+            ty::INTEGER | ty::BYTE => TypeData::Int(record.next_u32()?),
+            ty::POINTER => TypeData::Pointer(AddressSpace(record.next_u32()?)),
+            ty::OPAQUE => TypeData::Opaque(name),
+            ty::ARRAY => TypeData::Array { len: record.next()?, element: self.ty(record.next()?)? },
+            ty::VECTOR => self.vector_type(record)?,
+            ty::TUPLE | ty::STRUCT => {
+                TypeData::Struct { name, packed: record.next()? != 0, fields: self.parts(record)? }
+            }
+            ty::FUNCTION => self.function_type(record)?,
+            ty::TARGET => {
+                let count = record.next()?;
+                let types = self.parts(record.take(count)?)?;
+                let numbers = record.0.iter().map(|&number| number as u32).collect();
+                TypeData::Target(Box::new(TargetType { name, types, numbers }))
+            }
+            _ => return Err(self.unknown("type code", code)),
+        };
+        upgrade::limited_type(&mut self.module.types, data)
+    }
+
+    fn parts(&self, record: Record) -> Result<Box<[Type]>> {
+        let mut parts = Vec::with_capacity(record.0.len());
+        for &id in record.0 {
+            parts.push(self.ty(id)?);
+        }
+        Ok(parts.into())
+    }
+
+    fn vector_type(&mut self, mut record: Record) -> Result<TypeData> {
+        let lanes = record.next_u32()?;
+        let element = self.ty(record.next()?)?;
+        let is_scalable = record.next_or_zero() != 0;
+        if !is_scalable {
+            return Ok(TypeData::Vector { element, lanes });
+        }
+        let spelling = format!("<vscale x {lanes} x {}>", print::ty(&self.module, element));
+        Ok(TypeData::Foreign(self.module.symbols.intern(spelling.as_bytes())))
+    }
+
+    fn function_type(&mut self, mut record: Record) -> Result<TypeData> {
+        let variadic = record.next()? != 0;
+        let result = self.ty(record.next()?)?;
+        if !self.types.pointees.is_empty() {
+            self.types.params.insert(self.types.types.len() as u64, record.0.into());
+        }
+        Ok(TypeData::Function { result, params: self.parts(record)?, variadic })
+    }
+
+    fn typed_pointer(&mut self, mut record: Record) -> Result<Type> {
+        let pointee = record.next()?;
+        let space = AddressSpace(record.next_or_zero() as u32);
+        // Only a struct that has a body comes after a pointer to it, and that is no handle.
+        let known = self.types.types.get(pointee as usize).copied();
+        let ty = upgrade::pointer_to(&mut self.module, known.unwrap_or(Type::VOID), space);
+        if self.module.types.address_space(ty).is_some() {
+            self.types.pointees.insert(self.types.types.len() as u64, pointee);
+        }
+        Ok(ty)
+    }
+
+    /// The hints of a function whose type has this number.
+    pub(super) fn pointee_hints(&mut self, signature: u64) -> Result<Box<[Option<Type>]>> {
+        let params = self.types.params.get(&signature).cloned().unwrap_or_default();
+        let hints = params.iter().map(|&param| self.pointee(param, limits::TYPE_DEPTH));
+        Ok(upgrade::pointee_hints(hints.collect::<Result<_>>()?))
+    }
+
+    fn pointee(&mut self, pointer: u64, levels: u32) -> Result<Option<Type>> {
+        self.spend(1)?;
+        let Some(&id) = self.types.pointees.get(&pointer) else { return Ok(None) };
+        let ty = self.ty(id)?;
+        let (Some(space), Some(levels)) =
+            (self.module.types.address_space(ty), levels.checked_sub(1))
+        else {
+            return Ok(Some(ty));
+        };
+        let Some(pointee) = self.pointee(id, levels)? else { return Ok(Some(ty)) };
+        let data = TypeData::TypedPointer { pointee, space };
+        upgrade::limited_type(&mut self.module.types, data).map(Some)
+    }
+}
