@@ -63,6 +63,13 @@ impl<'a> Builder<'a> {
         )))
     }
 
+    /// Counts work that may make no instruction as if it did, and fails as [`Self::reserve`] does.
+    pub fn spend(&mut self, count: u64) -> Result<()> {
+        self.reserve(count)?;
+        self.library.spent += count as usize;
+        Ok(())
+    }
+
     #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         self.body.type_of(&self.module.constants, value)

@@ -48,6 +48,14 @@ pub struct Step<'a> {
     pub op: Op,
     /// Its type, mapped.
     pub ty: Type,
+    values: &'a [Value],
+}
+
+impl Step<'_> {
+    /// What became of an old instruction that dominates this one.
+    pub fn mapped(&self, inst: Inst) -> Value {
+        self.values[inst.index()]
+    }
 }
 
 /// Runs passes. One rewriter serves a whole module: it knows the functions that expansions share,
@@ -159,7 +167,8 @@ impl Flow {
                 self.map_phi_inputs(b, pass, old, block)?;
             }
             let op = self.map_operation(b, pass, old, inst)?;
-            let replacement = pass.instruction(b, Step { old, inst, op, ty })?;
+            let replacement =
+                pass.instruction(b, Step { old, inst, op, ty, values: &self.values })?;
             replacement.unwrap_or_else(|| b.push(op, ty))
         };
         if let Some(heir) = value.inst().filter(|&heir| heir >= first) {

@@ -1,7 +1,89 @@
-//! The passes on types.
+//! The passes on types. After them there are only:
+//!
+//! - integers of 8, 16, 32 and 64 bits, and `i1` as a truth value that is never in memory;
+//! - vectors of 2, 3, 4, 8 or 16 lanes that are not pointers;
+//! - bitcasts that `OpBitcast` can do, and no `select` of aggregates;
+//! - no empty array, and in memory only types that OpenCL C lays out as the data layout does.
+//!
+//! Each value becomes one value, so phis and calls keep their shape.
 
-use llspv_ir::{Module, Result, Rewriter};
+mod aggregates;
+mod bitcast;
+mod facts;
+mod initializers;
+mod limbs;
+mod memory;
+mod narrow;
+mod retype;
+mod storage;
+mod vectors;
+mod wide;
+mod wide_float;
 
-pub(super) fn legalize(_module: &mut Module, _rewriter: &mut Rewriter) -> Result<()> {
+use llspv_ir::{EntityRef, Fault, FaultKind, Func, Module, Result, Rewriter, Site};
+
+use self::facts::{Facts, Needs};
+use self::retype::{Expansion, Mapping, Retype};
+use self::storage::Storage;
+
+/// The passes that follow the one on memory. None makes what an earlier one removes.
+const PASSES: [(Needs, Expansion); 5] = [
+    (Needs::BITCASTS, bitcast::expand),
+    (Needs::VECTORS, vectors::expand),
+    (Needs::WIDE, wide::expand),
+    (Needs::NARROW, narrow::expand),
+    (Needs::AGGREGATES, aggregates::expand),
+];
+
+pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
+    let mut state = State::default();
+    state.facts.update(&module.types);
+    initializers::legalize(module, &state.facts, &mut state.storage)?;
+    // Passes add functions, which take their turn.
+    let mut next = 0;
+    while next < module.functions.len() {
+        let func = Func::new(next);
+        let needs = state.facts.of_function(module, func);
+        if !needs.is_empty() {
+            state.run(module, rewriter, func, needs).map_err(|f| f.at(Site::Function(func)))?;
+        }
+        next += 1;
+    }
     Ok(())
+}
+
+#[derive(Default)]
+struct State {
+    facts: Facts,
+    storage: Storage,
+    mappings: [Mapping; PASSES.len()],
+}
+
+impl State {
+    fn run(
+        &mut self,
+        module: &mut Module,
+        rewriter: &mut Rewriter,
+        func: Func,
+        mut needs: Needs,
+    ) -> Result<()> {
+        if retype::has_fixed_signature(module, func) {
+            return Ok(());
+        }
+        let (facts, signature) = (&mut self.facts, module.functions[func].signature);
+        if needs.contains(Needs::MEMORY) {
+            memory::legalize(module, rewriter, func, facts, &mut self.storage)?;
+            needs = facts.of_function(module, func);
+        }
+        for ((need, expand), mapping) in PASSES.into_iter().zip(&mut self.mappings) {
+            if needs.contains(need) {
+                Retype { need, expand, facts, mapping }.run(module, rewriter, func)?;
+                needs = facts.of_function(module, func);
+            }
+        }
+        if !needs.is_empty() {
+            return Err(Fault::new(FaultKind::Internal, format!("{needs:?} remain")));
+        }
+        retype::check_kernel(module, func, signature)
+    }
 }

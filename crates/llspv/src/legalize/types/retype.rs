@@ -1,0 +1,224 @@
+//! What the passes that change the types of values share: types, constants, signatures and calls.
+
+use llspv_ir::{
+    AttributeList, AttributeSet, Builder, CallSiteData, Constant, ConstantKind, Fault, Func,
+    Module, Op, Pass, Result, Rewriter, Step, Symbol, Type, TypeData, Types, Value, print,
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::facts::{Facts, Needs, is_odd_vector};
+
+/// Replaces an instruction other than a call, as [`Pass::instruction`] does.
+pub(super) type Expansion = fn(&mut Builder, &Facts, Step) -> Result<Option<Value>>;
+
+/// What one pass has made of types and constants so far.
+#[derive(Default)]
+pub(super) struct Mapping {
+    types: FxHashMap<Type, Type>,
+    constants: FxHashMap<Constant, Constant>,
+}
+
+pub(super) struct Retype<'a> {
+    pub need: Needs,
+    pub expand: Expansion,
+    pub facts: &'a Facts,
+    pub mapping: &'a mut Mapping,
+}
+
+impl Retype<'_> {
+    pub fn run(mut self, module: &mut Module, rewriter: &mut Rewriter, func: Func) -> Result<()> {
+        let function = &module.functions[func];
+        let (old, attributes) = (function.signature, function.attributes);
+        let new = self.map_type(&mut module.types, old);
+        module.functions[func].signature = new;
+        module.functions[func].attributes = surviving_attributes(module, attributes, old, new);
+        rewriter.rewrite(module, func, &mut self)
+    }
+
+    fn map_type(&mut self, types: &mut Types, ty: Type) -> Type {
+        if !self.facts.of_value(ty).contains(self.need) {
+            return ty;
+        }
+        if let Some(&known) = self.mapping.types.get(&ty) {
+            return known;
+        }
+        let parts: SmallVec<[Type; 8]> = types.parts(ty).collect();
+        let parts: Box<[Type]> = parts.iter().map(|&part| self.map_type(types, part)).collect();
+        let mapped = match types[ty] {
+            TypeData::Int(bits @ ..=64) => types.int(bits.next_power_of_two().max(8)),
+            TypeData::Int(bits) => types.array(Type::I64, bits.div_ceil(64).into()),
+            TypeData::Vector { lanes: 1, .. } => parts[0],
+            TypeData::Vector { lanes, .. } if is_odd_vector(types, ty) => {
+                types.array(parts[0], lanes.into())
+            }
+            TypeData::Vector { lanes, .. } => types.vector(parts[0], lanes),
+            TypeData::Array { len: 0, .. } => types.tuple(&[]),
+            TypeData::Array { len, .. } => types.array(parts[0], len),
+            TypeData::Function { variadic, .. } => {
+                let (result, params) = (parts[0], parts[1..].into());
+                types.intern(TypeData::Function { result, params, variadic })
+            }
+            _ => {
+                types.intern(TypeData::Struct { name: Symbol::EMPTY, packed: false, fields: parts })
+            }
+        };
+        self.mapping.types.insert(ty, mapped);
+        mapped
+    }
+
+    fn map_constant(&mut self, module: &mut Module, constant: Constant) -> Result<Constant> {
+        let old = module.constants[constant].ty;
+        let ty = self.map_type(&mut module.types, old);
+        if ty == old {
+            return Ok(constant);
+        }
+        if let Some(&known) = self.mapping.constants.get(&constant) {
+            return Ok(known);
+        }
+        let Module { types, constants, .. } = module;
+        let mapped = match constants[constant].kind.clone() {
+            ConstantKind::Bits(bits) => constants.number(types, ty, bits),
+            ConstantKind::WideBits(words) => {
+                let limbs = words.iter().map(|&word| constants.number(types, Type::I64, word));
+                let limbs: Box<[_]> = limbs.collect();
+                constants.aggregate(ty, limbs)
+            }
+            ConstantKind::Zero => constants.zero(types, ty),
+            kind @ (ConstantKind::Undef | ConstantKind::Poison) => constants.intern(ty, kind),
+            ConstantKind::Aggregate(members) if types.lanes(old) == Some(1) => members[0],
+            ConstantKind::Aggregate(mut members) => {
+                for member in &mut members {
+                    *member = self.map_constant(module, *member)?;
+                }
+                module.constants.aggregate(ty, members)
+            }
+            _ => return Err(odd_expression(module, old)),
+        };
+        self.mapping.constants.insert(constant, mapped);
+        Ok(mapped)
+    }
+
+    fn call(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
+        let Op::Call { math, site, callee, args } = step.op else { return Ok(None) };
+        let old = b.module.attributes[site];
+        let fixed = b.module.types.signature(old.signature).map_or(0, |(_, params)| params.len());
+        let callee_func = b.module.constants.function(callee);
+        let is_fixed = callee_func.is_some_and(|func| has_fixed_signature(b.module, func));
+        // The callee and the arguments that a signature names come before the variadic ones.
+        let mut types = operand_types(b, step);
+        types[0] = step.old[step.inst].ty;
+        let unchangeable = if is_fixed { &types[..] } else { &types[1 + fixed..] };
+        if let Some(&ty) =
+            unchangeable.iter().find(|&&ty| self.facts.of_value(ty).contains(self.need))
+        {
+            let name = callee_func.map_or(&b"the callee"[..], |func| b.module.function_name(func));
+            return Err(Fault::unsupported(format!(
+                "`{}` cannot be used with type `{}`, which SPIR-V does not have",
+                name.escape_ascii(),
+                print::ty(b.module, ty)
+            )));
+        }
+        let signature = self.map_type(&mut b.module.types, old.signature);
+        let attributes = surviving_attributes(b.module, old.attributes, old.signature, signature);
+        let site = b.module.attributes.call_site(CallSiteData { signature, attributes, ..old });
+        Ok(Some(b.push(Op::Call { math, site, callee, args }, step.ty)))
+    }
+}
+
+impl Pass for Retype<'_> {
+    fn ty(&mut self, module: &mut Module, ty: Type) -> Result<Type> {
+        Ok(self.map_type(&mut module.types, ty))
+    }
+
+    fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
+        self.map_constant(b.module, constant).map(Value::from)
+    }
+
+    fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
+        match step.op {
+            Op::Call { .. } => self.call(b, step),
+            _ => (self.expand)(b, self.facts, step),
+        }
+    }
+}
+
+/// The types that an instruction's operands had before the pass.
+pub(super) fn operand_types(b: &Builder, step: Step) -> SmallVec<[Type; 4]> {
+    let mut types = SmallVec::new();
+    step.old.for_each_operand(step.inst, |operand| {
+        types.push(step.old.type_of(&b.module.constants, operand));
+    });
+    types
+}
+
+/// Pushes an instruction with each operand replaced by `map`, which gets its old type too.
+pub(super) fn push_with_operands(
+    b: &mut Builder,
+    step: Step,
+    ty: Type,
+    mut map: impl FnMut(&mut Builder, Value, Type) -> Value,
+) -> Value {
+    let mut operands = SmallVec::<[Value; 4]>::new();
+    step.op.for_each_operand(&b.body.values, &b.body.edges, |operand| operands.push(operand));
+    for (operand, old) in operands.iter_mut().zip(operand_types(b, step)) {
+        *operand = map(b, *operand, old);
+    }
+    let (values, edges) = (&mut b.body.values, &mut b.body.edges);
+    let mut op =
+        step.old[step.inst].op.copy_lists((&step.old.values, &step.old.edges), (values, edges));
+    let mut operands = operands.into_iter();
+    op.map_operands(values, edges, |operand| operands.next().unwrap_or(operand));
+    b.push(op, ty)
+}
+
+/// Whether something other than the module's own code gives a function its meaning.
+pub(super) fn has_fixed_signature(module: &Module, func: Func) -> bool {
+    module.functions[func].body.is_none() && module.function_name(func).starts_with(b"llvm.")
+}
+
+pub(super) fn odd_expression(module: &Module, ty: Type) -> Fault {
+    Fault::unsupported(format!(
+        "a constant expression cannot have type `{}`, which SPIR-V does not have",
+        print::ty(module, ty)
+    ))
+}
+
+/// Drops the attributes of the result and the parameters whose types change.
+fn surviving_attributes(
+    module: &mut Module,
+    list: AttributeList,
+    old: Type,
+    new: Type,
+) -> AttributeList {
+    if old == new {
+        return list;
+    }
+    let mut sets = module.attributes[list].to_vec();
+    let types = module.types.parts(old).zip(module.types.parts(new));
+    for (set, (old, new)) in sets.iter_mut().skip(AttributeList::RESULT).zip(types) {
+        if old != new {
+            *set = AttributeSet::EMPTY;
+        }
+    }
+    module.attributes.list(&sets)
+}
+
+/// The host passes a kernel's arguments as bytes, laid out for the signature that it had.
+pub(super) fn check_kernel(module: &Module, func: Func, original: Type) -> Result<()> {
+    let (function, types) = (&module.functions[func], &module.types);
+    let params = types.parts(original).zip(types.parts(function.signature)).skip(1);
+    let moves = |&(_, (old, new)): &(usize, (Type, Type))| {
+        let is_packed = types.lanes(old).is_some() && types.bits(old) != types.bits(new);
+        old != new && (types.size(old) != types.size(new) || types.is_aggregate(old) || is_packed)
+    };
+    match params.enumerate().find(moves).filter(|_| function.is_kernel()) {
+        Some((index, (old, _))) => Err(Fault::unsupported(format!(
+            "kernel parameter {} has type `{}`, and no SPIR-V type has its layout",
+            index + 1,
+            print::ty(module, old)
+        ))
+        .note("pass it in a buffer")),
+        None => Ok(()),
+    }
+}

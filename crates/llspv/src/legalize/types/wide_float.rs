@@ -1,0 +1,101 @@
+//! Conversions between floats and integers made of limbs.
+
+use llspv_ir::{BinaryOp, Builder, CastOp, Fault, Predicate, Result, Type, Value, print};
+
+use super::limbs::{self, pack};
+
+/// The layout of a float.
+#[derive(Clone, Copy)]
+struct Format {
+    bits: u64,
+    fraction: u64,
+    bias: u64,
+    integer: Type,
+}
+
+fn format_of(b: &Builder, ty: Type) -> Result<Format> {
+    let (bits, fraction, bias, integer) = match ty {
+        Type::HALF => (16, 10, 15, Type::I16),
+        Type::FLOAT => (32, 23, 127, Type::I32),
+        Type::DOUBLE => (64, 52, 1023, Type::I64),
+        _ => {
+            let ty = print::ty(b.module, ty);
+            return Err(Fault::unsupported(format!("SPIR-V has no type `{ty}`")));
+        }
+    };
+    Ok(Format { bits, fraction, bias, integer })
+}
+
+/// Rounds once, to nearest: the top 64 bits are converted with their lowest set if any below is.
+pub(super) fn to_float(b: &mut Builder, number: Value, ty: Type, signed: bool) -> Result<Value> {
+    let format = format_of(b, ty)?;
+    let op = if signed { CastOp::SiToFp } else { CastOp::UiToFp };
+    let name = format!("{}.f{}.i{}", op.keyword(), format.bits, b.lane_bits(b.type_of(number)));
+    Ok(b.call_helper(&name, ty, [number], |b, [number]| {
+        let limbs = b.members(number);
+        let sign = if signed { limbs::sign(b, &limbs) } else { b.zero(Type::I64) };
+        let magnitude = limbs::with_sign(b, &limbs, sign);
+        let (top, exponent) = top_bits(b, &magnitude);
+        // Scaled by the largest power of two, 64 bits overflow as they should.
+        let fits = b.icmp(Predicate::Ult, exponent, format.bias);
+        let exponent = b.select(fits, exponent, format.bias);
+        let biased = b.add(exponent, format.bias);
+        let (scale, sign) = (b.shl(biased, format.fraction), b.shl(sign, format.bits - 1));
+        let scale = b.or(scale, sign);
+        let scale = b.trunc(scale, format.integer);
+        let (rounded, scale) = (b.cast(CastOp::UiToFp, top, ty), b.bitcast(scale, ty));
+        b.binary(BinaryOp::FMul, rounded, scale)
+    }))
+}
+
+/// A number shifted right until it fits in a limb, with a sticky last bit, and the shift.
+fn top_bits(b: &mut Builder, limbs: &[Value]) -> (Value, Value) {
+    let zero = b.zero(Type::I64);
+    // The highest limb that is set, the one below, the rest or-ed together, and their length.
+    let mut state = vec![zero, limbs[0], zero, zero];
+    let mut below = zero;
+    for (pair, at) in limbs.windows(2).zip(0..) {
+        let is_set = b.icmp(Predicate::Ne, pair[1], 0);
+        let here = [pair[1], pair[0], below, b.int(Type::I64, 64 * at)];
+        state = limbs::select(b, is_set, &here, &state);
+        below = b.or(below, pair[0]);
+    }
+    for (keep, by) in [(32, 32), (16, 16), (8, 8), (4, 4), (2, 2), (1, 1), (0, 1)] {
+        let amount = b.int(Type::I64, by);
+        let shifted = limbs::shift(b, BinaryOp::LShr, &[state[1], state[0]], amount);
+        let (lost, beyond) = (b.shl(state[1], 64 - by), b.lshr(state[0], keep));
+        let moved = [shifted[1], shifted[0], b.or(state[2], lost), b.add(state[3], by)];
+        let is_long = b.icmp(Predicate::Ne, beyond, 0);
+        state = limbs::select(b, is_long, &moved, &state);
+    }
+    let is_inexact = b.icmp(Predicate::Ne, state[2], 0);
+    let sticky = b.zext(is_inexact, Type::I64);
+    (b.or(state[1], sticky), state[3])
+}
+
+/// Rounds towards zero. What is out of range is poison, so signed and unsigned are alike.
+pub(super) fn from_float(b: &mut Builder, float: Value, ty: Type) -> Result<Value> {
+    let format = format_of(b, b.type_of(float))?;
+    let bits = b.lane_bits(ty);
+    let name = format!("fptoi.i{bits}.f{}", format.bits);
+    Ok(b.call_helper(&name, ty, [float], |b, [float]| {
+        let word = b.bitcast(float, format.integer);
+        let word = b.sext(word, Type::I64);
+        let (sign, upper) = (b.ashr(word, 63), b.lshr(word, format.fraction));
+        let biased = b.and(upper, 2 * format.bias + 1);
+        let fraction = b.and(word, (1 << format.fraction) - 1);
+        let significand = b.or(fraction, 1 << format.fraction);
+        // The biased exponent at which the significand is the value.
+        let whole = b.int(Type::I64, format.bias + format.fraction);
+        let (down, up) = (b.sub(whole, biased), b.sub(biased, whole));
+        let is_near = b.icmp(Predicate::Ult, down, 63);
+        let down = b.select(is_near, down, 63);
+        let small = b.lshr(significand, down);
+        let is_large = b.icmp(Predicate::Ugt, biased, whole);
+        let (lowest, up) = (b.select(is_large, significand, small), b.select(is_large, up, 0));
+        let limbs = limbs::resize(b, &[lowest], (bits / 64) as usize, false);
+        let magnitude = limbs::shift(b, BinaryOp::Shl, &limbs, up);
+        let limbs = limbs::with_sign(b, &magnitude, sign);
+        pack(b, &limbs)
+    }))
+}
