@@ -1,5 +1,6 @@
 //! A compiler from LLVM IR to SPIR-V.
 
+mod builtins;
 mod legalize;
 mod mangling;
 mod writer;

@@ -1,0 +1,251 @@
+//! The values that the variables of a signature range over.
+
+use llspv_ir::{TargetType, Type};
+use llspv_spirv::Dim;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Kind {
+    Signed,
+    Unsigned,
+    Float,
+}
+
+/// One of OpenCL C's arithmetic types.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Scalar {
+    pub kind: Kind,
+    pub bits: u8,
+}
+
+impl Scalar {
+    pub const ALL: [Self; 11] = [
+        Self::new(Kind::Signed, 8),
+        Self::new(Kind::Unsigned, 8),
+        Self::new(Kind::Signed, 16),
+        Self::new(Kind::Unsigned, 16),
+        Self::new(Kind::Signed, 32),
+        Self::new(Kind::Unsigned, 32),
+        Self::new(Kind::Signed, 64),
+        Self::new(Kind::Unsigned, 64),
+        Self::new(Kind::Float, 16),
+        Self::new(Kind::Float, 32),
+        Self::new(Kind::Float, 64),
+    ];
+    const NAMES: &str = "char uchar short ushort int uint long ulong half float double";
+
+    pub const fn new(kind: Kind, bits: u8) -> Self {
+        Self { kind, bits }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Some(Self::ALL[position(Self::NAMES, name.as_bytes())?])
+    }
+
+    pub fn ty(self) -> Type {
+        match (self.kind, self.bits) {
+            (Kind::Float, 16) => Type::HALF,
+            (Kind::Float, 32) => Type::FLOAT,
+            (Kind::Float, _) => Type::DOUBLE,
+            (_, 8) => Type::I8,
+            (_, 16) => Type::I16,
+            (_, 32) => Type::I32,
+            _ => Type::I64,
+        }
+    }
+}
+
+fn position(names: &str, name: &[u8]) -> Option<usize> {
+    names.as_bytes().split(|&byte| byte == b' ').position(|candidate| candidate == name)
+}
+
+/// One of OpenCL C's image types, without its access.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct ImageKind {
+    pub dim: Dim,
+    pub depth: bool,
+    pub arrayed: bool,
+    pub multisampled: bool,
+}
+
+impl ImageKind {
+    pub const ALL: [Self; 12] = {
+        const fn kind(dim: Dim, [arrayed, multisampled, depth]: [u8; 3]) -> ImageKind {
+            ImageKind {
+                dim,
+                depth: depth == 1,
+                arrayed: arrayed == 1,
+                multisampled: multisampled == 1,
+            }
+        }
+        [
+            kind(Dim::Dim1D, [0, 0, 0]),
+            kind(Dim::Dim1D, [1, 0, 0]),
+            kind(Dim::Buffer, [0, 0, 0]),
+            kind(Dim::Dim2D, [0, 0, 0]),
+            kind(Dim::Dim2D, [0, 0, 1]),
+            kind(Dim::Dim2D, [0, 1, 0]),
+            kind(Dim::Dim2D, [0, 1, 1]),
+            kind(Dim::Dim2D, [1, 0, 0]),
+            kind(Dim::Dim2D, [1, 0, 1]),
+            kind(Dim::Dim2D, [1, 1, 0]),
+            kind(Dim::Dim2D, [1, 1, 1]),
+            kind(Dim::Dim3D, [0, 0, 0]),
+        ]
+    };
+    const NAMES: &str = "1d 1d_array 1d_buffer 2d 2d_depth 2d_msaa 2d_msaa_depth 2d_array \
+                         2d_array_depth 2d_array_msaa 2d_array_msaa_depth 3d";
+
+    /// How many dimensions a layer has.
+    pub fn dimensions(self) -> u32 {
+        match self.dim {
+            Dim::Dim2D => 2,
+            Dim::Dim3D => 3,
+            _ => 1,
+        }
+    }
+
+    /// The lanes of a coordinate, of which OpenCL C pads three to four.
+    pub fn coordinate_lanes(self) -> u32 {
+        (self.dimensions() + u32::from(self.arrayed)).next_power_of_two()
+    }
+
+    pub fn texel_lanes(self) -> u32 {
+        if self.depth { 1 } else { 4 }
+    }
+}
+
+/// In the order of SPIR-V's access qualifiers.
+const ACCESSES: &str = "ro wo rw";
+pub const LANES: [u32; 6] = [1, 2, 3, 4, 8, 16];
+
+/// Some of the items of a fixed list, as a bit for each.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Subset(u16);
+
+impl Subset {
+    fn of<T: Copy>(all: &[T], keep: impl Fn(T) -> bool) -> Self {
+        Self(all.iter().rev().fold(0, |bits, &item| bits << 1 | u16::from(keep(item))))
+    }
+
+    fn or_everything(self) -> Self {
+        if self.0 == 0 { Self(u16::MAX) } else { self }
+    }
+
+    /// Keeps what is also in `other`, and says whether anything is left.
+    pub fn intersect(&mut self, other: Self) -> bool {
+        self.0 &= other.0;
+        self.0 != 0
+    }
+
+    /// Keeps the items that fit, and says whether there are any.
+    pub fn retain<T: Copy>(&mut self, all: &[T], fits: impl Fn(T) -> bool) -> bool {
+        self.intersect(Self::of(all, fits))
+    }
+
+    fn first<T: Copy>(self, all: &[T]) -> T {
+        all[self.0.trailing_zeros() as usize]
+    }
+}
+
+/// The images that a type may be.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Images {
+    pub kinds: Subset,
+    pub accesses: Subset,
+}
+
+impl Images {
+    /// From what follows `ocl_image` in a mangled name. Older spellings could be any image.
+    pub fn from_name(name: &[u8]) -> Self {
+        let only = |names, name| Subset(position(names, name).map_or(0, |at| 1 << at));
+        let (kind, access) = match name {
+            [kind @ .., b'_', _, _] => (kind, &name[kind.len() + 1..]),
+            _ => (name, name),
+        };
+        Self {
+            kinds: only(ImageKind::NAMES, kind).or_everything(),
+            accesses: only(ACCESSES, access).or_everything(),
+        }
+    }
+
+    /// From a `target("spirv.Image", …)`, if OpenCL C has that image.
+    pub fn from_target(target: &TargetType) -> Option<Self> {
+        let ([Type::VOID], &[dim, depth, arrayed, multisampled, 0, _, access @ 0..=2]) =
+            (&*target.types, &*target.numbers)
+        else {
+            return None;
+        };
+        let is_it = |kind: ImageKind| {
+            let flags = [kind.depth, kind.arrayed, kind.multisampled].map(u32::from);
+            kind.dim.0 == dim && flags == [depth, arrayed, multisampled]
+        };
+        Some(Self { kinds: Subset::of(&ImageKind::ALL, is_it), accesses: Subset(1 << access) })
+    }
+}
+
+/// What each variable of a signature may stand for. The variables are independent, so the
+/// overloads are the product of these sets, and matching narrows each of them by itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Family {
+    /// `T`, of [`Scalar::ALL`].
+    pub scalars: Subset,
+    /// `n` and `m`, of [`LANES`].
+    pub lanes: [Subset; 2],
+    /// `image`.
+    pub images: Images,
+}
+
+impl Family {
+    /// Types, lanes and accesses add up, and each is all of them unless some are named. The
+    /// words for kinds of image each narrow the kinds further.
+    pub fn parse(words: &str) -> Self {
+        let [mut scalars, mut lanes, mut accesses] = [Subset::default(); 3];
+        let mut kinds = Subset::default().or_everything();
+        for word in words.split_ascii_whitespace() {
+            let of_kind = |kind| Subset::of(&Scalar::ALL, |scalar| scalar.kind == kind).0;
+            let mut only = |fits: fn(ImageKind) -> bool| drop(kinds.retain(&ImageKind::ALL, fits));
+            match word {
+                "floats" => scalars.0 |= of_kind(Kind::Float),
+                "signed" => scalars.0 |= of_kind(Kind::Signed),
+                "unsigned" => scalars.0 |= of_kind(Kind::Unsigned),
+                "integers" => scalars.0 |= of_kind(Kind::Signed) | of_kind(Kind::Unsigned),
+                "vectors" => lanes.0 |= Subset::of(&LANES, |lanes| lanes > 1).0,
+                "2d" => only(|kind| kind.dim == Dim::Dim2D),
+                "3d" => only(|kind| kind.dim == Dim::Dim3D),
+                "tall" => only(|kind| kind.dimensions() > 1),
+                "color" => only(|kind| !kind.depth),
+                "arrayed" => only(|kind| kind.arrayed),
+                "msaa" => only(|kind| kind.multisampled),
+                "single" => only(|kind| !kind.multisampled),
+                "mipmapped" => only(|kind| !kind.multisampled && kind.dim != Dim::Buffer),
+                _ => match (word.parse::<u32>(), position(ACCESSES, word.as_bytes())) {
+                    (Ok(count), _) => lanes.0 |= Subset::of(&LANES, |lanes| lanes == count).0,
+                    (_, Some(access)) => accesses.0 |= 1 << access,
+                    _ => scalars.0 |= 1 << position(Scalar::NAMES, word.as_bytes()).expect(word),
+                },
+            }
+        }
+        Self {
+            scalars: scalars.or_everything(),
+            lanes: [lanes.or_everything(); 2],
+            images: Images { kinds, accesses: accesses.or_everything() },
+        }
+    }
+
+    /// The first member: once a declaration is matched, the only one that matters.
+    pub fn first(self) -> Binding {
+        Binding {
+            scalar: self.scalars.first(&Scalar::ALL),
+            lanes: self.lanes.map(|lanes| lanes.first(&LANES)),
+            image: self.images.kinds.first(&ImageKind::ALL),
+        }
+    }
+}
+
+/// One member of a [`Family`]. A variable that the signature does not use has any value.
+#[derive(Clone, Copy, Debug)]
+pub struct Binding {
+    pub scalar: Scalar,
+    pub lanes: [u32; 2],
+    pub image: ImageKind,
+}

@@ -1,0 +1,70 @@
+//! Work-item functions and collectives.
+
+use llspv_ir::Type;
+use llspv_spirv::{BuiltIn, Capability, GroupOperation, Op, Scope, Version};
+
+use super::Lowerer;
+use crate::writer::Typed;
+
+const DIMENSIONS: u32 = 3;
+
+impl Lowerer<'_, '_> {
+    pub(super) fn dimension(&mut self, variable: BuiltIn, default: u8) -> Typed {
+        let constant = self.constant(0);
+        if constant.is_some_and(|dimension| dimension >= DIMENSIONS.into()) {
+            return self.writer.int(self.result, default.into());
+        }
+        let ty = self.writer.module.types.vector(self.result, DIMENSIONS);
+        let all = self.writer.builtin_variable(variable, ty).id;
+        if let Some(dimension) = constant {
+            return self.emit(Op::CompositeExtract, (all, dimension as u32));
+        }
+        // Reading a lane that is not there is undefined behaviour, even if it is not used.
+        let (dimension, zero) = (self.arg(0).id, self.writer.u32(0));
+        let exists = self.with_constant(Op::ULessThan, Type::I1, dimension, DIMENSIONS).id;
+        let lane = self.writer.value(Op::Select, Type::I32, (exists, dimension, zero));
+        let value = self.emit(Op::VectorExtractDynamic, (all, lane.id));
+        let default = self.writer.int(self.result, default.into());
+        self.emit(Op::Select, (exists, value.id, default.id))
+    }
+
+    pub(super) fn collective(
+        &mut self,
+        op: Op,
+        scope: Scope,
+        operation: Option<GroupOperation>,
+    ) -> Typed {
+        let count = self.args.len();
+        let is_clustered = operation == Some(GroupOperation::ClusteredReduce);
+        if (is_clustered || op == Op::GroupNonUniformRotateKHR && count == 3)
+            && !self.constant(count - 1).is_some_and(u64::is_power_of_two)
+        {
+            return self.refuse("the size of a cluster must be a constant power of two");
+        }
+        if op == Op::GroupNonUniformBroadcast && self.constant(1).is_none() {
+            self.writer.spirv.require_version(Version::V1_5);
+        }
+        // The grammar lists several capabilities for these, of which the operation picks one.
+        if is_clustered {
+            self.writer.spirv.require(Capability::GroupNonUniformClustered);
+        } else if (Op::GroupNonUniformIAdd.0..=Op::GroupNonUniformLogicalXor.0).contains(&op.0) {
+            self.writer.spirv.require(Capability::GroupNonUniformArithmetic);
+        }
+        let operands = (self.scope(scope), operation, self.ids(0..count));
+        self.emit(op, operands)
+    }
+
+    pub(super) fn work_group_broadcast(&mut self) -> Typed {
+        let (scope, value) = (self.scope(Scope::Workgroup), self.arg(0).id);
+        let indices = self.ids(1..self.args.len());
+        let item = match indices[..] {
+            [index] => index,
+            _ => {
+                let types = &mut self.writer.module.types;
+                let ty = types.vector(self.writer.size_type, indices.len() as u32);
+                self.writer.value(Op::CompositeConstruct, ty, indices).id
+            }
+        };
+        self.emit(Op::GroupBroadcast, (scope, value, item))
+    }
+}

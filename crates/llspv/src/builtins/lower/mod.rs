@@ -1,0 +1,208 @@
+//! What a call to each builtin becomes. No lowering makes control flow.
+
+mod atomics;
+mod enqueue;
+mod groups;
+mod images;
+mod memory;
+mod numbers;
+
+use llspv_ir::{Fault, Result, Type, Value, print};
+use llspv_spirv::{BuiltIn, GroupOperation, Id, MemorySemantics, Op, OpenClStd, Operands, Scope};
+use smallvec::SmallVec;
+
+pub use self::images::Extent;
+use super::signature::Element;
+use super::{Builtin, Overload};
+use crate::writer::{Call, Typed, Writer};
+
+/// Arguments are operands in their order unless a variant says otherwise. Whatever the variant,
+/// a `truth` is a `bool` to it, and a pointer points to what the signature says.
+#[derive(Clone, Copy)]
+pub enum Lowering {
+    Core(Op),
+    /// Where the result is a vector, so is each scalar argument.
+    Std(OpenClStd),
+    Variable(BuiltIn),
+    /// One lane of a variable, and the value for a lane that it does not have.
+    Dimension(BuiltIn, u8),
+    /// An instruction that starts with a scope, and perhaps an operation.
+    Collective(ByKind, Scope, Option<GroupOperation>),
+    WorkGroupBroadcast,
+    Convert,
+    /// `OpAny` or `OpAll` of the lanes' sign bits.
+    SignBits(Op),
+    IntegerDot {
+        op: Op,
+        swapped: bool,
+    },
+    /// The instruction for a vector.
+    Load(OpenClStd),
+    StoreHalf {
+        aligned: bool,
+    },
+    AsyncCopy,
+    /// From the generic address space to the result's.
+    NarrowPointer,
+    GetFence,
+    Printf,
+    Barrier(Scope),
+    /// These two have the order that applies where no argument gives one.
+    Fence(MemorySemantics),
+    Atomic(ByKind, MemorySemantics),
+    Sampler,
+    SampleImage,
+    ReadImage,
+    WriteImage,
+    ImageSize(Extent),
+    /// A query, and what OpenCL adds to its result.
+    ImageEnum(Op, u16),
+    /// With its number of dimensions.
+    NdRange(u8),
+    Block(Op),
+}
+
+/// The opcodes for a signed, an unsigned and a floating-point `T`.
+#[derive(Clone, Copy)]
+pub struct ByKind(pub [Op; 3]);
+
+type Ids = SmallVec<[Id; 12]>;
+
+/// Lowers one call. As with the [`Writer`], a fault is kept and the work goes on.
+struct Lowerer<'a, 'm> {
+    writer: &'a mut Writer<'m>,
+    overload: &'a Overload,
+    /// Without any `sret`.
+    args: &'a [Value],
+    /// The type that the lowering must give: `bool` for a `truth`, and what an `sret` points to.
+    result: Type,
+}
+
+impl Builtin {
+    pub fn lower(&self, writer: &mut Writer<'_>, call: &Call<'_>) -> Result<Option<Typed>> {
+        let module = &mut *writer.module;
+        let called_as = module.attributes[call.site].signature;
+        let overload = match &self.overload {
+            Ok(overload) if called_as == module.functions[self.func].signature => overload,
+            _ => return Err(self.refusal(writer, called_as)),
+        };
+        let stored = overload.pointees.first().copied().flatten().filter(|_| overload.sret);
+        let wanted = stored.unwrap_or(call.result);
+        let is_truth = overload.signature.result.element == Element::Truth;
+        let result = if is_truth { module.types.shaped_like(Type::I1, wanted) } else { wanted };
+        let args = &call.args[usize::from(overload.sret)..];
+        let mut value = Lowerer { writer, overload, args, result }.lower();
+        if is_truth {
+            let yes = if result == Type::I1 { 1 } else { u64::MAX };
+            let (yes, no) = (writer.int(wanted, yes), writer.int(wanted, 0));
+            value = writer.value(Op::Select, wanted, (value.id, yes.id, no.id));
+        }
+        if overload.sret {
+            let pointer = writer.pointer_operand(call.args[0], value.ty);
+            writer.spirv.op(Op::Store, (pointer.id, value.id));
+        }
+        writer.check()?;
+        Ok(Some(value).filter(|_| call.result != Type::VOID))
+    }
+
+    #[cold]
+    fn refusal(&self, writer: &Writer<'_>, called_as: Type) -> Fault {
+        let module = &*writer.module;
+        let name = module.symbols.display(module.functions[self.func].name);
+        let ty = print::ty(module, called_as);
+        match &self.overload {
+            Ok(_) => Fault::invalid(format!("`{name}` is called as `{ty}`, which is not its type")),
+            Err(reasons) => reasons.iter().fold(
+                Fault::unsupported(format!("the builtin `{name}` has no overload `{ty}`")),
+                Fault::note,
+            ),
+        }
+    }
+}
+
+impl Lowerer<'_, '_> {
+    /// What has no result gives any value.
+    fn lower(&mut self) -> Typed {
+        match self.overload.lowering {
+            Lowering::Core(op) => {
+                let operands = self.ids(0..self.args.len());
+                self.emit(op, operands)
+            }
+            Lowering::Std(instruction) => self.extended(instruction),
+            Lowering::Variable(variable) => self.writer.builtin_variable(variable, self.result),
+            Lowering::Dimension(variable, default) => self.dimension(variable, default),
+            Lowering::Collective(ops, scope, operation) => {
+                self.collective(self.choose(ops), scope, operation)
+            }
+            Lowering::WorkGroupBroadcast => self.work_group_broadcast(),
+            Lowering::Convert => self.convert(),
+            Lowering::SignBits(op) => self.sign_bits(op),
+            Lowering::IntegerDot { op, swapped } => self.integer_dot(op, swapped),
+            Lowering::Load(instruction) => self.load(instruction),
+            Lowering::StoreHalf { aligned } => self.store_half(aligned),
+            Lowering::AsyncCopy => self.async_copy(),
+            Lowering::NarrowPointer => self.narrow_pointer(),
+            Lowering::GetFence => self.get_fence(),
+            Lowering::Printf => self.printf(),
+            Lowering::Barrier(scope) => self.barrier(scope),
+            Lowering::Fence(order) => self.fence(order),
+            Lowering::Atomic(ops, order) => self.atomic(self.choose(ops), order),
+            Lowering::Sampler => self.sampler(),
+            Lowering::SampleImage => self.sample_image(),
+            Lowering::ReadImage => self.read_image(),
+            Lowering::WriteImage => self.write_image(),
+            Lowering::ImageSize(extent) => self.image_size(extent),
+            Lowering::ImageEnum(op, first) => self.image_enum(op, first),
+            Lowering::NdRange(dimensions) => self.nd_range(dimensions),
+            Lowering::Block(op) => self.block(op),
+        }
+    }
+
+    fn choose(&self, ops: ByKind) -> Op {
+        ops.0[self.overload.binding.scalar.kind as usize]
+    }
+
+    /// Writes an argument.
+    fn arg(&mut self, index: usize) -> Typed {
+        let Overload { pointees, sret, signature, .. } = self.overload;
+        if let Some(&Some(pointee)) = pointees.get(index + usize::from(*sret)) {
+            return self.writer.pointer_operand(self.args[index], pointee);
+        }
+        let value = self.writer.operand(self.args[index]);
+        if signature.params.get(index).is_some_and(|param| param.element == Element::Truth) {
+            return self.with_constant(Op::INotEqual, Type::I1, value.id, 0);
+        }
+        value
+    }
+
+    fn ids(&mut self, indices: std::ops::Range<usize>) -> Ids {
+        indices.map(|index| self.arg(index).id).collect()
+    }
+
+    fn constant(&self, index: usize) -> Option<u64> {
+        self.writer.module.constants.bits(self.args[index])
+    }
+
+    /// Writes the instruction that gives the call's result, if it has one.
+    fn emit(&mut self, op: Op, operands: impl Operands) -> Typed {
+        if self.result == Type::VOID {
+            self.writer.spirv.op(op, operands);
+            return Typed { id: Id::PLACEHOLDER, ty: Type::VOID };
+        }
+        self.writer.value(op, self.result, operands)
+    }
+
+    /// An operation whose second operand is a 32-bit constant.
+    fn with_constant(&mut self, op: Op, ty: Type, first: Id, second: u32) -> Typed {
+        let second = self.writer.u32(second);
+        self.writer.value(op, ty, (first, second))
+    }
+
+    fn scope(&mut self, scope: Scope) -> Id {
+        self.writer.u32(scope.0)
+    }
+
+    fn refuse(&mut self, message: impl Into<String>) -> Typed {
+        self.writer.fail(Fault::unsupported(message))
+    }
+}

@@ -1,0 +1,75 @@
+//! Arithmetic and conversions.
+
+use llspv_ir::Type;
+use llspv_spirv::{Capability, Decoration, Op, OpenClStd, PackedVectorFormat};
+
+use super::{Ids, Lowerer};
+use crate::builtins::family::Kind::{Float, Signed, Unsigned};
+use crate::builtins::signature::Element;
+use crate::writer::Typed;
+
+impl Lowerer<'_, '_> {
+    pub(super) fn extended(&mut self, instruction: OpenClStd) -> Typed {
+        let mut operands = Ids::new();
+        for (index, param) in self.overload.signature.params.iter().enumerate() {
+            let value = self.arg(index);
+            let shape = if param.is_pointer() { value.ty } else { self.result };
+            operands.push(self.writer.splat(value, shape).id);
+        }
+        self.writer.opencl(instruction, self.result, operands)
+    }
+
+    pub(super) fn convert(&mut self) -> Typed {
+        let Element::Fixed(to) = self.overload.signature.result.element else {
+            unreachable!("a conversion's row names its result")
+        };
+        let (from, suffixes) = (self.overload.binding.scalar, self.overload.suffixes);
+        let value = self.arg(0);
+        let always_fits = to.bits > from.bits || to == from;
+        let (op, needs_saturation) = match (from.kind, to.kind) {
+            (Float, Float) if to == from => return value,
+            (Float, Float) => (Op::FConvert, false),
+            (Float, Signed) => (Op::ConvertFToS, true),
+            (Float, Unsigned) => (Op::ConvertFToU, true),
+            (Signed, Float) => (Op::ConvertSToF, false),
+            (Unsigned, Float) => (Op::ConvertUToF, false),
+            (Signed, Unsigned) if suffixes.saturated => (Op::SatConvertSToU, false),
+            _ if always_fits || !suffixes.saturated => {
+                return self.writer.resize(value, self.result, from.kind == Signed);
+            }
+            (Unsigned, Signed) => (Op::SatConvertUToS, false),
+            (Signed, _) => (Op::SConvert, true),
+            (Unsigned, _) => (Op::UConvert, true),
+        };
+        let converted = self.emit(op, value.id);
+        if needs_saturation && suffixes.saturated {
+            self.writer.spirv.decorate(converted.id, Decoration::SaturatedConversion, ());
+        }
+        if let Some(mode) = suffixes.rounding.filter(|_| from.kind == Float || to.kind == Float) {
+            self.writer.spirv.decorate(converted.id, Decoration::FPRoundingMode, mode);
+        }
+        converted
+    }
+
+    pub(super) fn sign_bits(&mut self, op: Op) -> Typed {
+        let value = self.arg(0);
+        let zero = self.writer.int(value.ty, 0);
+        let ty = self.writer.module.types.shaped_like(Type::I1, value.ty);
+        let signs = self.writer.value(Op::SLessThan, ty, (value.id, zero.id));
+        if ty == Type::I1 { signs } else { self.emit(op, signs.id) }
+    }
+
+    pub(super) fn integer_dot(&mut self, op: Op, swapped: bool) -> Typed {
+        let mut operands = self.ids(0..self.args.len());
+        if swapped {
+            operands.swap(0, 1);
+        }
+        let packed = self.overload.signature.params[0].lanes.count(self.overload.binding) == 1;
+        self.writer.spirv.require(if packed {
+            Capability::DotProductInput4x8BitPacked
+        } else {
+            Capability::DotProductInput4x8Bit
+        });
+        self.emit(op, (operands, packed.then_some(PackedVectorFormat::PackedVectorFormat4x8Bit)))
+    }
+}

@@ -1,0 +1,79 @@
+//! Recognises the declarations that are builtins, and lowers calls to them.
+//!
+//! [`table`] describes each builtin once. A declaration is looked up by name, matched against the
+//! signatures of its rows, and becomes a [`Builtin`], which is all that its calls need.
+
+mod blocks;
+mod declaration;
+mod family;
+mod lower;
+mod matching;
+mod signature;
+mod suffixes;
+mod table;
+
+use llspv_ir::{Fault, Func, Module, Result, SecondaryMap, Type};
+use smallvec::SmallVec;
+
+use self::family::Binding;
+use self::lower::Lowering;
+use self::signature::Signature;
+use self::suffixes::Suffixes;
+
+/// Which of a module's functions are builtins.
+#[derive(Default)]
+pub struct Builtins(SecondaryMap<Func, Option<Box<Builtin>>>);
+
+#[derive(Clone)]
+pub struct Builtin {
+    func: Func,
+    /// If its types fit no overload, why each fails. That is an error only once it is called.
+    overload: Result<Overload, Vec<String>>,
+}
+
+/// One member of a row's family.
+#[derive(Clone)]
+struct Overload {
+    lowering: Lowering,
+    signature: Signature,
+    binding: Binding,
+    suffixes: Suffixes,
+    /// What each of the IR's parameters points to.
+    pointees: SmallVec<[Option<Type>; 4]>,
+    /// Whether the first of those is where the result goes.
+    sret: bool,
+}
+
+/// Finds the builtins, and rewrites blocks so that nothing takes a function's address.
+pub fn resolve(module: &mut Module, warnings: &mut Vec<Fault>) -> Result<Builtins> {
+    let mut builtins = Builtins::default();
+    for func in module.functions.keys() {
+        if module.functions[func].body.is_none()
+            && let Some(overload) = declaration::resolve(module, func, warnings)
+        {
+            builtins.0[func] = Some(Box::new(Builtin { func, overload }));
+        }
+    }
+    blocks::erase_function_addresses(module);
+    Ok(builtins)
+}
+
+impl Builtins {
+    /// `None` for the user's own functions.
+    #[inline]
+    pub fn get(&self, func: Func) -> Option<&Builtin> {
+        self.0[func].as_deref()
+    }
+}
+
+impl Builtin {
+    /// What a parameter must point to. Any other pointer is cast.
+    pub fn pointee(&self, param: usize) -> Option<Type> {
+        *self.overload.as_ref().ok()?.pointees.get(param)?
+    }
+
+    /// The parameter whose pointee is the result's too.
+    pub fn result_follows(&self) -> Option<usize> {
+        matches!(self.overload.as_ref().ok()?.lowering, Lowering::NarrowPointer).then_some(0)
+    }
+}
