@@ -1,6 +1,8 @@
 //! A module's `target datalayout`: the sizes and alignments of its primitive types.
 
-use crate::{AddressSpace, Align};
+use std::collections::BTreeMap;
+
+use crate::{AddressSpace, Align, TypeData};
 
 /// The rules of a data layout string. [`crate::Types`] applies them to each type.
 #[derive(Clone, Debug)]
@@ -8,6 +10,7 @@ pub struct DataLayout {
     text: String,
     pub big_endian: bool,
     pub alloca_space: AddressSpace,
+    pub globals_space: AddressSpace,
     pub program_space: AddressSpace,
     pointers: Vec<PointerRule>,
     /// Each of these is sorted by width in bits.
@@ -16,6 +19,8 @@ pub struct DataLayout {
     vectors: Vec<(u32, Align)>,
     vectors_align_as_elements: bool,
     aggregate: Align,
+    /// The optional last number of a rule, by the rule's letter and its width or address space.
+    preferred: BTreeMap<(u8, u32), Align>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +41,7 @@ impl Default for DataLayout {
             text: String::new(),
             big_endian: false,
             alloca_space: AddressSpace(0),
+            globals_space: AddressSpace(0),
             program_space: AddressSpace(0),
             pointers: vec![PointerRule { space: AddressSpace(0), bits: 64, align: natural(64).1 }],
             integers: vec![natural(8), natural(16), natural(32), (64, natural(32).1)],
@@ -43,6 +49,7 @@ impl Default for DataLayout {
             vectors: Vec::new(),
             vectors_align_as_elements: false,
             aggregate: Align::ONE,
+            preferred: BTreeMap::new(),
         }
     }
 }
@@ -71,6 +78,7 @@ impl DataLayout {
             "E" => self.big_endian = true,
             "ve" => self.vectors_align_as_elements = true,
             "A" => self.alloca_space = AddressSpace(number()?),
+            "G" => self.globals_space = AddressSpace(number()?),
             "P" => self.program_space = AddressSpace(number()?),
             "a" => self.aggregate = align(number().and(number())?.max(8))?,
             "p" | "pu" | "pe" | "pue" | "peu" => {
@@ -92,8 +100,14 @@ impl DataLayout {
                 }
             }
             // These say nothing of sizes or offsets.
-            "G" | "S" | "Fi" | "Fn" | "m" | "n" | "ni" | "s" => {}
+            "S" | "Fi" | "Fn" | "m" | "n" | "ni" | "s" => {}
             _ => return None,
+        }
+        if let [letter @ (b'a' | b'p' | b'i' | b'f' | b'v'), ..] = *kind.as_bytes()
+            && kind != "ve"
+        {
+            let key = rest.split(':').next()?.parse().unwrap_or(0);
+            self.preferred.insert((letter, key), number().and_then(align).unwrap_or(Align::ONE));
         }
         Some(())
     }
@@ -118,8 +132,27 @@ impl DataLayout {
 
     /// That of the next listed width, or of the widest.
     pub(crate) fn integer_align(&self, bits: u32) -> Align {
+        self.integer_rule(bits).1
+    }
+
+    fn integer_rule(&self, bits: u32) -> (u32, Align) {
         let next = self.integers.partition_point(|rule| rule.0 < bits);
-        self.integers[next.min(self.integers.len() - 1)].1
+        self.integers[next.min(self.integers.len() - 1)]
+    }
+
+    /// What the rule for a type of `bits` bits would like its alignment raised to.
+    pub(crate) fn preferred_align(&self, ty: &TypeData, bits: u64) -> Align {
+        let bits = u32::try_from(bits).unwrap_or(u32::MAX);
+        let key = match *ty {
+            TypeData::Int(_) => (b'i', self.integer_rule(bits).0),
+            TypeData::Float(_) => (b'f', bits),
+            TypeData::Vector { .. } => (b'v', bits),
+            TypeData::Pointer(space) => (b'p', self.pointer(space).space.0),
+            TypeData::Struct { .. } => (b'a', 0),
+            _ => (b'p', 0),
+        };
+        let default = if matches!(key, (b'i', 64) | (b'a', _)) { 8 } else { 1 };
+        self.preferred.get(&key).copied().unwrap_or(Align::covering(default))
     }
 
     pub(crate) fn float_align(&self, bits: u32) -> Align {

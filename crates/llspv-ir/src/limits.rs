@@ -32,3 +32,5 @@ pub const BITCODE_ALLOWANCE: usize = 1 << 24;
 pub const BITCODE_ABBREVIATIONS: usize = 256;
 /// How many operands of an abbreviation may take no bits. LLVM uses up to 5.
 pub const BITCODE_LITERALS: usize = 16;
+/// The longest text that is read, in bytes.
+pub const TEXT_BYTES: usize = 1 << 30;

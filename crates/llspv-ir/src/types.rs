@@ -331,6 +331,14 @@ impl Types {
         self.facts[ty].align
     }
 
+    /// The alignment of an `alloca` that states none.
+    pub fn preferred_align(&self, mut ty: Type) -> Align {
+        while let TypeData::Array { element, .. } = self[ty] {
+            ty = element;
+        }
+        self.align(ty).max(self.layout.preferred_align(&self[ty], self.bits(ty)))
+    }
+
     /// The offset of each field of a struct; empty for other types.
     pub fn field_offsets(&self, ty: Type) -> &[u64] {
         &self.facts[ty].offsets

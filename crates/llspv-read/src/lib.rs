@@ -6,13 +6,15 @@
 //! range, aggregates match their types and [`llspv_ir::limits`] hold; the verifier checks the rest.
 
 mod bitcode;
+mod text;
 mod upgrade;
 
-use llspv_ir::{Fault, Module, Result};
+use llspv_ir::{Module, Result};
 
 pub use bitcode::is_bitcode;
+pub use text::locate;
 
 /// Reads a module from bitcode, which is told by its magic number, or else from text.
 pub fn read(input: &[u8]) -> Result<Module> {
-    if is_bitcode(input) { bitcode::read(input) } else { Err(Fault::unsupported("text input")) }
+    if is_bitcode(input) { bitcode::read(input) } else { text::read(input) }
 }

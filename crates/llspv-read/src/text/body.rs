@@ -1,0 +1,309 @@
+//! The blocks of a function, and its local names.
+
+use llspv_ir::{Block, Body, Edge, EntityRef, Func, Inst, Notes, Op, Result, Symbol, Type, Value};
+
+use super::cursor::Cursor;
+use super::entities::Entity;
+use super::metadata::Attachment;
+use super::names::{Counter, Name, Table};
+use super::{Parser, invalid};
+
+/// The function that is being read. Its memory is used again for the next.
+pub(super) struct Code {
+    pub body: Body,
+    notes: Notes,
+    /// The operands of the list that is being read.
+    pub values: Vec<Value>,
+    pub edges: Vec<Edge>,
+    locals: Table<Local>,
+    counter: Counter,
+    in_block: bool,
+    /// Each mention of a block, or of a value before its definition. Until the function ends, the
+    /// index of the mention stands in for what it names.
+    mentions: Vec<Mention>,
+    /// The instructions that hold such indices.
+    unresolved: Vec<Inst>,
+}
+
+impl Default for Code {
+    fn default() -> Self {
+        Self {
+            body: Body::default(),
+            notes: Notes::default(),
+            values: Vec::new(),
+            edges: Vec::new(),
+            locals: Table::new(0),
+            counter: Counter::default(),
+            in_block: false,
+            mentions: Vec::new(),
+            unresolved: Vec::new(),
+        }
+    }
+}
+
+/// An instruction, or a block if the type is `label`.
+#[derive(Clone, Copy)]
+struct Local {
+    index: u32,
+    ty: Type,
+}
+
+struct Mention {
+    name: Name,
+    at: u32,
+    /// The type that is spelled, and later the index of the definition.
+    local: Local,
+}
+
+/// Above the index of any instruction, given [`llspv_ir::limits::TEXT_BYTES`].
+const FIRST_MENTION: usize = 1 << 30;
+
+impl Cursor<'_> {
+    pub(super) fn at_label(&self) -> bool {
+        if self.peek() == b'"' {
+            let mut after = *self;
+            return after.skip_item().is_ok() && after.peek() == b':';
+        }
+        let len = self.word().len();
+        len > 0 && self.peek_at(len) == b':'
+    }
+
+    /// Passes `#dbg_value(…)` and its kin.
+    fn skip_debug_record(&mut self) -> Result<()> {
+        let kind = self.word_at(1);
+        if !kind.starts_with(b"dbg_") {
+            return Err(self.expected("an instruction"));
+        }
+        self.advance(1 + kind.len());
+        if self.peek() == b'(' { self.skip_group() } else { self.expect(b'(') }
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn body(&mut self, entity: &Entity, func: Func) -> Result<()> {
+        self.begin_body(entity, func)?;
+        while self.next_instruction()? {
+            self.statement()?;
+        }
+        self.resolve_mentions()?;
+        // The copies take exactly the memory that they need.
+        let function = &mut self.module.functions[func];
+        function.body = Some(self.code.body.clone());
+        function.notes = self.code.notes.clone();
+        Ok(())
+    }
+
+    pub(super) fn locate_inst(&mut self, entity: &Entity, func: Func, inst: Inst) -> Option<usize> {
+        self.input.seek(entity.rest);
+        self.begin_body(entity, func).ok()?;
+        if inst < self.code.body.insts.next_key() {
+            return Some(self.params[entity.first_param + inst.index()].1);
+        }
+        while self.next_instruction().ok()? {
+            let at = self.input.offset();
+            self.statement().ok()?;
+            if inst < self.code.body.insts.next_key() {
+                return Some(at);
+            }
+        }
+        None
+    }
+
+    fn begin_body(&mut self, entity: &Entity, func: Func) -> Result<()> {
+        self.input.expect(b'{')?;
+        let code = &mut self.code;
+        code.body.clear();
+        code.notes.names.clear();
+        code.notes.locations.clear();
+        code.notes.attachments.clear();
+        code.locals.reset(entity.end - entity.start);
+        code.counter = Counter::default();
+        for index in 0..self.module.signature(func).1.len() {
+            let (name, at) = self.params[entity.first_param + index];
+            let inst = self.code.body.push(Op::Param, self.module.signature(func).1[index]);
+            self.define_value(name, at, inst)?;
+        }
+        Ok(())
+    }
+
+    /// Moves to the next instruction, starting a block if need be, or else out of the function.
+    #[inline]
+    fn next_instruction(&mut self) -> Result<bool> {
+        if !self.code.in_block && !self.begin_block()? {
+            return Ok(false);
+        }
+        while self.input.peek() == b'#' {
+            self.input.skip_debug_record()?;
+        }
+        Ok(true)
+    }
+
+    fn begin_block(&mut self) -> Result<bool> {
+        if self.code.body.block_count() > 0 {
+            if self.input.at_word("uselistorder") && !self.input.at_label() {
+                while self.input.peek() != b'}' {
+                    self.input.skip_item()?;
+                }
+            }
+            if self.input.eat(b'}') {
+                return Ok(false);
+            }
+        }
+        let at = self.input.offset();
+        let label = if self.input.at_label() { Some(self.name(0)?) } else { None };
+        if label.is_some() {
+            self.input.expect(b':')?;
+        }
+        let name = self.code.counter.assign(label, at)?;
+        let block = self.code.body.begin(name.symbol());
+        self.define(name, at, Local { index: block.as_u32(), ty: Type::LABEL })?;
+        self.code.in_block = true;
+        Ok(true)
+    }
+
+    /// An instruction with its name and attachments. It may come to several of the IR's, or none.
+    fn statement(&mut self) -> Result<()> {
+        let at = self.input.offset();
+        let name = if self.input.peek() == b'%' { Some(self.name(1)?) } else { None };
+        if name.is_some() {
+            self.input.expect(b'=')?;
+        }
+        let (first, mentions) = (self.code.body.insts.len(), self.code.mentions.len());
+        let Some(inst) = self.instruction()? else {
+            return self.skip_attachments();
+        };
+        self.code.in_block = !self.code.body[inst].op.is_terminator();
+        if self.code.mentions.len() > mentions {
+            self.code.unresolved.extend((first..=inst.index()).map(Inst::new));
+        }
+        if self.input.peek() == b',' {
+            self.attachments(first, inst)?;
+        }
+        match name {
+            _ if self.code.body[inst].ty != Type::VOID => self.define_value(name, at, inst),
+            Some(_) => Err(invalid(at, "an instruction that gives no value cannot have a name")),
+            None => Ok(()),
+        }
+    }
+
+    fn skip_attachments(&mut self) -> Result<()> {
+        while self.input.eat(b',') {
+            self.input.skip_item()?;
+            self.input.skip_item()?;
+            self.input.skip_arguments()?;
+        }
+        Ok(())
+    }
+
+    /// The instructions from `first` to `last` stand for one in the text.
+    fn attachments(&mut self, first: usize, last: Inst) -> Result<()> {
+        let earlier = self.code.notes.attachments.len();
+        while self.input.eat(b',') {
+            match self.attachment()? {
+                Attachment::Location(location) if location.line != 0 => {
+                    for inst in (first..=last.index()).map(Inst::new) {
+                        self.code.notes.locations[inst] = location;
+                    }
+                }
+                Attachment::Kept(kind, node) => {
+                    let all = &mut self.code.notes.attachments;
+                    match all[earlier..].binary_search_by_key(&kind, |entry| entry.1) {
+                        Ok(place) => all[earlier + place].2 = node,
+                        Err(place) => all.insert(earlier + place, (last, kind, node)),
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Local names.
+impl Parser<'_> {
+    #[inline]
+    fn define_value(&mut self, name: Option<Name>, at: usize, inst: Inst) -> Result<()> {
+        let name = self.code.counter.assign(name, at)?;
+        if name.symbol() != Symbol::EMPTY {
+            self.code.notes.names[inst] = name.symbol();
+        }
+        self.define(name, at, Local { index: inst.as_u32(), ty: self.code.body[inst].ty })
+    }
+
+    #[inline]
+    fn define(&mut self, name: Name, at: usize, local: Local) -> Result<()> {
+        match self.code.locals.set(name, local) {
+            Some(_) => Err(self.bad_name(at, '%', name, "is defined twice")),
+            None => Ok(()),
+        }
+    }
+
+    /// An operand of the type `ty`, which has been read.
+    pub(super) fn value(&mut self, ty: Type) -> Result<Value> {
+        if self.input.peek() != b'%' {
+            return self.constant(ty).map(Value::from);
+        }
+        let at = self.input.offset();
+        let name = self.name(1)?;
+        let index = match self.code.locals.get(name) {
+            Some(local) => self.check_type(at, ty, local.ty).map(|()| local.index as usize)?,
+            None => FIRST_MENTION + self.mention(name, at, ty),
+        };
+        Ok(Inst::new(index).into())
+    }
+
+    pub(super) fn typed_value(&mut self) -> Result<(Type, Value)> {
+        let ty = self.value_type()?;
+        Ok((ty, self.value(ty)?))
+    }
+
+    /// `, type value`
+    #[inline]
+    pub(super) fn next_value(&mut self) -> Result<(Type, Value)> {
+        self.input.expect(b',')?;
+        self.typed_value()
+    }
+
+    pub(super) fn block(&mut self) -> Result<Block> {
+        let at = self.input.offset();
+        if self.input.peek() != b'%' {
+            return Err(self.input.expected("the name of a block"));
+        }
+        let name = self.name(1)?;
+        Ok(Block::new(self.mention(name, at, Type::LABEL)))
+    }
+
+    /// `, label %block`
+    pub(super) fn next_label(&mut self) -> Result<Block> {
+        self.input.expect(b',')?;
+        self.input.expect_word("label")?;
+        self.block()
+    }
+
+    #[inline]
+    fn mention(&mut self, name: Name, at: usize, ty: Type) -> usize {
+        self.code.mentions.push(Mention { name, at: at as u32, local: Local { index: 0, ty } });
+        self.code.mentions.len() - 1
+    }
+
+    fn resolve_mentions(&mut self) -> Result<()> {
+        for index in 0..self.code.mentions.len() {
+            let Mention { name, at, local: Local { ty, .. } } = self.code.mentions[index];
+            let (at, local) = (at as usize, self.code.locals.get(name));
+            let local = local.ok_or_else(|| self.bad_name(at, '%', name, "is not defined"))?;
+            self.check_type(at, ty, local.ty)?;
+            self.code.mentions[index].local = local;
+        }
+        let Code { body, mentions, unresolved, .. } = &mut self.code;
+        let defined = |mention: usize| mentions[mention].local.index as usize;
+        for inst in unresolved.drain(..) {
+            body.map_blocks(inst, |block| Block::new(defined(block.index())));
+            body.map_operands(inst, |value| {
+                let mention = value.inst().and_then(|inst| inst.index().checked_sub(FIRST_MENTION));
+                mention.map_or(value, |mention| Inst::new(defined(mention)).into())
+            });
+        }
+        mentions.clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! Calls.
+
+use llspv_ir::{
+    AttributeList, AttributeSet, CallSiteData, Constant, ConstantKind, Function, Inst, List, Op,
+    Result, Symbol, Type, TypeData, Value,
+};
+use smallvec::{SmallVec, smallvec};
+
+use super::Parser;
+use super::attributes::Place;
+use crate::upgrade;
+
+enum Callee {
+    Known(Value),
+    /// An intrinsic, which newer releases declare for the text if need be.
+    Undeclared(Symbol),
+}
+
+type Sets = SmallVec<[AttributeSet; 16]>;
+type ArgumentTypes = SmallVec<[Type; 16]>;
+
+impl Parser<'_> {
+    pub(super) fn call(&mut self) -> Result<Option<Inst>> {
+        let math = self.fast_math();
+        let convention = self.input.convention()?;
+        let mut sets: Sets = smallvec![AttributeSet::EMPTY, self.attributes(Place::Result)?];
+        let space = self.address_space()?.unwrap_or(self.module.types.data_layout().program_space);
+        let at = self.input.offset();
+        let spelled = self.ty()?;
+        let pointer = self.pointer(space);
+        let Some(callee) = self.callee(pointer)? else {
+            self.input.skip_arguments()?;
+            return self.attributes(Place::Call).map(|_| None);
+        };
+        let mut types = ArgumentTypes::new();
+        let args = self.arguments(&mut types, &mut sets)?;
+        sets[AttributeList::FUNCTION] = self.attributes(Place::Call)?;
+        if self.input.eat(b'[') {
+            self.list::<(), ()>(b']', Self::bundle)?;
+        }
+
+        let (signature, ty) = match self.module.types.signature(spelled) {
+            Some((result, _)) => (spelled, result),
+            None => (self.implied_signature(at, &callee, spelled, &types)?, spelled),
+        };
+        let callee = match callee {
+            Callee::Undeclared(name) => self.declare(name, signature).into(),
+            Callee::Known(value) => value,
+        };
+        let attributes = self.module.attributes.list(&sets);
+        let site =
+            self.module.attributes.call_site(CallSiteData { signature, attributes, convention });
+        Ok(Some(self.code.body.push(Op::Call { math, site, callee, args }, ty)))
+    }
+
+    /// Gives nothing for a function whose calls are dropped.
+    fn callee(&mut self, pointer: Type) -> Result<Option<Callee>> {
+        let at = self.input.offset();
+        if self.input.peek() != b'@' {
+            return self.value(pointer).map(Callee::Known).map(Some);
+        }
+        let name = self.name(1)?;
+        if let Some(address) = self.globals.get(name) {
+            self.check_type(at, pointer, self.module.constants[address].ty)?;
+            return Ok(Some(Callee::Known(address.into())));
+        }
+        match &self.module.symbols[name.symbol()] {
+            text if upgrade::is_dropped(text) => Ok(None),
+            text if text.starts_with(b"llvm.") => Ok(Some(Callee::Undeclared(name.symbol()))),
+            _ => Err(self.bad_name(at, '@', name, "is not defined")),
+        }
+    }
+
+    fn arguments(&mut self, types: &mut ArgumentTypes, sets: &mut Sets) -> Result<List<Value>> {
+        self.input.expect(b'(')?;
+        // A `musttail` call passes its own `...` on.
+        self.parameters(|this| {
+            let ty = this.value_type()?;
+            let (set, value) = if ty == Type::METADATA {
+                let kind = ConstantKind::Metadata(this.metadata(0)?);
+                (AttributeSet::EMPTY, this.module.constants.intern(ty, kind).into())
+            } else {
+                (this.attributes(Place::Param)?, this.value(ty)?)
+            };
+            types.push(ty);
+            sets.push(set);
+            this.code.values.push(value);
+            Ok(())
+        })?;
+        Ok(self.code.body.value_list(self.code.values.drain(..)))
+    }
+
+    fn bundle(&mut self) -> Result<()> {
+        let tag = self.symbol_after(0)?;
+        let args = self.arguments(&mut ArgumentTypes::new(), &mut Sets::new())?;
+        self.code.body.push(Op::Bundle { tag, args }, Type::VOID);
+        Ok(())
+    }
+
+    /// The function type of a call that spells only the type of its result.
+    fn implied_signature(
+        &mut self,
+        at: usize,
+        callee: &Callee,
+        result: Type,
+        params: &[Type],
+    ) -> Result<Type> {
+        if let Callee::Known(callee) = *callee
+            && let Some(func) = self.module.constants.function(callee)
+            && let own = self.module.functions[func].signature
+            && let TypeData::Function { variadic: false, .. } = self.module.types[own]
+            && self.module.signature(func) == (result, params)
+        {
+            return Ok(own);
+        }
+        self.signature(at, result, params, false)
+    }
+
+    fn declare(&mut self, name: Symbol, signature: Type) -> Constant {
+        let module = &mut self.module;
+        *self.undeclared.entry((name, signature)).or_insert_with(|| {
+            let space = module.types.data_layout().program_space;
+            let func = module.functions.push(Function { space, ..Function::new(name, signature) });
+            module.function_address(func)
+        })
+    }
+}

@@ -1,0 +1,288 @@
+//! Constants, other than expressions.
+
+use llspv_ir::{Constant, ConstantKind, Fault, InlineAsm, Result, Type, TypeData, limits, print};
+use smallvec::{SmallVec, smallvec};
+
+use super::cursor::Cursor;
+use super::expressions::is_operator;
+use super::{Parser, invalid, located, too_deep, unsupported};
+
+/// The words of a number, lowest first.
+type Words = SmallVec<[u64; 2]>;
+
+impl Cursor<'_> {
+    /// Whether the next word starts a constant.
+    pub(super) fn at_constant_keyword(&self) -> bool {
+        match self.word() {
+            b"true"
+            | b"false"
+            | b"null"
+            | b"none"
+            | b"undef"
+            | b"poison"
+            | b"zeroinitializer"
+            | b"c"
+            | b"splat"
+            | b"asm"
+            | b"blockaddress"
+            | b"dso_local_equivalent"
+            | b"no_cfi"
+            | b"ptrauth"
+            | [b'u' | b's' | b'f', b'0', b'x', ..] => true,
+            word => is_operator(word),
+        }
+    }
+}
+
+impl Parser<'_> {
+    /// A constant of the type `ty`, which has been read.
+    pub(super) fn constant(&mut self, ty: Type) -> Result<Constant> {
+        match (self.input.peek(), self.input.peek_at(1)) {
+            (b'0'..=b'9' | b'-' | b'+', _) | (b'u' | b's' | b'f', b'0') => self.literal(ty),
+            (b'@', _) => self.address(ty),
+            (b'[' | b'{' | b'<', _) => self.nested_constant(ty, Self::aggregate),
+            (b'c', b'"' | b' ') => self.characters(ty),
+            _ => match self.keyword_constant(ty)? {
+                Some(constant) => Ok(constant),
+                None => self.nested_constant(ty, Self::operation),
+            },
+        }
+    }
+
+    pub(super) fn typed_constant(&mut self) -> Result<Constant> {
+        let ty = self.value_type()?;
+        self.constant(ty)
+    }
+
+    #[inline]
+    fn nested_constant(
+        &mut self,
+        ty: Type,
+        read: impl FnOnce(&mut Self, Type) -> Result<Constant>,
+    ) -> Result<Constant> {
+        if self.constant_depth >= limits::CONSTANT_DEPTH {
+            return Err(too_deep(self.input.offset(), "a constant", limits::CONSTANT_DEPTH));
+        }
+        let at = self.input.offset();
+        self.constant_depth += 1;
+        let constant = read(self, ty)?;
+        self.constant_depth -= 1;
+        if self.module.constants.depth(constant) > limits::CONSTANT_DEPTH {
+            return Err(too_deep(at, "a constant", limits::CONSTANT_DEPTH));
+        }
+        Ok(constant)
+    }
+
+    #[cold]
+    pub(super) fn expected_value(&self, ty: Type) -> Fault {
+        self.input.expected(&format!("a value of type `{}`", print::ty(&self.module, ty)))
+    }
+
+    #[inline]
+    pub(super) fn check_type(&self, at: usize, expected: Type, found: Type) -> Result<()> {
+        if expected == found { Ok(()) } else { Err(self.mismatch(at, expected, found)) }
+    }
+
+    #[cold]
+    fn mismatch(&self, at: usize, expected: Type, found: Type) -> Fault {
+        let [expected, found] = [expected, found].map(|ty| print::ty(&self.module, ty));
+        invalid(at, format!("expected a value of type `{expected}`, found one of type `{found}`"))
+    }
+
+    fn keyword_constant(&mut self, ty: Type) -> Result<Option<Constant>> {
+        let word = self.input.word();
+        let (types, constants) = (&self.module.types, &mut self.module.constants);
+        let constant = match (word, &types[ty]) {
+            (_, TypeData::Metadata) => return Err(self.expected_value(ty)),
+            (b"poison", _) => constants.poison(ty),
+            (b"undef", _) => constants.undef(ty),
+            (b"zeroinitializer", _)
+            | (b"null", TypeData::Pointer(_) | TypeData::Target(_))
+            | (b"none", TypeData::Token) => constants.zero(types, ty),
+            (b"true" | b"false", TypeData::Int(1)) => {
+                constants.number(types, ty, (word == b"true").into())
+            }
+            _ => return Ok(None),
+        };
+        self.input.advance(word.len());
+        Ok(Some(constant))
+    }
+
+    /// A constant that is a keyword with operands.
+    fn operation(&mut self, ty: Type) -> Result<Constant> {
+        let at = self.input.offset();
+        match self.input.word() {
+            b"splat" => self.splat(ty),
+            b"asm" => self.inline_asm(ty),
+            b"blockaddress" => Err(unsupported(at, "`blockaddress`")),
+            b"ptrauth" => Err(unsupported(at, "`ptrauth`")),
+            // Neither changes which function is meant.
+            word @ (b"dso_local_equivalent" | b"no_cfi") => {
+                self.input.advance(word.len());
+                self.address(ty)
+            }
+            _ => self.expression(ty),
+        }
+    }
+
+    fn address(&mut self, ty: Type) -> Result<Constant> {
+        let at = self.input.offset();
+        if self.input.peek() != b'@' {
+            return Err(self.input.expected("a name that starts with `@`"));
+        }
+        let name = self.name(1)?;
+        let address =
+            self.globals.get(name).ok_or_else(|| self.bad_name(at, '@', name, "is not defined"))?;
+        self.check_type(at, ty, self.module.constants[address].ty)?;
+        Ok(address)
+    }
+
+    fn literal(&mut self, ty: Type) -> Result<Constant> {
+        let (types, constants) = (&self.module.types, &mut self.module.constants);
+        match types[ty] {
+            TypeData::Int(bits) => {
+                let sign = usize::from(self.input.peek() == b'-');
+                if let (..=64, Some((value, len))) = (bits, self.input.digits_at(sign)) {
+                    self.input.advance(sign + len);
+                    let value = if sign == 0 { value } else { value.wrapping_neg() };
+                    return Ok(constants.number(types, ty, value));
+                }
+                if let Some(words) = self.input.eat_keyword(|word| integer(word, bits)) {
+                    return Ok(constants.wide_number(types, ty, &words, false));
+                }
+            }
+            TypeData::Float(kind) => {
+                let bits = self.input.float(kind)?;
+                return Ok(match kind.bits() {
+                    ..=64 => constants.number(types, ty, bits as u64),
+                    _ => {
+                        constants.wide_number(types, ty, &[bits as u64, (bits >> 64) as u64], false)
+                    }
+                });
+            }
+            _ => {}
+        }
+        Err(self.expected_value(ty))
+    }
+
+    fn characters(&mut self, ty: Type) -> Result<Constant> {
+        let at = self.input.offset();
+        self.input.advance(1);
+        let text = self.input.string()?;
+        let found = self.module.types.array(Type::I8, text.len() as u64);
+        self.check_type(at, ty, found)?;
+        let (types, constants) = (&self.module.types, &mut self.module.constants);
+        let mut known = [None; 256];
+        let member = |&byte: &u8| {
+            *known[usize::from(byte)]
+                .get_or_insert_with(|| constants.number(types, Type::I8, byte.into()))
+        };
+        let members: Vec<_> = text.iter().map(member).collect();
+        Ok(constants.aggregate(ty, members))
+    }
+
+    fn aggregate(&mut self, ty: Type) -> Result<Constant> {
+        let at = self.input.offset();
+        let close = self.open_aggregate(ty)?;
+        let mut index = 0;
+        let members: Vec<_> = self.list(close[0], |this| {
+            let member_ty = this.member_of(ty, index)?;
+            index += 1;
+            this.constant(member_ty)
+        })?;
+        close[1..].iter().try_for_each(|&byte| self.input.expect(byte))?;
+        if self.module.types.member_count(ty) != Some(index) {
+            return Err(self.bad_type(at, &format!("{index} members do not make up the type"), ty));
+        }
+        Ok(self.module.constants.aggregate(ty, members))
+    }
+
+    /// Passes the brackets that open a constant of `ty`, and gives those that close it.
+    fn open_aggregate(&mut self, ty: Type) -> Result<&'static [u8]> {
+        let (open, close): (&[u8], &[u8]) = match self.module.types[ty] {
+            TypeData::Array { .. } => (b"[", b"]"),
+            TypeData::Vector { .. } => (b"<", b">"),
+            TypeData::Struct { packed: false, .. } => (b"{", b"}"),
+            TypeData::Struct { packed: true, .. } => (b"<{", b"}>"),
+            _ => return Err(self.expected_value(ty)),
+        };
+        open.iter().try_for_each(|&byte| self.input.expect(byte))?;
+        Ok(close)
+    }
+
+    /// The type before member `index` of a constant of type `whole`.
+    fn member_of(&mut self, whole: Type, index: u64) -> Result<Type> {
+        let at = self.input.offset();
+        let found = self.value_type()?;
+        match self.module.types.member(whole, index) {
+            Some(expected) => self.check_type(at, expected, found).map(|()| found),
+            None => Err(self.bad_type(at, "there are too many members for the type", whole)),
+        }
+    }
+
+    fn splat(&mut self, ty: Type) -> Result<Constant> {
+        let at = self.input.offset();
+        let lanes = match self.module.types[ty] {
+            TypeData::Vector { lanes, .. } => lanes as usize,
+            TypeData::Foreign(_) => return Err(unsupported(at, "a scalable vector")),
+            _ => return Err(self.expected_value(ty)),
+        };
+        self.splat_budget = self.splat_budget.checked_sub(lanes).ok_or_else(|| {
+            located(at, Fault::limit("the `splat` constants are too large for a file of this size"))
+        })?;
+        self.input.advance("splat".len());
+        self.input.expect(b'(')?;
+        let element = self.member_of(ty, 0)?;
+        let scalar = self.constant(element)?;
+        self.input.expect(b')')?;
+        Ok(self.module.constants.splat(&self.module.types, ty, scalar))
+    }
+
+    fn inline_asm(&mut self, ty: Type) -> Result<Constant> {
+        if self.module.types.address_space(ty).is_none() {
+            return Err(self.expected_value(ty));
+        }
+        self.input.advance("asm".len());
+        let side_effects = self.input.eat_word("sideeffect");
+        for option in ["alignstack", "inteldialect", "unwind"] {
+            self.input.eat_word(option);
+        }
+        let text = self.symbol_after(0)?;
+        self.input.expect(b',')?;
+        let asm = InlineAsm { text, constraints: self.symbol_after(0)?, side_effects };
+        Ok(self.module.constants.intern(ty, ConstantKind::InlineAsm(Box::new(asm))))
+    }
+}
+
+/// The low `bits` of an integer in any spelling.
+fn integer(word: &[u8], bits: u32) -> Option<Words> {
+    let (digits, radix) = match word {
+        [b'u' | b's', b'0', b'x', digits @ ..] => (digits, 16),
+        [b'-', digits @ ..] | digits => (digits, 10),
+    };
+    let mut words: Words = smallvec![0; bits.div_ceil(64) as usize];
+    let mut significant_bits = 0usize;
+    for &digit in digits {
+        let digit = char::from(digit).to_digit(radix)?;
+        significant_bits +=
+            if significant_bits > 0 { 4 } else { 32 - digit.leading_zeros() as usize };
+        multiply_add(&mut words, radix.into(), digit.into());
+    }
+    if word[0] == b'-' {
+        words.iter_mut().for_each(|word| *word = !*word);
+        multiply_add(&mut words, 1, 1);
+    } else if word[0] == b's' && significant_bits > 0 {
+        // The highest one that is written is the sign.
+        for (index, word) in words.iter_mut().enumerate() {
+            let kept = significant_bits.saturating_sub(64 * index).min(64);
+            *word |= u64::MAX.checked_shl(kept as u32).unwrap_or(0);
+        }
+    }
+    (!digits.is_empty()).then_some(words)
+}
+
+fn multiply_add(words: &mut [u64], factor: u64, mut carry: u64) {
+    for word in words {
+        (*word, carry) = word.carrying_mul(factor, carry);
+    }
+}

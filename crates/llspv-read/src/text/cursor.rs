@@ -1,0 +1,372 @@
+//! A position in the text, which always rests on the first byte of a token.
+//!
+//! There is no stream of tokens. The parser nearly always knows what may come next, so it asks for
+//! that, and most tokens cost one comparison.
+
+use std::borrow::Cow;
+
+use llspv_ir::{Fault, Result};
+
+use super::invalid;
+
+const NAME: u8 = 1;
+const TRIVIA: u8 = 2;
+
+static CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < 128u8 {
+        classes[byte as usize] = match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'$' | b'.' | b'_' | b'\\' => NAME,
+            b' ' | b'\t' | b'\n' | b'\r' | b';' | b'/' => TRIVIA,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+#[inline(always)]
+pub(super) fn is_name_byte(byte: u8) -> bool {
+    CLASSES[usize::from(byte)] == NAME
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    text: &'a [u8],
+    at: usize,
+    next: u8,
+}
+
+/// Moving.
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        let mut cursor = Self { text, at: 0, next: 0 };
+        cursor.seek(if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 });
+        cursor
+    }
+
+    #[inline(always)]
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    pub fn at_end(&self) -> bool {
+        self.at >= self.text.len()
+    }
+
+    /// The first byte of the next token, or 0 at the end.
+    #[inline(always)]
+    pub fn peek(&self) -> u8 {
+        self.next
+    }
+
+    /// The byte `ahead` bytes into the next token.
+    #[inline(always)]
+    pub fn peek_at(&self, ahead: usize) -> u8 {
+        self.byte(self.at + ahead)
+    }
+
+    #[inline(always)]
+    fn byte(&self, at: usize) -> u8 {
+        self.text.get(at).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn rest(&self) -> &'a [u8] {
+        self.text.get(self.at..).unwrap_or_default()
+    }
+
+    /// Moves to the first token at or after `at`.
+    #[inline(always)]
+    pub fn seek(&mut self, mut at: usize) {
+        let mut next = self.byte(at);
+        if next == b' ' {
+            at += 1;
+            next = self.byte(at);
+        }
+        (self.at, self.next) = (at, next);
+        if CLASSES[usize::from(next)] == TRIVIA {
+            self.skip_trivia();
+        }
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, bytes: usize) {
+        self.seek(self.at + bytes);
+    }
+
+    /// The cursor as it would be after `bytes` more.
+    pub fn after(mut self, bytes: usize) -> Self {
+        self.advance(bytes);
+        self
+    }
+
+    fn skip_trivia(&mut self) {
+        let mut at = self.at;
+        loop {
+            match self.byte(at) {
+                b' ' | b'\t' | b'\n' | b'\r' => at += 1,
+                b';' => at = self.line_end(at),
+                b'/' if let Some(end) = self.block_comment_end(at) => at = end,
+                next => return (self.at, self.next) = (at, next),
+            }
+        }
+    }
+
+    fn line_end(&self, at: usize) -> usize {
+        self.find(at, *b"\n\r")
+    }
+
+    fn block_comment_end(&self, at: usize) -> Option<usize> {
+        let comment = self.text[at..].strip_prefix(b"/*")?;
+        Some(at + 4 + comment.windows(2).position(|pair| pair == b"*/")?)
+    }
+
+    /// Where the first of `wanted` is from `at` on, or the end. Written so that it vectorises.
+    #[inline(always)]
+    fn find<const N: usize>(&self, mut at: usize, wanted: [u8; N]) -> usize {
+        while let Some(chunk) = self.text.get(at..).and_then(<[u8]>::first_chunk::<16>) {
+            let mut hits = [0; 16];
+            for one in wanted {
+                for (hit, &byte) in hits.iter_mut().zip(chunk) {
+                    *hit |= u8::from(byte == one).wrapping_neg();
+                }
+            }
+            if hits != [0; 16] {
+                return at + u128::from_le_bytes(hits).trailing_zeros() as usize / 8;
+            }
+            at += 16;
+        }
+        (at..self.text.len()).find(|&at| wanted.contains(&self.text[at])).unwrap_or(self.text.len())
+    }
+
+    /// Passes the bracket at the cursor, whatever it holds, and the bracket that closes it.
+    pub fn skip_group(&mut self) -> Result<()> {
+        let open = self.next;
+        let close = if open == b'(' { b')' } else { open + 2 };
+        let (mut at, mut depth) = (self.at + 1, 1usize);
+        while depth > 0 {
+            at = self.find(at, [open, close, b'"', b';', b'/']);
+            match self.text.get(at) {
+                Some(b'"') => at = self.string_end(at)? - 1,
+                Some(b';') => at = self.line_end(at),
+                Some(b'/') if self.byte(at + 1) != b'*' => {}
+                Some(b'/') => {
+                    at = self.block_comment_end(at).map_or(self.text.len(), |end| end - 1)
+                }
+                Some(&byte) if byte == open => depth += 1,
+                Some(_) => depth -= 1,
+                None => return Err(self.unclosed(self.at)),
+            }
+            at += 1;
+        }
+        self.seek(at);
+        Ok(())
+    }
+
+    /// Passes `(…)` if that comes next.
+    pub fn skip_arguments(&mut self) -> Result<()> {
+        if self.next == b'(' { self.skip_group() } else { Ok(()) }
+    }
+
+    /// Passes one token, or one bracketed group.
+    pub fn skip_item(&mut self) -> Result<()> {
+        match self.next {
+            b'(' | b'[' | b'{' | b'<' => return self.skip_group(),
+            b'"' => self.seek(self.string_end(self.at)?),
+            b'%' | b'@' | b'!' | b'$' if self.peek_at(1) == b'"' => {
+                self.seek(self.string_end(self.at + 1)?);
+            }
+            b',' | b'=' | b'*' | b':' | b'|' => self.advance(1),
+            first if is_name_byte(first) || b"%@!#^+".contains(&first) => {
+                self.advance(1 + self.word_at(1).len());
+            }
+            _ => return Err(self.expected("a name, a keyword or a value")),
+        }
+        Ok(())
+    }
+
+    /// Whether no line ends between the last token and the next.
+    pub fn on_same_line(&self) -> bool {
+        let last = self.text[..self.at].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
+        !matches!(last, Some(b'\n' | b'\r'))
+    }
+}
+
+/// Tokens.
+impl<'a> Cursor<'a> {
+    #[inline(always)]
+    pub fn eat(&mut self, punctuation: u8) -> bool {
+        let found = self.next == punctuation;
+        if found {
+            self.advance(1);
+        }
+        found
+    }
+
+    #[inline(always)]
+    pub fn expect(&mut self, punctuation: u8) -> Result<()> {
+        if self.eat(punctuation) { Ok(()) } else { Err(self.expected_byte(punctuation)) }
+    }
+
+    /// After an item of a list: passes the comma before another item, or else `close`.
+    #[inline(always)]
+    pub fn list_continues(&mut self, close: u8) -> Result<bool> {
+        let comma = self.next == b',';
+        if !comma && self.next != close {
+            return Err(self.expected(&format!("`,` or `{}`", char::from(close))));
+        }
+        self.advance(1);
+        Ok(comma)
+    }
+
+    /// The name or keyword that comes next, which may be empty.
+    #[inline(always)]
+    pub fn word(&self) -> &'a [u8] {
+        self.word_at(0)
+    }
+
+    #[inline(always)]
+    pub fn word_at(&self, ahead: usize) -> &'a [u8] {
+        let rest = self.text.get(self.at + ahead..).unwrap_or_default();
+        &rest[..rest.iter().position(|&byte| !is_name_byte(byte)).unwrap_or(rest.len())]
+    }
+
+    #[inline(always)]
+    pub fn at_word(&self, word: &str) -> bool {
+        let word = word.as_bytes();
+        self.next == word[0]
+            && self.rest().starts_with(word)
+            && !is_name_byte(self.peek_at(word.len()))
+    }
+
+    #[inline(always)]
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.at_word(word);
+        if found {
+            self.advance(word.len());
+        }
+        found
+    }
+
+    #[inline(always)]
+    pub fn expect_word(&mut self, word: &str) -> Result<()> {
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+    }
+
+    /// Passes the next word if `meaning` knows it.
+    #[inline(always)]
+    pub fn eat_keyword<T>(&mut self, meaning: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
+        let word = self.word();
+        let known = meaning(word)?;
+        self.advance(word.len());
+        Some(known)
+    }
+
+    /// The value and length of the decimal number `ahead` bytes on, if one of 64 bits is there.
+    #[inline(always)]
+    pub fn digits_at(&self, ahead: usize) -> Option<(u64, usize)> {
+        let start = self.at + ahead;
+        let (mut value, mut at) = (0u64, start);
+        while let digit @ 0..10 = self.byte(at).wrapping_sub(b'0') {
+            value = value.checked_mul(10)?.checked_add(digit.into())?;
+            at += 1;
+        }
+        (at > start && !is_name_byte(self.byte(at))).then_some((value, at - start))
+    }
+
+    /// A number after `prefix` bytes, such as the `#` of `#1`.
+    #[inline(always)]
+    pub fn number_after<T: TryFrom<u64>>(&mut self, prefix: usize) -> Result<T> {
+        if let Some((value, len)) = self.digits_at(prefix)
+            && let Ok(value) = T::try_from(value)
+        {
+            self.advance(prefix + len);
+            return Ok(value);
+        }
+        Err(self.expected(&format!("a number of up to {} bits", 8 * size_of::<T>())))
+    }
+
+    #[inline]
+    pub fn number<T: TryFrom<u64>>(&mut self) -> Result<T> {
+        self.number_after(0)
+    }
+
+    pub fn string(&mut self) -> Result<Cow<'a, [u8]>> {
+        self.string_after(0)
+    }
+
+    /// A quoted string after `prefix` bytes, such as the `c` of `c"…"`.
+    pub fn string_after(&mut self, prefix: usize) -> Result<Cow<'a, [u8]>> {
+        if self.peek_at(prefix) != b'"' {
+            return Err(self.expected("a string"));
+        }
+        let start = self.at + prefix;
+        let end = self.string_end(start)?;
+        self.seek(end);
+        Ok(unescape(&self.text[start + 1..end - 1]))
+    }
+
+    fn string_end(&self, quote: usize) -> Result<usize> {
+        let close = self.find(quote + 1, *b"\"");
+        if close < self.text.len() { Ok(close + 1) } else { Err(self.unclosed(quote)) }
+    }
+}
+
+/// Syntax errors.
+impl Cursor<'_> {
+    #[cold]
+    pub fn expected(&self, what: &str) -> Fault {
+        const SHOWN: usize = 40;
+        let found = if self.at_end() {
+            "the end of the file".to_owned()
+        } else if self.rest().starts_with(b"/*") {
+            return self.unclosed(self.at);
+        } else if self.next == b'"' {
+            "a string".to_owned()
+        } else {
+            let has_tail = is_name_byte(self.next) || b"%@!#^+".contains(&self.next);
+            let len = 1 + if has_tail { self.word_at(1).len() } else { 0 };
+            let more = if len > SHOWN { "…" } else { "" };
+            format!("`{}{more}`", self.rest()[..len.min(SHOWN)].escape_ascii())
+        };
+        invalid(self.at, format!("expected {what}, found {found}"))
+    }
+
+    #[cold]
+    fn expected_byte(&self, byte: u8) -> Fault {
+        self.expected(&format!("`{}`", char::from(byte)))
+    }
+
+    #[cold]
+    fn unclosed(&self, at: usize) -> Fault {
+        let what = match self.byte(at) {
+            b'"' => "string".to_owned(),
+            b'/' => "comment".to_owned(),
+            open => format!("`{}`", char::from(open)),
+        };
+        invalid(at, format!("the file ends before this {what} is closed"))
+    }
+}
+
+/// Decodes `\\` and `\xx`. Any other backslash stands for itself.
+pub(super) fn unescape(mut raw: &[u8]) -> Cow<'_, [u8]> {
+    if !raw.contains(&b'\\') {
+        return Cow::Borrowed(raw);
+    }
+    let digit = |byte: u8| char::from(byte).to_digit(16);
+    let mut bytes = Vec::with_capacity(raw.len());
+    loop {
+        let (byte, len) = match *raw {
+            [] => return Cow::Owned(bytes),
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', high, low, ..] if let Some((high, low)) = digit(high).zip(digit(low)) => {
+                ((high * 16 + low) as u8, 3)
+            }
+            [byte, ..] => (byte, 1),
+        };
+        bytes.push(byte);
+        raw = &raw[len..];
+    }
+}

@@ -1,0 +1,291 @@
+//! Global variables, aliases and functions.
+
+use llspv_ir::{
+    AddressSpace, Alias, AliasData, AttributeList, AttributeSet, Constant, ConstantKind, Function,
+    Global, GlobalVariable, Linkage, Result, Site, Symbol, Type, TypeData, Visibility,
+};
+use smallvec::{SmallVec, smallvec};
+
+use super::attributes::Place;
+use super::cursor::Cursor;
+use super::metadata::Attachment;
+use super::names::{Counter, Name};
+use super::{Parser, unsupported};
+use crate::upgrade;
+
+/// A variable, an alias or a function whose head has been read.
+pub(super) struct Entity {
+    pub site: Site,
+    pub start: usize,
+    /// Where the head ends.
+    pub rest: usize,
+    pub end: usize,
+    /// Whether an initializer or a body follows.
+    pub is_defined: bool,
+    /// Where a function's parameters start in [`Parser::params`].
+    pub first_param: usize,
+}
+
+impl Cursor<'_> {
+    fn linkage_and_visibility(&mut self) -> (Option<Linkage>, Visibility) {
+        let linkage = self.eat_keyword(Linkage::from_keyword);
+        _ = self.eat_word("dso_local") || self.eat_word("dso_preemptable");
+        let visibility = self.eat_keyword(Visibility::from_keyword);
+        _ = self.eat_word("dllimport") || self.eat_word("dllexport");
+        (linkage, visibility.unwrap_or(Visibility::Default))
+    }
+
+    fn skip_unnamed_addr(&mut self) {
+        _ = self.eat_word("unnamed_addr") || self.eat_word("local_unnamed_addr");
+    }
+}
+
+/// Heads.
+impl Parser<'_> {
+    pub(super) fn entity_heads(&mut self, spans: &[(usize, usize)]) -> Result<Vec<Entity>> {
+        let mut counter = Counter::default();
+        let mut entities = Vec::with_capacity(spans.len());
+        for &(start, end) in spans {
+            self.input.seek(start);
+            let first_param = self.params.len();
+            let head = match self.input.peek() {
+                b'@' => Some(self.variable_head(&mut counter)?),
+                _ => self.function_head(&mut counter)?,
+            };
+            if let Some((site, is_defined)) = head {
+                let rest = self.input.offset();
+                entities.push(Entity { site, start, rest, end, is_defined, first_param });
+            }
+        }
+        Ok(entities)
+    }
+
+    fn global_name(&mut self, counter: &mut Counter) -> Result<Name> {
+        let at = self.input.offset();
+        if self.input.peek() != b'@' {
+            return Err(self.input.expected("a name that starts with `@`"));
+        }
+        let name = counter.assign(Some(self.name(1)?), at)?;
+        match self.globals.get(name) {
+            Some(_) => Err(self.bad_name(at, '@', name, "is defined twice")),
+            None => Ok(name),
+        }
+    }
+
+    fn define_global(&mut self, name: Name, space: AddressSpace, kind: ConstantKind) -> Constant {
+        let ty = self.pointer(space);
+        let address = self.module.constants.intern(ty, kind);
+        self.globals.set(name, address);
+        address
+    }
+
+    fn variable_head(&mut self, counter: &mut Counter) -> Result<(Site, bool)> {
+        let name = self.global_name(counter)?;
+        self.input.expect(b'=')?;
+        let mut variable = GlobalVariable::new(name.symbol(), Type::VOID, AddressSpace(0));
+        let (linkage, visibility) = self.input.linkage_and_visibility();
+        (variable.linkage, variable.visibility) =
+            (linkage.unwrap_or(Linkage::External), visibility);
+        variable.thread_local = self.input.eat_word("thread_local");
+        self.input.skip_arguments()?;
+        self.input.skip_unnamed_addr();
+        if self.input.at_word("ifunc") {
+            return Err(unsupported(self.input.offset(), "`ifunc`"));
+        } else if self.input.eat_word("alias") {
+            return Ok((self.alias_head(name, variable.linkage, visibility)?, true));
+        }
+        variable.space = self.address_space()?.unwrap_or_default();
+        variable.externally_initialized = self.input.eat_word("externally_initialized");
+        variable.is_constant = self.input.eat_word("constant");
+        if !variable.is_constant && !self.input.eat_word("global") {
+            return Err(self.input.expected("`global`, `constant` or `alias`"));
+        }
+        variable.value_type = self.value_type()?;
+        let space = variable.space;
+        let global = self.module.globals.push(variable);
+        self.define_global(name, space, ConstantKind::Global(global));
+        Ok((
+            Site::Global(global),
+            !matches!(linkage, Some(Linkage::External | Linkage::ExternWeak)),
+        ))
+    }
+
+    fn alias_head(&mut self, name: Name, linkage: Linkage, visibility: Visibility) -> Result<Site> {
+        let value_type = self.ty()?;
+        self.input.expect(b',')?;
+        let at = self.input.offset();
+        let ty = self.expression_type()?.map_or_else(|| self.value_type(), Ok)?;
+        let TypeData::Pointer(space) = self.module.types[ty] else {
+            return Err(self.bad_type(at, "an alias needs a pointer, not the type", ty));
+        };
+        let alias = self.module.aliases.next_key();
+        // It stands for itself until its definition is read.
+        let aliasee = self.define_global(name, space, ConstantKind::Alias(alias));
+        let name = name.symbol();
+        self.module.aliases.push(AliasData {
+            name,
+            value_type,
+            space,
+            linkage,
+            visibility,
+            aliasee,
+        });
+        Ok(Site::Alias(alias))
+    }
+
+    /// Gives nothing for a declaration that is dropped.
+    fn function_head(&mut self, counter: &mut Counter) -> Result<Option<(Site, bool)>> {
+        let mut function = Function::new(Symbol::EMPTY, Type::VOID);
+        let is_defined = self.input.eat_word("define");
+        if !is_defined {
+            self.input.expect_word("declare")?;
+            (function.attachments, function.location) = self.function_attachments()?;
+        }
+        let (linkage, visibility) = self.input.linkage_and_visibility();
+        (function.linkage, function.visibility) =
+            (linkage.unwrap_or(Linkage::External), visibility);
+        function.convention = self.input.convention()?;
+        let mut sets = smallvec![AttributeSet::EMPTY, self.attributes(Place::Result)?];
+        let result = self.ty()?;
+        let name = self.global_name(counter)?;
+        function.name = name.symbol();
+        if !is_defined && upgrade::is_dropped(&self.module.symbols[function.name]) {
+            return Ok(None);
+        }
+        self.function_params(&mut function, result, &mut sets, is_defined)?;
+        self.input.skip_unnamed_addr();
+        function.space =
+            self.address_space()?.unwrap_or(self.module.types.data_layout().program_space);
+        sets[AttributeList::FUNCTION] = self.attributes(Place::Function)?;
+        function.attributes = self.module.attributes.list(&sets);
+        self.function_properties()?;
+        if is_defined {
+            (function.attachments, function.location) = self.function_attachments()?;
+        }
+        let space = function.space;
+        let func = self.module.functions.push(function);
+        self.define_global(name, space, ConstantKind::Function(func));
+        Ok(Some((Site::Function(func), is_defined)))
+    }
+
+    fn function_params(
+        &mut self,
+        function: &mut Function,
+        result: Type,
+        sets: &mut SmallVec<[AttributeSet; 16]>,
+        is_defined: bool,
+    ) -> Result<()> {
+        let at = self.input.offset();
+        let (mut types, mut pointees) = (SmallVec::<[Type; 16]>::new(), Vec::new());
+        self.input.expect(b'(')?;
+        let variadic = self.parameters(|this| {
+            let at = this.input.offset();
+            let (ty, pointee) = this.hinted_type()?;
+            types.push(ty);
+            pointees.push(pointee);
+            sets.push(this.attributes(Place::Param)?);
+            let name = if this.input.peek() == b'%' { Some(this.name(1)?) } else { None };
+            if is_defined {
+                this.params.push((name, at));
+            }
+            Ok(())
+        })?;
+        function.signature = self.signature(at, result, &types, variadic)?;
+        function.pointee_hints = upgrade::pointee_hints(pointees);
+        Ok(())
+    }
+
+    /// Passes what tells a native back end and linker how to place the code.
+    fn function_properties(&mut self) -> Result<()> {
+        loop {
+            let (at, word) = (self.input.offset(), self.input.word());
+            match word {
+                b"section" | b"partition" | b"gc" => _ = self.input.after_keyword(word).string()?,
+                b"comdat" | b"prefalign" => self.input.after_keyword(word).skip_arguments()?,
+                b"align" => _ = self.input.after_keyword(word).alignment()?,
+                b"prefix" => return Err(unsupported(at, "`prefix` data")),
+                b"prologue" => return Err(unsupported(at, "`prologue` data")),
+                // It matters only to instructions that are refused themselves.
+                b"personality" => {
+                    self.input.advance(word.len());
+                    self.value_type()?;
+                    while !matches!(self.input.peek(), b'{' | b'!') && !self.input.at_entity() {
+                        self.input.skip_item()?;
+                    }
+                }
+                _ => return Ok(()),
+            }
+        }
+    }
+}
+
+impl Cursor<'_> {
+    fn after_keyword(&mut self, word: &[u8]) -> &mut Self {
+        self.advance(word.len());
+        self
+    }
+}
+
+/// Definitions.
+impl Parser<'_> {
+    /// Reads what follows the head of an entity.
+    pub(super) fn definition(&mut self, entity: &Entity) -> Result<()> {
+        self.input.seek(entity.rest);
+        match entity.site {
+            Site::Global(global) => self.variable_definition(global, entity.is_defined)?,
+            Site::Alias(alias) => self.alias_definition(alias)?,
+            Site::Function(func) if entity.is_defined => self.body(entity, func)?,
+            _ => {}
+        }
+        if self.input.offset() != entity.end {
+            return Err(self.input.expected("a top-level definition"));
+        }
+        Ok(())
+    }
+
+    fn variable_definition(&mut self, global: Global, is_defined: bool) -> Result<()> {
+        if is_defined {
+            let initializer = self.constant(self.module.globals[global].value_type)?;
+            self.module.globals[global].initializer = Some(initializer);
+        }
+        while self.input.eat(b',') {
+            if self.input.peek() == b'!' {
+                if let Attachment::Kept(kind, node) = self.attachment()? {
+                    self.module.globals[global].attachments.set(kind, node);
+                }
+            } else if self.input.eat_word("align") {
+                self.module.globals[global].align = Some(self.input.alignment()?);
+            } else if self.input.eat_word("section") {
+                self.module.globals[global].section = self.symbol_after(0)?;
+            } else {
+                self.skip_variable_property()?;
+            }
+        }
+        if matches!(self.input.peek(), b'#' | b'"') {
+            self.attributes(Place::Function)?;
+        }
+        Ok(())
+    }
+
+    fn skip_variable_property(&mut self) -> Result<()> {
+        let word = self.input.word();
+        match word {
+            b"partition" | b"code_model" => self.input.after_keyword(word).string().map(drop),
+            b"comdat" => self.input.after_keyword(word).skip_arguments(),
+            _ if word.starts_with(b"sanitize_") || word.starts_with(b"no_sanitize_") => {
+                self.input.skip_item()
+            }
+            _ => Err(self.input.expected("a property such as `align` or `section`")),
+        }
+    }
+
+    fn alias_definition(&mut self, alias: Alias) -> Result<()> {
+        let ty = self.pointer(self.module.aliases[alias].space);
+        self.module.aliases[alias].aliasee = self.constant(ty)?;
+        while self.input.eat(b',') {
+            self.input.expect_word("partition")?;
+            self.input.string()?;
+        }
+        Ok(())
+    }
+}

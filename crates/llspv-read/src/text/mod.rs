@@ -1,0 +1,177 @@
+//! The reader of `.ll` text.
+//!
+//! It goes over the text three times: an [outline](outline) finds the top-level entities, then the
+//! head of each is read, and then the initializers and bodies, when all that they name is known.
+
+mod attributes;
+mod body;
+mod calls;
+mod constants;
+mod cursor;
+mod entities;
+mod expressions;
+mod floats;
+mod instructions;
+mod memory;
+mod metadata;
+mod names;
+mod outline;
+mod types;
+
+use llspv_ir::{AttributeSet, Constant, Fault, Module, Result, Site, Symbol, Type, limits};
+use rustc_hash::FxHashMap;
+
+use crate::upgrade;
+use body::Code;
+use cursor::Cursor;
+use entities::Entity;
+use metadata::{Node, Unfilled};
+use names::{Name, Table};
+use outline::Outline;
+use types::{NamedType, TypeCache};
+
+pub(crate) fn read(text: &[u8]) -> Result<Module> {
+    let mut parser = Parser::new(text)?;
+    let (outline, entities) = parser.heads()?;
+    entities.iter().try_for_each(|entity| parser.definition(entity))?;
+    parser.named_metadata(&outline.named_metadata)?;
+    parser.fill_nodes()?;
+    upgrade::finish(&mut parser.module)?;
+    Ok(parser.module)
+}
+
+/// The offset in `text` of a site in the module that was read from it.
+///
+/// This reads the text again, so that modules need not carry positions for the sake of errors.
+pub fn locate(text: &[u8], site: Site) -> Option<usize> {
+    let mut parser = Parser::new(text).ok()?;
+    let (_, entities) = parser.heads().ok()?;
+    let find = |site| entities.iter().find(|entity| entity.site == site);
+    match site {
+        Site::Inst(func, inst) => parser.locate_inst(find(Site::Function(func))?, func, inst),
+        _ => Some(find(site)?.start),
+    }
+}
+
+struct Parser<'a> {
+    input: Cursor<'a>,
+    module: Module,
+
+    named_types: Table<NamedType>,
+    type_cache: TypeCache,
+    type_depth: u32,
+    in_type_definition: bool,
+
+    constant_depth: u32,
+    /// How many more lanes `splat`s may stand for.
+    splat_budget: usize,
+    /// The address of each variable, alias and function.
+    globals: Table<Constant>,
+    /// Intrinsics that are called without a declaration, by name and signature.
+    undeclared: FxHashMap<(Symbol, Type), Constant>,
+    attribute_groups: Table<AttributeSet>,
+
+    nodes: Table<Node>,
+    unfilled: Vec<Unfilled>,
+    has_debug_info: bool,
+    /// Where the list of `!llvm.ident` is.
+    ident: Option<usize>,
+
+    /// The name and offset of each parameter of each function with a body.
+    params: Vec<(Option<Name>, usize)>,
+    code: Code,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a [u8]) -> Result<Self> {
+        if text.len() > limits::TEXT_BYTES {
+            let limit = limits::TEXT_BYTES;
+            return Err(Fault::limit(format!("the text exceeds the limit of {limit} bytes")));
+        }
+        Ok(Self {
+            input: Cursor::new(text),
+            module: Module::default(),
+            named_types: Table::new(text.len()),
+            type_cache: TypeCache::default(),
+            type_depth: 0,
+            in_type_definition: false,
+            constant_depth: 0,
+            splat_budget: text
+                .len()
+                .saturating_mul(limits::EXPANSION_FACTOR)
+                .max(limits::EXPANSION),
+            globals: Table::new(text.len()),
+            undeclared: FxHashMap::default(),
+            attribute_groups: Table::new(text.len()),
+            nodes: Table::new(text.len()),
+            unfilled: Vec::new(),
+            has_debug_info: false,
+            ident: None,
+            params: Vec::new(),
+            code: Code::default(),
+        })
+    }
+
+    /// Reads all that initializers and bodies may refer to.
+    fn heads(&mut self) -> Result<(Outline, Vec<Entity>)> {
+        let mut outline = self.outline()?;
+        if let Some(layout) = outline.layout.take() {
+            self.module.types.set_data_layout(layout);
+        }
+        self.find_debug_version(&outline.module_flags)?;
+        for &(name, at) in &outline.types {
+            self.named_type(name, at)?;
+        }
+        for &at in &outline.attribute_groups {
+            self.attribute_group(at)?;
+        }
+        let entities = self.entity_heads(&outline.entities)?;
+        Ok((outline, entities))
+    }
+
+    /// Reads elsewhere in the text, and comes back.
+    fn read_at<T>(&mut self, at: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let resume = self.input;
+        self.input.seek(at);
+        let result = read(self);
+        self.input = resume;
+        result
+    }
+
+    /// The items between an opening bracket, which has been passed, and `close`.
+    #[inline]
+    fn list<T, C: Default + Extend<T>>(
+        &mut self,
+        close: u8,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<C> {
+        let mut items = C::default();
+        let mut more = !self.input.eat(close);
+        while more {
+            items.extend([item(self)?]);
+            more = self.input.list_continues(close)?;
+        }
+        Ok(items)
+    }
+}
+
+#[cold]
+fn located(at: usize, mut fault: Fault) -> Fault {
+    fault.offset = Some(at);
+    fault
+}
+
+#[cold]
+fn invalid(at: usize, message: impl Into<String>) -> Fault {
+    located(at, Fault::invalid(message))
+}
+
+#[cold]
+fn unsupported(at: usize, what: &str) -> Fault {
+    located(at, Fault::unsupported(format!("{what} is not supported")))
+}
+
+#[cold]
+fn too_deep(at: usize, what: &str, limit: u32) -> Fault {
+    located(at, Fault::limit(format!("the nesting of {what} exceeds the limit of {limit} levels")))
+}
