@@ -93,6 +93,8 @@ impl fmt::Debug for ExtensionSet {
 pub struct Target {
     pub min_version: Version,
     pub max_version: Version,
+    /// How far an optional hint may raise the version.
+    pub hint_version: Version,
     pub extensions: ExtensionSet,
     /// Declared only where nothing else will do, and never for the sake of a hint.
     pub avoided_capabilities: Vec<Capability>,
@@ -103,6 +105,7 @@ impl Default for Target {
         Self {
             min_version: Version::V1_0,
             max_version: Version::LATEST,
+            hint_version: Version::V1_0,
             extensions: ExtensionSet::EMPTY,
             avoided_capabilities: Vec::new(),
         }

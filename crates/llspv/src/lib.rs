@@ -1,6 +1,97 @@
-//! A compiler from LLVM IR to SPIR-V.
+//! A compiler from LLVM IR to SPIR-V, with no LLVM inside it.
+//!
+//! [`compile`] takes the bitcode or the text of any LLVM release from 9 to 23. It does no I/O,
+//! keeps no global state and never exits the process.
+//!
+//! ```
+//! let ir = br#"
+//!     target triple = "spir64"
+//!     define spir_kernel void @answer(ptr addrspace(1) %out) {
+//!       store i32 42, ptr addrspace(1) %out
+//!       ret void
+//!     }"#;
+//! let output = llspv::compile(ir, &llspv::Options::new())?;
+//! assert!(output.to_assembly().contains("OpEntryPoint Kernel %answer"));
+//! # Ok::<(), llspv::Error>(())
+//! ```
+
+#![warn(missing_docs)]
 
 mod builtins;
+mod diagnostic;
+mod emit;
 mod legalize;
 mod mangling;
+mod options;
+mod output;
+mod platform;
+mod pointers;
 mod writer;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use llspv_ir::{Fault, FaultKind, Module};
+
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Position};
+pub use options::{Options, SpirvExtension, SpirvVersion, UnknownName};
+pub use output::Output;
+use platform::Platform;
+
+/// Compiles a module of LLVM IR, as bitcode or as text. The same input always gives the same words.
+pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
+    guarded(input, || {
+        let mut warnings = Vec::new();
+        let mut module = read(input)?;
+        let platform = lower(&mut module, options)?;
+        let builtins = builtins::resolve(&mut module, &mut warnings)?;
+        let slots = pointers::infer(&mut module, &builtins, &platform.target)?;
+        let module = emit::emit(&mut module, &builtins, &slots, &platform, options)?;
+        Ok(Output { module, warnings: Diagnostic::all(warnings, input) })
+    })
+}
+
+/// A point in the pipeline at which [`print_ir`] can show a module.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Stage {
+    /// As it was read: upgraded to current LLVM, without what has no bearing on SPIR-V.
+    Read,
+    /// Rewritten into the subset that maps directly to SPIR-V.
+    Legalized,
+}
+
+/// Prints a module as text that LLVM accepts.
+pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String, Error> {
+    guarded(input, || {
+        let mut module = read(input)?;
+        if stage == Stage::Legalized {
+            lower(&mut module, options)?;
+        }
+        Ok(llspv_ir::print::module(&module))
+    })
+}
+
+fn read(input: &[u8]) -> llspv_ir::Result<Module> {
+    let module = llspv_read::read(input)?;
+    llspv_ir::verify(&module)?;
+    Ok(module)
+}
+
+fn lower(module: &mut Module, options: &Options) -> llspv_ir::Result<Platform> {
+    let platform = Platform::of(module, options)?;
+    legalize::legalize(module, &platform.target)?;
+    Ok(platform)
+}
+
+/// Places a fault in the input, and keeps a bug from unwinding into the caller's runtime.
+fn guarded<T>(input: &[u8], work: impl FnOnce() -> llspv_ir::Result<T>) -> Result<T, Error> {
+    let placed = || work().map_err(|fault| Error::new(fault, input));
+    catch_unwind(AssertUnwindSafe(placed)).unwrap_or_else(|panic| {
+        let text = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        let message = format!("internal error: {}", text.unwrap_or("a panic"));
+        Err(Error::new(Fault::new(FaultKind::Internal, message), input))
+    })
+}

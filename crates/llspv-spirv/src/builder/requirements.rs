@@ -418,7 +418,7 @@ impl Requirements {
         if !cost.is_acceptable() {
             return false;
         }
-        if cost.version <= self.version {
+        if cost.version <= self.version.max(self.target.hint_version) {
             return true;
         }
         let fits = cost.version <= self.version();

@@ -1,10 +1,10 @@
 //! Pointers: changing what they point to, and `getelementptr`.
 
-use llspv_ir::{Fault, Flags, Type, TypeData, Types, Value};
+use llspv_ir::{AddressSpace, Fault, Flags, Type, TypeData, Types, Value};
 use llspv_spirv::{Id, Op};
 use smallvec::SmallVec;
 
-use super::{Typed, Writer, space};
+use super::{Typed, Writer, canonical_space, space};
 
 type Indices = SmallVec<[Id; 8]>;
 
@@ -76,24 +76,22 @@ impl Writer<'_> {
         let Some(space) = self.module.types.address_space(ty) else {
             return self.pointer_operand(value, ty);
         };
-        let (pointer, space) = (self.operand(value), super::canonical_space(space));
+        let (pointer, space) = (self.operand(value), canonical_space(space));
         let held = self.pointee(pointer.ty);
-        if self.module.types.address_space(held) == Some(space) {
+        if self.points_into(held, space) {
             return pointer;
         }
         let leading = self.leading_types(held);
-        let found = leading
-            .into_iter()
-            .find(|&inner| self.module.types.address_space(inner) == Some(space));
+        let found = leading.into_iter().find(|&inner| self.points_into(inner, space));
         let pointee = found.unwrap_or_else(|| self.pointer_type(self.pointee(ty), space));
         self.point_to(pointer, pointee)
     }
 
-    pub(super) fn cast_address_space(
-        &mut self,
-        pointer: Typed,
-        to: llspv_ir::AddressSpace,
-    ) -> Typed {
+    fn points_into(&self, ty: Type, space: AddressSpace) -> bool {
+        self.module.types.address_space(ty).map(canonical_space) == Some(space)
+    }
+
+    pub(super) fn cast_address_space(&mut self, pointer: Typed, to: AddressSpace) -> Typed {
         let in_generic = |space| matches!(space, space::PRIVATE | space::GLOBAL | space::LOCAL);
         let op = match (self.space_of(pointer.ty), to) {
             (from, to) if from == to => return pointer,
@@ -123,10 +121,8 @@ impl Writer<'_> {
         let inbounds = flags.contains(Flags::INBOUNDS) && !self.avoid_poison;
         let Some((&element, members)) = indices.split_first() else { return self.operand(base) };
         if members.is_empty() && is_raw_bytes(&self.module.types, source) {
-            let (base, wanted) = (self.operand(base), self.pointee(ty));
-            let address = self.byte_address(inbounds, base, source, element, wanted);
-            // `i8` is also what inference says when it has no idea.
-            return if wanted == Type::I8 { address } else { self.point_to(address, wanted) };
+            let base = self.operand(base);
+            return self.byte_address(inbounds, base, source, element, self.pointee(ty));
         }
         let base = self.access_operand(base, source);
         let element =

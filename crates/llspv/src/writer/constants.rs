@@ -287,7 +287,7 @@ impl Writer<'_> {
         let ty = self.member_type(composite, index);
         let value = self.operand_as(Value::from(member), ty);
         // A variable may be an initializer, but only a constant may be a part of one.
-        let is_variable = self.module.types.pointee(ty).is_some()
+        let is_variable = self.module.types.address_space(ty).is_some()
             && self.spirv.describe(value.id).is_some_and(|(op, _)| op == Op::Variable);
         if is_variable { self.value(Op::Bitcast, ty, value.id).id } else { value.id }
     }

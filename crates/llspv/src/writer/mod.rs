@@ -19,7 +19,7 @@ use llspv_spirv::{Builder, Id, Op, OpenClStd, Operands};
 pub(crate) use address::{is_raw_bytes, leading_member};
 pub(crate) use call::Call;
 use constants::Declared;
-pub(crate) use symbols::alignment;
+pub(crate) use symbols::{alignment, is_linked};
 use types::TypeIds;
 pub(crate) use types::{Slots, canonical_space, space};
 pub(crate) use uses::{Traits, Uses};
@@ -114,8 +114,8 @@ impl<'a> Writer<'a> {
     /// An operand as type `ty`, which differs from its own at most in what it points to.
     #[inline]
     pub fn operand_as(&mut self, value: Value, ty: Type) -> Typed {
-        match self.module.types.pointee(ty) {
-            Some(pointee) => self.pointer_operand(value, pointee),
+        match self.module.types.address_space(ty) {
+            Some(_) => self.pointer_operand(value, self.pointee(ty)),
             None => self.operand(value),
         }
     }

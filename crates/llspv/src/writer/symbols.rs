@@ -1,7 +1,9 @@
 //! Global variables, builtin variables and the ids of functions, with their linkage.
 
-use llspv_ir::{Align, Constant, Fault, Func, Global, Linkage, Symbol, Type};
-use llspv_spirv::{BuiltIn, Decoration, Id, LinkageType, MemoryAccess, Op, StorageClass};
+use llspv_ir::{Align, Constant, Fault, Func, Function, Global, Linkage, Symbol, Type};
+use llspv_spirv::{
+    BuiltIn, Decoration, Extension, Id, LinkageType, MemoryAccess, Op, StorageClass, Target,
+};
 
 use super::{Typed, Writer, space};
 
@@ -105,4 +107,13 @@ impl Writer<'_> {
 /// An alignment as a literal, which has no room for the largest.
 pub(crate) fn alignment(align: Align) -> u32 {
     align.bytes().min(1 << 31) as u32
+}
+
+/// Whether a function is imported or exported. One that each module defines for itself, as C++
+/// does an inline function, stays private unless SPIR-V's linker can choose among the copies.
+pub(crate) fn is_linked(function: &Function, target: &Target) -> bool {
+    let is_merged = function.linkage == Linkage::LinkOnceOdr
+        && target.extensions.contains(Extension::SPV_KHR_linkonce_odr);
+    function.body.is_none()
+        || (!function.is_kernel() && (is_merged || !function.linkage.is_discardable()))
 }

@@ -1,0 +1,69 @@
+//! Reading the input and writing the result.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+pub enum Stream {
+    /// Standard input or output.
+    Standard,
+    File(PathBuf),
+}
+
+impl Stream {
+    pub fn named(path: &Path) -> Self {
+        if path == Path::new("-") { Self::Standard } else { Self::File(path.to_owned()) }
+    }
+
+    pub fn input_name(&self) -> String {
+        self.name_or("<stdin>")
+    }
+
+    pub fn output_name(&self) -> String {
+        self.name_or("<stdout>")
+    }
+
+    fn name_or(&self, standard: &str) -> String {
+        match self {
+            Self::Standard => standard.to_owned(),
+            Self::File(path) => path.display().to_string(),
+        }
+    }
+
+    pub fn read(&self) -> io::Result<Vec<u8>> {
+        let Self::File(path) = self else {
+            let mut input = Vec::new();
+            return io::stdin().read_to_end(&mut input).map(|_| input);
+        };
+        fs::read(path)
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Standard => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Self::File(path) => match fs::metadata(path) {
+                // Resolved, so that a symbolic link is written through and not replaced.
+                Ok(existing) if existing.is_file() => {
+                    replace(&fs::canonicalize(path)?, bytes, Some(existing.permissions()))
+                }
+                Err(_) if !path.is_symlink() => replace(path, bytes, None),
+                // A device, a pipe or a dangling link has no contents to lose.
+                _ => fs::write(path, bytes),
+            },
+        }
+    }
+}
+
+/// Puts a complete file at `path`, or leaves it as it was.
+fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    // Created like any other file, so that the umask applies.
+    let mut file = tempfile::Builder::new()
+        .prefix(".llspv")
+        .make_in(folder, |path| fs::File::create_new(path))?;
+    file.as_file_mut().write_all(bytes)?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
+    }
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}

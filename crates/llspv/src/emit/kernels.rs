@@ -1,0 +1,99 @@
+//! Entry points: their interfaces and execution modes.
+
+use llspv_ir::{Fault, Func, Md, MdKind, Module, Result, Site, Type};
+use llspv_spirv::{ExecutionMode, ExecutionModel, FunctionKind, Id, Op, Version};
+use smallvec::SmallVec;
+
+use super::{Emitter, origin_of};
+
+impl Emitter<'_> {
+    /// Comes last: an interface depends on all that a kernel calls, and on the module's version.
+    pub(super) fn entry_points(&mut self, kernels: &[Func]) -> Result<()> {
+        self.writer.uses.propagate();
+        let mut ids = Vec::with_capacity(kernels.len());
+        for &kernel in kernels {
+            self.writer.spirv.set_origin(origin_of(kernel, None));
+            let id = if self.writer.uses.is_called(kernel) {
+                self.wrapper(kernel)
+            } else {
+                self.writer.function(kernel)
+            };
+            self.writer.name(id, self.writer.module.functions[kernel].name);
+            self.execution_modes(kernel, id).map_err(|fault| fault.at(Site::Function(kernel)))?;
+            ids.push(id);
+        }
+        let lists_all_globals = self.writer.spirv.version() >= Version::V1_4;
+        for (&kernel, id) in kernels.iter().zip(ids) {
+            let mut interface: Vec<Id> = self.writer.uses.builtins_of(kernel).collect();
+            if lists_all_globals {
+                interface.extend(self.writer.globals_reached_from(kernel));
+            }
+            let name = self.writer.module.function_name(kernel);
+            if name.is_empty() {
+                return Err(Fault::unsupported("a kernel needs a name").at(Site::Function(kernel)));
+            }
+            self.writer.spirv.entry_point(ExecutionModel::Kernel, id, name, &interface);
+            self.writer.check().map_err(|fault| fault.at(Site::Function(kernel)))?;
+        }
+        Ok(())
+    }
+
+    /// No entry point may be called, so a kernel that is gets a wrapper to be its entry point.
+    fn wrapper(&mut self, kernel: Func) -> Id {
+        let (id, label) = (self.writer.spirv.id(), self.writer.spirv.id());
+        let params = self.begin_function(kernel, id, FunctionKind::Definition);
+        let notes = self.writer.module.functions[kernel].notes.clone();
+        self.name_parameters(kernel, &notes, &params);
+        self.writer.spirv.op(Op::Label, label);
+        let args: SmallVec<[Id; 16]> = params.iter().map(|param| param.id).collect();
+        self.call_function(kernel, &args);
+        self.writer.spirv.op(Op::Return, ());
+        self.writer.spirv.end_function();
+        id
+    }
+
+    fn execution_modes(&mut self, kernel: Func, id: Id) -> Result<()> {
+        let (module, spirv) = (&*self.writer.module, &mut self.writer.spirv);
+        for (kind, node) in module.functions[kernel].attachments.iter() {
+            let malformed = || Fault::invalid(format!("`!{}` is malformed", kind.keyword()));
+            let mode = match kind {
+                MdKind::ReqdWorkGroupSize => ExecutionMode::LocalSize,
+                MdKind::WorkGroupSizeHint => ExecutionMode::LocalSizeHint,
+                MdKind::ReqdSubGroupSize => ExecutionMode::SubgroupSize,
+                MdKind::VecTypeHint => {
+                    if let Some(hint) = vector_type_hint(module, node) {
+                        spirv.execution_mode(id, ExecutionMode::VecTypeHint, hint);
+                    }
+                    continue;
+                }
+                _ => continue,
+            };
+            let sizes = sizes(module, node, mode.operands().len()).ok_or_else(malformed)?;
+            spirv.execution_mode(id, mode, sizes);
+        }
+        if self.writer.uses.traits_of(kernel).forbid_contraction() {
+            spirv.execution_mode(id, ExecutionMode::ContractionOff, ());
+        }
+        self.writer.check()
+    }
+}
+
+/// A size in `dimensions` dimensions, of which the last may be left out.
+fn sizes(module: &Module, node: Md, dimensions: usize) -> Option<SmallVec<[u32; 3]>> {
+    let given = module.metadata.items(node).len();
+    let size = |index| {
+        if index < given { u32::try_from(module.md_integer(node, index)?).ok() } else { Some(1) }
+    };
+    (1..=dimensions)
+        .contains(&given)
+        .then(|| (0..dimensions).map(|index| size(index).filter(|&size| size > 0)).collect())?
+}
+
+/// The number of lanes in the high half, and a code for the element in the low one.
+fn vector_type_hint(module: &Module, node: Md) -> Option<u32> {
+    const ELEMENTS: [Type; 7] =
+        [Type::I8, Type::I16, Type::I32, Type::I64, Type::HALF, Type::FLOAT, Type::DOUBLE];
+    let ty = module.constants[module.metadata.constant(module.metadata.item(node, 0)?)?].ty;
+    let element = ELEMENTS.iter().position(|&element| element == module.types.scalar(ty))?;
+    Some(module.types.lanes(ty).unwrap_or(0) << 16 | element as u32)
+}

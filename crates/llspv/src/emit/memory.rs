@@ -1,0 +1,200 @@
+//! Variables, loads, stores and atomic instructions.
+
+use llspv_ir::{
+    Access, Align, AtomicOp, Fault, Inst, MdKind, Ordering, Result, SyncScope, Type, Value,
+};
+use llspv_spirv::{Capability, Decoration, Id, MemoryAccess, MemorySemantics, Op, Scope};
+
+use super::Emitter;
+use super::function::Code;
+use crate::writer::{Typed, alignment, space};
+
+impl Emitter<'_> {
+    pub(super) fn alloca(
+        &mut self,
+        allocated: Type,
+        count: Value,
+        align: Align,
+        ty: Type,
+    ) -> Result<Typed> {
+        let writer = &mut self.writer;
+        if writer.module.constants.bits(count) != Some(1) {
+            return Err(Fault::unsupported(
+                "an `alloca` whose size is known only at run time is not supported",
+            ));
+        }
+        if writer.space_of(ty) != space::PRIVATE {
+            return Err(Fault::unsupported("an `alloca` must be in address space 0"));
+        }
+        let ty = writer
+            .pointer_type(writer.module.types.pointee(ty).unwrap_or(allocated), space::PRIVATE);
+        let ty_id = writer.ty(ty);
+        let id = writer.spirv.local_variable(ty_id);
+        writer.spirv.decorate(id, Decoration::Alignment, alignment(align));
+        Ok(Typed { id, ty })
+    }
+
+    #[inline]
+    pub(super) fn load(
+        &mut self,
+        code: Code<'_>,
+        inst: Inst,
+        pointer: Value,
+        access: Access,
+    ) -> Result<Typed> {
+        let pointer = self.writer.access_operand(pointer, code.body[inst].ty);
+        let ty = self.writer.pointee(pointer.ty);
+        // Nothing writes constant memory, and SPIR-V allows no atomics on it.
+        if access.is_atomic() && self.writer.space_of(pointer.ty) != space::CONSTANT {
+            let operands = self.atomic_operands(pointer, access)?;
+            return Ok(self.writer.value(Op::AtomicLoad, ty, operands));
+        }
+        Ok(self.writer.value(Op::Load, ty, (pointer.id, memory_operands(code, inst, access))))
+    }
+
+    #[inline]
+    pub(super) fn store(
+        &mut self,
+        code: Code<'_>,
+        inst: Inst,
+        value: Value,
+        pointer: Value,
+        access: Access,
+    ) -> Result<()> {
+        let ty = code.body.type_of(&self.writer.module.constants, value);
+        let pointer = self.writer.access_operand(pointer, ty);
+        let value = self.writer.operand_as(value, self.writer.pointee(pointer.ty));
+        if access.is_atomic() {
+            let operands = self.atomic_operands(pointer, access)?;
+            self.writer.spirv.op(Op::AtomicStore, (operands, value.id));
+        } else {
+            self.check_writable(pointer)?;
+            self.writer
+                .spirv
+                .op(Op::Store, (pointer.id, value.id, memory_operands(code, inst, access)));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn check_writable(&self, pointer: Typed) -> Result<()> {
+        match self.writer.space_of(pointer.ty) {
+            space::CONSTANT | space::INPUT => {
+                Err(Fault::unsupported("this address space cannot be written to"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn atomic_update(
+        &mut self,
+        op: AtomicOp,
+        pointer: Value,
+        value: Value,
+        access: Access,
+    ) -> Result<Typed> {
+        let opcode = match op {
+            AtomicOp::Xchg => Op::AtomicExchange,
+            AtomicOp::Add => Op::AtomicIAdd,
+            AtomicOp::Sub => Op::AtomicISub,
+            AtomicOp::And => Op::AtomicAnd,
+            AtomicOp::Or => Op::AtomicOr,
+            AtomicOp::Xor => Op::AtomicXor,
+            AtomicOp::Max => Op::AtomicSMax,
+            AtomicOp::Min => Op::AtomicSMin,
+            AtomicOp::UMax => Op::AtomicUMax,
+            AtomicOp::UMin => Op::AtomicUMin,
+            _ => {
+                return Err(Fault::unsupported(format!(
+                    "`atomicrmw {}` is not supported",
+                    op.keyword()
+                )));
+            }
+        };
+        let value = self.writer.operand(value);
+        let pointer = self.writer.pointer_operand(pointer, value.ty);
+        let operands = self.atomic_operands(pointer, access)?;
+        Ok(self.writer.value(opcode, value.ty, (operands, value.id)))
+    }
+
+    pub(super) fn compare_exchange(
+        &mut self,
+        pointer: Value,
+        expected_and_new: [Value; 2],
+        access: Access,
+        failure: Ordering,
+        ty: Type,
+    ) -> Result<Typed> {
+        let [expected, new] = expected_and_new.map(|value| self.writer.operand(value));
+        let pointer = self.writer.pointer_operand(pointer, new.ty);
+        // Unlike LLVM, SPIR-V lets failure be no stronger than success.
+        let ordering = match (access.ordering, failure) {
+            (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
+            (success, failure) => success.max(failure),
+        };
+        let operands = self.atomic_operands(pointer, Access { ordering, ..access })?;
+        let on_failure = self.semantics(failure);
+        let old = self.writer.value(
+            Op::AtomicCompareExchange,
+            new.ty,
+            (operands, on_failure, new.id, expected.id),
+        );
+        let succeeded = self.writer.value(Op::IEqual, Type::I1, (old.id, expected.id));
+        Ok(self.writer.value(Op::CompositeConstruct, ty, (old.id, succeeded.id)))
+    }
+
+    pub(super) fn fence(&mut self, ordering: Ordering, scope: SyncScope) {
+        let operands = (self.scope(scope), self.semantics(ordering));
+        self.writer.spirv.op(Op::MemoryBarrier, operands);
+    }
+
+    /// The pointer, scope and semantics with which every atomic instruction starts.
+    fn atomic_operands(&mut self, pointer: Typed, access: Access) -> Result<[Id; 3]> {
+        self.check_writable(pointer)?;
+        match self.writer.pointee(pointer.ty) {
+            Type::I64 => self.writer.spirv.require(Capability::Int64Atomics),
+            Type::I32 | Type::FLOAT | Type::DOUBLE => {}
+            _ => return Err(Fault::unsupported("an atomic access to this type is not supported")),
+        }
+        Ok([pointer.id, self.scope(access.scope), self.semantics(access.ordering)])
+    }
+
+    fn scope(&mut self, scope: SyncScope) -> Id {
+        let scope = match scope {
+            SyncScope::SingleThread => Scope::Invocation,
+            SyncScope::Subgroup => Scope::Subgroup,
+            SyncScope::Workgroup => Scope::Workgroup,
+            SyncScope::Device => Scope::Device,
+            SyncScope::System => Scope::CrossDevice,
+        };
+        self.writer.u32(scope.0)
+    }
+
+    /// LLVM's orderings apply to all memory, whichever the instruction itself touches.
+    fn semantics(&mut self, ordering: Ordering) -> Id {
+        let order = match ordering {
+            Ordering::NotAtomic | Ordering::Unordered | Ordering::Monotonic => {
+                return self.writer.u32(0);
+            }
+            Ordering::Acquire => MemorySemantics::Acquire,
+            Ordering::Release => MemorySemantics::Release,
+            Ordering::AcqRel => MemorySemantics::AcquireRelease,
+            Ordering::SeqCst => MemorySemantics::SequentiallyConsistent,
+        };
+        self.writer.u32(
+            (order | MemorySemantics::WorkgroupMemory | MemorySemantics::CrossWorkgroupMemory).0,
+        )
+    }
+}
+
+#[inline]
+fn memory_operands(code: Code<'_>, inst: Inst, access: Access) -> (MemoryAccess, u32) {
+    let mut mask = MemoryAccess::Aligned;
+    if access.volatile {
+        mask |= MemoryAccess::Volatile;
+    }
+    if code.notes.attachment(code.body.origin(inst), MdKind::NonTemporal).is_some() {
+        mask |= MemoryAccess::Nontemporal;
+    }
+    (mask, alignment(access.align))
+}

@@ -1,0 +1,136 @@
+//! Writes a legal, typed module as SPIR-V.
+//!
+//! Kernels and exported symbols are written in the order of the input, and everything else when it
+//! is first used, so what nothing uses is left out.
+
+mod calls;
+mod function;
+// Lowers no intrinsic: `mod intrinsics;` replaces it.
+#[rustfmt::skip]
+mod intrinsics { use llspv_ir::*; use crate::writer::*; pub fn lower(_: &mut Writer, _: Intrinsic, _: &Call) -> Result<Option<Typed>> { Err(Fault::unsupported("intrinsic")) } }
+mod kernels;
+mod loops;
+mod memory;
+mod signature;
+
+use llspv_ir::{EntityRef, Func, Inst, Intrinsic, Module, Result, SecondaryMap, Site, Symbol};
+use llspv_spirv::{self as spirv, Builder, Capability, Id, MemoryModel, Origin, SourceLanguage};
+
+use crate::Options;
+use crate::builtins::Builtins;
+use crate::platform::Platform;
+use crate::writer::{Slots, Writer, builder_fault, is_linked};
+
+pub(crate) fn emit(
+    module: &mut Module,
+    builtins: &Builtins,
+    slots: &Slots,
+    platform: &Platform,
+    options: &Options,
+) -> Result<spirv::Module> {
+    let mut write = |target: spirv::Target| {
+        let writer = Writer::new(module, slots, Builder::new(target), platform.size_type);
+        Emitter::new(writer, builtins, platform, options).module()
+    };
+    let written = write(platform.target.clone())?;
+    if !written.declined_hints_fit {
+        return Ok(written);
+    }
+    // Something late in the module raised the version to one that can carry earlier hints.
+    write(spirv::Target { min_version: written.version, ..platform.target.clone() })
+}
+
+struct Emitter<'a> {
+    writer: Writer<'a>,
+    builtins: &'a Builtins,
+    platform: &'a Platform,
+    options: &'a Options,
+    intrinsics: SecondaryMap<Func, Option<Intrinsic>>,
+    /// The `OpString` of each source file.
+    files: SecondaryMap<Symbol, Option<Id>>,
+    scratch: function::Scratch,
+}
+
+impl<'a> Emitter<'a> {
+    fn new(
+        mut writer: Writer<'a>,
+        builtins: &'a Builtins,
+        platform: &'a Platform,
+        options: &'a Options,
+    ) -> Self {
+        writer.strip = options.strip;
+        let mut intrinsics = SecondaryMap::new();
+        for func in writer.module.functions.keys() {
+            intrinsics[func] = writer.module.intrinsic(func);
+        }
+        let (files, scratch) = Default::default();
+        Self { writer, builtins, platform, options, intrinsics, files, scratch }
+    }
+
+    fn module(mut self) -> Result<spirv::Module> {
+        self.writer.spirv.memory_model(self.platform.addressing, MemoryModel::OpenCL);
+        self.source_language();
+        for global in self.writer.module.globals.keys() {
+            let data = &self.writer.module.globals[global];
+            if data.initializer.is_some() && !data.linkage.is_discardable() {
+                let address = self.writer.module.global_address(global);
+                self.writer.constant(address);
+                self.writer.check().map_err(|fault| fault.at(Site::Global(global)))?;
+            }
+        }
+        let mut kernels = Vec::new();
+        for func in self.writer.module.functions.keys() {
+            let function = &self.writer.module.functions[func];
+            if function.body.is_some() && function.is_kernel() {
+                kernels.push(func);
+            } else if function.body.is_none() || !is_linked(function, &self.platform.target) {
+                continue;
+            }
+            self.writer.function(func);
+        }
+        let mut written = 0;
+        while let Some(&func) = self.writer.wanted_functions.get(written) {
+            self.function(func).map_err(|fault| fault.at(Site::Function(func)))?;
+            written += 1;
+        }
+        if kernels.is_empty() {
+            self.writer.spirv.require(Capability::Linkage);
+        }
+        self.entry_points(&kernels)?;
+        self.writer.spirv.finish().map_err(|error| builder_fault(&error).at(site_of(error.origin)))
+    }
+
+    fn source_language(&mut self) {
+        let module = &*self.writer.module;
+        let numbers = |name: &str| {
+            let &node = module.named_metadata(name).first()?;
+            let number = |index| u32::try_from(module.md_integer(node, index)?).ok();
+            number(0).zip(number(1))
+        };
+        let stated =
+            numbers("spirv.Source").map(|(language, version)| (SourceLanguage(language), version));
+        let opencl_c = numbers("opencl.ocl.version")
+            .filter(|&(major, minor)| major < 100 && minor < 100)
+            .map(|(major, minor)| (SourceLanguage::OpenCL_C, (major * 100 + minor) * 1000));
+        if let Some((language, version)) =
+            stated.filter(|stated| !stated.0.name().is_empty()).or(opencl_c)
+        {
+            self.writer.spirv.source(language, version);
+        }
+    }
+}
+
+/// Packs a place for the builder to keep with each requirement. Zero is the module.
+fn origin_of(func: Func, inst: Option<Inst>) -> Origin {
+    let inst = inst.map_or(0, |inst| inst.index() as u64 + 1);
+    Origin((func.index() as u64 + 1) << 32 | inst)
+}
+
+fn site_of(Origin(packed): Origin) -> Site {
+    let index = |half: u32| (half as usize).checked_sub(1);
+    match (index((packed >> 32) as u32).map(Func::new), index(packed as u32).map(Inst::new)) {
+        (Some(func), Some(inst)) => Site::Inst(func, inst),
+        (Some(func), None) => Site::Function(func),
+        (None, _) => Site::Module,
+    }
+}
