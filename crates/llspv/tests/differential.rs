@@ -24,7 +24,7 @@ fn main() -> ExitCode {
 /// These seeds are known to be conclusive, so any report is a failure.
 fn run(seeds: Range<u64>) -> Result<()> {
     let settings = Settings {
-        compiler: tools::compiler(option_env!("CARGO_BIN_EXE_llspv").unwrap_or("llspv")),
+        compiler: tools::compiler(env!("CARGO_BIN_EXE_llspv")),
         steps: differential::STEPS,
         failures: Path::new(env!("CARGO_TARGET_TMPDIR")).join("differential"),
     };

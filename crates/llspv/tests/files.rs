@@ -16,7 +16,7 @@ fn main() -> anyhow::Result<ExitCode> {
 }
 
 fn run(test: &Test) -> Result<Completion, Failed> {
-    let compiler = tools::compiler(option_env!("CARGO_BIN_EXE_llspv").unwrap_or("llspv"));
+    let compiler = tools::compiler(env!("CARGO_BIN_EXE_llspv"));
     match test.run(&compiler, Path::new(env!("CARGO_TARGET_TMPDIR"))) {
         Ok(()) => Ok(Completion::Completed),
         Err(error) if spirv::is_too_new_for_tools(&error) => {
