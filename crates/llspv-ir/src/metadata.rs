@@ -7,7 +7,7 @@ use cranelift_entity::PrimaryMap;
 use crate::keywords::keywords;
 use crate::{Constant, Md, Symbol};
 
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub enum MdNode {
     String(Symbol),
     Constant(Constant),

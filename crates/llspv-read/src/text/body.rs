@@ -110,6 +110,7 @@ impl Parser<'_> {
     }
 
     fn begin_body(&mut self, entity: &Entity, func: Func) -> Result<()> {
+        self.function_attachments(func)?;
         self.input.expect(b'{')?;
         let code = &mut self.code;
         code.body.clear();
@@ -188,9 +189,7 @@ impl Parser<'_> {
 
     fn skip_attachments(&mut self) -> Result<()> {
         while self.input.eat(b',') {
-            self.input.skip_item()?;
-            self.input.skip_item()?;
-            self.input.skip_arguments()?;
+            self.input.skip_attachment()?;
         }
         Ok(())
     }

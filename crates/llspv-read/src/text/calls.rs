@@ -77,7 +77,7 @@ impl Parser<'_> {
         self.parameters(|this| {
             let ty = this.value_type()?;
             let (set, value) = if ty == Type::METADATA {
-                let kind = ConstantKind::Metadata(this.metadata(0)?);
+                let kind = ConstantKind::Metadata(this.metadata()?);
                 (AttributeSet::EMPTY, this.module.constants.intern(ty, kind).into())
             } else {
                 (this.attributes(Place::Param)?, this.value(ty)?)

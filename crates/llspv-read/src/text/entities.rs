@@ -139,7 +139,9 @@ impl Parser<'_> {
         let is_defined = self.input.eat_word("define");
         if !is_defined {
             self.input.expect_word("declare")?;
-            (function.attachments, function.location) = self.function_attachments()?;
+            while self.input.peek() == b'!' {
+                self.input.skip_attachment()?;
+            }
         }
         let (linkage, visibility) = self.input.linkage_and_visibility();
         (function.linkage, function.visibility) =
@@ -159,9 +161,6 @@ impl Parser<'_> {
         sets[AttributeList::FUNCTION] = self.attributes(Place::Function)?;
         function.attributes = self.module.attributes.list(&sets);
         self.function_properties()?;
-        if is_defined {
-            (function.attachments, function.location) = self.function_attachments()?;
-        }
         let space = function.space;
         let func = self.module.functions.push(function);
         self.define_global(name, space, ConstantKind::Function(func));
@@ -235,7 +234,12 @@ impl Parser<'_> {
             Site::Global(global) => self.variable_definition(global, entity.is_defined)?,
             Site::Alias(alias) => self.alias_definition(alias)?,
             Site::Function(func) if entity.is_defined => self.body(entity, func)?,
-            _ => {}
+            Site::Function(func) => {
+                self.read_at(entity.start + "declare".len(), |this| {
+                    this.function_attachments(func)
+                })?;
+            }
+            Site::Module | Site::Inst(..) => {}
         }
         if self.input.offset() != entity.end {
             return Err(self.input.expected("a top-level definition"));

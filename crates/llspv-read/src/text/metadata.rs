@@ -1,10 +1,10 @@
 //! Metadata, read only as far as something that is kept refers to it.
 
-use llspv_ir::{Attachments, Location, Md, MdKind, MdNode, Result, Type, limits};
+use llspv_ir::{Func, Location, Md, MdKind, MdNode, Result, Type};
 
 use super::cursor::{Cursor, unescape};
 use super::names::{Name, Table};
-use super::{Parser, invalid, too_deep};
+use super::{Parser, invalid};
 use crate::upgrade;
 
 /// A numbered node: where it is, and what has been made of it.
@@ -12,21 +12,22 @@ use crate::upgrade;
 pub(super) struct Node {
     offset: u32,
     md: Option<Md>,
+    is_open: bool,
     location: Option<Location>,
 }
 
 impl Node {
     pub fn unread(offset: usize) -> Self {
-        Self { offset: offset as u32, md: None, location: None }
+        Self { offset: offset as u32, md: None, is_open: false, location: None }
     }
 }
 
-/// A node that has a handle but no contents yet. A list of these takes the place of recursion.
-pub(super) struct Unfilled {
-    md: Md,
-    offset: usize,
-    /// How many nodes it is written inside of.
-    depth: u32,
+/// A tuple whose items are being read. A stack of these takes the place of recursion.
+struct OpenTuple<'a> {
+    /// Its number, and where that was mentioned, unless it is written in place.
+    mention: Option<(Name, Cursor<'a>)>,
+    distinct: bool,
+    items: Vec<Option<Md>>,
 }
 
 /// From a location to its scope, and from there to the file.
@@ -46,6 +47,16 @@ impl Cursor<'_> {
             b'(' if !kind.is_empty() => self.skip_group(),
             _ => Err(self.expected(if kind.is_empty() { "`{`" } else { "`(`" })),
         }
+    }
+
+    /// Passes `!kind !node`.
+    pub(super) fn skip_attachment(&mut self) -> Result<()> {
+        self.skip_item()?;
+        if self.at_node_number() { self.skip_item() } else { self.skip_node() }
+    }
+
+    fn at_node(&self) -> bool {
+        (self.peek() == b'!' && self.after(1).peek() != b'"') || self.at_word("distinct")
     }
 
     #[inline]
@@ -68,7 +79,7 @@ impl Cursor<'_> {
 }
 
 /// Tuples.
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     #[inline]
     fn numbered_node(&mut self) -> Result<(Name, Node)> {
         let at = self.input.offset();
@@ -77,65 +88,112 @@ impl Parser<'_> {
         Ok((name, node.ok_or_else(|| self.bad_name(at, '!', name, "is not defined"))?))
     }
 
-    fn reserve_node(&mut self, offset: usize, depth: u32) -> Md {
+    /// `!1`, or a node written in place.
+    fn node(&mut self) -> Result<Md> {
+        let mut open = Vec::new();
+        let mut finished = self.begin_node(&mut open)?;
+        while let Some(tuple) = open.last_mut() {
+            let more = match finished.take() {
+                Some(md) => {
+                    tuple.items.push(Some(md));
+                    self.input.list_continues(b'}')?
+                }
+                None if tuple.items.is_empty() => !self.input.eat(b'}'),
+                None => self.input.list_continues(b'}')?,
+            };
+            if !more {
+                finished = open.pop().map(|tuple| self.finish_tuple(tuple));
+            } else if self.input.eat_word("null") {
+                tuple.items.push(None);
+            } else if self.input.at_node() {
+                finished = self.begin_node(&mut open)?;
+            } else {
+                finished = Some(self.leaf()?);
+            }
+        }
+        Ok(finished.expect("the outermost node is finished last"))
+    }
+
+    /// Gives the node at the cursor, or else opens it if it is a tuple that is yet to be read.
+    fn begin_node(&mut self, open: &mut Vec<OpenTuple<'a>>) -> Result<Option<Md>> {
+        let mut mention = None;
+        if self.input.at_node_number() {
+            let (name, node) = self.numbered_node()?;
+            if node.is_open || node.md.is_some() {
+                return Ok(Some(self.own_handle(name, node)));
+            }
+            self.nodes.set(name, Node { is_open: true, ..node });
+            mention = Some((name, self.input));
+            self.input.seek(node.offset as usize);
+        }
+        let distinct = self.input.eat_word("distinct");
+        if self.input.peek() == b'!' && self.input.after(1).peek() == b'{' {
+            self.input = self.input.after(1).after(1);
+            open.push(OpenTuple { mention, distinct, items: Vec::new() });
+            return Ok(None);
+        }
+        self.input.skip_node()?;
         let md = self.module.metadata.nodes.push(MdNode::Skipped);
-        self.unfilled.push(Unfilled { md, offset, depth });
+        Ok(Some(self.leave_node(mention, md)))
+    }
+
+    /// A tuple in a cycle needs a handle before it is finished.
+    fn own_handle(&mut self, name: Name, node: Node) -> Md {
+        let md = node.md.unwrap_or_else(|| self.module.metadata.nodes.push(MdNode::Skipped));
+        self.nodes.set(name, Node { md: Some(md), ..node });
         md
     }
 
-    /// `!1`, or a node written in place.
-    fn node(&mut self, depth: u32) -> Result<Md> {
-        if self.input.at_node_number() {
-            let (name, node) = self.numbered_node()?;
-            let md = node.md.unwrap_or_else(|| self.reserve_node(node.offset as usize, 0));
-            self.nodes.set(name, Node { md: Some(md), ..node });
-            return Ok(md);
-        }
-        let at = self.input.offset();
-        if depth > limits::CONSTANT_DEPTH {
-            return Err(too_deep(at, "metadata", limits::CONSTANT_DEPTH));
-        }
-        self.input.skip_node()?;
-        Ok(self.reserve_node(at, depth))
+    fn finish_tuple(&mut self, OpenTuple { mention, distinct, items }: OpenTuple<'a>) -> Md {
+        let promised = mention.and_then(|(name, _)| self.nodes.get(name)?.md);
+        // As in LLVM, a tuple that holds itself equals no other.
+        let distinct = distinct || (promised.is_some() && items.contains(&promised));
+        let tuple = MdNode::Tuple { distinct, items: items.into() };
+        let md = match promised {
+            Some(md) => {
+                self.module.metadata[md] = tuple;
+                md
+            }
+            None if distinct => self.module.metadata.nodes.push(tuple),
+            None => self.unique(tuple),
+        };
+        self.leave_node(mention, md)
     }
 
-    /// A node, a string or a typed value.
-    pub(super) fn metadata(&mut self, depth: u32) -> Result<Md> {
-        let node = if self.input.peek() == b'!' || self.input.at_word("distinct") {
-            if self.input.after(1).peek() != b'"' {
-                return self.node(depth);
-            }
-            self.input.advance(1);
+    fn leave_node(&mut self, mention: Option<(Name, Cursor<'a>)>, md: Md) -> Md {
+        if let Some((name, resume)) = mention
+            && let Some(node) = self.nodes.get(name)
+        {
+            self.nodes.set(name, Node { md: Some(md), is_open: false, ..node });
+            self.input = resume;
+        }
+        md
+    }
+
+    /// Equal nodes are one node, which matters where a node names something, as an alias scope does.
+    fn unique(&mut self, node: MdNode) -> Md {
+        let nodes = &mut self.module.metadata.nodes;
+        *self.unique_nodes.entry(node).or_insert_with_key(|node| nodes.push(node.clone()))
+    }
+
+    /// A string or a typed value.
+    fn leaf(&mut self) -> Result<Md> {
+        let at = self.input.offset();
+        let node = if self.input.eat(b'!') {
             MdNode::String(self.symbol_after(0)?)
         } else {
-            let at = self.input.offset();
             match self.value_type()? {
                 Type::METADATA => return Err(invalid(at, "metadata cannot hold `metadata`")),
                 _ if self.input.peek() == b'%' => self.name(1).map(|_| MdNode::Skipped)?,
                 ty => MdNode::Constant(self.constant(ty)?),
             }
         };
-        Ok(self.module.metadata.nodes.push(node))
+        Ok(self.unique(node))
     }
 
-    /// Reads every node that has been referred to, and those that they refer to.
-    pub(super) fn fill_nodes(&mut self) -> Result<()> {
-        while let Some(Unfilled { md, offset, depth }) = self.unfilled.pop() {
-            self.input.seek(offset);
-            let distinct = self.input.eat_word("distinct");
-            if self.input.eat(b'!') && self.input.eat(b'{') {
-                let items: Vec<_> = self.list(b'}', |this| {
-                    if this.input.eat_word("null") {
-                        Ok(None)
-                    } else {
-                        this.metadata(depth + 1).map(Some)
-                    }
-                })?;
-                let distinct = distinct || items.contains(&Some(md));
-                self.module.metadata[md] = MdNode::Tuple { distinct, items: items.into() };
-            }
-        }
-        Ok(())
+    /// What follows `metadata` in the arguments of a call.
+    pub(super) fn metadata(&mut self) -> Result<Md> {
+        if self.input.at_node() { self.node() } else { self.leaf() }
     }
 
     /// The compiler that the file says it comes from. Leaves the cursor anywhere.
@@ -156,7 +214,7 @@ impl Parser<'_> {
             let name = self.module.symbols.intern(&unescape(word));
             self.input.advance(1 + word.len());
             b"=!{".iter().try_for_each(|&byte| self.input.expect(byte))?;
-            let nodes: Vec<_> = self.list(b'}', |this| this.node(0))?;
+            let nodes: Vec<_> = self.list(b'}', Self::node)?;
             let named = &mut self.module.metadata.named;
             match places.get(Name::Text(name)) {
                 Some(place) => named[place as usize].1.extend(nodes),
@@ -189,7 +247,7 @@ impl Parser<'_> {
             return self.location(LINKS_TO_FILE).map(Attachment::Location);
         }
         if let Some(kind) = MdKind::from_keyword(kind) {
-            return Ok(Attachment::Kept(kind, self.node(0)?));
+            return Ok(Attachment::Kept(kind, self.node()?));
         }
         if self.input.at_node_number() {
             self.numbered_node()?;
@@ -200,16 +258,15 @@ impl Parser<'_> {
     }
 
     /// The attachments of a function, which no commas separate.
-    pub(super) fn function_attachments(&mut self) -> Result<(Attachments, Location)> {
-        let (mut attachments, mut location) = (Attachments::default(), Location::default());
-        while self.input.peek() == b'!' && !self.input.at_entity() {
+    pub(super) fn function_attachments(&mut self, func: Func) -> Result<()> {
+        while self.input.peek() == b'!' {
             match self.attachment()? {
-                Attachment::Kept(kind, node) => attachments.set(kind, node),
-                Attachment::Location(place) => location = place,
+                Attachment::Kept(kind, md) => self.module.functions[func].attachments.set(kind, md),
+                Attachment::Location(location) => self.module.functions[func].location = location,
                 Attachment::Dropped => {}
             }
         }
-        Ok((attachments, location))
+        Ok(())
     }
 
     /// Like LLVM, ignores debug information unless the module flags at `offsets` give its version.

@@ -18,14 +18,16 @@ mod names;
 mod outline;
 mod types;
 
-use llspv_ir::{AttributeSet, Constant, Fault, Module, Result, Site, Symbol, Type, limits};
+use llspv_ir::{
+    AttributeSet, Constant, Fault, Md, MdNode, Module, Result, Site, Symbol, Type, limits,
+};
 use rustc_hash::FxHashMap;
 
 use crate::upgrade;
 use body::Code;
 use cursor::Cursor;
 use entities::Entity;
-use metadata::{Node, Unfilled};
+use metadata::Node;
 use names::{Name, Table};
 use outline::Outline;
 use types::{NamedType, TypeCache};
@@ -35,7 +37,6 @@ pub(crate) fn read(text: &[u8]) -> Result<Module> {
     let (outline, entities) = parser.heads()?;
     entities.iter().try_for_each(|entity| parser.definition(entity))?;
     parser.named_metadata(&outline.named_metadata)?;
-    parser.fill_nodes()?;
     upgrade::finish(&mut parser.module)?;
     Ok(parser.module)
 }
@@ -72,7 +73,7 @@ struct Parser<'a> {
     attribute_groups: Table<AttributeSet>,
 
     nodes: Table<Node>,
-    unfilled: Vec<Unfilled>,
+    unique_nodes: FxHashMap<MdNode, Md>,
     has_debug_info: bool,
     /// Where the list of `!llvm.ident` is.
     ident: Option<usize>,
@@ -104,7 +105,7 @@ impl<'a> Parser<'a> {
             undeclared: FxHashMap::default(),
             attribute_groups: Table::new(text.len()),
             nodes: Table::new(text.len()),
-            unfilled: Vec::new(),
+            unique_nodes: FxHashMap::default(),
             has_debug_info: false,
             ident: None,
             params: Vec::new(),

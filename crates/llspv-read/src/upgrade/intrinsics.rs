@@ -63,6 +63,8 @@ pub(super) fn upgrade(module: &mut Module) {
         } else {
             promoted(name).and_then(|(base, overloads)| mangled(module, func, &base, overloads))
         };
+        // LLVM replaces those that the text gives, each release with its own.
+        module.functions[func].attributes = AttributeList::EMPTY;
         let Some(mut name) = new_name.filter(|new| new.as_bytes() != module.function_name(func))
         else {
             continue;
@@ -158,11 +160,9 @@ fn redeclare(module: &mut Module, func: Func, change: Change) {
         params.remove(index);
         hints.remove(index);
     }
-    let attributes = moved_attributes(module, module.functions[func].attributes, change, None);
     let function = &mut module.functions[func];
     function.signature = module.types.function(result, &params);
     function.pointee_hints = super::pointee_hints(hints);
-    function.attributes = attributes;
 }
 
 fn moved_attributes(
