@@ -38,7 +38,7 @@ pub use handles::{
 };
 pub use instruction::{Access, Align, Edge, FastMath, Flags, Instruction, Op};
 pub use intern::Symbols;
-pub use intrinsics::{CheckedIntrinsic, Constrained, Intrinsic, Overloads};
+pub use intrinsics::{CheckedIntrinsic, Constrained, Intrinsic};
 pub use keywords::{
     AtomicOp, BinaryOp, CallingConvention, CastOp, FloatKind, Linkage, Ordering, Predicate,
     SyncScope, Visibility,

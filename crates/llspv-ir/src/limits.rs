@@ -34,3 +34,5 @@ pub const BITCODE_ABBREVIATIONS: usize = 256;
 pub const BITCODE_LITERALS: usize = 16;
 /// The longest text that is read, in bytes.
 pub const TEXT_BYTES: usize = 1 << 30;
+/// How many times over the searches for an `alloca` that repeats may read a function.
+pub const SEARCH_FACTOR: usize = 256;

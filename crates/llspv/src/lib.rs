@@ -19,6 +19,7 @@
 
 mod builtins;
 mod diagnostic;
+mod direct;
 mod emit;
 mod legalize;
 mod mangling;

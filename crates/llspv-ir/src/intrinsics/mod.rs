@@ -17,11 +17,9 @@ impl Intrinsic {
     /// The intrinsic that a function of this name is. `None` also for an unknown `llvm.*` name.
     #[inline]
     pub fn from_name(name: &[u8]) -> Option<Self> {
-        let name = name.strip_prefix(b"llvm.")?;
-        match name.strip_prefix(Constrained::PREFIX) {
-            Some(operation) => Constrained::from_operation(operation).map(|_| Self::Constrained),
-            None => stems(name).find_map(Self::from_stem).filter(|&it| it != Self::Constrained),
-        }
+        let listed = stems(name.strip_prefix(b"llvm.")?).find_map(Self::from_stem);
+        let constrained = || Constrained::from_name(name).map(|_| Self::Constrained);
+        listed.filter(|&it| it != Self::Constrained).or_else(constrained)
     }
 }
 
@@ -52,13 +50,8 @@ pub enum Constrained {
 }
 
 impl Constrained {
-    const PREFIX: &[u8] = b"experimental.constrained.";
-
     pub fn from_name(name: &[u8]) -> Option<Self> {
-        Self::from_operation(name.strip_prefix(b"llvm.")?.strip_prefix(Self::PREFIX)?)
-    }
-
-    fn from_operation(name: &[u8]) -> Option<Self> {
+        let name = name.strip_prefix(b"llvm.experimental.constrained.")?;
         let found = stems(name).find_map(|stem| {
             let compare = matches!(stem, "fcmp" | "fcmps").then_some(Self::Compare);
             compare
@@ -66,19 +59,20 @@ impl Constrained {
                 .or_else(|| BinaryOp::from_keyword(stem.as_bytes()).map(Self::Binary))
                 .or_else(|| CastOp::from_keyword(stem.as_bytes()).map(Self::Cast))
         });
-        found.filter(|found| found.signatures().contains(['F', 'G']))
+        found.filter(|found| found.signature().contains(['F', 'G']))
     }
 
-    /// The signatures of the operation without its metadata.
-    fn signatures(self) -> &'static str {
+    /// The signature of the operation without its metadata.
+    fn signature(self) -> &'static str {
         match self {
             Self::Binary(op) if op.is_float() => "F00",
             Self::Cast(CastOp::FpToSi | CastOp::FpToUi) => "IG",
             Self::Cast(CastOp::SiToFp | CastOp::UiToFp) => "FJ",
-            Self::Cast(CastOp::FpTrunc | CastOp::FpExt) => "FG",
+            Self::Cast(CastOp::FpTrunc) => "FS",
+            Self::Cast(CastOp::FpExt) => "FT",
             Self::Compare => "mF0",
-            Self::Call(intrinsic) if !intrinsic.signatures().contains(['#', 'M']) => {
-                intrinsic.signatures()
+            Self::Call(intrinsic) if !intrinsic.signature().contains(['#', 'M', 'V']) => {
+                intrinsic.signature()
             }
             _ => "",
         }
@@ -86,14 +80,8 @@ impl Constrained {
 
     fn find_match(self, types: &Types, result: Type, params: &[Type]) -> Option<Match> {
         let operands = params.iter().rposition(|&param| param != Type::METADATA)? + 1;
-        let (to, from) = (types.bits(result), types.bits(params[0]));
-        let fits = match self {
-            Self::Cast(CastOp::FpTrunc) => to < from,
-            Self::Cast(CastOp::FpExt) => to > from,
-            _ => true,
-        };
-        let found = find_match(types, self.signatures(), result, &params[..operands]);
-        found.filter(|_| fits && operands < params.len())
+        let found = find_match(types, self.signature(), result, &params[..operands]);
+        found.filter(|_| operands < params.len())
     }
 }
 
@@ -137,11 +125,11 @@ impl Module {
         let (result, params) = self.signature(func);
         let found = match Constrained::from_name(self.function_name(func)) {
             Some(constrained) => constrained.find_match(&self.types, result, params),
-            None => find_match(&self.types, intrinsic.signatures(), result, params),
+            None => find_match(&self.types, intrinsic.signature(), result, params),
         };
         let signature = self.functions[func].signature;
         let variadic = matches!(self.types[signature], TypeData::Function { variadic: true, .. });
-        match found.filter(|_| !variadic || intrinsic.signatures().ends_with('.')) {
+        match found.filter(|_| !variadic || intrinsic.signature().ends_with('.')) {
             Some(Match { immediates, .. }) => Ok(Some(CheckedIntrinsic { signature, immediates })),
             None => Err(Fault::invalid(format!("`llvm.{}` has no such type", intrinsic.name()))),
         }
@@ -150,7 +138,7 @@ impl Module {
 
 /// The overloads that a module declares, for passes that add calls. Costs nothing until used.
 #[derive(Default)]
-pub struct Overloads {
+pub(crate) struct Overloads {
     declared: FxHashMap<(Intrinsic, Type), Func>,
     functions_seen: usize,
 }
@@ -173,7 +161,7 @@ impl Overloads {
 
 fn mangled_name(types: &Types, intrinsic: Intrinsic, signature: Type) -> String {
     let (result, params) = types.signature(signature).expect("a signature is a function type");
-    let found = find_match(types, intrinsic.signatures(), result, params);
+    let found = find_match(types, intrinsic.signature(), result, params);
     let mut name = format!("llvm.{}", intrinsic.name());
     for ty in found.expect("passes declare only overloads that exist").overloaded {
         let lanes = types.lanes(ty).map(|lanes| format!("v{lanes}")).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Matching a function type against the pattern of an intrinsic.
 //!
-//! A pattern has one item for the result and one for each parameter; `|` separates alternatives.
+//! A pattern has one item for the result and one for each parameter.
 //! A capital other than `M` takes any type of its class as the next *overloaded* type.
 //!
 //! | Item | Type |
@@ -8,6 +8,7 @@
 //! | `I` `F` `B` `Q` | integers, floats, `i1` or pointers, as a scalar or a vector |
 //! | `E` | like `I`, of an even number of bytes |
 //! | `J` `G` `W` | integers, floats or pointers, in as many lanes as the first overloaded type |
+//! | `S` `T` | like `G`, but wider or narrower than the first overloaded type |
 //! | `N` `R` `P` | a scalar integer, float or pointer |
 //! | `L` | a vector of the same elements as the first overloaded type |
 //! | `A` | anything that memory can hold |
@@ -32,15 +33,13 @@ pub(super) struct Match {
 
 pub(super) fn find_match(
     types: &Types,
-    patterns: &str,
+    pattern: &str,
     result: Type,
     params: &[Type],
 ) -> Option<Match> {
-    patterns.as_bytes().split(|&item| item == b'|').find_map(|pattern| {
-        let mut matcher =
-            Matcher { types, pattern, found: Match::default(), derived: SmallVec::new() };
-        matcher.signature(result, params).map(|()| matcher.found)
-    })
+    let (pattern, found) = (pattern.as_bytes(), Match::default());
+    let mut matcher = Matcher { types, pattern, found, derived: SmallVec::new() };
+    matcher.signature(result, params).map(|()| matcher.found)
 }
 
 struct Matcher<'a> {
@@ -79,7 +78,9 @@ impl Matcher<'_> {
                 self.item(second)?;
                 return self.eat(b'}').then_some(());
             }
-            (b'm' | b'e' | b'd' | b'J' | b'G' | b'W' | b'L', _) => self.derived.push((item, ty)),
+            (b'm' | b'e' | b'd' | b'J' | b'G' | b'S' | b'T' | b'W' | b'L', _) => {
+                self.derived.push((item, ty))
+            }
             _ => {}
         }
         if item.is_ascii_uppercase() && item != b'M' {
@@ -94,7 +95,7 @@ impl Matcher<'_> {
         match item {
             b'I' | b'J' => types.int_bits(scalar).is_some(),
             b'E' => types.int_bits(scalar).is_some_and(|bits| bits.is_multiple_of(16)),
-            b'F' | b'G' => types.is_float(scalar),
+            b'F' | b'G' | b'S' | b'T' => types.is_float(scalar),
             b'Q' | b'W' => types.address_space(scalar).is_some(),
             b'B' | b'm' => scalar == Type::I1,
             b'N' => types.int_bits(ty).is_some(),
@@ -120,6 +121,8 @@ impl Matcher<'_> {
         match item {
             b'e' => ty == types.scalar(first),
             b'L' => same_elements,
+            b'S' if types.bits(ty) <= types.bits(first) => false,
+            b'T' if types.bits(ty) >= types.bits(first) => false,
             b'd' => same_elements && types.lanes(ty).map(|lanes| 2 * lanes) == types.lanes(first),
             _ => types.lanes(ty) == types.lanes(first),
         }

@@ -1,8 +1,8 @@
-//! The target-independent intrinsics: each one's names after `llvm.`, and its signatures in the
+//! The target-independent intrinsics: each one's names after `llvm.`, and its signature in the
 //! notation of [`super::signature`].
 
 macro_rules! intrinsics {
-    ($($(#[$doc:meta])* $variant:ident = $name:literal $(| $former:literal)*, $signatures:literal;)*) => {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal $(| $other:literal)*, $signature:literal;)*) => {
         /// A function that LLVM's language reference defines, whatever its overload.
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
         pub enum Intrinsic { $($(#[$doc])* $variant,)* }
@@ -15,13 +15,13 @@ macro_rules! intrinsics {
 
             pub(super) fn from_stem(stem: &str) -> Option<Self> {
                 match stem {
-                    $($name $(| $former)* => Some(Self::$variant),)*
+                    $($name $(| $other)* => Some(Self::$variant),)*
                     _ => None,
                 }
             }
 
-            pub(super) fn signatures(self) -> &'static str {
-                match self { $(Self::$variant => $signatures,)* }
+            pub(super) fn signature(self) -> &'static str {
+                match self { $(Self::$variant => $signature,)* }
             }
         }
     };
@@ -78,10 +78,13 @@ intrinsics! {
     LlRound = "llround", "IG";
     FpToSiSat = "fptosi.sat", "IG";
     FpToUiSat = "fptoui.sat", "IG";
-    FpTruncRound = "fptrunc.round", "FGM";
+    FpTruncRound = "fptrunc.round", "FSM";
     ConvertFromFp16 = "convert.from.fp16", "Rh";
     ConvertToFp16 = "convert.to.fp16", "hR";
-    /// Any of the family: [`super::Constrained`] says which, and gives its signature.
+    ConstrainedSiToFp = "experimental.constrained.sitofp", "FJMM";
+    ConstrainedUiToFp = "experimental.constrained.uitofp", "FJMM";
+    ConstrainedFpTrunc = "experimental.constrained.fptrunc", "FSMM";
+    /// Any other of the family: [`super::Constrained`] says which, and gives its signature.
     Constrained = "experimental.constrained", "";
 
     Abs = "abs", "I0#b";
@@ -120,28 +123,27 @@ intrinsics! {
     UDivFix = "udiv.fix", "I00#w";
     UDivFixSat = "udiv.fix.sat", "I00#w";
 
-    ReduceAdd = "vector.reduce.add" | "experimental.vector.reduce.add", "eVI";
-    ReduceMul = "vector.reduce.mul" | "experimental.vector.reduce.mul", "eVI";
-    ReduceAnd = "vector.reduce.and" | "experimental.vector.reduce.and", "eVI";
-    ReduceOr = "vector.reduce.or" | "experimental.vector.reduce.or", "eVI";
-    ReduceXor = "vector.reduce.xor" | "experimental.vector.reduce.xor", "eVI";
-    ReduceSMax = "vector.reduce.smax" | "experimental.vector.reduce.smax", "eVI";
-    ReduceSMin = "vector.reduce.smin" | "experimental.vector.reduce.smin", "eVI";
-    ReduceUMax = "vector.reduce.umax" | "experimental.vector.reduce.umax", "eVI";
-    ReduceUMin = "vector.reduce.umin" | "experimental.vector.reduce.umin", "eVI";
-    ReduceFAdd = "vector.reduce.fadd" | "experimental.vector.reduce.v2.fadd", "eeVF";
-    ReduceFMul = "vector.reduce.fmul" | "experimental.vector.reduce.v2.fmul", "eeVF";
-    ReduceFMax = "vector.reduce.fmax" | "experimental.vector.reduce.fmax", "eVF";
-    ReduceFMin = "vector.reduce.fmin" | "experimental.vector.reduce.fmin", "eVF";
+    ReduceAdd = "vector.reduce.add", "eVI";
+    ReduceMul = "vector.reduce.mul", "eVI";
+    ReduceAnd = "vector.reduce.and", "eVI";
+    ReduceOr = "vector.reduce.or", "eVI";
+    ReduceXor = "vector.reduce.xor", "eVI";
+    ReduceSMax = "vector.reduce.smax", "eVI";
+    ReduceSMin = "vector.reduce.smin", "eVI";
+    ReduceUMax = "vector.reduce.umax", "eVI";
+    ReduceUMin = "vector.reduce.umin", "eVI";
+    ReduceFAdd = "vector.reduce.fadd", "eeVF";
+    ReduceFMul = "vector.reduce.fmul", "eeVF";
+    ReduceFMax = "vector.reduce.fmax", "eVF";
+    ReduceFMin = "vector.reduce.fmin", "eVF";
     ReduceFMaximum = "vector.reduce.fmaximum", "eVF";
     ReduceFMinimum = "vector.reduce.fminimum", "eVF";
-    VectorReverse = "vector.reverse" | "experimental.vector.reverse", "VA0";
-    VectorExtract = "vector.extract" | "experimental.vector.extract", "VAL#l";
-    VectorInsert = "vector.insert" | "experimental.vector.insert", "VA0L#l";
-    VectorSplice = "vector.splice" | "experimental.vector.splice", "VA00#w";
-    VectorInterleave = "vector.interleave2" | "experimental.vector.interleave2", "VAdd";
-    VectorDeinterleave = "vector.deinterleave2" | "experimental.vector.deinterleave2", "{dd}VA";
-    StepVector = "stepvector" | "experimental.stepvector", "VI";
+    VectorReverse = "vector.reverse", "VA0";
+    VectorExtract = "vector.extract", "VAL#l";
+    VectorInsert = "vector.insert", "VA0L#l";
+    VectorInterleave = "vector.interleave2", "VAdd";
+    VectorDeinterleave = "vector.deinterleave2", "{dd}VA";
+    StepVector = "stepvector", "VI";
     ActiveLaneMask = "get.active.lane.mask", "VBN1";
 
     MemCpy = "memcpy", "vPPN#b";
@@ -150,15 +152,14 @@ intrinsics! {
     MemSet = "memset", "vPcN#b";
     MemSetInline = "memset.inline", "vPcN#b";
     MemSetPattern = "experimental.memset.pattern", "vPAN#b";
-    /// From LLVM 22, this and the next three state their alignment as an attribute.
-    MaskedLoad = "masked.load", "VAPm0|VAP#wm0";
-    MaskedStore = "masked.store", "vVAPm|vVAP#wm";
-    MaskedGather = "masked.gather", "VAWm0|VAW#wm0";
-    MaskedScatter = "masked.scatter", "vVAWm|vVAW#wm";
+    MaskedLoad = "masked.load", "VAPm0";
+    MaskedStore = "masked.store", "vVAPm";
+    MaskedGather = "masked.gather", "VAWm0";
+    MaskedScatter = "masked.scatter", "vVAWm";
     MaskedExpandLoad = "masked.expandload", "VApm0";
     MaskedCompressStore = "masked.compressstore", "vVApm";
     PtrMask = "ptrmask", "Q0J";
-    ObjectSize = "objectsize", "NP#b#b#b|NP#b#b|NP#b";
+    ObjectSize = "objectsize", "NP#b#b#b";
     StackSave = "stacksave", "P";
     StackRestore = "stackrestore", "vP";
 
@@ -179,9 +180,8 @@ intrinsics! {
     StripInvariantGroup = "strip.invariant.group", "P0";
 
     Assume = "assume", "vb";
-    /// From LLVM 22, this and the next have no size.
-    LifetimeStart = "lifetime.start", "vP|v#lP";
-    LifetimeEnd = "lifetime.end", "vP|v#lP";
+    LifetimeStart = "lifetime.start", "vP";
+    LifetimeEnd = "lifetime.end", "vP";
     InvariantStart = "invariant.start", "p#lP";
     InvariantEnd = "invariant.end", "vp#lP";
     NoAliasScopeDecl = "experimental.noalias.scope.decl", "vM";

@@ -2,11 +2,13 @@
 
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Builder;
+use crate::intrinsics::Overloads;
 use crate::{
-    AttributeList, Block, CallSiteData, CallingConvention, FastMath, Func, Function, Linkage, Op,
-    Symbol, Type, Value,
+    AttributeList, Block, CallSiteData, CallingConvention, FastMath, Func, Function, Intrinsic,
+    Linkage, Op, Symbol, Type, Value,
 };
 
 /// What outlives the rewriting of one function.
@@ -15,6 +17,7 @@ pub(super) struct Library {
     /// The first `indexed` functions of the module, by name.
     by_name: FxHashMap<Symbol, Func>,
     indexed: usize,
+    overloads: Overloads,
     helpers: FxHashMap<Box<str>, Func>,
     /// Instructions made so far, and how many of them the size of the input accounts for.
     pub spent: usize,
@@ -32,6 +35,14 @@ impl Builder<'_> {
             args: self.body.value_list(args.iter().copied()),
         };
         self.push(op, self.module.signature(func).0)
+    }
+
+    /// Calls the overload of an intrinsic that these types select.
+    pub fn call_intrinsic(&mut self, intrinsic: Intrinsic, result: Type, args: &[Value]) -> Value {
+        let params: SmallVec<[Type; 4]> = args.iter().map(|&arg| self.type_of(arg)).collect();
+        let signature = self.module.types.function(result, &params);
+        let func = self.library.overloads.declare(self.module, intrinsic, signature);
+        self.call(func, args)
     }
 
     /// The module's function of this name, which is declared if there is none.

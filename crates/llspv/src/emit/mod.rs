@@ -5,9 +5,7 @@
 
 mod calls;
 mod function;
-// Lowers no intrinsic: `mod intrinsics;` replaces it.
-#[rustfmt::skip]
-mod intrinsics { use llspv_ir::*; use crate::writer::*; pub fn lower(_: &mut Writer, _: Intrinsic, _: &Call) -> Result<Option<Typed>> { Err(Fault::unsupported("intrinsic")) } }
+mod intrinsics;
 mod kernels;
 mod loops;
 mod memory;

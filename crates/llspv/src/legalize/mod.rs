@@ -4,13 +4,25 @@
 //! follow, and make nothing that an earlier pass removes. A function that needs no pass, as
 //! nearly all do, is read once and not touched.
 
-use llspv_ir::{Module, Result, Rewriter};
+mod operations;
+mod shapes;
+mod types;
+
+use llspv_ir::{Builder, Module, Result, Rewriter, Type, Value};
 use llspv_spirv::Target;
 
 pub(crate) fn legalize(module: &mut Module, _target: &Target) -> Result<()> {
     let mut rewriter = Rewriter::default();
-    // The passes on operations go here.
-    types::legalize(module, &mut rewriter)
+    shapes::resolve_symbols(module)?;
+    shapes::legalize_variables(module)?;
+    operations::legalize(module, &mut rewriter)?;
+    shapes::return_from_traps(module, &mut rewriter)?;
+    shapes::move_private_globals(module, &mut rewriter)?;
+    types::legalize(module, &mut rewriter)?;
+    shapes::split_oversized(module, &mut rewriter)
 }
 
-mod types;
+/// What a pass gives for a `void` instruction that no single one replaces.
+fn nothing(b: &mut Builder) -> Value {
+    b.poison(Type::I1)
+}

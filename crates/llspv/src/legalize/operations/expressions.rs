@@ -1,0 +1,78 @@
+//! Constant expressions in code become instructions, and so do aggregates that hold an address.
+
+use llspv_ir::{Block, Body, Builder, Constant, ConstantKind, EntitySet, Inst, Module, Value};
+use rustc_hash::FxHashMap;
+
+pub(super) struct Expressions {
+    computed: EntitySet<Constant>,
+    /// Where each constant was last computed, so that shared parts are computed once in a block.
+    values: FxHashMap<Constant, (Block, Value)>,
+}
+
+impl Expressions {
+    pub fn new(module: &Module) -> Self {
+        let constants = &module.constants;
+        let (mut computed, mut names_function) = (EntitySet::new(), EntitySet::new());
+        for constant in constants.handles() {
+            let (mut function, mut address) = (false, false);
+            constants.for_each_part(constant, |part| {
+                function |= names_function.contains(part);
+                address |= computed.contains(part)
+                    || matches!(constants[part].kind, ConstantKind::Global(_));
+            });
+            // Builtins look for a block's function inside constants, so those stay as they are.
+            let _ = match constants[constant].kind {
+                ConstantKind::Function(_) => names_function.insert(constant),
+                ConstantKind::Expr(_) if !function => computed.insert(constant),
+                _ if function => names_function.insert(constant),
+                _ => address && computed.insert(constant),
+            };
+        }
+        Self { computed, values: FxHashMap::default() }
+    }
+
+    #[inline]
+    pub fn occur_in(&self, body: &Body, inst: Inst) -> bool {
+        let mut found = false;
+        if !self.computed.is_empty() {
+            body.for_each_operand(inst, |value| {
+                found |= value.constant().is_some_and(|constant| self.computed.contains(constant));
+            });
+        }
+        found
+    }
+
+    pub fn forget_values(&mut self) {
+        self.values = FxHashMap::default();
+    }
+
+    pub fn compute(&mut self, b: &mut Builder, constant: Constant) -> Value {
+        if !self.computed.contains(constant) {
+            return constant.into();
+        }
+        if let Some(&(_, value)) = self.values.get(&constant).filter(|known| known.0 == b.current())
+        {
+            return value;
+        }
+        let data = b.module.constants[constant].clone();
+        let value = match data.kind {
+            ConstantKind::Expr(mut expr) => {
+                expr.op.map_operands(&mut expr.pool, &mut [], |operand| {
+                    operand.constant().map_or(operand, |part| self.compute(b, part))
+                });
+                let op =
+                    expr.op.copy_lists((&expr.pool, &[]), (&mut b.body.values, &mut b.body.edges));
+                b.push(op, data.ty)
+            }
+            ConstantKind::Aggregate(members) => {
+                members.iter().zip(0..).fold(b.poison(data.ty), |whole, (&member, index)| {
+                    let member = self.compute(b, member);
+                    b.insert(whole, member, index)
+                })
+            }
+            _ => constant.into(),
+        };
+        self.values.insert(constant, (b.current(), value));
+        value
+    }
+}

@@ -1,0 +1,186 @@
+//! Floating-point operations whose treatment of NaNs, zeros or range no instruction shares.
+
+use llspv_ir::Predicate::{FOeq, FOge, FOgt, FOle, FOlt, FUno, Slt, Uge, Ult};
+use llspv_ir::{BinaryOp, Builder, CastOp, Intrinsic as I, Type, Value};
+
+use super::integers::range;
+use super::intrinsics::apply;
+
+/// The encoding of `half`, `float` or `double`.
+#[derive(Clone, Copy)]
+struct Format {
+    /// The type of the values, scalar or vector, and that of their bits.
+    ty: Type,
+    int: Type,
+    fraction_bits: u64,
+    exponent_bits: u64,
+}
+
+impl Format {
+    fn of(b: &mut Builder, value: Value) -> Self {
+        let ty = b.type_of(value);
+        let width = b.lane_bits(ty);
+        let exponent_bits = match width {
+            16 => 5,
+            32 => 8,
+            _ => 11,
+        };
+        Self {
+            ty,
+            int: b.int_like(width, ty),
+            fraction_bits: width - 1 - exponent_bits,
+            exponent_bits,
+        }
+    }
+
+    fn sign(self) -> u64 {
+        1 << (self.fraction_bits + self.exponent_bits)
+    }
+
+    fn bias(self) -> u64 {
+        (1 << (self.exponent_bits - 1)) - 1
+    }
+
+    fn least_normal(self) -> u64 {
+        1 << self.fraction_bits
+    }
+
+    fn infinity(self) -> u64 {
+        self.sign() - self.least_normal()
+    }
+
+    fn quiet_nan(self) -> u64 {
+        self.infinity() + self.least_normal() / 2
+    }
+
+    /// Infinity, if the format does not reach that far.
+    fn power_of_two(self, exponent: u64) -> u64 {
+        (self.bias() + exponent).min(2 * self.bias() + 1) << self.fraction_bits
+    }
+}
+
+pub(super) fn extreme(b: &mut Builder, intrinsic: I, mut x: Value, mut y: Value) -> Value {
+    let format = Format::of(b, x);
+    if matches!(intrinsic, I::MaximumNum | I::MinimumNum) {
+        let (x_is_nan, y_is_nan) = (b.icmp(FUno, x, x), b.icmp(FUno, y, y));
+        (x, y) = (b.select(x_is_nan, y, x), b.select(y_is_nan, x, y));
+    }
+    let greatest = matches!(intrinsic, I::Maximum | I::MaximumNum);
+    let first_wins = b.icmp(if greatest { FOgt } else { FOlt }, x, y);
+    let winner = b.select(first_wins, x, y);
+    // Equal numbers differ only if they are the two zeros, and then only in the sign bit.
+    let [x_bits, y_bits] = [x, y].map(|operand| b.bitcast(operand, format.int));
+    let tie = b.binary(if greatest { BinaryOp::And } else { BinaryOp::Or }, x_bits, y_bits);
+    let (equal, tie) = (b.icmp(FOeq, x, y), b.bitcast(tie, format.ty));
+    let ordered = b.select(equal, tie, winner);
+    let (unordered, nan) = (b.icmp(FUno, x, y), b.int(format.ty, format.quiet_nan()));
+    b.select(unordered, nan, ordered)
+}
+
+/// The product flushes a subnormal if the device does, but a driver may not quiet a NaN by it.
+pub(super) fn canonicalize(b: &mut Builder, x: Value) -> Value {
+    let format = Format::of(b, x);
+    let product = b.binary(BinaryOp::FMul, x, format.power_of_two(0));
+    let (is_nan, nan) = (b.icmp(FUno, x, x), b.int(format.ty, format.quiet_nan()));
+    b.select(is_nan, nan, product)
+}
+
+/// Each class is a range of encodings, so neighbouring ones are tested together.
+pub(super) fn is_in_class(b: &mut Builder, x: Value, classes: u64) -> Value {
+    let format = Format::of(b, x);
+    let infinity = format.infinity();
+    let bounds =
+        [0, 1, format.least_normal(), infinity, infinity + 1, format.quiet_nan(), format.sign()];
+    // The bits of `classes` for zero, subnormal, normal, infinite, signalling and quiet.
+    let [positive, negative] = [[6, 7, 8, 9, 0, 1], [5, 4, 3, 2, 0, 1]]
+        .map(|bits| bits.map(|bit| classes >> bit & 1 != 0));
+    let bits = b.bitcast(x, format.int);
+    let (tested, signs) = if positive == negative {
+        (b.and(bits, format.sign() - 1), &[(positive, 0)][..])
+    } else {
+        (bits, &[(positive, 0), (negative, format.sign())][..])
+    };
+    let truth = b.int_like(1, format.ty);
+    let mut found = b.zero(truth);
+    for (wanted, sign) in signs {
+        let mut next = 0;
+        for run in wanted.chunk_by(|a, b| a == b) {
+            let (start, end) = (bounds[next], bounds[next + run.len()]);
+            next += run.len();
+            if run[0] {
+                let distance = b.sub(tested, sign + start);
+                let inside = b.icmp(Ult, distance, end - start);
+                found = b.or(found, inside);
+            }
+        }
+    }
+    found
+}
+
+pub(super) fn frexp(b: &mut Builder, ty: Type, x: Value) -> Value {
+    let format = Format::of(b, x);
+    let bits = b.bitcast(x, format.int);
+    let magnitude = b.and(bits, format.sign() - 1);
+    // A subnormal is shifted until its leading one is where the implicit one would be.
+    let (defined_at_zero, normal_zeros) =
+        (b.int(Type::I1, 0), b.int(format.int, format.exponent_bits));
+    let zeros = apply(b, I::Ctlz, &[magnitude, defined_at_zero]);
+    let shift = apply(b, I::USubSat, &[zeros, normal_zeros]);
+    let normal = b.shl(magnitude, shift);
+    let (biased, bias) = (b.lshr(normal, format.fraction_bits), b.add(shift, format.bias() - 1));
+    let exponent = b.sub(biased, bias);
+    let (sign, fraction) = (b.and(bits, format.sign()), b.and(normal, format.least_normal() - 1));
+    let signed_half = b.or(sign, (format.bias() - 1) << format.fraction_bits);
+    let scaled = b.or(signed_half, fraction);
+
+    let above_zero = b.sub(magnitude, 1);
+    let is_special = b.icmp(Uge, above_zero, format.infinity() - 1);
+    let zero = b.zero(format.int);
+    let (scaled, exponent) =
+        (b.select(is_special, bits, scaled), b.select(is_special, zero, exponent));
+    let exponent_type = b.module.types.member(ty, 1).expect("the result is a pair");
+    let pair = [b.bitcast(scaled, format.ty), b.sext(exponent, exponent_type)];
+    b.compose(ty, &pair)
+}
+
+pub(super) fn modf(b: &mut Builder, ty: Type, x: Value) -> Value {
+    let whole = apply(b, I::Trunc, &[x]);
+    // Subtracting would make a NaN of an infinity, and lose the sign of a zero.
+    let (is_whole, zero) = (b.icmp(FOeq, x, whole), b.zero(b.type_of(x)));
+    let difference = b.binary(BinaryOp::FSub, x, whole);
+    let fraction = b.select(is_whole, zero, difference);
+    let fraction = apply(b, I::CopySign, &[fraction, x]);
+    b.compose(ty, &[fraction, whole])
+}
+
+pub(super) fn to_saturated(b: &mut Builder, signed: bool, x: Value, ty: Type) -> Value {
+    let (format, width) = (Format::of(b, x), b.lane_bits(ty));
+    let limit = format.power_of_two(width - u64::from(signed));
+    let floor = if signed { format.sign() | limit } else { 0 };
+    let (too_high, too_low) = (b.icmp(FOge, x, limit), b.icmp(FOle, x, floor));
+    // Converting a number that is out of range is undefined in SPIR-V, even if it is not used.
+    let (under_limit, over_floor) = (b.icmp(FOlt, x, limit), b.icmp(FOgt, x, floor));
+    let in_range = b.and(under_limit, over_floor);
+    let safe = b.select(in_range, x, 0);
+    let converted = b.cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, safe, ty);
+    let [least, greatest] = range(b, signed, width, ty);
+    let bounded_below = b.select(too_low, least, converted);
+    b.select(too_high, greatest, bounded_below)
+}
+
+/// The next float after `x`, away from zero in the lanes of `outwards` and towards it in those
+/// of `inwards`.
+pub(super) fn nudge(b: &mut Builder, x: Value, outwards: Value, inwards: Value) -> Value {
+    let format = Format::of(b, x);
+    let bits = b.bitcast(x, format.int);
+    let (up, down) = (b.zext(outwards, format.int), b.zext(inwards, format.int));
+    let raised = b.add(bits, up);
+    let bits = b.sub(raised, down);
+    b.bitcast(bits, format.ty)
+}
+
+pub(super) fn sign_is_set(b: &mut Builder, x: Value) -> Value {
+    let format = Format::of(b, x);
+    let bits = b.bitcast(x, format.int);
+    b.icmp(Slt, bits, 0)
+}

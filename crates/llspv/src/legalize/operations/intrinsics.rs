@@ -1,0 +1,241 @@
+//! Which expansion each intrinsic gets when it has no direct form.
+
+use llspv_ir::{
+    AttributeList, BinaryOp, Builder, CastOp, ConstantKind, FastMath, Fault, Intrinsic as I, Op,
+    Result, Symbol, Type, Value, print,
+};
+
+use super::{bits, constrained, floats, integers, masked, memory, vectors};
+use crate::direct::{IntrinsicCall, is_number};
+use crate::legalize::nothing;
+
+/// What replaces a call of the input, unless it stays.
+pub(super) fn expand(
+    b: &mut Builder,
+    name: Symbol,
+    call: IntrinsicCall,
+    attributes: AttributeList,
+) -> Result<Option<Value>> {
+    if call.form(b.module, &b.body).is_some() {
+        return Ok(None);
+    }
+    let IntrinsicCall { intrinsic, ty, args, .. } = call;
+    let aligns = [0, 1].map(|index| b.module.attributes.of_param(attributes, index).align);
+    Ok(Some(match intrinsic {
+        // A trap ends its callers too, which takes a pass over the whole module.
+        I::Trap | I::UbsanTrap => return Ok(None),
+        I::MemCpy | I::MemCpyInline | I::MemMove => memory::transfer(b, intrinsic, args, aligns),
+        I::MemSet | I::MemSetInline => memory::set(b, args, aligns[0]),
+        I::MemSetPattern => memory::set_pattern(b, args, aligns[0]),
+        I::MaskedLoad | I::MaskedGather | I::MaskedExpandLoad => masked::load(b, call, aligns[0])?,
+        I::MaskedStore | I::MaskedScatter | I::MaskedCompressStore => {
+            masked::store(b, call, aligns[1])?
+        }
+        I::PtrMask => memory::mask_pointer(b, args[0], args[1]),
+        I::ObjectSize => memory::object_size(b, ty, args),
+        I::VectorReverse
+        | I::VectorExtract
+        | I::VectorInsert
+        | I::VectorInterleave
+        | I::VectorDeinterleave => vectors::rearrange(b, call)?,
+        I::StepVector => vectors::steps(b, ty),
+        I::ActiveLaneMask => vectors::active_lanes(b, ty, args[0], args[1]),
+        I::IsConstant => {
+            let known = args[0].constant().is_some_and(|constant| {
+                !matches!(
+                    b.module.constants[constant].kind,
+                    ConstantKind::Global(_) | ConstantKind::Function(_) | ConstantKind::Expr(_)
+                )
+            });
+            b.int(ty, known.into())
+        }
+        I::AllowRuntimeCheck | I::AllowUbsanCheck => b.int(ty, 1),
+        // Every variable lives as long as its function, so there is no stack pointer to keep.
+        I::StackSave | I::InvariantStart => b.zero(ty),
+        I::Expect
+        | I::ExpectWithProbability
+        | I::ArithmeticFence
+        | I::SsaCopy
+        | I::Annotation
+        | I::PtrAnnotation
+        | I::LaunderInvariantGroup
+        | I::StripInvariantGroup => args[0],
+        _ if ty == Type::VOID => nothing(b),
+        _ => {
+            check_numbers(b, call)?;
+            match intrinsic {
+                I::Constrained
+                | I::ConstrainedSiToFp
+                | I::ConstrainedUiToFp
+                | I::ConstrainedFpTrunc
+                | I::FpTruncRound => constrained::expand(b, name, call)?,
+                _ => evaluate(b, call),
+            }
+        }
+    }))
+}
+
+/// Refuses what [`evaluate`] cannot compute.
+pub(super) fn check_numbers(b: &Builder, call: IntrinsicCall) -> Result<()> {
+    let types = &b.module.types;
+    let scalars =
+        call.args.iter().map(|&arg| b.type_of(arg)).chain([call.ty]).map(|ty| types.scalar(ty));
+    let mut refused = scalars.filter(|&ty| {
+        let long_exponent = call.intrinsic == I::Powi && types.int_bits(ty) > Some(32);
+        long_exponent || types.is_float(ty) && !is_number(types, ty)
+    });
+    refused.next().map_or(Ok(()), |ty| {
+        let (name, ty) = (call.intrinsic.name(), print::ty(b.module, ty));
+        Err(Fault::unsupported(format!("SPIR-V cannot compute `llvm.{name}` on `{ty}`")))
+    })
+}
+
+/// An arithmetic intrinsic whose result has the type of its first argument.
+pub(super) fn apply(b: &mut Builder, intrinsic: I, args: &[Value]) -> Value {
+    let (ty, math) = (b.type_of(args[0]), FastMath::empty());
+    evaluate(b, IntrinsicCall { intrinsic, ty, math, args })
+}
+
+/// An arithmetic intrinsic: its call if that has a direct form, and otherwise its expansion.
+pub(super) fn evaluate(b: &mut Builder, call: IntrinsicCall) -> Value {
+    let IntrinsicCall { intrinsic, ty, math, args, .. } = call;
+    if call.form(b.module, &b.body).is_some() {
+        let value = b.call_intrinsic(intrinsic, ty, args);
+        return with_math(b, value, math);
+    }
+    let (x, y) = (args[0], args[1.min(args.len() - 1)]);
+    let exponent_fits = b.lane_bits(b.type_of(y)) == 32;
+    match intrinsic {
+        I::Abs => integers::abs(b, x),
+        I::SMax | I::SMin | I::UMax | I::UMin => integers::extreme(b, intrinsic, x, y),
+        I::SCmp | I::UCmp => integers::order(b, intrinsic == I::SCmp, ty, x, y),
+        I::SAddOverflow
+        | I::SSubOverflow
+        | I::SMulOverflow
+        | I::UAddOverflow
+        | I::USubOverflow
+        | I::UMulOverflow => {
+            let pair = integers::with_overflow(b, intrinsic, x, y);
+            b.compose(ty, &pair)
+        }
+        I::SAddSat | I::SSubSat | I::SShlSat | I::UAddSat | I::USubSat | I::UShlSat => {
+            integers::saturating(b, intrinsic, x, y)
+        }
+        I::SMulFix
+        | I::SMulFixSat
+        | I::SDivFix
+        | I::SDivFixSat
+        | I::UMulFix
+        | I::UMulFixSat
+        | I::UDivFix
+        | I::UDivFixSat => integers::fixed_point(b, intrinsic, args),
+        I::Ctlz | I::Cttz | I::CtPop if !is_number(&b.module.types, b.module.types.scalar(ty)) => {
+            bits::count(b, intrinsic, args)
+        }
+        I::BitReverse => bits::reverse(b, x, 1),
+        I::BSwap => bits::reverse(b, x, 8),
+        I::Fshl | I::Fshr => bits::funnel_shift(b, intrinsic == I::Fshl, args),
+        I::ClMul => bits::carryless_product(b, x, y),
+
+        I::Maximum | I::Minimum | I::MaximumNum | I::MinimumNum => {
+            floats::extreme(b, intrinsic, x, y)
+        }
+        I::Canonicalize => floats::canonicalize(b, x),
+        I::IsFpClass => floats::is_in_class(b, x, b.known(y).unwrap_or(0)),
+        I::Frexp => floats::frexp(b, ty, x),
+        I::Modf => floats::modf(b, ty, x),
+        I::Ldexp | I::Powi if !exponent_fits => {
+            let exponent = b.int_like(32, b.type_of(y));
+            let args = &[x, integers::narrow_saturating(b, true, y, exponent)];
+            evaluate(b, IntrinsicCall { args, ..call })
+        }
+        I::LRint | I::LlRint | I::LRound | I::LlRound => {
+            let rounding =
+                if matches!(intrinsic, I::LRint | I::LlRint) { I::Rint } else { I::Round };
+            let whole = apply(b, rounding, &[x]);
+            b.cast(CastOp::FpToSi, whole, ty)
+        }
+        I::FpToSiSat | I::FpToUiSat => floats::to_saturated(b, intrinsic == I::FpToSiSat, x, ty),
+        I::ConvertFromFp16 => {
+            let half = b.bitcast(x, Type::HALF);
+            b.cast(CastOp::FpExt, half, ty)
+        }
+        I::ConvertToFp16 => {
+            let half = b.cast(CastOp::FpTrunc, x, Type::HALF);
+            b.bitcast(half, ty)
+        }
+        _ => reduce(b, call).unwrap_or_else(|| by_lanes(b, call)),
+    }
+}
+
+/// Gives a call or an arithmetic instruction that was just made its fast-math flags.
+pub(super) fn with_math(b: &mut Builder, value: Value, flags: FastMath) -> Value {
+    let op = value.inst().map(|inst| &mut b.body.insts[inst].op);
+    if let Some(Op::Call { math, .. } | Op::Binary { math, .. }) = op {
+        *math = flags;
+    }
+    value
+}
+
+/// Combines the lanes in order, as the floating-point reductions must.
+fn reduce(b: &mut Builder, call: IntrinsicCall) -> Option<Value> {
+    enum By {
+        Op(BinaryOp),
+        Call(I),
+    }
+    let by = match call.intrinsic {
+        I::ReduceAdd => By::Op(BinaryOp::Add),
+        I::ReduceMul => By::Op(BinaryOp::Mul),
+        I::ReduceAnd => By::Op(BinaryOp::And),
+        I::ReduceOr => By::Op(BinaryOp::Or),
+        I::ReduceXor => By::Op(BinaryOp::Xor),
+        I::ReduceFAdd => By::Op(BinaryOp::FAdd),
+        I::ReduceFMul => By::Op(BinaryOp::FMul),
+        I::ReduceSMax => By::Call(I::SMax),
+        I::ReduceSMin => By::Call(I::SMin),
+        I::ReduceUMax => By::Call(I::UMax),
+        I::ReduceUMin => By::Call(I::UMin),
+        I::ReduceFMax => By::Call(I::MaxNum),
+        I::ReduceFMin => By::Call(I::MinNum),
+        I::ReduceFMaximum => By::Call(I::Maximum),
+        I::ReduceFMinimum => By::Call(I::Minimum),
+        _ => return None,
+    };
+    let terms: Vec<Value> = call.args.iter().flat_map(|&arg| b.members(arg)).collect();
+    terms.into_iter().reduce(|total, term| match by {
+        By::Op(op) if op.is_float() => {
+            let next = b.binary(op, total, term);
+            with_math(b, next, call.math)
+        }
+        By::Op(op) => b.binary(op, total, term),
+        By::Call(intrinsic) => {
+            evaluate(b, IntrinsicCall { intrinsic, args: &[total, term], ..call })
+        }
+    })
+}
+
+/// One call for each lane, where only the number of lanes stands in the way of a direct form.
+fn by_lanes(b: &mut Builder, call: IntrinsicCall) -> Value {
+    let types = &mut b.module.types;
+    let pair = types.is_aggregate(call.ty).then(|| types.member(call.ty, 0)).flatten();
+    let vector = pair.unwrap_or(call.ty);
+    let lanes = types.lanes(vector).expect("every scalar overload has a form or an expansion");
+    let scalar = types.scalar(vector);
+    let ty = if pair.is_some() { types.tuple(&[scalar; 2]) } else { scalar };
+    let mut lane = |index| {
+        let of_lane = |&arg: &Value| match b.module.types.lanes(b.type_of(arg)) {
+            Some(_) => b.extract(arg, index),
+            None => arg,
+        };
+        let args: &Vec<Value> = &call.args.iter().map(of_lane).collect();
+        evaluate(b, IntrinsicCall { ty, args, ..call })
+    };
+    let mut members: Vec<Value> = (0..lanes).map(&mut lane).collect();
+    if pair.is_some() {
+        members = Vec::from([0, 1].map(|field| {
+            let lanes: Vec<Value> = members.iter().map(|&pair| b.extract(pair, field)).collect();
+            b.compose(vector, &lanes)
+        }));
+    }
+    b.compose(call.ty, &members)
+}

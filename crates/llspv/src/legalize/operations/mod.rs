@@ -1,0 +1,110 @@
+//! Expands the operations that SPIR-V has no instruction for.
+
+mod atomics;
+mod bits;
+mod calls;
+mod constrained;
+mod expressions;
+mod floats;
+mod integers;
+mod intrinsics;
+mod masked;
+mod memory;
+mod vectors;
+
+use llspv_ir::{
+    Body, Builder, Constant, Fault, Func, Inst, Intrinsic, Module, Op, Pass, Result, Rewriter,
+    SecondaryMap, Step, Symbol, Value,
+};
+use smallvec::SmallVec;
+
+use self::expressions::Expressions;
+pub(super) use self::memory::is_on_stack;
+use super::nothing;
+use crate::direct::IntrinsicCall;
+
+pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
+    let mut pass = Operations::new(module);
+    for func in module.functions.keys() {
+        let Some(body) = &module.functions[func].body else { continue };
+        if body.insts.keys().any(|inst| pass.affects(module, body, inst)) {
+            pass.expressions.forget_values();
+            rewriter.rewrite(module, func, &mut pass)?;
+        }
+    }
+    Ok(())
+}
+
+struct Operations {
+    intrinsics: SecondaryMap<Func, Option<Intrinsic>>,
+    expressions: Expressions,
+    /// The tag of a bundle of the call that comes next.
+    bundle: Option<Symbol>,
+}
+
+impl Operations {
+    fn new(module: &Module) -> Self {
+        let mut intrinsics = SecondaryMap::with_capacity(module.functions.len());
+        module.functions.keys().for_each(|func| intrinsics[func] = module.intrinsic(func));
+        Self { intrinsics, expressions: Expressions::new(module), bundle: None }
+    }
+
+    #[inline]
+    fn affects(&self, module: &Module, body: &Body, inst: Inst) -> bool {
+        let expands = match body[inst].op {
+            Op::Bundle { .. } => true,
+            Op::Call { math, site, callee, args } => {
+                module.constants.function(callee).is_some_and(|func| {
+                    let ty = body[inst].ty;
+                    match self.intrinsics[func] {
+                        Some(intrinsic) => IntrinsicCall { intrinsic, ty, math, args: &body[args] }
+                            .form(module, body)
+                            .is_none(),
+                        None => calls::is_mismatched(module, site, func),
+                    }
+                })
+            }
+            op => atomics::needs_expansion(module, body, op, body[inst].ty),
+        };
+        expands || self.expressions.occur_in(body, inst)
+    }
+}
+
+impl Pass for Operations {
+    fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
+        Ok(self.expressions.compute(b, constant))
+    }
+
+    fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
+        let (math, site, callee, args) = match step.op {
+            Op::Call { math, site, callee, args } => (math, site, callee, args),
+            Op::Bundle { tag, .. } => {
+                self.bundle = Some(tag);
+                return Ok(Some(nothing(b)));
+            }
+            op if atomics::needs_expansion(b.module, &b.body, op, step.ty) => {
+                return atomics::expand(b, op, step.ty).map(Some);
+            }
+            _ => return Ok(None),
+        };
+        let func = b.module.constants.function(callee);
+        let intrinsic = func.and_then(|func| self.intrinsics[func]);
+        if let Some(tag) = self.bundle.take().filter(|_| intrinsic != Some(Intrinsic::Assume)) {
+            let tag = b.module.symbols.display(tag);
+            return Err(Fault::unsupported(format!("SPIR-V has no operand bundle \"{tag}\"")));
+        }
+        let Some(func) = func else { return Ok(None) };
+        let args = &SmallVec::<[Value; 8]>::from_slice(&b.body[args]);
+        match intrinsic {
+            Some(intrinsic) => {
+                let name = b.module.functions[func].name;
+                let call = IntrinsicCall { intrinsic, ty: step.ty, math, args };
+                intrinsics::expand(b, name, call, b.module.attributes[site].attributes)
+            }
+            None if calls::is_mismatched(b.module, site, func) => {
+                calls::adapt(b, func, step.ty, args).map(Some)
+            }
+            None => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Makes every pointer of address space 0 generic, so that it can point to a global as well as to
+//! a variable. What other modules and the host see of a function stays as it was.
+
+use llspv_ir::{
+    Builder, CastOp, Fault, Func, Module, Op, Pass, Result, Rewriter, SecondaryMap, Step, Type,
+    TypeData, Value,
+};
+
+use super::inner::{copy_byval_arguments, split};
+use super::private::call_new_overload;
+use super::substitute::{Substitution, cast_address};
+use super::symbols::relocate;
+use crate::legalize::operations::{self, is_on_stack};
+use crate::writer::space;
+
+pub(super) fn flatten(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
+    let mut substitution = Substitution::default();
+    for old in module.types.handles() {
+        let new = with_generic_pointers(module, &substitution, old);
+        substitution.types.insert(old, new);
+    }
+    let generic = module.types.pointer(space::GENERIC);
+    for global in module.globals.keys() {
+        let data = &mut module.globals[global];
+        data.value_type = substitution.ty(data.value_type);
+        if data.space == space::PRIVATE {
+            let [old, new] = relocate(module, global, space::GLOBAL);
+            substitution.constants.insert(old, cast_address(module, new, generic));
+        }
+    }
+    substitution.apply(module)?;
+    let mut inner = SecondaryMap::new();
+    for func in module.functions.keys() {
+        let function = &module.functions[func];
+        let signature = substitution.ty(function.signature);
+        if function.body.is_some() && signature != function.signature {
+            inner[func] = Some(split(module, func, signature));
+        }
+    }
+    for func in module.functions.keys() {
+        let is_outer = inner[func].is_some();
+        rewriter.rewrite(
+            module,
+            func,
+            &mut Flatten { substitution: &substitution, inner: &inner, is_outer },
+        )?;
+    }
+    // The addresses of the globals are constant expressions now.
+    operations::legalize(module, rewriter)
+}
+
+/// `done` has the parts of the type already.
+fn with_generic_pointers(module: &mut Module, done: &Substitution, ty: Type) -> Type {
+    let mut data = module.types[ty].clone();
+    let update = |part: &mut Type| *part = done.ty(*part);
+    match &mut data {
+        TypeData::Pointer(space @ space::PRIVATE) => *space = space::GENERIC,
+        TypeData::Vector { element, .. } | TypeData::Array { element, .. } => update(element),
+        TypeData::Struct { fields, .. } => fields.iter_mut().for_each(update),
+        TypeData::Function { result, params, .. } => {
+            params.iter_mut().chain([result]).for_each(update)
+        }
+        _ => {}
+    }
+    module.types.intern(data)
+}
+
+struct Flatten<'a> {
+    substitution: &'a Substitution,
+    inner: &'a SecondaryMap<Func, Option<Func>>,
+    /// Whether the function keeps its types, and only calls its inner one.
+    is_outer: bool,
+}
+
+impl Pass for Flatten<'_> {
+    fn ty(&mut self, _: &mut Module, ty: Type) -> Result<Type> {
+        Ok(if self.is_outer { ty } else { self.substitution.ty(ty) })
+    }
+
+    fn instruction(&mut self, b: &mut Builder, mut step: Step) -> Result<Option<Value>> {
+        let value = match &mut step.op {
+            Op::Alloca { allocated, .. } => {
+                *allocated = self.substitution.ty(*allocated);
+                b.push(step.op, step.old[step.inst].ty)
+            }
+            Op::Gep { source, .. } => {
+                *source = self.substitution.ty(*source);
+                b.push(step.op, step.ty)
+            }
+            Op::Cast { op: CastOp::AddrSpaceCast, value, .. } => *value,
+            &mut Op::Call { callee, args, .. } => match b.module.constants.function(callee) {
+                Some(func) if b.module.intrinsic(func).is_some() => {
+                    return Ok(call_new_overload(b, step));
+                }
+                Some(func) => self.call(b, func, step, b.body[args].to_vec())?,
+                None => return Ok(None),
+            },
+            _ => return Ok(None),
+        };
+        if step.ty == Type::VOID { Ok(Some(value)) } else { convert(b, value, step.ty).map(Some) }
+    }
+}
+
+impl Flatten<'_> {
+    fn call(&self, b: &mut Builder, func: Func, step: Step, mut args: Vec<Value>) -> Result<Value> {
+        let callee = self.inner[func].unwrap_or(func);
+        let params = b.module.signature(callee).1.to_vec();
+        for (arg, &param) in args.iter_mut().zip(&params) {
+            if callee == func
+                && b.type_of(*arg) != param
+                && !b.is_zero(*arg)
+                && !is_on_stack(b, *arg)
+            {
+                let name = b.module.symbols.display(b.module.functions[func].name);
+                return Err(Fault::unsupported(format!(
+                    "`{name}` takes a private pointer, but this one may point to a global in address space 0"
+                )).note("declare such globals in address space 1 or 2"));
+            }
+            *arg = convert(b, *arg, param)?;
+        }
+        if callee != func {
+            copy_byval_arguments(b, func, &mut args);
+            return Ok(b.call(callee, &args));
+        }
+        let mut op = step.op;
+        if let Op::Call { args: list, .. } = &mut op {
+            *list = b.body.value_list(args);
+        }
+        Ok(b.push(op, step.old[step.inst].ty))
+    }
+}
+
+/// Casts the pointers in a value to those of `ty`.
+fn convert(b: &mut Builder, value: Value, ty: Type) -> Result<Value> {
+    if b.type_of(value) == ty || !b.module.types.is_aggregate(ty) {
+        return Ok(b.cast(CastOp::AddrSpaceCast, value, ty));
+    }
+    b.reserve(b.module.types.member_count(ty).unwrap_or(0))?;
+    let mut members = b.members(value);
+    for (member, index) in members.iter_mut().zip(0..) {
+        *member = convert(b, *member, b.module.types.member(ty, index).expect("it has as many"))?;
+    }
+    Ok(b.compose(ty, &members))
+}

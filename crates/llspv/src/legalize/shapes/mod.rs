@@ -1,0 +1,16 @@
+//! The passes on what a module is made of: its symbols, its variables and its sizes.
+
+mod flatten;
+mod inner;
+mod oversized;
+mod private;
+mod substitute;
+mod symbols;
+mod traps;
+mod variables;
+
+pub(super) use oversized::split_oversized;
+pub(super) use private::move_private_globals;
+pub(super) use symbols::resolve_symbols;
+pub(super) use traps::return_from_traps;
+pub(super) use variables::legalize_variables;

@@ -1,0 +1,184 @@
+//! Globals in address space 0, which in SPIR-V is a function's own and cannot hold them.
+//!
+//! They move to constant or global memory. If their addresses are only indexed and accessed, the
+//! few pointers to them move along. Otherwise any private pointer might be one: see `flatten`.
+
+use llspv_ir::{
+    Body, Builder, CallSiteData, CastOp, Cfg, Constant, ConstantKind, EntitySet, Global, Inst,
+    Intrinsic, Module, Op, Pass, Result, Rewriter, SecondaryMap, Step, Value, ValueKind,
+};
+
+use super::flatten::flatten;
+use super::symbols::{discard, relocate};
+use crate::legalize::nothing;
+use crate::writer::space;
+
+/// The most that is done with a global's address.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Use {
+    #[default]
+    None,
+    Read,
+    /// It is written or cast, which constant memory does not allow.
+    Access,
+    Escape,
+}
+
+pub(in crate::legalize) fn move_private_globals(
+    module: &mut Module,
+    rewriter: &mut Rewriter,
+) -> Result<()> {
+    let globals: Vec<Global> = module
+        .globals
+        .keys()
+        .filter(|&global| module.globals[global].space == space::PRIVATE)
+        .collect();
+    if globals.is_empty() {
+        return Ok(());
+    }
+    let mut uses = Uses { module, most: SecondaryMap::new(), seen: EntitySet::new() };
+    module.globals.values().flat_map(|global| global.initializer).for_each(|it| uses.escape(it));
+    let users: Vec<_> = module
+        .functions
+        .keys()
+        .filter(|&func| module.functions[func].body.as_ref().is_some_and(|body| uses.scan(body)))
+        .collect();
+    let most = uses.most;
+    if globals.iter().any(|&global| most[global] == Use::Escape) {
+        return flatten(module, rewriter);
+    }
+    for global in globals {
+        let data = &module.globals[global];
+        match most[global] {
+            Use::None if data.linkage.is_discardable() => discard(module, global),
+            Use::Read if data.is_constant && data.linkage.is_local() => {
+                _ = relocate(module, global, space::CONSTANT)
+            }
+            _ => _ = relocate(module, global, space::GLOBAL),
+        }
+    }
+    users.into_iter().try_for_each(|func| rewriter.rewrite(module, func, &mut Follow))
+}
+
+struct Uses<'a> {
+    module: &'a Module,
+    most: SecondaryMap<Global, Use>,
+    /// The constants whose globals are known to escape.
+    seen: EntitySet<Constant>,
+}
+
+impl Uses<'_> {
+    fn escape(&mut self, constant: Constant) {
+        let constants = &self.module.constants;
+        if let ConstantKind::Global(global) = constants[constant].kind {
+            self.most[global] = Use::Escape;
+        } else if self.seen.insert(constant) {
+            constants.for_each_part(constant, |part| self.escape(part));
+        }
+    }
+
+    /// Notes what a body does with private globals, and says whether it names any.
+    fn scan(&mut self, body: &Body) -> bool {
+        let (mut cfg, mut found) = (Cfg::default(), false);
+        cfg.compute(body);
+        let mut roots = SecondaryMap::<Inst, Option<Global>>::new();
+        let reachable = cfg.reverse_postorder().iter().flat_map(|&block| body.block_insts(block));
+        // The second round sees what phis take from further on, and what can never run.
+        for inst in reachable.chain(body.insts.keys()) {
+            let mut place = 0;
+            body.for_each_operand(inst, |operand| {
+                let root = match operand.kind() {
+                    ValueKind::Inst(operand) => roots[operand],
+                    ValueKind::Constant(constant) => self.named_by(constant),
+                };
+                if let Some(global) = root {
+                    found = true;
+                    self.most[global] = self.most[global].max(self.use_by(body, inst, place));
+                    roots[inst] = root.filter(|_| matches!(body[inst].op, Op::Gep { .. }));
+                }
+                place += 1;
+            });
+        }
+        found
+    }
+
+    fn named_by(&mut self, constant: Constant) -> Option<Global> {
+        let ConstantKind::Global(global) = self.module.constants[constant].kind else {
+            self.escape(constant);
+            return None;
+        };
+        Some(global).filter(|&global| self.module.globals[global].space == space::PRIVATE)
+    }
+
+    fn use_by(&self, body: &Body, inst: Inst, place: usize) -> Use {
+        let (types, ty) = (&self.module.types, body[inst].ty);
+        match (body[inst].op, place) {
+            (Op::Gep { .. }, 0) if types.lanes(ty).is_none() => Use::Read,
+            (Op::Load { access, .. }, _) if !access.is_atomic() => Use::Read,
+            (Op::Load { .. } | Op::AtomicRmw { .. } | Op::CmpXchg { .. }, 0)
+            | (Op::Store { .. }, 1) => Use::Access,
+            (Op::Cast { op: CastOp::AddrSpaceCast, .. }, _) => Use::Access,
+            (Op::Call { callee, .. }, _) => {
+                match self
+                    .module
+                    .constants
+                    .function(callee)
+                    .and_then(|func| self.module.intrinsic(func))
+                {
+                    // The source of a copy.
+                    Some(_) if place == 2 => Use::Read,
+                    Some(_) => Use::Access,
+                    None => Use::Escape,
+                }
+            }
+            _ => Use::Escape,
+        }
+    }
+}
+
+/// Gives what is computed from a global that has moved its new address space.
+struct Follow;
+
+impl Pass for Follow {
+    fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
+        Ok(match b.module.constants[constant].kind {
+            ConstantKind::Global(global) => b.module.global_address(global).into(),
+            _ => constant.into(),
+        })
+    }
+
+    fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
+        Ok(match step.op {
+            Op::Gep { base, .. } if b.module.types.lanes(step.ty).is_none() => {
+                Some(b.push(step.op, b.type_of(base)))
+            }
+            Op::Cast { op: op @ CastOp::AddrSpaceCast, value, .. } => {
+                Some(b.cast(op, value, step.ty))
+            }
+            _ => call_new_overload(b, step),
+        })
+    }
+}
+
+/// Repeats a call of an intrinsic with the overload that its arguments now need.
+pub(super) fn call_new_overload(b: &mut Builder, step: Step) -> Option<Value> {
+    let Op::Call { site, callee, args, .. } = step.op else { return None };
+    let intrinsic = b.module.intrinsic(b.module.constants.function(callee)?)?;
+    let args = b.body[args].to_vec();
+    if !args.iter().any(|&arg| b.module.types.holds_pointer(b.type_of(arg))) {
+        return None;
+    }
+    if !matches!(intrinsic, Intrinsic::MemCpy | Intrinsic::MemCpyInline) {
+        // The others that take pointers are hints.
+        return Some(nothing(b));
+    }
+    let attributes = b.module.attributes[site].attributes;
+    let call = b.call_intrinsic(intrinsic, step.ty, &args);
+    if let Op::Call { site, .. } = &mut b.body.insts[call.inst()?].op {
+        *site = b
+            .module
+            .attributes
+            .call_site(CallSiteData { attributes, ..b.module.attributes[*site] });
+    }
+    Some(call)
+}

@@ -1,0 +1,96 @@
+//! Aliases, LLVM's own globals, and globals in the generic address space.
+
+use llspv_ir::{
+    AddressSpace, Alias, Constant, ConstantKind, Fault, Function, Global, GlobalVariable, Linkage,
+    Module, Result, Site, Symbol, Type,
+};
+
+use super::inner::forward;
+use super::substitute::{Substitution, cast_address};
+use crate::writer::space;
+
+pub(in crate::legalize) fn resolve_symbols(module: &mut Module) -> Result<()> {
+    let mut substitution = Substitution::default();
+    for global in module.globals.keys() {
+        let data = &module.globals[global];
+        let is_empty = module.types.member_count(data.value_type) == Some(0);
+        match &module.symbols[data.name] {
+            b"llvm.global_ctors" | b"llvm.global_dtors" if !is_empty => {
+                let message = "SPIR-V has no functions that run when a program starts or ends";
+                return Err(Fault::unsupported(message).at(Site::Global(global)));
+            }
+            // These lists speak to the linker and to tools, and no code reads them.
+            b"llvm.global_ctors"
+            | b"llvm.global_dtors"
+            | b"llvm.used"
+            | b"llvm.compiler.used"
+            | b"llvm.global.annotations" => discard(module, global),
+            _ if data.space == space::GENERIC => {
+                let generic = module.types.pointer(space::GENERIC);
+                let [old, new] = relocate(module, global, space::GLOBAL);
+                substitution.constants.insert(old, cast_address(module, new, generic));
+            }
+            _ if &module.symbols[data.section] == b"llvm.metadata" => {
+                module.globals[global].linkage =
+                    data.initializer.map_or(data.linkage, |_| Linkage::Private);
+            }
+            _ => {}
+        }
+    }
+    for alias in module.aliases.keys() {
+        export(module, &mut substitution, alias).map_err(|fault| fault.at(Site::Alias(alias)))?;
+    }
+    if !(module.aliases.is_empty() && substitution.constants.is_empty()) {
+        substitution.apply(module)?;
+        module.aliases.clear();
+    }
+    Ok(())
+}
+
+/// Moves a global to another address space, and gives its old and its new address.
+pub(super) fn relocate(module: &mut Module, global: Global, space: AddressSpace) -> [Constant; 2] {
+    let old = module.global_address(global);
+    module.globals[global].space = space;
+    [old, module.global_address(global)]
+}
+
+/// Leaves a private variable that nothing uses, so that the others keep their numbers.
+pub(super) fn discard(module: &mut Module, global: Global) {
+    module.globals[global] = GlobalVariable {
+        linkage: Linkage::Private,
+        initializer: Some(module.constants.zero(&module.types, Type::I8)),
+        ..GlobalVariable::new(Symbol::EMPTY, Type::I8, space::GLOBAL)
+    };
+}
+
+/// Keeps the name of an alias for other modules. In SPIR-V a thing has one name, so a function
+/// gets a second one that calls it, and a variable can give only the name that it does not need.
+fn export(module: &mut Module, substitution: &mut Substitution, alias: Alias) -> Result<()> {
+    let data = module.aliases[alias].clone();
+    let target = substitution.constant(module, data.aliasee, 0)?;
+    match module.constants[target].kind {
+        _ if data.linkage.is_local() => {}
+        ConstantKind::Function(func) => {
+            let original = &module.functions[func];
+            let second = Function {
+                linkage: data.linkage,
+                visibility: data.visibility,
+                convention: original.convention,
+                attributes: original.attributes,
+                attachments: original.attachments.clone(),
+                pointee_hints: original.pointee_hints.clone(),
+                ..Function::new(data.name, original.signature)
+            };
+            let second = module.functions.push(second);
+            forward(module, second, func);
+        }
+        ConstantKind::Global(global) => {
+            let global = &mut module.globals[global];
+            if global.linkage.is_local() {
+                (global.name, global.linkage) = (data.name, data.linkage);
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
