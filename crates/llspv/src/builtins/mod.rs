@@ -58,6 +58,11 @@ pub fn resolve(module: &mut Module, warnings: &mut Vec<Fault>) -> Result<Builtin
     Ok(builtins)
 }
 
+/// Whether a declaration claims to be a builtin, whatever its types.
+pub fn is_builtin(module: &mut Module, func: Func) -> bool {
+    declaration::resolve(module, func, &mut Vec::new()).is_some()
+}
+
 impl Builtins {
     /// `None` for the user's own functions.
     #[inline]

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::facts::{Facts, Needs, is_odd_vector};
+use crate::builtins::is_builtin;
 
 /// Replaces an instruction other than a call, as [`Pass::instruction`] does.
 pub(super) type Expansion = fn(&mut Builder, &Facts, Step) -> Result<Option<Value>>;
@@ -102,27 +103,39 @@ impl Retype<'_> {
     fn call(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
         let Op::Call { math, site, callee, args } = step.op else { return Ok(None) };
         let old = b.module.attributes[site];
-        let fixed = b.module.types.signature(old.signature).map_or(0, |(_, params)| params.len());
-        let callee_func = b.module.constants.function(callee);
-        let is_fixed = callee_func.is_some_and(|func| has_fixed_signature(b.module, func));
-        // The callee and the arguments that a signature names come before the variadic ones.
-        let mut types = operand_types(b, step);
-        types[0] = step.old[step.inst].ty;
-        let unchangeable = if is_fixed { &types[..] } else { &types[1 + fixed..] };
-        if let Some(&ty) =
-            unchangeable.iter().find(|&&ty| self.facts.of_value(ty).contains(self.need))
-        {
-            let name = callee_func.map_or(&b"the callee"[..], |func| b.module.function_name(func));
-            return Err(Fault::unsupported(format!(
-                "`{}` cannot be used with type `{}`, which SPIR-V does not have",
-                name.escape_ascii(),
-                print::ty(b.module, ty)
-            )));
-        }
+        self.check_call(b, step, callee, old.signature)?;
         let signature = self.map_type(&mut b.module.types, old.signature);
         let attributes = surviving_attributes(b.module, old.attributes, old.signature, signature);
         let site = b.module.attributes.call_site(CallSiteData { signature, attributes, ..old });
         Ok(Some(b.push(Op::Call { math, site, callee, args }, step.ty)))
+    }
+
+    /// A type may change only where the callee's signature changes with it.
+    fn check_call(
+        &self,
+        b: &mut Builder,
+        step: Step,
+        callee: Value,
+        signature: Type,
+    ) -> Result<()> {
+        // The result takes the callee's place, so that these line up with the signature's parts.
+        let mut types = operand_types(b, step);
+        types[0] = step.old[step.inst].ty;
+        let Some(last) = types.iter().rposition(|&ty| self.facts.of_value(ty).contains(self.need))
+        else {
+            return Ok(());
+        };
+        let is_variadic = last >= b.module.types.parts(signature).count();
+        match b.module.constants.function(callee) {
+            Some(func) if is_variadic || has_fixed_signature(b.module, func) => {
+                Err(Fault::unsupported(format!(
+                    "`{}` cannot be used with type `{}`, which SPIR-V does not have",
+                    b.module.function_name(func).escape_ascii(),
+                    print::ty(b.module, types[last])
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -173,8 +186,9 @@ pub(super) fn push_with_operands(
 }
 
 /// Whether something other than the module's own code gives a function its meaning.
-pub(super) fn has_fixed_signature(module: &Module, func: Func) -> bool {
-    module.functions[func].body.is_none() && module.function_name(func).starts_with(b"llvm.")
+pub(super) fn has_fixed_signature(module: &mut Module, func: Func) -> bool {
+    module.functions[func].body.is_none()
+        && (module.function_name(func).starts_with(b"llvm.") || is_builtin(module, func))
 }
 
 pub(super) fn odd_expression(module: &Module, ty: Type) -> Fault {

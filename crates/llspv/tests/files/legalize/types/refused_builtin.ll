@@ -1,12 +1,11 @@
-; A builtin would see the spare bits.
-; error: `printf` cannot be used with type `i24`
+; With its lanes in an array, this would be another function.
+; error: `_Z3dotDv4_fS_` cannot be used with type `<5 x float>`
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 target triple = "spir64-unknown-unknown"
 
-@format = internal addrspace(2) constant [3 x i8] c"%d\00"
-declare spir_func i32 @printf(ptr addrspace(2), ...)
+declare spir_func float @_Z3dotDv4_fS_(<5 x float>, <5 x float>)
 
 define spir_kernel void @k(ptr addrspace(1) %out) {
-  call spir_func i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @format, i24 1)
+  call spir_func float @_Z3dotDv4_fS_(<5 x float> zeroinitializer, <5 x float> zeroinitializer)
   ret void
 }
