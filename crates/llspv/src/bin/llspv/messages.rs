@@ -3,13 +3,10 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use llspv::Diagnostic;
 
 use crate::Reported;
-
-/// How much of a long line is shown on each side of the place.
-const CONTEXT_BYTES: usize = 200;
 
 #[derive(Clone, Copy)]
 pub enum Severity {
@@ -35,20 +32,15 @@ pub fn report(severity: Severity, diagnostic: &Diagnostic, name: &str, input: &[
     let mut notes = Vec::new();
     let group = match diagnostic.position() {
         Some(position) => {
-            let start = position.offset - (position.column - 1).min(CONTEXT_BYTES);
-            let rest = input[position.offset..]
-                .split(|byte| b"\r\n".contains(byte))
-                .next()
-                .unwrap_or_default();
-            let before = String::from_utf8_lossy(&input[start..position.offset]);
-            let line = format!(
-                "{before}{}",
-                String::from_utf8_lossy(&rest[..rest.len().min(CONTEXT_BYTES)])
-            );
+            let (before, rest) =
+                input[position.offset + 1 - position.column..].split_at(position.column - 1);
+            let rest = rest.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+            let [before, rest] = [before, rest].map(String::from_utf8_lossy);
             let mark = AnnotationKind::Primary.span(before.len()..before.len());
+            let line =
+                Snippet::source(format!("{before}{rest}")).path(name).line_start(position.line);
             Group::with_title(level.primary_title(diagnostic.message()))
-                .element(Origin::path(name).line(position.line).char_column(position.column))
-                .element(Snippet::source(line).line_start(position.line).annotation(mark))
+                .element(line.annotation(mark))
         }
         None => {
             notes.extend(diagnostic.symbol().map(|symbol| match diagnostic.instruction() {
