@@ -3,6 +3,7 @@
 use bitflags::bitflags;
 use llspv_ir::{Constant, ConstantKind, Fault, Site, Type, TypeData, Value, print};
 use llspv_spirv::{Id, Op, Operand, Operands};
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Typed, Writer};
@@ -101,16 +102,13 @@ impl Writer<'_> {
             ConstantKind::Undef | ConstantKind::Poison if self.has_null(ty) => {
                 self.module.constants.zero(&self.module.types, ty)
             }
+            ConstantKind::Aggregate(_) if let Some(&known) = self.defined.get(&constant) => known,
             ConstantKind::Aggregate(members) => {
-                let members = members.to_vec();
-                let declared =
-                    self.constants[constant].unwrap_or_else(|| self.declare_with_parts(constant));
-                if !declared.holds.contains(Holds::UNDEFINED) {
-                    return constant;
-                }
-                let members: Vec<_> =
-                    members.into_iter().map(|member| self.without_undefined(member)).collect();
-                self.module.constants.aggregate(ty, members)
+                let mut members = members.clone();
+                members.iter_mut().for_each(|member| *member = self.without_undefined(*member));
+                let defined = self.module.constants.aggregate(ty, members);
+                self.defined.insert(constant, defined);
+                defined
             }
             _ => constant,
         }
@@ -119,7 +117,7 @@ impl Writer<'_> {
     /// Images, samplers and pipes have no null, and neither has anything that holds one.
     fn has_null(&self, ty: Type) -> bool {
         let (types, symbols) = (&self.module.types, &self.module.symbols);
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let mut pending: SmallVec<[Type; 8]> = smallvec![ty];
         while let Some(ty) = pending.pop() {
             match &types[ty] {
@@ -161,7 +159,7 @@ impl Writer<'_> {
     /// Declares depth first without recursion, because a chain of initializers has no bound.
     fn declare_with_parts(&mut self, root: Constant) -> Declared {
         let was_in_constant = std::mem::replace(&mut self.in_constant, true);
-        let mut open_globals = rustc_hash::FxHashSet::default();
+        let mut open_globals = FxHashSet::default();
         let mut stack: SmallVec<[(Constant, bool); 16]> = smallvec![(root, false)];
         while let Some((constant, parts_are_done)) = stack.pop() {
             if parts_are_done {

@@ -15,6 +15,7 @@ mod uses;
 
 use llspv_ir::{Constant, Fault, Func, Inst, Module, Result, SecondaryMap, Type, Value, ValueKind};
 use llspv_spirv::{Builder, Id, Op, OpenClStd, Operands};
+use rustc_hash::FxHashMap;
 
 pub(crate) use address::{is_raw_bytes, leading_member};
 pub(crate) use call::Call;
@@ -53,6 +54,8 @@ pub(crate) struct Writer<'a> {
     slots: &'a Slots,
     type_ids: TypeIds,
     constants: SecondaryMap<Constant, Option<Declared>>,
+    /// Aggregates with zero in place of `undef`, for `avoid_poison`.
+    defined: FxHashMap<Constant, Constant>,
     function_ids: SecondaryMap<Func, Option<Id>>,
     /// Each function that has an id, in the order in which they got one.
     pub wanted_functions: Vec<Func>,
@@ -75,6 +78,7 @@ impl<'a> Writer<'a> {
             slots,
             type_ids: TypeIds::default(),
             constants: SecondaryMap::new(),
+            defined: FxHashMap::default(),
             function_ids: SecondaryMap::new(),
             wanted_functions: Vec::new(),
             in_constant: false,

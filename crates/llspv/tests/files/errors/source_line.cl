@@ -1,7 +1,7 @@
-// In bitcode an error names the function, prints the instruction, and gives the source line.
+// With debug information, an error gives the line of the source.
 // clang: -g
-// error: in @[..]k: [..]call void asm sideeffect "nop"
-// error: source_line.cl:6:3
+// error: inline assembly is not supported
+// error: from [..]source_line.cl:6:3
 kernel void k(void) {
   __asm__ volatile("nop");
 }
