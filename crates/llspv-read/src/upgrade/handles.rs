@@ -8,12 +8,15 @@ pub(crate) fn pointer_to(module: &mut Module, pointee: Type, space: AddressSpace
         TypeData::Opaque(name) => str::from_utf8(&module.symbols[name]).ok().and_then(parse),
         _ => None,
     };
-    let Some(Handle { name, types, numbers }) = handle else {
-        return module.types.pointer(space);
-    };
-    let name = module.symbols.intern(format!("spirv.{name}").as_bytes());
-    let target = TargetType { name, types: types.into(), numbers: numbers.into() };
-    module.types.intern(TypeData::Target(Box::new(target)))
+    match handle {
+        Some(handle) => handle.intern(module),
+        None => module.types.pointer(space),
+    }
+}
+
+/// The handle that a pointer to the opaque struct of this name is, if any.
+pub fn handle_type(module: &mut Module, struct_name: &str) -> Option<Type> {
+    Some(parse(struct_name)?.intern(module))
 }
 
 #[derive(PartialEq, Debug)]
@@ -27,6 +30,12 @@ struct Handle {
 impl Handle {
     fn named(name: &str) -> Self {
         Self { name: name.to_owned(), types: Vec::new(), numbers: Vec::new() }
+    }
+
+    fn intern(self, module: &mut Module) -> Type {
+        let name = module.symbols.intern(format!("spirv.{}", self.name).as_bytes());
+        let target = TargetType { name, types: self.types.into(), numbers: self.numbers.into() };
+        module.types.intern(TypeData::Target(Box::new(target)))
     }
 }
 

@@ -9,6 +9,7 @@ use llspv_ir::{
     Types, Value,
 };
 
+pub use handles::handle_type;
 pub(crate) use handles::pointer_to;
 pub(crate) use pointees::{UNTYPED, pointee_hints};
 
