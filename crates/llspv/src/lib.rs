@@ -21,6 +21,7 @@ mod builtins;
 mod diagnostic;
 mod direct;
 mod emit;
+mod handles;
 mod legalize;
 mod mangling;
 mod options;

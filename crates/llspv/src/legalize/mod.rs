@@ -14,6 +14,7 @@ use llspv_spirv::Target;
 pub(crate) fn legalize(module: &mut Module, _target: &Target) -> Result<()> {
     let mut rewriter = Rewriter::default();
     shapes::resolve_symbols(module)?;
+    crate::handles::run(module, &mut rewriter)?;
     shapes::legalize_variables(module)?;
     operations::legalize(module, &mut rewriter)?;
     shapes::return_from_traps(module, &mut rewriter)?;

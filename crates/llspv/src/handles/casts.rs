@@ -1,0 +1,206 @@
+//! Conversions and comparisons of handles, which SPIR-V has no instructions for.
+//!
+//! A number becomes a sampler through clang's builtin. Anything else, such as OpenCL C's
+//! `CLK_NULL_EVENT`, takes the handle as the pointer that the input has it be, and passes its bits
+//! through a variable.
+
+use llspv_ir::{
+    AddressSpace, Body, Builder, CastOp, Constant, ConstantKind, EntitySet, Fault, Func, Inst,
+    Instruction, Module, Op, Pass, Result, Rewriter, Site, Step, Type, Value, print,
+};
+use smallvec::SmallVec;
+
+use super::spelling::{self, is_handle};
+
+/// Whether anything casts or compares a handle.
+pub(super) fn are_any(module: &Module) -> bool {
+    let mut bodies = module.functions.values().filter_map(|function| function.body.as_ref());
+    module.types.handles().any(|ty| is_handle(&module.types, ty))
+        && (module.constants.handles().any(|constant| cast_operand(module, constant).is_some())
+            || bodies.any(|body| body.insts.values().any(|it| is_on_handle(module, body, it))))
+}
+
+#[inline]
+fn is_on_handle(module: &Module, body: &Body, instruction: &Instruction) -> bool {
+    let (first, second) = match instruction.op {
+        Op::Cast { value, .. } => (value, instruction.ty),
+        Op::Compare { lhs, rhs, .. } => (lhs, body.type_of(&module.constants, rhs)),
+        _ => return false,
+    };
+    is_handle(&module.types, second)
+        || is_handle(&module.types, body.type_of(&module.constants, first))
+}
+
+/// The operand of a constant cast to or from a handle.
+fn cast_operand(module: &Module, constant: Constant) -> Option<Constant> {
+    let ConstantKind::Expr(expr) = &module.constants[constant].kind else { return None };
+    let Op::Cast { value, .. } = expr.op else { return None };
+    let has_handle_type = |it: Constant| is_handle(&module.types, module.constants[it].ty);
+    value.constant().filter(|&operand| has_handle_type(operand) || has_handle_type(constant))
+}
+
+/// The type that an operand must have, where it may have been given another.
+pub(super) fn expected_type(
+    module: &Module,
+    func: Func,
+    Instruction { op, ty }: Instruction,
+    position: usize,
+) -> Option<Type> {
+    match (op, position) {
+        (Op::Phi { .. } | Op::Freeze { .. }, _) | (Op::Select { .. }, 1..) => Some(ty),
+        (Op::Return { .. }, _) => Some(module.signature(func).0),
+        (Op::InsertValue { index, .. }, 1) => module.types.member(ty, index.into()),
+        (Op::Call { site, .. }, 1..) => {
+            module.types.signature(module.attributes[site].signature)?.1.get(position - 1).copied()
+        }
+        _ => None,
+    }
+}
+
+fn call_result(module: &Module, op: Op) -> Option<Type> {
+    let Op::Call { site, .. } = op else { return None };
+    Some(module.types.signature(module.attributes[site].signature)?.0)
+}
+
+pub(super) fn lower(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
+    let mut holding_casts = EntitySet::new();
+    for constant in module.constants.handles() {
+        let mut holds = cast_operand(module, constant).is_some();
+        module.constants.for_each_part(constant, |part| holds |= holding_casts.contains(part));
+        if holds {
+            holding_casts.insert(constant);
+        }
+    }
+    for (global, data) in &module.globals {
+        if let Some(constant) = data.initializer.filter(|&it| holding_casts.contains(it)) {
+            return Err(cast_in_constant(module, constant).at(Site::Global(global)));
+        }
+    }
+    for func in module.functions.keys() {
+        let mut lowering = Lowering { func, holding_casts: &holding_casts };
+        let Some(body) = &module.functions[func].body else { continue };
+        if body.insts.keys().any(|inst| lowering.is_needed(module, body, inst)) {
+            rewriter.rewrite(module, func, &mut lowering)?;
+        }
+    }
+    Ok(())
+}
+
+fn cast_in_constant(module: &Module, constant: Constant) -> Fault {
+    let constant = print::constant(module, constant);
+    Fault::unsupported(format!("the constant `{constant}` casts to or from an opaque type"))
+}
+
+struct Lowering<'a> {
+    func: Func,
+    holding_casts: &'a EntitySet<Constant>,
+}
+
+impl Lowering<'_> {
+    fn is_needed(&self, module: &Module, body: &Body, inst: Inst) -> bool {
+        let instruction = body[inst];
+        let mut needed = is_on_handle(module, body, &instruction)
+            || call_result(module, instruction.op).is_some_and(|ty| ty != instruction.ty);
+        let mut position = 0;
+        body.for_each_operand(inst, |operand| {
+            let expected = expected_type(module, self.func, instruction, position);
+            needed |= expected.is_some_and(|ty| ty != body.type_of(&module.constants, operand))
+                || operand.constant().is_some_and(|it| self.holding_casts.contains(it));
+            position += 1;
+        });
+        needed
+    }
+}
+
+impl Pass for Lowering<'_> {
+    fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
+        let inner = std::iter::successors(Some(constant), |&it| cast_operand(b.module, it)).last();
+        match inner.filter(|&inner| !self.holding_casts.contains(inner)) {
+            Some(inner) => convert(b, inner.into(), b.module.constants[constant].ty),
+            None => Err(cast_in_constant(b.module, constant)),
+        }
+    }
+
+    fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
+        let Step { mut op, ty, .. } = step;
+        let is_on_handle = is_on_handle(b.module, &b.body, &Instruction { op, ty });
+        let mut operands = SmallVec::<[Value; 8]>::new();
+        op.for_each_operand(&b.body.values, &b.body.edges, |operand| operands.push(operand));
+        for (position, operand) in operands.iter_mut().enumerate() {
+            let expected = match op {
+                Op::Cast { .. } if is_on_handle => return convert(b, *operand, ty).map(Some),
+                Op::Compare { .. } if is_on_handle => Some(bits_type(b)),
+                _ => expected_type(b.module, self.func, Instruction { op, ty }, position),
+            };
+            *operand = expected.map_or(Ok(*operand), |expected| convert(b, *operand, expected))?;
+        }
+        let mut operands = operands.into_iter();
+        op.map_operands(&mut b.body.values, &mut b.body.edges, |old| {
+            operands.next().unwrap_or(old)
+        });
+        let result = b.push(op, call_result(b.module, op).unwrap_or(ty));
+        convert(b, result, ty).map(Some)
+    }
+}
+
+/// The integer that is as wide as a handle.
+fn bits_type(b: &mut Builder) -> Type {
+    let types = &mut b.module.types;
+    types.int(types.data_layout().pointer_bits(AddressSpace(0)))
+}
+
+/// Converts between a handle and a pointer, an integer or itself.
+fn convert(b: &mut Builder, value: Value, to: Type) -> Result<Value> {
+    let from = b.type_of(value);
+    let is_sampler = |b: &Builder, ty| spelling::kind(b.module, ty) == Some(b"Sampler");
+    if from == to {
+        Ok(value)
+    } else if value.constant().is_some_and(|it| b.module.constants.is_undefined(it)) {
+        Ok(b.module.constants.undef(to).into())
+    } else if is_sampler(b, to) && b.module.types.int_bits(from).is_some() {
+        constant_sampler(b, value, to)
+    } else if b.is_zero(value) {
+        Ok(b.zero(to))
+    } else if is_handle(&b.module.types, from) == is_handle(&b.module.types, to)
+        || (is_sampler(b, from) && to == Type::I32)
+    {
+        let [from, to] = [from, to].map(|ty| print::ty(b.module, ty));
+        Err(Fault::unsupported(format!("a value of type `{from}` is used as `{to}`")))
+    } else {
+        Ok(reinterpret(b, value, to))
+    }
+}
+
+fn constant_sampler(b: &mut Builder, value: Value, sampler: Type) -> Result<Value> {
+    const BUILTIN: &str = "__translate_sampler_initializer";
+    let Some(bits) = b.known(value) else {
+        return Err(Fault::unsupported("a sampler is made from an integer that is not constant"));
+    };
+    let builtin = b.declare(BUILTIN, sampler, &[Type::I32]);
+    if b.module.signature(builtin) != (sampler, &[Type::I32]) {
+        return Err(Fault::unsupported(format!("`{BUILTIN}` does not have its usual type")));
+    }
+    let bits = b.int(Type::I32, bits);
+    Ok(b.call(builtin, &[bits]))
+}
+
+fn reinterpret(b: &mut Builder, value: Value, to: Type) -> Value {
+    let (from, bits) = (b.type_of(value), bits_type(b));
+    let to_handle = is_handle(&b.module.types, to);
+    let (variable, align) =
+        (b.alloca(if to_handle { to } else { from }), b.module.types.align(bits));
+    let stored = if to_handle { resize(b, value, bits) } else { value };
+    b.store(stored, variable, align);
+    let loaded = b.load(if to_handle { to } else { bits }, variable, align);
+    if to_handle { loaded } else { resize(b, loaded, to) }
+}
+
+/// Converts between integers, or between an integer and a pointer.
+fn resize(b: &mut Builder, value: Value, to: Type) -> Value {
+    let types = &b.module.types;
+    match (types.int_bits(b.type_of(value)), types.int_bits(to)) {
+        (None, _) => b.cast(CastOp::PtrToInt, value, to),
+        (_, None) => b.cast(CastOp::IntToPtr, value, to),
+        _ => b.zext(value, to),
+    }
+}
