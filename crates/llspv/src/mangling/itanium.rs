@@ -7,8 +7,14 @@ use super::{Base, Demangled, Params, SourceType};
 
 /// Reads what follows `_Z`.
 pub fn demangle(encoding: &[u8]) -> Option<Demangled<'_>> {
+    let demangled = parse(encoding, false)?;
+    if demangled.params.is_some() { Some(demangled) } else { parse(encoding, true) }
+}
+
+fn parse(encoding: &[u8], private_is_unwritten: bool) -> Option<Demangled<'_>> {
     let mut parser = Parser {
         rest: encoding,
+        private_is_unwritten,
         depth: 0,
         substitutions: SmallVec::new(),
         arguments: SmallVec::new(),
@@ -26,6 +32,9 @@ pub fn demangle(encoding: &[u8]) -> Option<Demangled<'_>> {
 struct Parser<'a> {
     rest: &'a [u8],
     depth: u32,
+    /// In OpenCL C, clang does not write the private address space but counts it as a
+    /// substitution. All that shows it is a substitution that is otherwise out of range.
+    private_is_unwritten: bool,
     /// What `S_`, `S0_`, … stand for.
     substitutions: SmallVec<[SourceType<'a>; 12]>,
     /// What `T_`, `T0_`, … stand for.
@@ -257,7 +266,7 @@ impl<'a> Parser<'a> {
             _ => {}
         }
         match self.next()? {
-            b'P' | b'R' | b'O' => return Some(self.ty()?.pointer()),
+            b'P' | b'R' | b'O' => return self.pointer_type(),
             b'u' => return Some(SourceType::scalar(Base::Named(self.identifier()?))),
             b'D' if self.eat(b"v") => {
                 let lanes = self.number()?;
@@ -282,6 +291,16 @@ impl<'a> Parser<'a> {
             _ => return None,
         }
         Some(other())
+    }
+
+    fn pointer_type(&mut self) -> Option<SourceType<'a>> {
+        let is_qualified =
+            b"UrVK".contains(self.rest.first()?) && !self.rest.starts_with(b"U7_Atomic");
+        let pointee = self.ty()?;
+        if self.private_is_unwritten && !is_qualified {
+            self.remember(pointee);
+        }
+        Some(pointee.pointer())
     }
 
     /// All the qualifiers of a type make one substitution.

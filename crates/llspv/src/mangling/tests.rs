@@ -53,6 +53,7 @@ fn qualifiers_scopes_and_templates_keep_substitutions_in_step() {
         ("_Z1fI1APvET0_T_S0_S2_S3_", "f(A, A, void*, A)"),
         ("_ZN2ns1CIiLi3EE3runIfEEvT_PS1_", "run(float, C*)"),
         ("_Z1fSt5arrayIiLm2EES0_S_IfLm1EES1_", "f(array, array, array, array)"),
+        ("_Z1fPi5orderS1_", "f(int*, order, order)"),
         ("_Z6printfPU3AS2Kcz", "printf(char@2*)"),
         ("_ZL3absDF16_.1", "abs(half)"),
         ("_Z1fPPPPi", "f(other*)"),

@@ -43,9 +43,10 @@ impl Lowerer<'_, '_> {
         self.writer.value(Op::GenericCastToPtrExplicit, ty, (pointer.id, class))
     }
 
-    /// SPIR-V's bits for local and global memory are OpenCL's flags, moved up.
+    /// SPIR-V's bits for local and global memory are OpenCL's flags, moved up. Intel's runtime
+    /// has this only for pointers to bytes.
     pub(super) fn get_fence(&mut self) -> Typed {
-        let pointer = self.arg(0);
+        let pointer = self.writer.pointer_operand(self.args[0], Type::I8);
         let semantics = self.emit(Op::GenericPtrMemSemantics, pointer.id);
         self.with_constant(Op::ShiftRightLogical, Type::I32, semantics.id, 8)
     }

@@ -7,7 +7,7 @@ mod images;
 mod memory;
 mod numbers;
 
-use llspv_ir::{Fault, Result, Type, Value, print};
+use llspv_ir::{Fault, Module, Result, Type, Value, print};
 use llspv_spirv::{BuiltIn, GroupOperation, Id, MemorySemantics, Op, OpenClStd, Operands, Scope};
 use smallvec::SmallVec;
 
@@ -80,12 +80,8 @@ struct Lowerer<'a, 'm> {
 
 impl Builtin {
     pub fn lower(&self, writer: &mut Writer<'_>, call: &Call<'_>) -> Result<Option<Typed>> {
+        let overload = self.overload.as_ref().map_err(|why| self.refusal(writer.module, why))?;
         let module = &mut *writer.module;
-        let called_as = module.attributes[call.site].signature;
-        let overload = match &self.overload {
-            Ok(overload) if called_as == module.functions[self.func].signature => overload,
-            _ => return Err(self.refusal(writer, called_as)),
-        };
         let stored = overload.pointees.first().copied().flatten().filter(|_| overload.sret);
         let wanted = stored.unwrap_or(call.result);
         let is_truth = overload.signature.result.element == Element::Truth;
@@ -106,17 +102,12 @@ impl Builtin {
     }
 
     #[cold]
-    fn refusal(&self, writer: &Writer<'_>, called_as: Type) -> Fault {
-        let module = &*writer.module;
-        let name = module.symbols.display(module.functions[self.func].name);
-        let ty = print::ty(module, called_as);
-        match &self.overload {
-            Ok(_) => Fault::invalid(format!("`{name}` is called as `{ty}`, which is not its type")),
-            Err(reasons) => reasons.iter().fold(
-                Fault::unsupported(format!("the builtin `{name}` has no overload `{ty}`")),
-                Fault::note,
-            ),
-        }
+    fn refusal(&self, module: &Module, reasons: &[String]) -> Fault {
+        let function = &module.functions[self.func];
+        let (name, ty) =
+            (module.symbols.display(function.name), print::ty(module, function.signature));
+        let fault = Fault::unsupported(format!("the builtin `{name}` has no overload `{ty}`"));
+        reasons.iter().fold(fault, Fault::note)
     }
 }
 
