@@ -67,7 +67,7 @@ fn cargo() -> Command {
 
 /// Makes llspv's `debug` or `release` build, unless `LLSPV` names a program to use in its place.
 fn compiler(build: &str) -> Result<PathBuf> {
-    let built = env::current_exe()?.with_file_name(format!("../{build}/llspv"));
+    let built = env::current_exe()?.with_file_name(format!("../../{build}/llspv"));
     let compiler = tools::compiler(&built);
     if compiler == built {
         cargo()
