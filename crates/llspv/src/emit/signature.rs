@@ -46,7 +46,11 @@ impl Emitter<'_> {
             (module.functions[func].signature, module.functions[func].attributes);
         let (result, params) = module.signature(func);
         let params = SmallVec::<[Type; 16]>::from_slice(params);
-        let flags = module.attributes.of_function(attributes).flags;
+        let mut flags = module.attributes.of_function(attributes).flags;
+        // Intel's CPU runtime crashes when it vectorises a call with an aggregate argument.
+        if params.iter().any(|&param| module.types.is_aggregate(param)) {
+            flags = (flags - AttributeFlags::NO_INLINE) | AttributeFlags::ALWAYS_INLINE;
+        }
         let control = CONTROLS
             .iter()
             .filter_map(|pair| pair.iter().find(|row| flags.contains(row.0)))

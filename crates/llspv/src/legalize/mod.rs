@@ -4,6 +4,7 @@
 //! follow, and make nothing that an earlier pass removes. A function that needs no pass, as
 //! nearly all do, is read once and not touched.
 
+mod inner;
 mod operations;
 mod shapes;
 mod types;

@@ -6,10 +6,10 @@ use llspv_ir::{
     TypeData, Value,
 };
 
-use super::inner::{copy_byval_arguments, split};
 use super::private::call_new_overload;
 use super::substitute::{Substitution, cast_address};
 use super::symbols::relocate;
+use crate::legalize::inner::{copy_byval_arguments, split};
 use crate::legalize::operations::{self, is_on_stack};
 use crate::writer::space;
 

@@ -1,7 +1,6 @@
 //! The passes on what a module is made of: its symbols, its variables and its sizes.
 
 mod flatten;
-mod inner;
 mod oversized;
 mod private;
 mod substitute;

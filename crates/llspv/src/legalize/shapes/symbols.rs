@@ -5,8 +5,8 @@ use llspv_ir::{
     Module, Result, Site, Symbol, Type,
 };
 
-use super::inner::forward;
 use super::substitute::{Substitution, cast_address};
+use crate::legalize::inner::forward;
 use crate::writer::space;
 
 pub(in crate::legalize) fn resolve_symbols(module: &mut Module) -> Result<()> {

@@ -6,7 +6,7 @@ use llspv_ir::{
     Type, Value,
 };
 
-use super::inner::{callees, copy_byval_arguments, split};
+use crate::legalize::inner::{callees, copy_byval_arguments, split};
 use crate::legalize::nothing;
 
 pub(in crate::legalize) fn return_from_traps(

@@ -11,6 +11,7 @@ mod aggregates;
 mod bitcast;
 mod facts;
 mod initializers;
+mod kernels;
 mod limbs;
 mod memory;
 mod narrow;
@@ -39,6 +40,7 @@ pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter) -> Result<(
     let mut state = State::default();
     state.facts.update(&module.types);
     initializers::legalize(module, &state.facts, &mut state.storage)?;
+    kernels::legalize(module, rewriter, &state.facts)?;
     // Passes add functions, which take their turn.
     let mut next = 0;
     while next < module.functions.len() {
@@ -70,7 +72,7 @@ impl State {
         if retype::has_fixed_signature(module, func) {
             return Ok(());
         }
-        let (facts, signature) = (&mut self.facts, module.functions[func].signature);
+        let facts = &mut self.facts;
         if needs.contains(Needs::MEMORY) {
             memory::legalize(module, rewriter, func, facts, &mut self.storage)?;
             needs = facts.of_function(module, func);
@@ -84,6 +86,6 @@ impl State {
         if !needs.is_empty() {
             return Err(Fault::new(FaultKind::Internal, format!("{needs:?} remain")));
         }
-        retype::check_kernel(module, func, signature)
+        Ok(())
     }
 }

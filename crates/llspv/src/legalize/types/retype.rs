@@ -217,22 +217,3 @@ fn surviving_attributes(
     }
     module.attributes.list(&sets)
 }
-
-/// The host passes a kernel's arguments as bytes, laid out for the signature that it had.
-pub(super) fn check_kernel(module: &Module, func: Func, original: Type) -> Result<()> {
-    let (function, types) = (&module.functions[func], &module.types);
-    let params = types.parts(original).zip(types.parts(function.signature)).skip(1);
-    let moves = |&(_, (old, new)): &(usize, (Type, Type))| {
-        let is_packed = types.lanes(old).is_some() && types.bits(old) != types.bits(new);
-        old != new && (types.size(old) != types.size(new) || types.is_aggregate(old) || is_packed)
-    };
-    match params.enumerate().find(moves).filter(|_| function.is_kernel()) {
-        Some((index, (old, _))) => Err(Fault::unsupported(format!(
-            "kernel parameter {} has type `{}`, and no SPIR-V type has its layout",
-            index + 1,
-            print::ty(module, old)
-        ))
-        .note("pass it in a buffer")),
-        None => Ok(()),
-    }
-}

@@ -1,4 +1,4 @@
-; Parameters whose replacements have their layout. The byte beyond the `i24` is not part of it.
+; Parameters of odd types. The byte beyond the `i24` is not part of it.
 ; arg: 0x7fffffff
 ; arg: i64 5 6
 ; arg: 9
