@@ -4,6 +4,7 @@ use llspv_ir::{FloatKind, Func, MdKind, Module, Type, TypeData};
 use smallvec::SmallVec;
 
 use crate::mangling::{Base, SourceType, demangle};
+use crate::writer::space;
 
 pub(super) type Pointees = SmallVec<[Option<Type>; 16]>;
 
@@ -21,6 +22,10 @@ fn find(module: &Module, func: Func, is_linked: bool) -> SmallVec<[Option<(Type,
     let is_pointer = |index: usize| module.types.address_space(params[index]).is_some();
     if !(0..params.len()).any(is_pointer) {
         return SmallVec::new();
+    }
+    // Only a block's kernel takes a generic pointer, and `OpEnqueueKernel` passes it bytes.
+    if function.is_kernel() && module.types.address_space(params[0]) == Some(space::GENERIC) {
+        return (0..params.len()).map(|index| is_pointer(index).then_some((Type::I8, 1))).collect();
     }
     let mangled = demangle(module.function_name(func)).and_then(|name| name.params);
     let mangled = mangled.filter(|mangled| mangled.len() == params.len());

@@ -8,9 +8,6 @@ use crate::builtins::blocks::function_behind;
 use crate::builtins::signature::{Element, Handle};
 use crate::writer::{Typed, space};
 
-/// A block has a parameter for each, and SPIR-V allows a function no more.
-const MOST_LOCAL_SIZES: u64 = 255;
-
 impl Lowerer<'_, '_> {
     /// The arguments are `global`, `global, local` or `offset, global, local`.
     pub(super) fn nd_range(&mut self, dimensions: u8) -> Typed {
@@ -43,6 +40,8 @@ impl Lowerer<'_, '_> {
         if types.is_aggregate(ty) && types.parts(ty).eq(fields) { ty } else { types.tuple(&fields) }
     }
 
+    /// The range and the local sizes go by pointer. SPIR-V's text has them by value, but drivers
+    /// read them as Khronos's translator writes them.
     pub(super) fn block(&mut self, op: Op) -> Typed {
         let signature = &self.overload.signature;
         let at = signature.position(Element::Invoke).expect("a block's row has its kernel");
@@ -53,14 +52,15 @@ impl Lowerer<'_, '_> {
             let none = self.writer.null(events).id;
             operands.extend([self.writer.u32(0), none, none]);
         }
+        let Some((kernel, locals)) = self.invoke(at) else {
+            return self
+                .refuse("a block must be run by a known function of its literal and local memory");
+        };
         let has_locals = self.args.len() > at + 2;
-        let locals = if has_locals { self.constant(at + 2) } else { Some(0) };
-        let Some(locals) = locals.filter(|&count| count <= MOST_LOCAL_SIZES) else {
-            return self.refuse("the number of a block's local sizes must be a small constant");
-        };
-        let Some(kernel) = self.invoke(at) else {
-            return self.refuse("a block's kernel must be a function that the module defines");
-        };
+        let given = if has_locals { self.constant(at + 2) } else { Some(0) };
+        if op == Op::EnqueueKernel && given != Some(locals as u64) {
+            return self.refuse("a block needs one size for each of its pointers to local memory");
+        }
         operands.push(self.writer.function(kernel));
         operands.extend(self.literal(at + 1));
         if has_locals {
@@ -72,10 +72,15 @@ impl Lowerer<'_, '_> {
         self.emit(op, operands)
     }
 
-    fn invoke(&self, index: usize) -> Option<Func> {
+    /// The function that runs a block, and how many pointers to local memory it takes.
+    fn invoke(&self, index: usize) -> Option<(Func, usize)> {
         let module = &*self.writer.module;
         let func = function_behind(module, self.args[index].constant()?)?;
-        module.functions[func].body.is_some().then_some(func)
+        let (Type::VOID, [literal, locals @ ..]) = module.signature(func) else { return None };
+        let points_into = |ty, space| module.types.address_space(ty) == Some(space);
+        let fits = points_into(*literal, space::GENERIC)
+            && locals.iter().all(|&ty| points_into(ty, space::LOCAL));
+        fits.then_some((func, locals.len()))
     }
 
     /// A block's literal, and the size and alignment that it starts with.

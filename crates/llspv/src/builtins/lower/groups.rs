@@ -9,23 +9,30 @@ use crate::writer::Typed;
 const DIMENSIONS: u32 = 3;
 
 impl Lowerer<'_, '_> {
+    /// Declarations do not always return a `size_t`, which the variables must hold.
     pub(super) fn dimension(&mut self, variable: BuiltIn, default: u8) -> Typed {
+        let size = self.lane_of(variable, default);
+        self.writer.resize(size, self.result, false)
+    }
+
+    fn lane_of(&mut self, variable: BuiltIn, default: u8) -> Typed {
+        let size = self.writer.size_type;
         let constant = self.constant(0);
         if constant.is_some_and(|dimension| dimension >= DIMENSIONS.into()) {
-            return self.writer.int(self.result, default.into());
+            return self.writer.int(size, default.into());
         }
-        let ty = self.writer.module.types.vector(self.result, DIMENSIONS);
+        let ty = self.writer.module.types.vector(size, DIMENSIONS);
         let all = self.writer.builtin_variable(variable, ty).id;
         if let Some(dimension) = constant {
-            return self.emit(Op::CompositeExtract, (all, dimension as u32));
+            return self.writer.value(Op::CompositeExtract, size, (all, dimension as u32));
         }
         // Reading a lane that is not there is undefined behaviour, even if it is not used.
         let (dimension, zero) = (self.arg(0).id, self.writer.u32(0));
         let exists = self.with_constant(Op::ULessThan, Type::I1, dimension, DIMENSIONS).id;
         let lane = self.writer.value(Op::Select, Type::I32, (exists, dimension, zero));
-        let value = self.emit(Op::VectorExtractDynamic, (all, lane.id));
-        let default = self.writer.int(self.result, default.into());
-        self.emit(Op::Select, (exists, value.id, default.id))
+        let value = self.writer.value(Op::VectorExtractDynamic, size, (all, lane.id));
+        let default = self.writer.int(size, default.into());
+        self.writer.value(Op::Select, size, (exists, value.id, default.id))
     }
 
     pub(super) fn collective(

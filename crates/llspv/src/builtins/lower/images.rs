@@ -44,6 +44,13 @@ impl Lowerer<'_, '_> {
         } else {
             self.writer.spirv.require(Capability::ImageMipmap);
         }
+        if extra.len() == 2 && self.overload.binding.image.dim == Dim::Dim3D {
+            let ty = self.writer.module.types.vector(Type::FLOAT, 3);
+            for padded in &mut extra {
+                *padded =
+                    self.writer.value(Op::VectorShuffle, ty, (*padded, *padded, [0_u32, 1, 2])).id;
+            }
+        }
         let level = if extra.len() == 2 { ImageOperands::Grad } else { ImageOperands::Lod };
         let operands = self.image_operands(self.overload.signature.result, level, extra);
 
@@ -68,6 +75,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn write_image(&mut self) -> Typed {
         let last = self.args.len() - 1;
         let (place, level, texel) = (self.ids(0..2), self.ids(2..last), self.arg(last).id);
+        // The OpenCL environment allows a level here, though `spirv-val` does not know that.
         if !level.is_empty() {
             self.writer.spirv.require(Capability::ImageMipmap);
         }

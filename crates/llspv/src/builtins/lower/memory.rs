@@ -37,16 +37,16 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn narrow_pointer(&mut self) -> Typed {
-        let (pointer, space) = (self.arg(0), self.writer.space_of(self.result));
+        let (pointer, space) =
+            (self.writer.operand(self.args[0]), self.writer.space_of(self.result));
         let ty = self.writer.pointer_type(self.writer.pointee(pointer.ty), space);
         let class = self.writer.storage_class(space);
         self.writer.value(Op::GenericCastToPtrExplicit, ty, (pointer.id, class))
     }
 
-    /// SPIR-V's bits for local and global memory are OpenCL's flags, moved up. Intel's runtime
-    /// has this only for pointers to bytes.
+    /// SPIR-V's bits for local and global memory are OpenCL's flags, moved up.
     pub(super) fn get_fence(&mut self) -> Typed {
-        let pointer = self.writer.pointer_operand(self.args[0], Type::I8);
+        let pointer = self.arg(0);
         let semantics = self.emit(Op::GenericPtrMemSemantics, pointer.id);
         self.with_constant(Op::ShiftRightLogical, Type::I32, semantics.id, 8)
     }

@@ -159,11 +159,15 @@ impl Lowerer<'_, '_> {
         if let Some(&Some(pointee)) = pointees.get(index + usize::from(*sret)) {
             return self.writer.pointer_operand(self.args[index], pointee);
         }
-        let value = self.writer.operand(self.args[index]);
-        if signature.params.get(index).is_some_and(|param| param.element == Element::Truth) {
-            return self.with_constant(Op::INotEqual, Type::I1, value.id, 0);
+        match signature.params.get(index).map(|param| param.element) {
+            // SPIR-V allows any pointee, but Intel's runtime then fails to link.
+            Some(Element::Void) => self.writer.pointer_operand(self.args[index], Type::I8),
+            Some(Element::Truth) => {
+                let value = self.writer.operand(self.args[index]);
+                self.with_constant(Op::INotEqual, Type::I1, value.id, 0)
+            }
+            _ => self.writer.operand(self.args[index]),
         }
-        value
     }
 
     fn ids(&mut self, indices: std::ops::Range<usize>) -> Ids {

@@ -43,7 +43,7 @@ macro_rules! fold {
 
 #[rustfmt::skip]
 pub const GROUPS: &[Group] = &[
-    Group(CONST, "size_t(uint)", per_dimension![
+    Group(CONST, "size_t(uint) | T(uint) for uint ulong", per_dimension![
         get_global_id = GlobalInvocationId or 0,
         get_local_id = LocalInvocationId or 0,
         get_group_id = WorkgroupId or 0,

@@ -19,7 +19,7 @@ macro_rules! texels {
                 "<texel>(image, sampler_t, float<coord>, float) | ",
                 $texel,
                 "<texel>(image, sampler_t, float<coord>, float<grad>, float<grad>)",
-                " for ro mipmapped",
+                " for ro rw mipmapped",
                 $kinds,
             ),
             &[named($name, Lowering::SampleImage)],

@@ -1,4 +1,4 @@
-// llvm: 14 22
+// llvm: 14 16 22
 // arg: buffer 0..16
 // global: 2
 // local: 2

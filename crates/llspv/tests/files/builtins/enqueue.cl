@@ -1,6 +1,8 @@
 // clang: -cl-std=CL2.0
 // build: -cl-std=CL2.0
-// llvm: 14 19 22
+// llvm: 14 16 19 22
+// check: %__k_block_invoke_kernel = OpFunction
+// check: OpFunctionParameter %_ptr_Generic_uchar
 // arg: 100
 // arg: queue
 // expect: 0 0 0 1  100 101 102  10 20 2 4 1 2  7 9
@@ -40,6 +42,7 @@ kernel void events(global int *out) {
     enqueue_kernel(queue, flags, ndrange_1D(1), 1, &start, &first, ^{ out[1] = 6; });
     enqueue_marker(queue, 1, &first, &marker);
     enqueue_kernel(queue, flags, ndrange_1D(1), 1, &marker, NULL, ^{ out[1] *= 7; });
+    capture_event_profiling_info(first, CLK_PROFILING_COMMAND_EXEC_TIME, (global long *)out + 1);
     retain_event(start);
     set_user_event_status(start, CL_COMPLETE);
     release_event(start);

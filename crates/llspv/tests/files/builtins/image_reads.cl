@@ -1,4 +1,4 @@
-// llvm: 14 22
+// llvm: 14 16 22
 // arg: image1d 4 r f32 10 11 12 13
 // arg: image1d_buffer 4 r i8 1 -2 3 4
 // arg: image1d_array 2x2 r u8 1 2 3 200

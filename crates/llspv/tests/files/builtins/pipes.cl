@@ -1,6 +1,6 @@
 // clang: -cl-std=CL2.0
 // build: -cl-std=CL2.0
-// llvm: 14 22
+// llvm: 14 16 22
 // arg: pipe 8 16
 // kernel: produce
 // expect: 0 3 16
