@@ -81,9 +81,7 @@ fn build(context: &Context, job: &Job) -> Result<Vec<Kernel>> {
             1 => program.build(devices, &job.build_options),
             _ => program.compile(devices, &job.build_options, &[], &[]),
         };
-        built.map_err(|error| {
-            anyhow!("{error}\n{}", program.get_build_log(devices[0]).unwrap_or_default())
-        })?;
+        built.map_err(|error| anyhow!("{error}\n{}", build_log(&program, context)))?;
         programs.push(program);
     }
     let parts: Vec<_> = programs.iter().map(Program::get).collect();
@@ -97,6 +95,12 @@ fn build(context: &Context, job: &Job) -> Result<Vec<Kernel>> {
     let kernels = create_kernels(linked, job);
     unsafe { release_program(linked) }.map_err(ClError)?;
     kernels
+}
+
+/// The log without the optimiser's remarks, which bury the error.
+fn build_log(program: &Program, context: &Context) -> String {
+    let log = program.get_build_log(context.default_device()).unwrap_or_default();
+    log.split_inclusive('\n').filter(|line| !line.starts_with("remark:")).collect()
 }
 
 fn create_kernels(program: cl_program, job: &Job) -> Result<Vec<Kernel>> {
