@@ -27,7 +27,9 @@ pub const BITCODE_BYTES: usize = 1 << 29;
 /// How many items bitcode may make out of shared ones (names, splats, parameters), for each byte.
 pub const BITCODE_EXPANSION: usize = 64;
 /// How many such items a file of any size may make.
-pub const BITCODE_ALLOWANCE: usize = 1 << 24;
+pub const BITCODE_ALLOWANCE: usize = 1 << 22;
+/// How many parameters of a function or a call in bitcode may have attributes. SPIR-V allows 255.
+pub const ATTRIBUTED_PARAMS: usize = 4096;
 /// How many abbreviations each kind of block may start with. LLVM defines about 20.
 pub const BITCODE_ABBREVIATIONS: usize = 256;
 /// How many operands of an abbreviation may take no bits. LLVM uses up to 5.

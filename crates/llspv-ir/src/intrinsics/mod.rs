@@ -153,27 +153,31 @@ impl Overloads {
         }
         self.functions_seen = module.functions.len();
         *self.declared.entry((intrinsic, signature)).or_insert_with(|| {
-            let name = mangled_name(&module.types, intrinsic, signature);
+            let name = intrinsic.overload_name(&module.types, signature);
+            let name = name.expect("passes declare only overloads that exist");
             module.functions.push(Function::new(module.symbols.intern(name.as_bytes()), signature))
         })
     }
 }
 
-fn mangled_name(types: &Types, intrinsic: Intrinsic, signature: Type) -> String {
-    let (result, params) = types.signature(signature).expect("a signature is a function type");
-    let found = find_match(types, intrinsic.signature(), result, params);
-    let mut name = format!("llvm.{}", intrinsic.name());
-    for ty in found.expect("passes declare only overloads that exist").overloaded {
-        let lanes = types.lanes(ty).map(|lanes| format!("v{lanes}")).unwrap_or_default();
-        let (class, number) = match types[types.scalar(ty)] {
-            TypeData::Pointer(space) => ("p", space.0),
-            TypeData::Float(FloatKind::BFloat) => ("bf", 16),
-            TypeData::Float(kind) => ("f", kind.bits()),
-            _ => ("i", types.bits(types.scalar(ty)) as u32),
-        };
-        name += &format!(".{lanes}{class}{number}");
+impl Intrinsic {
+    /// The name of the overload of this function type, if it is one over numbers and pointers.
+    pub fn overload_name(self, types: &Types, signature: Type) -> Option<String> {
+        let (result, params) = types.signature(signature)?;
+        let mut name = format!("llvm.{}", self.name());
+        for ty in find_match(types, self.signature(), result, params)?.overloaded {
+            let lanes = types.lanes(ty).map(|lanes| format!("v{lanes}")).unwrap_or_default();
+            let (class, number) = match types[types.scalar(ty)] {
+                TypeData::Pointer(space) => ("p", space.0),
+                TypeData::Float(FloatKind::BFloat) => ("bf", 16),
+                TypeData::Float(kind) => ("f", kind.bits()),
+                TypeData::Int(bits) => ("i", bits),
+                _ => return None,
+            };
+            name += &format!(".{lanes}{class}{number}");
+        }
+        Some(name)
     }
-    name
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! Attribute groups, and the lists that functions and calls refer to.
 
 use llspv_ir::{
-    Align, AttributeData, AttributeFlags, AttributeList, AttributeSet, PointeeRole, Result, Type,
+    Align, AttributeData, AttributeFlags, AttributeList, AttributeSet, Fault, PointeeRole, Result,
+    Type, limits,
 };
 use rustc_hash::FxHashMap;
 
@@ -71,6 +72,12 @@ impl Reader<'_> {
                     continue;
                 }
                 if place >= sets.len() {
+                    if place >= AttributeList::FIRST_PARAM + limits::ATTRIBUTED_PARAMS {
+                        let limit = limits::ATTRIBUTED_PARAMS;
+                        return Err(Fault::limit(format!(
+                            "a list of attributes exceeds the limit of {limit} parameters"
+                        )));
+                    }
                     self.spend(place - sets.len())?;
                     sets.resize(place + 1, AttributeSet::EMPTY);
                 }

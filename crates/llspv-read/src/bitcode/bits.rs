@@ -1,102 +1,75 @@
 //! A cursor over bits, lowest first.
 
+/// How many bits a peek gives, wherever in a byte the cursor is.
+pub(super) const PEEKED: u32 = 57;
+
 /// Past the end of its bytes it reads zeros, which end every number and every block, so callers
 /// check the position once for each block or list instead of once for each read.
+///
+/// It loads a word for each read and keeps none: that measured faster than a buffer, which takes
+/// two more registers and an unpredictable branch to refill.
 #[derive(Clone, Copy)]
 pub(super) struct Bits<'a> {
-    bytes: &'a [u8],
-    /// The position after the bits that are in `word`.
-    loaded: usize,
-    word: u64,
-    available: u32,
+    pub bytes: &'a [u8],
+    pub position: usize,
 }
-
-/// How many bits a refill gives, wherever in a byte the cursor is.
-const REFILL: u32 = 56;
 
 impl<'a> Bits<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, loaded: 0, word: 0, available: 0 }
-    }
-
-    pub fn bytes(&self) -> &'a [u8] {
-        self.bytes
-    }
-
-    #[inline(always)]
-    pub fn position(&self) -> usize {
-        self.loaded - self.available as usize
-    }
-
-    #[inline(always)]
-    pub fn seek(&mut self, position: usize) {
-        (self.loaded, self.available) = (position, 0);
+        Self { bytes, position: 0 }
     }
 
     pub fn align(&mut self) {
-        self.seek(self.position().next_multiple_of(32));
+        self.position = self.position.next_multiple_of(32);
     }
 
+    /// A word that starts with the next [`PEEKED`] bits.
     #[inline(always)]
-    fn refill(&mut self) {
-        let position = self.position();
-        let first = position / 8;
+    pub fn peek(&self) -> u64 {
+        let first = self.position / 8;
         let word = match self.bytes.get(first..first + 8).and_then(<[u8]>::first_chunk) {
             Some(chunk) => u64::from_le_bytes(*chunk),
             None => last_word(self.bytes, first),
         };
-        self.word = word >> (position % 8);
-        self.loaded = position + REFILL as usize;
-        self.available = REFILL;
-    }
-
-    /// A word that starts with the next `width` bits, of which there may be up to 56.
-    #[inline(always)]
-    fn peek(&mut self, width: u32) -> u64 {
-        if self.available < width {
-            self.refill();
-        }
-        self.word
-    }
-
-    #[inline(always)]
-    fn consume(&mut self, width: u32) {
-        self.word >>= width;
-        self.available -= width;
-    }
-
-    /// Like [`Self::fixed`], but with whatever follows in the higher bits.
-    #[inline(always)]
-    pub fn unmasked(&mut self, width: u32) -> u64 {
-        let word = self.peek(width);
-        self.consume(width);
-        word
+        word >> (self.position % 8)
     }
 
     #[inline(always)]
     pub fn fixed(&mut self, width: u32) -> u64 {
-        self.unmasked(width) & ((1 << width) - 1)
+        let value = self.peek() & ((1 << width) - 1);
+        self.position += width as usize;
+        value
     }
 
     /// A number in chunks whose top bit says that another follows.
     #[inline(always)]
     pub fn vbr(&mut self, width: u32) -> u64 {
-        let first = self.fixed(width);
-        if first >> (width - 1) == 0 { first } else { self.finish_vbr(first, width) }
+        let value;
+        (value, self.position) = read_vbr(self.bytes, self.position, width);
+        value
     }
 
-    /// The rest of such a number. Bits beyond the 64th are lost.
+    /// The same in 6-bit chunks, given the [`Self::peek`]ed word, which it keeps up to date.
+    /// That is good for four numbers.
     #[inline(always)]
-    pub fn finish_vbr(&mut self, first: u64, width: u32) -> u64 {
-        let more = 1 << (width - 1);
-        let (mut value, mut shift) = (first ^ more, width - 1);
-        loop {
-            let chunk = self.unmasked(width);
-            value |= (chunk & (more - 1)).wrapping_shl(shift);
-            if chunk & more == 0 {
-                return value;
-            }
-            shift = shift.wrapping_add(width - 1);
+    pub fn vbr6(&mut self, word: &mut u64) -> u64 {
+        let chunks = *word;
+        if chunks & 0o40 == 0 {
+            (*word, self.position) = (chunks >> 6, self.position + 6);
+            chunks & 0o37
+        } else if chunks & 0o4000 == 0 {
+            (*word, self.position) = (chunks >> 12, self.position + 12);
+            chunks & 0o37 | (chunks & 0o3700) >> 1
+        } else {
+            let third = self.peek() >> 12;
+            let value = if third & 0o40 == 0 {
+                self.position += 18;
+                chunks & 0o37 | (chunks & 0o3700) >> 1 | (third & 0o37) << 10
+            } else {
+                self.vbr(6)
+            };
+            *word = self.peek();
+            value
         }
     }
 
@@ -105,7 +78,7 @@ impl<'a> Bits<'a> {
     pub fn skip_vbr6(&mut self, mut count: usize) {
         const TOP_BITS: u64 = 0o404040404040404040;
         while count > 0 {
-            let mut ends = !self.peek(54) & TOP_BITS;
+            let mut ends = !self.peek() & TOP_BITS;
             let mut width = 54;
             while ends != 0 {
                 count -= 1;
@@ -115,12 +88,29 @@ impl<'a> Bits<'a> {
                 }
                 ends &= ends - 1;
             }
-            self.consume(width);
+            self.position += width as usize;
         }
     }
 }
 
+/// The number and the position after it. Bits beyond the 64th are lost.
+#[inline(never)]
+fn read_vbr(bytes: &[u8], position: usize, width: u32) -> (u64, usize) {
+    let mut bits = Bits { bytes, position };
+    let more = 1 << (width - 1);
+    let (mut value, mut shift) = (0, 0u32);
+    loop {
+        let chunk = bits.fixed(width);
+        value |= (chunk & !more).wrapping_shl(shift);
+        if chunk & more == 0 {
+            return (value, bits.position);
+        }
+        shift = shift.wrapping_add(width - 1);
+    }
+}
+
 #[cold]
+#[inline(never)]
 fn last_word(bytes: &[u8], first: usize) -> u64 {
     bytes.iter().skip(first).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }

@@ -19,7 +19,7 @@ codes! {
     identification { PRODUCER = 1, EPOCH = 2 }
     module {
         VERSION = 1, TRIPLE = 2, DATA_LAYOUT = 3, ASM = 4, SECTION = 5, GLOBAL = 7, FUNCTION = 8,
-        ALIAS = 14, IFUNC = 15, SOURCE_FILENAME = 16,
+        ALIAS = 14, SOURCE_FILENAME = 16, IFUNC = 18,
     }
     ty {
         COUNT = 1, VOID = 2, FLOAT = 3, DOUBLE = 4, LABEL = 5, OPAQUE = 6, INTEGER = 7,
@@ -76,9 +76,10 @@ fn row<T: Copy>(table: &[T], code: u64) -> Option<T> {
 }
 
 /// The flags among `table` whose places are set in `bits`.
-#[inline]
-fn flags(bits: u64, table: &[Flags]) -> Flags {
-    table.iter().zip(0..).filter(|row| bits >> row.1 & 1 != 0).map(|row| *row.0).collect()
+#[inline(always)]
+fn flags<const N: usize>(bits: u64, table: &[Flags; N]) -> Flags {
+    let bit = |place| (bits >> place & 1) as u8;
+    Flags::from_bits_retain((0..N).map(|place| table[place].bits() * bit(place)).sum())
 }
 
 #[inline]
@@ -91,7 +92,7 @@ pub fn fast_math(bits: u64) -> FastMath {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn binary(code: u64, float: bool, bits: u64) -> Option<(BinaryOp, Flags, FastMath)> {
     use BinaryOp::*;
     if float {

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use llspv_ir::{
-    Block, Body, EntityRef, Func, Inst, Location, Notes, Op, Result, SecondaryMap, Symbol, Type,
-    Value,
+    Block, Body, CallSite, CallSiteData, EntityRef, Func, Inst, Location, Notes, Op, Result,
+    SecondaryMap, Symbol, Type, Value,
 };
+
+use rustc_hash::FxHashMap;
 
 use super::codes::{block, inst, name};
 use super::stream::{Codes, Entry, Record, Stream};
@@ -16,6 +18,10 @@ use super::{Operand, Reader, corrupt, lookup, undefined};
 #[derive(Default)]
 pub(super) struct Code {
     pub body: Body,
+    /// For each function type. Most calls are like the last one of their type.
+    pub last_call_sites: SecondaryMap<Type, Option<(CallSiteData, CallSite)>>,
+    /// See [`Reader::operand_of_unwritten_type`].
+    assumed_types: FxHashMap<usize, Type>,
     block_count: usize,
     terminators: usize,
     /// For each instruction of the bitcode, where its instructions in `body` end. It may have
@@ -38,29 +44,56 @@ impl Code {
 /// Until it is resolved, a later value is the instruction that has this number plus its own.
 const FORWARD: usize = 1 << 30;
 
-const WANTED: Codes = Codes::of(&[61, 62, 63, 64, 65, 66]).others();
+const WANTED: Codes = Codes::outside(inst::FIRST_DEBUG_RECORD, inst::LAST_DEBUG_RECORD);
 
 impl<'a> Reader<'a> {
     pub(super) fn read_function(&mut self, stream: &mut Stream<'a>) -> Result<()> {
         let func = self.globals.bodies.pop_front().ok_or_else(|| undefined("a function"))?;
-        let (values, metadata) = (self.values.len(), self.metadata.mark());
-        self.begin_function(func)?;
+        let (start, values, metadata) =
+            (stream.position(), self.values.len(), self.metadata.mark());
+        self.code.assumed_types.clear();
+        loop {
+            self.begin_function(func)?;
+            self.read_code(stream, func)?;
+            let is_settled = self.confirm_assumed_types();
+            if is_settled {
+                self.finish_function(func)?;
+            }
+            self.values.truncate(values);
+            self.metadata.rewind(metadata);
+            if is_settled {
+                return Ok(());
+            }
+            self.spend(stream.position() - start)?;
+            stream.seek(start);
+        }
+    }
+
+    #[inline(never)]
+    fn read_code(&mut self, stream: &mut Stream<'a>, func: Func) -> Result<()> {
         stream.enter(block::FUNCTION)?;
         loop {
-            match stream.next(WANTED)? {
+            match stream.next(&WANTED)? {
                 Entry::Record(code, record) => self.function_record(code, record)?,
                 Entry::Block(id) => self.function_block(stream, id, func)?,
-                Entry::End => break,
+                Entry::End => return Ok(()),
             }
         }
-        self.finish_function(func)?;
-        self.values.truncate(values);
-        self.metadata.rewind(metadata);
-        Ok(())
+    }
+
+    /// Corrects them, and says whether all were right.
+    fn confirm_assumed_types(&mut self) -> bool {
+        let mut were_right = true;
+        for (&id, assumed) in &mut self.code.assumed_types {
+            let actual = self.values.get(id).map_or(*assumed, |operand| operand.ty);
+            were_right &= std::mem::replace(assumed, actual) == actual;
+        }
+        were_right
     }
 
     fn begin_function(&mut self, func: Func) -> Result<()> {
         self.current = Some(func);
+        self.module.functions[func].notes = Notes::default();
         self.spend(self.module.signature(func).1.len() * size_of::<llspv_ir::Instruction>())?;
         let code = &mut self.code;
         code.body.clear();
@@ -247,6 +280,16 @@ impl Reader<'_> {
         }
     }
 
+    /// An operand whose type only a typed pointer told. If it is defined later, its type is
+    /// assumed, and the function is read again if that was wrong.
+    pub(super) fn operand_of_unwritten_type(&mut self, record: &mut Record) -> Result<Operand> {
+        let id = self.value_id(record.next()?);
+        Ok(self.values.get(id).copied().unwrap_or_else(|| Operand {
+            value: self.forward(id),
+            ty: *self.code.assumed_types.entry(id).or_insert(Type::I32),
+        }))
+    }
+
     #[inline(always)]
     pub(super) fn block(&self, id: u64) -> Result<Block> {
         if id < self.code.block_count as u64 {
@@ -265,7 +308,7 @@ impl Reader<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn terminate(&mut self, op: Op) {
         let code = &mut self.code;
         code.body.push(op, Type::VOID);

@@ -28,6 +28,7 @@ pub(super) const WANTED: Codes = Codes::of(&[
 #[derive(Default)]
 pub(super) struct Pending {
     pub has_string_table: bool,
+    has_layout: bool,
     /// The functions whose bodies are still to come, in their order.
     pub bodies: VecDeque<Func>,
     sections: Vec<Symbol>,
@@ -68,7 +69,9 @@ impl<'a> Reader<'a> {
     }
 
     fn data_layout(&mut self, record: Record) -> Result<()> {
-        self.spend(self.module.types.handles().len())?;
+        if std::mem::replace(&mut self.globals.has_layout, true) {
+            return Err(corrupt("it has two data layouts"));
+        }
         let layout = DataLayout::parse(record.text(&mut self.text));
         let layout = layout.map_err(|error| corrupt(&error.to_string()))?;
         let space = layout.text().split('-').find_map(|part| part.strip_prefix('A')?.parse().ok());

@@ -175,8 +175,13 @@ impl Reader<'_> {
         // Three flags lie between the two parts of the alignment.
         let packed = record.next()?;
         let align = self.align_or_natural(packed & 31 | (packed >> 8 & 7) << 5, allocated)?;
-        let space = record.0.first().map_or(self.alloca_space, |&space| AddressSpace(space as u32));
-        let ty = self.module.types.pointer(space);
+        let ty = match (record.0.first(), self.alloca_pointer) {
+            (None, Some(ty)) => ty,
+            (None, None) => {
+                *self.alloca_pointer.insert(self.module.types.pointer(self.alloca_space))
+            }
+            (Some(&space), _) => self.module.types.pointer(AddressSpace(space as u32)),
+        };
         self.push(Op::Alloca { allocated, count, align }, ty);
         Ok(())
     }
@@ -251,14 +256,10 @@ impl Reader<'_> {
 
     fn atomic_rmw(&mut self, code: u32, mut record: Record) -> Result<()> {
         let pointer = self.operand(&mut record)?.value;
-        if code == inst::OLD_ATOMIC_RMW && self.value_id(record.at_or_zero(0)) >= self.values.len()
-        {
-            // Only the pointee says its type.
-            return Err(
-                self.unsupported("an `atomicrmw` from before LLVM 13 of a value defined after it")
-            );
-        }
-        let Operand { value, ty } = self.operand(&mut record)?;
+        let Operand { value, ty } = match code {
+            inst::OLD_ATOMIC_RMW => self.operand_of_unwritten_type(&mut record)?,
+            _ => self.operand(&mut record)?,
+        };
         let code = record.next()?;
         let op = codes::atomic_op(code).ok_or_else(|| self.unknown("atomic operation", code))?;
         let volatile = record.next()? != 0;
@@ -306,7 +307,7 @@ impl Reader<'_> {
         }
         let start = self.code.body.values.len();
         let fixed = record.take(params.len() as u64)?;
-        if params.contains(&Type::METADATA) || params.contains(&Type::LABEL) {
+        if params.iter().any(|&param| param == Type::METADATA || param == Type::LABEL) {
             self.special_arguments(SmallVec::from_slice(params), fixed)?;
         } else {
             for &distance in fixed.0 {
@@ -319,8 +320,11 @@ impl Reader<'_> {
             self.code.body.values.push(value);
         }
         let args = List::since(&self.code.body.values, start);
-        let site =
-            self.module.attributes.call_site(CallSiteData { signature, attributes, convention });
+        let data = CallSiteData { signature, attributes, convention };
+        let site = match &mut self.code.last_call_sites[signature] {
+            Some((last, site)) if *last == data => *site,
+            last => last.insert((data, self.module.attributes.call_site(data))).1,
+        };
         self.push(Op::Call { math, site, callee: callee.value, args }, result);
         Ok(())
     }

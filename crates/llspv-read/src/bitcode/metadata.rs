@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
         stream.enter(block::METADATA)?;
         let mut name = None;
         loop {
-            match stream.next_entry(WANTED)? {
+            match stream.next(&WANTED)? {
                 Entry::Record(metadata::STRINGS, mut record) => {
                     let (count, offset) = (record.next()?, record.next_u32()?);
                     self.metadata_strings(count, offset as usize, stream.take_blob())?;
@@ -128,7 +128,9 @@ impl<'a> Reader<'a> {
         let mut lengths = Bits::new(lengths);
         self.metadata.slots.reserve(count as usize);
         for _ in 0..count {
-            let string = text.split_off(..lengths.vbr(6) as usize).ok_or_else(malformed)?;
+            let string = text
+                .split_off(..lengths.vbr6(&mut lengths.peek()) as usize)
+                .ok_or_else(malformed)?;
             self.metadata.slots.push((Slot::String(string), None));
         }
         Ok(())

@@ -11,6 +11,8 @@ mod globals;
 mod instructions;
 mod metadata;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use llspv_ir::{
@@ -102,6 +104,7 @@ struct Reader<'a> {
     /// Those of the module, then those of the current function.
     values: Vec<Operand>,
     alloca_space: AddressSpace,
+    alloca_pointer: Option<Type>,
     bundle_tags: Vec<Symbol>,
     sync_scopes: Vec<SyncScope>,
     /// The function whose body is being read.
@@ -147,7 +150,7 @@ impl<'a> Reader<'a> {
     fn read_module(&mut self, stream: &mut Stream<'a>) -> Result<()> {
         stream.enter(block::MODULE)?;
         loop {
-            match stream.next_entry(globals::WANTED)? {
+            match stream.next(&globals::WANTED)? {
                 Entry::Record(code, record) => self.module_record(code, record)?,
                 Entry::Block(id) => self.module_block(stream, id)?,
                 Entry::End => return self.finish_globals(),

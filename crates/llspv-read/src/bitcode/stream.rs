@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use llspv_ir::{Fault, Result, limits};
 
-use super::bits::Bits;
+use super::bits::{Bits, PEEKED};
 use super::codes::block;
 use super::{corrupt, truncated};
 
@@ -84,40 +84,54 @@ impl Codes {
         }
     }
 
-    pub const fn others(self) -> Self {
-        Self(!self.0)
+    pub const fn outside(first: u32, last: u32) -> Self {
+        Self(!((2 << last) - (1 << first)))
     }
 
     #[inline(always)]
-    fn contains(self, code: u64) -> bool {
-        self.0 >> (code % 128) & 1 != 0
+    fn contains(&self, code: u64) -> bool {
+        self.0.to_le_bytes()[code as usize / 8 % 16] >> (code % 8) & 1 != 0
     }
 }
 
 /// One number of an abbreviation. Literals and fixed widths are read alike, without a branch.
 #[derive(Clone, Copy, Default)]
 struct Field {
+    /// The bits that are the number, or its first part.
     mask: u64,
     literal: u64,
-    /// If the value has this bit it needs more work: another chunk, or a character's decoding.
+    /// The bit that says that another chunk follows, if there can be one.
     more: u64,
     width: u32,
+    is_char6: bool,
 }
 
 impl Field {
-    const CHAR6: Self = Self { mask: 63, literal: 64, more: 64, width: 6 };
+    const CHAR6: Self = Self { mask: 63, literal: 0, more: 0, width: 6, is_char6: true };
 
+    /// A character is left for [`Self::decode`].
     #[inline(always)]
     fn read(&self, bits: &mut Bits) -> u64 {
-        let value = bits.unmasked(self.width) & self.mask | self.literal;
-        if value & self.more == 0 {
-            value
-        } else if self.literal == 0 {
-            bits.finish_vbr(value, self.width)
-        } else {
-            const CHARS: &[u8; 64] =
-                b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-            CHARS[value as usize % 64].into()
+        let mut word = bits.peek();
+        let (mut value, mut used) = (word & self.mask | self.literal, self.width);
+        let mut weight = 1;
+        while word & self.more != 0 {
+            used += self.width;
+            if used > PEEKED {
+                return bits.vbr(self.width);
+            }
+            (word, weight) = (word >> self.width, weight * self.more);
+            value |= (word & self.mask) * weight;
+        }
+        bits.position += used as usize;
+        value
+    }
+
+    fn decode(&self, slots: &mut [u64]) {
+        const CHARS: &[u8; 64] =
+            b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+        if self.is_char6 {
+            slots.iter_mut().for_each(|slot| *slot = CHARS[*slot as usize % 64].into());
         }
     }
 }
@@ -127,6 +141,8 @@ struct Abbreviation {
     /// In [`Stream::fields`]. The first is the record's code.
     fields: Range<u32>,
     tail: Tail,
+    /// Whether it has neither a tail nor characters.
+    is_plain: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -183,11 +199,11 @@ impl<'a> Stream<'a> {
     }
 
     pub fn position(&self) -> usize {
-        self.bits.position()
+        self.bits.position
     }
 
     pub fn seek(&mut self, position: usize) {
-        self.bits.seek(position);
+        self.bits.position = position;
     }
 
     /// The next block outside all others. What follows the last is padding.
@@ -197,40 +213,23 @@ impl<'a> Stream<'a> {
 
     /// The next entry. A record whose code is not `wanted` may come without its operands.
     #[inline(always)]
-    pub fn next(&mut self, wanted: Codes) -> Result<Entry<'_>> {
+    pub fn next(&mut self, wanted: &Codes) -> Result<Entry<'_>> {
         loop {
-            // A copy stays in registers.
-            let mut bits = self.bits;
-            let id = bits.fixed(self.scope.id_width);
-            let (code, operands) = if id >= FIRST_ABBREVIATION {
-                let end = self.abbreviated(&mut bits, id)?;
-                (self.operands[0], 1..end)
+            let (word, width) = (self.bits.peek(), self.scope.id_width);
+            let id = word & ((1 << width) - 1);
+            self.bits.position += width as usize;
+            let end = if id >= FIRST_ABBREVIATION {
+                self.abbreviated(id)?
             } else if id == UNABBREVIATED {
-                let code = bits.vbr(6);
-                let count = self.count(&mut bits, 6)?;
-                if wanted.contains(code) {
-                    self.slots(0..count).iter_mut().for_each(|slot| *slot = bits.vbr(6));
-                    (code, 0..count)
-                } else {
-                    bits.skip_vbr6(count);
-                    (code, 0..0)
-                }
+                self.unabbreviated(word >> width, wanted)?
+            } else if let Some(entry) = self.structure(id)? {
+                return Ok(entry);
             } else {
-                self.bits = bits;
-                match self.structure(id)? {
-                    Some(entry) => return Ok(entry),
-                    None => continue,
-                }
+                continue;
             };
-            self.bits = bits;
-            return Ok(Entry::Record(code as u32, Record(&self.operands[operands])));
+            let (code, operands) = self.operands[..end].split_first().expect("a record has a code");
+            return Ok(Entry::Record(*code as u32, Record(operands)));
         }
-    }
-
-    /// [`Self::next`] for where speed does not call for a copy of it.
-    #[inline(never)]
-    pub fn next_entry(&mut self, wanted: Codes) -> Result<Entry<'_>> {
-        self.next(wanted)
     }
 
     /// Enters a block, and hands each of its records to `read`.
@@ -243,7 +242,7 @@ impl<'a> Stream<'a> {
     ) -> Result<()> {
         self.enter(id)?;
         loop {
-            match self.next_entry(wanted)? {
+            match self.next(&wanted)? {
                 Entry::Record(code, record) => read(code, record)?,
                 Entry::Block(_) => self.skip()?,
                 Entry::End => return Ok(()),
@@ -255,40 +254,70 @@ impl<'a> Stream<'a> {
         std::mem::take(&mut self.blob)
     }
 
-    /// Reads a record into `operands`, code first, and gives its length.
+    /// Reads a record into `operands`, code first, and gives its length. Here and below, a copy
+    /// of the cursor stays in registers.
     #[inline(always)]
-    fn abbreviated(&mut self, bits: &mut Bits<'a>, id: u64) -> Result<usize> {
+    fn unabbreviated(&mut self, mut word: u64, wanted: &Codes) -> Result<usize> {
+        let mut bits = self.bits;
+        let (code, count) = (bits.vbr6(&mut word), bits.vbr6(&mut word));
+        let mut count = self.fitting(bits, count, 6)?;
+        if !wanted.contains(code) {
+            bits.skip_vbr6(std::mem::take(&mut count));
+        }
+        let slots = self.slots(0..count + 1);
+        slots[0] = code;
+        for (index, slot) in slots[1..].iter_mut().enumerate() {
+            if index % 4 == 0 {
+                word = bits.peek();
+            }
+            *slot = bits.vbr6(&mut word);
+        }
+        self.bits.position = bits.position;
+        Ok(count + 1)
+    }
+
+    #[inline(always)]
+    fn abbreviated(&mut self, id: u64) -> Result<usize> {
         let index = self.scope.first_abbreviation + (id - FIRST_ABBREVIATION) as usize;
-        let Some(Abbreviation { fields, tail }) = self.abbreviations.get(index).cloned() else {
+        let Some(abbreviation) = self.abbreviations.get(index) else {
             return Err(corrupt("a record has an undefined abbreviation"));
         };
-        let scalars = &self.fields[fields.start as usize..fields.end as usize];
-        let start = scalars.len();
-        for (slot, field) in self.operands[..start].iter_mut().zip(scalars) {
-            *slot = field.read(bits);
+        let scalars =
+            &self.fields[abbreviation.fields.start as usize..abbreviation.fields.end as usize];
+        let mut bits = self.bits;
+        for (slot, field) in self.operands[..scalars.len()].iter_mut().zip(scalars) {
+            *slot = field.read(&mut bits);
         }
-        match tail {
-            Tail::None => Ok(start),
-            Tail::Array => {
-                let element = self.fields[fields.end as usize];
-                let end = start + self.count(bits, element.width)?;
-                self.slots(start..end).iter_mut().for_each(|slot| *slot = element.read(bits));
-                Ok(end)
-            }
-            Tail::Blob => {
-                self.bits = *bits;
-                self.read_blob()?;
-                *bits = self.bits;
-                Ok(start)
-            }
+        self.bits.position = bits.position;
+        if abbreviation.is_plain { Ok(scalars.len()) } else { self.finish_record(index) }
+    }
+
+    #[inline(never)]
+    fn finish_record(&mut self, abbreviation: usize) -> Result<usize> {
+        let Abbreviation { fields, tail, .. } = self.abbreviations[abbreviation].clone();
+        let (start, last) = (fields.len(), fields.end as usize);
+        for (slot, field) in
+            self.operands.chunks_mut(1).zip(&self.fields[fields.start as usize..last])
+        {
+            field.decode(slot);
         }
+        if tail != Tail::Array {
+            return if tail == Tail::Blob { self.read_blob().and(Ok(start)) } else { Ok(start) };
+        }
+        let (element, mut bits) = (self.fields[last], self.bits);
+        let count = bits.vbr6(&mut bits.peek());
+        let end = start + self.fitting(bits, count, element.width)?;
+        let slots = self.slots(start..end);
+        slots.iter_mut().for_each(|slot| *slot = element.read(&mut bits));
+        element.decode(slots);
+        self.bits.position = bits.position;
+        Ok(end)
     }
 
     /// The length of a list, if the block has room for that many items of `width` bits.
     #[inline(always)]
-    fn count(&self, bits: &mut Bits, width: u32) -> Result<usize> {
-        let count = bits.vbr(6);
-        let end = bits.position() as u64 + count.min(1 << 48) * u64::from(width);
+    fn fitting(&self, bits: Bits, count: u64, width: u32) -> Result<usize> {
+        let end = bits.position as u64 + count.min(u32::MAX.into()) * u64::from(width);
         if end <= self.scope.end as u64 { Ok(count as usize) } else { Err(overrun()) }
     }
 
@@ -307,11 +336,12 @@ impl<'a> Stream<'a> {
     #[cold]
     fn read_blob(&mut self) -> Result<()> {
         let mut bits = self.bits;
-        let len = self.count(&mut bits, 8)?;
+        let len = bits.vbr(6);
+        let len = self.fitting(bits, len, 8)?;
         bits.align();
-        let start = bits.position() / 8;
-        self.blob = bits.bytes().get(start..start + len).ok_or_else(overrun)?;
-        self.bits.seek(((start + len) * 8).next_multiple_of(32));
+        let start = bits.position / 8;
+        self.blob = bits.bytes.get(start..start + len).ok_or_else(overrun)?;
+        self.seek(((start + len) * 8).next_multiple_of(32));
         Ok(())
     }
 
@@ -332,7 +362,7 @@ impl<'a> Stream<'a> {
     fn header(&mut self) -> Result<Scope> {
         let id_width = self.bits.vbr(4);
         self.bits.align();
-        let end = self.bits.fixed(32) * 32 + self.bits.position() as u64;
+        let end = self.bits.fixed(32) * 32 + self.bits.position as u64;
         if end > self.scope.end as u64 {
             return Err(if self.outer.is_empty() { truncated() } else { overrun() });
         }
@@ -351,12 +381,12 @@ impl<'a> Stream<'a> {
     }
 
     pub fn skip(&mut self) -> Result<()> {
-        self.header().map(|scope| self.bits.seek(scope.end))
+        self.header().map(|scope| self.seek(scope.end))
     }
 
     fn leave(&mut self) -> Result<()> {
         self.bits.align();
-        let outer = self.outer.pop().filter(|_| self.bits.position() == self.scope.end);
+        let outer = self.outer.pop().filter(|_| self.bits.position == self.scope.end);
         self.abbreviations.truncate(self.scope.first_abbreviation);
         self.scope = outer.ok_or_else(|| corrupt("a block does not end where it says"))?;
         Ok(())
@@ -368,7 +398,7 @@ impl<'a> Stream<'a> {
         self.enter(block::INFO)?;
         let mut target = u64::MAX;
         loop {
-            let entry = match self.next_entry(Codes::ALL)? {
+            let entry = match self.next(&Codes::ALL)? {
                 Entry::Record(SET_BLOCK, mut record) => Some(record.next()?),
                 Entry::Record(..) => None,
                 Entry::Block(_) => self.skip().map(|()| None)?,
@@ -418,7 +448,9 @@ impl<'a> Stream<'a> {
             return Err(malformed());
         }
         self.slots(0..end - start);
-        Ok(Abbreviation { fields: start as u32..end as u32, tail })
+        let is_plain =
+            tail == Tail::None && !self.fields[start..].iter().any(|field| field.is_char6);
+        Ok(Abbreviation { fields: start as u32..end as u32, tail, is_plain })
     }
 }
 
@@ -428,7 +460,7 @@ fn number_field(chunked: bool, width: u64) -> Option<Field> {
         (true, 2..=MAX_WIDTH) => 1 << (width - 1),
         _ => return None,
     };
-    Some(Field { mask: (1 << width) - 1, literal: 0, more, width: width as u32 })
+    Some(Field { mask: (1 << width) - 1 - more, more, width: width as u32, ..Field::default() })
 }
 
 #[cold]

@@ -5,7 +5,7 @@
 
 use llspv_ir::{
     Align, AttributeData, AttributeList, AttributeSet, Body, CallSiteData, CastOp, Func, Inst,
-    Module, Op, SecondaryMap, Type, TypeData, Types, Value,
+    Intrinsic, Module, Op, SecondaryMap, Symbol, Type, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -22,118 +22,84 @@ enum Change {
 }
 
 /// What changed in the signature of an intrinsic, given how many parameters it is declared with.
-fn change(base: &str, params: usize) -> Option<Change> {
-    Some(match (base, params) {
-        ("memcpy" | "memmove", 5) => Change::AlignAttribute(3, &[0, 1]),
-        ("memset", 5) => Change::AlignAttribute(3, &[0]),
-        ("masked.load" | "masked.gather", 4) => Change::AlignAttribute(1, &[0]),
-        ("masked.store" | "masked.scatter", 4) => Change::AlignAttribute(2, &[1]),
-        ("lifetime.start" | "lifetime.end", 2) => Change::Lifetime,
-        ("ctlz" | "cttz", 1) => Change::AppendFalse(2),
-        ("objectsize", 2 | 3) => Change::AppendFalse(4),
-        ("var.annotation" | "ptr.annotation", 4) => Change::AppendNull,
+fn change(intrinsic: Intrinsic, params: usize) -> Option<Change> {
+    use Intrinsic::*;
+    Some(match (intrinsic, params) {
+        (MemCpy | MemMove, 5) => Change::AlignAttribute(3, &[0, 1]),
+        (MemSet, 5) => Change::AlignAttribute(3, &[0]),
+        (MaskedLoad | MaskedGather, 4) => Change::AlignAttribute(1, &[0]),
+        (MaskedStore | MaskedScatter, 4) => Change::AlignAttribute(2, &[1]),
+        (LifetimeStart | LifetimeEnd, 2) => Change::Lifetime,
+        (Ctlz | Cttz, 1) => Change::AppendFalse(2),
+        (ObjectSize, 2 | 3) => Change::AppendFalse(4),
+        (VarAnnotation | PtrAnnotation, 4) => Change::AppendNull,
         _ => return None,
     })
 }
 
-/// The intrinsics whose signature or suffix may be out of date. After the colon come the types
-/// that make up today's suffix: `r` is the result, and a digit is a parameter. Of two names that
-/// start alike, the longer is first.
-const OVERLOADS: &str = "annotation:r2 ctlz:r cttz:r invariant.end:2 invariant.start:1 \
-    is.constant:0 launder.invariant.group:r lifetime.end:0 lifetime.start:0 masked.gather:r0 \
-    masked.load:r0 masked.scatter:01 masked.store:01 memcpy.element: memcpy.inline:012 memcpy:012 \
-    memmove.element: memmove:012 memset.element: memset.inline:02 memset:02 objectsize:r0 \
-    prefetch:0 ptr.annotation:r1 ptrmask:r1 ssa.copy:r stackrestore:0 stacksave:r \
-    strip.invariant.group:r va_copy:0 va_end:0 va_start:0 var.annotation:01";
-
 pub(super) fn upgrade(module: &mut Module) {
     let mut changes = SecondaryMap::<Func, Option<(Change, Type)>>::new();
-    let mut taken = None;
+    let mut names = None;
     for func in module.functions.keys() {
-        let Some(name) = module.function_name(func).strip_prefix(b"llvm.") else { continue };
-        if module.functions[func].body.is_some() {
+        let name = module.function_name(func);
+        if !name.starts_with(b"llvm.") || module.functions[func].body.is_some() {
             continue;
         }
-        let new_name = if let Some((base, overloads)) = overloaded(name) {
-            if let Some(change) = change(base, module.signature(func).1.len()) {
-                changes[func] = Some((change, module.functions[func].signature));
-                redeclare(module, func, change);
-            }
-            mangled(module, func, base, overloads)
-        } else {
-            promoted(name).and_then(|(base, overloads)| mangled(module, func, &base, overloads))
-        };
+        let (promoted, signature) = (promoted(name), module.functions[func].signature);
+        // Only these can be out of date, which spares most declarations a look-up.
+        let is_suspect = name.starts_with(b"llvm.ct")
+            || module.types.parts(signature).any(|ty| module.types.holds_pointer(ty));
+        let intrinsic = promoted.or_else(|| is_suspect.then(|| Intrinsic::from_name(name))?);
         // LLVM replaces those that the text gives, each release with its own.
         module.functions[func].attributes = AttributeList::EMPTY;
-        let Some(mut name) = new_name.filter(|new| new.as_bytes() != module.function_name(func))
-        else {
-            continue;
-        };
-        // Declarations that differed only in their pointees now look alike.
-        let taken = taken.get_or_insert_with(|| {
-            module.functions.values().map(|function| function.name).collect::<FxHashSet<_>>()
-        });
-        while !taken.insert(module.symbols.intern(name.as_bytes())) {
-            name = format!("{name}.{}", func.as_u32());
+        let Some(intrinsic) = intrinsic else { continue };
+        if let Some(change) = change(intrinsic, module.signature(func).1.len()) {
+            changes[func] = Some((change, signature));
+            redeclare(module, func, change);
         }
-        module.functions[func].name = module.symbols.intern(name.as_bytes());
+        rename(module, func, intrinsic, &mut names);
     }
     if !changes.is_empty() {
         upgrade_calls(module, &changes);
     }
 }
 
-fn overloaded(name: &[u8]) -> Option<(&'static str, &'static str)> {
-    // Most intrinsics are arithmetic, and this spares them the search.
-    if matches!(name.first(), Some(b'f' | b'u')) {
-        return None;
-    }
-    let rows = OVERLOADS.split(' ').filter(|row| row.as_bytes().first() == name.first());
-    let has_base =
-        |(base, _): &(&str, _)| matches!(name.strip_prefix(base.as_bytes()), Some([] | [b'.', ..]));
-    rows.filter_map(|row| row.split_once(':')).find(has_base).filter(|row| !row.1.is_empty())
-}
-
-/// The name and overloads of an intrinsic that was experimental once.
-fn promoted(name: &[u8]) -> Option<(String, &'static str)> {
-    let name = str::from_utf8(name.strip_prefix(b"experimental.")?).ok()?;
-    let words: Vec<&str> = name.split('.').collect();
-    Some(match words[..] {
-        ["vector", "reduce", "v2", op, ..] => (format!("vector.reduce.{op}"), "1"),
-        ["vector", "reduce", "fadd" | "fmul", ..] => return None,
-        ["vector", "reduce", op, ..] => (format!("vector.reduce.{op}"), "0"),
-        ["vector", "extract", "last", ..] => return None,
-        ["vector", "extract", ..] => ("vector.extract".into(), "r0"),
-        ["vector", "insert", ..] => ("vector.insert".into(), "r1"),
-        ["vector", "deinterleave2", ..] => ("vector.deinterleave2".into(), "0"),
-        ["vector", op @ ("reverse" | "splice" | "interleave2"), ..] => {
-            (format!("vector.{op}"), "r")
+/// The intrinsic, if the name is one from when it was experimental.
+fn promoted(name: &[u8]) -> Option<Intrinsic> {
+    let name = name.strip_prefix(b"llvm.experimental.")?;
+    let name = match name.strip_prefix(b"vector.reduce.v2.") {
+        Some(operation) => [b"llvm.vector.reduce.", operation].concat(),
+        // The first version of these two could ignore its start value.
+        None if name.starts_with(b"vector.reduce.fadd") => return None,
+        None if name.starts_with(b"vector.reduce.fmul") => return None,
+        None if name.starts_with(b"vector.") || name.starts_with(b"stepvector") => {
+            [b"llvm.", name].concat()
         }
-        ["stepvector", ..] => ("stepvector".into(), "r"),
-        _ => return None,
-    })
+        None => return None,
+    };
+    Intrinsic::from_name(&name)
 }
 
-fn mangled(module: &Module, func: Func, base: &str, overloads: &str) -> Option<String> {
-    let (result, params) = module.signature(func);
-    let mut name = format!("llvm.{base}");
-    for place in overloads.chars() {
-        let ty = place.to_digit(10).map_or(Some(&result), |index| params.get(index as usize))?;
-        name.push('.');
-        name += &mangled_type(&module.types, *ty)?;
+/// `names` are those of all functions, once they were needed.
+fn rename(
+    module: &mut Module,
+    func: Func,
+    intrinsic: Intrinsic,
+    names: &mut Option<FxHashSet<Symbol>>,
+) {
+    let name = intrinsic.overload_name(&module.types, module.functions[func].signature);
+    let is_new = |name: &String| name.as_bytes() != module.function_name(func);
+    // One without a suffix was never out of date, and may stand for several names.
+    let Some(mut name) = name.filter(|name| !name.ends_with(intrinsic.name())).filter(is_new)
+    else {
+        return;
+    };
+    let names = names.get_or_insert_with(|| module.functions.values().map(|it| it.name).collect());
+    // Declarations that differed only in their pointees now look alike.
+    while !names.insert(module.symbols.intern(name.as_bytes())) {
+        name = format!("{name}.{}", func.as_u32());
     }
-    Some(name)
-}
-
-fn mangled_type(types: &Types, ty: Type) -> Option<String> {
-    Some(match types[ty] {
-        TypeData::Int(bits) => format!("i{bits}"),
-        TypeData::Float(llspv_ir::FloatKind::BFloat) => "bf16".into(),
-        TypeData::Float(kind) => format!("f{}", kind.bits()),
-        TypeData::Pointer(space) => format!("p{}", space.0),
-        TypeData::Vector { element, lanes } => format!("v{lanes}{}", mangled_type(types, element)?),
-        _ => return None,
-    })
+    module.functions[func].name = module.symbols.intern(name.as_bytes());
 }
 
 impl Change {

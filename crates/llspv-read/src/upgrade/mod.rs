@@ -23,7 +23,9 @@ pub(crate) fn finish(module: &mut Module) -> Result<()> {
 
 /// Whether a declaration of this name is left out, and every call of it too.
 pub(crate) fn is_dropped(function_name: &[u8]) -> bool {
+    // LLVM 22 leaves the last two behind, unused, when it upgrades lifetime markers.
     function_name.starts_with(b"llvm.dbg.")
+        || matches!(function_name, b"llvm.lifetime.start.i64" | b"llvm.lifetime.end.i64")
 }
 
 /// The path of a `DIFile`.
