@@ -20,6 +20,7 @@ pub(crate) fn legalize(module: &mut Module, _target: &Target) -> Result<()> {
     operations::legalize(module, &mut rewriter)?;
     shapes::return_from_traps(module, &mut rewriter)?;
     shapes::move_private_globals(module, &mut rewriter)?;
+    shapes::pack_surplus_parameters(module, &mut rewriter)?;
     types::legalize(module, &mut rewriter)?;
     shapes::split_oversized(module, &mut rewriter)
 }

@@ -2,6 +2,7 @@
 
 mod flatten;
 mod oversized;
+mod parameters;
 mod private;
 mod substitute;
 mod symbols;
@@ -9,6 +10,7 @@ mod traps;
 mod variables;
 
 pub(super) use oversized::split_oversized;
+pub(super) use parameters::pack_surplus_parameters;
 pub(super) use private::move_private_globals;
 pub(super) use symbols::resolve_symbols;
 pub(super) use traps::return_from_traps;
