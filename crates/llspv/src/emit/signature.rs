@@ -47,8 +47,12 @@ impl Emitter<'_> {
         let (result, params) = module.signature(func);
         let params = SmallVec::<[Type; 16]>::from_slice(params);
         let mut flags = module.attributes.of_function(attributes).flags;
-        // Intel's CPU runtime crashes when it vectorises a call with an aggregate argument.
-        if params.iter().any(|&param| module.types.is_aggregate(param)) {
+        // Intel's CPU runtime crashes when it vectorises a call with an aggregate argument, and
+        // garbles an argument of three lanes.
+        if params
+            .iter()
+            .any(|&ty| module.types.is_aggregate(ty) || module.types.lanes(ty) == Some(3))
+        {
             flags = (flags - AttributeFlags::NO_INLINE) | AttributeFlags::ALWAYS_INLINE;
         }
         let control = CONTROLS
