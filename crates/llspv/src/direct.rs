@@ -26,8 +26,6 @@ pub(crate) enum Form {
     Pair([OpenClStd; 2]),
     /// `rotate` of the first argument by the third.
     Rotate,
-    /// `pown`, with the exponent in every lane.
-    Power,
     /// `OpCopyMemorySized`.
     Copy,
     /// A conversion with a rounding mode.
@@ -45,7 +43,7 @@ impl IntrinsicCall<'_> {
                 is_number(types, ty) || ty == Type::METADATA || types.address_space(ty).is_some()
             }),
             Form::Hint(..) => numbers(1) || type_of(&self.args[0]) == Type::I1,
-            Form::Std(OpenClStd::ldexp, _) | Form::Power => {
+            Form::Std(OpenClStd::ldexp, _) => {
                 numbers(1) && types.scalar(type_of(&self.args[1])) == Type::I32
             }
             Form::Std(..) | Form::Pair(_) | Form::Rotate => numbers(1),
@@ -89,7 +87,6 @@ impl IntrinsicCall<'_> {
             I::Minimum if plain_numbers => Std(S::fmin, 2),
             I::NearbyInt | I::Rint | I::RoundEven => Std(S::rint, 1),
             I::Pow => Std(S::pow, 2),
-            I::Powi => Form::Power,
             I::Round => Std(S::round, 1),
             I::Sin => Std(S::sin, 1),
             I::SinCos => Form::Pair([S::sin, S::cos]),

@@ -51,11 +51,6 @@ pub(super) fn lower(
             let (x, amount) = (call.value(writer, 0), call.value(writer, 2));
             writer.opencl(OpenClStd::rotate, ty, (x.id, amount.id))
         }
-        Form::Power => {
-            let (x, exponent) = (call.value(writer, 0), call.value(writer, 1));
-            let exponent = writer.splat(exponent, ty);
-            writer.opencl(OpenClStd::pown, ty, (x.id, exponent.id))
-        }
         Form::Rounded(op, mode) => {
             let x = call.value(writer, 0);
             let converted = writer.value(op, ty, x.id);

@@ -109,9 +109,6 @@ impl Cell {
             let back = b.neg(offset);
             pointer = b.gep(Flags::empty(), Type::I8, pointer, &[back]);
         }
-        if b.module.types.data_layout().big_endian {
-            offset = b.xor(offset, 4 - b.module.types.size(self.int));
-        }
         let (shift, access) = (Some(b.shl(offset, 3)), Access { align, ..self.access });
         Self { word_type: Type::I32, pointer, access, shift, ..self }
     }

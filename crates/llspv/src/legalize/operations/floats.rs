@@ -1,10 +1,10 @@
 //! Floating-point operations whose treatment of NaNs, zeros or range no instruction shares.
 
-use llspv_ir::Predicate::{FOeq, FOge, FOgt, FOle, FOlt, FUno, Slt, Uge, Ult};
-use llspv_ir::{BinaryOp, Builder, CastOp, Intrinsic as I, Type, Value};
+use llspv_ir::Predicate::{FOeq, FOge, FOgt, FOle, FOlt, FUno, Ne, Slt, Uge, Ult};
+use llspv_ir::{BinaryOp, Builder, CastOp, FastMath, Intrinsic as I, Type, Value};
 
-use super::integers::range;
-use super::intrinsics::apply;
+use super::integers::{abs, range};
+use super::intrinsics::{apply, with_math};
 
 /// The encoding of `half`, `float` or `double`.
 #[derive(Clone, Copy)]
@@ -151,6 +151,28 @@ pub(super) fn modf(b: &mut Builder, ty: Type, x: Value) -> Value {
     let fraction = b.select(is_whole, zero, difference);
     let fraction = apply(b, I::CopySign, &[fraction, x]);
     b.compose(ty, &[fraction, whole])
+}
+
+/// Squares and multiplies. `pown` may be 16 ulp off, and Intel's is off even for the power zero.
+pub(super) fn power(b: &mut Builder, x: Value, exponent: Value, math: FastMath) -> Value {
+    let format = Format::of(b, x);
+    let one = b.int(format.ty, format.power_of_two(0));
+    let multiply = |b: &mut Builder, lhs, rhs: Value| {
+        let product = b.binary(BinaryOp::FMul, lhs, rhs);
+        // The last square is not used, and may overflow whatever the call promises.
+        with_math(b, product, (math - FastMath::NINF) | FastMath::CONTRACT)
+    };
+    let width = b.module.types.int(b.lane_bits(b.type_of(exponent)).max(32) as u32);
+    let exponent = b.sext(exponent, width);
+    let start = [one, x, abs(b, exponent)];
+    let [product, ..] = b.do_while(start, |b, [product, square, rest]| {
+        let (is_odd, with_square) = (b.trunc(rest, Type::I1), multiply(b, product, square));
+        let rest = b.lshr(rest, 1);
+        let next = [b.select(is_odd, with_square, product), multiply(b, square, square), rest];
+        (next, b.icmp(Ne, rest, 0))
+    });
+    let (is_negative, inverse) = (b.icmp(Slt, exponent, 0), b.binary(BinaryOp::FDiv, one, product));
+    b.select(is_negative, inverse, product)
 }
 
 pub(super) fn to_saturated(b: &mut Builder, signed: bool, x: Value, ty: Type) -> Value {

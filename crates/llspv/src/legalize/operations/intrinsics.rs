@@ -80,10 +80,7 @@ pub(super) fn check_numbers(b: &Builder, call: IntrinsicCall) -> Result<()> {
     let types = &b.module.types;
     let scalars =
         call.args.iter().map(|&arg| b.type_of(arg)).chain([call.ty]).map(|ty| types.scalar(ty));
-    let mut refused = scalars.filter(|&ty| {
-        let long_exponent = call.intrinsic == I::Powi && types.int_bits(ty) > Some(32);
-        long_exponent || types.is_float(ty) && !is_number(types, ty)
-    });
+    let mut refused = scalars.filter(|&ty| types.is_float(ty) && !is_number(types, ty));
     refused.next().map_or(Ok(()), |ty| {
         let (name, ty) = (call.intrinsic.name(), print::ty(b.module, ty));
         Err(Fault::unsupported(format!("SPIR-V cannot compute `llvm.{name}` on `{ty}`")))
@@ -104,7 +101,6 @@ pub(super) fn evaluate(b: &mut Builder, call: IntrinsicCall) -> Value {
         return with_math(b, value, math);
     }
     let (x, y) = (args[0], args[1.min(args.len() - 1)]);
-    let exponent_fits = b.lane_bits(b.type_of(y)) == 32;
     match intrinsic {
         I::Abs => integers::abs(b, x),
         I::SMax | I::SMin | I::UMax | I::UMin => integers::extreme(b, intrinsic, x, y),
@@ -144,7 +140,8 @@ pub(super) fn evaluate(b: &mut Builder, call: IntrinsicCall) -> Value {
         I::IsFpClass => floats::is_in_class(b, x, b.known(y).unwrap_or(0)),
         I::Frexp => floats::frexp(b, ty, x),
         I::Modf => floats::modf(b, ty, x),
-        I::Ldexp | I::Powi if !exponent_fits => {
+        I::Powi => floats::power(b, x, y, math),
+        I::Ldexp if b.lane_bits(b.type_of(y)) != 32 => {
             let exponent = b.int_like(32, b.type_of(y));
             let args = &[x, integers::narrow_saturating(b, true, y, exponent)];
             evaluate(b, IntrinsicCall { args, ..call })

@@ -1,0 +1,8 @@
+; error: no atomic operation on `i128`
+target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+target triple = "spir64"
+
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  atomicrmw add ptr addrspace(1) %out, i128 1 monotonic
+  ret void
+}
