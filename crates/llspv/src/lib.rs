@@ -81,6 +81,7 @@ fn read(input: &[u8]) -> llspv_ir::Result<Module> {
 
 fn lower(module: &mut Module, options: &Options) -> llspv_ir::Result<Platform> {
     let platform = Platform::of(module, options)?;
+    builtins::load_variables(module)?;
     legalize::legalize(module, &platform.target)?;
     Ok(platform)
 }

@@ -112,6 +112,15 @@ impl Builder {
         id
     }
 
+    /// A scalar specialization constant, which is the same whenever its id and default are.
+    pub fn spec_constant(&mut self, op: Op, ty: Id, default: impl Operands, spec_id: u32) -> Id {
+        let (id, is_new) = self.intern(op, (ty, default), spec_id);
+        if is_new {
+            self.decorate(id, crate::Decoration::SpecId, spec_id);
+        }
+        id
+    }
+
     pub fn global_variable(
         &mut self,
         pointer_type: Id,

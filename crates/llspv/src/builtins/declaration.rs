@@ -1,29 +1,30 @@
 //! From one declaration to the overload that it is.
 
-use llspv_ir::{Fault, Func, Module, PointeeRole, Site, Type, TypeData};
+use llspv_ir::{Fault, Func, Module, PointeeRole, Type, TypeData};
 use smallvec::SmallVec;
 
-use super::Overload;
 use super::family::Binding;
+use super::lower::Lowering;
 use super::matching::{Actual, Matcher, Mismatch};
 use super::signature::{Element, Param, Signature};
 use super::suffixes::Suffixes;
 use super::table::{self, Row, Traits};
+use super::{Overload, convention};
 use crate::mangling::demangle;
 use crate::writer::space;
 
 type Actuals = SmallVec<[Actual; 8]>;
 
 /// What a declaration says about itself.
-struct Declaration {
+pub struct Declaration {
     /// The parameters that its name spells, if it does.
     mangled: Option<Actuals>,
     /// Without any `sret` parameter, whose pointee is then the result.
-    params: Actuals,
-    result: Actual,
+    pub params: Actuals,
+    pub result: Actual,
     variadic: bool,
-    sret: Option<Type>,
-    suffixes: Suffixes,
+    pub sret: Option<Type>,
+    pub suffixes: Suffixes,
     size_bits: u8,
 }
 
@@ -36,40 +37,30 @@ pub fn resolve(
     let symbol = module.function_name(func);
     let demangled = demangle(symbol);
     let name = demangled.as_ref().map_or(symbol, |demangled| demangled.name);
-    let is_spirv = name.starts_with(b"__spirv_");
-    let could_be_builtin = match &demangled {
-        Some(it) => !it.scoped && (is_spirv || !it.templated && it.params.is_some()),
-        None => name.starts_with(b"__") || name == b"printf",
-    };
-    if !could_be_builtin {
+    if demangled.as_ref().is_some_and(|it| it.scoped) {
         return None;
     }
-    let Some((stem, suffixes)) = table::stem(name) else {
-        if is_spirv {
-            let message = format!("unknown builtin `{}` stays an import", name.escape_ascii());
-            warnings.push(Fault::unsupported(message).at(Site::Function(func)));
-        }
-        return None;
+    if name.starts_with(convention::names::PREFIX.as_bytes()) {
+        let name = String::from_utf8_lossy(name).into_owned();
+        let params = demangled.and_then(|demangled| demangled.params).unwrap_or_default();
+        let spelled: SmallVec<[_; 8]> = params.into_iter().map(Into::into).collect();
+        return convention::resolve(module, func, &name, &spelled, warnings);
+    }
+    let could_be_builtin = match &demangled {
+        Some(it) => !it.templated && it.params.is_some(),
+        None => name.starts_with(b"__") || name == b"printf",
     };
+    let (stem, suffixes) = could_be_builtin.then(|| table::stem(name)).flatten()?;
+    let stem = SmallVec::<[u8; 64]>::from_slice(stem);
     let mangled = demangled
         .and_then(|demangled| demangled.params)
-        .map(|params| params.iter().map(|&ty| Actual::from_source(ty, is_spirv)).collect());
+        .map(|params| params.into_iter().map(Actual::from_source).collect());
     let declaration = Declaration::new(module, func, mangled, suffixes);
 
     // A mangled OpenCL C name claims to be a builtin only if its parameters are those of one.
-    let mut is_claimed = is_spirv;
-    let found = candidates(stem, suffixes).find_map(|(row, signature)| {
-        let mut matcher = declaration.match_name(row, &signature).ok()?;
-        is_claimed = true;
-        declaration.match_types(&mut matcher, &signature).ok()?;
-        Some((row, matcher.binding(), signature))
-    });
-    match found {
-        Some((row, binding, signature)) => {
-            Some(Ok(declaration.overload(module, row, signature, binding)))
-        }
-        None => is_claimed.then(|| Err(declaration.explain(stem))),
-    }
+    let claims = |(row, signature)| declaration.match_name(row, &signature).is_ok();
+    Some(declaration.find(module, &stem))
+        .filter(|found| found.is_ok() || candidates(&stem, suffixes).any(claims))
 }
 
 fn candidates(stem: &[u8], suffixes: Suffixes) -> impl Iterator<Item = (&'static Row, Signature)> {
@@ -79,7 +70,7 @@ fn candidates(stem: &[u8], suffixes: Suffixes) -> impl Iterator<Item = (&'static
 }
 
 impl Declaration {
-    fn new(module: &Module, func: Func, mangled: Option<Actuals>, suffixes: Suffixes) -> Self {
+    pub fn new(module: &Module, func: Func, mangled: Option<Actuals>, suffixes: Suffixes) -> Self {
         let function = &module.functions[func];
         let (result, params) = module.signature(func);
         let has_out_pointer = result == Type::VOID
@@ -104,6 +95,17 @@ impl Declaration {
         }
     }
 
+    /// The first overload that fits, or else why each does not.
+    pub fn find(&self, module: &mut Module, stem: &[u8]) -> Result<Overload, Vec<String>> {
+        let found = candidates(stem, self.suffixes).find_map(|(row, signature)| {
+            let mut matcher = self.match_name(row, &signature).ok()?;
+            self.match_types(&mut matcher, &signature).ok()?;
+            Some((row, matcher.binding(), signature))
+        });
+        let (row, binding, signature) = found.ok_or_else(|| self.explain(stem))?;
+        Ok(self.overload(module, row.lowering, signature, binding))
+    }
+
     fn match_name<'a>(&self, row: &Row, signature: &'a Signature) -> Result<Matcher<'a>, Mismatch> {
         let mut matcher = Matcher::new(signature, self.size_bits);
         if row.traits.contains(Traits::LANES) {
@@ -123,7 +125,9 @@ impl Declaration {
             return Err(Mismatch::Count);
         }
         matcher.params(&self.params)?;
-        matcher.result(self.result)
+        matcher.result(self.result)?;
+        let is_named = self.suffixes.result.is_none_or(|named| self.result.is_number(named));
+        is_named.then_some(()).ok_or(Mismatch::Name)
     }
 
     /// A line for each candidate.
@@ -138,21 +142,22 @@ impl Declaration {
         candidates(stem, self.suffixes).filter_map(explain).collect()
     }
 
-    fn overload(
+    pub fn overload(
         &self,
         module: &mut Module,
-        row: &Row,
+        lowering: Lowering,
         signature: Signature,
         binding: Binding,
     ) -> Overload {
         let pointees = signature.params.iter().map(|&param| self.pointee(module, param, binding));
         Overload {
-            lowering: row.lowering,
+            lowering,
             pointees: self.sret.map(Some).into_iter().chain(pointees).collect(),
             signature,
             binding,
             suffixes: self.suffixes,
             sret: self.sret.is_some(),
+            by_value: SmallVec::new(),
         }
     }
 

@@ -20,7 +20,11 @@ pub enum Mismatch {
 impl Mismatch {
     pub fn explain(self, signature: &Signature) -> String {
         match self {
-            Self::Count => format!("its number of arguments is {}", signature.params.len()),
+            Self::Count => {
+                let (count, least) =
+                    (signature.params.len(), if signature.variadic { "at least " } else { "" });
+                format!("it takes {least}{count} argument{}", if count == 1 { "" } else { "s" })
+            }
             Self::Param(index) => {
                 format!("argument {} is not `{}`", index + 1, signature.params[index].text)
             }
@@ -47,6 +51,9 @@ enum What {
     /// An integer of this width and either sign.
     Signless(u8),
     Image(Images),
+    Sampled(Images),
+    /// A struct of two equal numbers, whose lanes are the [`Actual`]'s.
+    Pair(u8),
     Handle(Handle),
     /// A struct, or in a mangled name an enumeration.
     Named,
@@ -56,14 +63,12 @@ enum What {
 }
 
 impl Actual {
-    /// `signless` is for names whose operation, not whose parameters, says how integers are read.
-    pub fn from_source(ty: SourceType, signless: bool) -> Self {
+    pub fn from_source(ty: SourceType) -> Self {
         let (ty, space) = ty.pointee().map_or((ty, None), |(ty, space)| (ty, Some(space)));
         let what = match ty.base {
             _ if ty.pointee().is_some() => What::Other,
             Base::Void => What::Void,
             Base::Bool => What::Bool,
-            Base::Int { bits, .. } if signless => What::Signless(bits),
             Base::Int { bits, signed: true } => What::Number(Scalar::new(Kind::Signed, bits)),
             Base::Int { bits, signed: false } => What::Number(Scalar::new(Kind::Unsigned, bits)),
             Base::Float(kind) => What::float(kind),
@@ -83,14 +88,49 @@ impl Actual {
             TypeData::Int(1) => What::Bool,
             &TypeData::Int(bits) => bits.try_into().map_or(What::Other, What::Signless),
             &TypeData::Float(kind) => What::float(kind),
-            TypeData::Struct { .. } => What::Named,
+            TypeData::Struct { fields, .. } => {
+                match (&**fields, fields.first().map(|&ty| types.scalar(ty))) {
+                    (&[low, high], Some(Type::I8 | Type::I16 | Type::I32 | Type::I64))
+                        if low == high =>
+                    {
+                        let what = What::Pair(types.bits(types.scalar(low)) as u8);
+                        return Self { what, lanes: types.lanes(low).unwrap_or(1), space };
+                    }
+                    _ => What::Named,
+                }
+            }
             TypeData::Target(target) => match &module.symbols[target.name] {
                 b"spirv.Image" => Images::from_target(target).map_or(What::Other, What::Image),
+                b"spirv.SampledImage" => {
+                    Images::from_target(target).map_or(What::Other, What::Sampled)
+                }
                 name => Handle::from_target(name, target).map_or(What::Other, What::Handle),
             },
             _ => What::Other,
         };
         Self { what, lanes: lanes.unwrap_or(1), space }
+    }
+
+    pub fn is_pointer(self) -> bool {
+        self.space.is_some()
+    }
+
+    /// The scalar and the lanes of the type, or of what it points to.
+    pub fn number(self) -> Option<(Scalar, u32)> {
+        let scalar = Scalar::ALL.into_iter().find(|&scalar| self.what.is(scalar, false))?;
+        LANES.contains(&self.lanes).then_some((scalar, self.lanes))
+    }
+
+    pub fn is_number(self, (scalar, lanes): (Scalar, u32)) -> bool {
+        !self.is_pointer() && self.lanes == lanes && self.what.is(scalar, true)
+    }
+
+    /// If it is a pointer, one to these numbers, whatever their sign.
+    pub fn pointing_to(self, pointee: Option<(Scalar, u32)>) -> Self {
+        let Some((scalar, lanes)) = pointee.filter(|_| self.is_pointer()) else { return self };
+        let is_float = scalar.kind == Kind::Float;
+        let what = if is_float { What::Number(scalar) } else { What::Signless(scalar.bits) };
+        Self { what, lanes, ..self }
     }
 }
 
@@ -153,7 +193,8 @@ impl<'a> Matcher<'a> {
 
     pub fn params(&mut self, actuals: &[Actual]) -> Result<(), Mismatch> {
         let params = &self.signature.params;
-        if actuals.len() != params.len() {
+        if actuals.len() < params.len() || actuals.len() > params.len() && !self.signature.variadic
+        {
             return Err(Mismatch::Count);
         }
         let misfit = params.iter().zip(actuals).position(|(&p, &actual)| !self.fits(p, actual));
@@ -166,6 +207,7 @@ impl<'a> Matcher<'a> {
 
     fn fits(&mut self, param: Param, actual: Actual) -> bool {
         match actual.space {
+            _ if param.element == Element::Any => true,
             Some(space) if !param.may_point_into(space) => false,
             Some(_) if actual.what == What::Unknown || param.element == Element::Void => true,
             None if param.is_pointer() => false,
@@ -192,7 +234,12 @@ impl<'a> Matcher<'a> {
             (Element::Void, What::Void) | (Element::Bool, What::Bool) => true,
             (Element::Order | Element::Scope | Element::NdRange, What::Named) => true,
             (Element::Handle(expected), What::Handle(handle)) => handle == expected,
-            (Element::Image, What::Image(images)) => {
+            (Element::Flag, What::Bool) => true,
+            (Element::Flag | Element::Integer, What::Signless(8 | 16 | 32 | 64)) => true,
+            (Element::Pair, What::Pair(bits)) => {
+                family.scalars.retain(&Scalar::ALL, |t| t.bits == bits)
+            }
+            (Element::Image, What::Image(images)) | (Element::Sampled, What::Sampled(images)) => {
                 family.images.kinds.intersect(images.kinds)
                     && family.images.accesses.intersect(images.accesses)
             }

@@ -4,6 +4,7 @@
 //! signatures of its rows, and becomes a [`Builtin`], which is all that its calls need.
 
 mod blocks;
+mod convention;
 mod declaration;
 mod family;
 mod lower;
@@ -15,6 +16,7 @@ mod table;
 use llspv_ir::{Fault, Func, Module, Result, SecondaryMap, Type};
 use smallvec::SmallVec;
 
+pub use self::convention::load_variables;
 use self::family::Binding;
 use self::lower::Lowering;
 use self::signature::Signature;
@@ -42,6 +44,8 @@ struct Overload {
     pointees: SmallVec<[Option<Type>; 4]>,
     /// Whether the first of those is where the result goes.
     sret: bool,
+    /// Which parameters point to a wrapper of the value that they stand for.
+    by_value: SmallVec<[bool; 8]>,
 }
 
 /// Finds the builtins, and rewrites blocks so that nothing takes a function's address.
@@ -54,6 +58,7 @@ pub fn resolve(module: &mut Module, warnings: &mut Vec<Fault>) -> Result<Builtin
             builtins.0[func] = Some(Box::new(Builtin { func, overload }));
         }
     }
+    convention::warn_of_unknown_variables(module, warnings);
     blocks::erase_function_addresses(module);
     Ok(builtins)
 }
@@ -79,6 +84,13 @@ impl Builtin {
 
     /// The parameter whose pointee is the result's too.
     pub fn result_follows(&self) -> Option<usize> {
-        matches!(self.overload.as_ref().ok()?.lowering, Lowering::NarrowPointer).then_some(0)
+        use llspv_spirv::Op;
+        const CASTS: [Op; 3] =
+            [Op::PtrCastToGeneric, Op::GenericCastToPtr, Op::GenericCastToPtrExplicit];
+        match self.overload.as_ref().ok()?.lowering {
+            Lowering::NarrowPointer => Some(0),
+            Lowering::Instruction(op) if CASTS.contains(&op) => Some(0),
+            _ => None,
+        }
     }
 }

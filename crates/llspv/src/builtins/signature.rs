@@ -17,6 +17,18 @@ pub enum Element {
     Bool,
     /// What OpenCL C has where SPIR-V has a `bool`: an `int`, or a vector of `I`.
     Truth,
+    /// A `bool`, or any integer in its place. C spells it `bool`, or as a vector of `char`.
+    Flag,
+    /// An integer of any width. C spells it `uint`.
+    Integer,
+    /// Any type at all, which the lowering checks.
+    Any,
+    /// A struct of two `T`.
+    Pair,
+    /// An `int` that holds an enumerant, spelled as the grammar names the kind.
+    Enumerant,
+    /// A sampled `image`.
+    Sampled,
     Fixed(Scalar),
     /// `size_t`.
     Size,
@@ -95,9 +107,10 @@ pub enum Lanes {
     Fixed(u8),
     /// `<n>` is 0, and `<m>` 1.
     Variable(u8),
-    /// `<coord>`, `<grad>` and `<texel>` depend on the image.
+    /// `<coord>`, `<grad>`, `<size>` and `<texel>` depend on the image.
     Coordinate,
     Gradient,
+    Size,
     Texel,
 }
 
@@ -128,7 +141,7 @@ impl Signature {
         let family = Family::parse(words.trim_start_matches(" for"));
         alternatives.split('|').map(str::trim_ascii).map(move |text| {
             let (result, params) = text.trim_end_matches(')').split_once('(').expect(text);
-            let fixed = params.trim_end_matches(", ...");
+            let fixed = params.trim_end_matches("...").trim_ascii_end();
             Self {
                 result: Param::parse(result),
                 params: fixed.split_terminator(',').map(Param::parse).collect(),
@@ -157,6 +170,7 @@ impl Param {
             "m" => Lanes::Variable(1),
             "coord" => Lanes::Coordinate,
             "grad" => Lanes::Gradient,
+            "size" => Lanes::Size,
             "texel" => Lanes::Texel,
             count => Lanes::Fixed(count.parse().expect(text)),
         };
@@ -196,6 +210,13 @@ impl Element {
             "void" => Self::Void,
             "bool" => Self::Bool,
             "truth" => Self::Truth,
+            "flag" => Self::Flag,
+            "integer" => Self::Integer,
+            "any" => Self::Any,
+            "pair" => Self::Pair,
+            "sampled" => Self::Sampled,
+            "Scope" | "MemorySemantics" | "GroupOperation" | "ImageOperands" | "StorageClass"
+            | "FPRoundingMode" | "PackedVectorFormat" => Self::Enumerant,
             "size_t" => Self::Size,
             "T" => Self::T,
             "I" => Self::I,
@@ -218,12 +239,18 @@ impl Element {
         }
     }
 
+    /// Whether it may be an integer where SPIR-V has a `bool`.
+    pub fn is_truth(self) -> bool {
+        matches!(self, Self::Truth | Self::Flag)
+    }
+
     /// The number that it is, given `T`, the width of `size_t`, and whether it is in a vector.
     pub fn scalar(self, t: Scalar, size_bits: u8, in_vector: bool) -> Option<Scalar> {
         Some(match self {
             Self::Fixed(scalar) => scalar,
             Self::Size => Scalar::new(Kind::Unsigned, size_bits),
             Self::T => t,
+            Self::Enumerant => Scalar::new(Kind::Signed, 32),
             Self::Truth | Self::Order | Self::Scope if !in_vector => Scalar::new(Kind::Signed, 32),
             Self::I | Self::AnySign | Self::Truth => Scalar::new(Kind::Signed, t.bits),
             Self::U => Scalar::new(Kind::Unsigned, t.bits),
@@ -240,6 +267,7 @@ impl Lanes {
             Self::Variable(index) => binding.lanes[usize::from(index)],
             Self::Coordinate => binding.image.coordinate_lanes(),
             Self::Gradient => binding.image.dimensions().next_power_of_two(),
+            Self::Size => binding.image.dimensions() + u32::from(binding.image.arrayed),
             Self::Texel => binding.image.texel_lanes(),
         }
     }

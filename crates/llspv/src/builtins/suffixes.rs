@@ -2,6 +2,7 @@
 
 use llspv_spirv::FPRoundingMode;
 
+use super::family::Scalar;
 use super::table::Traits;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,22 +11,28 @@ pub struct Suffixes {
     pub saturated: bool,
     pub rounding: Option<FPRoundingMode>,
     pub explicit: bool,
+    /// The `_R<type>` of a `__spirv_*` name: a scalar and its lanes.
+    pub result: Option<(Scalar, u32)>,
 }
 
 impl Suffixes {
     /// Splits a name into its stem and its suffixes.
     pub fn split(mut name: &[u8]) -> (&[u8], Self) {
-        let mut strip = |suffix: &[u8]| name.strip_suffix(suffix).map(|stem| name = stem).is_some();
-        let explicit = strip(b"_explicit");
-        // In the order of SPIR-V's numbers.
-        let rounding = [*b"_rte", *b"_rtz", *b"_rtp", *b"_rtn"].iter().position(|mode| strip(mode));
-        let saturated = strip(b"_sat");
-        let lanes = match strip(b"16") {
+        let explicit = strip(&mut name, b"_explicit");
+        let (mut name, suffixes) = Self::split_conversion(name);
+        let lanes = match strip(&mut name, b"16") {
             true => Some(16),
-            false => [2, 3, 4, 8].into_iter().find(|lanes| strip(&[b'0' + lanes])),
+            false => [2, 3, 4, 8].into_iter().find(|lanes| strip(&mut name, &[b'0' + lanes])),
         };
+        (name, Self { lanes: lanes.map(u32::from), explicit, ..suffixes })
+    }
+
+    /// Splits off only saturation and rounding.
+    pub fn split_conversion(mut name: &[u8]) -> (&[u8], Self) {
+        let rounding = ROUNDINGS.iter().position(|mode| strip(&mut name, mode.as_bytes()));
+        let saturated = strip(&mut name, b"_sat");
         let rounding = rounding.map(|mode| FPRoundingMode(mode as u32));
-        (name, Self { lanes: lanes.map(u32::from), saturated, rounding, explicit })
+        (name, Self { saturated, rounding, ..Self::default() })
     }
 
     /// What a row must allow to have a name with these suffixes.
@@ -37,4 +44,11 @@ impl Suffixes {
         traits.set(Traits::EXPLICIT, self.explicit);
         traits
     }
+}
+
+/// In the order of SPIR-V's numbers.
+pub const ROUNDINGS: [&str; 4] = ["_rte", "_rtz", "_rtp", "_rtn"];
+
+fn strip(name: &mut &[u8], suffix: &[u8]) -> bool {
+    name.strip_suffix(suffix).map(|stem| *name = stem).is_some()
 }

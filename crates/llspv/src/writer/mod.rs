@@ -14,7 +14,7 @@ mod types;
 mod uses;
 
 use llspv_ir::{Constant, Fault, Func, Inst, Module, Result, SecondaryMap, Type, Value, ValueKind};
-use llspv_spirv::{Builder, Id, Op, OpenClStd, Operands};
+use llspv_spirv::{Builder, Enumerant, Id, Op, OpenClStd, Operands};
 use rustc_hash::FxHashMap;
 
 pub(crate) use address::{is_raw_bytes, leading_member};
@@ -134,6 +134,16 @@ impl<'a> Writer<'a> {
             self.spirv.value(op, ty_id, operands)
         };
         Typed { id, ty }
+    }
+
+    /// Uses something that the input names by its number, and that may be for shaders only.
+    pub fn require_in_kernel(&mut self, thing: Enumerant) -> Result<()> {
+        let is_allowed = self.spirv.allows(thing);
+        self.spirv.require(thing);
+        self.check()?;
+        let refusal =
+            || Fault::unsupported(format!("{thing} cannot be used in this kernel module"));
+        is_allowed.then_some(()).ok_or_else(refusal)
     }
 
     /// Writes an instruction of `OpenCL.std`.

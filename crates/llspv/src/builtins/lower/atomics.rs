@@ -159,7 +159,7 @@ impl Lowerer<'_, '_> {
         self.emit(op, (pointer.id, scope, semantics, value.map(|value| value.id)))
     }
 
-    fn require_atomic(&mut self, op: Op) {
+    pub(super) fn require_atomic(&mut self, op: Op) {
         use Capability as C;
         let capability = match (op, self.overload.binding.scalar.bits) {
             (Op::AtomicFAddEXT, 16) => C::AtomicFloat16AddEXT,

@@ -33,7 +33,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// `ty` if it has the fields of an `ndrange_t`, or else a type that has.
-    fn range_type(&mut self, ty: Type) -> Type {
+    pub(super) fn range_type(&mut self, ty: Type) -> Type {
         let types = &mut self.writer.module.types;
         let sizes = types.array(self.writer.size_type, 3);
         let fields = [Type::I32, sizes, sizes, sizes];
@@ -73,7 +73,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// The function that runs a block, and how many pointers to local memory it takes.
-    fn invoke(&self, index: usize) -> Option<(Func, usize)> {
+    pub(super) fn invoke(&self, index: usize) -> Option<(Func, usize)> {
         let module = &*self.writer.module;
         let func = function_behind(module, self.args[index].constant()?)?;
         let (Type::VOID, [literal, locals @ ..]) = module.signature(func) else { return None };

@@ -42,23 +42,33 @@ impl Lowerer<'_, '_> {
         operation: Option<GroupOperation>,
     ) -> Typed {
         let count = self.args.len();
-        let is_clustered = operation == Some(GroupOperation::ClusteredReduce);
-        if (is_clustered || op == Op::GroupNonUniformRotateKHR && count == 3)
-            && !self.constant(count - 1).is_some_and(u64::is_power_of_two)
-        {
-            return self.refuse("the size of a cluster must be a constant power of two");
+        let has_cluster = operation == Some(GroupOperation::ClusteredReduce)
+            || op == Op::GroupNonUniformRotateKHR && count == 3;
+        self.require_collective(op, operation, has_cluster);
+        let operands = (self.scope(scope), operation, self.ids(0..count));
+        self.emit(op, operands)
+    }
+
+    /// The size of a cluster is the last argument, and so is the index of a broadcast.
+    pub(super) fn require_collective(
+        &mut self,
+        op: Op,
+        operation: Option<GroupOperation>,
+        has_cluster: bool,
+    ) {
+        let last = self.args.len().checked_sub(1).and_then(|last| self.constant(last));
+        if has_cluster && !last.is_some_and(u64::is_power_of_two) {
+            self.refuse("the size of a cluster must be a constant power of two");
         }
-        if op == Op::GroupNonUniformBroadcast && self.constant(1).is_none() {
+        if op == Op::GroupNonUniformBroadcast && last.is_none() {
             self.writer.spirv.require_version(Version::V1_5);
         }
         // The grammar lists several capabilities for these, of which the operation picks one.
-        if is_clustered {
+        if operation == Some(GroupOperation::ClusteredReduce) {
             self.writer.spirv.require(Capability::GroupNonUniformClustered);
         } else if (Op::GroupNonUniformIAdd.0..=Op::GroupNonUniformLogicalXor.0).contains(&op.0) {
             self.writer.spirv.require(Capability::GroupNonUniformArithmetic);
         }
-        let operands = (self.scope(scope), operation, self.ids(0..count));
-        self.emit(op, operands)
     }
 
     pub(super) fn work_group_broadcast(&mut self) -> Typed {

@@ -8,6 +8,7 @@ use crate::writer::{Typed, space};
 
 impl Lowerer<'_, '_> {
     pub(super) fn load(&mut self, instruction: OpenClStd) -> Typed {
+        self.check_lanes_argument();
         let operands = self.ids(0..2);
         match self.overload.binding.lanes[0] {
             1 => self.writer.opencl(OpenClStd::vload_half, self.result, operands),

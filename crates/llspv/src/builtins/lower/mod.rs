@@ -4,15 +4,16 @@ mod atomics;
 mod enqueue;
 mod groups;
 mod images;
+mod instruction;
 mod memory;
 mod numbers;
+mod rules;
 
 use llspv_ir::{Fault, Module, Result, Type, Value, print};
 use llspv_spirv::{BuiltIn, GroupOperation, Id, MemorySemantics, Op, OpenClStd, Operands, Scope};
 use smallvec::SmallVec;
 
 pub use self::images::Extent;
-use super::signature::Element;
 use super::{Builtin, Overload};
 use crate::writer::{Call, Typed, Writer};
 
@@ -60,6 +61,17 @@ pub enum Lowering {
     /// With its number of dimensions.
     NdRange(u8),
     Block(Op),
+    /// These two have an argument for each operand that the grammar lists.
+    Instruction(Op),
+    Extended(OpenClStd),
+    /// A variable of `size_t`s or else of `uint`s: all of it, or a lane as for `Dimension`.
+    Input {
+        variable: BuiltIn,
+        sized: bool,
+        default: u8,
+    },
+    SpecConstant,
+    Composite,
 }
 
 /// The opcodes for a signed, an unsigned and a floating-point `T`.
@@ -84,7 +96,8 @@ impl Builtin {
         let module = &mut *writer.module;
         let stored = overload.pointees.first().copied().flatten().filter(|_| overload.sret);
         let wanted = stored.unwrap_or(call.result);
-        let is_truth = overload.signature.result.element == Element::Truth;
+        let is_truth =
+            overload.signature.result.element.is_truth() && module.types.scalar(wanted) != Type::I1;
         let result = if is_truth { module.types.shaped_like(Type::I1, wanted) } else { wanted };
         let args = &call.args[usize::from(overload.sret)..];
         let mut value = Lowerer { writer, overload, args, result }.lower();
@@ -146,6 +159,11 @@ impl Lowerer<'_, '_> {
             Lowering::ImageEnum(op, first) => self.image_enum(op, first),
             Lowering::NdRange(dimensions) => self.nd_range(dimensions),
             Lowering::Block(op) => self.block(op),
+            Lowering::Instruction(op) => self.instruction(op),
+            Lowering::Extended(instruction) => self.extended_instruction(instruction),
+            Lowering::Input { variable, sized, default } => self.input(variable, sized, default),
+            Lowering::SpecConstant => self.spec_constant(),
+            Lowering::Composite => self.composite(),
         }
     }
 
@@ -155,19 +173,22 @@ impl Lowerer<'_, '_> {
 
     /// Writes an argument.
     fn arg(&mut self, index: usize) -> Typed {
-        let Overload { pointees, sret, signature, .. } = self.overload;
-        if let Some(&Some(pointee)) = pointees.get(index + usize::from(*sret)) {
-            return self.writer.pointer_operand(self.args[index], pointee);
-        }
-        match signature.params.get(index).map(|param| param.element) {
-            // SPIR-V allows any pointee, but Intel's runtime then fails to link.
-            Some(Element::Void) => self.writer.pointer_operand(self.args[index], Type::I8),
-            Some(Element::Truth) => {
-                let value = self.writer.operand(self.args[index]);
-                self.with_constant(Op::INotEqual, Type::I1, value.id, 0)
-            }
+        let Overload { pointees, sret, signature, by_value, .. } = self.overload;
+        let mut value = match pointees.get(index + usize::from(*sret)) {
+            Some(&Some(pointee)) => self.writer.pointer_operand(self.args[index], pointee),
             _ => self.writer.operand(self.args[index]),
+        };
+        if by_value.get(index) == Some(&true) {
+            value = self.writer.value(Op::Load, self.writer.pointee(value.ty), value.id);
         }
+        if signature.params.get(index).is_some_and(|param| param.element.is_truth()) {
+            let ty = self.writer.module.types.shaped_like(Type::I1, value.ty);
+            if ty != value.ty {
+                let zero = self.writer.int(value.ty, 0);
+                value = self.writer.value(Op::INotEqual, ty, (value.id, zero.id));
+            }
+        }
+        value
     }
 
     fn ids(&mut self, indices: std::ops::Range<usize>) -> Ids {

@@ -5,17 +5,19 @@
 mod macros;
 mod arithmetic;
 mod collectives;
+mod instructions;
 mod memory;
 mod objects;
 
 use bitflags::bitflags;
 
+pub use self::instructions::UNTYPED;
 use super::lower::Lowering;
 use super::suffixes::Suffixes;
 
 bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-    pub struct Traits: u8 {
+    pub struct Traits: u16 {
         /// Touches no memory.
         const CONST = 1;
         /// Writes no memory.
@@ -27,6 +29,10 @@ bitflags! {
         const ROUNDING = 1 << 5;
         /// The name ends in `_explicit` exactly where the signature has a `memory_order`.
         const EXPLICIT = 1 << 6;
+        /// The overloads differ in their result, so C has to put that in the name: `_Rfloat4`.
+        const RESULT = 1 << 7;
+        /// Forms that are accepted from other front ends, but that the header does not declare.
+        const LENIENT = 1 << 8;
     }
 }
 
@@ -45,8 +51,13 @@ const fn named(name: &'static str, lowering: Lowering) -> Entry {
     Entry([name, ""], lowering)
 }
 
-const PARTS: &[&[Group]] =
-    &[arithmetic::GROUPS, memory::GROUPS, collectives::GROUPS, objects::GROUPS];
+const PARTS: &[&[Group]] = &[
+    arithmetic::GROUPS,
+    memory::GROUPS,
+    collectives::GROUPS,
+    objects::GROUPS,
+    instructions::GROUPS,
+];
 
 #[derive(Clone, Copy)]
 struct Span {
@@ -57,6 +68,10 @@ struct Span {
 impl Span {
     fn bytes(self) -> &'static [u8] {
         &TABLE.text[self.start.into()..][..self.len.into()]
+    }
+
+    fn text(self) -> &'static str {
+        str::from_utf8(self.bytes()).expect("it was a string")
     }
 }
 
@@ -71,11 +86,11 @@ pub struct Row {
 
 impl Row {
     pub fn overloads(&self) -> &'static str {
-        str::from_utf8(self.overloads.bytes()).expect("it was a string")
+        self.overloads.text()
     }
 }
 
-const SLOTS: usize = 2048;
+const SLOTS: usize = 4096;
 
 struct Table<const ROWS: usize, const BYTES: usize> {
     /// Open addressing, so rows of one name are met in the table's order. A slot is 0, or one
@@ -151,6 +166,11 @@ pub fn rows_named(name: &[u8]) -> impl Iterator<Item = &'static Row> {
     slots.map_while(|slot| slot.checked_sub(1)).filter_map(move |index| {
         Some(&TABLE.rows[index / 2]).filter(|row| row.names[index % 2].bytes() == name)
     })
+}
+
+/// The name of every row, some more than once.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    TABLE.rows.iter().flat_map(|row| row.names).map(Span::text).filter(|name| !name.is_empty())
 }
 
 /// The name by which the table knows `name`, if it does, and what was added to that.

@@ -1,0 +1,238 @@
+//! Any instruction by its `__spirv_*` name: the grammar says what each argument becomes.
+
+use llspv_ir::{Fault, Result, Type, TypeData};
+use llspv_spirv::{
+    Category, Decoration, Enumerant, Id, Kind, MemorySemantics, Op, OpenClStd, Operand,
+    OperandInfo, Quantifier, Scope,
+};
+use smallvec::SmallVec;
+
+use super::Lowerer;
+use crate::builtins::signature::Element;
+use crate::writer::Typed;
+
+/// One argument, as the operand that it becomes.
+#[derive(Clone, Copy)]
+pub(super) enum Argument {
+    Value(Typed),
+    Literal(u32),
+    Enumerant(Enumerant),
+}
+
+pub(super) type Arguments = SmallVec<[Argument; 12]>;
+
+/// The bits of a memory order, of which there is one at most.
+const ORDERS: MemorySemantics = MemorySemantics::Acquire
+    .union(MemorySemantics::Release)
+    .union(MemorySemantics::AcquireRelease)
+    .union(MemorySemantics::SequentiallyConsistent);
+/// The kinds of memory that a kernel has.
+const MEMORIES: MemorySemantics = MemorySemantics::SubgroupMemory
+    .union(MemorySemantics::WorkgroupMemory)
+    .union(MemorySemantics::CrossWorkgroupMemory)
+    .union(MemorySemantics::ImageMemory);
+
+pub(super) fn ensure(condition: bool, message: impl FnOnce() -> String) -> Result<()> {
+    if condition { Ok(()) } else { Err(Fault::unsupported(message())) }
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn instruction(&mut self, op: Op) -> Typed {
+        self.try_instruction(op).unwrap_or_else(|fault| self.writer.fail(fault))
+    }
+
+    fn try_instruction(&mut self, op: Op) -> Result<Typed> {
+        let has_result = self.result != Type::VOID;
+        ensure(op.has_result() == has_result, || {
+            format!("{op} has {} result", if has_result { "no" } else { "a" })
+        })?;
+        self.writer.require_in_kernel(op.into())?;
+        // SYCL passes a storage class to this cast too, although the instruction has none.
+        let surplus = (op == Op::GenericCastToPtr && self.args.len() == 2)
+            .then(|| &Op::GenericCastToPtrExplicit.inputs()[..]);
+        let mut arguments = self.arguments(op.into(), surplus.unwrap_or(op.inputs()))?;
+        if let Some(value) = self.apply_rules(op, &mut arguments)? {
+            return Ok(value);
+        }
+        let value = self.emit(op, operands(&arguments));
+        let suffixes = self.overload.suffixes;
+        if suffixes.saturated {
+            self.writer.spirv.decorate(value.id, Decoration::SaturatedConversion, ());
+        }
+        if let Some(mode) = suffixes.rounding {
+            self.writer.spirv.decorate(value.id, Decoration::FPRoundingMode, mode);
+        }
+        Ok(value)
+    }
+
+    pub(super) fn extended_instruction(&mut self, instruction: OpenClStd) -> Typed {
+        match self.arguments(instruction.into(), instruction.operands()) {
+            Ok(arguments) => self.writer.opencl(instruction, self.result, operands(&arguments)),
+            Err(fault) => self.writer.fail(fault),
+        }
+    }
+
+    fn arguments(&mut self, instruction: Enumerant, infos: &[OperandInfo]) -> Result<Arguments> {
+        let mut arguments = Arguments::new();
+        self.read_arguments(instruction, infos, &mut arguments)?;
+        ensure(arguments.len() == self.args.len(), || {
+            format!("{instruction} has no operand for argument {}", arguments.len() + 1)
+        })?;
+        Ok(arguments)
+    }
+
+    /// An enumerant may bring operands of its own, so this recurses as deep as the grammar does.
+    fn read_arguments(
+        &mut self,
+        instruction: Enumerant,
+        infos: &[OperandInfo],
+        arguments: &mut Arguments,
+    ) -> Result<()> {
+        for info in infos {
+            let name = Some(info.name()).filter(|name| !name.is_empty());
+            let name = name.unwrap_or(info.kind.name());
+            ensure(
+                arguments.len() < self.args.len() || info.quantifier != Quantifier::One,
+                || format!("{instruction} lacks an argument for its operand `{name}`"),
+            )?;
+            while arguments.len() < self.args.len() {
+                let index = arguments.len();
+                let argument = self.argument(index, info.kind).map_err(|why| {
+                    let number = index + 1;
+                    Fault::unsupported(format!("argument {number} of {instruction} ({name}) {why}"))
+                })?;
+                arguments.push(argument);
+                if let Argument::Enumerant(enumerant) = argument {
+                    self.writer.require_in_kernel(enumerant)?;
+                    for part in enumerant.parts() {
+                        self.read_arguments(instruction, part.operands(), arguments)?;
+                    }
+                }
+                if info.quantifier != Quantifier::Many {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The error completes a sentence about the argument.
+    fn argument(&mut self, index: usize, kind: Kind) -> Result<Argument, String> {
+        if kind.category() == Category::Id {
+            return self.id_argument(index, kind).map(Argument::Value);
+        }
+        let (constants, types) = (&self.writer.module.constants, &self.writer.module.types);
+        let is_integer = |constant| types.int_bits(constants[constant].ty).is_some();
+        let value = (self.args[index].constant().filter(|&constant| is_integer(constant)))
+            .and_then(|constant| u32::try_from(constants.bits(constant)?).ok())
+            .ok_or("must be a constant integer of up to 32 bits")?;
+        match (kind.category(), Enumerant { kind, value }) {
+            _ if kind == Kind::LiteralInteger => Ok(Argument::Literal(value)),
+            (Category::Literal | Category::Composite, _) => Err("cannot be passed".to_owned()),
+            (_, enumerant) if enumerant.is_known() => Ok(Argument::Enumerant(enumerant)),
+            _ => Err(format!("is {value}, which is no {}", kind.name())),
+        }
+    }
+
+    fn id_argument(&mut self, index: usize, kind: Kind) -> Result<Typed, String> {
+        if self.overload.signature.position(Element::Invoke) == Some(index) {
+            let (kernel, _) = self
+                .invoke(index)
+                .ok_or("must be a known function of a block's literal and local memory")?;
+            return Ok(Typed { id: self.writer.function(kernel), ty: Type::VOID });
+        }
+        let value = self.arg(index);
+        if kind == Kind::IdRef {
+            return Ok(value);
+        }
+        match self.constant(index).map(|bits| bits as u32) {
+            _ if value.ty != Type::I32 => Err("must be a 32-bit integer".to_owned()),
+            Some(scope) if kind == Kind::IdScope && scope > Scope::Invocation.0 => {
+                Err(format!("is {scope}, which is no scope that a kernel has"))
+            }
+            Some(bits) if kind == Kind::IdMemorySemantics && (bits & ORDERS.0).count_ones() > 1 => {
+                Err(format!("is {bits:#x}, which has more than one memory order"))
+            }
+            Some(bits) if kind == Kind::IdMemorySemantics && bits & !(ORDERS | MEMORIES).0 != 0 => {
+                Err(format!("is {bits:#x}, which has bits that a kernel cannot use"))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    /// `vloadn` and its kin may be told their result's number of lanes, which must agree.
+    pub(super) fn check_lanes_argument(&mut self) {
+        let lanes = self.writer.module.types.lanes(self.result).map(u64::from);
+        if self.args.len() == 3 && self.constant(2) != lanes {
+            self.refuse("the last argument of a vector load must be its result's number of lanes");
+        }
+    }
+
+    pub(super) fn spec_constant(&mut self) -> Typed {
+        let (Some(spec_id), Some(default)) = (self.constant(0), self.constant(1)) else {
+            return self.refuse("a specialization constant's id and default must be constants");
+        };
+        let (op, literal) = match self.result {
+            Type::I1 if default == 0 => (Op::SpecConstantFalse, None),
+            Type::I1 => (Op::SpecConstantTrue, None),
+            ty => (Op::SpecConstant, Some(self.writer.literal(ty, default))),
+        };
+        let ty = self.writer.ty(self.result);
+        let id = self.writer.spirv.spec_constant(op, ty, literal, spec_id as u32);
+        Typed { id, ty: self.result }
+    }
+
+    /// A constant if all its members are.
+    pub(super) fn composite(&mut self) -> Typed {
+        let count = self.args.len() as u64;
+        if self.writer.module.types.member_count(self.result) != Some(count) {
+            return self.refuse("a composite needs one argument for each of its members");
+        }
+        let mut members = Vec::<Id>::new();
+        for index in 0..self.args.len() {
+            let (ty, value) = (self.writer.member_type(self.result, index as u64), self.arg(index));
+            let is_pointer =
+                |ty| matches!(self.writer.module.types[ty], TypeData::TypedPointer { .. });
+            let value = match is_pointer(ty) && is_pointer(value.ty) {
+                true => self.writer.point_to(value, self.writer.pointee(ty)),
+                false => value,
+            };
+            if value.ty != ty {
+                return self.refuse(format!("argument {} is not of its member's type", index + 1));
+            }
+            members.push(value.id);
+        }
+        let spirv = &self.writer.spirv;
+        if members.iter().all(|&id| spirv.describe(id).is_some_and(|it| it.0 != Op::Variable)) {
+            let ty = self.writer.ty(self.result);
+            let id = self.writer.spirv.constant(Op::SpecConstantComposite, ty, members);
+            return Typed { id, ty: self.result };
+        }
+        self.emit(Op::CompositeConstruct, members)
+    }
+
+    /// A variable has the type that OpenCL gives it, whatever width the caller wants it in.
+    pub(super) fn input(
+        &mut self,
+        variable: llspv_spirv::BuiltIn,
+        sized: bool,
+        default: u8,
+    ) -> Typed {
+        let element = if sized { self.writer.size_type } else { Type::I32 };
+        let result = self.writer.module.types.shaped_like(element, self.result);
+        let value = match self.args {
+            [] => self.writer.builtin_variable(variable, result),
+            _ => Lowerer { writer: self.writer, result, ..*self }.dimension(variable, default),
+        };
+        self.writer.resize(value, self.result, false)
+    }
+}
+
+fn operands(arguments: &[Argument]) -> SmallVec<[Operand<'static>; 12]> {
+    let operand = |&argument| match argument {
+        Argument::Value(value) => Operand::Id(value.id),
+        Argument::Literal(word) => Operand::Literal(word),
+        Argument::Enumerant(enumerant) => Operand::Enumerant(enumerant),
+    };
+    arguments.iter().map(operand).collect()
+}
