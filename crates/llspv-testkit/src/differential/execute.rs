@@ -69,6 +69,11 @@ pub fn on_host(module: &str, programs: &[&Program], folder: &Path) -> Result<Buf
     programs.iter().map(buffer).collect::<Option<_>>().context("lli wrote too little")
 }
 
+/// Generic pointers came with OpenCL 2.0, and without this Intel's runtime has no atomics on them.
+pub fn build_options(module: &str) -> &'static str {
+    if module.contains("addrspace(4)") { "-cl-std=CL2.0" } else { "-cl-std=CL1.2" }
+}
+
 /// Compiles the module with `compiler`, validates it and runs it on the driver.
 pub fn on_driver(
     compiler: &Path,
@@ -87,6 +92,7 @@ pub fn on_driver(
     };
     let job = Job {
         modules: vec![binary],
+        build_options: build_options(module).to_owned(),
         arguments: programs
             .iter()
             .map(|program| Argument::Buffer(program.memory.clone()))

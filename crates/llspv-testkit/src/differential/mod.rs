@@ -127,7 +127,10 @@ impl Settings {
         });
         let (kernel, initial, expected) =
             (&program.kernel, words(&program.memory), words(&expected));
-        let test = format!("{module}\n; kernel: {kernel}\n; init:{initial}\n; expect:{expected}\n");
+        let build = execute::build_options(&module);
+        let test = format!(
+            "{module}\n; build: {build}\n; kernel: {kernel}\n; init:{initial}\n; expect:{expected}\n"
+        );
         self.fail(&name, &test, &error, disputed).map(Some)
     }
 

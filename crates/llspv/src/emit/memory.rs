@@ -153,7 +153,7 @@ impl Emitter<'_> {
         self.check_writable(pointer)?;
         match self.writer.pointee(pointer.ty) {
             Type::I64 => self.writer.spirv.require(Capability::Int64Atomics),
-            Type::I32 | Type::FLOAT | Type::DOUBLE => {}
+            Type::I32 => {}
             _ => return Err(Fault::unsupported("an atomic access to this type is not supported")),
         }
         Ok([pointer.id, self.scope(access.scope), self.semantics(access.ordering)])

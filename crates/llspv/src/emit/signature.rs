@@ -47,11 +47,11 @@ impl Emitter<'_> {
         let (result, params) = module.signature(func);
         let params = SmallVec::<[Type; 16]>::from_slice(params);
         let mut flags = module.attributes.of_function(attributes).flags;
-        // Intel's CPU runtime crashes when it vectorises a call with an aggregate argument, and
-        // garbles an argument of three lanes.
-        if params
-            .iter()
-            .any(|&ty| module.types.is_aggregate(ty) || module.types.lanes(ty) == Some(3))
+        // Intel's CPU runtime crashes when it vectorises a call that passes or returns an aggregate,
+        // and garbles an argument of three lanes.
+        let types = &module.types;
+        if types.parts(signature).any(|ty| types.is_aggregate(ty))
+            || params.iter().any(|&ty| types.lanes(ty) == Some(3))
         {
             flags = (flags - AttributeFlags::NO_INLINE) | AttributeFlags::ALWAYS_INLINE;
         }

@@ -1,4 +1,4 @@
-//! Every atomic operation becomes one that SPIR-V has, on a 32-bit or a 64-bit word.
+//! Every atomic operation becomes one that SPIR-V has, on a 32-bit or a 64-bit integer.
 
 use llspv_ir::Predicate::{Eq, Ne, Uge, Ugt};
 use llspv_ir::{
@@ -9,20 +9,26 @@ use llspv_ir::{
 use super::intrinsics::apply;
 use super::memory::is_on_stack;
 use crate::direct::is_number;
+use crate::writer::space;
 
 #[inline]
 pub(super) fn needs_expansion(module: &Module, body: &Body, op: Op, ty: Type) -> bool {
     let type_of = |value| body.type_of(&module.constants, value);
-    let is_integer = |ty| matches!(ty, Type::I32 | Type::I64);
-    let is_word = |ty| is_integer(ty) || matches!(ty, Type::FLOAT | Type::DOUBLE);
-    match op {
-        Op::Load { access, .. } => access.is_atomic() && !is_word(ty),
-        Op::Store { value, access, .. } => access.is_atomic() && !is_word(type_of(value)),
-        Op::CmpXchg { new, .. } => !is_integer(type_of(new)),
-        Op::AtomicRmw { op: AtomicOp::Xchg, .. } => !is_word(ty),
-        Op::AtomicRmw { op, .. } => !(is_integer(ty) && has_instruction(op)),
-        _ => false,
-    }
+    let (pointer, ty) = match op {
+        Op::Load { pointer, access } if access.is_atomic() => (pointer, ty),
+        Op::Store { pointer, value, access } if access.is_atomic() => (pointer, type_of(value)),
+        Op::CmpXchg { pointer, new, .. } => (pointer, type_of(new)),
+        Op::AtomicRmw { op, .. } if !has_instruction(op) => return true,
+        Op::AtomicRmw { pointer, .. } => (pointer, ty),
+        _ => return false,
+    };
+    // SPIR-V can load, store and exchange floats too, but not every driver can.
+    !matches!(ty, Type::I32 | Type::I64) || is_private(module, type_of(pointer))
+}
+
+/// OpenCL leaves atomic instructions on private memory undefined.
+fn is_private(module: &Module, pointer: Type) -> bool {
+    module.types.address_space(pointer) == Some(space::PRIVATE)
 }
 
 fn has_instruction(op: AtomicOp) -> bool {
@@ -87,8 +93,8 @@ impl Cell {
         }
         let int = b.module.types.int(bits as u32);
         let whole = Self { ty, int, word_type: int, pointer, access, shift: None };
-        // No other thread sees a variable of this function, and a word might reach beyond it.
-        if is_on_stack(b, pointer) {
+        // No other thread sees private memory, and a word might reach beyond it.
+        if is_private(b.module, b.type_of(pointer)) || is_on_stack(b, pointer) {
             return Ok(Self {
                 access: Access { volatile: access.volatile, ..Access::plain(access.align) },
                 ..whole
