@@ -5,9 +5,11 @@
 //! through a variable.
 
 use llspv_ir::{
-    AddressSpace, Body, Builder, CastOp, Constant, ConstantKind, EntitySet, Fault, Func, Inst,
-    Instruction, Module, Op, Pass, Result, Rewriter, Site, Step, Type, Value, print,
+    AddressSpace, Body, Builder, CastOp, Constant, ConstantData, ConstantKind, EntitySet, Fault,
+    Func, Inst, Instruction, Module, Op, Pass, Result, Rewriter, Site, Step, Symbol, Type,
+    TypeData, Value, print,
 };
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::spelling::{self, is_handle};
@@ -71,10 +73,13 @@ pub(super) fn lower(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> 
             holding_casts.insert(constant);
         }
     }
-    for (global, data) in &module.globals {
-        if let Some(constant) = data.initializer.filter(|&it| holding_casts.contains(it)) {
-            return Err(cast_in_constant(module, constant).at(Site::Global(global)));
-        }
+    let mut stored = FxHashMap::default();
+    for global in module.globals.keys() {
+        let Some(old) = module.globals[global].initializer else { continue };
+        let new = stored_form(module, old, &holding_casts, &mut stored)
+            .ok_or_else(|| cast_in_constant(module, old).at(Site::Global(global)))?;
+        let global = &mut module.globals[global];
+        (global.value_type, global.initializer) = (module.constants[new].ty, Some(new));
     }
     for func in module.functions.keys() {
         let mut lowering = Lowering { func, holding_casts: &holding_casts };
@@ -84,6 +89,39 @@ pub(super) fn lower(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> 
         }
     }
     Ok(())
+}
+
+/// What is left of a constant without its outer casts to and from handles.
+fn uncast(module: &Module, constant: Constant) -> Constant {
+    std::iter::successors(Some(constant), |&it| cast_operand(module, it)).last().unwrap_or(constant)
+}
+
+/// A constant with the same bytes, which holds what its handles were cast from in their places.
+fn stored_form(
+    module: &mut Module,
+    constant: Constant,
+    holding_casts: &EntitySet<Constant>,
+    known: &mut FxHashMap<Constant, Constant>,
+) -> Option<Constant> {
+    if !holding_casts.contains(constant) {
+        return Some(constant);
+    } else if let Some(&known) = known.get(&constant) {
+        return Some(known);
+    }
+    let ConstantData { ty, kind } = module.constants[constant].clone();
+    let new = if let ConstantKind::Aggregate(members) = kind {
+        let members = members.iter().map(|&it| stored_form(module, it, holding_casts, known));
+        let members = members.collect::<Option<Vec<_>>>()?;
+        let fields = members.iter().map(|&member| module.constants[member].ty).collect();
+        let packed = matches!(module.types[ty], TypeData::Struct { packed: true, .. });
+        let ty = module.types.intern(TypeData::Struct { name: Symbol::EMPTY, packed, fields });
+        module.constants.aggregate(ty, members)
+    } else {
+        Some(uncast(module, constant)).filter(|&inner| !holding_casts.contains(inner))?
+    };
+    let layout = |ty| (module.types.size(ty), module.types.align(ty));
+    known.insert(constant, new);
+    (layout(module.constants[new].ty) == layout(ty)).then_some(new)
 }
 
 fn cast_in_constant(module: &Module, constant: Constant) -> Fault {
@@ -114,11 +152,11 @@ impl Lowering<'_> {
 
 impl Pass for Lowering<'_> {
     fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
-        let inner = std::iter::successors(Some(constant), |&it| cast_operand(b.module, it)).last();
-        match inner.filter(|&inner| !self.holding_casts.contains(inner)) {
-            Some(inner) => convert(b, inner.into(), b.module.constants[constant].ty),
-            None => Err(cast_in_constant(b.module, constant)),
+        let inner = uncast(b.module, constant);
+        if self.holding_casts.contains(inner) {
+            return Err(cast_in_constant(b.module, constant));
         }
+        convert(b, inner.into(), b.module.constants[constant].ty)
     }
 
     fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
@@ -149,7 +187,7 @@ fn bits_type(b: &mut Builder) -> Type {
     types.int(types.data_layout().pointer_bits(AddressSpace(0)))
 }
 
-/// Converts between a handle and a pointer, an integer or itself.
+/// Converts among handles, pointers and integers, though not from one handle to another.
 fn convert(b: &mut Builder, value: Value, to: Type) -> Result<Value> {
     let from = b.type_of(value);
     let is_sampler = |b: &Builder, ty| spelling::kind(b.module, ty) == Some(b"Sampler");
@@ -161,7 +199,7 @@ fn convert(b: &mut Builder, value: Value, to: Type) -> Result<Value> {
         constant_sampler(b, value, to)
     } else if b.is_zero(value) {
         Ok(b.zero(to))
-    } else if is_handle(&b.module.types, from) == is_handle(&b.module.types, to)
+    } else if (is_handle(&b.module.types, from) && is_handle(&b.module.types, to))
         || (is_sampler(b, from) && to == Type::I32)
     {
         let [from, to] = [from, to].map(|ty| print::ty(b.module, ty));
@@ -185,14 +223,18 @@ fn constant_sampler(b: &mut Builder, value: Value, sampler: Type) -> Result<Valu
 }
 
 fn reinterpret(b: &mut Builder, value: Value, to: Type) -> Value {
-    let (from, bits) = (b.type_of(value), bits_type(b));
-    let to_handle = is_handle(&b.module.types, to);
-    let (variable, align) =
-        (b.alloca(if to_handle { to } else { from }), b.module.types.align(bits));
-    let stored = if to_handle { resize(b, value, bits) } else { value };
-    b.store(stored, variable, align);
-    let loaded = b.load(if to_handle { to } else { bits }, variable, align);
-    if to_handle { loaded } else { resize(b, loaded, to) }
+    let bits = bits_type(b);
+    let step = |b: &mut Builder, value, to| {
+        let from = b.type_of(value);
+        let Some(handle) = [from, to].into_iter().find(|&ty| is_handle(&b.module.types, ty)) else {
+            return resize(b, value, to);
+        };
+        let (variable, align) = (b.alloca(handle), b.module.types.align(handle));
+        b.store(value, variable, align);
+        b.load(to, variable, align)
+    };
+    let value = step(b, value, bits);
+    step(b, value, to)
 }
 
 /// Converts between integers, or between an integer and a pointer.

@@ -118,6 +118,7 @@ pub(super) fn of_function(module: &mut Module, func: Func) -> Evidence {
     let (is_declared, symbol) = (function.body.is_none(), module.function_name(func));
     let spells = |word: &[u8; 4]| symbol.array_windows().any(|window| window == word);
     // Sparing most names the demangler keeps this cheap for the modules that need nothing.
+    // The last two words are for `create_user_event` and `get_default_queue`, which take nothing.
     let is_telling = if symbol.starts_with(b"_Z") {
         spells(b"ocl_") || spells(b"irv_") || spells(b"_use") || spells(b"_que")
     } else {
