@@ -12,7 +12,7 @@ use crate::driver::{self, Job};
 use crate::process::Run as _;
 use crate::{spirv, tools};
 
-const EMIT_LLVM: &str = "--emit=llvm";
+const PRINTS_LLVM: [&str; 2] = ["--emit=llvm", "--emit=legalized"];
 
 pub struct Run<'a> {
     pub test: &'a Test,
@@ -28,7 +28,7 @@ impl Run<'_> {
         if !self.directives.errors.is_empty() {
             return self.check_refusal(&text, bitcode.as_deref());
         }
-        if self.emits_llvm() {
+        if self.llvm_flag().is_some() {
             self.check_printed_llvm(&text)?;
             if self.directives.steps.is_empty() && self.directives.imports.is_empty() {
                 return Ok(());
@@ -45,8 +45,9 @@ impl Run<'_> {
         }
     }
 
-    fn emits_llvm(&self) -> bool {
-        self.directives.flags.iter().any(|flag| flag == EMIT_LLVM)
+    /// The flag that asks for IR in place of SPIR-V, if the test has one.
+    fn llvm_flag(&self) -> Option<&str> {
+        self.directives.flags.iter().map(String::as_str).find(|flag| PRINTS_LLVM.contains(flag))
     }
 
     /// A path in the test's folder for something made from `source`.
@@ -89,11 +90,9 @@ impl Run<'_> {
 
     fn command(&self, input: &Path, output: &Path) -> Command {
         let mut command = Command::new(self.compiler);
-        command
-            .arg(input)
-            .arg("-o")
-            .arg(output)
-            .args(self.directives.flags.iter().filter(|flag| *flag != EMIT_LLVM));
+        command.arg(input).arg("-o").arg(output).args(
+            self.directives.flags.iter().filter(|flag| !PRINTS_LLVM.contains(&flag.as_str())),
+        );
         command
     }
 
@@ -131,7 +130,8 @@ impl Run<'_> {
     }
 
     fn check_refusal(&self, text: &Path, bitcode: Option<&Path>) -> Result<()> {
-        let flags: &[&str] = if self.emits_llvm() { &[EMIT_LLVM] } else { &[] };
+        let flag = self.llvm_flag();
+        let flags = flag.as_slice();
         let output = self.diagnose(text, "spv", flags, 1)?;
         ensure!(!output.exists(), "the compiler failed but wrote its output");
         if let Some(bitcode) = bitcode {
@@ -145,7 +145,7 @@ impl Run<'_> {
     }
 
     fn check_printed_llvm(&self, text: &Path) -> Result<()> {
-        let printed = self.diagnose(text, "printed.ll", &[EMIT_LLVM], 0)?;
+        let printed = self.diagnose(text, "printed.ll", self.llvm_flag().as_slice(), 0)?;
         self.check_text(&printed)?;
         let mut assembler = tools::llvm("llvm-as", tools::LLVM)?;
         assembler
@@ -165,7 +165,7 @@ impl Run<'_> {
         let listing = self.compile(text, "spvasm", &["-S"])?;
         spirv::validate(&module, &self.directives.validator_flags)?;
         spirv::check_assembles_to(&listing, &module)?;
-        if !self.emits_llvm() {
+        if !self.llvm_flag().is_some() {
             self.check_text(&listing)?;
         }
         Ok(module)

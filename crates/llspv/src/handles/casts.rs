@@ -12,6 +12,7 @@ use llspv_ir::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::infer::integer_constant;
 use super::spelling::{self, is_handle};
 
 /// Whether anything casts or compares a handle.
@@ -211,7 +212,8 @@ fn convert(b: &mut Builder, value: Value, to: Type) -> Result<Value> {
 
 fn constant_sampler(b: &mut Builder, value: Value, sampler: Type) -> Result<Value> {
     const BUILTIN: &str = "__translate_sampler_initializer";
-    let Some(bits) = b.known(value) else {
+    let loaded = value.inst().and_then(|load| integer_constant(b.module, &b.body, load));
+    let Some(bits) = b.known(loaded.unwrap_or(value)) else {
         return Err(Fault::unsupported("a sampler is made from an integer that is not constant"));
     };
     let builtin = b.declare(BUILTIN, sampler, &[Type::I32]);
