@@ -74,7 +74,9 @@ impl Declaration {
         let function = &module.functions[func];
         let (result, params) = module.signature(func);
         let has_out_pointer = result == Type::VOID
-            && params.first().is_some_and(|&ty| module.types.address_space(ty).is_some());
+            && params.first().is_some_and(|&ty| {
+                module.types.address_space(ty).is_some_and(|space| space != space::CONSTANT)
+            });
         let sret = (module.attributes.of_param(function.attributes, 0))
             .pointee_as(PointeeRole::StructRet)
             .filter(|_| has_out_pointer);

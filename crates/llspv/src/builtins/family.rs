@@ -203,7 +203,8 @@ impl Family {
         let mut kinds = Subset::default().or_everything();
         for word in words.split_ascii_whitespace() {
             let of_kind = |kind| Subset::of(&Scalar::ALL, |scalar| scalar.kind == kind).0;
-            let mut only = |fits: fn(ImageKind) -> bool| drop(kinds.retain(&ImageKind::ALL, fits));
+            let mut only =
+                |fits: fn(ImageKind) -> bool| kinds.0 &= Subset::of(&ImageKind::ALL, fits).0;
             match word {
                 "floats" => scalars.0 |= of_kind(Kind::Float),
                 "signed" => scalars.0 |= of_kind(Kind::Signed),

@@ -55,8 +55,9 @@ enum What {
     /// A struct of two equal numbers, whose lanes are the [`Actual`]'s.
     Pair(u8),
     Handle(Handle),
-    /// A struct, or in a mangled name an enumeration.
+    /// In a mangled name, a struct or an enumeration.
     Named,
+    Struct,
     /// What an opaque pointer points to.
     Unknown,
     Other,
@@ -96,7 +97,7 @@ impl Actual {
                         let what = What::Pair(types.bits(types.scalar(low)) as u8);
                         return Self { what, lanes: types.lanes(low).unwrap_or(1), space };
                     }
-                    _ => What::Named,
+                    _ => What::Struct,
                 }
             }
             TypeData::Target(target) => match &module.symbols[target.name] {
@@ -233,6 +234,7 @@ impl<'a> Matcher<'a> {
         match (element, what) {
             (Element::Void, What::Void) | (Element::Bool, What::Bool) => true,
             (Element::Order | Element::Scope | Element::NdRange, What::Named) => true,
+            (Element::NdRange, What::Struct) => true,
             (Element::Handle(expected), What::Handle(handle)) => handle == expected,
             (Element::Flag, What::Bool) => true,
             (Element::Flag | Element::Integer, What::Signless(8 | 16 | 32 | 64)) => true,
