@@ -1,21 +1,25 @@
-//! `select` of structs and arrays, which SPIR-V has only from 1.4.
+//! `select` of structs and arrays, which SPIR-V has only from 1.4, and of handles, which it lacks.
 
-use llspv_ir::{Builder, Op, Result, Step, Value};
+use llspv_ir::{Builder, Op, Result, Step, Type, TypeData, Types, Value};
 
 use super::facts::Facts;
 
 /// Beyond this many members, or with nested ones, a branch is less code than a select for each.
 const MOST_MEMBERS: u64 = 16;
 
+pub(super) fn cannot_be_selected(types: &Types, ty: Type) -> bool {
+    types.is_aggregate(ty) || matches!(types[ty], TypeData::Target(_))
+}
+
 pub(super) fn expand(b: &mut Builder, _: &Facts, step: Step) -> Result<Option<Value>> {
     let types = &b.module.types;
     let (Op::Select { condition, if_true, if_false, .. }, true) =
-        (step.op, types.is_aggregate(step.ty))
+        (step.op, cannot_be_selected(types, step.ty))
     else {
         return Ok(None);
     };
-    let is_small = types.member_count(step.ty) <= Some(MOST_MEMBERS)
-        && !types.parts(step.ty).any(|part| types.is_aggregate(part));
+    let is_small = types.member_count(step.ty).is_some_and(|count| count <= MOST_MEMBERS)
+        && !types.parts(step.ty).any(|part| cannot_be_selected(types, part));
     if !is_small {
         // A select may have poison for its condition, but a branch may not.
         let condition = b.freeze(condition);

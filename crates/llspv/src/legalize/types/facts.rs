@@ -192,7 +192,9 @@ impl Facts {
             | Op::InsertElement { index: value, .. } => {
                 when(type_of(value) == Type::I1, Needs::NARROW)
             }
-            Op::Select { .. } => when(types.is_aggregate(ty), Needs::AGGREGATES),
+            Op::Select { .. } => {
+                when(super::aggregates::cannot_be_selected(types, ty), Needs::AGGREGATES)
+            }
             _ => Needs::empty(),
         }
     }

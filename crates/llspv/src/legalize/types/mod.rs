@@ -2,7 +2,7 @@
 //!
 //! - integers of 8, 16, 32 and 64 bits, and `i1` as a truth value that is never in memory;
 //! - vectors of 2, 3, 4, 8 or 16 lanes that are not pointers;
-//! - bitcasts that `OpBitcast` can do, and no `select` of aggregates;
+//! - bitcasts that `OpBitcast` can do, and no `select` of aggregates or handles;
 //! - no empty array, and in memory only types that OpenCL C lays out as the data layout does.
 //!
 //! Each value becomes one value, so phis and calls keep their shape.
