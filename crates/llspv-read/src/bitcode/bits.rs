@@ -6,8 +6,8 @@ pub(super) const PEEKED: u32 = 57;
 /// Past the end of its bytes it reads zeros, which end every number and every block, so callers
 /// check the position once for each block or list instead of once for each read.
 ///
-/// It loads a word for each read and keeps none: that measured faster than a buffer, which takes
-/// two more registers and an unpredictable branch to refill.
+/// It loads a word for each read and keeps none: that takes fewer instructions than a buffer,
+/// which needs two more registers and a branch to refill.
 #[derive(Clone, Copy)]
 pub(super) struct Bits<'a> {
     pub bytes: &'a [u8],

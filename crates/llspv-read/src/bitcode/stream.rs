@@ -112,19 +112,23 @@ impl Field {
     /// A character is left for [`Self::decode`].
     #[inline(always)]
     fn read(&self, bits: &mut Bits) -> u64 {
-        let mut word = bits.peek();
-        let (mut value, mut used) = (word & self.mask | self.literal, self.width);
-        let mut weight = 1;
-        while word & self.more != 0 {
-            used += self.width;
-            if used > PEEKED {
-                return bits.vbr(self.width);
-            }
-            (word, weight) = (word >> self.width, weight * self.more);
-            value |= (word & self.mask) * weight;
+        let word = bits.peek();
+        if word & self.more == 0 {
+            bits.position += self.width as usize;
+            return word & self.mask | self.literal;
         }
-        bits.position += used as usize;
-        value
+        let second = word >> self.width;
+        if second & self.more == 0 && self.width <= PEEKED / 2 {
+            bits.position += 2 * self.width as usize;
+            return word & self.mask | ((second & self.mask) * self.more);
+        }
+        let third = second >> self.width;
+        if third & self.more == 0 && self.width <= PEEKED / 3 {
+            bits.position += 3 * self.width as usize;
+            let rest = second & self.mask | ((third & self.mask) * self.more);
+            return word & self.mask | (rest * self.more);
+        }
+        bits.vbr(self.width)
     }
 
     fn decode(&self, slots: &mut [u64]) {

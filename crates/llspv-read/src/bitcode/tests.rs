@@ -176,7 +176,7 @@ fn splats_do_not_expand_without_bound() {
 #[test]
 fn numbers_of_every_length_survive_every_chunk_width() {
     let numbers = (0..63).map(|bits| (1 << bits) | (0x5555_5555_5555_5555 & ((1 << bits) - 1)));
-    for width in [2, 6, 8, 29, 32] {
+    for width in [2, 6, 8, 19, 20, 28, 29, 32] {
         let module = constants(I64, |w| {
             w.define(2, constant::INTEGER).encoding(2).vbr(width.into(), 5);
             for number in numbers.clone() {
