@@ -146,7 +146,8 @@ impl Reader<'_> {
             Some(wanted) => self.module.types.vector(element, wanted),
             None => return Err(self.misfit(third.ty, "a mask")),
         };
-        self.push(Op::ShuffleVector { first: vector, second, mask: third.value }, ty);
+        let mask = upgrade::shuffle_mask(&mut self.module, third.value);
+        self.push(Op::ShuffleVector { first: vector, second, mask }, ty);
         Ok(())
     }
 

@@ -72,7 +72,7 @@ impl Cursor<'_> {
         align.ok_or_else(|| invalid(at, "an alignment is a power of two, 4294967296 at most"))
     }
 
-    #[inline]
+    #[inline(always)]
     fn at_attribute(&self, place: Place) -> bool {
         match self.peek() {
             b'a'..=b'z' => self.at_attribute_keyword(place),
@@ -84,6 +84,7 @@ impl Cursor<'_> {
         }
     }
 
+    #[inline(never)]
     fn at_attribute_keyword(&self, place: Place) -> bool {
         match place {
             Place::Result => !self.at_type_keyword() && !self.at_word("addrspace"),
@@ -153,7 +154,7 @@ impl Parser<'_> {
         self.input.expect_entity()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn attributes(&mut self, place: Place) -> Result<AttributeSet> {
         // It is on most arguments, and alone.
         if place == Place::Param {
@@ -166,6 +167,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn some_attributes(&mut self, place: Place) -> Result<AttributeSet> {
         let mut data = AttributeData::default();
         let mut groups = smallvec::SmallVec::<[AttributeSet; 2]>::new();

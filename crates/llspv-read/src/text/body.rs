@@ -220,7 +220,7 @@ impl Parser<'_> {
 
 /// Local names.
 impl Parser<'_> {
-    #[inline]
+    #[inline(always)]
     fn define_value(&mut self, name: Option<Name>, at: usize, inst: Inst) -> Result<()> {
         let name = self.code.counter.assign(name, at)?;
         if name.symbol() != Symbol::EMPTY {
@@ -238,6 +238,7 @@ impl Parser<'_> {
     }
 
     /// An operand of the type `ty`, which has been read.
+    #[inline]
     pub(super) fn value(&mut self, ty: Type) -> Result<Value> {
         if self.input.peek() != b'%' {
             return self.constant(ty).map(Value::from);

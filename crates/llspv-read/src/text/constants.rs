@@ -1,6 +1,9 @@
 //! Constants, other than expressions.
 
+use std::hash::BuildHasher;
+
 use llspv_ir::{Constant, ConstantKind, Fault, InlineAsm, Result, Type, TypeData, limits, print};
+use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
 use super::cursor::Cursor;
@@ -9,6 +12,15 @@ use super::{Parser, invalid, located, too_deep, unsupported};
 
 /// The words of a number, lowest first.
 type Words = SmallVec<[u64; 2]>;
+
+/// Recent short literals by their spelling, which spares parsing and interning most of them.
+pub(super) struct Literals([Option<(u128, Type, Constant)>; 128]);
+
+impl Default for Literals {
+    fn default() -> Self {
+        Self([None; _])
+    }
+}
 
 impl Cursor<'_> {
     /// Whether the next word starts a constant.
@@ -109,6 +121,7 @@ impl Parser<'_> {
     }
 
     /// A constant that is a keyword with operands.
+    #[inline(never)]
     fn operation(&mut self, ty: Type) -> Result<Constant> {
         let at = self.input.offset();
         match self.input.word() {
@@ -125,6 +138,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn address(&mut self, ty: Type) -> Result<Constant> {
         let at = self.input.offset();
         if self.input.peek() != b'@' {
@@ -137,7 +151,28 @@ impl Parser<'_> {
         Ok(address)
     }
 
+    #[inline]
     fn literal(&mut self, ty: Type) -> Result<Constant> {
+        let Some((spelling, len)) = self.input.short_token() else { return self.new_literal(ty) };
+        let slot = FxBuildHasher.hash_one((spelling, ty)) as usize % self.literals.0.len();
+        match self.literals.0[slot] {
+            Some(known) if (known.0, known.1) == (spelling, ty) => {
+                self.input.advance(len);
+                Ok(known.2)
+            }
+            _ => {
+                let end = self.input.after(len).offset();
+                let constant = self.new_literal(ty)?;
+                if self.input.offset() == end {
+                    self.literals.0[slot] = Some((spelling, ty, constant));
+                }
+                Ok(constant)
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn new_literal(&mut self, ty: Type) -> Result<Constant> {
         let (types, constants) = (&self.module.types, &mut self.module.constants);
         match types[ty] {
             TypeData::Int(bits) => {
@@ -165,6 +200,7 @@ impl Parser<'_> {
         Err(self.expected_value(ty))
     }
 
+    #[inline(never)]
     fn characters(&mut self, ty: Type) -> Result<Constant> {
         let at = self.input.offset();
         self.input.advance(1);
@@ -181,6 +217,7 @@ impl Parser<'_> {
         Ok(constants.aggregate(ty, members))
     }
 
+    #[inline(never)]
     fn aggregate(&mut self, ty: Type) -> Result<Constant> {
         let at = self.input.offset();
         let close = self.open_aggregate(ty)?;
@@ -192,9 +229,16 @@ impl Parser<'_> {
         })?;
         close[1..].iter().try_for_each(|&byte| self.input.expect(byte))?;
         if self.module.types.member_count(ty) != Some(index) {
-            return Err(self.bad_type(at, &format!("{index} members do not make up the type"), ty));
+            return Err(self.miscounted(at, ty, index));
         }
         Ok(self.module.constants.aggregate(ty, members))
+    }
+
+    #[cold]
+    fn miscounted(&self, at: usize, ty: Type, found: u64) -> Fault {
+        let expected = self.module.types.member_count(ty).unwrap_or(0);
+        let ty = print::ty(&self.module, ty);
+        invalid(at, format!("expected {expected} members for the type `{ty}`, found {found}"))
     }
 
     /// Passes the brackets that open a constant of `ty`, and gives those that close it.

@@ -31,6 +31,11 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
     CLASSES[usize::from(byte)] == NAME
 }
 
+#[inline(always)]
+pub(super) fn is_trivia(byte: u8) -> bool {
+    CLASSES[usize::from(byte)] == TRIVIA
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     text: &'a [u8],
@@ -80,20 +85,25 @@ impl<'a> Cursor<'a> {
     /// Moves to the first token at or after `at`.
     #[inline(always)]
     pub fn seek(&mut self, mut at: usize) {
-        let mut next = self.byte(at);
-        if next == b' ' {
-            at += 1;
-            next = self.byte(at);
+        if let Some(&[first, second]) = self.text.get(at..at + 2) {
+            let next = if first == b' ' { second } else { first };
+            at += usize::from(first == b' ');
+            if !is_trivia(next) {
+                return (self.at, self.next) = (at, next);
+            }
         }
-        (self.at, self.next) = (at, next);
-        if CLASSES[usize::from(next)] == TRIVIA {
-            self.skip_trivia();
-        }
+        self.skip_trivia(at);
     }
 
     #[inline(always)]
     pub fn advance(&mut self, bytes: usize) {
         self.seek(self.at + bytes);
+    }
+
+    /// Moves `bytes` on, where a token that starts with `next` has been seen.
+    #[inline(always)]
+    pub fn step(&mut self, bytes: usize, next: u8) {
+        (self.at, self.next) = (self.at + bytes, next);
     }
 
     /// The cursor as it would be after `bytes` more.
@@ -102,8 +112,18 @@ impl<'a> Cursor<'a> {
         self
     }
 
-    fn skip_trivia(&mut self) {
-        let mut at = self.at;
+    #[inline(never)]
+    fn skip_trivia(&mut self, at: usize) {
+        if let Some(&[b'\n', b' ', b' ', next]) = self.text.get(at..at + 4)
+            && !is_trivia(next)
+        {
+            return (self.at, self.next) = (at + 3, next);
+        }
+        self.skip_any_trivia(at);
+    }
+
+    #[inline(never)]
+    fn skip_any_trivia(&mut self, mut at: usize) {
         loop {
             match self.byte(at) {
                 b' ' | b'\t' | b'\n' | b'\r' => at += 1,
@@ -123,22 +143,24 @@ impl<'a> Cursor<'a> {
         Some(at + 4 + comment.windows(2).position(|pair| pair == b"*/")?)
     }
 
-    /// Where the first of `wanted` is from `at` on, or the end. Written so that it vectorises.
+    /// Where the first of `wanted` is from `at` on, or the end.
     #[inline(always)]
     fn find<const N: usize>(&self, mut at: usize, wanted: [u8; N]) -> usize {
-        while let Some(chunk) = self.text.get(at..).and_then(<[u8]>::first_chunk::<16>) {
-            let mut hits = [0; 16];
-            for one in wanted {
-                for (hit, &byte) in hits.iter_mut().zip(chunk) {
-                    *hit |= u8::from(byte == one).wrapping_neg();
-                }
-            }
-            if hits != [0; 16] {
-                return at + u128::from_le_bytes(hits).trailing_zeros() as usize / 8;
+        while let Some(chunk) = self.text.get(at..at + 16).and_then(<[u8]>::first_chunk) {
+            if let Some(hit) = first_of(chunk, wanted) {
+                return at + hit;
             }
             at += 16;
         }
         (at..self.text.len()).find(|&at| wanted.contains(&self.text[at])).unwrap_or(self.text.len())
+    }
+
+    /// The bytes up to the next common delimiter, and how many they are, if they are few.
+    #[inline(always)]
+    pub fn short_token(&self) -> Option<(u128, usize)> {
+        let chunk = self.rest().first_chunk()?;
+        let len = first_of(chunk, *b" ,)>]\n\0")?;
+        Some((u128::from_le_bytes(*chunk) & ((1 << (8 * len)) - 1), len))
     }
 
     /// Passes the bracket at the cursor, whatever it holds, and the bracket that closes it.
@@ -250,6 +272,16 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    /// Passes exactly these bytes, which end in punctuation.
+    #[inline(always)]
+    pub fn eat_text(&mut self, text: &str) -> bool {
+        let found = self.rest().starts_with(text.as_bytes());
+        if found {
+            self.advance(text.len());
+        }
+        found
+    }
+
     #[inline(always)]
     pub fn expect_word(&mut self, word: &str) -> Result<()> {
         if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
@@ -270,10 +302,13 @@ impl<'a> Cursor<'a> {
         let start = self.at + ahead;
         let (mut value, mut at) = (0u64, start);
         while let digit @ 0..10 = self.byte(at).wrapping_sub(b'0') {
-            value = value.checked_mul(10)?.checked_add(digit.into())?;
+            value = value.wrapping_mul(10).wrapping_add(digit.into());
             at += 1;
         }
-        (at > start && !is_name_byte(self.byte(at))).then_some((value, at - start))
+        if !(1..20).contains(&(at - start)) {
+            value = long_number(self.text.get(start..at)?)?;
+        }
+        (!is_name_byte(self.byte(at))).then_some((value, at - start))
     }
 
     /// A number after `prefix` bytes, such as the `#` of `#1`.
@@ -348,6 +383,23 @@ impl Cursor<'_> {
         };
         invalid(at, format!("the file ends before this {what} is closed"))
     }
+}
+
+/// Written so that it vectorises.
+#[inline(always)]
+fn first_of<const N: usize>(chunk: &[u8; 16], wanted: [u8; N]) -> Option<usize> {
+    let mut hits = [0; 16];
+    for one in wanted {
+        for (hit, &byte) in hits.iter_mut().zip(chunk) {
+            *hit |= u8::from(byte == one).wrapping_neg();
+        }
+    }
+    (hits != [0; 16]).then(|| u128::from_le_bytes(hits).trailing_zeros() as usize / 8)
+}
+
+#[cold]
+fn long_number(digits: &[u8]) -> Option<u64> {
+    str::from_utf8(digits).ok()?.parse().ok()
 }
 
 /// Decodes `\\` and `\xx`. Any other backslash stands for itself.

@@ -182,7 +182,7 @@ impl Parser<'_> {
     }
 
     /// Any of the `allowed` flags, and the fast-math flags if `float`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn flags(&mut self, allowed: Flags, float: bool) -> (Flags, FastMath) {
         // Most often a type comes next.
         match (self.input.peek(), self.input.peek_at(1)) {
@@ -191,6 +191,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn some_flags(&mut self, allowed: Flags, float: bool) -> (Flags, FastMath) {
         let (mut flags, mut math) = (Flags::empty(), FastMath::empty());
         let fits = |one: &(Flags, FastMath)| allowed.contains(one.0) && (float || one.1.is_empty());
@@ -307,6 +308,7 @@ impl Parser<'_> {
         let second = self.next_value()?.1;
         let (mask_ty, mask) = self.next_value()?;
         let ty = self.shaped_like(self.module.types.scalar(ty), mask_ty)?;
+        let mask = upgrade::shuffle_mask(&mut self.module, mask);
         Ok((Op::ShuffleVector { first, second, mask }, ty))
     }
 

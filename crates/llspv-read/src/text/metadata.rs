@@ -64,6 +64,14 @@ impl Cursor<'_> {
         self.peek() == b'!' && self.peek_at(1).is_ascii_digit()
     }
 
+    /// Passes a `DILocation` as LLVM prints it up to its scope, and gives the line and column.
+    fn usual_location(&mut self) -> Option<(u32, u32)> {
+        let mut ahead = *self;
+        let mut field = |label| ahead.eat_text(label).then(|| ahead.number().ok())?;
+        let place = (field("!DILocation(line:")?, field(", column:")?);
+        ahead.eat_text(", scope:").then(|| *self = ahead).map(|()| place)
+    }
+
     /// Whether this is a module flag that gives the one version of debug information that exists.
     fn at_debug_version(mut self) -> bool {
         self.eat(b'!')
@@ -80,7 +88,7 @@ impl Cursor<'_> {
 
 /// Tuples.
 impl<'a> Parser<'a> {
-    #[inline]
+    #[inline(always)]
     fn numbered_node(&mut self) -> Result<(Name, Node)> {
         let at = self.input.offset();
         let name = Name::Number(self.input.number_after(1)?);
@@ -238,14 +246,14 @@ pub(super) enum Attachment {
 /// Attachments and source lines.
 impl Parser<'_> {
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
+        if self.has_debug_info && self.input.eat_word("!dbg") {
+            return self.location(LINKS_TO_FILE).map(Attachment::Location);
+        }
         let kind = self.input.word_at(1);
         if self.input.peek() != b'!' || kind.first().is_none_or(u8::is_ascii_digit) {
             return Err(self.input.expected("a metadata attachment such as `!dbg`"));
         }
         self.input.advance(1 + kind.len());
-        if kind == b"dbg" && self.has_debug_info {
-            return self.location(LINKS_TO_FILE).map(Attachment::Location);
-        }
         if let Some(kind) = MdKind::from_keyword(kind) {
             return Ok(Attachment::Kept(kind, self.node()?));
         }
@@ -298,7 +306,14 @@ impl Parser<'_> {
         if let Some(location) = node.location {
             return Ok(location);
         }
-        let location = self.read_at(node.offset as usize, |this| this.location_fields(links))?;
+        let location = self.read_at(node.offset as usize, |this| {
+            if links > 0
+                && let Some((line, column)) = this.input.usual_location()
+            {
+                return Ok(Location { line, column, ..this.location(links - 1)? });
+            }
+            this.location_fields(links)
+        })?;
         self.nodes.set(name, Node { location: Some(location), ..node });
         Ok(location)
     }

@@ -25,6 +25,7 @@ use rustc_hash::FxHashMap;
 
 use crate::upgrade;
 use body::Code;
+use constants::Literals;
 use cursor::Cursor;
 use entities::Entity;
 use metadata::Node;
@@ -63,6 +64,7 @@ struct Parser<'a> {
     type_depth: u32,
     in_type_definition: bool,
 
+    literals: Literals,
     constant_depth: u32,
     /// How many more lanes `splat`s may stand for.
     splat_budget: usize,
@@ -96,6 +98,7 @@ impl<'a> Parser<'a> {
             type_cache: TypeCache::default(),
             type_depth: 0,
             in_type_definition: false,
+            literals: Literals::default(),
             constant_depth: 0,
             splat_budget: text
                 .len()

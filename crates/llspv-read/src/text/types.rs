@@ -6,7 +6,7 @@ use llspv_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, is_name_byte, is_trivia};
 use super::names::Name;
 use super::{Parser, invalid, located, too_deep};
 use crate::upgrade;
@@ -34,6 +34,18 @@ fn integer_width(word: &[u8]) -> Option<u32> {
     str::from_utf8(digits).ok()?.parse().ok()
 }
 
+/// The type that `text` starts with, and its length, if it is one of the commonest.
+#[inline(always)]
+fn common_scalar(text: &[u8]) -> Option<(Type, usize)> {
+    match text {
+        [b'i', b'3', b'2', ..] => Some((Type::I32, 3)),
+        [b'i', b'6', b'4', ..] => Some((Type::I64, 3)),
+        [b'i', b'1', ..] => Some((Type::I1, 2)),
+        [b'i', b'8', ..] => Some((Type::I8, 2)),
+        _ => text.starts_with(b"float").then_some((Type::FLOAT, 5)),
+    }
+}
+
 impl Cursor<'_> {
     pub(super) fn at_type_keyword(&self) -> bool {
         let word = self.word();
@@ -51,6 +63,9 @@ impl Cursor<'_> {
 impl Parser<'_> {
     #[inline]
     pub(super) fn ty(&mut self) -> Result<Type> {
+        if let Some(ty) = self.common_type() {
+            return Ok(ty);
+        }
         let base = self.base_type()?;
         if self.input.at_type_suffix() { Ok(self.type_suffixes(base)?.0) } else { Ok(base) }
     }
@@ -58,7 +73,32 @@ impl Parser<'_> {
     /// A type that a value can have.
     #[inline]
     pub(super) fn value_type(&mut self) -> Result<Type> {
-        Ok(self.hinted_type()?.0)
+        self.common_type().map_or_else(|| Ok(self.hinted_type()?.0), Ok)
+    }
+
+    /// A short cut for the types that nearly all operands have, spelled as LLVM prints them.
+    fn common_type(&mut self) -> Option<Type> {
+        let text = self.input.rest().first_chunk::<19>()?;
+        let (vectors, pointers) = (&self.type_cache.vectors, &self.type_cache.pointers);
+        let digit = |byte: u8| usize::from(byte.wrapping_sub(b'0'));
+        let (ty, len) = match text {
+            [b'<', lanes @ b'0'..=b'9', b' ', b'x', b' ', rest @ ..] => {
+                let (element, len) = common_scalar(rest).filter(|found| rest[found.1] == b'>')?;
+                (vectors[element.index()][digit(*lanes)]?, len + 6)
+            }
+            [head @ .., space, b')', _, _, _] if head[0] == b'p' && head == b"ptr addrspace(" => {
+                ((*pointers.get(digit(*space))?)?, 16)
+            }
+            [b'p', b't', b'r', ..] => (pointers[0]?, 3),
+            _ => common_scalar(text)?,
+        };
+        let len = match (text[len], text[len + 1]) {
+            (b',' | b')', _) => len,
+            (b' ', next) if !matches!(next, b'a' | b'*' | b'(') && !is_trivia(next) => len + 1,
+            _ => return None,
+        };
+        self.input.step(len, text[len]);
+        Some(ty)
     }
 
     /// The same, and what it points to if it is a typed pointer.
@@ -79,11 +119,13 @@ impl Parser<'_> {
     #[inline]
     fn base_type(&mut self) -> Result<Type> {
         let ty = match self.input.peek() {
-            b'i' if self.input.eat_word("i32") => Type::I32,
-            b'i' if self.input.eat_word("i64") => Type::I64,
-            b'i' if self.input.eat_word("i1") => Type::I1,
-            b'i' if self.input.eat_word("i8") => Type::I8,
-            b'f' if self.input.eat_word("float") => Type::FLOAT,
+            b'i' | b'f'
+                if let Some((ty, len)) = common_scalar(self.input.rest())
+                    && !is_name_byte(self.input.peek_at(len)) =>
+            {
+                self.input.advance(len);
+                ty
+            }
             b'v' if self.input.eat_word("void") => Type::VOID,
             b'p' if self.input.eat_word("ptr") => {
                 let space = self.address_space()?.unwrap_or_default();
@@ -95,6 +137,7 @@ impl Parser<'_> {
         Ok(ty)
     }
 
+    #[inline(never)]
     fn other_type(&mut self) -> Result<Type> {
         let at = self.input.offset();
         if self.input.peek() == b'%' {
@@ -169,6 +212,7 @@ impl Parser<'_> {
         result
     }
 
+    #[inline(never)]
     fn compound_type(&mut self) -> Result<Type> {
         self.nested_type(|this| match this.input.peek() {
             b'[' => this.array_type(),

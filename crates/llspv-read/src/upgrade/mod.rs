@@ -5,8 +5,8 @@ mod intrinsics;
 mod pointees;
 
 use llspv_ir::{
-    CastOp, Constant, Func, MdKind, MdNode, Module, Op, Result, Symbol, Symbols, Type, TypeData,
-    Types, Value,
+    CastOp, Constant, ConstantKind, Func, MdKind, MdNode, Module, Op, Result, Symbol, Symbols,
+    Type, TypeData, Types, Value,
 };
 
 pub use handles::handle_type;
@@ -52,6 +52,27 @@ pub(crate) fn cast_op(types: &Types, op: CastOp, from: Type, to: Type) -> CastOp
         CastOp::BitCast
     } else {
         op
+    }
+}
+
+/// A mask whose unused lanes are `poison`, where older releases have `undef`.
+#[inline]
+pub(crate) fn shuffle_mask(module: &mut Module, mask: Value) -> Value {
+    let constants = &mut module.constants;
+    let Some(old) = mask.constant() else { return mask };
+    let is_undef = |&lane: &Constant| matches!(constants[lane].kind, ConstantKind::Undef);
+    match &constants[old].kind {
+        ConstantKind::Undef => constants.poison(constants[old].ty).into(),
+        ConstantKind::Aggregate(lanes) if lanes.iter().any(is_undef) => {
+            let mut lanes = lanes.clone();
+            for lane in &mut lanes {
+                if constants.is_undefined(*lane) {
+                    *lane = constants.poison(constants[*lane].ty);
+                }
+            }
+            constants.aggregate(constants[old].ty, lanes).into()
+        }
+        _ => mask,
     }
 }
 
