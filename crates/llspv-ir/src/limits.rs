@@ -38,3 +38,5 @@ pub const BITCODE_LITERALS: usize = 16;
 pub const TEXT_BYTES: usize = 1 << 30;
 /// How many times over the searches for an `alloca` that repeats may read a function.
 pub const SEARCH_FACTOR: usize = 256;
+/// The most string attributes, of those that are kept, that text may give one function or call.
+pub const STRING_ATTRIBUTES: usize = 64;

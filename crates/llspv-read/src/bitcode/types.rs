@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::codes::{block, ty};
 use super::stream::{Codes, Record, Stream};
-use super::{Reader, lookup};
+use super::{Reader, corrupt, lookup};
 use crate::upgrade;
 
 #[derive(Default)]
@@ -17,6 +17,16 @@ pub(super) struct TypeTable {
     pointees: FxHashMap<u64, u64>,
     /// The numbers of each function type's parameters, once there are typed pointers.
     params: FxHashMap<u64, Box<[u64]>>,
+    /// In a cycle through typed pointers, a type may come before its parts. It waits here.
+    waiting: FxHashMap<u64, (u32, Box<[u64]>, Symbol)>,
+}
+
+/// The numbers of the types that a type is made of, leaving out what it points to.
+fn part_ids(code: u32, record: &[u64]) -> &[u64] {
+    match code {
+        ty::ARRAY | ty::TUPLE | ty::STRUCT | ty::FUNCTION => record.get(1..).unwrap_or_default(),
+        _ => &[],
+    }
 }
 
 impl Reader<'_> {
@@ -32,15 +42,42 @@ impl Reader<'_> {
                 ty::COUNT => {}
                 ty::NAME => name = self.symbol(record),
                 _ => {
-                    let ty = self.type_record(code, record, std::mem::take(&mut name))?;
+                    let (id, name) = (self.types.types.len() as u64, std::mem::take(&mut name));
+                    let is_missing =
+                        |part: &u64| *part >= id || self.types.waiting.contains_key(part);
+                    let ty = if part_ids(code, record.0).iter().any(is_missing) {
+                        self.types.waiting.insert(id, (code, record.0.into(), name));
+                        Type::VOID
+                    } else {
+                        self.type_record(id, code, record, name)?
+                    };
                     self.types.types.push(ty);
                 }
             }
             Ok(())
-        })
+        })?;
+        let mut waiting: Vec<u64> = self.types.waiting.keys().copied().collect();
+        waiting.sort_unstable();
+        waiting.into_iter().try_for_each(|id| self.complete_type(id, limits::TYPE_DEPTH))
     }
 
-    fn type_record(&mut self, code: u32, mut record: Record, name: Symbol) -> Result<Type> {
+    fn complete_type(&mut self, id: u64, levels: u32) -> Result<()> {
+        let Some((code, record, name)) = self.types.waiting.remove(&id) else { return Ok(()) };
+        let levels = levels.checked_sub(1).ok_or_else(|| corrupt("its types nest too deeply"))?;
+        for &part in part_ids(code, &record) {
+            self.complete_type(part, levels)?;
+        }
+        self.types.types[id as usize] = self.type_record(id, code, Record(&record), name)?;
+        Ok(())
+    }
+
+    fn type_record(
+        &mut self,
+        id: u64,
+        code: u32,
+        mut record: Record,
+        name: Symbol,
+    ) -> Result<Type> {
         let data = match code {
             ty::VOID => return Ok(Type::VOID),
             ty::LABEL => return Ok(Type::LABEL),
@@ -64,7 +101,7 @@ impl Reader<'_> {
             ty::TUPLE | ty::STRUCT => {
                 TypeData::Struct { name, packed: record.next()? != 0, fields: self.parts(record)? }
             }
-            ty::FUNCTION => self.function_type(record)?,
+            ty::FUNCTION => self.function_type(id, record)?,
             ty::TARGET => {
                 let count = record.next()?;
                 let types = self.parts(record.take(count)?)?;
@@ -95,11 +132,11 @@ impl Reader<'_> {
         Ok(TypeData::Foreign(self.module.symbols.intern(spelling.as_bytes())))
     }
 
-    fn function_type(&mut self, mut record: Record) -> Result<TypeData> {
+    fn function_type(&mut self, id: u64, mut record: Record) -> Result<TypeData> {
         let variadic = record.next()? != 0;
         let result = self.ty(record.next()?)?;
         if !self.types.pointees.is_empty() {
-            self.types.params.insert(self.types.types.len() as u64, record.0.into());
+            self.types.params.insert(id, record.0.into());
         }
         Ok(TypeData::Function { result, params: self.parts(record)?, variadic })
     }

@@ -1,12 +1,13 @@
 //! Attributes and calling conventions. An attribute that is not kept need not be known.
 
 use llspv_ir::{
-    Align, AttributeData, AttributeFlags, AttributeSet, CallingConvention, PointeeRole, Result,
+    Align, AttributeData, AttributeFlags, AttributeSet, CallingConvention, Fault, PointeeRole,
+    Result, limits,
 };
 
 use super::cursor::Cursor;
 use super::names::Name;
-use super::{Parser, invalid};
+use super::{Parser, invalid, located};
 use crate::upgrade;
 
 /// Where attributes stand, which decides what ends them.
@@ -169,7 +170,7 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn some_attributes(&mut self, place: Place) -> Result<AttributeSet> {
-        let mut data = AttributeData::default();
+        let (at, mut data) = (self.input.offset(), AttributeData::default());
         let mut groups = smallvec::SmallVec::<[AttributeSet; 2]>::new();
         loop {
             match self.input.peek() {
@@ -186,20 +187,27 @@ impl Parser<'_> {
         if groups.len() <= 1 && data == AttributeData::default() {
             return Ok(groups.first().copied().unwrap_or(AttributeSet::EMPTY));
         }
-        Ok(self.merged(data, &groups))
+        self.merged(data, &groups).map_err(|fault| located(at, fault))
     }
 
-    fn merged(&mut self, mut data: AttributeData, groups: &[AttributeSet]) -> AttributeSet {
+    fn merged(&mut self, mut data: AttributeData, groups: &[AttributeSet]) -> Result<AttributeSet> {
         for &group in groups {
             let group = &self.module.attributes[group];
             data.flags |= group.flags;
             data.strings.extend(&group.strings);
+            if data.strings.len() > limits::STRING_ATTRIBUTES {
+                break;
+            }
+        }
+        if data.strings.len() > limits::STRING_ATTRIBUTES {
+            let limit = limits::STRING_ATTRIBUTES;
+            return Err(Fault::limit(format!("the string attributes exceed the limit of {limit}")));
         }
         // Of two values for one key, the later holds.
         data.strings.reverse();
         data.strings.sort_by_key(|entry| &self.module.symbols[entry.0]);
         data.strings.dedup_by_key(|entry| entry.0);
-        self.module.attributes.set(data)
+        Ok(self.module.attributes.set(data))
     }
 
     fn string_attribute(&mut self, data: &mut AttributeData) -> Result<()> {

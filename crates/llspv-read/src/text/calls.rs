@@ -44,7 +44,7 @@ impl Parser<'_> {
             None => (self.implied_signature(at, &callee, spelled, &types)?, spelled),
         };
         let callee = match callee {
-            Callee::Undeclared(name) => self.declare(name, signature).into(),
+            Callee::Undeclared(name) => self.declare(at, name, signature).into(),
             Callee::Known(value) => value,
         };
         let attributes = self.module.attributes.list(&sets);
@@ -116,12 +116,13 @@ impl Parser<'_> {
         self.signature(at, result, params, false)
     }
 
-    fn declare(&mut self, name: Symbol, signature: Type) -> Constant {
+    fn declare(&mut self, at: usize, name: Symbol, signature: Type) -> Constant {
         let module = &mut self.module;
-        *self.undeclared.entry((name, signature)).or_insert_with(|| {
+        let (func, _) = *self.undeclared.entry((name, signature)).or_insert_with(|| {
             let space = module.types.data_layout().program_space;
             let func = module.functions.push(Function { space, ..Function::new(name, signature) });
-            module.function_address(func)
-        })
+            (func, at)
+        });
+        module.function_address(func)
     }
 }

@@ -231,6 +231,10 @@ impl Parser<'_> {
         if self.module.types.member_count(ty) != Some(index) {
             return Err(self.miscounted(at, ty, index));
         }
+        // LLVM does not take `[]` for zero.
+        if members.is_empty() && close == b"]" {
+            return Ok(self.module.constants.poison(ty));
+        }
         Ok(self.module.constants.aggregate(ty, members))
     }
 
@@ -304,6 +308,9 @@ fn integer(word: &[u8], bits: u32) -> Option<Words> {
         [b'u' | b's', b'0', b'x', digits @ ..] => (digits, 16),
         [b'-', digits @ ..] | digits => (digits, 10),
     };
+    if digits.is_empty() {
+        return None;
+    }
     let mut words: Words = smallvec![0; bits.div_ceil(64) as usize];
     let mut significant_bits = 0usize;
     for &digit in digits {
@@ -322,7 +329,7 @@ fn integer(word: &[u8], bits: u32) -> Option<Words> {
             *word |= u64::MAX.checked_shl(kept as u32).unwrap_or(0);
         }
     }
-    (!digits.is_empty()).then_some(words)
+    Some(words)
 }
 
 fn multiply_add(words: &mut [u64], factor: u64, mut carry: u64) {

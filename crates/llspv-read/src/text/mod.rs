@@ -1,6 +1,6 @@
 //! The reader of `.ll` text.
 //!
-//! It goes over the text three times: an [outline](outline) finds the top-level entities, then the
+//! It goes over the text three times: an outline finds the top-level entities, then the
 //! head of each is read, and then the initializers and bodies, when all that they name is known.
 
 mod attributes;
@@ -19,7 +19,7 @@ mod outline;
 mod types;
 
 use llspv_ir::{
-    AttributeSet, Constant, Fault, Md, MdNode, Module, Result, Site, Symbol, Type, limits,
+    AttributeSet, Constant, Fault, Func, Md, MdNode, Module, Result, Site, Symbol, Type, limits,
 };
 use rustc_hash::FxHashMap;
 
@@ -51,6 +51,10 @@ pub fn locate(text: &[u8], site: Site) -> Option<usize> {
     let find = |site| entities.iter().find(|entity| entity.site == site);
     match site {
         Site::Inst(func, inst) => parser.locate_inst(find(Site::Function(func))?, func, inst),
+        Site::Function(func) if find(site).is_none() => {
+            entities.iter().try_for_each(|entity| parser.definition(entity)).ok()?;
+            parser.undeclared.values().find(|call| call.0 == func).map(|call| call.1)
+        }
         _ => Some(find(site)?.start),
     }
 }
@@ -70,8 +74,8 @@ struct Parser<'a> {
     splat_budget: usize,
     /// The address of each variable, alias and function.
     globals: Table<Constant>,
-    /// Intrinsics that are called without a declaration, by name and signature.
-    undeclared: FxHashMap<(Symbol, Type), Constant>,
+    /// Intrinsics that are called without a declaration, by name and signature, and where first.
+    undeclared: FxHashMap<(Symbol, Type), (Func, usize)>,
     attribute_groups: Table<AttributeSet>,
 
     nodes: Table<Node>,

@@ -32,8 +32,9 @@ impl Cursor<'_> {
                 after.skip_item().is_ok() && after.peek() == b'='
             }
             b'a' | b'd' | b'm' | b's' | b't' | b'u' => match self.word() {
-                b"define" | b"declare" | b"attributes" | b"source_filename" | b"module"
-                | b"deplibs" | b"uselistorder" | b"uselistorder_bb" => true,
+                b"define" | b"declare" | b"attributes" | b"source_filename" | b"deplibs"
+                | b"uselistorder" | b"uselistorder_bb" => true,
+                word @ b"module" => self.after(word.len()).peek() != b':',
                 word @ b"target" => self.after(word.len()).peek() != b'(',
                 _ => false,
             },
