@@ -207,10 +207,18 @@ impl Builder {
         }
         let version = self.version();
         let header = [MAGIC, version.word(), 0, self.next_id.get(), 0];
-        let mut words =
-            Vec::with_capacity(header.len() + self.sections.iter().map(Vec::len).sum::<usize>());
-        words.extend(header);
-        self.sections.into_iter().for_each(|section| words.extend_from_slice(&section));
+        // The last section is most of the module, so it moves up in its own memory.
+        let [earlier @ .., mut words] = self.sections;
+        let (code_length, code_start) =
+            (words.len(), header.len() + earlier.iter().map(Vec::len).sum::<usize>());
+        words.reserve_exact(code_start);
+        words.resize(code_start + code_length, 0);
+        words.copy_within(..code_length, code_start);
+        let mut filled = 0;
+        for part in [&header[..]].into_iter().chain(earlier.iter().map(Vec::as_slice)) {
+            words[filled..][..part.len()].copy_from_slice(part);
+            filled += part.len();
+        }
         Ok(Module {
             words,
             version,

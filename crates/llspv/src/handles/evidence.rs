@@ -183,6 +183,12 @@ impl Evidence {
         .map(|kind| attachments.get(kind));
         let Some(types) = base_types.or(types) else { return };
         for index in 0..module.signature(func).1.len().min(module.metadata.items(types).len()) {
+            let declared = type_at(module, func, 1 + index);
+            if spelling::is_handle(&module.types, declared)
+                && !spelling::is_partial(module, declared)
+            {
+                continue;
+            }
             let text = |list: Option<_>| list.and_then(|list| module.md_string(list, index));
             let ty = match text(Some(types)).unwrap_or_default() {
                 _ if text(qualifiers).is_some_and(|it| it.ends_with(b"pipe")) => "pipe_t".into(),

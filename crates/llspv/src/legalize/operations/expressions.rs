@@ -5,6 +5,8 @@ use rustc_hash::FxHashMap;
 
 pub(super) struct Expressions {
     computed: EntitySet<Constant>,
+    /// Asked once, since asking the set takes time in its size.
+    are_any: bool,
     /// Where each constant was last computed, so that shared parts are computed once in a block.
     values: FxHashMap<Constant, (Block, Value)>,
 }
@@ -28,13 +30,13 @@ impl Expressions {
                 _ => address && computed.insert(constant),
             };
         }
-        Self { computed, values: FxHashMap::default() }
+        Self { are_any: !computed.is_empty(), computed, values: FxHashMap::default() }
     }
 
     #[inline]
     pub fn occur_in(&self, body: &Body, inst: Inst) -> bool {
         let mut found = false;
-        if !self.computed.is_empty() {
+        if self.are_any {
             body.for_each_operand(inst, |value| {
                 found |= value.constant().is_some_and(|constant| self.computed.contains(constant));
             });
