@@ -123,8 +123,8 @@ fn same(first: &str, second: &str) -> Result<()> {
 
 /// Lines count from 1, and columns from 0.
 fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
-    let lines = text[..offset].split('\n');
-    (lines.clone().count(), lines.last().map_or(0, str::len))
+    let mut lines = text[..offset].split('\n');
+    (lines.clone().count(), lines.next_back().map_or(0, str::len))
 }
 
 fn errors(path: &Path) -> Result<()> {
