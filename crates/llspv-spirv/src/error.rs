@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Enumerant, Extension, Version};
+use crate::{Capability, Enumerant, Environment, Extension, Version};
 
 /// The caller's token for the place in its input that is being translated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -70,6 +70,10 @@ pub enum ErrorKind {
     NeedsExtension { extension: Extension, or_version: Option<Version> },
     #[error("needs SPIR-V {0}")]
     NeedsVersion(Version),
+    #[error("needs SPIR-V {}, which {} does not accept", .0, .1.name)]
+    VersionRefused(Version, &'static Environment),
+    #[error("needs the capability {}, which {} does not have", .0, .1.name)]
+    CapabilityRefused(Capability, &'static Environment),
     #[error("does not exist after SPIR-V {0}")]
     RemovedAfter(Version),
     #[error("exceeds SPIR-V's limit of {} {}", .0.maximum, .0.unit)]

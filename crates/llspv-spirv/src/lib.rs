@@ -14,12 +14,12 @@ pub use builder::{
     Builder, FunctionKind, ImageType, Module, Need, Operand, Operands, Position, Requirement,
     StructType, Type,
 };
-pub use disassemble::{DisassemblyError, disassemble};
+pub use disassemble::{DisassemblyError, Instruction, disassemble, instructions};
 pub use error::{Error, ErrorKind, Limit, Origin, Subject};
 pub use grammar::names::*;
 pub use grammar::{Category, Enumerant, OperandInfo, Quantifier};
 pub use id::Id;
-pub use target::{ExtensionSet, Target, Version};
+pub use target::{Environment, ExtensionSet, Target, Version};
 
 /// The first word of every module.
 pub const MAGIC: u32 = 0x0723_0203;

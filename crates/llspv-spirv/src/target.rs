@@ -88,6 +88,16 @@ impl fmt::Debug for ExtensionSet {
     }
 }
 
+/// What one release of a client API accepts.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Environment {
+    /// Such as `OpenCL 1.2`.
+    pub name: &'static str,
+    pub max_version: Version,
+    /// In groups. Those that come with an extension need not be listed.
+    pub capabilities: &'static [&'static [Capability]],
+}
+
 /// The bounds within which a module must stay. By default: any version, no extension.
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -98,6 +108,8 @@ pub struct Target {
     pub extensions: ExtensionSet,
     /// Declared only where nothing else will do, and never for the sake of a hint.
     pub avoided_capabilities: Vec<Capability>,
+    /// `max_version` must not exceed the environment's.
+    pub environment: Option<&'static Environment>,
 }
 
 impl Default for Target {
@@ -108,6 +120,7 @@ impl Default for Target {
             hint_version: Version::V1_0,
             extensions: ExtensionSet::EMPTY,
             avoided_capabilities: Vec::new(),
+            environment: None,
         }
     }
 }

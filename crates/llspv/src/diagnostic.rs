@@ -99,6 +99,13 @@ impl Diagnostic {
         diagnostic
     }
 
+    /// A diagnostic with no message, which only says where `site` is.
+    pub(crate) fn place(module: &Module, site: Site) -> Self {
+        let mut diagnostic = Self::default();
+        diagnostic.describe(module, site);
+        diagnostic
+    }
+
     /// Does nothing for a function or a variable that a pass made up.
     fn describe(&mut self, module: &Module, site: Site) -> Option<()> {
         let (name, location) = match site {

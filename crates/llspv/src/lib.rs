@@ -21,13 +21,16 @@ mod builtins;
 mod diagnostic;
 mod direct;
 mod emit;
+mod environment;
 mod handles;
+mod input;
 mod legalize;
 mod mangling;
 mod options;
 mod output;
 mod platform;
 mod pointers;
+pub mod report;
 mod writer;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -35,7 +38,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use llspv_ir::{Fault, FaultKind, Module};
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Position};
-pub use options::{Options, SpirvExtension, SpirvVersion, UnknownName};
+pub use environment::Environment;
+pub use options::{
+    Contraction, Options, SpirvCapability, SpirvExtension, SpirvVersion, UnknownName,
+};
 pub use output::Output;
 use platform::Platform;
 
@@ -50,6 +56,13 @@ pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
         let module = emit::emit(&mut module, &builtins, &slots, &platform, options)?;
         Ok(Output { module, warnings: Diagnostic::all(warnings, input) })
     })
+}
+
+/// Compiles a module, and describes the result: its kernels, and why it needs what it needs.
+pub fn report(input: &[u8], options: &Options) -> Result<report::Report, Error> {
+    // The names of arguments come from the module.
+    let output = compile(input, &options.clone().strip(false))?;
+    guarded(input, || report::Report::of(output, &read(input)?))
 }
 
 /// A point in the pipeline at which [`print_ir`] can show a module.
@@ -74,7 +87,7 @@ pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String,
 }
 
 fn read(input: &[u8]) -> llspv_ir::Result<Module> {
-    let module = llspv_read::read(input)?;
+    let module = input::read(input)?;
     llspv_ir::verify(&module)?;
     Ok(module)
 }

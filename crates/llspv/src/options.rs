@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use llspv_spirv::{Extension, ExtensionSet, Version};
+use llspv_spirv::{Capability, Extension, ExtensionSet, Version};
+
+use crate::Environment;
 
 /// How to compile. By default the output uses no extension, and has the lowest version of SPIR-V
 /// that it needs.
@@ -22,6 +24,11 @@ use llspv_spirv::{Extension, ExtensionSet, Version};
 pub struct Options {
     pub(crate) max_version: Option<SpirvVersion>,
     pub(crate) extensions: ExtensionSet,
+    pub(crate) environment: Option<Environment>,
+    pub(crate) triple: Option<String>,
+    pub(crate) avoided_capabilities: Vec<Capability>,
+    pub(crate) contraction: Contraction,
+    pub(crate) argument_type_strings: bool,
     pub(crate) strip: bool,
     intrinsic_prefixes: Vec<String>,
 }
@@ -54,6 +61,37 @@ impl Options {
         self
     }
 
+    /// Holds the module to the rules of a client API, its highest version of SPIR-V included.
+    pub fn environment(mut self, environment: Environment) -> Self {
+        self.environment = Some(environment);
+        self
+    }
+
+    /// Compiles for a triple such as `spirv64v1.4-unknown-unknown`, in place of the module's own.
+    pub fn triple(mut self, triple: impl Into<String>) -> Self {
+        self.triple = Some(triple.into());
+        self
+    }
+
+    /// Declares a capability only where nothing else will do, and never for an optional hint.
+    pub fn avoid_capability(mut self, capability: SpirvCapability) -> Self {
+        self.avoided_capabilities.push(capability.0);
+        self
+    }
+
+    /// Where a driver may fuse a multiplication with an addition.
+    pub fn contraction(mut self, contraction: Contraction) -> Self {
+        self.contraction = contraction;
+        self
+    }
+
+    /// Records the source types and qualifiers of each kernel's arguments in `OpString`s, in the form
+    /// that drivers built on `llvm-spirv` read for `clGetKernelArgInfo`.
+    pub fn argument_type_strings(mut self, record: bool) -> Self {
+        self.argument_type_strings = record;
+        self
+    }
+
     /// Leaves out names and source lines.
     pub fn strip(mut self, strip: bool) -> Self {
         self.strip = strip;
@@ -69,6 +107,32 @@ impl Options {
 
     pub(crate) fn imports_intrinsic(&self, name: &[u8]) -> bool {
         self.intrinsic_prefixes.iter().any(|prefix| name.starts_with(prefix.as_bytes()))
+    }
+}
+
+/// Where floating-point operations may be fused. It parses from `on`, `off` and `fast`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[non_exhaustive]
+pub enum Contraction {
+    /// In the kernels whose IR allows it.
+    #[default]
+    On,
+    /// In no kernel.
+    Off,
+    /// In every kernel.
+    Fast,
+}
+
+impl FromStr for Contraction {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        match name {
+            "on" => Ok(Self::On),
+            "off" => Ok(Self::Off),
+            "fast" => Ok(Self::Fast),
+            _ => Err(UnknownName::new("mode of contraction (on, off or fast)", name)),
+        }
     }
 }
 
@@ -93,7 +157,7 @@ impl FromStr for SpirvVersion {
     fn from_str(text: &str) -> Result<Self, UnknownName> {
         let version =
             text.strip_prefix("1.").and_then(|minor| Version::from_minor(minor.parse().ok()?));
-        version.map(Self).ok_or_else(|| UnknownName { what: "version", name: text.to_owned() })
+        version.map(Self).ok_or_else(|| UnknownName::new("version of SPIR-V (1.0 to 1.6)", text))
     }
 }
 
@@ -107,13 +171,20 @@ impl fmt::Display for SpirvVersion {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct SpirvExtension(Extension);
 
+impl SpirvExtension {
+    /// Every extension that Khronos has registered, in the order of their names.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Extension::all().map(Self)
+    }
+}
+
 impl FromStr for SpirvExtension {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
         Extension::from_name(name)
             .map(Self)
-            .ok_or_else(|| UnknownName { what: "extension", name: name.to_owned() })
+            .ok_or_else(|| UnknownName::new("extension of SPIR-V", name))
     }
 }
 
@@ -123,10 +194,30 @@ impl fmt::Display for SpirvExtension {
     }
 }
 
-/// A version or an extension that llspv has not heard of.
+/// A capability of SPIR-V. It parses from its name, such as `Float64`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct SpirvCapability(Capability);
+
+impl FromStr for SpirvCapability {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        Capability::from_name(name)
+            .map(Self)
+            .ok_or_else(|| UnknownName::new("capability of SPIR-V", name))
+    }
+}
+
+/// A name that llspv has not heard of.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("`{}` is no known {what} of SPIR-V", name.escape_debug())]
+#[error("`{}` is no known {what}", name.escape_debug())]
 pub struct UnknownName {
     what: &'static str,
     name: String,
+}
+
+impl UnknownName {
+    pub(crate) fn new(what: &'static str, name: &str) -> Self {
+        Self { what, name: name.to_owned() }
+    }
 }

@@ -3,8 +3,8 @@
 use llspv_ir::{DataLayout, Fault, Module, Result, Type};
 use llspv_spirv::{AddressingModel, Target, Version};
 
-use crate::Options;
 use crate::writer::space;
+use crate::{Environment, Options};
 
 /// The layout of SPIR targets, less the size of a pointer. Vectors are aligned to their size.
 const SPIR_LAYOUT: &str = "e-i64:64";
@@ -18,6 +18,9 @@ pub(crate) struct Platform {
 impl Platform {
     /// Also gives the module the data layout of its triple, if it has none.
     pub fn of(module: &mut Module, options: &Options) -> Result<Self> {
+        if let Some(triple) = &options.triple {
+            module.triple = module.symbols.intern(triple.as_bytes());
+        }
         let triple = &module.symbols[module.triple];
         let (size_type, version) = parse_triple(triple).ok_or_else(|| {
             let what = match triple {
@@ -29,14 +32,17 @@ impl Platform {
             ))
         })?;
         settle_layout(module, size_type)?;
-        let max_version =
-            options.max_version.map(|version| version.0).or(version).unwrap_or(Version::LATEST);
+        let environment = options.environment.map(Environment::limits);
+        let named_version = options.max_version.map(|version| version.0);
+        let max_version = (named_version.or(version).unwrap_or(Version::LATEST))
+            .min(environment.map_or(Version::LATEST, |environment| environment.max_version));
         let target = Target {
             min_version: version.map_or(Version::V1_0, |version| version.min(max_version)),
             max_version,
-            hint_version: options.max_version.map_or(Version::V1_0, |version| version.0),
+            hint_version: named_version.map_or(Version::V1_0, |version| version.min(max_version)),
             extensions: options.extensions,
-            ..Target::default()
+            avoided_capabilities: options.avoided_capabilities.clone(),
+            environment,
         };
         let addressing = if size_type == Type::I32 {
             AddressingModel::Physical32

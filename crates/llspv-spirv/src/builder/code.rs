@@ -159,6 +159,12 @@ impl Builder {
         Position(self.code.len())
     }
 
+    /// The instruction of the open function that starts at `position`, and its words after the first.
+    pub fn written_at(&self, position: Position) -> Option<(Op, &[u32])> {
+        let (first, rest) = self.code.get(position.0..)?.split_first()?;
+        Some((Op(first & 0xffff), rest.get(..(*first as usize >> 16).checked_sub(1)?)?))
+    }
+
     /// Replaces an operand of the open function, usually an [`Id::PLACEHOLDER`].
     #[inline]
     pub fn patch(&mut self, position: Position, id: Id) {

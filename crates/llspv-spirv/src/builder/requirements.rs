@@ -6,8 +6,8 @@
 use crate::grammar::names::KIND_COUNT;
 use crate::grammar::{Needs, ROW_COUNT};
 use crate::{
-    Capability, Category, Enumerant, Error, ErrorKind, Extension, Kind, Limit, Origin, Subject,
-    Target, Version,
+    Capability, Category, Enumerant, Environment, Error, ErrorKind, Extension, Kind, Limit, Origin,
+    Subject, Target, Version,
 };
 
 /// Something that a module's consumer must support.
@@ -218,7 +218,11 @@ impl Requirements {
 
     fn raise(&mut self, version: Version, reason: Reason) {
         if version > self.target.max_version {
-            self.fail_for(ErrorKind::NeedsVersion(version), reason);
+            let kind = match self.target.environment.filter(|it| version > it.max_version) {
+                Some(environment) => ErrorKind::VersionRefused(version, environment),
+                None => ErrorKind::NeedsVersion(version),
+            };
+            self.fail_for(kind, reason);
         } else if version > self.version {
             (self.version, self.version_reason) = (version, Some(reason));
             self.hint_costs.clear();
@@ -275,7 +279,18 @@ impl Requirements {
         }
     }
 
+    /// The target's environment, if it does not have `capability`.
+    fn refuser(&self, capability: Capability) -> Option<&'static Environment> {
+        self.target.environment.filter(|environment| {
+            !environment.capabilities.iter().any(|group| group.contains(&capability))
+                && Enumerant::from(capability).needs().is_none_or(|it| it.extensions().is_empty())
+        })
+    }
+
     fn declare(&mut self, capability: Capability, reason: Reason, explicit: bool) {
+        if let Some(environment) = self.refuser(capability) {
+            self.fail_for(ErrorKind::CapabilityRefused(capability, environment), reason);
+        }
         let explicit = explicit
             || matches!(
                 capability,
@@ -373,7 +388,9 @@ impl Requirements {
             _ => false,
         };
         let avoided = self.target.avoided_capabilities.contains(&capability);
-        let own = Cost { foreign, avoided, ..self.availability_cost(needs) };
+        let impossible = self.refuser(capability).is_some();
+        let own =
+            Cost { foreign, impossible, avoided, ..self.free() }.and(self.availability_cost(needs));
         needs.capabilities().iter().fold(own, |cost, &implied| cost.and(self.cost(implied.into())))
     }
 

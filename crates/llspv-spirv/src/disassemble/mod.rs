@@ -6,7 +6,7 @@ mod words;
 
 use numbers::Number;
 use symbols::Symbols;
-use words::{Instruction, instructions};
+pub use words::{Instruction, instructions};
 
 use crate::{Category, Enumerant, Kind, MAGIC, Op, OperandInfo, Quantifier};
 
@@ -29,14 +29,14 @@ pub fn disassemble(words: &[u32]) -> Result<String, DisassemblyError> {
         return Err(DisassemblyError::Header);
     };
     let mut symbols = Symbols::default();
-    for instruction in instructions(words, HEADER_WORDS) {
+    for instruction in instructions(words) {
         symbols.record(instruction?)?;
     }
     let [_, major, minor, _] = version.to_be_bytes();
     let mut text = format!(
         "; SPIR-V\n; Version: {major}.{minor}\n; Generator: {generator}\n; Bound: {bound}\n; Schema: {schema}\n"
     );
-    for instruction in instructions(words, HEADER_WORDS) {
+    for instruction in instructions(words) {
         let instruction = instruction?;
         let literal_type = match instruction.op {
             Op::Switch => instruction.rest.first().copied(),

@@ -1,6 +1,6 @@
 //! Splits a module into instructions, and an instruction into words and strings.
 
-use super::DisassemblyError;
+use super::{DisassemblyError, HEADER_WORDS};
 use crate::Op;
 
 /// An instruction, and how much of it has been read.
@@ -49,11 +49,11 @@ impl<'a> Instruction<'a> {
     }
 }
 
-/// The instructions from `offset` on. An error is the last item.
+/// The instructions of a module. An error is the last item.
 pub fn instructions(
     words: &[u32],
-    mut offset: usize,
 ) -> impl Iterator<Item = Result<Instruction<'_>, DisassemblyError>> {
+    let mut offset = HEADER_WORDS;
     std::iter::from_fn(move || {
         let next = (offset < words.len()).then(|| Instruction::read(words, &mut offset))?;
         Some(next.inspect_err(|_| offset = words.len()))

@@ -108,7 +108,9 @@ impl Emitter<'_> {
             for inst in body.block_insts(block) {
                 let origin = body.origin(inst).inst();
                 self.writer.spirv.set_origin(origin_of(code.func, Some(origin)));
+                let start = self.writer.spirv.position();
                 self.instruction(code, block, inst)
+                    .and_then(|()| self.fit_code(start))
                     .and_then(|()| self.writer.check())
                     .map_err(|fault| fault.at(Site::Inst(code.func, origin)))?;
             }

@@ -5,6 +5,7 @@ use llspv_spirv::{ExecutionMode, ExecutionModel, FunctionKind, Id, Op, Version};
 use smallvec::SmallVec;
 
 use super::{Emitter, origin_of};
+use crate::Contraction;
 
 impl Emitter<'_> {
     /// Comes last: an interface depends on all that a kernel calls, and on the module's version.
@@ -20,6 +21,9 @@ impl Emitter<'_> {
             };
             self.writer.name(id, self.writer.module.functions[kernel].name);
             self.execution_modes(kernel, id).map_err(|fault| fault.at(Site::Function(kernel)))?;
+            if self.options.argument_type_strings {
+                self.argument_type_strings(kernel);
+            }
             ids.push(id);
         }
         let lists_all_globals = self.writer.spirv.version() >= Version::V1_4;
@@ -52,6 +56,21 @@ impl Emitter<'_> {
         id
     }
 
+    /// Strings such as `kernel_arg_type.k.float*,int,`, from which drivers answer `clGetKernelArgInfo`.
+    fn argument_type_strings(&mut self, kernel: Func) {
+        let module = &*self.writer.module;
+        for kind in [MdKind::KernelArgType, MdKind::KernelArgTypeQual] {
+            let Some(node) = module.functions[kernel].attachments.get(kind) else { continue };
+            let mut text =
+                [kind.keyword().as_bytes(), module.function_name(kernel), b""].join(&b'.');
+            for index in 0..module.metadata.items(node).len() {
+                text.extend(module.md_string(node, index).unwrap_or_default());
+                text.push(b',');
+            }
+            self.writer.spirv.string(&*String::from_utf8_lossy(&text));
+        }
+    }
+
     fn execution_modes(&mut self, kernel: Func, id: Id) -> Result<()> {
         let (module, spirv) = (&*self.writer.module, &mut self.writer.spirv);
         for (kind, node) in module.functions[kernel].attachments.iter() {
@@ -71,7 +90,12 @@ impl Emitter<'_> {
             let sizes = sizes(module, node, mode.operands().len()).ok_or_else(malformed)?;
             spirv.execution_mode(id, mode, sizes);
         }
-        if self.writer.uses.traits_of(kernel).forbid_contraction() {
+        let forbids_contraction = match self.options.contraction {
+            Contraction::On => self.writer.uses.traits_of(kernel).forbid_contraction(),
+            Contraction::Off => true,
+            Contraction::Fast => false,
+        };
+        if forbids_contraction {
             spirv.execution_mode(id, ExecutionMode::ContractionOff, ());
         }
         self.writer.check()

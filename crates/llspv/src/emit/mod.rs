@@ -4,6 +4,7 @@
 //! is first used, so what nothing uses is left out.
 
 mod calls;
+mod environment;
 mod function;
 mod intrinsics;
 mod kernels;
@@ -94,6 +95,7 @@ impl<'a> Emitter<'a> {
         if kernels.is_empty() {
             self.writer.spirv.require(Capability::Linkage);
         }
+        self.check_kernels(&kernels)?;
         self.entry_points(&kernels)?;
         self.writer.spirv.finish().map_err(|error| builder_fault(&error).at(site_of(error.origin)))
     }
@@ -124,7 +126,7 @@ fn origin_of(func: Func, inst: Option<Inst>) -> Origin {
     Origin((func.index() as u64 + 1) << 32 | inst)
 }
 
-fn site_of(Origin(packed): Origin) -> Site {
+pub(crate) fn site_of(Origin(packed): Origin) -> Site {
     let index = |half: u32| (half as usize).checked_sub(1);
     match (index((packed >> 32) as u32).map(Func::new), index(packed as u32).map(Inst::new)) {
         (Some(func), Some(inst)) => Site::Inst(func, inst),

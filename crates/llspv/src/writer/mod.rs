@@ -187,6 +187,9 @@ pub(crate) fn builder_fault(error: &llspv_spirv::Error) -> Fault {
         ErrorKind::NeedsExtension { extension, .. } => {
             unsupported.note(format!("`--spirv-ext=+{extension}` allows the extension"))
         }
+        ErrorKind::VersionRefused(..) | ErrorKind::CapabilityRefused(..) => {
+            unsupported.note(crate::environment::ADVICE)
+        }
         ErrorKind::NeedsVersion(version) => {
             unsupported.note(format!("`--spirv-max-version={version}` allows that version"))
         }

@@ -120,6 +120,10 @@ impl Uses {
         self.functions[func].traits
     }
 
+    pub fn callees_of(&self, func: Func) -> &[Func] {
+        &self.callees[self.functions[func].callees.clone()]
+    }
+
     pub fn is_called(&self, func: Func) -> bool {
         self.functions[func].is_called
     }

@@ -1,91 +1,188 @@
-//! The command line.
+//! llspv's own command line. The flags of other compilers are taken out before it is parsed.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 
-use clap::{Parser, ValueEnum};
-use llspv::{Options, SpirvVersion};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, ValueEnum, ValueHint};
+use llspv::{Environment, Options, SpirvVersion};
 
+use crate::compatibility::{self, Translated};
+use crate::extensions::Switch;
 use crate::files::Stream;
-use crate::messages;
+use crate::job::{Form, Job};
+use crate::messages::{Messages, printable};
 
-/// Compiles LLVM IR to SPIR-V.
+/// Compiles LLVM IR to SPIR-V. Also takes the flags of llvm-spirv and llc.
 #[derive(Parser)]
-#[command(name = "llspv", version)]
+#[command(name = "llspv", version, args_override_self = true, hide_possible_values = true)]
+#[command(help_template = "{about}\n\n{usage-heading} {usage}\n\n{positionals}\n\n{options}")]
 pub struct Arguments {
     /// Bitcode or text from LLVM 9 to 23, or - for standard input
-    pub input: PathBuf,
+    #[arg(value_name = "INPUT", value_hint = ValueHint::FilePath)]
+    inputs: Vec<PathBuf>,
 
-    /// Where to write, or - for standard output [default: the input's name with .spv]
-    #[arg(short, long, value_name = "FILE")]
+    /// Write here, or - for standard output [INPUT.spv]
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
 
-    /// Write SPIR-V assembly; the same as --emit=asm
+    /// Write each input's result into this folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, conflicts_with = "output")]
+    pub out_dir: Option<PathBuf>,
+
+    /// Write SPIR-V assembly, as --emit=asm does
     #[arg(short = 'S', conflicts_with = "emit")]
     assembly: bool,
 
-    /// What to write
-    #[arg(long, value_name = "FORM", default_value = "spirv")]
-    emit: Emit,
+    /// spirv (the default), asm, report, llvm or legalized
+    #[arg(long, value_name = "FORM")]
+    emit: Option<Emit>,
+
+    /// Write the report as JSON
+    #[arg(long)]
+    json: bool,
 
     /// Leave out names and source lines
     #[arg(long)]
     strip: bool,
 
-    /// The highest version of SPIR-V to write, from 1.0 to 1.6
-    #[arg(long, value_name = "VERSION")]
+    /// Keep to opencl1.2, opencl2.0 or opencl3.0
+    #[arg(long, value_name = "ENV", value_parser = environments())]
+    target_env: Option<Environment>,
+
+    /// The highest version of SPIR-V, from 1.0 to 1.6
+    #[arg(long, value_name = "V")]
     spirv_max_version: Option<SpirvVersion>,
 
-    /// Extensions to allow or forbid, as in -all,+SPV_KHR_linkonce_odr
-    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true, value_parser = switch)]
-    spirv_ext: Vec<(bool, String)>,
+    /// Allow extensions: +all or -all,+SPV_KHR_fma,...
+    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
+    spirv_ext: Vec<Switch>,
 
-    /// Import unknown llvm.* functions: all, or those with these prefixes
-    #[arg(long, value_name = "PREFIXES", value_delimiter = ',', num_args = 0..=1, require_equals = true, default_missing_value = "")]
-    spirv_allow_unknown_intrinsics: Vec<String>,
+    /// Print completions for bash, zsh, fish and others
+    #[arg(long, value_name = "SHELL")]
+    pub completions: Option<clap_complete::Shell>,
+
+    /// Print the manual page
+    #[arg(long)]
+    pub man: bool,
+
+    #[arg(skip)]
+    translated: Translated,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Emit {
+enum Emit {
     Spirv,
     Asm,
+    Report,
     Llvm,
     Legalized,
 }
 
-fn switch(item: &str) -> Result<(bool, String), &'static str> {
-    match item.split_at_checked(1) {
-        Some((sign @ ("+" | "-"), name)) => Ok((sign == "+", name.to_owned())),
-        _ => Err("each extension needs + or - before it"),
-    }
+fn environments() -> impl TypedValueParser<Value = Environment> {
+    PossibleValuesParser::new(Environment::all().map(Environment::name))
+        .try_map(|name| name.parse::<Environment>())
+}
+
+/// Ends the process as clap does for bad usage.
+fn misuse(message: impl Display) -> ! {
+    Arguments::command().error(ErrorKind::InvalidValue, printable(&message.to_string())).exit()
 }
 
 impl Arguments {
-    pub fn emit(&self) -> Emit {
-        if self.assembly { Emit::Asm } else { self.emit }
+    pub fn from_command_line() -> Self {
+        let (own, translated) =
+            compatibility::translate(std::env::args_os()).unwrap_or_else(|error| misuse(error));
+        let is_bare = own.len() == 1 && !translated.is_other_compiler;
+        let mut arguments = Self { translated, ..Self::parse_from(own) };
+        if arguments.inputs.is_empty() && !arguments.man && arguments.completions.is_none() {
+            if is_bare || io::stdin().is_terminal() {
+                misuse("no input was given");
+            }
+            arguments.inputs.push("-".into());
+        }
+        arguments
     }
 
-    pub fn options(&self) -> Options {
-        let mut options = Options::new().strip(self.strip);
+    pub fn options(&self, messages: &mut Messages) -> Options {
+        let mut options = self.translated.options.clone().strip(self.strip);
         if let Some(version) = self.spirv_max_version {
             options = options.max_version(version);
         }
-        for (allowed, name) in &self.spirv_ext {
-            match name.parse() {
-                Ok(extension) => options = options.extension(extension, *allowed),
-                Err(_) if name == "all" => options = options.all_extensions(*allowed),
-                Err(unknown) => messages::warn(unknown),
-            }
+        if let Some(environment) = self.target_env {
+            options = options.environment(environment);
         }
-        self.spirv_allow_unknown_intrinsics.iter().fold(options, Options::allow_unknown_intrinsics)
+        self.spirv_ext.iter().fold(options, |options, switch| switch.apply(options, messages))
     }
 
-    /// IR goes to standard output by default, where it cannot replace the input.
-    pub fn destination(&self) -> Stream {
-        match (&self.output, Stream::named(&self.input), self.emit()) {
-            (Some(path), ..) => Stream::named(path),
-            (None, Stream::File(input), Emit::Spirv) => Stream::File(input.with_extension("spv")),
-            (None, Stream::File(input), Emit::Asm) => Stream::File(input.with_extension("spvasm")),
-            (None, ..) => Stream::Standard,
+    fn form(&self) -> Form {
+        match (self.emit, self.json) {
+            (Some(Emit::Report), true) => Form::Json,
+            (_, true) => misuse("`--json` needs `--emit=report`"),
+            (Some(Emit::Report), _) => Form::Report,
+            (Some(Emit::Llvm), _) => Form::Ir(llspv::Stage::Read),
+            (Some(Emit::Legalized), _) => Form::Ir(llspv::Stage::Legalized),
+            (Some(Emit::Asm), _) => Form::Assembly,
+            (None, _) if self.assembly || self.translated.assembly => Form::Assembly,
+            (Some(Emit::Spirv) | None, _) => Form::Binary,
         }
     }
+
+    /// One job for each input. No two write the same file.
+    pub fn jobs(&self) -> Vec<Job> {
+        let (form, is_one_of_many) = (self.form(), self.inputs.len() > 1);
+        let job = |input: &PathBuf| {
+            let source = Stream::named(input);
+            Job { destination: self.destination(&source, form), source, form, is_one_of_many }
+        };
+        let jobs: Vec<Job> = self.inputs.iter().map(job).collect();
+        if is_one_of_many {
+            self.check_many(&jobs);
+        }
+        jobs
+    }
+
+    fn check_many(&self, jobs: &[Job]) {
+        if self.output.is_some() {
+            misuse("`-o` takes one input; for several, use `--out-dir`");
+        }
+        let mut writers = HashMap::new();
+        for Job { source, destination, .. } in jobs {
+            let Stream::File(input) = source else { misuse("`-` must be the only input") };
+            if let Stream::File(output) = destination
+                && let Some(earlier) = writers.insert(output, input)
+            {
+                let [earlier, input, output] = [earlier, input, output].map(|path| path.display());
+                misuse(format_args!("{earlier} and {input} would both be written to {output}"));
+            }
+        }
+    }
+
+    /// What is meant for reading goes to standard output, unless a place is given.
+    fn destination(&self, source: &Stream, form: Form) -> Stream {
+        let (input, beside) = match (&self.output, &self.out_dir, source) {
+            (Some(path), ..) => return Stream::named(path),
+            (_, Some(_), Stream::Standard) => misuse("standard input has no name for `--out-dir`"),
+            (_, Some(folder), Stream::File(input)) => {
+                (input, folder.join(input.file_name().unwrap_or("input".as_ref())))
+            }
+            (.., Stream::File(input)) if matches!(form, Form::Binary | Form::Assembly) => {
+                (input, input.clone())
+            }
+            _ => return Stream::Standard,
+        };
+        let output = beside.with_extension(form.extension());
+        if is_same_file(input, &output) && !matches!(form, Form::Binary | Form::Assembly) {
+            misuse(format_args!("the result would replace {}; name it with `-o`", input.display()));
+        }
+        Stream::File(output)
+    }
+}
+
+fn is_same_file(left: &Path, right: &Path) -> bool {
+    left.extension() == right.extension()
+        && left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|it| it == left))
 }

@@ -4,6 +4,9 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::Reported;
+use crate::messages::Messages;
+
 pub enum Stream {
     /// Standard input or output.
     Standard,
@@ -19,10 +22,6 @@ impl Stream {
         self.name_or("<stdin>")
     }
 
-    pub fn output_name(&self) -> String {
-        self.name_or("<stdout>")
-    }
-
     fn name_or(&self, standard: &str) -> String {
         match self {
             Self::Standard => standard.to_owned(),
@@ -30,7 +29,21 @@ impl Stream {
         }
     }
 
-    pub fn read(&self) -> io::Result<Vec<u8>> {
+    pub fn read(&self, messages: &mut Messages) -> Result<Vec<u8>, Reported> {
+        self.try_read().map_err(|error| {
+            messages.fail(format_args!("cannot read {}: {error}", self.input_name()))
+        })
+    }
+
+    pub fn write(&self, bytes: &[u8], messages: &mut Messages) -> Result<(), Reported> {
+        self.try_write(bytes).map_err(|error| match error.kind() {
+            // The reader has seen enough, as `head` does.
+            io::ErrorKind::BrokenPipe => Reported,
+            _ => messages.fail(format_args!("cannot write {}: {error}", self.name_or("<stdout>"))),
+        })
+    }
+
+    fn try_read(&self) -> io::Result<Vec<u8>> {
         let Self::File(path) = self else {
             let mut input = Vec::new();
             return io::stdin().read_to_end(&mut input).map(|_| input);
@@ -38,9 +51,11 @@ impl Stream {
         fs::read(path)
     }
 
-    pub fn write(&self, bytes: &[u8]) -> io::Result<()> {
+    fn try_write(&self, bytes: &[u8]) -> io::Result<()> {
         match self {
             Self::Standard => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            // The caller reads through its descriptor, and would not see a new file.
+            Self::File(path) if is_descriptor(path) => fs::write(path, bytes),
             Self::File(path) => match fs::metadata(path) {
                 // Resolved, so that a symbolic link is written through and not replaced.
                 Ok(existing) if existing.is_file() => {
@@ -52,6 +67,15 @@ impl Stream {
             },
         }
     }
+}
+
+pub fn create_folder(path: &Path, messages: &mut Messages) -> Result<(), Reported> {
+    fs::create_dir_all(path)
+        .map_err(|error| messages.fail(format_args!("cannot create {}: {error}", path.display())))
+}
+
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
 }
 
 /// Puts a complete file at `path`, or leaves it as it was.

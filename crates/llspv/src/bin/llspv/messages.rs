@@ -8,54 +8,86 @@ use llspv::Diagnostic;
 
 use crate::Reported;
 
-#[derive(Clone, Copy)]
-pub enum Severity {
-    Error,
-    Warning,
-}
+/// Messages that wait to be printed together, so that those of parallel jobs do not mix.
+#[derive(Default)]
+pub struct Messages(String);
 
-pub fn fail(message: impl Display) -> Reported {
-    print(Group::with_title(Level::ERROR.primary_title(message.to_string())));
-    Reported
-}
-
-pub fn warn(message: impl Display) {
-    print(Group::with_title(Level::WARNING.primary_title(message.to_string())));
-}
-
-/// Shows the line of a text input, and otherwise the function and the instruction.
-pub fn report(severity: Severity, diagnostic: &Diagnostic, name: &str, input: &[u8]) {
-    let level = match severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-    };
-    let mut notes = Vec::new();
-    let group = match diagnostic.position() {
-        Some(position) => {
-            let (before, rest) =
-                input[position.offset + 1 - position.column..].split_at(position.column - 1);
-            let rest = rest.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
-            let [before, rest] = [before, rest].map(String::from_utf8_lossy);
-            let mark = AnnotationKind::Primary.span(before.len()..before.len());
-            let line =
-                Snippet::source(format!("{before}{rest}")).path(name).line_start(position.line);
-            Group::with_title(level.primary_title(diagnostic.message()))
-                .element(line.annotation(mark))
+/// Escapes whatever would steer a terminal.
+pub fn printable(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && character != '\t' {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
         }
-        None => {
-            notes.extend(diagnostic.symbol().map(|symbol| match diagnostic.instruction() {
-                Some(instruction) => format!("in {symbol}: {instruction}"),
-                None => format!("in {symbol}"),
-            }));
-            Group::with_title(level.primary_title(format!("{name}: {}", diagnostic.message())))
-        }
-    };
-    notes.extend(diagnostic.source_line().map(|line| format!("from {line}")));
-    notes.extend(diagnostic.notes().map(str::to_owned));
-    print(group.elements(notes.into_iter().map(|note| Level::NOTE.message(note))));
+    }
+    escaped
 }
 
-fn print(group: Group<'_>) {
-    // With standard error gone, there is nobody left to tell.
-    let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
+impl Messages {
+    pub fn fail(&mut self, message: impl Display) -> Reported {
+        self.add(titled(Level::ERROR, message));
+        Reported
+    }
+
+    pub fn warn(&mut self, message: impl Display) {
+        self.add(titled(Level::WARNING, message));
+    }
+
+    /// Shows the line of a text input, and otherwise the function and the instruction.
+    pub fn describe(
+        &mut self,
+        level: Level<'_>,
+        diagnostic: &Diagnostic,
+        name: &str,
+        input: &[u8],
+    ) {
+        let mut notes = Vec::new();
+        let group = match diagnostic.position() {
+            Some(position) => {
+                let (before, rest) =
+                    input[position.offset + 1 - position.column..].split_at(position.column - 1);
+                let rest = rest.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+                let [before, rest] =
+                    [before, rest].map(|it| printable(&String::from_utf8_lossy(it)));
+                let mark = AnnotationKind::Primary.span(before.len()..before.len());
+                let line = Snippet::source(format!("{before}{rest}"))
+                    .path(printable(name))
+                    .line_start(position.line);
+                titled(level, diagnostic.message()).element(line.annotation(mark))
+            }
+            None => {
+                notes.extend(diagnostic.symbol().map(|symbol| match diagnostic.instruction() {
+                    Some(instruction) => format!("in {symbol}: {instruction}"),
+                    None => format!("in {symbol}"),
+                }));
+                titled(level, format_args!("{name}: {}", diagnostic.message()))
+            }
+        };
+        notes.extend(diagnostic.source_line().map(|line| format!("from {line}")));
+        notes.extend(diagnostic.notes().map(str::to_owned));
+        self.add(group.elements(notes.iter().map(|note| Level::NOTE.message(printable(note)))));
+    }
+
+    fn add(&mut self, group: Group<'_>) {
+        self.0 += &Renderer::styled().render(&[group]);
+        self.0.push('\n');
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Prints the messages so far, and forgets them.
+    pub fn print(&mut self) {
+        if !self.is_empty() {
+            // With standard error gone, there is nobody left to tell.
+            let _ = anstream::stderr().write_all(std::mem::take(&mut self.0).as_bytes());
+        }
+    }
+}
+
+fn titled(level: Level<'_>, message: impl Display) -> Group<'_> {
+    Group::with_title(level.primary_title(printable(&message.to_string())))
 }

@@ -1,0 +1,107 @@
+//! Many inputs at once: a thread for each processor, with messages in the order of the inputs.
+
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use llspv::Options;
+
+use crate::Reported;
+use crate::job::Job;
+use crate::messages::Messages;
+
+/// How long the work must take before a progress bar is worth showing.
+const PATIENCE: Duration = Duration::from_millis(500);
+const REDRAW: Duration = Duration::from_millis(100);
+const BAR_COLUMNS: usize = 30;
+
+type Outcome = (Result<Option<Vec<u8>>, Reported>, Messages);
+
+pub fn run(jobs: &[Job], options: &Options, messages: &mut Messages) -> Result<(), Reported> {
+    let next = AtomicUsize::new(0);
+    let (sender, receiver) = mpsc::channel();
+    let work = |sender: mpsc::Sender<_>| {
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(job) = jobs.get(index) else { break };
+            let mut messages = Messages::default();
+            if sender.send((index, (job.run(options, &mut messages), messages))).is_err() {
+                break;
+            }
+        }
+    };
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+    let failures = thread::scope(|scope| {
+        for sender in vec![sender; threads] {
+            scope.spawn(|| work(sender));
+        }
+        collect(jobs, &receiver)
+    });
+    match failures {
+        0 => Ok(()),
+        _ => Err(messages.fail(format_args!("{failures} of {} inputs failed", jobs.len()))),
+    }
+}
+
+/// Prints each outcome when those before it have been printed, and counts the failures.
+fn collect(jobs: &[Job], outcomes: &Receiver<(usize, Outcome)>) -> usize {
+    let mut bar = ProgressBar::new(jobs.len());
+    let (mut waiting, mut printed, mut failures) = (BTreeMap::new(), 0, 0);
+    loop {
+        match outcomes.recv_timeout(REDRAW) {
+            Ok((index, outcome)) => drop(waiting.insert(index, outcome)),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+        while let Some((result, mut messages)) = waiting.remove(&printed) {
+            if !matches!(result, Ok(None)) || !messages.is_empty() {
+                bar.clear();
+            }
+            let result = result.and_then(|bytes| jobs[printed].print(bytes, &mut messages));
+            messages.print();
+            failures += usize::from(result.is_err());
+            printed += 1;
+        }
+        bar.draw(printed + waiting.len());
+    }
+    bar.clear();
+    failures
+}
+
+struct ProgressBar {
+    total: usize,
+    /// `None` if standard error is not a terminal.
+    next_drawing: Option<Instant>,
+    /// How many columns it takes on the screen now.
+    shown: usize,
+}
+
+impl ProgressBar {
+    fn new(total: usize) -> Self {
+        let next_drawing = io::stderr().is_terminal().then(|| Instant::now() + PATIENCE);
+        Self { total, next_drawing, shown: 0 }
+    }
+
+    fn draw(&mut self, done: usize) {
+        if self.next_drawing.is_some_and(|next| next <= Instant::now()) {
+            let filled = "=".repeat(BAR_COLUMNS * done / self.total);
+            let line = format!("[{filled:BAR_COLUMNS$}] {done}/{}", self.total);
+            (self.next_drawing, self.shown) = (Some(Instant::now() + REDRAW), line.len());
+            Self::overwrite(&line);
+        }
+    }
+
+    fn clear(&mut self) {
+        if self.shown > 0 {
+            Self::overwrite(&" ".repeat(std::mem::take(&mut self.shown)));
+        }
+    }
+
+    fn overwrite(line: &str) {
+        // The work goes on without a terminal.
+        let _ = io::stderr().write_all(format!("{line}\r").as_bytes());
+    }
+}

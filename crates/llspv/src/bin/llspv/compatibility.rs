@@ -1,0 +1,183 @@
+//! The flags of `llvm-spirv` and `llc`, and LLVM's ways of spelling flags. `docs/replacing.md` lists them.
+//!
+//! They are settled in one pass ahead of clap, which would build every one of them on every run.
+
+use std::error::Error;
+use std::ffi::OsString;
+use std::mem;
+use std::path::Path;
+
+use llspv::Options;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// What the other compilers' flags asked for.
+#[derive(Default)]
+pub struct Translated {
+    pub options: Options,
+    pub assembly: bool,
+    /// The command was started through a link with the name of one, or given one's flags.
+    pub is_other_compiler: bool,
+}
+
+enum Flag {
+    /// Is on when it is given, unless as `=false` or `=0`.
+    Switch(fn(&mut Translated, bool)),
+    /// Takes a value, after `=` or as the next argument.
+    Valued(fn(&mut Translated, &str) -> Result<()>),
+    /// Has no effect, and takes one of these values; any, if there are none.
+    Choice(&'static [&'static str]),
+    /// May take a list of prefixes, only after `=`.
+    Intrinsics,
+    Refused(&'static str),
+}
+
+const REVERSE: &str = "llspv does not read SPIR-V";
+
+fn flag(name: &str) -> Option<Flag> {
+    Some(match name {
+        "spirv-tools-dis" => Flag::Switch(|it, on| it.assembly = on),
+        "filetype" => Flag::Valued(|it, kind| {
+            it.assembly = one_of(kind, &["obj", "asm"])? == "asm";
+            Ok(())
+        }),
+        "mtriple" | "march" => {
+            Flag::Valued(|it, triple| it.set(|options| Ok(options.triple(triple))))
+        }
+        "spirv-fp-contract" => {
+            Flag::Valued(|it, mode| it.set(|options| Ok(options.contraction(mode.parse()?))))
+        }
+        "avoid-spirv-capabilities" => Flag::Valued(|it, names| {
+            let avoid = |options: Options, name: &str| Ok(options.avoid_capability(name.parse()?));
+            it.set(|options| names.split(',').try_fold(options, avoid))
+        }),
+        "preserve-ocl-kernel-arg-type-metadata-through-string" => {
+            Flag::Switch(|it, on| it.options = mem::take(&mut it.options).argument_type_strings(on))
+        }
+        "spirv-allow-unknown-intrinsics" | "spv-allow-unknown-intrinsics" => Flag::Intrinsics,
+
+        "O" => Flag::Choice(&["0", "1", "2", "3"]),
+        "mcpu" | "mattr" => Flag::Choice(&[]),
+        "spirv-builtin-format" => Flag::Choice(&["function", "global"]),
+        "spirv-debug-info-version" => {
+            Flag::Choice(&["legacy", "ocl-100", "nonsemantic-shader-100", "nonsemantic-shader-200"])
+        }
+        "spirv-ext-inst" => Flag::Choice(&["none", "OpenCL.std"]),
+        "spirv-target-env" => Flag::Choice(&["CL1.2", "CL2.0", "SPV-IR"]),
+        "O0" | "O1" | "O2" | "O3" => Flag::Switch(|_, _| {}),
+        "spirv-allow-extra-diexpressions"
+        | "spirv-debug"
+        | "spirv-emit-function-ptr-addr-space"
+        | "spirv-emit-op-names"
+        | "spirv-erase-cl-md"
+        | "spirv-expand-step"
+        | "spirv-gen-kernel-arg-name-md"
+        | "spirv-lower-const-expr"
+        | "spirv-mem2reg"
+        | "spirv-preserve-auxdata"
+        | "spirv-replace-fmuladd-with-ocl-mad"
+        | "spirv-verify-regularize-passes"
+        | "spv-dump-deps"
+        | "spv-emit-nonsemantic-debug-info"
+        | "translator-compatibility-mode"
+        | "verify-machineinstrs" => Flag::Switch(|_, _| {}),
+
+        "r" | "spec-const" | "to-binary" | "to-text" => Flag::Refused(REVERSE),
+        "spec-const-info" | "spirv-print-report" => {
+            Flag::Refused("llspv does not read SPIR-V; `--emit=report` describes what it writes")
+        }
+        "s" => Flag::Refused("`--emit=legalized` prints llspv's own form of regularized IR"),
+        "spirv-text" => Flag::Refused("that format is llvm-spirv's own; `-S` writes assembly"),
+        _ => return None,
+    })
+}
+
+fn one_of<'a>(value: &'a str, choices: &[&str]) -> Result<&'a str> {
+    if choices.is_empty() || choices.contains(&value) {
+        return Ok(value);
+    }
+    Err(format!("`{value}` is not one of {}", choices.join(", ")).into())
+}
+
+impl Translated {
+    fn set(&mut self, change: impl FnOnce(Options) -> Result<Options>) -> Result<()> {
+        self.options = change(mem::take(&mut self.options))?;
+        Ok(())
+    }
+
+    fn apply(
+        &mut self,
+        flag: Flag,
+        attached: Option<&str>,
+        rest: &mut dyn Iterator<Item = OsString>,
+    ) -> Result<()> {
+        let mut value = || {
+            let next = || Some(rest.next()?.to_string_lossy().into_owned());
+            attached.map(str::to_owned).or_else(next).ok_or("it needs a value")
+        };
+        self.is_other_compiler = true;
+        match flag {
+            Flag::Switch(set) => {
+                let word = attached.unwrap_or("1").to_ascii_lowercase();
+                set(self, matches!(one_of(&word, &["true", "false", "1", "0"])?, "true" | "1"));
+                Ok(())
+            }
+            Flag::Valued(set) => set(self, &value()?),
+            Flag::Choice(choices) => one_of(&value()?, choices).map(drop),
+            Flag::Intrinsics => {
+                let prefixes = attached.unwrap_or_default().split_terminator(',');
+                let all = attached.is_none_or(str::is_empty).then_some("");
+                self.set(|options| {
+                    Ok(prefixes.chain(all).fold(options, Options::allow_unknown_intrinsics))
+                })
+            }
+            Flag::Refused(reason) => Err(format!("not supported: {reason}").into()),
+        }
+    }
+}
+
+/// Splits a command line into llspv's own arguments, spelled as clap takes them, and the rest.
+pub fn translate(mut given: impl Iterator<Item = OsString>) -> Result<(Vec<OsString>, Translated)> {
+    let program = given.next().unwrap_or_default();
+    let name = Path::new(&program).file_name().unwrap_or_default().as_encoded_bytes();
+    let is_llc = name.starts_with(b"llc");
+    let mut translated = Translated {
+        options: Options::new(),
+        assembly: is_llc,
+        is_other_compiler: is_llc || name.starts_with(b"llvm-spirv"),
+    };
+    let mut own = vec![program];
+    while let Some(argument) = given.next() {
+        let Some(text) = argument.to_str().filter(|text| text.len() > 1 && text.starts_with('-'))
+        else {
+            own.push(argument);
+            continue;
+        };
+        let bare = text.strip_prefix("--").unwrap_or(&text[1..]);
+        let (name, attached) =
+            bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
+        if let Some(flag) = flag(name) {
+            let applied = translated.apply(flag, attached, &mut given);
+            applied.map_err(|error| format!("`{text}`: {error}"))?;
+            continue;
+        }
+        own.push(match name {
+            "help-hidden" | "help-list" => "--help".into(),
+            "o" | "output" | "out-dir" | "spirv-ext" => {
+                // The value may start with a dash.
+                let name = if name == "o" { "output" } else { name };
+                let mut joined = OsString::from(format!("--{name}="));
+                let value = attached.map(OsString::from).or_else(|| given.next());
+                joined.push(value.ok_or_else(|| format!("`{text}`: it needs a value"))?);
+                joined
+            }
+            // Not `-S` or `-oFILE`.
+            _ if name.len() > 1 && !text.starts_with("-o") => format!("--{bare}").into(),
+            _ => argument.clone(),
+        });
+        if text == "--" {
+            own.extend(&mut given);
+        }
+    }
+    Ok((own, translated))
+}

@@ -1,0 +1,65 @@
+//! The items of `--spirv-ext`.
+
+use std::str::FromStr;
+
+use llspv::{Options, SpirvExtension, UnknownName};
+
+use crate::messages::Messages;
+
+/// Drafts that `llvm-spirv` or `llc` take, and that Khronos's grammar lacks. llspv emits none of them.
+const DRAFTS: &str = "SPV_EXT_image_raw10_raw12 SPV_INTEL_arithmetic_fence \
+    SPV_INTEL_bfloat16_arithmetic SPV_INTEL_complex_float_mul_div SPV_INTEL_fast_composite \
+    SPV_INTEL_global_variable_decorations SPV_INTEL_hw_thread_queries SPV_INTEL_joint_matrix \
+    SPV_INTEL_long_constant_composite SPV_INTEL_optimization_hints SPV_INTEL_predicated_io \
+    SPV_INTEL_shader_atomic_bfloat16 SPV_INTEL_subgroup_requirements \
+    SPV_INTEL_tensor_float32_rounding SPV_INTEL_token_type";
+
+#[derive(Clone)]
+pub struct Switch {
+    allowed: bool,
+    name: String,
+}
+
+impl FromStr for Switch {
+    type Err = &'static str;
+
+    fn from_str(item: &str) -> Result<Self, Self::Err> {
+        match item.split_at_checked(1) {
+            Some((sign @ ("+" | "-"), name)) => {
+                Ok(Self { allowed: sign == "+", name: name.into() })
+            }
+            // llc takes its two groups without a sign.
+            _ if matches!(item, "" | "all" | "khr" | "KHR") => {
+                Ok(Self { allowed: true, name: item.into() })
+            }
+            _ => Err("each extension needs + or - before it"),
+        }
+    }
+}
+
+impl Switch {
+    pub fn apply(&self, options: Options, messages: &mut Messages) -> Options {
+        let set = |options: Options, extension| options.extension(extension, self.allowed);
+        match (self.name.as_str(), self.name.parse()) {
+            (_, Ok(extension)) => set(options, extension),
+            ("all", _) => options.all_extensions(self.allowed),
+            ("khr" | "KHR", _) => SpirvExtension::all()
+                .filter(|extension| extension.to_string().starts_with("SPV_KHR_"))
+                .fold(options, set),
+            (name, _) if name.is_empty() || DRAFTS.split(' ').any(|draft| draft == name) => options,
+            (name, Err(unknown)) => {
+                warn(name, &unknown, messages);
+                options
+            }
+        }
+    }
+}
+
+fn warn(name: &str, unknown: &UnknownName, messages: &mut Messages) {
+    let name = name.to_lowercase();
+    let known = SpirvExtension::all().map(|it| it.to_string());
+    let nearest = (known.chain(DRAFTS.split(' ').map(str::to_owned)))
+        .min_by_key(|known| strsim::osa_distance(&name, &known.to_lowercase()))
+        .unwrap_or_default();
+    messages.warn(format_args!("{unknown}, and is ignored; the nearest is `{nearest}`"));
+}

@@ -1,0 +1,119 @@
+//! The work for one input: reading it, compiling it and writing the result.
+
+use std::io::{self, IsTerminal};
+
+use annotate_snippets::Level;
+use llspv::report::Report;
+use llspv::{Diagnostic, Options, Stage};
+
+use crate::Reported;
+use crate::files::Stream;
+use crate::messages::{Messages, printable};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Binary,
+    Assembly,
+    Report,
+    Json,
+    Ir(Stage),
+}
+
+impl Form {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Binary => "spv",
+            Self::Assembly => "spvasm",
+            Self::Report => "txt",
+            Self::Json => "json",
+            Self::Ir(_) => "ll",
+        }
+    }
+}
+
+pub struct Job {
+    pub source: Stream,
+    pub destination: Stream,
+    pub form: Form,
+    pub is_one_of_many: bool,
+}
+
+#[derive(serde::Serialize)]
+struct NamedReport<'a> {
+    input: &'a str,
+    #[serde(flatten)]
+    report: &'a Report,
+}
+
+impl Job {
+    /// Writes a file, or returns what is for standard output, where jobs must take turns.
+    pub fn run(
+        &self,
+        options: &Options,
+        messages: &mut Messages,
+    ) -> Result<Option<Vec<u8>>, Reported> {
+        let input = self.source.read(messages)?;
+        let mut describe = |level, diagnostic: &Diagnostic| {
+            messages.describe(level, diagnostic, &self.source.input_name(), &input);
+        };
+        let result =
+            self.compile(&input, options, &mut |warning| describe(Level::WARNING, warning));
+        let bytes = result.map_err(|error| {
+            describe(Level::ERROR, error.diagnostic());
+            Reported
+        })?;
+        match self.destination {
+            Stream::Standard => Ok(Some(bytes)),
+            Stream::File(_) => self.destination.write(&bytes, messages).map(|()| None),
+        }
+    }
+
+    fn compile(
+        &self,
+        input: &[u8],
+        options: &Options,
+        warn: &mut dyn FnMut(&Diagnostic),
+    ) -> Result<Vec<u8>, llspv::Error> {
+        match self.form {
+            Form::Ir(stage) => llspv::print_ir(input, options, stage).map(String::into_bytes),
+            Form::Binary | Form::Assembly => {
+                let output = llspv::compile(input, options)?;
+                output.warnings().iter().for_each(warn);
+                let is_binary = self.form == Form::Binary;
+                Ok(if is_binary { output.to_bytes() } else { output.to_assembly().into_bytes() })
+            }
+            Form::Report | Form::Json => {
+                let report = llspv::report(input, options)?;
+                report.warnings.iter().for_each(warn);
+                Ok(self.spell(&report).into_bytes())
+            }
+        }
+    }
+
+    fn spell(&self, report: &Report) -> String {
+        let input = &self.source.input_name();
+        if self.form == Form::Json {
+            let json = serde_json::to_string(&NamedReport { input, report });
+            json.expect("a report has no map") + "\n"
+        } else if self.is_one_of_many && matches!(self.destination, Stream::Standard) {
+            format!("==> {} <==\n{report}\n", printable(input))
+        } else {
+            report.to_string()
+        }
+    }
+
+    /// Writes what [`run`](Self::run) returned.
+    pub fn print(&self, bytes: Option<Vec<u8>>, messages: &mut Messages) -> Result<(), Reported> {
+        let Some(mut bytes) = bytes else { return Ok(()) };
+        if io::stdout().is_terminal() {
+            if self.form == Form::Binary {
+                return Err(messages.fail("binary SPIR-V is not for a terminal: use `-o` or `-S`"));
+            }
+            // Assembly has no escape for a control character in a name.
+            let text = String::from_utf8_lossy(&bytes);
+            bytes =
+                text.lines().map(|line| printable(line) + "\n").collect::<String>().into_bytes();
+        }
+        Stream::Standard.write(&bytes, messages)
+    }
+}

@@ -1,0 +1,30 @@
+//! Shell completions and the manual page, both made from the arguments.
+
+use clap::CommandFactory;
+
+use crate::arguments::Arguments;
+
+const DESCRIPTION: &str = "\
+llspv compiles LLVM bitcode or text for the spir, spir64, spirv32 and spirv64 triples to SPIR-V. \
+By default the output uses no extension and has the lowest version of SPIR-V that it needs. \
+Several inputs are compiled in parallel. A file is replaced only by a complete result.
+
+It also takes the command lines of llvm-spirv and llc, and can be started through a link with \
+either name. docs/replacing.md, in the source, says what each of their flags does here.
+
+The exit status is 0 on success, 1 if an input was not compiled or a result was not written, \
+and 2 on bad usage.";
+
+/// The text that `--completions` or `--man` asks for.
+pub fn requested(arguments: &Arguments) -> Option<Vec<u8>> {
+    let mut text = Vec::new();
+    if let Some(shell) = arguments.completions {
+        clap_complete::generate(shell, &mut Arguments::command(), "llspv", &mut text);
+    } else if arguments.man {
+        let page = clap_mangen::Man::new(Arguments::command().long_about(DESCRIPTION));
+        page.render(&mut text).expect("a vector takes any write");
+    } else {
+        return None;
+    }
+    Some(text)
+}

@@ -1,0 +1,149 @@
+//! The rules of the OpenCL environment specification that go beyond versions and capabilities.
+//!
+//! They are applied to what has just been written, so no lowering needs to know of them.
+
+use llspv_ir::{Fault, Func, PointeeRole, Result, SecondaryMap, Site, Type};
+use llspv_spirv::{Class, Id, Kind, MemorySemantics, Op, Position, Scope};
+use smallvec::SmallVec;
+
+use super::Emitter;
+use crate::Environment;
+use crate::environment::ADVICE;
+use crate::writer::space;
+
+const ORDERS: MemorySemantics = MemorySemantics::Acquire
+    .union(MemorySemantics::Release)
+    .union(MemorySemantics::AcquireRelease)
+    .union(MemorySemantics::SequentiallyConsistent);
+
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+enum Visit {
+    #[default]
+    NotYet,
+    Open,
+    Done,
+}
+
+fn refusal(environment: Environment, what: impl std::fmt::Display) -> Fault {
+    Fault::unsupported(format!("{} does not allow {what}", environment.limits().name)).note(ADVICE)
+}
+
+impl Emitter<'_> {
+    /// Applies the rules to the instructions from `start` on.
+    #[inline]
+    pub(super) fn fit_code(&mut self, start: Position) -> Result<()> {
+        match self.options.environment {
+            Some(environment @ (Environment::OpenCl1_2 | Environment::OpenCl2_0)) => {
+                self.fit_early_opencl(environment, start)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn fit_early_opencl(&mut self, environment: Environment, mut at: Position) -> Result<()> {
+        while let Some((op, operands)) = self.writer.spirv.written_at(at) {
+            let operands = SmallVec::<[u32; 16]>::from_slice(operands);
+            if op == Op::ImageWrite && operands.len() > 3 {
+                return Err(refusal(environment, "OpImageWrite with a level of detail"));
+            }
+            if environment == Environment::OpenCl1_2 {
+                self.fit_synchronization(at, op, &operands)?;
+            }
+            at = at.offset(1 + operands.len());
+        }
+        Ok(())
+    }
+
+    /// OpenCL 1.2 has one scope and one order for barriers, and one of each for atomics. What asks
+    /// for less gets those.
+    fn fit_synchronization(&mut self, at: Position, op: Op, operands: &[u32]) -> Result<()> {
+        let refuse = |what| Err(refusal(Environment::OpenCl1_2, format_args!("{op} {what}")));
+        let is_atomic = op.class() == Class::Atomic;
+        for (index, (info, &operand)) in op.operands().iter().zip(operands).enumerate() {
+            let value = match Id::new(operand).and_then(|id| self.writer.spirv.describe(id)) {
+                _ if !matches!(info.kind, Kind::IdScope | Kind::IdMemorySemantics) => continue,
+                Some((Op::Constant, &[_, value])) => Some(value),
+                Some((Op::ConstantNull, _)) => Some(0),
+                _ => None,
+            };
+            let is_execution = op != Op::MemoryBarrier && (op, index) != (Op::ControlBarrier, 1);
+            let fitted = match (info.kind, value) {
+                // No memory is shared between devices, so the device is the widest scope.
+                (Kind::IdScope, _) if is_atomic => Scope::Device.0,
+                (Kind::IdScope, Some(scope)) => match Scope(scope) {
+                    Scope::Workgroup => continue,
+                    Scope::Subgroup | Scope::Invocation if !is_execution => Scope::Workgroup.0,
+                    other => return refuse(format!("with the scope {other}")),
+                },
+                (Kind::IdScope, None) => return refuse("with a computed scope".into()),
+                (_, Some(semantics)) if is_atomic && semantics & ORDERS.0 == 0 => continue,
+                _ if is_atomic => return refuse("with an order other than relaxed".into()),
+                (_, Some(semantics)) => {
+                    semantics & !ORDERS.0 | MemorySemantics::SequentiallyConsistent.0
+                }
+                (_, None) => continue,
+            };
+            let fitted = self.writer.u32(fitted);
+            self.writer.spirv.patch(at.offset(1 + index), fitted);
+        }
+        Ok(())
+    }
+
+    /// Applies the rules on arguments and calls, once every function has been written.
+    pub(super) fn check_kernels(&mut self, kernels: &[Func]) -> Result<()> {
+        let Some(environment) = self.options.environment else { return Ok(()) };
+        for &func in &self.writer.wanted_functions.clone() {
+            let params = self.writer.module.signature(func).1.to_vec();
+            for (index, ty) in params.into_iter().enumerate() {
+                if let Some(what) = self.forbidden_parameter(environment, func, index, ty) {
+                    let fault = refusal(environment, format_args!("{what} (parameter {index})"));
+                    return Err(fault.at(Site::Function(func)));
+                }
+            }
+        }
+        self.recursive_function(kernels)
+            .map_or(Ok(()), |func| Err(refusal(environment, "recursion").at(Site::Function(func))))
+    }
+
+    fn forbidden_parameter(
+        &mut self,
+        environment: Environment,
+        func: Func,
+        index: usize,
+        ty: Type,
+    ) -> Option<&'static str> {
+        let id = self.writer.ty(ty);
+        if let Some((Op::TypeImage, &[_, _, _, _, 1, ..])) = self.writer.spirv.describe(id)
+            && environment != Environment::OpenCl3_0
+        {
+            return Some("a multisampled image");
+        }
+        let module = &*self.writer.module;
+        let function = Some(&module.functions[func]).filter(|function| function.is_kernel())?;
+        let role = module.attributes.of_param(function.attributes, index).pointee;
+        (module.types.address_space(ty)? == space::PRIVATE
+            && !matches!(role, Some((PointeeRole::ByVal, _))))
+        .then_some("a kernel to take a pointer to private memory")
+    }
+
+    /// A function that a kernel reaches and that can call itself.
+    fn recursive_function(&self, kernels: &[Func]) -> Option<Func> {
+        let mut visits = SecondaryMap::<Func, Visit>::new();
+        let mut path = vec![(None, kernels.iter())];
+        while let Some((caller, callees)) = path.last_mut() {
+            match callees.next().map(|&callee| (callee, visits[callee])) {
+                Some((callee, Visit::Open)) => return Some(callee),
+                Some((_, Visit::Done)) => {}
+                Some((callee, Visit::NotYet)) => {
+                    visits[callee] = Visit::Open;
+                    path.push((Some(callee), self.writer.uses.callees_of(callee).iter()));
+                }
+                None => {
+                    visits[(*caller)?] = Visit::Done;
+                    path.pop();
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,120 @@
+//! The client APIs that a module can be held to: their versions of SPIR-V and their capabilities.
+//!
+//! The rules on instructions and kernels are in `emit::environment`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use llspv_spirv::{self as spirv, Capability, Version};
+
+use crate::UnknownName;
+
+pub(crate) const ADVICE: &str = "for a device that accepts more, change or remove `--target-env`";
+
+/// A release of a client API. It parses from and prints as `opencl1.2`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub enum Environment {
+    /// OpenCL 1.2 with `cl_khr_il_program`: SPIR-V 1.0.
+    OpenCl1_2,
+    /// OpenCL 2.0 with `cl_khr_il_program`: SPIR-V 1.0.
+    OpenCl2_0,
+    /// OpenCL 3.0 with its optional features. Each device states its own versions of SPIR-V.
+    OpenCl3_0,
+}
+
+const NAMES: [(&str, Environment); 3] = [
+    ("opencl1.2", Environment::OpenCl1_2),
+    ("opencl2.0", Environment::OpenCl2_0),
+    ("opencl3.0", Environment::OpenCl3_0),
+];
+
+const SINCE_OPENCL_1_2: &[Capability] = &[
+    Capability::Addresses,
+    Capability::Float16,
+    Capability::Float16Buffer,
+    Capability::Float64,
+    Capability::Image1D,
+    Capability::ImageBasic,
+    Capability::ImageBuffer,
+    Capability::Int8,
+    Capability::Int16,
+    Capability::Int64,
+    Capability::Kernel,
+    Capability::Linkage,
+    Capability::LiteralSampler,
+    Capability::Sampled1D,
+    Capability::SampledBuffer,
+    Capability::Vector16,
+];
+
+const SINCE_OPENCL_2_0: &[Capability] = &[
+    Capability::DeviceEnqueue,
+    Capability::GenericPointer,
+    Capability::Groups,
+    Capability::ImageReadWrite,
+    Capability::Pipes,
+];
+
+/// Khronos's extensions of OpenCL bring all of these but `SubgroupDispatch`.
+const SINCE_OPENCL_3_0: &[Capability] = &[
+    Capability::GroupNonUniform,
+    Capability::GroupNonUniformArithmetic,
+    Capability::GroupNonUniformBallot,
+    Capability::GroupNonUniformClustered,
+    Capability::GroupNonUniformShuffle,
+    Capability::GroupNonUniformShuffleRelative,
+    Capability::GroupNonUniformVote,
+    Capability::ImageMipmap,
+    Capability::Int64Atomics,
+    Capability::NamedBarrier,
+    Capability::SubgroupDispatch,
+];
+
+impl Environment {
+    pub(crate) fn limits(self) -> &'static spirv::Environment {
+        match self {
+            Self::OpenCl1_2 => &spirv::Environment {
+                name: "OpenCL 1.2",
+                max_version: Version::V1_0,
+                capabilities: &[SINCE_OPENCL_1_2],
+            },
+            Self::OpenCl2_0 => &spirv::Environment {
+                name: "OpenCL 2.0",
+                max_version: Version::V1_0,
+                capabilities: &[SINCE_OPENCL_1_2, SINCE_OPENCL_2_0],
+            },
+            Self::OpenCl3_0 => &spirv::Environment {
+                name: "OpenCL 3.0",
+                max_version: Version::LATEST,
+                capabilities: &[SINCE_OPENCL_1_2, SINCE_OPENCL_2_0, SINCE_OPENCL_3_0],
+            },
+        }
+    }
+
+    /// Every environment.
+    pub fn all() -> impl Iterator<Item = Self> {
+        NAMES.into_iter().map(|row| row.1)
+    }
+
+    /// The name that it parses from.
+    pub fn name(self) -> &'static str {
+        NAMES.into_iter().find(|row| row.1 == self).map_or("", |row| row.0)
+    }
+}
+
+impl FromStr for Environment {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        Self::all()
+            .find(|it| it.name() == name)
+            .ok_or_else(|| UnknownName::new("environment", name))
+    }
+}
+
+impl fmt::Display for Environment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,226 @@
+//! Reads a report off the finished words, so that compiling pays nothing for it.
+
+use llspv_ir::{Fault, FaultKind, Function, MdKind, Module, Result, Site};
+use llspv_spirv::{
+    self as spirv, Decoration, Dim, DisassemblyError, ExecutionMode, FunctionParameterAttribute,
+    Instruction, LinkageType, Need, Op, StorageClass,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Argument, Kernel, Report, Requirement, SpecializationConstant};
+use crate::emit::site_of;
+use crate::{Diagnostic, Output};
+
+/// How many pointers and arrays deep a type is spelled out. Types can be recursive.
+const SPELLED_DEPTH: u32 = 8;
+
+impl Report {
+    /// `input` is the module as it was read.
+    pub(crate) fn of(output: Output, input: &Module) -> Result<Self> {
+        let mut report = Self { warnings: output.warnings, ..Self::default() };
+        report.version.name = output.module.version.to_string();
+        for need in &output.module.needs {
+            match need.requirement {
+                spirv::Requirement::Capability(it) => {
+                    report.capabilities.push(explain(it.to_string(), need, input));
+                }
+                spirv::Requirement::Extension(it) => {
+                    report.extensions.push(explain(it.to_string(), need, input));
+                }
+                spirv::Requirement::Version(it) => {
+                    report.version = explain(it.to_string(), need, input);
+                }
+            }
+        }
+        let mut listing = Listing::default();
+        spirv::instructions(&output.module.words)
+            .try_for_each(|instruction| listing.record(instruction?))
+            .map_err(|error| Fault::new(FaultKind::Internal, error.to_string()))?;
+        let sources: FxHashMap<&[u8], &Function> =
+            input.functions.values().map(|it| (&input.symbols[it.name], it)).collect();
+        for (id, name) in &listing.entry_points {
+            let source = sources.get(name.as_bytes());
+            let types = source.and_then(|source| source.attachments.get(MdKind::KernelArgType));
+            report.kernels.push(listing.kernel(*id, name, |index| input.md_string(types?, index)));
+        }
+        listing.specializations.sort_unstable();
+        let constants = listing.specializations.iter();
+        report.specialization_constants =
+            constants.filter_map(|&(number, id)| listing.specialization(number, id)).collect();
+        report.imports = listing.imports;
+        Ok(report)
+    }
+}
+
+fn explain(name: String, need: &Need, input: &Module) -> Requirement {
+    let site = site_of(need.origin);
+    let place = Diagnostic::place(input, site);
+    let function = match site {
+        Site::Function(func) | Site::Inst(func, _) => input.functions.get(func),
+        _ => None,
+    };
+    let is_own_cause =
+        matches!(need.subject, spirv::Subject::Enumerant(it) if it.name() == Some(&name));
+    Requirement {
+        cause: (!is_own_cause).then(|| need.subject.to_string()),
+        name,
+        function: function.map(|it| String::from_utf8_lossy(&input.symbols[it.name]).into_owned()),
+        instruction: place.instruction().map(str::to_owned),
+        source_line: place.source_line().map(str::to_owned),
+    }
+}
+
+/// What the module says of each id.
+#[derive(Default)]
+struct Listing<'a> {
+    entry_points: Vec<(u32, String)>,
+    modes: FxHashMap<(u32, ExecutionMode), &'a [u32]>,
+    names: FxHashMap<u32, String>,
+    imports: Vec<String>,
+    /// Each `SpecId`, and the constant that has it.
+    specializations: Vec<(u32, u32)>,
+    by_value: FxHashSet<u32>,
+    /// Types and constants.
+    globals: FxHashMap<u32, Instruction<'a>>,
+    /// The id and the type of each parameter of each function.
+    parameters: FxHashMap<u32, Vec<(u32, u32)>>,
+    function: Option<u32>,
+}
+
+impl<'a> Listing<'a> {
+    fn record(&mut self, mut it: Instruction<'a>) -> Result<(), DisassemblyError> {
+        match (it.op, it.result, self.function) {
+            (Op::EntryPoint, ..) => self.entry_points.push((it.words(2)?[1], it.string()?)),
+            (Op::ExecutionMode, ..) => {
+                self.modes.insert((it.word()?, ExecutionMode(it.word()?)), it.rest);
+            }
+            (Op::Name, ..) => drop(self.names.insert(it.word()?, it.string()?)),
+            (Op::Decorate, ..) => self.record_decoration(it)?,
+            (Op::Function, ..) => self.function = it.result,
+            (Op::FunctionParameter, Some(id), Some(function)) => {
+                self.parameters
+                    .entry(function)
+                    .or_default()
+                    .extend(it.result_type.map(|ty| (id, ty)));
+            }
+            (_, Some(id), None) => drop(self.globals.insert(id, it)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn record_decoration(&mut self, mut it: Instruction<'_>) -> Result<(), DisassemblyError> {
+        let id = it.word()?;
+        match Decoration(it.word()?) {
+            Decoration::SpecId => self.specializations.push((it.word()?, id)),
+            Decoration::LinkageAttributes if it.rest.ends_with(&[LinkageType::Import.0]) => {
+                self.imports.push(it.string()?);
+            }
+            Decoration::FuncParamAttr if it.rest == [FunctionParameterAttribute::ByVal.0] => {
+                self.by_value.insert(id);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn global(&self, id: u32) -> (Op, &'a [u32]) {
+        self.globals.get(&id).map_or((Op::Nop, &[]), |it| (it.op, it.rest))
+    }
+
+    fn kernel<'s>(
+        &self,
+        id: u32,
+        name: &str,
+        source_type: impl Fn(usize) -> Option<&'s [u8]>,
+    ) -> Kernel {
+        let mode = |mode| self.modes.get(&(id, mode));
+        let size = |which| mode(which)?.first_chunk().copied();
+        let parameters = self.parameters.get(&id).into_iter().flatten().enumerate();
+        Kernel {
+            name: name.to_owned(),
+            arguments: parameters
+                .map(|(index, &(id, ty))| self.argument(id, ty, source_type(index)))
+                .collect(),
+            work_group_size: size(ExecutionMode::LocalSize),
+            work_group_size_hint: size(ExecutionMode::LocalSizeHint),
+            sub_group_size: mode(ExecutionMode::SubgroupSize).and_then(|it| it.first().copied()),
+        }
+    }
+
+    fn argument(&self, id: u32, mut ty: u32, source_type: Option<&[u8]>) -> Argument {
+        let mut argument = Argument { name: self.names.get(&id).cloned(), ..Argument::default() };
+        match self.global(ty) {
+            (Op::TypePointer, &[_, pointee]) if self.by_value.contains(&id) => ty = pointee,
+            (Op::TypePointer, &[class, _]) => {
+                argument.address_space = Some(match StorageClass(class) {
+                    StorageClass::UniformConstant => "constant",
+                    StorageClass::Workgroup => "local",
+                    StorageClass::Generic => "generic",
+                    StorageClass::Function => "private",
+                    _ => "global",
+                });
+            }
+            (Op::TypeImage, &[_, _, _, _, _, _, _, access]) | (Op::TypePipe, &[access]) => {
+                argument.access =
+                    ["read_only", "write_only", "read_write"].get(access as usize).copied();
+            }
+            _ => {}
+        }
+        // For a pipe, clang gives the type of its packets.
+        let prefix = if self.global(ty).0 == Op::TypePipe { "pipe " } else { "" };
+        argument.ty = match source_type {
+            Some(text) => format!("{prefix}{}", String::from_utf8_lossy(text)),
+            None => self.spell(ty, SPELLED_DEPTH),
+        };
+        argument
+    }
+
+    /// A type, as near to OpenCL C as it goes.
+    fn spell(&self, ty: u32, depth: u32) -> String {
+        let inner = |ty| if depth == 0 { "...".into() } else { self.spell(ty, depth - 1) };
+        match self.global(ty) {
+            (Op::TypeInt, [8, _]) => "char".into(),
+            (Op::TypeInt, [16, _]) => "short".into(),
+            (Op::TypeInt, [32, _]) => "int".into(),
+            (Op::TypeInt, [64, _]) => "long".into(),
+            (Op::TypeInt, [width, _]) => format!("_BitInt({width})"),
+            (Op::TypeFloat, [16]) => "half".into(),
+            (Op::TypeFloat, [32]) => "float".into(),
+            (Op::TypeFloat, [64]) => "double".into(),
+            (Op::TypeVector, &[element, lanes]) => format!("{}{lanes}", inner(element)),
+            (Op::TypePointer, &[_, pointee]) => format!("{}*", inner(pointee)),
+            (Op::TypeArray, &[element, length]) => {
+                format!("{}[{}]", inner(element), bits(self.global(length).1))
+            }
+            (Op::TypeImage, &[_, dim, _, arrayed, ..]) => {
+                let dim = match Dim(dim) {
+                    Dim::Buffer => "1d_buffer".into(),
+                    dim => dim.name().to_lowercase(),
+                };
+                format!("image{dim}{}_t", if arrayed == 0 { "" } else { "_array" })
+            }
+            (Op::TypeSampler, _) => "sampler_t".into(),
+            (Op::TypeStruct, _) => self.names.get(&ty).cloned().unwrap_or_else(|| "struct".into()),
+            (op, _) => op.name().trim_start_matches("Type").to_lowercase(),
+        }
+    }
+
+    fn specialization(&self, number: u32, id: u32) -> Option<SpecializationConstant> {
+        let constant = self.globals.get(&id)?;
+        let (ty, bits) = (constant.result_type?, bits(constant.rest));
+        let default = match self.global(ty) {
+            (Op::TypeBool, _) => (constant.op == Op::SpecConstantTrue).to_string(),
+            (Op::TypeFloat, [16]) => format!("{:?}", half::f16::from_bits(bits as u16).to_f32()),
+            (Op::TypeFloat, [32]) => format!("{:?}", f32::from_bits(bits as u32)),
+            (Op::TypeFloat, [64]) => format!("{:?}", f64::from_bits(bits)),
+            _ => bits.to_string(),
+        };
+        Some(SpecializationConstant { id: number, ty: self.spell(ty, 0), default })
+    }
+}
+
+/// A literal, whose low word comes first.
+fn bits(words: &[u32]) -> u64 {
+    words.iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(word))
+}

@@ -1,0 +1,145 @@
+//! What a compiled module offers, and why it needs what it needs.
+//!
+//! Names are as the module has them, unescaped. `Display` escapes them.
+
+mod gather;
+
+use std::fmt;
+
+use crate::Diagnostic;
+
+/// The result of [`report`](crate::report()). `Display` gives it as `--emit=report` does.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of SPIR-V. It has no cause if it is 1.0, or the one that the triple names.
+    pub version: Requirement,
+    /// The capabilities that the module declares.
+    pub capabilities: Vec<Requirement>,
+    /// The extensions that it declares.
+    pub extensions: Vec<Requirement>,
+    /// Its entry points.
+    pub kernels: Vec<Kernel>,
+    /// The constants that can be set when it is loaded.
+    pub specialization_constants: Vec<SpecializationConstant>,
+    /// The functions and variables that another module or the driver must define.
+    pub imports: Vec<String>,
+    /// The warnings from compiling it.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Something that a driver must support, and the first thing in the module that needs it.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Requirement {
+    /// Such as `Float64`, `SPV_KHR_linkonce_odr` or `1.3`.
+    pub name: String,
+    /// The part of SPIR-V that needs it, such as `OpGroupIAdd` or `a float of 64 bits`.
+    pub cause: Option<String>,
+    /// The function of the input that this was written for.
+    pub function: Option<String>,
+    /// The instruction in that function, as LLVM would print it.
+    pub instruction: Option<String>,
+    /// Where debug information says that it comes from, such as `saxpy.cl:3:9`.
+    pub source_line: Option<String>,
+}
+
+/// An entry point.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Kernel {
+    /// The name to launch it by.
+    pub name: String,
+    /// In order.
+    pub arguments: Vec<Argument>,
+    /// The size that its work-groups must have.
+    pub work_group_size: Option<[u32; 3]>,
+    /// The size that it suggests for them.
+    pub work_group_size_hint: Option<[u32; 3]>,
+    /// The size that its sub-groups must have.
+    pub sub_group_size: Option<u32>,
+}
+
+/// An argument of a kernel.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Argument {
+    /// Its name, if the input has one.
+    pub name: Option<String>,
+    /// Its type as the source spells it, or else as SPIR-V has it: `float4*`, `image2d_t`.
+    #[cfg_attr(feature = "serde", serde(rename = "type"))]
+    pub ty: String,
+    /// For a pointer: `global`, `constant`, `local`, `generic` or `private`.
+    pub address_space: Option<&'static str>,
+    /// For an image or a pipe: `read_only`, `write_only` or `read_write`.
+    pub access: Option<&'static str>,
+}
+
+/// A constant that can be set when the module is loaded.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct SpecializationConstant {
+    /// The number to set it by.
+    pub id: u32,
+    /// Such as `bool`, `int` or `float`.
+    #[cfg_attr(feature = "serde", serde(rename = "type"))]
+    pub ty: String,
+    /// Its value if it is not set. SPIR-V's integers have no sign, so they are given as unsigned.
+    pub default: String,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SPIR-V {}", self.version)?;
+        self.capabilities.iter().try_for_each(|it| write!(f, "capability {it}"))?;
+        self.extensions.iter().try_for_each(|it| write!(f, "extension {it}"))?;
+        self.imports.iter().try_for_each(|name| writeln!(f, "import {}", name.escape_debug()))?;
+        for SpecializationConstant { id, ty, default } in &self.specialization_constants {
+            writeln!(f, "specialization constant {id}: {ty} = {default}")?;
+        }
+        self.kernels.iter().try_for_each(|kernel| write!(f, "\n{kernel}"))
+    }
+}
+
+impl fmt::Display for Requirement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.cause {
+            Some(cause) => writeln!(f, "{}, for {cause}", self.name)?,
+            None => writeln!(f, "{}", self.name)?,
+        }
+        if let Some(function) = &self.function {
+            write!(f, "  in @{}", function.escape_debug())?;
+            self.instruction.iter().try_for_each(|instruction| write!(f, ": {instruction}"))?;
+            writeln!(f)?;
+        }
+        self.source_line.iter().try_for_each(|line| writeln!(f, "  from {line}"))
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "kernel {}", self.name.escape_debug())?;
+        for (what, size) in [("", self.work_group_size), (" hint", self.work_group_size_hint)] {
+            size.iter()
+                .try_for_each(|[x, y, z]| writeln!(f, "  work-group size{what} {x} x {y} x {z}"))?;
+        }
+        self.sub_group_size.iter().try_for_each(|size| writeln!(f, "  sub-group size {size}"))?;
+        for (index, argument) in self.arguments.iter().enumerate() {
+            let Argument { name, ty, address_space, access } = argument;
+            write!(f, "  {index}:")?;
+            let words = [*address_space, *access, Some(ty.as_str()), name.as_deref()];
+            words
+                .into_iter()
+                .flatten()
+                .try_for_each(|word| write!(f, " {}", word.escape_debug()))?;
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}
