@@ -166,6 +166,7 @@ intrinsics! {
     Trap = "trap", "v";
     DebugTrap = "debugtrap", "v";
     UbsanTrap = "ubsantrap", "v#c";
+    GetRounding = "get.rounding" | "flt.rounds", "w";
     IsConstant = "is.constant", "bA";
     AllowRuntimeCheck = "allow.runtime.check", "bM";
     AllowUbsanCheck = "allow.ubsan.check", "b#c";

@@ -23,15 +23,16 @@ impl Emitter<'_> {
                 "an `alloca` whose size is known only at run time is not supported",
             ));
         }
-        if writer.space_of(ty) != space::PRIVATE {
-            return Err(Fault::unsupported("an `alloca` must be in address space 0"));
+        let wanted_space = writer.space_of(ty);
+        if !matches!(wanted_space, space::PRIVATE | space::GENERIC) {
+            return Err(Fault::unsupported("an `alloca` must be in address space 0 or 4"));
         }
         let ty = writer
             .pointer_type(writer.module.types.pointee(ty).unwrap_or(allocated), space::PRIVATE);
         let ty_id = writer.ty(ty);
         let id = writer.spirv.local_variable(ty_id);
         writer.spirv.decorate(id, Decoration::Alignment, alignment(align));
-        Ok(Typed { id, ty })
+        Ok(writer.cast_address_space(Typed { id, ty }, wanted_space))
     }
 
     #[inline]

@@ -91,7 +91,7 @@ impl Writer<'_> {
         self.module.types.address_space(ty).map(canonical_space) == Some(space)
     }
 
-    pub(super) fn cast_address_space(&mut self, pointer: Typed, to: AddressSpace) -> Typed {
+    pub fn cast_address_space(&mut self, pointer: Typed, to: AddressSpace) -> Typed {
         let in_generic = |space| matches!(space, space::PRIVATE | space::GLOBAL | space::LOCAL);
         let op = match (self.space_of(pointer.ty), to) {
             (from, to) if from == to => return pointer,

@@ -49,6 +49,8 @@ pub(super) fn expand(
             });
             b.int(ty, known.into())
         }
+        // To nearest, which a kernel cannot change.
+        I::GetRounding => b.int(ty, 1),
         I::AllowRuntimeCheck | I::AllowUbsanCheck => b.int(ty, 1),
         // Every variable lives as long as its function, so there is no stack pointer to keep.
         I::StackSave | I::InvariantStart => b.zero(ty),
