@@ -70,6 +70,7 @@ impl Generator {
             (GLOBAL, "global"),
             (GLOBAL, "global"),
             (PRIVATE, "constant"),
+            (PRIVATE, "global"),
         ];
         let (space, kind) = self.choose(&choices);
         let mut variable = self.variable(space, kind, &initializer, ty.align());

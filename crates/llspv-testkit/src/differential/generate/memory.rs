@@ -2,7 +2,7 @@
 //! that a write to a neighbour shows.
 
 use super::function::Value;
-use super::types::{GENERIC, GLOBAL, LOCAL, PRIVATE, Type, list};
+use super::types::{GENERIC, GLOBAL, LOCAL, PARTS_OF_GLOBAL, PRIVATE, Type, list};
 use super::{FILLER, Generator};
 
 const REGION_ALIGN: usize = 16;
@@ -42,9 +42,10 @@ impl Generator {
         let (contents, length) = (self.random_bytes(size), Value::new(&Type::Int(64), size));
         let contents = self.input(&contents, REGION_ALIGN);
         self.transfer("memcpy", &own, &contents, &length);
-        let generic = Type::Pointer(GENERIC);
+        let is_part = space == GLOBAL && self.one_in(3);
+        let other = Type::Pointer(if is_part { self.choose(&PARTS_OF_GLOBAL) } else { GENERIC });
         let start = if self.one_in(4) {
-            self.temporary(&generic, format!("addrspacecast {own} to {generic}"))
+            self.temporary(&other, format!("addrspacecast {own} to {other}"))
         } else {
             own.clone()
         };
@@ -182,6 +183,9 @@ impl Generator {
                     generator.input(&contents, 1)
                 }
             };
+            let is_inline =
+                name != "memmove" && !length.text.starts_with('%') && generator.rng.bool();
+            let name = if is_inline { &format!("{name}.inline") } else { name };
             generator.transfer(name, &target, &source, &length)
         });
     }
@@ -225,7 +229,11 @@ impl Generator {
     }
 
     pub(super) fn atomic(&mut self) {
-        let ty = if self.one_in(4) { self.float_type() } else { self.native_integer_type() };
+        let ty = match self.rng.u8(..8) {
+            0 => Type::Pointer(GLOBAL),
+            1 | 2 => self.float_type(),
+            _ => self.native_integer_type(),
+        };
         self.with_region(ty.store_size(), |generator, region| {
             let align = ty.align();
             let address = generator.place(region, align, align);
@@ -245,6 +253,10 @@ impl Generator {
                 new = generator.quiet(&positive);
                 generator.emit(format!("store {new}, {address}"));
             }
+            if ty.has_pointer() {
+                // An address may not be observed.
+                generator.emit(format!("store i64 0, {address}"));
+            }
             generator.publish(&new, &format!("the value left by {update}"));
             update
         });
@@ -253,15 +265,19 @@ impl Generator {
     fn atomic_update(&mut self, address: &Value, old: &Value, scope: &str) -> String {
         let (ty, value) = (&old.ty, self.value(&old.ty));
         let ordering = self.choose_alternatives(ORDERINGS);
-        let (result, update) = if ty.is_int() && self.one_in(4) {
-            let expected = if self.rng.bool() { old.clone() } else { self.value(ty) };
+        let (result, update) = if !ty.is_float() && self.one_in(4) {
+            let expected =
+                if ty.has_pointer() || self.rng.bool() { old.clone() } else { self.value(ty) };
             let failure = self.choose_alternatives("[monotonic|acquire|seq_cst]");
             let update =
                 format!("cmpxchg {address}, {expected}, {value} {scope}{ordering} {failure}");
             (Type::pair(ty.clone(), Type::Int(1)), update)
         } else {
-            let operation =
-                self.choose_alternatives(if ty.is_int() { INTEGER_ATOMICS } else { FLOAT_ATOMICS });
+            let operation = self.choose_alternatives(match ty {
+                Type::Int(_) => INTEGER_ATOMICS,
+                Type::Float(_) => FLOAT_ATOMICS,
+                _ => "xchg",
+            });
             (ty.clone(), format!("atomicrmw {operation} {address}, {value} {scope}{ordering}"))
         };
         self.result(&result, &update);

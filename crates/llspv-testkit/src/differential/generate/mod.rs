@@ -35,6 +35,9 @@ const FILLER: u8 = 0xa5;
 /// The size of the tables of bytes that pointers lead to.
 const TABLE_BYTES: usize = 32;
 
+/// Turns off the vectoriser of Intel's runtime, which crashes on loops whose phis feed one another.
+const UNVECTORISED: &str = "!vec_type_hint !{<4 x float> undef, i32 0}";
+
 type Step = fn(&mut Generator);
 
 /// Each kind of step, with its weight.
@@ -42,6 +45,7 @@ const STEPS: &[(usize, Step)] = &[
     (50, Generator::operation),
     (4, Generator::bitcast),
     (3, Generator::shuffle),
+    (1, Generator::subvectors),
     (4, Generator::select),
     (3, Generator::replace_member),
     (1, Generator::pointer_arithmetic),
@@ -120,7 +124,8 @@ pub fn program(seed: u64, steps: usize) -> Program {
     generator.pointer_tables();
     generator.steps(steps);
     generator.emit("ret void");
-    let header = format!("define spir_kernel void @p{seed}(ptr addrspace(1) %memory)");
+    let header =
+        format!("define spir_kernel void @p{seed}(ptr addrspace(1) %memory) {UNVECTORISED}");
     generator.finish_function(&header, Function::new());
     let mut program = generator.program;
     program.memory.resize(program.memory.len().next_multiple_of(4) + 16, FILLER);

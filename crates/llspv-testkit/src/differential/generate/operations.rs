@@ -12,6 +12,8 @@ enum Domain {
     Ints,
     /// Lanes of an even number of bytes.
     Swappable,
+    /// A scalar of 2 to 32 bits, beyond which `lli` lacks fixed-point operations.
+    FixedPoint,
     /// `$U` has lanes of at least two bits.
     IntsToOrdering,
     /// `$U` has wider lanes.
@@ -66,6 +68,7 @@ const OPERATIONS: &[(Domain, char, &str)] = &[
     (Ints, 'T', "call $T @llvm.[ctlz|cttz].$t($T [$x, i1 false|$d, i1 true])"),
     (Ints, 'T', "call $T @llvm.abs.$t($T [$x, i1 false|$m, i1 true])"),
     (Ints, 'T', "[call $T @llvm.expect.$t($T $x, $T zeroinitializer)|freeze $T $x]"),
+    (FixedPoint, 'T', "call $T @llvm.[s|u]mul.fix.sat.$t($T $x, $T $x, i32 $k)"),
     (Swappable, 'T', "call $T @llvm.bswap.$t($T $x)"),
     (IntsToOrdering, 'U', "call $U @llvm.[s|u]cmp.$u.$t($T $x, $T $x)"),
     (IntsToWider, 'U', "zext $T $x to $U"),
@@ -82,7 +85,7 @@ const OPERATIONS: &[(Domain, char, &str)] = &[
     (SinglesOrDoubles, 'T', "call $T @llvm.[fma.$t($T $x, $T $x, $T $x)|ldexp.$t.$u($T $x, $U $y)]"),
     (OneFloat, 'T', "call $T @llvm.canonicalize.$t($T $x)"),
     (SinglesOrDoubles, 'P', "call $P @llvm.frexp.$t.$u($T $f)"),
-    (SinglesOrDoubles, 'U', "call $U @llvm.lrint.$u.$t($T $f)"),
+    (SinglesOrDoubles, 'U', "call $U @llvm.[lrint|lround].$u.$t($T $f)"),
     (Doubles, 'T', "[fdiv $T $x, $x|call $T @llvm.sqrt.$t($T $x)]"),
     (FloatsToWider, 'U', "fpext $T $x to $U"),
     (FloatsToWider, 'T', "fptrunc $U $y to $T"),
@@ -120,6 +123,7 @@ impl Generator {
                 return (ty.clone(), ty.with_element(Type::Int(second)));
             }
             Swappable => (Type::Int(integer.bits().next_multiple_of(16)), other),
+            FixedPoint => return (Type::Int(integer.bits().clamp(2, 32)), other),
             IntsToOrdering => (integer, Type::Int(other.bits().max(2))),
             IntsToWider if integer == other => {
                 (integer, Type::Int(other.bits() + self.rng.usize(1..=64)))
@@ -181,6 +185,23 @@ impl Generator {
             &result,
             format!("shufflevector {first}, {second}, <{} x i32> <{mask}>", result.lanes()),
         );
+    }
+
+    /// Interleaves two vectors, and then takes and replaces one half of the result.
+    pub(super) fn subvectors(&mut self) {
+        let half = self.vector_type();
+        let whole = Type::vector(2 * half.lanes(), half.element().clone());
+        let (short, long) = (half.mangled(), whole.mangled());
+        let (first, second) = (self.value(&half), self.value(&half));
+        let start = Value::new(&Type::Int(64), self.choose(&[0, half.lanes()]));
+        let mut call = |ty: &Type, name: String, arguments: &[&Value]| {
+            let call = self.intrinsic(&format!("{ty} @llvm.vector.{name}"), arguments);
+            self.result(ty, call)
+        };
+        let both = call(&whole, format!("interleave2.{long}"), &[&first, &second]);
+        call(&half, format!("extract.{short}.{long}"), &[&both, &start]);
+        let changed = call(&whole, format!("insert.{long}.{short}"), &[&both, &first, &start]);
+        call(&Type::pair(half.clone(), half.clone()), format!("deinterleave2.{long}"), &[&changed]);
     }
 
     pub(super) fn select(&mut self) {

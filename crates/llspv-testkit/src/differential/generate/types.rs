@@ -10,6 +10,8 @@ pub const GLOBAL: u32 = 1;
 pub const CONSTANT: u32 = 2;
 pub const LOCAL: u32 = 3;
 pub const GENERIC: u32 = 4;
+/// The parts of global memory that are on the device and on the host.
+pub const PARTS_OF_GLOBAL: [u32; 2] = [5, 6];
 
 #[derive(Clone, PartialEq)]
 pub enum Type {
