@@ -78,6 +78,25 @@ impl Builder<'_> {
         whole
     }
 
+    /// The values inside a struct or an array, at any depth, that are neither themselves.
+    pub fn leaves(&mut self, whole: Value) -> Vec<Value> {
+        if !self.module.types.is_aggregate(self.type_of(whole)) {
+            return vec![whole];
+        }
+        self.members(whole).into_iter().flat_map(|member| self.leaves(member)).collect()
+    }
+
+    /// The inverse of [`Builder::leaves`].
+    pub fn compose_leaves(&mut self, ty: Type, leaves: &mut dyn Iterator<Item = Value>) -> Value {
+        let types = &self.module.types;
+        let Some(count) = types.member_count(ty).filter(|_| types.is_aggregate(ty)) else {
+            return leaves.next().expect("there is one for each");
+        };
+        let parts: Vec<Type> = (0..count).flat_map(|index| types.member(ty, index)).collect();
+        let members: Vec<_> = parts.iter().map(|&part| self.compose_leaves(part, leaves)).collect();
+        self.compose(ty, &members)
+    }
+
     /// `scalar` in every lane of `ty`, or itself if that is no vector.
     pub fn splat(&mut self, ty: Type, scalar: Value) -> Value {
         let lanes = self.module.types.lanes(ty).unwrap_or(1);

@@ -5,16 +5,18 @@ mod composite;
 mod control;
 mod finish;
 mod library;
+mod phis;
 mod scalar;
 
 use cranelift_entity::EntityRef;
 
 pub use builder::Builder;
 use library::Library;
+use phis::Phis;
 pub use scalar::Operand;
 
 use crate::{
-    Block, Body, Cfg, Constant, Dominators, Edge, Func, Inst, Module, Op, Result, Site, Type,
+    Block, Body, Cfg, Constant, Dominators, Func, Inst, Module, Op, Result, Site, Type, Types,
     Value, ValueKind, limits,
 };
 
@@ -30,6 +32,11 @@ pub trait Pass {
     /// of a phi goes at the end of the predecessor.
     fn constant(&mut self, _b: &mut Builder, constant: Constant) -> Result<Value> {
         Ok(constant.into())
+    }
+
+    /// Whether a phi of this new type becomes one phi for each scalar or vector inside it.
+    fn splits_phi(&self, _types: &Types, _ty: Type) -> bool {
+        false
     }
 
     /// Adds what replaces an instruction other than a phi, and returns its result, or for a
@@ -73,10 +80,7 @@ struct Flow {
     dominators: Dominators,
     order: Vec<Block>,
     values: Vec<Value>,
-    /// The places of the phi entries in the old pool, sorted by their source blocks.
-    entries: Vec<(Block, u32)>,
-    /// What each phi entry in the old pool became.
-    inputs: Vec<Value>,
+    phis: Phis,
     /// The old block that each new block is a part of.
     owners: Vec<Block>,
 }
@@ -115,7 +119,8 @@ impl Rewriter {
         for place in 0..flow.order.len() {
             let block = flow.order[place];
             b.begin_named(block, old.block_name(block));
-            for inst in old.block_insts(block) {
+            let phis = flow.begin_phis(&mut b, pass, old, block)?;
+            for inst in old.block_insts(block).skip(phis) {
                 flow.visit(&mut b, pass, old, block, inst)
                     .map_err(|fault| fault.at(Site::Inst(func, old.origin(inst).inst())))?;
             }
@@ -136,14 +141,8 @@ impl Flow {
         if self.order.iter().any(|&block| self.dominators.immediate(block) > block) {
             self.order.copy_from_slice(self.cfg.reverse_postorder());
         }
-        self.entries.clear();
-        for (phi, _) in self.order.iter().flat_map(|&block| old.phis(block)) {
-            self.entries.extend(entries(old, phi).map(|at| (old.edges[at].block, at as u32)));
-        }
-        self.entries.sort_unstable();
-        let unset = Inst::new(0).into();
-        self.values.resize(old.insts.len(), unset);
-        self.inputs.resize(old.edges.len(), unset);
+        self.phis.prepare(old, &self.order);
+        self.values.resize(old.insts.len(), Inst::new(0).into());
         self.owners.clear();
     }
 
@@ -159,18 +158,12 @@ impl Flow {
         b.origin = origin.helper();
         let ty = pass.ty(b.module, old[inst].ty)?;
         let first = b.body.insts.next_key();
-        let value = if let Op::Phi { math, .. } = old[inst].op {
-            let incoming = b.body.edge_list([]);
-            b.push(Op::Phi { math, incoming }, ty)
-        } else {
-            if old[inst].op.is_terminator() {
-                self.map_phi_inputs(b, pass, old, block)?;
-            }
-            let op = self.map_operation(b, pass, old, inst)?;
-            let replacement =
-                pass.instruction(b, Step { old, inst, op, ty, values: &self.values })?;
-            replacement.unwrap_or_else(|| b.push(op, ty))
-        };
+        if old[inst].op.is_terminator() {
+            self.map_phi_inputs(b, pass, old, block)?;
+        }
+        let op = self.map_operation(b, pass, old, inst)?;
+        let replacement = pass.instruction(b, Step { old, inst, op, ty, values: &self.values })?;
+        let value = replacement.unwrap_or_else(|| b.push(op, ty));
         if let Some(heir) = value.inst().filter(|&heir| heir >= first) {
             b.body.origins[heir.index()] = origin;
         }
@@ -203,50 +196,5 @@ impl Flow {
         let mut operands = operands.into_iter();
         op.map_operands(values, edges, |value| operands.next().unwrap_or(value));
         Ok(op)
-    }
-
-    /// Maps the values that phis take from `block`, at its end.
-    fn map_phi_inputs(
-        &mut self,
-        b: &mut Builder,
-        pass: &mut dyn Pass,
-        old: &Body,
-        block: Block,
-    ) -> Result<()> {
-        let first = self.entries.partition_point(|entry| entry.0 < block);
-        for &(_, at) in self.entries[first..].iter().take_while(|entry| entry.0 == block) {
-            self.inputs[at as usize] = self.map_value(b, pass, old.edges[at as usize].value)?;
-        }
-        Ok(())
-    }
-
-    /// Gives each old phi an entry for every edge that now leads to its block.
-    fn fill_phis(&mut self, b: &mut Builder, old: &Body) {
-        if self.entries.is_empty() {
-            return;
-        }
-        self.cfg.compute(&b.body);
-        let mut input_from = vec![Value::from(Inst::new(0)); old.block_count()];
-        for &block in &self.order {
-            let sources = self.cfg.predecessors(b.place_of(block));
-            for (phi, _) in old.phis(block) {
-                for at in entries(old, phi) {
-                    input_from[old.edges[at].block.index()] = self.inputs[at];
-                }
-                let edge = |&block: &Block| Edge {
-                    value: input_from[self.owners[block.index()].index()],
-                    block,
-                };
-                b.set_incoming(self.values[phi.index()], sources.iter().map(edge));
-            }
-        }
-    }
-}
-
-/// Where a phi's entries are in the pool.
-fn entries(body: &Body, phi: Inst) -> std::ops::Range<usize> {
-    match body[phi].op {
-        Op::Phi { incoming, .. } => incoming.range(),
-        _ => 0..0,
     }
 }

@@ -1,31 +1,45 @@
 //! `select` of structs and arrays, which SPIR-V has only from 1.4, and of handles, which it lacks.
+//! Phis of structs and arrays are split too: they crash the vectoriser of Intel's CPU runtime.
 
 use llspv_ir::{Builder, Op, Result, Step, Type, TypeData, Types, Value};
 
 use super::facts::Facts;
 
-/// Beyond this many members, or with nested ones, a branch is less code than a select for each.
-const MOST_MEMBERS: u64 = 16;
+/// An aggregate with more members than this, counting every level, is kept whole.
+const MOST_MEMBERS: u64 = 256;
 
 pub(super) fn cannot_be_selected(types: &Types, ty: Type) -> bool {
     types.is_aggregate(ty) || matches!(types[ty], TypeData::Target(_))
 }
 
+/// Whether a value is better taken apart into scalars and vectors.
+#[inline]
+pub(super) fn is_small_aggregate(types: &Types, ty: Type) -> bool {
+    types.is_aggregate(ty) && room_after(types, ty, MOST_MEMBERS).is_some()
+}
+
+/// What is left of `room` once the members of a type are counted off. A handle never fits.
+fn room_after(types: &Types, ty: Type, room: u64) -> Option<u64> {
+    if !cannot_be_selected(types, ty) {
+        return Some(room);
+    }
+    let count = types.member_count(ty)?;
+    let room = room.checked_sub(count)?;
+    (0..count).try_fold(room, |room, index| room_after(types, types.member(ty, index)?, room))
+}
+
 pub(super) fn expand(b: &mut Builder, _: &Facts, step: Step) -> Result<Option<Value>> {
-    let types = &b.module.types;
     let (Op::Select { condition, if_true, if_false, .. }, true) =
-        (step.op, cannot_be_selected(types, step.ty))
+        (step.op, cannot_be_selected(&b.module.types, step.ty))
     else {
         return Ok(None);
     };
-    let is_small = types.member_count(step.ty).is_some_and(|count| count <= MOST_MEMBERS)
-        && !types.parts(step.ty).any(|part| cannot_be_selected(types, part));
-    if !is_small {
+    if !is_small_aggregate(&b.module.types, step.ty) {
         // A select may have poison for its condition, but a branch may not.
         let condition = b.freeze(condition);
         return Ok(Some(b.value_when(condition, if_false, |_| if_true)));
     }
-    let pairs = b.members(if_true).into_iter().zip(b.members(if_false));
-    let members: Vec<_> = pairs.map(|(yes, no)| b.select(condition, yes, no)).collect();
-    Ok(Some(b.compose(step.ty, &members)))
+    let pairs = b.leaves(if_true).into_iter().zip(b.leaves(if_false));
+    let leaves: Vec<_> = pairs.map(|(yes, no)| b.select(condition, yes, no)).collect();
+    Ok(Some(b.compose_leaves(step.ty, &mut leaves.into_iter())))
 }

@@ -6,6 +6,8 @@ use llspv_ir::{
     Op, Predicate, SecondaryMap, Type, TypeData, Types,
 };
 
+use super::aggregates::{cannot_be_selected, is_small_aggregate};
+
 bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
     pub(super) struct Needs: u8 {
@@ -192,9 +194,8 @@ impl Facts {
             | Op::InsertElement { index: value, .. } => {
                 when(type_of(value) == Type::I1, Needs::NARROW)
             }
-            Op::Select { .. } => {
-                when(super::aggregates::cannot_be_selected(types, ty), Needs::AGGREGATES)
-            }
+            Op::Select { .. } => when(cannot_be_selected(types, ty), Needs::AGGREGATES),
+            Op::Phi { .. } => when(is_small_aggregate(types, ty), Needs::AGGREGATES),
             _ => Needs::empty(),
         }
     }

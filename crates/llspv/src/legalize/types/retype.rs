@@ -7,6 +7,7 @@ use llspv_ir::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::aggregates::is_small_aggregate;
 use super::facts::{Facts, Needs, is_odd_vector};
 use crate::builtins::is_builtin;
 
@@ -146,6 +147,10 @@ impl Pass for Retype<'_> {
 
     fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
         self.map_constant(b.module, constant).map(Value::from)
+    }
+
+    fn splits_phi(&self, types: &Types, ty: Type) -> bool {
+        self.need == Needs::AGGREGATES && is_small_aggregate(types, ty)
     }
 
     fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
