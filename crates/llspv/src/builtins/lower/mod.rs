@@ -14,6 +14,7 @@ use llspv_spirv::{BuiltIn, GroupOperation, Id, MemorySemantics, Op, OpenClStd, O
 use smallvec::SmallVec;
 
 pub use self::images::Extent;
+use super::signature::Element;
 use super::{Builtin, Overload};
 use crate::writer::{Call, Typed, Writer};
 
@@ -176,6 +177,7 @@ impl Lowerer<'_, '_> {
         let Overload { pointees, sret, signature, by_value, .. } = self.overload;
         let mut value = match pointees.get(index + usize::from(*sret)) {
             Some(&Some(pointee)) => self.writer.pointer_operand(self.args[index], pointee),
+            _ if self.takes_bytes(index) => self.writer.pointer_operand(self.args[index], Type::I8),
             _ => self.writer.operand(self.args[index]),
         };
         if by_value.get(index) == Some(&true) {
@@ -189,6 +191,14 @@ impl Lowerer<'_, '_> {
             }
         }
         value
+    }
+
+    /// Where SPIR-V allows any pointee and makes nothing of it, Intel's runtime links only `i8`.
+    fn takes_bytes(&self, index: usize) -> bool {
+        let Overload { lowering, signature, .. } = self.overload;
+        signature.params.get(index).is_some_and(|param| param.element == Element::Void)
+            && !signature.result.is_pointer()
+            && !matches!(lowering, Lowering::Instruction(Op::PtrDiff))
     }
 
     fn ids(&mut self, indices: std::ops::Range<usize>) -> Ids {

@@ -33,6 +33,8 @@ kernel void k(global int *out, int base) {
     out[3] = get_kernel_work_group_size(count) > 0;
 }
 
+global long times[2];
+
 // The second block waits for the first, through a marker, and the first for a user event.
 kernel void events(global int *out) {
     queue_t queue = get_default_queue();
@@ -42,7 +44,7 @@ kernel void events(global int *out) {
     enqueue_kernel(queue, flags, ndrange_1D(1), 1, &start, &first, ^{ out[1] = 6; });
     enqueue_marker(queue, 1, &first, &marker);
     enqueue_kernel(queue, flags, ndrange_1D(1), 1, &marker, NULL, ^{ out[1] *= 7; });
-    capture_event_profiling_info(first, CLK_PROFILING_COMMAND_EXEC_TIME, (global long *)out + 1);
+    capture_event_profiling_info(first, CLK_PROFILING_COMMAND_EXEC_TIME, times);
     retain_event(start);
     set_user_event_status(start, CL_COMPLETE);
     release_event(start);
