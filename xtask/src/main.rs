@@ -3,6 +3,7 @@
 mod bench;
 mod differential;
 mod grammar;
+mod install;
 mod setup;
 
 use std::env;
@@ -31,6 +32,14 @@ enum Task {
         /// SPIRV-Headers' `include/spirv/unified1` [default: installed from conda-forge]
         directory: Option<PathBuf>,
     },
+    /// Build the C libraries, and install them with their header and pkg-config file.
+    InstallC {
+        /// The folder that gets `include` and `lib`.
+        prefix: PathBuf,
+        /// Install an unoptimised build.
+        #[arg(long)]
+        debug: bool,
+    },
     /// Install what the tests need, on Debian.
     Setup,
     /// Install what the tests need, then run those of the whole workspace.
@@ -51,6 +60,7 @@ fn main() -> Result<()> {
             differential::run(options, compiler)
         }
         Task::Grammar { directory } => grammar::run(directory),
+        Task::InstallC { prefix, debug } => install::run(&prefix, debug),
         Task::Setup => setup::run(),
         Task::Test { filter } => {
             setup::run()?;

@@ -18,8 +18,10 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "llvm-19",
     "llvm-22",
     "ocl-icd-libopencl1",
+    "pkgconf",
     "python3-venv",
     "shellcheck",
+    "valgrind",
 ];
 
 /// Installs whatever the tests need and do not have yet.

@@ -58,6 +58,9 @@ const SINCE_OPENCL_2_0: &[Capability] = &[
 
 /// Khronos's extensions of OpenCL bring all of these but `SubgroupDispatch`.
 const SINCE_OPENCL_3_0: &[Capability] = &[
+    Capability::DotProduct,
+    Capability::DotProductInput4x8Bit,
+    Capability::DotProductInput4x8BitPacked,
     Capability::GroupNonUniform,
     Capability::GroupNonUniformArithmetic,
     Capability::GroupNonUniformBallot,

@@ -281,9 +281,13 @@ impl Requirements {
 
     /// The target's environment, if it does not have `capability`.
     fn refuser(&self, capability: Capability) -> Option<&'static Environment> {
+        let comes_by_extension = |needs: &Needs| {
+            !needs.extensions().is_empty()
+                && needs.first_version().is_none_or(|first| first > self.target.max_version)
+        };
         self.target.environment.filter(|environment| {
             !environment.capabilities.iter().any(|group| group.contains(&capability))
-                && Enumerant::from(capability).needs().is_none_or(|it| it.extensions().is_empty())
+                && !Enumerant::from(capability).needs().is_some_and(comes_by_extension)
         })
     }
 
@@ -465,6 +469,10 @@ impl Requirements {
         if let Some((last, reason)) = self.ceiling.filter(|&(last, _)| last < self.version) {
             self.fail_for(ErrorKind::RemovedAfter(last), reason);
         }
+        // For OpenCL, `spirv-val` accepts these only after `ImageBasic`.
+        self.declared.sort_by_key(|it| {
+            matches!(it.capability, Capability::Sampled1D | Capability::SampledBuffer)
+        });
         let capabilities = self.declared.iter().filter(|declared| !self.is_redundant(declared));
         let capabilities =
             capabilities.map(|it| it.reason.need(Requirement::Capability(it.capability)));

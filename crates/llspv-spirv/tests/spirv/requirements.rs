@@ -185,6 +185,6 @@ fn long_vectors_and_images_bring_their_capabilities() {
     };
     assert_eq!(
         needs(with_type(builder, Type::Image(image))),
-        "SampledBuffer ImageBasic ImageReadWrite Vector16"
+        "ImageBasic ImageReadWrite Vector16 SampledBuffer"
     );
 }

@@ -37,7 +37,7 @@ pub struct Arguments {
     #[arg(short = 'S', conflicts_with = "emit")]
     assembly: bool,
 
-    /// spirv (the default), asm, report, llvm or legalized
+    /// spirv (default), asm, report, llvm or legalized
     #[arg(long, value_name = "FORM")]
     emit: Option<Emit>,
 

@@ -1,0 +1,96 @@
+//! The C interface of llspv. `include/llspv.h` documents it.
+//!
+//! Handles cross the boundary as boxes and references, and null as `None`.
+
+#![allow(unsafe_code, reason = "this crate is the boundary with C")]
+
+mod options;
+mod quiet;
+
+use std::ffi::{CString, c_char, c_void};
+use std::{ptr, slice};
+
+use llspv::{ErrorKind, Options, Output};
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+enum Status {
+    Success,
+    InvalidInput,
+    Unsupported,
+    Limit,
+    Internal,
+}
+
+/// `llspv_result`.
+struct Outcome {
+    status: Status,
+    output: Option<Output>,
+    message: CString,
+}
+
+impl Outcome {
+    fn of(result: Result<Output, llspv::Error>) -> Self {
+        let status = result.as_ref().err().map_or(Status::Success, |error| match error.kind() {
+            ErrorKind::InvalidInput => Status::InvalidInput,
+            ErrorKind::Unsupported => Status::Unsupported,
+            ErrorKind::Limit => Status::Limit,
+            _ => Status::Internal,
+        });
+        let message = match &result {
+            Ok(output) => output.warnings().iter().map(|it| format!("warning: {it}\n")).collect(),
+            Err(error) => format!("error: {error}\n"),
+        };
+        let message = CString::new(message.replace('\0', "\\0")).unwrap_or_default();
+        Self { status, output: result.ok(), message }
+    }
+
+    fn words(this: Option<&Self>) -> Option<&[u32]> {
+        Some(this?.output.as_ref()?.words())
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// # Safety
+/// `input` is null or points to `size` bytes.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn llspv_compile(
+    input: *const c_void,
+    size: usize,
+    options: Option<&Options>,
+) -> Box<Outcome> {
+    // SAFETY: the caller's promise.
+    let input =
+        if input.is_null() { &[] } else { unsafe { slice::from_raw_parts(input.cast(), size) } };
+    let result = quiet::quietly(|| llspv::compile(input, options.unwrap_or(&Options::new())));
+    Box::new(Outcome::of(result))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_result_status(result: Option<&Outcome>) -> Status {
+    result.map_or(Status::InvalidInput, |result| result.status)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_result_words(result: Option<&Outcome>) -> *const u32 {
+    Outcome::words(result).map_or(ptr::null(), <[u32]>::as_ptr)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_result_word_count(result: Option<&Outcome>) -> usize {
+    Outcome::words(result).map_or(0, <[u32]>::len)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_result_message(result: Option<&Outcome>) -> *const c_char {
+    result.map_or(c"", |result| &result.message).as_ptr()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_result_free(result: Option<Box<Outcome>>) {
+    drop(result);
+}

@@ -1,0 +1,97 @@
+//! `llspv_options`.
+
+use std::ffi::{CStr, c_char};
+use std::mem;
+use std::str::FromStr;
+
+use llspv::Options;
+
+/// A `const char *` from the caller, who promises that it is null or a C string.
+#[repr(transparent)]
+struct Text(*const c_char);
+
+impl Text {
+    fn parse<T: FromStr>(&self) -> Option<T> {
+        // SAFETY: only C makes a `Text`, and the header asks for a C string.
+        let text = (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) })?;
+        text.to_str().ok()?.parse().ok()
+    }
+}
+
+fn set<T>(
+    options: Option<&mut Options>,
+    value: Option<T>,
+    change: impl FnOnce(Options, T) -> Options,
+) -> bool {
+    let Some((options, value)) = options.zip(value) else { return false };
+    *options = change(mem::take(options), value);
+    true
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_new() -> Box<Options> {
+    Box::default()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_free(options: Option<Box<Options>>) {
+    drop(options);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_max_version(options: Option<&mut Options>, version: Text) -> bool {
+    set(options, version.parse(), Options::max_version)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_extension(
+    options: Option<&mut Options>,
+    name: Text,
+    allowed: bool,
+) -> bool {
+    if name.parse::<String>().is_some_and(|name| name == "all") {
+        return set(options, Some(allowed), Options::all_extensions);
+    }
+    set(options, name.parse(), |options, extension| options.extension(extension, allowed))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_environment(options: Option<&mut Options>, name: Text) -> bool {
+    set(options, name.parse(), Options::environment)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_triple(options: Option<&mut Options>, triple: Text) -> bool {
+    set(options, triple.parse::<String>(), Options::triple)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_contraction(options: Option<&mut Options>, mode: Text) -> bool {
+    set(options, mode.parse(), Options::contraction)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_strip(options: Option<&mut Options>, strip: bool) -> bool {
+    set(options, Some(strip), Options::strip)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_argument_type_strings(
+    options: Option<&mut Options>,
+    record: bool,
+) -> bool {
+    set(options, Some(record), Options::argument_type_strings)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_avoid_capability(options: Option<&mut Options>, name: Text) -> bool {
+    set(options, name.parse(), Options::avoid_capability)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_allow_unknown_intrinsics(
+    options: Option<&mut Options>,
+    prefix: Text,
+) -> bool {
+    set(options, prefix.parse::<String>(), Options::allow_unknown_intrinsics)
+}

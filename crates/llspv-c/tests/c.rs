@@ -1,0 +1,58 @@
+//! Installs the libraries, builds C programs against them through pkg-config, and runs those under
+//! Valgrind.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use llspv_testkit::process::Run;
+use llspv_testkit::{spirv, tools};
+
+fn build(prefix: &Path, source: &str, is_static: bool) -> Result<PathBuf> {
+    let flags = tools::system("pkg-config")?
+        .env("PKG_CONFIG_PATH", prefix.join("lib/pkgconfig"))
+        .args(["--cflags", "--libs", "llspv"])
+        .args(is_static.then_some("--static"))
+        .read()?;
+    let flags = if is_static { flags.replace("-lllspv", "-l:libllspv.a") } else { flags };
+    let program = prefix.join("program");
+    tools::system("cc")?
+        .args(["-std=c99", "-Wall", "-Wextra", "-Wconversion", "-Wpedantic", "-Werror", "-pthread"])
+        .args([source, "-o"])
+        .arg(&program)
+        .args(flags.split_whitespace())
+        .read()?;
+    Ok(program)
+}
+
+/// Any block that is left at the end fails, even one that is still reachable.
+fn leak_checked(program: &Path) -> Result<Command> {
+    let mut valgrind = tools::system("valgrind")?;
+    valgrind.args(["--quiet", "--error-exitcode=99", "--leak-check=full"]);
+    valgrind.args(["--show-leak-kinds=all", "--errors-for-leak-kinds=all"]).arg(program);
+    Ok(valgrind)
+}
+
+#[test]
+fn c_programs_compile_without_leaking_or_printing() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let prefix = folder.path();
+    Command::new(env!("CARGO")).args(["xtask", "install-c", "--debug"]).arg(prefix).read()?;
+
+    let example = build(prefix, "examples/compile.c", false)?;
+    let run = leak_checked(&example)?
+        .env("LD_LIBRARY_PATH", prefix.join("lib"))
+        .stdin(File::open("../../examples/saxpy.ll")?)
+        .output()?;
+    assert_eq!((run.status.code(), &*String::from_utf8_lossy(&run.stderr)), (Some(0), ""));
+    let module = prefix.join("saxpy.spv");
+    fs::write(&module, run.stdout)?;
+    spirv::validate(&module, &["--target-env".into(), "spv1.2".into()])?;
+
+    let interface = build(prefix, "tests/interface.c", true)?;
+    let run = leak_checked(&interface)?.arg(env!("CARGO_PKG_VERSION")).capture()?;
+    let printed = String::from_utf8([run.stdout, run.stderr].concat())?;
+    assert_eq!((run.status.code(), &*printed), (Some(0), ""));
+    Ok(())
+}

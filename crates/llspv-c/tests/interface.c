@@ -1,0 +1,89 @@
+/* Calls every function of the interface, also from several threads at once. Prints nothing. */
+
+#include <assert.h>
+#include <llspv.h>
+#include <pthread.h>
+#include <string.h>
+
+enum { THREADS = 4, STACK_BYTES = 2 << 20, OP_NAME = 5, OP_STRING = 7, OP_EXECUTION_MODE = 16 };
+
+#define TRIPLE "target triple = \"spir64\"\n"
+
+static const char KERNEL[] = TRIPLE "define spir_kernel void @k(ptr addrspace(4) %p) !kernel_arg_type !0 {\n"
+                                    "  call void @llvm.vendor.wait()\n"
+                                    "  ret void\n"
+                                    "}\n"
+                                    "declare void @llvm.vendor.wait()\n"
+                                    "!0 = !{!\"int*\"}\n";
+
+static bool has(const llspv_result *result, uint32_t opcode) {
+    const uint32_t *words = llspv_result_words(result);
+    for (size_t at = 5; at < llspv_result_word_count(result); at += words[at] >> 16) {
+        if ((words[at] & 0xffff) == opcode) return true;
+    }
+    return false;
+}
+
+static void fails(const char *ir, const llspv_options *options, llspv_status status, const char *text) {
+    llspv_result *result = llspv_compile(ir, ir ? strlen(ir) : 0, options);
+    assert(llspv_result_status(result) == status);
+    assert(strstr(llspv_result_message(result), text));
+    assert(!llspv_result_words(result) && llspv_result_word_count(result) == 0);
+    llspv_result_free(result);
+}
+
+static void *compile(void *options) {
+    return llspv_compile(KERNEL, strlen(KERNEL), options);
+}
+
+static void compile_on_threads(llspv_options *options, const llspv_result *expected) {
+    pthread_t threads[THREADS];
+    pthread_attr_t attributes;
+    assert(!pthread_attr_init(&attributes) && !pthread_attr_setstacksize(&attributes, STACK_BYTES));
+    for (int i = 0; i < THREADS; i++) assert(!pthread_create(&threads[i], &attributes, compile, options));
+    for (int i = 0; i < THREADS; i++) {
+        void *result;
+        size_t count = llspv_result_word_count(expected);
+        assert(!pthread_join(threads[i], &result) && llspv_result_word_count(result) == count);
+        assert(!memcmp(llspv_result_words(result), llspv_result_words(expected), count * sizeof(uint32_t)));
+        llspv_result_free(result);
+    }
+    pthread_attr_destroy(&attributes);
+}
+
+int main(int argc, char **argv) {
+    assert(argc == 2 && !strcmp(llspv_version(), argv[1]));
+    fails(NULL, NULL, LLSPV_INVALID_INPUT, "empty");
+    fails(TRIPLE "nonsense", NULL, LLSPV_INVALID_INPUT, "2:1: ");
+    fails(TRIPLE "@g = addrspace(1) global i100000 0", NULL, LLSPV_LIMIT, "4096");
+    fails(KERNEL, NULL, LLSPV_UNSUPPORTED, "llvm.vendor.wait");
+
+    llspv_options *options = llspv_options_new();
+    assert(!llspv_options_set_max_version(options, "2.0") && !llspv_options_set_max_version(options, NULL));
+    assert(!llspv_options_set_extension(options, "SPV_KHR_nothing", true));
+    assert(!llspv_options_set_strip(NULL, true));
+    assert(llspv_options_allow_unknown_intrinsics(options, "llvm.vendor."));
+    assert(llspv_options_set_extension(options, "all", true));
+    assert(llspv_options_set_extension(options, "SPV_KHR_linkonce_odr", false));
+    assert(llspv_options_avoid_capability(options, "Shader"));
+    llspv_result *result = compile(options);
+    assert(llspv_result_status(result) == LLSPV_SUCCESS && !*llspv_result_message(result));
+    assert(has(result, OP_NAME) && !has(result, OP_STRING) && has(result, OP_EXECUTION_MODE));
+    llspv_result_free(result);
+
+    assert(llspv_options_set_triple(options, "spirv64v1.4") && llspv_options_set_max_version(options, "1.3"));
+    assert(llspv_options_set_strip(options, true) && llspv_options_set_argument_type_strings(options, true));
+    assert(llspv_options_set_contraction(options, "fast"));
+    result = compile(options);
+    assert(llspv_result_words(result)[0] == 0x07230203 && llspv_result_words(result)[1] == 0x10300);
+    assert(!has(result, OP_NAME) && has(result, OP_STRING) && !has(result, OP_EXECUTION_MODE));
+    compile_on_threads(options, result);
+    llspv_result_free(result);
+
+    assert(llspv_options_set_environment(options, "opencl1.2"));
+    fails(KERNEL, options, LLSPV_UNSUPPORTED, "OpenCL 1.2");
+    llspv_options_free(options);
+    llspv_options_free(NULL);
+    llspv_result_free(NULL);
+    return 0;
+}

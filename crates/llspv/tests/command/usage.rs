@@ -1,0 +1,89 @@
+//! llspv's own flags.
+
+use std::fs::File;
+
+use llspv_testkit::spirv;
+
+use crate::{Folder, Printed, assert_has};
+
+#[test]
+fn the_output_is_named_after_the_input() {
+    let folder = Folder::new();
+    assert_eq!(folder.text("k.ll") + &folder.text("-S k.ll"), "");
+    assert_eq!(folder.names(), ["k.ll", "k.spv", "k.spvasm"]);
+    folder.validate("k.spv");
+    spirv::check_assembles_to(&folder.path("k.spvasm"), &folder.path("k.spv")).unwrap();
+}
+
+#[test]
+fn standard_input_goes_to_standard_output() {
+    let folder = Folder::new();
+    for arguments in ["-", "- -o -", "-o -"] {
+        let input = File::open(folder.path("k.ll")).unwrap();
+        assert_eq!(Printed::of(folder.llspv(arguments).stdin(input), 0).stdout, folder.expected());
+    }
+}
+
+#[test]
+fn the_bytes_depend_on_neither_the_run_nor_the_form_of_the_input() {
+    let folder = Folder::new();
+    folder.assemble("k.ll");
+    folder.write("-odd name", folder.read("k.bc"));
+    let odd = Printed::of(folder.llspv("-o - --").arg("-odd name"), 0).stdout;
+    for module in [folder.expected(), folder.bytes("k.bc -o -"), odd] {
+        assert_eq!(module, folder.expected());
+    }
+}
+
+#[test]
+fn strip_leaves_out_names() {
+    let folder = Folder::new();
+    assert_has(&folder.text("k.ll -S -o -"), &["OpName"]);
+    assert!(!folder.text("k.ll -S --strip -o -").contains("OpName"));
+}
+
+#[test]
+fn help_fits_a_screen_and_has_only_our_flags() {
+    let help = Folder::new().text("--help");
+    assert!(help.lines().count() < 24 && help.lines().all(|line| line.len() <= 80), "{help}");
+    assert_has(&help, &["--output", "--spirv-ext"]);
+    assert!(!help.contains("mtriple") && !help.contains("spirv-tools-dis"), "{help}");
+    llspv::Environment::all().for_each(|environment| assert_has(&help, &[environment.name()]));
+}
+
+#[test]
+fn bad_usage_exits_with_2_and_writes_nothing() {
+    let folder = Folder::new();
+    for (arguments, message) in [
+        ("", "no input"),
+        ("k.ll --stirp", "--strip"),
+        ("k.ll -o", "needs a value"),
+        ("k.ll --emit=elf", "elf"),
+        ("k.ll --json", "--emit=report"),
+        ("k.ll --target-env opencl9", "opencl1.2"),
+        ("k.ll --spirv-max-version=1.7", "1.0 to 1.6"),
+        ("k.ll --spirv-ext=SPV_KHR_fma", "+ or -"),
+        ("k.ll k.ll -o out", "--out-dir"),
+        ("k.ll - --out-dir out", "standard input"),
+        ("k.ll sub/k.bc --out-dir out", "both be written to out/k.spv"),
+        ("k.ll --emit=llvm --out-dir .", "would replace k.ll"),
+    ] {
+        assert_has(&folder.messages(arguments, 2), &[message]);
+    }
+    assert_eq!(folder.names(), ["k.ll"]);
+}
+
+#[test]
+fn bash_completes_flags() {
+    let folder = Folder::new();
+    folder.write("completions", folder.bytes("--completions bash"));
+    let line = "bash -c '. ./completions; COMP_WORDS=(llspv --tar); COMP_CWORD=1; \
+                _llspv llspv --tar llspv; echo ${COMPREPLY[@]}'";
+    assert_eq!(Printed::of(&mut folder.shell(line), 0).stdout, b"--target-env\n");
+    assert_has(&folder.text("--completions zsh"), &["#compdef llspv", "--out-dir"]);
+}
+
+#[test]
+fn the_manual_page_has_the_flags_and_the_exit_status() {
+    assert_has(&Folder::new().text("--man"), &[".TH llspv 1", r"\-\-out\-dir", "exit status"]);
+}

@@ -1,0 +1,81 @@
+//! The library, as a runtime calls it.
+
+use std::thread;
+
+use llspv::{ErrorKind, Options, SpirvVersion, Stage};
+
+const TRIPLE: &str = "target triple = \"spir64\"\n";
+
+fn compile(ir: &str) -> Result<llspv::Output, llspv::Error> {
+    llspv::compile(format!("{TRIPLE}{ir}").as_bytes(), &Options::new())
+}
+
+#[test]
+fn errors_have_kinds() {
+    for (ir, kind) in [
+        ("nonsense", ErrorKind::InvalidInput),
+        ("define i32 @f() {\n ret i64 0\n}", ErrorKind::InvalidInput),
+        ("@g = thread_local addrspace(1) global i32 0", ErrorKind::Unsupported),
+        ("@g = addrspace(1) global i100000 0", ErrorKind::Limit),
+    ] {
+        assert_eq!(compile(ir).unwrap_err().kind(), kind, "{ir}");
+    }
+}
+
+#[test]
+fn an_error_says_where_it_is() {
+    let error =
+        compile("define void @f() {\n  call void asm \"\", \"\"()\n  ret void\n}").unwrap_err();
+    let diagnostic = error.diagnostic();
+    assert_eq!(diagnostic.position().map(|it| (it.line, it.column)), Some((3, 3)));
+    assert_eq!(diagnostic.symbol(), Some("@f"));
+    assert_eq!(diagnostic.instruction(), Some("call void asm \"\", \"\"()"));
+    assert!(error.to_string().starts_with("3:3: inline assembly"), "{error}");
+}
+
+#[test]
+fn threads_share_options_and_agree() {
+    let options = Options::new().triple("spirv64v1.4-unknown-unknown");
+    let compile = || llspv::compile(include_bytes!("../examples/saxpy.ll"), &options).unwrap();
+    let outputs =
+        thread::scope(|scope| [(); 4].map(|()| scope.spawn(compile)).map(|it| it.join().unwrap()));
+    assert!(outputs.iter().all(|output| output.words() == outputs[0].words()));
+    assert_eq!(outputs[0].version(), SpirvVersion::V1_4);
+}
+
+/// Modules in which types, constants, expressions and calls each nest `depth` deep.
+fn nested(depth: usize) -> [String; 4] {
+    let wrap = |inner: &str, before: &str, after: &str| {
+        before.repeat(depth) + inner + &after.repeat(depth)
+    };
+    let (ty, value) = (0..depth).fold(("i32".to_owned(), "7".to_owned()), |(ty, value), _| {
+        (format!("[1 x {ty}]"), format!("[{ty} {value}]"))
+    });
+    let address = wrap("@g", "getelementptr (i8, ptr addrspace(1) ", ", i64 1)");
+    let calls = (0..depth * 4)
+        .map(|n| format!("define void @f{}() {{\n call void @f{n}()\n ret void\n}}\n", n + 1));
+    [
+        format!("@g = addrspace(1) global {} zeroinitializer", wrap("i32", "{ ", " }")),
+        format!("@g = addrspace(1) global {ty} {value}"),
+        format!(
+            "@g = addrspace(1) global i8 0\n@h = addrspace(1) global ptr addrspace(1) {address}"
+        ),
+        calls.chain(["declare void @f0()".into()]).collect(),
+    ]
+}
+
+#[test]
+fn two_megabytes_of_stack_are_enough() {
+    let work = || {
+        for ir in nested(250) {
+            let (ir, options) = (format!("{TRIPLE}{ir}"), Options::new());
+            llspv::compile(ir.as_bytes(), &options).unwrap().to_assembly();
+            llspv::report(ir.as_bytes(), &options).unwrap();
+            llspv::print_ir(ir.as_bytes(), &options, Stage::Legalized).unwrap();
+        }
+        for ir in &nested(1000)[..3] {
+            assert_eq!(compile(ir).unwrap_err().kind(), ErrorKind::Limit);
+        }
+    };
+    thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap();
+}

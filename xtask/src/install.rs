@@ -1,0 +1,33 @@
+//! Installs the C interface, which `cargo install` cannot.
+
+use std::env::{self, consts};
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use llspv_testkit::process::Run;
+
+pub fn run(prefix: &Path, debug: bool) -> Result<()> {
+    let release = (!debug).then_some("--release");
+    crate::cargo().args(["build", "--package", "llspv-c"]).args(release).show()?;
+    let built = env::current_exe()?.with_file_name(if debug { ".." } else { "../../release" });
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/llspv-c");
+    let shared = format!("{}llspv{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
+    for library in [&shared, "libllspv.a"] {
+        put(&prefix.join("lib").join(library), &fs::read(built.join(library))?)?;
+    }
+    put(&prefix.join("include/llspv.h"), &fs::read(source.join("include/llspv.h"))?)?;
+    let package = fs::read_to_string(source.join("llspv.pc.in"))?;
+    let package = package.replace("@VERSION@", env!("CARGO_PKG_VERSION"));
+    put(&prefix.join("lib/pkgconfig/llspv.pc"), package.as_bytes())
+}
+
+/// Makes a new file, because a running program may have the old one mapped.
+fn put(path: &Path, contents: &[u8]) -> Result<()> {
+    let fresh = path.with_extension("new");
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(&fresh, contents))
+        .and_then(|()| fs::rename(&fresh, path))
+        .with_context(|| format!("cannot install {}", path.display()))
+}
