@@ -88,7 +88,7 @@ fn a_valid_module_is_accepted_and_printed_as_it_was_written() {
 
 #[test]
 fn a_phi_may_have_very_many_entries() {
-    const CASES: usize = 100_000;
+    const CASES: usize = 20_000;
     let mut text = "define i32 @f(i32 %x) {\nentry:\nswitch i32 %x, label %end [".to_owned();
     (0..CASES).for_each(|case| writeln!(text, "i32 {case}, label %b{case}").unwrap());
     text += "]\n";

@@ -3,7 +3,7 @@
 use cranelift_entity::EntitySet;
 
 use super::flow::Flow;
-use super::operations::{Operands, RESULT};
+use super::operations::{Defined, Operands, RESULT};
 use super::types::{Class, Shapes, Want};
 use super::{Intrinsics, attributes, globals, require};
 use crate::{
@@ -17,7 +17,7 @@ pub(super) fn check(shapes: &Shapes, intrinsics: &Intrinsics) -> Result<()> {
         let Some(body) = &function.body else { continue };
         let Body { insts, values, edges, .. } = body;
         let mut checker = Checker {
-            operands: Operands { shapes, insts, values, edges },
+            operands: Operands { shapes, insts, values, edges, defined: Defined::default() },
             body,
             result: shapes.module.signature(func).0,
             intrinsics,
@@ -70,57 +70,64 @@ impl Checker<'_> {
 
     fn block(&mut self, block: Block) -> Result<(), Located> {
         let body = self.body;
-        let locate = |operands: &Operands, inst: Inst, fault| {
-            (Some(inst), operands.unless_foreign(fault, &body[inst].op, body[inst].ty))
-        };
         let last = body.terminator(block);
-        let start = Inst(last.0 + 1 - body.block_insts(block).len() as u32);
-        // Everything up to here has run before the block does.
-        let settled = if block == Block::ENTRY { start.0 } else { body.terminator(Block::ENTRY).0 };
-        let mut after_phis = start;
+        let start = last.0 + 1 - body.block_insts(block).len() as u32;
+        let settled = if block == Block::ENTRY { start } else { body.terminator(Block::ENTRY).0 };
+        self.operands.defined = Defined { settled, start, ..Defined::default() };
         for (phi, entries) in body.phis(block) {
-            self.phi(block, phi, entries).map_err(|fault| locate(&self.operands, phi, fault))?;
-            after_phis = Inst(phi.0 + 1);
+            self.phi(block, phi, entries).map_err(|fault| self.locate(phi, fault))?;
+            self.operands.defined.count += 1;
         }
-        for inst in (after_phis.0..=last.0).map(Inst) {
-            let checked = if inst == last { self.terminator(inst) } else { self.instruction(inst) };
-            checked.map_err(|fault| locate(&self.operands, inst, fault))?;
-            let mut dominated = true;
-            body.for_each_operand(inst, |operand| {
-                let Some(definition) = operand.inst() else { return };
-                if definition.0 >= settled && !(start..inst).contains(&definition) {
-                    dominated &= self.is_defined_elsewhere(definition, block, start..=last);
-                }
-            });
-            require(dominated, NOT_DOMINATED).map_err(|fault| (Some(inst), fault))?;
+        self.operands.defined.met_other.set(false);
+        let after_phis = start + self.operands.defined.count;
+        for instruction in &body.insts.values().as_slice()[after_phis as usize..last.0 as usize] {
+            self.instruction(instruction).map_err(|fault| self.locate(self.present(), fault))?;
+            self.finish_instruction(block)?;
         }
-        Ok(())
+        self.terminator(last).map_err(|fault| self.locate(last, fault))?;
+        self.finish_instruction(block)
     }
 
-    /// Whether an operand that does not come earlier in its own block may be used there.
-    #[inline(never)]
-    fn is_defined_elsewhere(
-        &mut self,
-        definition: Inst,
-        block: Block,
-        own: std::ops::RangeInclusive<Inst>,
-    ) -> bool {
-        if own.contains(&definition) {
-            !self.scratch.flow.is_reachable(self.body, block)
-        } else {
-            self.scratch.flow.reaches_end(self.body, definition, block)
-        }
+    /// The instruction that is being checked.
+    fn present(&self) -> Inst {
+        Inst(self.operands.defined.start + self.operands.defined.count)
+    }
+
+    #[cold]
+    fn locate(&self, inst: Inst, fault: Fault) -> Located {
+        let Instruction { ref op, ty } = self.body[inst];
+        (Some(inst), self.operands.unless_foreign(fault, op, ty))
     }
 
     #[inline]
-    fn instruction(&mut self, inst: Inst) -> Result<()> {
-        let Instruction { ref op, ty } = self.body[inst];
+    fn finish_instruction(&mut self, block: Block) -> Result<(), Located> {
+        if self.operands.defined.met_other.get() {
+            self.dominance(block).map_err(|fault| (Some(self.present()), fault))?;
+        }
+        self.operands.defined.count += 1;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn dominance(&mut self, block: Block) -> Result<()> {
+        let (inst, defined, mut dominated) = (self.present(), &self.operands.defined, true);
+        defined.met_other.set(false);
+        self.body.for_each_operand(inst, |operand| {
+            if let Some(definition) = operand.inst().filter(|&it| !defined.has(it)) {
+                dominated &= self.scratch.flow.reaches_start(self.body, definition, block);
+            }
+        });
+        require(dominated, NOT_DOMINATED)
+    }
+
+    #[inline]
+    fn instruction(&mut self, &Instruction { ref op, ty }: &Instruction) -> Result<()> {
         match *op {
             Op::Call { math, site, callee, args } => {
                 self.call(site, callee, &self.body[args], ty)?;
                 self.operands.math_of_result(math, ty)
             }
-            Op::Bundle { args, .. } => self.bundle(inst, &self.body[args]),
+            Op::Bundle { args, .. } => self.bundle(self.present(), &self.body[args]),
             _ => self.operands.check(op, ty),
         }
     }
@@ -168,7 +175,8 @@ impl Checker<'_> {
                 (given, None) => operands.want("a variadic argument", given, Want::DATA)?,
             }
         }
-        if variadic || self.scratch.attributed.insert(site) {
+        if variadic || !self.scratch.attributed.contains(site) {
+            self.scratch.attributed.insert(site);
             let types = args.iter().map(|&arg| operands.type_of(arg));
             attributes::check(operands, attributes, result, types)?;
         }

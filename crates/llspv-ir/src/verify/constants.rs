@@ -3,7 +3,7 @@
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use smallvec::SmallVec;
 
-use super::operations::Operands;
+use super::operations::{Defined, Operands};
 use super::types::{Class, Shapes, Want};
 use super::{locate, require};
 use crate::{
@@ -67,7 +67,13 @@ fn check_expr(shapes: &Shapes, expr: &Expr, ty: Type) -> Result<()> {
     let mut all_constant = true;
     expr.op.for_each_operand(&expr.pool, &[], |it| all_constant &= it.constant().is_some());
     require(all_constant, "a constant expression has an operand that is not constant")?;
-    let operands = Operands { shapes, insts: &PrimaryMap::new(), values: &expr.pool, edges: &[] };
+    let operands = Operands {
+        shapes,
+        insts: &PrimaryMap::new(),
+        values: &expr.pool,
+        edges: &[],
+        defined: Defined::default(),
+    };
     operands.check(&expr.op, ty).map_err(|fault| operands.unless_foreign(fault, &expr.op, ty))
 }
 

@@ -58,10 +58,11 @@ impl Flow {
             || !self.cfg.is_reachable(block)
     }
 
-    #[cold]
-    pub fn is_reachable(&mut self, body: &Body, block: Block) -> bool {
-        self.need_cfg(body);
-        self.cfg.is_reachable(block)
+    /// The same for the start of `block`.
+    #[inline]
+    pub fn reaches_start(&mut self, body: &Body, definition: Inst, block: Block) -> bool {
+        self.reaches_end(body, definition, block)
+            && (self.owners[definition.index()] != block || !self.cfg.is_reachable(block))
     }
 
     /// Requires one entry for each edge into `block`, and one value for each predecessor.

@@ -111,6 +111,7 @@ fn check_function(
 }
 
 /// The result, the parameters and the `...` of the type that a function has or is called as.
+#[inline]
 pub(super) fn signature<'m>(
     shapes: &Shapes<'m>,
     ty: Type,

@@ -14,7 +14,7 @@ const COMPARED: &Want =
     &Want(Class::INT.union(Class::POINTER).union(Class::HANDLE), "an integer or a pointer");
 
 impl Operands<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_memory(&self, op: &Op, ty: Type) -> Result<()> {
         match *op {
             Op::Alloca { allocated, count, .. } => {
@@ -65,14 +65,19 @@ impl Operands<'_> {
     }
 
     /// A load or a store, which cannot have the ordering `opposite`.
-    #[inline]
+    #[inline(always)]
     fn transfer(&self, pointer: Value, ty: Type, access: Access, opposite: Ordering) -> Result<()> {
         self.want("the address", self.type_of(pointer), Want::POINTER)?;
         self.want("the value", ty, Want::DATA)?;
-        if !access.is_atomic() {
-            return Ok(());
+        if access.is_atomic() {
+            self.atomic_transfer(ty, access.ordering, opposite)
+        } else {
+            Ok(())
         }
-        let ordering = access.ordering;
+    }
+
+    #[cold]
+    fn atomic_transfer(&self, ty: Type, ordering: Ordering, opposite: Ordering) -> Result<()> {
         check_ordering(ordering, ordering != opposite && ordering != Ordering::AcqRel)?;
         self.atomic_value(ty, MOVED)
     }

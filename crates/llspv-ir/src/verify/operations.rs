@@ -1,5 +1,6 @@
 //! The types of the operations that constant expressions share with instructions.
 
+use std::cell::Cell;
 use std::ops::Deref;
 
 use cranelift_entity::PrimaryMap;
@@ -12,17 +13,37 @@ use crate::{
 };
 
 /// What the operands of a body's instructions, or of one constant expression, refer to.
-#[derive(Clone, Copy)]
 pub(super) struct Operands<'a> {
     pub shapes: &'a Shapes<'a>,
     pub insts: &'a PrimaryMap<Inst, Instruction>,
     pub values: &'a [Value],
     pub edges: &'a [Edge],
+    pub defined: Defined,
+}
+
+/// The instructions that have plainly run before the one that is being checked. Every operand's
+/// type is looked up, so that lookup notes the others, which spares most a second visit.
+#[derive(Default)]
+pub(super) struct Defined {
+    /// Those before this one: the parameters, and from any other block the entry.
+    pub settled: u32,
+    /// And this many from the start of the present block.
+    pub start: u32,
+    pub count: u32,
+    pub met_other: Cell<bool>,
+}
+
+impl Defined {
+    #[inline]
+    pub fn has(&self, inst: Inst) -> bool {
+        inst.0.wrapping_sub(self.start) < self.count || inst.0 < self.settled
+    }
 }
 
 impl<'a> Deref for Operands<'a> {
     type Target = Shapes<'a>;
 
+    #[inline]
     fn deref(&self) -> &Shapes<'a> {
         self.shapes
     }
@@ -32,10 +53,15 @@ pub(super) const RESULT: &str = "the result";
 const WRAPS: Flags = Flags::NUW.union(Flags::NSW);
 
 impl Operands<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn type_of(&self, value: Value) -> Type {
         match value.kind() {
-            ValueKind::Inst(inst) => self.insts[inst].ty,
+            ValueKind::Inst(inst) => {
+                if !self.defined.has(inst) {
+                    self.defined.met_other.set(true);
+                }
+                self.insts[inst].ty
+            }
             ValueKind::Constant(constant) => self.module.constants[constant].ty,
         }
     }
@@ -51,7 +77,7 @@ impl Operands<'_> {
     }
 
     /// Checks an operation that neither calls nor has to do with blocks.
-    #[inline]
+    #[inline(always)]
     pub fn check(&self, op: &Op, ty: Type) -> Result<()> {
         match *op {
             Op::Binary { op, flags, math, lhs, rhs } => {
@@ -174,6 +200,7 @@ impl Operands<'_> {
         }
     }
 
+    #[inline]
     fn lane(&self, vector: Type, index: Value, element: Type) -> Result<()> {
         self.want("the first operand", vector, Want::VECTOR)?;
         self.want("the index", self.type_of(index), Want::INT)?;

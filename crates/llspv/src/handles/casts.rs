@@ -43,6 +43,7 @@ fn cast_operand(module: &Module, constant: Constant) -> Option<Constant> {
 }
 
 /// The type that an operand must have, where it may have been given another.
+#[inline]
 pub(super) fn expected_type(
     module: &Module,
     func: Func,

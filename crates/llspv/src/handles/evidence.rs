@@ -64,41 +64,54 @@ fn builtin_handles(name: &[u8]) -> &'static str {
     rows.filter_map(|row| row.split_once(':')).find(|row| names_it(row.0)).map_or("", |row| row.1)
 }
 
-fn letter_claim(module: &mut Module, letter: char) -> Option<Claim> {
+fn letter_claim(module: &mut Module, letter: u8) -> Option<Claim> {
     let (name, numbers): (_, &[u32]) = match letter {
-        'E' | 'e' => ("spirv.Event", &[]),
-        'D' | 'd' => ("spirv.DeviceEvent", &[]),
-        'Q' => ("spirv.Queue", &[]),
-        'S' => ("spirv.Sampler", &[]),
-        'I' => ("spirv.ReserveId", &[]),
-        'r' => ("spirv.Pipe", &[0]),
-        'w' => ("spirv.Pipe", &[1]),
-        'p' => ("spirv.Pipe", &[]),
-        'i' => ("spirv.Image", &[]),
-        'm' => ("spirv.SampledImage", &[]),
+        b'E' | b'e' => ("spirv.Event", &[]),
+        b'D' | b'd' => ("spirv.DeviceEvent", &[]),
+        b'Q' => ("spirv.Queue", &[]),
+        b'S' => ("spirv.Sampler", &[]),
+        b'I' => ("spirv.ReserveId", &[]),
+        b'r' => ("spirv.Pipe", &[0]),
+        b'w' => ("spirv.Pipe", &[1]),
+        b'p' => ("spirv.Pipe", &[]),
+        b'i' => ("spirv.Image", &[]),
+        b'm' => ("spirv.SampledImage", &[]),
         _ => return None,
     };
     let ty = spelling::named(module, name, numbers);
-    Some(if matches!(letter, 'e' | 'd') { Claim::AddressOf(ty) } else { Claim::Handle(ty) })
+    Some(if matches!(letter, b'e' | b'd') { Claim::AddressOf(ty) } else { Claim::Handle(ty) })
 }
 
 /// Whether some function's handles are not of a handle's type, or have a pointer's attributes.
 pub(super) fn is_any_misspelled(module: &mut Module) -> bool {
     module.functions.keys().any(|func| {
-        let function = &module.functions[func];
-        let (mut has_stand_in, types) = (false, &module.types);
-        for (place, ty) in types.parts(function.signature).enumerate() {
-            has_stand_in |= ty == Type::I32 || matches!(types[ty], TypeData::Pointer(_));
-            if spelling::is_handle(types, ty) && has_attributes(module, func, place) {
+        let mut has_stand_in = false;
+        for (place, ty) in module.types.parts(module.functions[func].signature).enumerate() {
+            if spelling::is_handle(&module.types, ty) && has_attributes(module, func, place) {
                 return true;
             }
+            has_stand_in |= is_open(module, place, ty);
         }
-        has_stand_in
-            && of_function(module, func).claims.iter().any(|&(place, claim)| {
-                let ty = type_at(module, func, place);
-                matches!(claim, Claim::Handle(_)) && !spelling::is_handle(&module.types, ty)
-            })
+        let is_handle = |claim: &(usize, Claim)| matches!(claim.1, Claim::Handle(_));
+        has_stand_in && of_function(module, func).claims.iter().any(is_handle)
     })
+}
+
+/// Whether evidence could change the type of a parameter or a result.
+fn is_open(module: &Module, place: usize, ty: Type) -> bool {
+    match module.types[ty] {
+        TypeData::Pointer(_) => true,
+        TypeData::Int(32) => place != RESULT,
+        TypeData::Target(_) => spelling::is_partial(module, ty),
+        _ => false,
+    }
+}
+
+/// The places from `first` on that evidence could change, each with how far on it is.
+fn open_places(module: &Module, func: Func, first: usize) -> SmallVec<[(usize, usize); 16]> {
+    let types = module.types.parts(module.functions[func].signature).enumerate().skip(first);
+    let open = types.filter(|&(place, ty)| is_open(module, place, ty));
+    open.map(|(place, _)| (place, place - first)).collect()
 }
 
 fn has_attributes(module: &Module, func: Func, place: usize) -> bool {
@@ -109,7 +122,7 @@ fn has_attributes(module: &Module, func: Func, place: usize) -> bool {
 
 fn type_at(module: &Module, func: Func, place: usize) -> Type {
     let (result, params) = module.signature(func);
-    place.checked_sub(1).map_or(result, |index| params.get(index).copied().unwrap_or(Type::VOID))
+    place.checked_sub(1).map_or(result, |index| params[index])
 }
 
 pub(super) fn of_function(module: &mut Module, func: Func) -> Evidence {
@@ -131,7 +144,11 @@ pub(super) fn of_function(module: &mut Module, func: Func) -> Evidence {
             evidence.add_mangled(module, func, demangled);
         }
         if is_declared {
-            evidence.add_builtin(module, demangled.map_or(&symbol, |demangled| demangled.name));
+            evidence.add_builtin(
+                module,
+                func,
+                demangled.map_or(&symbol, |demangled| demangled.name),
+            );
             evidence.is_generic = !evidence.claims.is_empty();
         }
     }
@@ -152,9 +169,11 @@ fn can_hold(module: &Module, func: Func, place: usize, claim: Claim) -> bool {
 }
 
 impl Evidence {
-    fn add_builtin(&mut self, module: &mut Module, name: &[u8]) {
+    fn add_builtin(&mut self, module: &mut Module, func: Func, name: &[u8]) {
         self.samples_image = name == b"__spirv_SampledImage";
-        for (place, letter) in builtin_handles(name).chars().enumerate() {
+        let letters = builtin_handles(name).as_bytes();
+        for (place, _) in open_places(module, func, RESULT) {
+            let Some(&letter) = letters.get(place) else { break };
             self.claims.extend(letter_claim(module, letter).map(|claim| (place, claim)));
         }
     }
@@ -167,8 +186,8 @@ impl Evidence {
         let most_hidden = usize::from(has_sret) + usize::from(demangled.scoped);
         let hidden = module.signature(func).1.len().checked_sub(params.len());
         let Some(hidden) = hidden.filter(|&hidden| hidden <= most_hidden) else { return };
-        for (index, &param) in params.iter().enumerate() {
-            self.claims.extend(mangled_claim(module, param).map(|it| (1 + hidden + index, it)));
+        for (place, index) in open_places(module, func, 1 + hidden) {
+            self.claims.extend(mangled_claim(module, params[index]).map(|it| (place, it)));
         }
     }
 
@@ -182,18 +201,15 @@ impl Evidence {
         ]
         .map(|kind| attachments.get(kind));
         let Some(types) = base_types.or(types) else { return };
-        for index in 0..module.signature(func).1.len().min(module.metadata.items(types).len()) {
-            let declared = type_at(module, func, 1 + index);
-            if spelling::is_handle(&module.types, declared)
-                && !spelling::is_partial(module, declared)
-            {
-                continue;
-            }
+        for (place, index) in open_places(module, func, 1) {
             let text = |list: Option<_>| list.and_then(|list| module.md_string(list, index));
+            let may_be_pipe = type_at(module, func, place) != Type::I32;
             let ty = match text(Some(types)).unwrap_or_default() {
-                _ if text(qualifiers).is_some_and(|it| it.ends_with(b"pipe")) => "pipe_t".into(),
+                _ if may_be_pipe && text(qualifiers).is_some_and(|it| it.ends_with(b"pipe")) => {
+                    "pipe_t".into()
+                }
                 [.., b'*'] => {
-                    self.claims.push((1 + index, Claim::Data));
+                    self.claims.push((place, Claim::Data));
                     continue;
                 }
                 name @ [.., b'_', b't'] => String::from_utf8_lossy(name).into_owned(),
@@ -208,7 +224,7 @@ impl Evidence {
             let handle = handle_type(module, &format!("opencl.{ty}")).and_then(|ty| {
                 access.map_or(Some(ty), |access| spelling::with_access(module, ty, access))
             });
-            self.claims.extend(handle.map(|ty| (1 + index, Claim::Handle(ty))));
+            self.claims.extend(handle.map(|ty| (place, Claim::Handle(ty))));
         }
     }
 }
