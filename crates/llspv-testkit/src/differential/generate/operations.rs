@@ -189,7 +189,9 @@ impl Generator {
 
     /// Interleaves two vectors, and then takes and replaces one half of the result.
     pub(super) fn subvectors(&mut self) {
-        let half = self.vector_type();
+        // `lli` misplaces lanes of odd widths.
+        let element = self.native_integer_type();
+        let half = self.vector_of(element);
         let whole = Type::vector(2 * half.lanes(), half.element().clone());
         let (short, long) = (half.mangled(), whole.mangled());
         let (first, second) = (self.value(&half), self.value(&half));
