@@ -14,6 +14,8 @@ pub const VECTOR_LANES: u32 = 4096;
 pub const TYPE_BYTES: u64 = 1 << 48;
 /// How deeply the types in a mangled name nest. Deeper ones are not understood.
 pub const MANGLING_DEPTH: u32 = 64;
+/// The longest MSVC encoding whose parameters are read, in bytes. That also bounds their depth.
+pub const MSVC_NAME_BYTES: usize = 200;
 /// How many instructions the passes may make for a module, beyond [`EXPANSION_FACTOR`].
 pub const EXPANSION: usize = 1 << 20;
 /// How many instructions a pass may make for each one that it reads.

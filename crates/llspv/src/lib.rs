@@ -37,6 +37,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use llspv_ir::{Fault, FaultKind, Module};
 
+pub use builtins::{
+    BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names, builtin_overloads,
+};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Position};
 pub use environment::Environment;
 pub use options::{
@@ -53,7 +56,7 @@ pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
         let platform = lower(&mut module, options)?;
         let builtins = builtins::resolve(&mut module, &mut warnings)?;
         let slots = pointers::infer(&mut module, &builtins, &platform.target)?;
-        let module = emit::emit(&mut module, &builtins, &slots, &platform, options)?;
+        let module = emit::emit(&mut module, &builtins, &slots, &platform, options, &mut warnings)?;
         Ok(Output { module, warnings: Diagnostic::all(warnings, input) })
     })
 }

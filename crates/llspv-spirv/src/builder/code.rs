@@ -15,7 +15,7 @@ pub enum FunctionKind {
 
 /// A word of the open function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Position(usize);
+pub struct Position(pub(super) usize);
 
 impl Position {
     /// The word `words` after this one. In a phi, the first value is at offset 3.

@@ -5,6 +5,7 @@ mod code;
 mod operands;
 mod registry;
 mod requirements;
+mod stated;
 mod types;
 
 use std::num::NonZeroU32;
@@ -80,6 +81,7 @@ pub struct Builder {
     sections: [Vec<u32>; Section::Definitions as usize + 1],
     requirements: Requirements,
     registry: Registry,
+    stated: stated::Stated,
     /// The instructions of the open functions, and their variables.
     code: Vec<u32>,
     locals: Vec<u32>,
@@ -95,6 +97,7 @@ impl Builder {
             sections: Default::default(),
             requirements: Requirements::new(target),
             registry: Registry::default(),
+            stated: stated::Stated::default(),
             code: Vec::new(),
             locals: Vec::new(),
             open_functions: Vec::new(),
@@ -180,6 +183,7 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Result<Module, Error> {
+        self.merge_stated();
         let needs = self.requirements.settle();
         for (missing, op) in [
             (self.sections[Section::MemoryModel as usize].is_empty(), Op::MemoryModel),

@@ -41,6 +41,10 @@ impl Scalar {
         Some(Self::ALL[position(Self::NAMES, name.as_bytes())?])
     }
 
+    pub fn name(self) -> &'static str {
+        name_of(Self::NAMES, &Self::ALL, self)
+    }
+
     pub fn ty(self) -> Type {
         match (self.kind, self.bits) {
             (Kind::Float, 16) => Type::HALF,
@@ -56,6 +60,10 @@ impl Scalar {
 
 fn position(names: &str, name: &[u8]) -> Option<usize> {
     names.as_bytes().split(|&byte| byte == b' ').position(|candidate| candidate == name)
+}
+
+fn name_of<T: PartialEq>(names: &'static str, all: &[T], item: T) -> &'static str {
+    names.split(' ').zip(all).find(|row| *row.1 == item).map_or("", |row| row.0)
 }
 
 /// One of OpenCL C's image types, without its access.
@@ -94,6 +102,15 @@ impl ImageKind {
     };
     const NAMES: &str = "1d 1d_array 1d_buffer 2d 2d_depth 2d_msaa 2d_msaa_depth 2d_array \
                          2d_array_depth 2d_array_msaa 2d_array_msaa_depth 3d";
+
+    /// What comes between `image` and `_t`.
+    pub fn name(self) -> &'static str {
+        name_of(Self::NAMES, &Self::ALL, self)
+    }
+
+    pub fn has_levels(self) -> bool {
+        !self.multisampled && self.dim != Dim::Buffer
+    }
 
     /// How many dimensions a layer has.
     pub fn dimensions(self) -> u32 {
@@ -140,6 +157,12 @@ impl Subset {
     /// Keeps the items that fit, and says whether there are any.
     pub fn retain<T: Copy>(&mut self, all: &[T], fits: impl Fn(T) -> bool) -> bool {
         self.intersect(Self::of(all, fits))
+    }
+
+    /// All its items, or else only the first.
+    fn items<T: Copy>(self, all: &[T], whole: bool) -> impl Iterator<Item = T> {
+        let items = all.iter().enumerate().filter(move |(index, _)| self.0 >> index & 1 != 0);
+        items.map(|(_, &item)| item).take(if whole { all.len() } else { 1 })
     }
 
     fn first<T: Copy>(self, all: &[T]) -> T {
@@ -218,7 +241,7 @@ impl Family {
                 "arrayed" => only(|kind| kind.arrayed),
                 "msaa" => only(|kind| kind.multisampled),
                 "single" => only(|kind| !kind.multisampled),
-                "mipmapped" => only(|kind| !kind.multisampled && kind.dim != Dim::Buffer),
+                "mipmapped" => only(ImageKind::has_levels),
                 _ => match (word.parse::<u32>(), position(ACCESSES, word.as_bytes())) {
                     (Ok(count), _) => lanes.0 |= Subset::of(&LANES, |lanes| lanes == count).0,
                     (_, Some(access)) => accesses.0 |= 1 << access,
@@ -231,6 +254,22 @@ impl Family {
             lanes: [lanes.or_everything(); 2],
             images: Images { kinds, accesses: accesses.or_everything() },
         }
+    }
+
+    /// Each member with its image's access. Only the variables that are asked for vary.
+    pub fn members(self, scalars: bool, lanes: [bool; 2], images: bool) -> Vec<(Binding, usize)> {
+        let mut members = Vec::new();
+        for image in self.images.kinds.items(&ImageKind::ALL, images) {
+            for access in self.images.accesses.items(&[0, 1, 2], images) {
+                for scalar in self.scalars.items(&Scalar::ALL, scalars) {
+                    for n in self.lanes[0].items(&LANES, lanes[0]) {
+                        let member = |m| (Binding { scalar, lanes: [n, m], image }, access);
+                        members.extend(self.lanes[1].items(&LANES, lanes[1]).map(member));
+                    }
+                }
+            }
+        }
+        members
     }
 
     /// The first member: once a declaration is matched, the only one that matters.

@@ -4,6 +4,7 @@
 //! signatures of its rows, and becomes a [`Builtin`], which is all that its calls need.
 
 mod blocks;
+mod catalog;
 mod convention;
 mod declaration;
 mod family;
@@ -16,6 +17,9 @@ mod table;
 use llspv_ir::{Fault, Func, Module, Result, SecondaryMap, Type};
 use smallvec::SmallVec;
 
+pub use self::catalog::{
+    BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names, builtin_overloads,
+};
 pub use self::convention::load_variables;
 use self::family::Binding;
 use self::lower::Lowering;
@@ -50,6 +54,7 @@ struct Overload {
 
 /// Finds the builtins, and rewrites blocks so that nothing takes a function's address.
 pub fn resolve(module: &mut Module, warnings: &mut Vec<Fault>) -> Result<Builtins> {
+    convention::localize_sampled_images(module)?;
     let mut builtins = Builtins::default();
     for func in module.functions.keys() {
         if module.functions[func].body.is_none()

@@ -67,6 +67,7 @@ impl Emitter<'_> {
         }
         let kind = if is_defined { FunctionKind::Definition } else { FunctionKind::Declaration };
         let params = self.begin_function(func, id, kind);
+        self.decorate_function(func, id, &params)?;
         self.writer.check()?;
         self.writer.uses.begin_function();
         let function = &mut self.writer.module.functions[func];
@@ -226,7 +227,10 @@ impl Emitter<'_> {
         let result = match op {
             ir::Op::Phi { .. } => Some(self.phi(inst, ty)),
             ir::Op::Alloca { allocated, count, align } => {
-                Some(self.alloca(allocated, count, align, ty)?)
+                match self.specialized_alloca(code, inst)? {
+                    None => Some(self.alloca(allocated, count, align, ty)?),
+                    specialized => specialized,
+                }
             }
             ir::Op::Load { pointer, access } => Some(self.load(code, inst, pointer, access)?),
             ir::Op::Store { value, pointer, access } => {
@@ -260,6 +264,9 @@ impl Emitter<'_> {
             _ => Some(self.writer.operation(op, ty, &body.values)),
         };
         if let Some(result) = result {
+            if !notes.attachments.is_empty() {
+                self.decorate_result(code, inst, start, result)?;
+            }
             // An operation that wrote nothing passes on another's value, and must not rename it.
             if self.writer.spirv.position() != start || matches!(op, ir::Op::Alloca { .. }) {
                 self.writer.name(result.id, notes.name(origin));

@@ -15,7 +15,7 @@ impl Emitter<'_> {
         for &kernel in kernels {
             self.writer.spirv.set_origin(origin_of(kernel, None));
             let id = if self.writer.uses.is_called(kernel) {
-                self.wrapper(kernel)
+                self.wrapper(kernel)?
             } else {
                 self.writer.function(kernel)
             };
@@ -24,10 +24,11 @@ impl Emitter<'_> {
             if self.options.argument_type_strings {
                 self.argument_type_strings(kernel);
             }
-            ids.push(id);
+            ids.push((kernel, id));
         }
+        self.state_execution_modes(&ids)?;
         let lists_all_globals = self.writer.spirv.version() >= Version::V1_4;
-        for (&kernel, id) in kernels.iter().zip(ids) {
+        for (kernel, id) in ids {
             let mut interface: Vec<Id> = self.writer.uses.builtins_of(kernel).collect();
             if lists_all_globals {
                 interface.extend(self.writer.globals_reached_from(kernel));
@@ -43,9 +44,13 @@ impl Emitter<'_> {
     }
 
     /// No entry point may be called, so a kernel that is gets a wrapper to be its entry point.
-    fn wrapper(&mut self, kernel: Func) -> Id {
+    fn wrapper(&mut self, kernel: Func) -> Result<Id> {
         let (id, label) = (self.writer.spirv.id(), self.writer.spirv.id());
         let params = self.begin_function(kernel, id, FunctionKind::Definition);
+        // The kernel itself has had the warnings.
+        let warned = self.warnings.len();
+        self.decorate_function(kernel, id, &params)?;
+        self.warnings.truncate(warned);
         let notes = self.writer.module.functions[kernel].notes.clone();
         self.name_parameters(kernel, &notes, &params);
         self.writer.spirv.op(Op::Label, label);
@@ -53,7 +58,7 @@ impl Emitter<'_> {
         self.call_function(kernel, &args);
         self.writer.spirv.op(Op::Return, ());
         self.writer.spirv.end_function();
-        id
+        Ok(id)
     }
 
     /// Strings such as `kernel_arg_type.k.float*,int,`, from which drivers answer `clGetKernelArgInfo`.

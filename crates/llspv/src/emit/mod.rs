@@ -3,6 +3,7 @@
 //! Kernels and exported symbols are written in the order of the input, and everything else when it
 //! is first used, so what nothing uses is left out.
 
+mod annotations;
 mod calls;
 mod environment;
 mod function;
@@ -11,8 +12,11 @@ mod kernels;
 mod loops;
 mod memory;
 mod signature;
+mod specialized;
 
-use llspv_ir::{EntityRef, Func, Inst, Intrinsic, Module, Result, SecondaryMap, Site, Symbol};
+use llspv_ir::{
+    EntityRef, Fault, Func, Inst, Intrinsic, Module, Result, SecondaryMap, Site, Symbol,
+};
 use llspv_spirv::{self as spirv, Builder, Capability, Id, MemoryModel, Origin, SourceLanguage};
 
 use crate::Options;
@@ -26,10 +30,13 @@ pub(crate) fn emit(
     slots: &Slots,
     platform: &Platform,
     options: &Options,
+    warnings: &mut Vec<Fault>,
 ) -> Result<spirv::Module> {
+    let earlier = warnings.len();
     let mut write = |target: spirv::Target| {
+        warnings.truncate(earlier);
         let writer = Writer::new(module, slots, Builder::new(target), platform.size_type);
-        Emitter::new(writer, builtins, platform, options).module()
+        Emitter::new(writer, builtins, platform, options, warnings).module()
     };
     let written = write(platform.target.clone())?;
     if !written.declined_hints_fit {
@@ -44,6 +51,7 @@ struct Emitter<'a> {
     builtins: &'a Builtins,
     platform: &'a Platform,
     options: &'a Options,
+    warnings: &'a mut Vec<Fault>,
     intrinsics: SecondaryMap<Func, Option<Intrinsic>>,
     /// The `OpString` of each source file.
     files: SecondaryMap<Symbol, Option<Id>>,
@@ -56,6 +64,7 @@ impl<'a> Emitter<'a> {
         builtins: &'a Builtins,
         platform: &'a Platform,
         options: &'a Options,
+        warnings: &'a mut Vec<Fault>,
     ) -> Self {
         writer.strip = options.strip;
         let mut intrinsics = SecondaryMap::new();
@@ -63,12 +72,13 @@ impl<'a> Emitter<'a> {
             intrinsics[func] = writer.module.intrinsic(func);
         }
         let (files, scratch) = Default::default();
-        Self { writer, builtins, platform, options, intrinsics, files, scratch }
+        Self { writer, builtins, platform, options, warnings, intrinsics, files, scratch }
     }
 
     fn module(mut self) -> Result<spirv::Module> {
         self.writer.spirv.memory_model(self.platform.addressing, MemoryModel::OpenCL);
         self.source_language();
+        self.annotate_module()?;
         for global in self.writer.module.globals.keys() {
             let data = &self.writer.module.globals[global];
             if data.initializer.is_some() && !data.linkage.is_discardable() {
@@ -96,6 +106,7 @@ impl<'a> Emitter<'a> {
             self.writer.spirv.require(Capability::Linkage);
         }
         self.check_kernels(&kernels)?;
+        self.decorate_globals()?;
         self.entry_points(&kernels)?;
         self.writer.spirv.finish().map_err(|error| builder_fault(&error).at(site_of(error.origin)))
     }

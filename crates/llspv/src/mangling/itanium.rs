@@ -23,10 +23,9 @@ fn parse(encoding: &[u8], private_is_unwritten: bool) -> Option<Demangled<'_>> {
     let scoped = matches!(parser.rest.first()?, b'N' | b'S');
     let Name { name, templated, has_result } = parser.name()?;
     let Base::Named(name) = name.base else { return None };
-    if parser.rest.is_empty() {
-        return None;
-    }
-    Some(Demangled { name, scoped, templated, params: parser.function_params(has_result) })
+    // Some front ends write no parameters at all.
+    let params = if parser.rest.is_empty() { None } else { parser.function_params(has_result) };
+    Some(Demangled { name, scoped, templated, params })
 }
 
 struct Parser<'a> {

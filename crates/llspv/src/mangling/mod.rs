@@ -2,6 +2,7 @@
 //! which unlike the IR's have signedness and pointees.
 
 mod itanium;
+mod msvc;
 
 use llspv_ir::{AddressSpace, FloatKind};
 use smallvec::SmallVec;
@@ -83,9 +84,13 @@ impl<'a> SourceType<'a> {
     }
 }
 
-/// `None` if the symbol is not the mangled name of a function.
+/// `None` if the symbol is not a mangled name.
 pub fn demangle(symbol: &[u8]) -> Option<Demangled<'_>> {
-    itanium::demangle(symbol.strip_prefix(b"_Z")?)
+    match symbol {
+        [b'_', b'Z', encoding @ ..] => itanium::demangle(encoding),
+        [b'?', ..] => msvc::demangle(symbol),
+        _ => None,
+    }
 }
 
 #[cfg(test)]

@@ -45,7 +45,7 @@ impl Writer<'_> {
     }
 
     /// The initializer that a global has in SPIR-V.
-    pub(super) fn initializer(&self, global: Global) -> Option<Constant> {
+    pub fn initializer(&self, global: Global) -> Option<Constant> {
         let global = &self.module.globals[global];
         let is_needed = |&constant: &Constant| {
             global.space == space::CONSTANT || !self.module.constants.is_undefined(constant)

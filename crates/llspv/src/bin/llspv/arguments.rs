@@ -27,7 +27,7 @@ pub struct Arguments {
 
     /// Write here, or - for standard output [INPUT.spv]
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
 
     /// Write each input's result into this folder
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, conflicts_with = "output")]
@@ -60,6 +60,14 @@ pub struct Arguments {
     /// Allow extensions: +all or -all,+SPV_KHR_fma,...
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
     spirv_ext: Vec<Switch>,
+
+    /// List the builtins, or one builtin's overloads
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["inputs", "builtin_header"])]
+    pub builtins: Option<Option<String>>,
+
+    /// Print a header that declares __spirv_* builtins
+    #[arg(long, conflicts_with = "inputs")]
+    pub builtin_header: bool,
 
     /// Print completions for bash, zsh, fish and others
     #[arg(long, value_name = "SHELL")]

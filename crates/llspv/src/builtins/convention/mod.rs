@@ -4,12 +4,14 @@
 //! types. The name adds only what the IR lacks: what pointers point to, and the sign of a texel.
 
 pub mod names;
+mod sampled;
 mod variables;
 
 use llspv_ir::{Fault, Func, Module, PointeeRole, Site, TargetType, Type, TypeData, Types};
 use llspv_spirv::Op;
 use smallvec::SmallVec;
 
+pub use self::sampled::localize_sampled_images;
 pub use self::variables::{load_variables, warn_of_unknown_variables};
 use super::Overload;
 use super::declaration::Declaration;

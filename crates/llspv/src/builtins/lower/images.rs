@@ -111,7 +111,7 @@ impl Lowerer<'_, '_> {
         let lanes = kind.dimensions() + u32::from(kind.arrayed);
         let types = &mut self.writer.module.types;
         let ty = if lanes == 1 { Type::I32 } else { types.vector(Type::I32, lanes) };
-        let sizes = if kind.multisampled || kind.dim == Dim::Buffer {
+        let sizes = if !kind.has_levels() {
             self.writer.value(Op::ImageQuerySize, ty, image)
         } else {
             self.with_constant(Op::ImageQuerySizeLod, ty, image, 0)

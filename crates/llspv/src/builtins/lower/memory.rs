@@ -17,13 +17,8 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn store_half(&mut self, aligned: bool) -> Typed {
-        let [plain, rounded] = match (self.overload.binding.lanes[0], aligned) {
-            (1, _) => [OpenClStd::vstore_half, OpenClStd::vstore_half_r],
-            (_, false) => [OpenClStd::vstore_halfn, OpenClStd::vstore_halfn_r],
-            (_, true) => [OpenClStd::vstorea_halfn, OpenClStd::vstorea_halfn_r],
-        };
         let (operands, rounding) = (self.ids(0..3), self.overload.suffixes.rounding);
-        let instruction = if rounding.is_some() { rounded } else { plain };
+        let instruction = half_store(self.overload.binding.lanes[0], aligned, rounding.is_some());
         self.writer.opencl(instruction, Type::VOID, (operands, rounding))
     }
 
@@ -73,4 +68,13 @@ impl Lowerer<'_, '_> {
         }
         self.writer.opencl(OpenClStd::printf, self.result, operands)
     }
+}
+
+pub fn half_store(lanes: u32, aligned: bool, rounded: bool) -> OpenClStd {
+    let instructions = match (lanes, aligned) {
+        (1, _) => [OpenClStd::vstore_half, OpenClStd::vstore_half_r],
+        (_, false) => [OpenClStd::vstore_halfn, OpenClStd::vstore_halfn_r],
+        (_, true) => [OpenClStd::vstorea_halfn, OpenClStd::vstorea_halfn_r],
+    };
+    instructions[usize::from(rounded)]
 }

@@ -14,6 +14,8 @@ use llspv_spirv::{BuiltIn, GroupOperation, Id, MemorySemantics, Op, OpenClStd, O
 use smallvec::SmallVec;
 
 pub use self::images::Extent;
+pub use self::memory::half_store;
+pub use self::numbers::conversion;
 use super::signature::Element;
 use super::{Builtin, Overload};
 use crate::writer::{Call, Typed, Writer};

@@ -5,6 +5,7 @@ use llspv_spirv::{Capability, Decoration, Op, OpenClStd, PackedVectorFormat};
 
 use super::{Ids, Lowerer};
 use crate::builtins::family::Kind::{Float, Signed, Unsigned};
+use crate::builtins::family::Scalar;
 use crate::builtins::signature::Element;
 use crate::writer::Typed;
 
@@ -25,21 +26,8 @@ impl Lowerer<'_, '_> {
         };
         let (from, suffixes) = (self.overload.binding.scalar, self.overload.suffixes);
         let value = self.arg(0);
-        let always_fits = to.bits > from.bits || to == from;
-        let (op, needs_saturation) = match (from.kind, to.kind) {
-            (Float, Float) if to == from => return value,
-            (Float, Float) => (Op::FConvert, false),
-            (Float, Signed) => (Op::ConvertFToS, true),
-            (Float, Unsigned) => (Op::ConvertFToU, true),
-            (Signed, Float) => (Op::ConvertSToF, false),
-            (Unsigned, Float) => (Op::ConvertUToF, false),
-            (Signed, Unsigned) if suffixes.saturated => (Op::SatConvertSToU, false),
-            _ if always_fits || !suffixes.saturated => {
-                return self.writer.resize(value, self.result, from.kind == Signed);
-            }
-            (Unsigned, Signed) => (Op::SatConvertUToS, false),
-            (Signed, _) => (Op::SConvert, true),
-            (Unsigned, _) => (Op::UConvert, true),
+        let Some((op, needs_saturation)) = conversion(from, to, suffixes.saturated) else {
+            return value;
         };
         let converted = self.emit(op, value.id);
         if needs_saturation && suffixes.saturated {
@@ -72,4 +60,22 @@ impl Lowerer<'_, '_> {
         });
         self.emit(op, (operands, packed.then_some(PackedVectorFormat::PackedVectorFormat4x8Bit)))
     }
+}
+
+/// The instruction, if one is needed, and whether it saturates only when it is decorated.
+pub fn conversion(from: Scalar, to: Scalar, saturated: bool) -> Option<(Op, bool)> {
+    let resize = if from.kind == Signed { Op::SConvert } else { Op::UConvert };
+    Some(match (from.kind, to.kind) {
+        _ if to == from => return None,
+        (Float, Float) => (Op::FConvert, false),
+        (Float, Signed) => (Op::ConvertFToS, true),
+        (Float, Unsigned) => (Op::ConvertFToU, true),
+        (Signed, Float) => (Op::ConvertSToF, false),
+        (Unsigned, Float) => (Op::ConvertUToF, false),
+        (Signed, Unsigned) if saturated => (Op::SatConvertSToU, false),
+        _ if !saturated && to.bits == from.bits => return None,
+        _ if !saturated || to.bits > from.bits => (resize, false),
+        (Unsigned, Signed) => (Op::SatConvertUToS, false),
+        _ => (resize, true),
+    })
 }

@@ -2,8 +2,8 @@
 
 use llspv_ir::{Fault, Result, Type, TypeData};
 use llspv_spirv::{
-    Capability, Class, Enumerant, GroupOperation, ImageOperands, Kind, MemorySemantics, Op, Scope,
-    Version,
+    Capability, Class, Enumerant, GroupOperation, ImageOperands, Kind, MemorySemantics, Op,
+    OpenClStd, Scope, Version,
 };
 
 use super::Lowerer;
@@ -46,6 +46,7 @@ impl Lowerer<'_, '_> {
                 }
             }
             Op::Bitcast => return self.bitcast(value(args, 0)).map(Some),
+            Op::UMulExtended | Op::SMulExtended => return Ok(Some(self.wide_product(op, args))),
             Op::BuildNDRange => return self.build_range(args).map(Some),
             Op::Select => args[0] = Argument::Value(self.writer.splat(value(args, 0), self.result)),
             Op::PtrCastToGeneric | Op::GenericCastToPtr | Op::GenericCastToPtrExplicit => {
@@ -98,6 +99,15 @@ impl Lowerer<'_, '_> {
                 .to_owned()
         })?;
         Ok(self.emit(Op::Bitcast, source.id))
+    }
+
+    /// Intel's runtime has no implementation of the instruction itself.
+    fn wide_product(&mut self, op: Op, args: &[Argument]) -> Typed {
+        let (ty, factors) = (value(args, 0).ty, [0, 1].map(|index| value(args, index).id));
+        let high = if op == Op::SMulExtended { OpenClStd::s_mul_hi } else { OpenClStd::u_mul_hi };
+        let halves =
+            [self.writer.value(Op::IMul, ty, factors), self.writer.opencl(high, ty, factors)];
+        self.emit(Op::CompositeConstruct, halves.map(|half| half.id))
     }
 
     fn build_range(&mut self, args: &[Argument]) -> Result<Typed> {
@@ -253,13 +263,12 @@ impl Lowerer<'_, '_> {
     fn image_operand_rules(&mut self, op: Op, mask: ImageOperands, ids: &[Argument]) -> Result<()> {
         use ImageOperands as I;
         let (kind, is_sampled) = (self.overload.binding.image, op == Op::ImageSampleExplicitLod);
-        let has_levels = !kind.multisampled && kind.dim != llspv_spirv::Dim::Buffer;
         let place = I(mask.0 & !(I::SignExtend | I::ZeroExtend | I::Nontemporal).0);
         let (element, lanes) = match place {
             I::None if !is_sampled && !kind.multisampled => return Ok(()),
             I::Sample if kind.multisampled => (Type::I32, 1),
             I::Lod if is_sampled => (Type::FLOAT, 1),
-            I::Lod if has_levels => (Type::I32, 1),
+            I::Lod if kind.has_levels() => (Type::I32, 1),
             I::Grad if is_sampled => (Type::FLOAT, kind.dimensions()),
             _ => {
                 let place = Enumerant::from(place);

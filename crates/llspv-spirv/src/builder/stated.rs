@@ -1,0 +1,89 @@
+//! Decorations and execution modes that the input states. Each takes the place of any of its kind
+//! that the compiler derives for the same id, since none may be given twice.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Builder, Operand, Section, encode};
+use crate::{Decoration, Enumerant, ExecutionMode, Id, Kind, Op};
+
+#[derive(Default)]
+pub(super) struct Stated {
+    words: Vec<u32>,
+    by_key: FxHashMap<Vec<u32>, Range<usize>>,
+}
+
+/// What makes two annotations the same one: the opcode, the id, the kind, and for kinds that may
+/// be repeated whatever tells the repetitions apart.
+fn key(instruction: &[u32]) -> Vec<u32> {
+    use {Decoration as D, ExecutionMode as M};
+    let (op, operands) = (Op(instruction[0] & 0xffff), &instruction[1..]);
+    let length = match (op, D(operands[1]), M(operands[1])) {
+        (Op::Decorate, D::UserSemantic, _) => operands.len(),
+        (
+            Op::Decorate,
+            D::FuncParamAttr | D::CacheControlLoadINTEL | D::CacheControlStoreINTEL,
+            _,
+        )
+        | (
+            Op::ExecutionMode,
+            _,
+            M::DenormPreserve
+            | M::DenormFlushToZero
+            | M::SignedZeroInfNanPreserve
+            | M::RoundingModeRTE
+            | M::RoundingModeRTZ
+            | M::RoundingModeRTPINTEL
+            | M::RoundingModeRTNINTEL
+            | M::FloatingPointModeALTINTEL
+            | M::FloatingPointModeIEEEINTEL,
+        ) => 3,
+        _ => 2,
+    };
+    [&[op.0], &operands[..length]].concat()
+}
+
+fn instructions(mut words: &[u32]) -> impl Iterator<Item = &[u32]> {
+    std::iter::from_fn(move || words.split_off(..*words.first()? as usize >> 16))
+}
+
+impl Builder {
+    /// Gives `id` a decoration or an execution mode. Returns `false`, and does nothing, if it has
+    /// been stated before with other operands.
+    pub fn state(&mut self, id: Id, what: Enumerant, operands: &[Operand<'_>]) -> bool {
+        let op = if what.kind == Kind::Decoration { Op::Decorate } else { Op::ExecutionMode };
+        let Stated { words, by_key } = &mut self.stated;
+        let start = words.len();
+        encode(words, &mut self.requirements, op, (id, what, operands));
+        let first = by_key.entry(key(&words[start..])).or_insert(start..words.len()).clone();
+        let agrees = words[first.clone()] == words[start..];
+        if first.start != start {
+            words.truncate(start);
+        }
+        agrees
+    }
+
+    pub(super) fn merge_stated(&mut self) {
+        let Stated { words, by_key } = std::mem::take(&mut self.stated);
+        if words.is_empty() || self.failed() {
+            return;
+        }
+        for (section, op) in
+            [(Section::ExecutionModes, Op::ExecutionMode), (Section::Decorations, Op::Decorate)]
+        {
+            let section = &mut self.sections[section as usize];
+            let derived = instructions(section).filter(|it| !by_key.contains_key(&key(it)));
+            let stated = instructions(&words).filter(|it| Op(it[0] & 0xffff) == op);
+            *section = derived.chain(stated).flatten().copied().collect();
+        }
+    }
+
+    /// The opcode of the instruction that has made `id` since `start`, if one has.
+    pub fn maker(&self, start: super::Position, id: Id) -> Option<Op> {
+        instructions(&self.code[start.0..]).find_map(|words| {
+            let op = Op(words[0] & 0xffff);
+            (op.has_result_type() && words[2] == id.get()).then_some(op)
+        })
+    }
+}

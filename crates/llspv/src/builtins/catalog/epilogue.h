@@ -1,0 +1,5 @@
+
+#if __SPIRV_OPENCL && __SPIRV_HALF
+#pragma OPENCL EXTENSION cl_khr_fp16 : disable
+#endif
+#endif

@@ -1,0 +1,178 @@
+//! The table as people and front ends see it: names, overloads, and a header that declares them.
+
+mod header;
+mod members;
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use llspv_spirv::{AddressingModel, Builder, ExtensionSet, MemoryModel, Op, Quantifier, Target};
+
+pub use self::header::builtin_header;
+use self::members::Member;
+use super::convention::names;
+use super::lower::{ByKind, Lowering, conversion, half_store};
+use super::table::{self, Traits};
+
+/// One overload of a builtin, with its types as OpenCL C spells them.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct BuiltinOverload {
+    /// With any suffixes, as in `convert_int4_sat`.
+    pub name: String,
+    /// The type of the result.
+    pub result: String,
+    /// The type of each parameter. A last `...` stands for any further ones.
+    pub params: Vec<String>,
+    /// The instruction or the variable that does the work of a call.
+    pub becomes: String,
+}
+
+/// `float4 acos(float4) -> OpenCL.std acos`
+impl fmt::Display for BuiltinOverload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}({}) -> {}", self.result, self.name, self.params.join(", "), self.becomes)
+    }
+}
+
+/// A name that is no builtin's.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("`{}` is no builtin{}", name.escape_debug(), nearest.as_ref().map_or(String::new(), |it| format!("; did you mean `{it}`?")))]
+pub struct UnknownBuiltin {
+    name: String,
+    nearest: Option<String>,
+}
+
+/// The names of all builtins, sorted, and without their suffixes.
+pub fn builtin_names() -> Vec<String> {
+    let untyped = untyped_instructions().map(|op| format!("{}{}", names::PREFIX, op.name()));
+    let names: BTreeSet<_> = table::names().map(String::from).chain(untyped).collect();
+    names.into_iter().collect()
+}
+
+/// The overloads of a builtin. A name without suffixes stands for itself with any of them.
+///
+/// ```
+/// let overloads = llspv::builtin_overloads("vload4")?;
+/// assert!(overloads.iter().any(|it| it.result == "float4" && it.becomes == "OpenCL.std vloadn"));
+/// assert!(llspv::builtin_overloads("vload5").is_err());
+/// # Ok::<(), llspv::UnknownBuiltin>(())
+/// ```
+pub fn builtin_overloads(name: &str) -> Result<Vec<BuiltinOverload>, UnknownBuiltin> {
+    let (stem, has_suffixes) = if name.starts_with(names::PREFIX) {
+        let (stem, suffixes) = names::split(name);
+        (stem, suffixes.result.is_some() || !suffixes.traits().is_empty())
+    } else {
+        let stem = table::stem(name.as_bytes()).map_or(name, |(stem, _)| &name[..stem.len()]);
+        (stem.into(), stem != name)
+    };
+    let is_lenient = |row: &table::Row| row.traits.contains(Traits::LENIENT);
+    let only_lenient = table::rows_named(stem.as_bytes()).all(is_lenient);
+    let rows = table::rows_named(stem.as_bytes()).filter(|row| only_lenient || !is_lenient(row));
+    let mut seen = BTreeSet::new();
+    let mut overloads: Vec<_> = rows
+        .flat_map(|row| members::of_row(&stem, row))
+        .filter(|member| !has_suffixes || member.name == name)
+        .map(Member::into_overload)
+        .filter(|overload| {
+            seen.insert((overload.name.clone(), overload.params.clone(), overload.result.clone()))
+        })
+        .collect();
+    let instruction = names::instruction(&stem).filter(|_| overloads.is_empty() && !has_suffixes);
+    overloads.extend(untyped_instructions().find(|&op| Some(op) == instruction).map(from_grammar));
+    if overloads.is_empty() {
+        let nearest = names::nearest(name).filter(|nearest| nearest != name);
+        return Err(UnknownBuiltin { name: name.to_owned(), nearest });
+    }
+    Ok(overloads)
+}
+
+/// The instructions that a kernel can call although they have no row.
+fn untyped_instructions() -> impl Iterator<Item = Op> {
+    let mut kernel = Builder::new(Target { extensions: ExtensionSet::all(), ..Target::default() });
+    kernel.memory_model(AddressingModel::Physical64, MemoryModel::OpenCL);
+    Op::all().filter(move |&op| names::needs_no_row(op) && kernel.allows(op))
+}
+
+fn from_grammar(op: Op) -> BuiltinOverload {
+    let param = |operand: &llspv_spirv::OperandInfo| {
+        let kind = operand.kind.name().trim_start_matches("Id");
+        let ty = if kind == "Ref" { "any" } else { kind };
+        match operand.quantifier {
+            Quantifier::One => ty.to_owned(),
+            Quantifier::Optional => format!("[{ty}]"),
+            Quantifier::Many => "...".to_owned(),
+        }
+    };
+    BuiltinOverload {
+        name: format!("{}{}", names::PREFIX, op.name()),
+        result: if op.has_result() { "any" } else { "void" }.to_owned(),
+        params: op.inputs().iter().map(param).collect(),
+        becomes: op.to_string(),
+    }
+}
+
+impl Member {
+    fn into_overload(self) -> BuiltinOverload {
+        let params = self.params.iter().map(|param| param.to_string());
+        BuiltinOverload {
+            result: self.result.to_string(),
+            params: params.chain(self.variadic.then(|| "...".to_owned())).collect(),
+            becomes: self.becomes(),
+            name: self.name,
+        }
+    }
+
+    fn becomes(&self) -> String {
+        let by_kind = |ops: ByKind| ops.0[self.binding.scalar.kind as usize];
+        let op = match self.row.lowering {
+            Lowering::Std(it) | Lowering::Extended(it) | Lowering::Load(it) => {
+                return format!("OpenCL.std {it}");
+            }
+            Lowering::Printf => return "OpenCL.std printf".to_owned(),
+            Lowering::StoreHalf { aligned } => {
+                let it =
+                    half_store(self.binding.lanes[0], aligned, self.suffixes.rounding.is_some());
+                return format!("OpenCL.std {it}");
+            }
+            Lowering::Variable(variable)
+            | Lowering::Dimension(variable, _)
+            | Lowering::Input { variable, .. } => return format!("BuiltIn {variable}"),
+            Lowering::Convert => {
+                let to = self.result.scalar.expect("a conversion gives a number");
+                let op = conversion(self.binding.scalar, to, self.suffixes.saturated);
+                return op.map_or("its argument".to_owned(), |(op, _)| op.to_string());
+            }
+            Lowering::Instruction(Op::UMulExtended) => {
+                return "OpIMul, OpenCL.std u_mul_hi".to_owned();
+            }
+            Lowering::Instruction(Op::SMulExtended) => {
+                return "OpIMul, OpenCL.std s_mul_hi".to_owned();
+            }
+            Lowering::Core(op)
+            | Lowering::Instruction(op)
+            | Lowering::SignBits(op)
+            | Lowering::IntegerDot { op, .. }
+            | Lowering::ImageEnum(op, _)
+            | Lowering::Block(op) => op,
+            Lowering::Collective(ops, ..) | Lowering::Atomic(ops, _) => by_kind(ops),
+            Lowering::WorkGroupBroadcast => Op::GroupBroadcast,
+            Lowering::AsyncCopy => Op::GroupAsyncCopy,
+            Lowering::NarrowPointer => Op::GenericCastToPtrExplicit,
+            Lowering::GetFence => Op::GenericPtrMemSemantics,
+            Lowering::Barrier(_) => Op::ControlBarrier,
+            Lowering::Fence(_) => Op::MemoryBarrier,
+            Lowering::Sampler => Op::ConstantSampler,
+            Lowering::SampleImage => Op::ImageSampleExplicitLod,
+            Lowering::ReadImage => Op::ImageRead,
+            Lowering::WriteImage => Op::ImageWrite,
+            Lowering::ImageSize(_) if self.binding.image.has_levels() => Op::ImageQuerySizeLod,
+            Lowering::ImageSize(_) => Op::ImageQuerySize,
+            Lowering::NdRange(_) => Op::BuildNDRange,
+            Lowering::SpecConstant => Op::SpecConstant,
+            Lowering::Composite if self.name.contains("Spec") => Op::SpecConstantComposite,
+            Lowering::Composite => Op::CompositeConstruct,
+        };
+        op.to_string()
+    }
+}
