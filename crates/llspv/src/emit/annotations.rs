@@ -140,7 +140,16 @@ impl Emitter<'_> {
         for node in named(self, "spirv.Capability") {
             let capability = enumerant(self.writer.module, node, 0, Kind::Capability);
             let capability = capability.map_err(|why| malformed("Capability", why))?;
-            self.writer.require_in_kernel(Capability(capability.value).into())?;
+            // Each of these obliges a module to have something else too.
+            let needy = [
+                Capability::VulkanMemoryModel,
+                Capability::GraphARM,
+                Capability::BindlessTextureNV,
+            ];
+            if needy.iter().any(|&it| Capability(capability.value).implies(it)) {
+                return Err(Fault::unsupported(format!("{capability} is not supported")));
+            }
+            self.writer.require_in_kernel(capability)?;
         }
         for node in named(self, "spirv.Extension") {
             let name = self.writer.module.md_string(node, 0).unwrap_or_default();
@@ -224,6 +233,13 @@ impl Emitter<'_> {
             mode => mode,
         };
         self.writer.require_in_kernel(mode.into())?;
+        // The grammar does not mark every extension's mode that is for shaders.
+        let is_for_kernels = mode.0 <= M::LocalSizeHintId.0
+            || (M::DenormPreserve.0..=M::RoundingModeRTZ.0).contains(&mode.0)
+            || mode.name().ends_with("INTEL");
+        if !is_for_kernels {
+            return Err(Fault::unsupported(format!("the execution mode {mode} is not supported")));
+        }
         let malformed = |why| malformed("ExecutionMode", why);
         let operands = operands(self.writer.module, node, 2, mode.into()).map_err(malformed)?;
         if mode == M::LocalSize && operands.contains(&Operand::Literal(0)) {

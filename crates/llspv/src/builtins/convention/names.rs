@@ -11,8 +11,8 @@ use crate::builtins::table;
 pub const PREFIX: &str = "__spirv_";
 pub const VARIABLE_PREFIX: &str = "__spirv_BuiltIn";
 
-/// Khronos keeps the opcodes below this one for the core.
-const FIRST_EXTENSION_OPCODE: u32 = 4096;
+/// Whose extensions are for kernels. The grammar does not mark all the others as for shaders.
+const KERNEL_VENDORS: [&str; 5] = ["KHR", "EXT", "INTEL", "ALTERA", "AMD"];
 /// No name is near this long, and comparing takes quadratic time.
 const LONGEST_MISSPELLING: usize = 96;
 
@@ -62,12 +62,11 @@ pub fn instruction(stem: &str) -> Option<Op> {
 /// computes. The rest have rules about types or about where they stand, and so need a row.
 pub fn needs_no_row(op: Op) -> bool {
     use Class::{Arithmetic, Barrier, Bit, Conversion, Group, Pipe, Reserved};
-    op.0 >= FIRST_EXTENSION_OPCODE
+    let name = op.name();
+    KERNEL_VENDORS.iter().any(|vendor| name.ends_with(vendor))
         && op.has_result() == op.has_result_type()
         && matches!(op.class(), Arithmetic | Barrier | Bit | Conversion | Group | Pipe | Reserved)
-        && !["Cooperative", "Untyped", "LoopControl"]
-            .iter()
-            .any(|family| op.name().contains(family))
+        && !["Cooperative", "Untyped", "LoopControl"].iter().any(|family| name.contains(family))
 }
 
 /// The builtin whose name is spelled most like `name`, if any is close, with the same suffixes.

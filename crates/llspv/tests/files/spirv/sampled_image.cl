@@ -1,8 +1,9 @@
-// A sampled image is returned from one function and passed to another.
+// A sampled image is returned from one function and passed to another. This is only validated:
+// Intel's runtime crashes on a sampled image that does not come straight from `OpSampledImage`.
 // check: OpTypeSampledImage
-// arg: image2d 2x2 rgba f32 f32 0..16
-// arg: sampler unnormalized clamp_to_edge nearest
-// expect: f32 12 13 14 15  4 5 6 7
+// check-count: 1 OpCopyObject
+// check-count: 1 OpImageSampleExplicitLod
+// check-not: OpBitcast
 #define SPIRV __attribute__((overloadable))
 typedef global struct __spirv_SampledImage__image2d_ro *sampled;
 SPIRV sampled __spirv_SampledImage(read_only image2d_t, sampler_t);

@@ -1,0 +1,23 @@
+// A sampled image whose functions clang inlines.
+// levels: O2
+// arg: image2d 2x2 rgba f32 f32 0..16
+// arg: sampler unnormalized clamp_to_edge nearest
+// expect: f32 12 13 14 15  4 5 6 7
+#define SPIRV __attribute__((overloadable))
+typedef global struct __spirv_SampledImage__image2d_ro *sampled;
+SPIRV sampled __spirv_SampledImage(read_only image2d_t, sampler_t);
+SPIRV float4 __spirv_ImageSampleExplicitLod_Rfloat4(sampled, float2, int, float);
+
+static sampled pair(read_only image2d_t image, sampler_t sampler) {
+  return __spirv_SampledImage(image, sampler);
+}
+
+static float4 fetch(sampled image, float x, float y) {
+  return __spirv_ImageSampleExplicitLod_Rfloat4(image, (float2)(x, y), 2, 0.0f);
+}
+
+kernel void k(global float4 *out, read_only image2d_t image, sampler_t sampler) {
+  sampled both = pair(image, sampler);
+  out[0] = fetch(both, 1.5f, 1.5f);
+  out[1] = fetch(both, 1.5f, 0.5f);
+}
