@@ -49,7 +49,7 @@ impl Lowerer<'_, '_> {
         self.writer.require_in_kernel(op.into())?;
         // SYCL passes a storage class to this cast too, although the instruction has none.
         let surplus = (op == Op::GenericCastToPtr && self.args.len() == 2)
-            .then(|| &Op::GenericCastToPtrExplicit.inputs()[..]);
+            .then(|| Op::GenericCastToPtrExplicit.inputs());
         let mut arguments = self.arguments(op.into(), surplus.unwrap_or(op.inputs()))?;
         if let Some(value) = self.apply_rules(op, &mut arguments)? {
             return Ok(value);

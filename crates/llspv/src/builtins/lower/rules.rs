@@ -242,7 +242,7 @@ impl Lowerer<'_, '_> {
         let is_float = types.is_float(texel);
         let (at, mask) = enumerant(args, Kind::ImageOperands).unwrap_or((args.len(), 0));
         let mask = ImageOperands(mask);
-        self.image_operand_rules(op, mask, args.get(at + 1..).unwrap_or_default())?;
+        self.image_operand_rules(op, mask, args.get_mut(at + 1..).unwrap_or_default())?;
         let signs = mask.0 & (ImageOperands::SignExtend | ImageOperands::ZeroExtend).0;
         ensure(signs.count_ones() <= u32::from(!is_float), || {
             "only one of SignExtend and ZeroExtend may be given, and only for integers".to_owned()
@@ -260,7 +260,12 @@ impl Lowerer<'_, '_> {
     }
 
     /// `ids` are the arguments that follow the mask.
-    fn image_operand_rules(&mut self, op: Op, mask: ImageOperands, ids: &[Argument]) -> Result<()> {
+    fn image_operand_rules(
+        &mut self,
+        op: Op,
+        mask: ImageOperands,
+        ids: &mut [Argument],
+    ) -> Result<()> {
         use ImageOperands as I;
         let (kind, is_sampled) = (self.overload.binding.image, op == Op::ImageSampleExplicitLod);
         let place = I(mask.0 & !(I::SignExtend | I::ZeroExtend | I::Nontemporal).0);
@@ -283,6 +288,15 @@ impl Lowerer<'_, '_> {
         ensure((0..ids.len()).all(|index| fits(value(ids, index).ty)), || {
             format!("an argument for the image operand {place} is of the wrong type")
         })?;
+        // OpenCL C pads a gradient of three lanes.
+        for index in 0..ids.len() {
+            let (padded, types) = (value(ids, index), &mut self.writer.module.types);
+            if types.lanes(padded.ty) == Some(4) {
+                let (ty, operands) =
+                    (types.vector(element, 3), (padded.id, padded.id, [0_u32, 1, 2]));
+                ids[index] = Argument::Value(self.writer.value(Op::VectorShuffle, ty, operands));
+            }
+        }
         let is_first_level = place == I::Lod && self.constant(self.args.len() - 1) == Some(0);
         if place != I::Sample && !(is_sampled && is_first_level) {
             self.writer.spirv.require(Capability::ImageMipmap);
