@@ -2,6 +2,7 @@
 
 use llspv_ir::{Block, Body, Builder, Constant, ConstantKind, EntitySet, Inst, Module, Value};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 pub(super) struct Expressions {
     computed: EntitySet<Constant>,
@@ -49,18 +50,43 @@ impl Expressions {
     }
 
     pub fn compute(&mut self, b: &mut Builder, constant: Constant) -> Value {
+        let mut pending: SmallVec<[Constant; 8]> = smallvec![constant];
+        while let Some(next) = pending.pop() {
+            if self.value(b, next).is_some() {
+                continue;
+            }
+            let mut missing = SmallVec::<[Constant; 4]>::new();
+            b.module.constants.for_each_part(next, |part| {
+                missing.extend(self.value(b, part).is_none().then_some(part));
+            });
+            if missing.is_empty() {
+                self.compute_from_parts(b, next);
+            } else {
+                pending.push(next);
+                pending.extend(missing.into_iter().rev());
+            }
+        }
+        self.known(b, constant)
+    }
+
+    /// What stands for a constant here, unless it has yet to be computed.
+    fn value(&self, b: &Builder, constant: Constant) -> Option<Value> {
         if !self.computed.contains(constant) {
-            return constant.into();
+            return Some(constant.into());
         }
-        if let Some(&(_, value)) = self.values.get(&constant).filter(|known| known.0 == b.current())
-        {
-            return value;
-        }
+        self.values.get(&constant).filter(|known| known.0 == b.current()).map(|known| known.1)
+    }
+
+    fn known(&self, b: &Builder, constant: Constant) -> Value {
+        self.value(b, constant).expect("it has been computed")
+    }
+
+    fn compute_from_parts(&mut self, b: &mut Builder, constant: Constant) {
         let data = b.module.constants[constant].clone();
         let value = match data.kind {
             ConstantKind::Expr(mut expr) => {
                 expr.op.map_operands(&mut expr.pool, &mut [], |operand| {
-                    operand.constant().map_or(operand, |part| self.compute(b, part))
+                    operand.constant().map_or(operand, |part| self.known(b, part))
                 });
                 let op =
                     expr.op.copy_lists((&expr.pool, &[]), (&mut b.body.values, &mut b.body.edges));
@@ -68,13 +94,12 @@ impl Expressions {
             }
             ConstantKind::Aggregate(members) => {
                 members.iter().zip(0..).fold(b.poison(data.ty), |whole, (&member, index)| {
-                    let member = self.compute(b, member);
+                    let member = self.known(b, member);
                     b.insert(whole, member, index)
                 })
             }
             _ => constant.into(),
         };
         self.values.insert(constant, (b.current(), value));
-        value
     }
 }

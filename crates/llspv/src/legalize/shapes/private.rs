@@ -69,11 +69,13 @@ struct Uses<'a> {
 
 impl Uses<'_> {
     fn escape(&mut self, constant: Constant) {
-        let constants = &self.module.constants;
-        if let ConstantKind::Global(global) = constants[constant].kind {
-            self.most[global] = Use::Escape;
-        } else if self.seen.insert(constant) {
-            constants.for_each_part(constant, |part| self.escape(part));
+        let (constants, mut pending) = (&self.module.constants, vec![constant]);
+        while let Some(constant) = pending.pop() {
+            if let ConstantKind::Global(global) = constants[constant].kind {
+                self.most[global] = Use::Escape;
+            } else if self.seen.insert(constant) {
+                constants.for_each_part(constant, |part| pending.push(part));
+            }
         }
     }
 

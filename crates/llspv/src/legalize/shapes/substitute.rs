@@ -1,10 +1,10 @@
 //! Replaces constants, and types, wherever a module uses them.
 
 use llspv_ir::{
-    CastOp, Constant, ConstantKind, FastMath, Fault, Flags, MdNode, Module, Op, Result, Site, Type,
-    Value, limits,
+    CastOp, Constant, ConstantKind, Expr, FastMath, Fault, Flags, MdNode, Module, Op, Result, Site,
+    Type, Value, limits,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An alias that has no replacement of its own becomes its aliasee.
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl Substitution {
     pub fn apply(&mut self, module: &mut Module) -> Result<()> {
         for global in module.globals.keys() {
             if let Some(old) = module.globals[global].initializer {
-                let new = self.constant(module, old, 0).map_err(|f| f.at(Site::Global(global)))?;
+                let new = self.constant(module, old).map_err(|f| f.at(Site::Global(global)))?;
                 module.globals[global].initializer = Some(new);
             }
         }
@@ -36,16 +36,14 @@ impl Substitution {
             let Some(mut body) = module.functions[func].body.take() else { continue };
             let mut outcome = Ok(());
             for inst in body.insts.keys() {
-                let callee =
-                    if let Op::Call { callee, .. } = body[inst].op { Some(callee) } else { None };
-                let mut is_callee = callee.is_some();
+                let mut is_callee = matches!(body[inst].op, Op::Call { .. });
                 body.map_operands(inst, |value| {
                     let stays_function = std::mem::take(&mut is_callee);
                     let Some(old) = value.constant() else { return value };
                     let new = if stays_function {
                         self.operand(module, old)
                     } else {
-                        self.constant(module, old, 0)
+                        self.constant(module, old)
                     };
                     new.map_err(|fault| outcome = Err(fault)).map_or(value, Value::from)
                 });
@@ -58,72 +56,66 @@ impl Substitution {
 
     /// Where a function is named for its own sake, it needs no other type.
     fn operand(&mut self, module: &mut Module, old: Constant) -> Result<Constant> {
-        if module.constants.function(old).is_some() {
-            Ok(old)
-        } else {
-            self.constant(module, old, 0)
-        }
+        if module.constants.function(old).is_some() { Ok(old) } else { self.constant(module, old) }
     }
 
-    pub fn constant(&mut self, module: &mut Module, old: Constant, depth: u32) -> Result<Constant> {
-        if let Some(&new) = self.constants.get(&old) {
-            return Ok(new);
-        }
-        let too_deep = || {
-            Fault::limit(format!(
-                "aliases form a cycle, or nest more than {} deep",
-                limits::CONSTANT_DEPTH
-            ))
-        };
-        if depth > limits::CONSTANT_DEPTH {
-            return Err(too_deep());
-        }
-        let data = module.constants[old].clone();
-        let ty = self.ty(data.ty);
-        let new = match data.kind {
-            ConstantKind::Alias(alias) => {
-                self.constant(module, module.aliases[alias].aliasee, depth + 1)?
+    pub fn constant(&mut self, module: &mut Module, root: Constant) -> Result<Constant> {
+        let (mut pending, mut open) = (vec![root], FxHashSet::default());
+        while let Some(old) = pending.pop() {
+            if self.constants.contains_key(&old) {
+                continue;
             }
-            ConstantKind::Function(_) => cast_address(module, old, ty),
-            ConstantKind::Aggregate(mut members) => {
-                for member in &mut members {
-                    *member = self.constant(module, *member, depth + 1)?;
-                }
-                module.constants.aggregate(ty, members)
+            let mut missing = Vec::new();
+            match module.constants[old].kind {
+                ConstantKind::Alias(alias) => missing.push(module.aliases[alias].aliasee),
+                _ => module.constants.for_each_part(old, |part| missing.push(part)),
             }
-            ConstantKind::Expr(expr) => self.expression(module, ty, expr.op, expr.pool, depth)?,
-            kind => module.constants.intern(ty, kind),
-        };
-        if module.constants.depth(new) > limits::CONSTANT_DEPTH {
-            return Err(too_deep());
+            missing.retain(|part| !self.constants.contains_key(part));
+            if missing.is_empty() {
+                let new = self.with_new_parts(module, old);
+                self.constants.insert(old, new);
+            } else if open.insert(old) {
+                pending.push(old);
+                pending.extend(missing);
+            } else {
+                return Err(Fault::invalid("aliases form a cycle"));
+            }
         }
-        self.constants.insert(old, new);
+        let (new, limit) = (self.constants[&root], limits::CONSTANT_DEPTH);
+        if module.constants.depth(new) > limit {
+            return Err(Fault::limit(format!(
+                "through its aliases, a constant nests more than {limit} deep"
+            )));
+        }
         Ok(new)
     }
 
-    fn expression(
-        &mut self,
-        module: &mut Module,
-        ty: Type,
-        mut op: Op,
-        mut pool: Box<[Value]>,
-        depth: u32,
-    ) -> Result<Constant> {
-        let mut parts = Vec::new();
-        op.for_each_operand(&pool, &[], |part| parts.extend(part.constant()));
-        for part in &mut parts {
-            *part = self.constant(module, *part, depth + 1)?;
-        }
-        match &mut op {
-            Op::Cast { op: CastOp::AddrSpaceCast, .. } => {
-                return Ok(cast_address(module, parts[0], ty));
+    fn with_new_parts(&self, module: &mut Module, old: Constant) -> Constant {
+        let data = module.constants[old].clone();
+        let (ty, new) = (self.ty(data.ty), |part| self.constants[&part]);
+        match data.kind {
+            ConstantKind::Alias(alias) => new(module.aliases[alias].aliasee),
+            ConstantKind::Function(_) => cast_address(module, old, ty),
+            ConstantKind::Aggregate(members) => {
+                module.constants.aggregate(ty, Vec::from_iter(members.into_iter().map(new)))
             }
-            Op::Gep { source, .. } => *source = self.ty(*source),
-            _ => {}
+            ConstantKind::Expr(expr) => {
+                let Expr { mut op, mut pool } = *expr;
+                op.map_operands(&mut pool, &mut [], |part| {
+                    part.constant().map_or(part, |part| new(part).into())
+                });
+                if let Op::Gep { source, .. } = &mut op {
+                    *source = self.ty(*source);
+                }
+                if let Op::Cast { op: CastOp::AddrSpaceCast, value, .. } = op
+                    && let Some(address) = value.constant()
+                {
+                    return cast_address(module, address, ty);
+                }
+                module.constants.expr(ty, op, pool)
+            }
+            kind => module.constants.intern(ty, kind),
         }
-        let mut parts = parts.into_iter();
-        op.map_operands(&mut pool, &mut [], |old| parts.next().map_or(old, Value::from));
-        Ok(module.constants.expr(ty, op, pool))
     }
 }
 

@@ -67,7 +67,7 @@ pub(super) fn discard(module: &mut Module, global: Global) {
 /// gets a second one that calls it, and a variable can give only the name that it does not need.
 fn export(module: &mut Module, substitution: &mut Substitution, alias: Alias) -> Result<()> {
     let data = module.aliases[alias].clone();
-    let target = substitution.constant(module, data.aliasee, 0)?;
+    let target = substitution.constant(module, data.aliasee)?;
     match module.constants[target].kind {
         _ if data.linkage.is_local() => {}
         ConstantKind::Function(func) => {
