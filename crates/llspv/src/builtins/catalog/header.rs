@@ -74,7 +74,7 @@ fn types() -> Vec<(Conditions, String)> {
     }
     lines.extend(ImageKind::ALL.map(|kind| {
         let name = format!("__spirv_SampledImage__image{}_ro", kind.name());
-        (["IMAGES"].into(), format!("typedef __global struct {name} *{name};"))
+        (["IMAGES"].into(), format!("typedef __global struct {name} *{name}_t;"))
     }));
     lines
 }

@@ -112,7 +112,7 @@ fn spellings(param: Param, binding: Binding, access: usize) -> Vec<Spelling> {
             vec![(None, format!("{access} image{}_t", binding.image.name()))]
         }
         Element::Sampled => {
-            vec![(None, format!("__spirv_SampledImage__image{}_ro", binding.image.name()))]
+            vec![(None, format!("__spirv_SampledImage__image{}_ro_t", binding.image.name()))]
         }
         Element::Size => vec![(None, vector_name("size_t", lanes))],
         Element::Enumerant | Element::Order | Element::Scope => vec![(None, word.to_owned())],

@@ -64,6 +64,10 @@ macro_rules! texels {
 pub const GROUPS: &[Group] = &[
     Group(CONST, "sampler_t(int)", &[named("__translate_sampler_initializer", Lowering::Sampler)]),
     texels!(sample "read_imagef", "float", ""),
+    // Older front ends give every sampled read four coordinates and a level.
+    Group(super::Traits::LENIENT, "float<texel>(image, sampler_t, int<4>, float) for ro mipmapped", &[
+        named("read_imagef", Lowering::SampleImage),
+    ]),
     texels!(sample "read_imageh", "half", " color"),
     texels!(sample "read_imagei", "int", " color"),
     texels!(sample "read_imageui", "uint", " color"),
