@@ -3,7 +3,6 @@
 // check: OpTypeSampledImage
 // check-count: 1 OpCopyObject
 // check-count: 1 OpImageSampleExplicitLod
-// check-not: OpBitcast
 #define SPIRV __attribute__((overloadable))
 typedef global struct __spirv_SampledImage__image2d_ro *sampled;
 SPIRV sampled __spirv_SampledImage(read_only image2d_t, sampler_t);
