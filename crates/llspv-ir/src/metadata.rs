@@ -39,6 +39,7 @@ keywords! {
         ReqdSubGroupSize = "intel_reqd_sub_group_size",
         Decorations = "spirv.Decorations",
         ParameterDecorations = "spirv.ParameterDecorations",
+        CacheControl = "spirv.DecorationCacheControlINTEL",
         ControlFlowHint = "hlsl.controlflow.hint",
     }
 }

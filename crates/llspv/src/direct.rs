@@ -2,7 +2,9 @@
 //!
 //! Legalisation leaves these calls alone and expands all others, and the emitter lowers them.
 
-use llspv_ir::{Body, ConstantKind, FastMath, Intrinsic, Module, Type, Types, Value};
+use llspv_ir::{
+    Body, ConstantKind, FastMath, FloatKind, Intrinsic, Module, Type, TypeData, Types, Value,
+};
 use llspv_spirv::{FPRoundingMode, Op, OpenClStd};
 
 /// A call of an intrinsic, in a body or about to be added to one.
@@ -28,6 +30,8 @@ pub(crate) enum Form {
     Rotate,
     /// `OpCopyMemorySized`.
     Copy,
+    /// An extension's instruction on all the arguments, which legalisation alone decides to keep.
+    Extension(Op),
     /// A conversion with a rounding mode.
     Rounded(Op, FPRoundingMode),
 }
@@ -47,6 +51,7 @@ impl IntrinsicCall<'_> {
                 numbers(1) && types.scalar(type_of(&self.args[1])) == Type::I32
             }
             Form::Std(..) | Form::Pair(_) | Form::Rotate => numbers(1),
+            Form::Extension(_) => false,
             Form::Copy => is_number(types, type_of(&self.args[2])),
             Form::Rounded(..) => numbers(1) && is_number(types, self.ty),
         };
@@ -118,6 +123,10 @@ impl IntrinsicCall<'_> {
             I::MemCpy | I::MemCpyInline if is_empty_length(module, self.args[2]) => Form::Nothing,
             I::MemCpy | I::MemCpyInline => Form::Copy,
 
+            I::BitReverse => Form::Extension(Op::BitReverse),
+            I::StackSave => Form::Extension(Op::SaveMemoryINTEL),
+            I::StackRestore => Form::Extension(Op::RestoreMemoryINTEL),
+
             I::Assume => Form::Hint(Op::AssumeTrueKHR, 1),
             I::Expect | I::ExpectWithProbability => Form::Hint(Op::ExpectKHR, 2),
             I::ArithmeticFence => Form::Hint(Op::ArithmeticFenceEXT, 1),
@@ -158,4 +167,9 @@ pub(crate) fn is_number(types: &Types, ty: Type) -> bool {
     use Type as T;
     matches!(types.scalar(ty), T::I8 | T::I16 | T::I32 | T::I64 | T::HALF | T::FLOAT | T::DOUBLE)
         && matches!(types.lanes(ty), None | Some(2 | 3 | 4 | 8 | 16))
+}
+
+/// Whether a type is `bfloat`, or a vector of it.
+pub(crate) fn is_bfloat(types: &Types, ty: Type) -> bool {
+    matches!(types[types.scalar(ty)], TypeData::Float(FloatKind::BFloat))
 }

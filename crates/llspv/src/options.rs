@@ -24,6 +24,8 @@ use crate::Environment;
 pub struct Options {
     pub(crate) max_version: Option<SpirvVersion>,
     pub(crate) extensions: ExtensionSet,
+    /// Those of `extensions` that were allowed one by one.
+    pub(crate) named_extensions: ExtensionSet,
     pub(crate) environment: Option<Environment>,
     pub(crate) triple: Option<String>,
     pub(crate) avoided_capabilities: Vec<Capability>,
@@ -49,13 +51,15 @@ impl Options {
     pub fn extension(mut self, extension: SpirvExtension, allowed: bool) -> Self {
         if allowed {
             self.extensions.insert(extension.0);
+            self.named_extensions.insert(extension.0);
         } else {
             self.extensions.remove(extension.0);
         }
         self
     }
 
-    /// Allows or forbids every extension.
+    /// Allows or forbids every extension. `SPV_KHR_fma` is then still used only where the input
+    /// names its instruction: it adds nothing to OpenCL, and few drivers know it.
     pub fn all_extensions(mut self, allowed: bool) -> Self {
         self.extensions = if allowed { ExtensionSet::all() } else { ExtensionSet::EMPTY };
         self

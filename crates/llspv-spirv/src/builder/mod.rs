@@ -36,6 +36,7 @@ enum Section {
     /// Strings and source information.
     Sources,
     Names,
+    AliasScopes,
     Decorations,
     /// Types, constants and global variables.
     Globals,
@@ -147,8 +148,9 @@ impl Builder {
         self.requirements.note(thing.into());
     }
 
-    pub fn require_extension(&mut self, extension: Extension) {
-        self.require(extension);
+    /// Declares an extension that has no enumerant of its own, for the sake of `what`.
+    pub fn require_for(&mut self, extension: Extension, what: &'static str) {
+        self.requirements.require_extension(extension, Subject::Other(what));
     }
 
     pub fn require_version(&mut self, version: Version) {

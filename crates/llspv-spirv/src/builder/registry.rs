@@ -59,6 +59,9 @@ impl Builder {
         let section = match op {
             Op::String => Section::Sources,
             Op::ExtInstImport => Section::Imports,
+            Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
+                Section::AliasScopes
+            }
             _ => Section::Globals,
         };
         let section = &mut self.sections[section as usize];
@@ -107,7 +110,12 @@ impl Builder {
 
     /// A global value that has an identity of its own, such as a specialization constant.
     pub fn unique(&mut self, op: Op, ty: Id, operands: impl Operands) -> Id {
-        let (id, key) = (self.id(), self.push_key(op, (ty, operands)));
+        self.declaration(op, (ty, operands))
+    }
+
+    /// A global entity that has no type and an identity of its own, such as an alias scope.
+    pub fn declaration(&mut self, op: Op, operands: impl Operands) -> Id {
+        let (id, key) = (self.id(), self.push_key(op, operands));
         self.define(key, id);
         id
     }

@@ -116,6 +116,15 @@ fn version_of(extension: Extension) -> Version {
     }
 }
 
+/// Intel's extensions for FPGAs were renamed for Altera, but most drivers know only the old names.
+fn by_preference(needs: &Needs) -> impl Iterator<Item = Extension> {
+    let with_new_name = |is_new: bool| {
+        let extensions = needs.extensions().iter().copied();
+        extensions.filter(move |extension| extension.name().starts_with("SPV_ALTERA_") == is_new)
+    };
+    with_new_name(false).chain(with_new_name(true))
+}
+
 /// The place of `thing` in `seen_quick`, if it has one.
 #[inline]
 fn quick_bits(thing: Enumerant) -> Option<(usize, u64)> {
@@ -212,6 +221,10 @@ impl Requirements {
         self.choose(capabilities, self.reason(subject), true);
     }
 
+    pub fn require_extension(&mut self, extension: Extension, subject: Subject) {
+        self.use_extension(extension, self.reason(subject));
+    }
+
     pub fn require_version(&mut self, version: Version, subject: Subject) {
         self.raise(version, self.reason(subject));
     }
@@ -243,11 +256,7 @@ impl Requirements {
     }
 
     fn allowed_extensions(&self, needs: &Needs) -> impl Iterator<Item = Extension> {
-        needs
-            .extensions()
-            .iter()
-            .copied()
-            .filter(|&extension| self.target.extensions.contains(extension))
+        by_preference(needs).filter(|&extension| self.target.extensions.contains(extension))
     }
 
     /// Whether the version so far is enough. What has neither a version nor an extension of its
@@ -265,12 +274,12 @@ impl Requirements {
             return;
         }
         let allowed = self.allowed_extensions(needs).next();
-        match (allowed, needs.extensions().first(), needs.first_version()) {
+        match (allowed, by_preference(needs).next(), needs.first_version()) {
             (Some(extension), ..) => {
                 self.raise(version_of(extension), reason);
                 self.extension_choices.push((needs, reason));
             }
-            (None, Some(&extension), or_version)
+            (None, Some(extension), or_version)
                 if or_version.is_none_or(|v| v > self.target.max_version) =>
             {
                 self.fail_for(ErrorKind::NeedsExtension { extension, or_version }, reason);

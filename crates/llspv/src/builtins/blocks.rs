@@ -34,7 +34,7 @@ pub fn erase_function_addresses(module: &mut Module) {
 }
 
 /// Goes by the name that clang gives them, since optimised code no longer shows a literal's shape.
-fn is_block(module: &Module, func: Func) -> bool {
+pub fn is_block(module: &Module, func: Func) -> bool {
     const MARK: &[u8] = b"_block_invoke";
     let function = &module.functions[func];
     function.linkage.is_local()

@@ -1,6 +1,7 @@
 //! From one declaration to the overload that it is.
 
 use llspv_ir::{Fault, Func, Module, PointeeRole, Type, TypeData};
+use llspv_spirv::Op;
 use smallvec::SmallVec;
 
 use super::family::Binding;
@@ -10,6 +11,7 @@ use super::signature::{Element, Param, Signature};
 use super::suffixes::Suffixes;
 use super::table::{self, Row, Traits};
 use super::{Overload, convention};
+use crate::direct::is_bfloat;
 use crate::mangling::demangle;
 use crate::writer::space;
 
@@ -45,6 +47,11 @@ pub fn resolve(
         let params = demangled.and_then(|demangled| demangled.params).unwrap_or_default();
         let spelled: SmallVec<[_; 8]> = params.into_iter().map(Into::into).collect();
         return convention::resolve(module, func, &name, &spelled, warnings);
+    }
+    if name == b"dot" && demangled.is_some() && is_bfloat(&module.types, module.signature(func).0) {
+        drop(demangled);
+        let declaration = Declaration::new(module, func, None, Suffixes::default());
+        return Some(Ok(convention::untyped(&declaration, module, Lowering::Special(Op::Dot))));
     }
     let could_be_builtin = match &demangled {
         Some(it) => !it.templated && it.params.is_some(),

@@ -236,7 +236,8 @@ impl<'a> Matcher<'a> {
             (Element::Order | Element::Scope | Element::NdRange, What::Named) => true,
             (Element::NdRange, What::Struct) => true,
             (Element::Handle(expected), What::Handle(handle)) => handle == expected,
-            (Element::Flag, What::Bool) => true,
+            (Element::Flag, What::Bool) | (Element::Word, What::Signless(32)) => true,
+            (Element::Word, What::Number(number)) => number.ty() == Type::FLOAT,
             (Element::Flag | Element::Integer, What::Signless(8 | 16 | 32 | 64)) => true,
             (Element::Pair, What::Pair(bits)) => {
                 family.scalars.retain(&Scalar::ALL, |t| t.bits == bits)

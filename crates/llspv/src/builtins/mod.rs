@@ -10,6 +10,7 @@ mod declaration;
 mod family;
 mod lower;
 mod matching;
+mod optional;
 mod signature;
 mod suffixes;
 mod table;
@@ -17,12 +18,14 @@ mod table;
 use llspv_ir::{Fault, Func, Module, Result, SecondaryMap, Type};
 use smallvec::SmallVec;
 
+pub use self::blocks::is_block;
 pub use self::catalog::{
     BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names, builtin_overloads,
 };
 pub use self::convention::load_variables;
 use self::family::Binding;
 use self::lower::Lowering;
+pub use self::optional::{Optional, is_printf, optional_instruction};
 use self::signature::Signature;
 use self::suffixes::Suffixes;
 

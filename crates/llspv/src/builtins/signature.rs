@@ -21,6 +21,8 @@ pub enum Element {
     Flag,
     /// An integer of any width. C spells it `uint`.
     Integer,
+    /// A `float`, or an integer with its bits.
+    Word,
     /// Any type at all, which the lowering checks.
     Any,
     /// A struct of two `T`.
@@ -212,6 +214,7 @@ impl Element {
             "truth" => Self::Truth,
             "flag" => Self::Flag,
             "integer" => Self::Integer,
+            "word" => Self::Word,
             "any" => Self::Any,
             "pair" => Self::Pair,
             "sampled" => Self::Sampled,

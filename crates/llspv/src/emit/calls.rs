@@ -14,9 +14,10 @@ impl Emitter<'_> {
             let is_assembly = callee
                 .constant()
                 .is_some_and(|callee| matches!(constants[callee].kind, ConstantKind::InlineAsm(_)));
-            let what =
-                if is_assembly { "inline assembly" } else { "a call through a function pointer" };
-            return Err(Fault::unsupported(format!("{what} is not supported")));
+            if is_assembly {
+                return Err(Fault::unsupported("inline assembly is not supported"));
+            }
+            return Ok(self.call_through(callee, call));
         };
         if let Some(builtin) = self.builtins.get(func) {
             return builtin.lower(&mut self.writer, call);

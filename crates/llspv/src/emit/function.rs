@@ -94,6 +94,7 @@ impl Emitter<'_> {
         self.order_blocks(body);
         self.list_phi_inputs(body);
         self.find_loop_hints(code);
+        self.begin_aliasing(code);
         for index in 0..self.scratch.order.len() {
             let block = self.scratch.order[index];
             let label = self.label(block);
@@ -110,7 +111,7 @@ impl Emitter<'_> {
                 let origin = body.origin(inst).inst();
                 self.writer.spirv.set_origin(origin_of(code.func, Some(origin)));
                 let start = self.writer.spirv.position();
-                self.instruction(code, block, inst)
+                self.hinted_instruction(code, block, inst)
                     .and_then(|()| self.fit_code(start))
                     .and_then(|()| self.writer.check())
                     .map_err(|fault| fault.at(Site::Inst(code.func, origin)))?;
@@ -213,6 +214,16 @@ impl Emitter<'_> {
         for (place, input) in places.zip(&self.scratch.phi_inputs) {
             self.writer.spirv.patch(place, input.made);
         }
+    }
+
+    #[inline]
+    fn hinted_instruction(&mut self, code: Code<'_>, block: Block, inst: Inst) -> Result<()> {
+        let replaced = self.control_caches(code, inst)?;
+        self.instruction(code, block, inst)?;
+        for (inst, pointer) in replaced.into_iter().flatten() {
+            self.writer.values[inst] = Some(pointer);
+        }
+        Ok(())
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use llspv_spirv::{Decoration, Id, MemoryAccess, Op, OpenClStd};
 use smallvec::SmallVec;
 
 use crate::direct::{Form, IntrinsicCall};
-use crate::writer::{Call, Typed, Writer, alignment};
+use crate::writer::{Call, Typed, Writer, alignment, space};
 
 pub(super) fn lower(
     writer: &mut Writer,
@@ -35,6 +35,21 @@ pub(super) fn lower(
                 writer.spirv.op(op, operands);
                 return Ok(None);
             }
+            writer.value(op, ty, operands)
+        }
+        Form::Extension(Op::SaveMemoryINTEL) => {
+            let pointer = writer.pointer_type(Type::I8, space::PRIVATE);
+            let saved = writer.value(Op::SaveMemoryINTEL, pointer, ());
+            writer.cast_address_space(saved, writer.space_of(ty))
+        }
+        Form::Extension(Op::RestoreMemoryINTEL) => {
+            let saved = writer.pointer_operand(args[0], Type::I8);
+            let saved = writer.cast_address_space(saved, space::PRIVATE);
+            writer.spirv.op(Op::RestoreMemoryINTEL, saved.id);
+            return Ok(None);
+        }
+        Form::Extension(op) => {
+            let operands = first(writer, args.len());
             writer.value(op, ty, operands)
         }
         Form::Std(instruction, count) => {

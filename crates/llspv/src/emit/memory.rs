@@ -3,7 +3,7 @@
 use llspv_ir::{
     Access, Align, AtomicOp, Fault, Inst, MdKind, Ordering, Result, SyncScope, Type, Value,
 };
-use llspv_spirv::{Capability, Decoration, Id, MemoryAccess, MemorySemantics, Op, Scope};
+use llspv_spirv::{Decoration, Id, MemoryAccess, MemorySemantics, Op, Scope};
 
 use super::Emitter;
 use super::function::Code;
@@ -18,19 +18,19 @@ impl Emitter<'_> {
         ty: Type,
     ) -> Result<Typed> {
         let writer = &mut self.writer;
-        if writer.module.constants.bits(count) != Some(1) {
-            return Err(Fault::unsupported(
-                "an `alloca` whose size is known only at run time is not supported",
-            ));
-        }
         let wanted_space = writer.space_of(ty);
         if !matches!(wanted_space, space::PRIVATE | space::GENERIC) {
             return Err(Fault::unsupported("an `alloca` must be in address space 0 or 4"));
         }
         let ty = writer
             .pointer_type(writer.module.types.pointee(ty).unwrap_or(allocated), space::PRIVATE);
-        let ty_id = writer.ty(ty);
-        let id = writer.spirv.local_variable(ty_id);
+        let id = if writer.module.constants.bits(count) == Some(1) {
+            let ty_id = writer.ty(ty);
+            writer.spirv.local_variable(ty_id)
+        } else {
+            let count = writer.operand(count);
+            writer.value(Op::VariableLengthArrayINTEL, ty, count.id).id
+        };
         writer.spirv.decorate(id, Decoration::Alignment, alignment(align));
         Ok(writer.cast_address_space(Typed { id, ty }, wanted_space))
     }
@@ -47,10 +47,11 @@ impl Emitter<'_> {
         let ty = self.writer.pointee(pointer.ty);
         // Nothing writes constant memory, and SPIR-V allows no atomics on it.
         if access.is_atomic() && self.writer.space_of(pointer.ty) != space::CONSTANT {
-            let operands = self.atomic_operands(pointer, access)?;
+            let operands = self.atomic_operands(Op::AtomicLoad, pointer, access)?;
             return Ok(self.writer.value(Op::AtomicLoad, ty, operands));
         }
-        Ok(self.writer.value(Op::Load, ty, (pointer.id, memory_operands(code, inst, access))))
+        let operands = self.memory_operands(code, inst, access);
+        Ok(self.writer.value(Op::Load, ty, (pointer.id, operands)))
     }
 
     #[inline]
@@ -66,13 +67,12 @@ impl Emitter<'_> {
         let pointer = self.writer.access_operand(pointer, ty);
         let value = self.writer.operand_as(value, self.writer.pointee(pointer.ty));
         if access.is_atomic() {
-            let operands = self.atomic_operands(pointer, access)?;
+            let operands = self.atomic_operands(Op::AtomicStore, pointer, access)?;
             self.writer.spirv.op(Op::AtomicStore, (operands, value.id));
         } else {
             self.check_writable(pointer)?;
-            self.writer
-                .spirv
-                .op(Op::Store, (pointer.id, value.id, memory_operands(code, inst, access)));
+            let operands = self.memory_operands(code, inst, access);
+            self.writer.spirv.op(Op::Store, (pointer.id, value.id, operands));
         }
         Ok(())
     }
@@ -105,6 +105,9 @@ impl Emitter<'_> {
             AtomicOp::Min => Op::AtomicSMin,
             AtomicOp::UMax => Op::AtomicUMax,
             AtomicOp::UMin => Op::AtomicUMin,
+            AtomicOp::FAdd | AtomicOp::FSub => Op::AtomicFAddEXT,
+            AtomicOp::FMin => Op::AtomicFMinEXT,
+            AtomicOp::FMax => Op::AtomicFMaxEXT,
             _ => {
                 return Err(Fault::unsupported(format!(
                     "`atomicrmw {}` is not supported",
@@ -112,9 +115,12 @@ impl Emitter<'_> {
                 )));
             }
         };
-        let value = self.writer.operand(value);
+        let mut value = self.writer.operand(value);
+        if op == AtomicOp::FSub {
+            value = self.writer.value(Op::FNegate, value.ty, value.id);
+        }
         let pointer = self.writer.pointer_operand(pointer, value.ty);
-        let operands = self.atomic_operands(pointer, access)?;
+        let operands = self.atomic_operands(opcode, pointer, access)?;
         Ok(self.writer.value(opcode, value.ty, (operands, value.id)))
     }
 
@@ -133,7 +139,11 @@ impl Emitter<'_> {
             (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
             (success, failure) => success.max(failure),
         };
-        let operands = self.atomic_operands(pointer, Access { ordering, ..access })?;
+        let operands = self.atomic_operands(
+            Op::AtomicCompareExchange,
+            pointer,
+            Access { ordering, ..access },
+        )?;
         let on_failure = self.semantics(failure);
         let old = self.writer.value(
             Op::AtomicCompareExchange,
@@ -150,13 +160,10 @@ impl Emitter<'_> {
     }
 
     /// The pointer, scope and semantics with which every atomic instruction starts.
-    fn atomic_operands(&mut self, pointer: Typed, access: Access) -> Result<[Id; 3]> {
+    fn atomic_operands(&mut self, op: Op, pointer: Typed, access: Access) -> Result<[Id; 3]> {
         self.check_writable(pointer)?;
-        match self.writer.pointee(pointer.ty) {
-            Type::I64 => self.writer.spirv.require(Capability::Int64Atomics),
-            Type::I32 => {}
-            _ => return Err(Fault::unsupported("an atomic access to this type is not supported")),
-        }
+        let bits = self.writer.module.types.bits(self.writer.pointee(pointer.ty));
+        self.writer.require_atomic(op, bits);
         Ok([pointer.id, self.scope(access.scope), self.semantics(access.ordering)])
     }
 
@@ -186,16 +193,22 @@ impl Emitter<'_> {
             (order | MemorySemantics::WorkgroupMemory | MemorySemantics::CrossWorkgroupMemory).0,
         )
     }
-}
 
-#[inline]
-fn memory_operands(code: Code<'_>, inst: Inst, access: Access) -> (MemoryAccess, u32) {
-    let mut mask = MemoryAccess::Aligned;
-    if access.volatile {
-        mask |= MemoryAccess::Volatile;
+    #[inline]
+    fn memory_operands(
+        &mut self,
+        code: Code<'_>,
+        inst: Inst,
+        access: Access,
+    ) -> (MemoryAccess, u32, [Option<Id>; 2]) {
+        let mut mask = MemoryAccess::Aligned;
+        if access.volatile {
+            mask |= MemoryAccess::Volatile;
+        }
+        if code.notes.attachment(code.body.origin(inst), MdKind::NonTemporal).is_some() {
+            mask |= MemoryAccess::Nontemporal;
+        }
+        let scopes = self.alias_operands(code, inst, &mut mask);
+        (mask, alignment(access.align), scopes)
     }
-    if code.notes.attachment(code.body.origin(inst), MdKind::NonTemporal).is_some() {
-        mask |= MemoryAccess::Nontemporal;
-    }
-    (mask, alignment(access.align))
 }

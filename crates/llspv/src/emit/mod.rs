@@ -7,10 +7,12 @@ mod annotations;
 mod calls;
 mod environment;
 mod function;
+mod indirect;
 mod intrinsics;
 mod kernels;
 mod loops;
 mod memory;
+mod memory_hints;
 mod signature;
 mod specialized;
 
@@ -56,6 +58,7 @@ struct Emitter<'a> {
     /// The `OpString` of each source file.
     files: SecondaryMap<Symbol, Option<Id>>,
     scratch: function::Scratch,
+    aliasing: memory_hints::Aliasing,
 }
 
 impl<'a> Emitter<'a> {
@@ -67,12 +70,15 @@ impl<'a> Emitter<'a> {
         warnings: &'a mut Vec<Fault>,
     ) -> Self {
         writer.strip = options.strip;
+        writer.prefers_fma_instruction = [options.extensions, options.named_extensions]
+            .iter()
+            .all(|set| set.contains(spirv::Extension::SPV_KHR_fma));
         let mut intrinsics = SecondaryMap::new();
         for func in writer.module.functions.keys() {
             intrinsics[func] = writer.module.intrinsic(func);
         }
-        let (files, scratch) = Default::default();
-        Self { writer, builtins, platform, options, warnings, intrinsics, files, scratch }
+        let (files, scratch, aliasing) = Default::default();
+        Self { writer, builtins, platform, options, warnings, intrinsics, files, scratch, aliasing }
     }
 
     fn module(mut self) -> Result<spirv::Module> {
@@ -97,6 +103,7 @@ impl<'a> Emitter<'a> {
             }
             self.writer.function(func);
         }
+        self.keep_referenced_functions();
         let mut written = 0;
         while let Some(&func) = self.writer.wanted_functions.get(written) {
             self.function(func).map_err(|fault| fault.at(Site::Function(func)))?;

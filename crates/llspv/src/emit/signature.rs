@@ -55,11 +55,16 @@ impl Emitter<'_> {
         {
             flags = (flags - AttributeFlags::NO_INLINE) | AttributeFlags::ALWAYS_INLINE;
         }
-        let control = CONTROLS
+        let mut control = CONTROLS
             .iter()
             .filter_map(|pair| pair.iter().find(|row| flags.contains(row.0)))
             .fold(FunctionControl::None, |all, row| all | row.1);
         let result_flags = module.attributes.of_result(attributes).flags;
+        if flags.contains(AttributeFlags::OPT_NONE | AttributeFlags::NO_INLINE)
+            && self.writer.spirv.carries(FunctionControl::OptNoneEXT)
+        {
+            control |= FunctionControl::OptNoneEXT;
+        }
         let (result_id, signature) = (self.writer.ty(result), self.writer.ty(signature));
         self.writer.spirv.begin_function(kind, result_id, id, control, signature);
         self.decorate_with(id, result_flags, &INTEGER_ATTRIBUTES);

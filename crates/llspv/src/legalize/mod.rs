@@ -10,18 +10,28 @@ mod shapes;
 mod types;
 
 use llspv_ir::{Builder, Module, Result, Rewriter, Type, Value};
-use llspv_spirv::Target;
+use llspv_spirv::{Extension, Target};
 
-pub(crate) fn legalize(module: &mut Module, _target: &Target) -> Result<()> {
+use self::operations::Native;
+
+pub(crate) fn legalize(module: &mut Module, target: &Target) -> Result<()> {
     let mut rewriter = Rewriter::default();
-    shapes::resolve_symbols(module)?;
+    let native = Native(target.extensions);
+    shapes::resolve_symbols(module, native)?;
+    if native.has(Extension::SPV_INTEL_function_pointers) {
+        shapes::adapt_function_addresses(module)?;
+    }
     crate::handles::run(module, &mut rewriter)?;
-    shapes::legalize_variables(module)?;
-    operations::legalize(module, &mut rewriter)?;
+    shapes::legalize_variables(module, &mut rewriter, native)?;
+    operations::substitute_builtins(module, &mut rewriter, target)?;
+    if !native.has(Extension::SPV_EXT_relaxed_printf_string_address_space) {
+        operations::copy_formats(module, &mut rewriter)?;
+    }
+    operations::legalize(module, &mut rewriter, native)?;
     shapes::return_from_traps(module, &mut rewriter)?;
-    shapes::move_private_globals(module, &mut rewriter)?;
+    shapes::move_private_globals(module, &mut rewriter, native)?;
     shapes::pack_surplus_parameters(module, &mut rewriter)?;
-    types::legalize(module, &mut rewriter)?;
+    types::legalize(module, &mut rewriter, native)?;
     shapes::split_oversized(module, &mut rewriter)
 }
 

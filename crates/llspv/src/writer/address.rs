@@ -37,12 +37,12 @@ impl Writer<'_> {
                 let zeros: Indices = smallvec::smallvec![self.u32(0); depth];
                 self.value(Op::AccessChain, ty, (pointer.id, zeros))
             }
-            None => self.value(Op::Bitcast, ty, pointer.id),
+            None => self.bitcast(pointer, ty),
         }
     }
 
     /// `ty` and the first few types that it starts with, outermost first.
-    fn leading_types(&mut self, ty: Type) -> SmallVec<[Type; 8]> {
+    pub fn leading_types(&mut self, ty: Type) -> SmallVec<[Type; 8]> {
         let mut chain: SmallVec<[Type; 8]> = smallvec::smallvec![ty];
         while let Some(&outer) = chain.last()
             && chain.len() < chain.inline_size()

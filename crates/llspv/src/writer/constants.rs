@@ -6,7 +6,7 @@ use llspv_spirv::{Id, Op, Operand, Operands};
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Typed, Writer};
+use super::{Matrix, Typed, Writer};
 
 #[derive(Clone, Copy)]
 pub(super) struct Declared {
@@ -124,7 +124,9 @@ impl Writer<'_> {
                 TypeData::Target(target) => {
                     let nullable: [&[u8]; _] =
                         [b"spirv.Event", b"spirv.DeviceEvent", b"spirv.Queue", b"spirv.ReserveId"];
-                    if !nullable.contains(&&symbols[target.name]) {
+                    if !nullable.contains(&&symbols[target.name])
+                        && Matrix::of(self.module, ty).is_none()
+                    {
                         return false;
                     }
                 }
@@ -260,6 +262,13 @@ impl Writer<'_> {
                 holds |= Holds::ADDRESS;
                 self.declare_global(global)
             }
+            ConstantKind::Function(func) => {
+                holds |= Holds::EXPRESSION;
+                self.function_pointer(func)
+            }
+            ConstantKind::Expr(expr) if self.computes_with_bfloat(expr.op, ty, &expr.pool) => {
+                self.fail(Fault::unsupported("an initializer cannot compute with `bfloat`"))
+            }
             ConstantKind::Expr(expr) => {
                 holds |= Holds::EXPRESSION;
                 self.operation(expr.op, ty, &expr.pool)
@@ -268,7 +277,6 @@ impl Writer<'_> {
                 // A wide number's type is the thing to name.
                 self.ty(ty);
                 let what = match other {
-                    ConstantKind::Function(_) => "function pointers are not supported",
                     ConstantKind::InlineAsm(_) => "inline assembly is not supported",
                     _ => "this constant has no form in SPIR-V",
                 };

@@ -8,6 +8,7 @@
 mod address;
 mod call;
 mod constants;
+mod extended;
 mod operations;
 mod symbols;
 mod types;
@@ -20,6 +21,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use address::{is_raw_bytes, leading_member};
 pub(crate) use call::Call;
 use constants::Declared;
+pub(crate) use extended::Matrix;
 pub(crate) use symbols::{alignment, is_linked};
 use types::TypeIds;
 pub(crate) use types::{Slots, canonical_space, space};
@@ -45,6 +47,8 @@ pub(crate) struct Writer<'a> {
     pub size_type: Type,
     /// Whether names and source lines are left out.
     pub strip: bool,
+    /// Whether `OpFmaKHR` takes the place of OpenCL's `fma`.
+    pub prefers_fma_instruction: bool,
     pub uses: Uses,
     /// Whether the function has a `freeze`. SPIR-V has none, so such a function gets zero for
     /// `undef`, and none of the promises whose breach makes poison.
@@ -72,6 +76,7 @@ impl<'a> Writer<'a> {
             spirv,
             size_type,
             strip: false,
+            prefers_fma_instruction: false,
             uses: Uses::default(),
             avoid_poison: false,
             values: SecondaryMap::new(),
@@ -148,6 +153,9 @@ impl<'a> Writer<'a> {
 
     /// Writes an instruction of `OpenCL.std`.
     pub fn opencl(&mut self, instruction: OpenClStd, ty: Type, operands: impl Operands) -> Typed {
+        if self.prefers_fma_instruction && instruction == OpenClStd::fma {
+            return self.value(Op::FmaKHR, ty, operands);
+        }
         let set = self.spirv.opencl_set();
         self.value(Op::ExtInst, ty, (set, instruction, operands))
     }

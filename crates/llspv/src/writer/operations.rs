@@ -3,7 +3,7 @@
 use llspv_ir::{
     self as ir, BinaryOp, CastOp, FastMath, Fault, FaultKind, Flags, Predicate, Type, Value,
 };
-use llspv_spirv::{Decoration, FPFastMathMode, Op, OpenClStd};
+use llspv_spirv::{Capability, Decoration, FPFastMathMode, Op, OpenClStd};
 use smallvec::SmallVec;
 
 use super::{Traits, Typed, Writer};
@@ -132,7 +132,16 @@ impl Writer<'_> {
             (FastMath::ARCP, FPFastMathMode::AllowRecip),
             (FastMath::all(), FPFastMathMode::Fast),
         ];
-        let granted = modes.into_iter().filter(|&(flags, _)| math.contains(flags));
+        let mut granted: SmallVec<[_; 8]> = modes.into_iter().collect();
+        if math != FastMath::all()
+            && math.intersects(FastMath::CONTRACT | FastMath::REASSOC)
+            && self.spirv.carries(Capability::FPFastMathModeINTEL)
+        {
+            self.spirv.require(Capability::FPFastMathModeINTEL);
+            granted.push((FastMath::CONTRACT, FPFastMathMode::AllowContract));
+            granted.push((FastMath::REASSOC, FPFastMathMode::AllowReassoc));
+        }
+        let granted = granted.into_iter().filter(|&(flags, _)| math.contains(flags));
         if let Some(mode) = granted.map(|(_, mode)| mode).reduce(FPFastMathMode::union) {
             self.spirv.decorate(result.id, Decoration::FPFastMathMode, mode);
         }
@@ -168,7 +177,7 @@ impl Writer<'_> {
             CastOp::FpTrunc | CastOp::FpExt => Op::FConvert,
             CastOp::PtrToInt | CastOp::PtrToAddr => Op::ConvertPtrToU,
             CastOp::IntToPtr => Op::ConvertUToPtr,
-            CastOp::BitCast | CastOp::AddrSpaceCast => Op::Bitcast,
+            CastOp::BitCast | CastOp::AddrSpaceCast => return self.bitcast(value, ty),
         };
         self.value(opcode, ty, value.id)
     }

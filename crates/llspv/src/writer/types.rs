@@ -8,7 +8,7 @@ use llspv_spirv::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Writer;
+use super::{Matrix, Writer};
 
 /// The address spaces of SPIR targets.
 pub(crate) mod space {
@@ -22,6 +22,7 @@ pub(crate) mod space {
     pub const DEVICE: AddressSpace = AddressSpace(5);
     pub const HOST: AddressSpace = AddressSpace(6);
     pub const INPUT: AddressSpace = AddressSpace(7);
+    pub const CODE: AddressSpace = AddressSpace(9);
 }
 
 /// Global memory that is known to be the device's or the host's is just global memory.
@@ -109,6 +110,7 @@ impl Writer<'_> {
             space::LOCAL => StorageClass::Workgroup,
             space::GENERIC => StorageClass::Generic,
             space::INPUT => StorageClass::Input,
+            space::CODE => StorageClass::CodeSectionINTEL,
             AddressSpace(other) => {
                 self.fail(Fault::unsupported(format!(
                     "address space {other} has no storage class in SPIR-V"
@@ -142,6 +144,7 @@ impl Writer<'_> {
             TypeData::Float(kind @ (FloatKind::Half | FloatKind::Float | FloatKind::Double)) => {
                 spirv::Type::Float { width: kind.bits(), encoding: None }
             }
+            TypeData::Float(FloatKind::BFloat) => self.bfloat_type(),
             TypeData::Pointer(space) => {
                 let typed = self.pointer_type(Type::I8, space);
                 return Some(self.declare(typed));
@@ -175,6 +178,9 @@ impl Writer<'_> {
                 return Some(
                     self.spirv.ty(spirv::Type::Function { result, parameters: &parameters }),
                 );
+            }
+            TypeData::Target(_) if let Some(matrix) = Matrix::of(self.module, ty) => {
+                return Some(self.matrix_type(matrix));
             }
             TypeData::Target(ref target) => return self.translate_handle(&target.clone()),
             _ => return None,

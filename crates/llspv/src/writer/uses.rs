@@ -47,6 +47,10 @@ pub(crate) struct Uses {
     functions: SecondaryMap<Func, Summary>,
     /// Where the open function's part of `callees` and `addresses` starts.
     starts: (usize, usize),
+    /// The functions whose address is taken.
+    indirect_targets: Vec<Func>,
+    /// No function of the module, but what each call through a pointer counts as a call of.
+    any_target: Option<Func>,
 }
 
 #[derive(Clone, Default)]
@@ -61,6 +65,17 @@ impl Uses {
     pub fn note_call(&mut self, callee: Func) {
         self.functions[callee].is_called = true;
         self.callees.push(callee);
+    }
+
+    pub fn note_indirect_target(&mut self, func: Func) {
+        self.functions[func].is_called = true;
+        self.indirect_targets.push(func);
+    }
+
+    /// `unused` is a handle that no function has.
+    pub fn note_indirect_call(&mut self, unused: Func) {
+        self.any_target = Some(unused);
+        self.callees.push(unused);
     }
 
     pub(super) fn note_address(&mut self, constant: Constant) {
@@ -95,6 +110,13 @@ impl Uses {
     /// Gives each function the traits of all that it calls. A function is revisited only when it
     /// gains a bit, which keeps this linear.
     pub fn propagate(&mut self) {
+        if let Some(any_target) = self.any_target {
+            self.begin_function();
+            self.callees.append(&mut self.indirect_targets);
+            // The pointer may also come from elsewhere.
+            self.traits = Traits::all();
+            self.end_function(any_target);
+        }
         let mut calls: Vec<(Func, Func)> = Vec::with_capacity(self.callees.len());
         for (caller, summary) in self.functions.iter() {
             calls.extend(

@@ -152,6 +152,8 @@ impl Member {
             Lowering::Core(op)
             | Lowering::Instruction(op)
             | Lowering::SignBits(op)
+            | Lowering::SplitBarrier(op)
+            | Lowering::Special(op)
             | Lowering::IntegerDot { op, .. }
             | Lowering::ImageEnum(op, _)
             | Lowering::Block(op) => op,
@@ -161,6 +163,7 @@ impl Member {
             Lowering::NarrowPointer => Op::GenericCastToPtrExplicit,
             Lowering::GetFence => Op::GenericPtrMemSemantics,
             Lowering::Barrier(_) => Op::ControlBarrier,
+            Lowering::Initialize => Op::Store,
             Lowering::Fence(_) => Op::MemoryBarrier,
             Lowering::Sampler => Op::ConstantSampler,
             Lowering::SampleImage => Op::ImageSampleExplicitLod,

@@ -16,7 +16,7 @@ pub use self::variables::{load_variables, warn_of_unknown_variables};
 use super::Overload;
 use super::declaration::Declaration;
 use super::family::{Kind, Scalar};
-use super::lower::Lowering;
+use super::lower::{Lowering, is_for_special_types};
 use super::matching::Actual;
 use super::signature::{Element, Signature};
 use super::suffixes::Suffixes;
@@ -37,16 +37,20 @@ pub(super) fn resolve(
     let (stem, suffixes) = names::split(name);
     let has_row = table::rows_named(stem.as_bytes()).next().is_some();
     let instruction = names::instruction(&stem);
-    if !has_row && instruction.is_none() {
+    if !has_row && instruction.is_none_or(|op| has_older_operands(module, func, op)) {
         warn_of_import(name, Site::Function(func), warnings);
         return None;
     }
     let mut declaration = Declaration::new(module, func, None, suffixes);
     let spelled = if spelled.len() == declaration.params.len() { spelled } else { &[] };
     let by_value = refine(&mut declaration, module, func, spelled);
-    let overload = match instruction.filter(|_| !has_row) {
-        Some(op) => without_row(&declaration, module, op),
-        None => declaration.find(module, stem.as_bytes()).map_err(|mut reasons| {
+    let types: SmallVec<[Type; 8]> = module.types.parts(module.functions[func].signature).collect();
+    let overload = match instruction {
+        Some(op) if is_for_special_types(module, op, &types) => {
+            Ok(untyped(&declaration, module, Lowering::Special(op)))
+        }
+        Some(op) if !has_row => without_row(&declaration, module, op),
+        _ => declaration.find(module, stem.as_bytes()).map_err(|mut reasons| {
             if reasons.is_empty() {
                 reasons.push(format!("`{stem}` takes no such suffix"));
             }
@@ -139,9 +143,29 @@ fn without_row(
     let Suffixes { saturated: false, rounding: None, .. } = declaration.suffixes else {
         return Err(vec![format!("{op} takes no such suffix")]);
     };
+    Ok(untyped(declaration, module, Lowering::Instruction(op)))
+}
+
+/// An overload that takes any arguments, for a lowering that checks them itself.
+pub(super) fn untyped(
+    declaration: &Declaration,
+    module: &mut Module,
+    lowering: Lowering,
+) -> Overload {
     let signature = Signature::parse(table::UNTYPED).next().expect("it is a signature");
     let binding = signature.family.first();
-    Ok(declaration.overload(module, Lowering::Instruction(op), signature, binding))
+    declaration.overload(module, lowering, signature, binding)
+}
+
+/// Before the extension was final, SYCL had other functions of these names, with a `size_t` where
+/// the layout now is.
+fn has_older_operands(module: &Module, func: Func, op: Op) -> bool {
+    let layout = match op {
+        Op::CooperativeMatrixLoadKHR => 1,
+        Op::CooperativeMatrixStoreKHR => 2,
+        _ => return false,
+    };
+    module.signature(func).1.get(layout) == Some(&Type::I64)
 }
 
 /// Adds what the signature does not say about pointees and signs.

@@ -1,7 +1,7 @@
 //! Barriers, fences and atomics. Flags, orders and scopes may be known only at run time.
 
 use llspv_ir::Type;
-use llspv_spirv::{Capability, Id, MemorySemantics as Semantics, Op, Scope};
+use llspv_spirv::{Id, MemorySemantics as Semantics, Op, Scope};
 
 use super::Lowerer;
 use crate::builtins::family::Kind;
@@ -124,6 +124,40 @@ impl Lowerer<'_, '_> {
         self.emit(Op::ControlBarrier, (scopes, semantics))
     }
 
+    /// Without the extension, arriving only releases, and waiting is a whole barrier.
+    pub(super) fn split_barrier(&mut self, op: Op) -> Typed {
+        let arrives = op == Op::ControlBarrierArriveINTEL;
+        match (self.writer.spirv.allows(op), arrives) {
+            (false, true) => return self.fence(Semantics::Release),
+            (false, false) => return self.barrier(Scope::Workgroup),
+            _ => {}
+        }
+        let scopes = (self.scope(Scope::Workgroup), self.memory_scope(Scope::Workgroup));
+        let semantics =
+            self.fence_semantics(if arrives { Semantics::Release } else { Semantics::Acquire });
+        self.emit(op, (scopes, semantics))
+    }
+
+    /// The same for a call that has the instruction's operands, and no extension for it.
+    pub(super) fn join_split_barrier(&mut self, op: Op) -> Typed {
+        let (memory, semantics) = (self.arg(1).id, self.word(2));
+        let kinds = self.masked(semantics, !0b1_1110, 0);
+        let semantics = self.bits(Op::BitwiseOr, kinds, Word::Known(Semantics::AcquireRelease.0));
+        let semantics = self.id(semantics);
+        if op == Op::ControlBarrierArriveINTEL {
+            return self.emit(Op::MemoryBarrier, (memory, semantics));
+        }
+        let execution = self.arg(0).id;
+        self.emit(Op::ControlBarrier, (execution, memory, semantics))
+    }
+
+    /// Some front ends pass a float's bits as an integer.
+    pub(super) fn initialize(&mut self) -> Typed {
+        let (pointer, value) = (self.writer.operand(self.args[0]), self.arg(1));
+        let pointer = self.writer.point_to(pointer, value.ty);
+        self.emit(Op::Store, (pointer.id, value.id))
+    }
+
     pub(super) fn fence(&mut self, order: Semantics) -> Typed {
         let operands = (self.memory_scope(Scope::Workgroup), self.fence_semantics(order));
         self.emit(Op::MemoryBarrier, operands)
@@ -160,18 +194,7 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn require_atomic(&mut self, op: Op) {
-        use Capability as C;
-        let capability = match (op, self.overload.binding.scalar.bits) {
-            (Op::AtomicFAddEXT, 16) => C::AtomicFloat16AddEXT,
-            (Op::AtomicFAddEXT, 32) => C::AtomicFloat32AddEXT,
-            (Op::AtomicFAddEXT, _) => C::AtomicFloat64AddEXT,
-            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, 16) => C::AtomicFloat16MinMaxEXT,
-            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, 32) => C::AtomicFloat32MinMaxEXT,
-            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, _) => C::AtomicFloat64MinMaxEXT,
-            (_, 64) => C::Int64Atomics,
-            _ => return,
-        };
-        self.writer.spirv.require(capability);
+        self.writer.require_atomic(op, self.overload.binding.scalar.bits.into());
     }
 
     /// SPIR-V takes the new value before the expected one, and only as integers.

@@ -46,7 +46,13 @@ impl Lowerer<'_, '_> {
         ensure(op.has_result() == has_result, || {
             format!("{op} has {} result", if has_result { "no" } else { "a" })
         })?;
+        let is_split = matches!(op, Op::ControlBarrierArriveINTEL | Op::ControlBarrierWaitINTEL);
+        if is_split && !self.writer.spirv.allows(op) {
+            self.arguments(op.into(), op.inputs())?;
+            return Ok(self.join_split_barrier(op));
+        }
         self.writer.require_in_kernel(op.into())?;
+        self.require_bfloat(self.result);
         // SYCL passes a storage class to this cast too, although the instruction has none.
         let surplus = (op == Op::GenericCastToPtr && self.args.len() == 2)
             .then(|| Op::GenericCastToPtrExplicit.inputs());
@@ -142,6 +148,7 @@ impl Lowerer<'_, '_> {
             return Ok(Typed { id: self.writer.function(kernel), ty: Type::VOID });
         }
         let value = self.arg(index);
+        self.require_bfloat(value.ty);
         if kind == Kind::IdRef {
             return Ok(value);
         }

@@ -50,7 +50,10 @@ impl Lowerer<'_, '_> {
     pub(super) fn printf(&mut self) -> Typed {
         let format = self.arg(0);
         if self.writer.space_of(format.ty) != space::CONSTANT {
-            self.writer.spirv.require(Extension::SPV_EXT_relaxed_printf_string_address_space);
+            let extension = Extension::SPV_EXT_relaxed_printf_string_address_space;
+            self.writer
+                .spirv
+                .require_for(extension, "a format of `printf` outside constant memory");
         }
         let mut operands = Ids::from_slice(&[format.id]);
         for index in 1..self.args.len() {

@@ -5,6 +5,7 @@ mod enqueue;
 mod groups;
 mod images;
 mod instruction;
+mod matrices;
 mod memory;
 mod numbers;
 mod rules;
@@ -14,6 +15,7 @@ use llspv_spirv::{BuiltIn, GroupOperation, Id, MemorySemantics, Op, OpenClStd, O
 use smallvec::SmallVec;
 
 pub use self::images::Extent;
+pub use self::matrices::is_for_special_types;
 pub use self::memory::half_store;
 pub use self::numbers::conversion;
 use super::signature::Element;
@@ -51,6 +53,9 @@ pub enum Lowering {
     GetFence,
     Printf,
     Barrier(Scope),
+    SplitBarrier(Op),
+    /// `atomic_init`.
+    Initialize,
     /// These two have the order that applies where no argument gives one.
     Fence(MemorySemantics),
     Atomic(ByKind, MemorySemantics),
@@ -73,6 +78,8 @@ pub enum Lowering {
         sized: bool,
         default: u8,
     },
+    /// An instruction on cooperative matrices or on `bfloat`.
+    Special(Op),
     SpecConstant,
     Composite,
 }
@@ -152,6 +159,9 @@ impl Lowerer<'_, '_> {
             Lowering::GetFence => self.get_fence(),
             Lowering::Printf => self.printf(),
             Lowering::Barrier(scope) => self.barrier(scope),
+            Lowering::SplitBarrier(op) => self.split_barrier(op),
+            Lowering::Initialize => self.initialize(),
+            Lowering::Special(op) => self.on_special_types(op),
             Lowering::Fence(order) => self.fence(order),
             Lowering::Atomic(ops, order) => self.atomic(self.choose(ops), order),
             Lowering::Sampler => self.sampler(),

@@ -92,6 +92,12 @@ pub const GROUPS: &[Group] = &[
         min = GroupSMin GroupUMin GroupFMin, max = GroupSMax GroupUMax GroupFMax,
     ]),
 
+    // Intel's names for the same, on narrow types.
+    Group(CONVERGENT, "T<n>(T<n>, uint) for char uchar short ushort", plain![Subgroup: intel_sub_group_broadcast = GroupBroadcast]),
+    Group(CONVERGENT, "T(T) for char uchar short ushort", scans!["intel_sub_group", Subgroup:
+        add = GroupIAdd, min = GroupSMin GroupUMin GroupFMin, max = GroupSMax GroupUMax GroupFMax,
+    ]),
+
     // cl_khr_subgroup_non_uniform_vote.
     Group(CONVERGENT, "truth()", plain![Subgroup: sub_group_elect = GroupNonUniformElect]),
     Group(CONVERGENT, "truth(truth)", plain![Subgroup:

@@ -73,6 +73,7 @@ pub const GROUPS: &[Group] = &[
     Group(EFFECTS, "T(T*, T, T) for int uint long ulong", relaxed!["cmpxchg" = AtomicCompareExchange]),
 
     Group(EFFECTS, "void(T*, T) for int uint long ulong floats", plain![atomic_init = Store]),
+    Group(Traits::LENIENT, "void(float*, word)", &[named("atomic_init", Lowering::Initialize)]),
     c11!("T(T*", ", memory_order", " for int uint long ulong floats", atomic_load = AtomicLoad),
     c11!("void(T*, T", ", memory_order", " for int uint long ulong floats", atomic_store = AtomicStore),
     c11!("T(T*, T", ", memory_order", " for int uint long ulong floats", atomic_exchange = AtomicExchange),

@@ -6,6 +6,7 @@ mod macros;
 mod arithmetic;
 mod collectives;
 mod instructions;
+mod intel;
 mod memory;
 mod objects;
 
@@ -57,6 +58,7 @@ const PARTS: &[&[Group]] = &[
     collectives::GROUPS,
     objects::GROUPS,
     instructions::GROUPS,
+    intel::GROUPS,
 ];
 
 #[derive(Clone, Copy)]

@@ -6,9 +6,10 @@ use llspv_ir::{
     Op, Ordering, Result, Type, Value, print,
 };
 
+use super::Native;
 use super::intrinsics::apply;
 use super::memory::is_on_stack;
-use crate::direct::is_number;
+use crate::direct::{is_bfloat, is_number};
 use crate::writer::space;
 
 #[inline]
@@ -31,12 +32,16 @@ fn is_private(module: &Module, pointer: Type) -> bool {
     module.types.address_space(pointer) == Some(space::PRIVATE)
 }
 
+fn is_shared(b: &Builder, pointer: Value) -> bool {
+    !is_private(b.module, b.type_of(pointer)) && !is_on_stack(b, pointer)
+}
+
 fn has_instruction(op: AtomicOp) -> bool {
     use AtomicOp::{Add, And, Max, Min, Or, Sub, UMax, UMin, Xchg, Xor};
     matches!(op, Xchg | Add | Sub | And | Or | Xor | Max | Min | UMax | UMin)
 }
 
-pub(super) fn expand(b: &mut Builder, op: Op, ty: Type) -> Result<Value> {
+pub(super) fn expand(b: &mut Builder, op: Op, ty: Type, native: Native) -> Result<Value> {
     Ok(match op {
         Op::Load { pointer, access } => {
             let cell = Cell::new(b, pointer, ty, access)?;
@@ -53,8 +58,16 @@ pub(super) fn expand(b: &mut Builder, op: Op, ty: Type) -> Result<Value> {
         }
         Op::AtomicRmw { op, pointer, value, access } => {
             let scalar = b.module.types.scalar(ty);
-            if op.is_float() && !is_number(&b.module.types, scalar) {
+            let adds_bfloat =
+                is_bfloat(&b.module.types, ty) && matches!(op, AtomicOp::FAdd | AtomicOp::FSub);
+            if op.is_float() && !is_number(&b.module.types, scalar) && !adds_bfloat {
                 return Err(unsupported(b, ty, ""));
+            }
+            if native.has_atomic(op, ty)
+                && is_shared(b, pointer)
+                && access.align.bytes() >= b.module.types.store_size(ty)
+            {
+                return Ok(b.push(Op::AtomicRmw { op, pointer, value, access }, ty));
             }
             Cell::new(b, pointer, ty, access)?.update(b, op, value)
         }
@@ -94,7 +107,7 @@ impl Cell {
         let int = b.module.types.int(bits as u32);
         let whole = Self { ty, int, word_type: int, pointer, access, shift: None };
         // No other thread sees private memory, and a word might reach beyond it.
-        if is_private(b.module, b.type_of(pointer)) || is_on_stack(b, pointer) {
+        if !is_shared(b, pointer) {
             return Ok(Self {
                 access: Access { volatile: access.volatile, ..Access::plain(access.align) },
                 ..whole

@@ -1,8 +1,13 @@
 //! Calls that are made with another type than their callee's, as C without prototypes allows.
 
 use llspv_ir::{
-    Builder, CallSite, CastOp, Fault, Func, Module, Result, Type, TypeData, Value, print,
+    Builder, CallSite, CastOp, Fault, Flags, Func, Module, Op, Result, Step, Type, TypeData, Value,
+    print,
 };
+use llspv_spirv::Extension;
+
+use super::Native;
+use crate::builtins::is_builtin;
 
 #[inline]
 pub(super) fn is_mismatched(module: &Module, site: CallSite, callee: Func) -> bool {
@@ -19,6 +24,17 @@ pub(super) fn adapt(b: &mut Builder, callee: Func, ty: Type, args: &[Value]) -> 
             print::ty(b.module, function.signature),
         ))
     })
+}
+
+/// Makes the call as it is, which only one through a pointer can be.
+pub(super) fn through_pointer(b: &mut Builder, step: Step, native: Native) -> Option<Value> {
+    let Op::Call { math, site, callee, args } = step.op else { return None };
+    let func = b.module.constants.function(callee)?;
+    if !native.has(Extension::SPV_INTEL_function_pointers) || is_builtin(b.module, func) {
+        return None;
+    }
+    let callee = b.gep(Flags::empty(), Type::I8, callee, &[]);
+    Some(b.push(Op::Call { math, site, callee, args }, step.ty))
 }
 
 fn adapted_call(b: &mut Builder, callee: Func, ty: Type, args: &[Value]) -> Option<Value> {

@@ -69,7 +69,13 @@ fn round(b: &mut Builder, x: Value, mode: FPRoundingMode) -> Value {
 }
 
 /// Converts to the nearest float, and steps back if that went the wrong way.
-fn convert(b: &mut Builder, op: CastOp, x: Value, ty: Type, mode: FPRoundingMode) -> Value {
+pub(super) fn convert(
+    b: &mut Builder,
+    op: CastOp,
+    x: Value,
+    ty: Type,
+    mode: FPRoundingMode,
+) -> Value {
     let (from, nearest) = (b.type_of(x), b.cast(op, x, ty));
     let [rose, fell] = if op == CastOp::FpTrunc {
         let back = b.cast(CastOp::FpExt, nearest, from);

@@ -1,15 +1,19 @@
 //! Expands the operations that SPIR-V has no instruction for.
 
 mod atomics;
+mod bfloat;
 mod bits;
 mod calls;
 mod constrained;
 mod expressions;
 mod floats;
+mod formats;
 mod integers;
 mod intrinsics;
 mod masked;
 mod memory;
+mod native;
+mod substitutes;
 mod vectors;
 
 use llspv_ir::{
@@ -19,16 +23,30 @@ use llspv_ir::{
 use smallvec::SmallVec;
 
 use self::expressions::Expressions;
+pub(super) use self::formats::copy_formats;
 pub(super) use self::memory::is_on_stack;
+pub(super) use self::native::Native;
+pub(super) use self::substitutes::substitute_builtins;
 use super::nothing;
 use crate::direct::IntrinsicCall;
 
-pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
-    let mut pass = Operations::new(module);
+pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter, native: Native) -> Result<()> {
+    if !bfloat::is_used(module) {
+        return expand(module, rewriter, native);
+    }
+    // Intrinsics on `bfloat` must go first, and atomics and constant expressions leave arithmetic.
+    bfloat::legalize(module, rewriter, native)?;
+    expand(module, rewriter, native)?;
+    bfloat::legalize(module, rewriter, native)
+}
+
+fn expand(module: &mut Module, rewriter: &mut Rewriter, native: Native) -> Result<()> {
+    let mut pass = Operations::new(module, native);
     for func in module.functions.keys() {
         let Some(body) = &module.functions[func].body else { continue };
         if body.insts.keys().any(|inst| pass.affects(module, body, inst)) {
             pass.expressions.forget_values();
+            pass.has_stack = native.has_stack(module, body);
             rewriter.rewrite(module, func, &mut pass)?;
         }
     }
@@ -40,13 +58,22 @@ struct Operations {
     expressions: Expressions,
     /// The tag of a bundle of the call that comes next.
     bundle: Option<Symbol>,
+    native: Native,
+    /// Whether the function keeps its `llvm.stacksave` and `llvm.stackrestore`.
+    has_stack: bool,
 }
 
 impl Operations {
-    fn new(module: &Module) -> Self {
+    fn new(module: &Module, native: Native) -> Self {
         let mut intrinsics = SecondaryMap::with_capacity(module.functions.len());
         module.functions.keys().for_each(|func| intrinsics[func] = module.intrinsic(func));
-        Self { intrinsics, expressions: Expressions::new(module), bundle: None }
+        Self {
+            intrinsics,
+            expressions: Expressions::new(module),
+            bundle: None,
+            native,
+            has_stack: false,
+        }
     }
 
     #[inline]
@@ -83,7 +110,7 @@ impl Pass for Operations {
                 return Ok(Some(nothing(b)));
             }
             op if atomics::needs_expansion(b.module, &b.body, op, step.ty) => {
-                return atomics::expand(b, op, step.ty).map(Some);
+                return atomics::expand(b, op, step.ty, self.native).map(Some);
             }
             _ => return Ok(None),
         };
@@ -96,13 +123,18 @@ impl Pass for Operations {
         let Some(func) = func else { return Ok(None) };
         let args = &SmallVec::<[Value; 8]>::from_slice(&b.body[args]);
         match intrinsic {
+            Some(Intrinsic::StackSave | Intrinsic::StackRestore) if self.has_stack => Ok(None),
+            Some(intrinsic) if self.native.reverses_bits(b.module, intrinsic, step.ty) => Ok(None),
             Some(intrinsic) => {
                 let name = b.module.functions[func].name;
                 let call = IntrinsicCall { intrinsic, ty: step.ty, math, args };
                 intrinsics::expand(b, name, call, b.module.attributes[site].attributes)
             }
             None if calls::is_mismatched(b.module, site, func) => {
-                calls::adapt(b, func, step.ty, args).map(Some)
+                let adapted = calls::adapt(b, func, step.ty, args);
+                adapted
+                    .or_else(|fault| calls::through_pointer(b, step, self.native).ok_or(fault))
+                    .map(Some)
             }
             None => Ok(None),
         }

@@ -10,10 +10,12 @@ use super::private::call_new_overload;
 use super::substitute::{Substitution, cast_address};
 use super::symbols::relocate;
 use crate::legalize::inner::{copy_byval_arguments, split};
-use crate::legalize::operations::{self, is_on_stack};
+use crate::legalize::operations::{self, Native, is_on_stack};
 use crate::writer::space;
 
-pub(super) fn flatten(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
+const ADVICE: &str = "declare such globals in address space 1 or 2";
+
+pub(super) fn flatten(module: &mut Module, rewriter: &mut Rewriter, native: Native) -> Result<()> {
     let mut substitution = Substitution::default();
     for old in module.types.handles() {
         let new = with_generic_pointers(module, &substitution, old);
@@ -46,7 +48,7 @@ pub(super) fn flatten(module: &mut Module, rewriter: &mut Rewriter) -> Result<()
         )?;
     }
     // The addresses of the globals are constant expressions now.
-    operations::legalize(module, rewriter)
+    operations::legalize(module, rewriter, native)
 }
 
 /// `done` has the parts of the type already.
@@ -88,11 +90,15 @@ impl Pass for Flatten<'_> {
                 b.push(step.op, step.ty)
             }
             Op::Cast { op: CastOp::AddrSpaceCast, value, .. } => *value,
-            &mut Op::Call { callee, args, .. } => match b.module.constants.function(callee) {
+            &mut Op::Call { site, callee, args, .. } => match b.module.constants.function(callee) {
                 Some(func) if b.module.intrinsic(func).is_some() => {
                     return Ok(call_new_overload(b, step));
                 }
                 Some(func) => self.call(b, func, step, b.body[args].to_vec())?,
+                None if self.changes(b.module.attributes[site].signature) => {
+                    let message = "a call through a pointer cannot pass private pointers, since they may point to globals in address space 0";
+                    return Err(Fault::unsupported(message).note(ADVICE));
+                }
                 None => return Ok(None),
             },
             _ => return Ok(None),
@@ -102,6 +108,10 @@ impl Pass for Flatten<'_> {
 }
 
 impl Flatten<'_> {
+    fn changes(&self, ty: Type) -> bool {
+        self.substitution.ty(ty) != ty
+    }
+
     fn call(&self, b: &mut Builder, func: Func, step: Step, mut args: Vec<Value>) -> Result<Value> {
         let callee = self.inner[func].unwrap_or(func);
         let params = b.module.signature(callee).1.to_vec();
@@ -114,7 +124,7 @@ impl Flatten<'_> {
                 let name = b.module.symbols.display(b.module.functions[func].name);
                 return Err(Fault::unsupported(format!(
                     "`{name}` takes a private pointer, but this one may point to a global in address space 0"
-                )).note("declare such globals in address space 1 or 2"));
+                )).note(ADVICE));
             }
             *arg = convert(b, *arg, param)?;
         }

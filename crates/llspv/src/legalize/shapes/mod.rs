@@ -1,5 +1,6 @@
 //! The passes on what a module is made of: its symbols, its variables and its sizes.
 
+mod addresses;
 mod flatten;
 mod oversized;
 mod parameters;
@@ -9,6 +10,7 @@ mod symbols;
 mod traps;
 mod variables;
 
+pub(super) use addresses::adapt_function_addresses;
 pub(super) use oversized::split_oversized;
 pub(super) use parameters::pack_surplus_parameters;
 pub(super) use private::move_private_globals;

@@ -10,7 +10,7 @@ use llspv_ir::{
 
 use super::flatten::flatten;
 use super::symbols::{discard, relocate};
-use crate::legalize::nothing;
+use crate::legalize::{Native, nothing};
 use crate::writer::space;
 
 /// The most that is done with a global's address.
@@ -27,6 +27,7 @@ enum Use {
 pub(in crate::legalize) fn move_private_globals(
     module: &mut Module,
     rewriter: &mut Rewriter,
+    native: Native,
 ) -> Result<()> {
     let globals: Vec<Global> = module
         .globals
@@ -45,7 +46,7 @@ pub(in crate::legalize) fn move_private_globals(
         .collect();
     let most = uses.most;
     if globals.iter().any(|&global| most[global] == Use::Escape) {
-        return flatten(module, rewriter);
+        return flatten(module, rewriter, native);
     }
     for global in globals {
         let data = &module.globals[global];
@@ -170,7 +171,7 @@ pub(super) fn call_new_overload(b: &mut Builder, step: Step) -> Option<Value> {
     if !args.iter().any(|&arg| b.module.types.holds_pointer(b.type_of(arg))) {
         return None;
     }
-    if !matches!(intrinsic, Intrinsic::MemCpy | Intrinsic::MemCpyInline) {
+    if !matches!(intrinsic, Intrinsic::MemCpy | Intrinsic::MemCpyInline | Intrinsic::StackRestore) {
         // The others that take pointers are hints.
         return Some(nothing(b));
     }

@@ -5,19 +5,29 @@ use llspv_ir::{
     Module, Result, Site, Symbol, Type,
 };
 
+use llspv_spirv::Extension;
+
 use super::substitute::{Substitution, cast_address};
+use crate::legalize::Native;
 use crate::legalize::inner::forward;
 use crate::writer::space;
 
-pub(in crate::legalize) fn resolve_symbols(module: &mut Module) -> Result<()> {
+pub(in crate::legalize) fn resolve_symbols(module: &mut Module, native: Native) -> Result<()> {
     let mut substitution = Substitution::default();
     for global in module.globals.keys() {
         let data = &module.globals[global];
         let is_empty = module.types.member_count(data.value_type) == Some(0);
         match &module.symbols[data.name] {
             b"llvm.global_ctors" | b"llvm.global_dtors" if !is_empty => {
-                let message = "SPIR-V has no functions that run when a program starts or ends";
-                return Err(Fault::unsupported(message).at(Site::Global(global)));
+                // Drivers that have function pointers look for an export of the same name.
+                let extension = Extension::SPV_INTEL_function_pointers;
+                if !native.has(extension) {
+                    let message = "SPIR-V has no functions that run when a program starts or ends";
+                    let advice = format!(
+                        "`--spirv-ext=+{extension}` exports the list, for a driver that runs it"
+                    );
+                    return Err(Fault::unsupported(message).note(advice).at(Site::Global(global)));
+                }
             }
             // These lists speak to the linker and to tools, and no code reads them.
             b"llvm.global_ctors"

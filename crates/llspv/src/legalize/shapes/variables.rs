@@ -1,12 +1,19 @@
 //! `alloca`: SPIR-V's variables hold one value each, and exist once in each call of a function.
 
 use llspv_ir::{
-    Block, Body, Cfg, EntitySet, Fault, Func, Inst, Intrinsic, Module, Op, Result, SecondaryMap,
-    Site, Type, Value, limits,
+    Block, Body, Builder, Cfg, EntitySet, Fault, Func, Inst, Intrinsic, Module, Op, Pass, Result,
+    Rewriter, SecondaryMap, Site, Step, Type, Value, limits,
 };
+use llspv_spirv::Extension;
 use rustc_hash::FxHashMap;
 
-pub(in crate::legalize) fn legalize_variables(module: &mut Module) -> Result<()> {
+use crate::legalize::Native;
+
+pub(in crate::legalize) fn legalize_variables(
+    module: &mut Module,
+    rewriter: &mut Rewriter,
+    native: Native,
+) -> Result<()> {
     let mut late = Vec::new();
     let Module { functions, types, constants, .. } = module;
     for (func, function) in functions.iter_mut() {
@@ -28,12 +35,39 @@ pub(in crate::legalize) fn legalize_variables(module: &mut Module) -> Result<()>
             }
         }
     }
-    if late.is_empty() { Ok(()) } else { check_instances(module, &late) }
+    if late.is_empty() {
+        return Ok(());
+    }
+    let (repeated, extension) =
+        (with_instances(module, &late), Extension::SPV_INTEL_variable_length_array);
+    if let Some(&(func, alloca)) = repeated.first().filter(|_| !native.has(extension)) {
+        let message = "an `alloca` in a loop needs OpVariableLengthArrayINTEL if its memory may outlive the iteration";
+        let advice = format!("`--spirv-ext=+{extension}` allows the instruction");
+        return Err(Fault::unsupported(message).note(advice).at(Site::Inst(func, alloca)));
+    }
+    let mut by_function = repeated.chunk_by(|a, b| a.0 == b.0);
+    by_function.try_for_each(|own| rewriter.rewrite(module, own[0].0, &mut Dynamic(own)))
 }
 
-/// Refuses an `alloca` that may run again while its earlier memory can still be reached.
-fn check_instances(module: &Module, late: &[(Func, Inst)]) -> Result<()> {
-    let stored = stored_values(module);
+/// Hides the count of some `alloca`s, so that they get new memory each time they run.
+struct Dynamic<'a>(&'a [(Func, Inst)]);
+
+impl Pass for Dynamic<'_> {
+    fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
+        let is_listed = || self.0.binary_search_by_key(&step.inst, |entry| entry.1).is_ok();
+        Ok(match step.op {
+            Op::Alloca { allocated, count, align } if count.constant().is_some() && is_listed() => {
+                let count = b.push(Op::Freeze { value: count }, b.type_of(count));
+                Some(b.push(Op::Alloca { allocated, count, align }, step.ty))
+            }
+            _ => None,
+        })
+    }
+}
+
+/// Each `alloca` that may run again while its earlier memory can still be reached.
+fn with_instances(module: &Module, late: &[(Func, Inst)]) -> Vec<(Func, Inst)> {
+    let (stored, mut repeated) = (stored_values(module), Vec::new());
     for allocas in late.chunk_by(|a, b| a.0 == b.0) {
         let func = allocas[0].0;
         let body = module.functions[func].body.as_ref().expect("it has instructions");
@@ -44,12 +78,11 @@ fn check_instances(module: &Module, late: &[(Func, Inst)]) -> Result<()> {
             let outlives =
                 stored[func].contains(alloca) || carried[alloca].is_some_and(|head| head <= rank);
             if outlives && loops.repeats_unfreed(alloca) {
-                let message = "an `alloca` in a loop is not supported if its memory may outlive the iteration";
-                return Err(Fault::unsupported(message).at(Site::Inst(func, alloca)));
+                repeated.push((func, alloca));
             }
         }
     }
-    Ok(())
+    repeated
 }
 
 /// Visits the operands that an instruction's result may be an address into.
@@ -80,7 +113,10 @@ fn stored_values(module: &Module) -> SecondaryMap<Func, EntitySet<Inst>> {
                 | Op::AtomicRmw { value, .. }
                 | Op::CmpXchg { new: value, .. } => pending.push((func, value)),
                 Op::Call { callee, args, .. } => {
-                    let Some(callee) = module.constants.function(callee) else { continue };
+                    let Some(callee) = module.constants.function(callee) else {
+                        pending.extend(body[args].iter().map(|&arg| (func, arg)));
+                        continue;
+                    };
                     let params = module.functions[callee].body.iter().flat_map(Body::params);
                     for (param, &arg) in params.zip(&body[args]) {
                         arguments.entry((callee, param)).or_default().push((func, arg));

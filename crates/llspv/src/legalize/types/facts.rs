@@ -37,6 +37,8 @@ pub(super) struct Facts {
     types: Vec<TypeFacts>,
     /// Whether any type needs a pass. If not, operands need not be looked at.
     any_value: bool,
+    /// Whether SPIR-V has values of every width up to 64 bits. Memory still holds whole bytes.
+    pub keeps_narrow: bool,
     call_sites: SecondaryMap<CallSite, Option<Needs>>,
 }
 
@@ -81,7 +83,8 @@ impl Facts {
         let of_parts = || types.parts(ty).map(|part| self.of_value(part)).collect::<Needs>();
         let primitive = |value: Needs| {
             let align = Align::covering(types.store_size(ty));
-            let split = !value.is_empty() || types.scalar(ty) == Type::I1;
+            let is_odd = |bits: u32| !is_legal_width(bits.into());
+            let split = !value.is_empty() || types.int_bits(types.scalar(ty)).is_some_and(is_odd);
             TypeFacts { value, split, misplaced: split || types.size(ty) != align.bytes(), align }
         };
         let aggregate =
@@ -89,7 +92,9 @@ impl Facts {
         let as_it_is = TypeFacts { align: types.align(ty), ..TypeFacts::default() };
         match types[ty] {
             TypeData::Int(65..) => primitive(Needs::WIDE),
-            TypeData::Int(bits @ 2..) if !is_legal_width(bits.into()) => primitive(Needs::NARROW),
+            TypeData::Int(bits @ 2..) if !is_legal_width(bits.into()) && !self.keeps_narrow => {
+                primitive(Needs::NARROW)
+            }
             TypeData::Vector { .. } if is_odd_vector(types, ty) => {
                 primitive(of_parts() | Needs::VECTORS)
             }

@@ -1,6 +1,7 @@
 //! The passes on types. After them there are only:
 //!
 //! - integers of 8, 16, 32 and 64 bits, and `i1` as a truth value that is never in memory;
+//!   with the extension for them, values may have the widths in between too;
 //! - vectors of 2, 3, 4, 8 or 16 lanes that are not pointers;
 //! - bitcasts that `OpBitcast` can do, and no `select` of aggregates or handles;
 //! - no empty array, and in memory only types that OpenCL C lays out as the data layout does.
@@ -23,9 +24,12 @@ mod wide_float;
 
 use llspv_ir::{EntityRef, Fault, FaultKind, Func, Module, Result, Rewriter, Site};
 
+use llspv_spirv::Extension;
+
 use self::facts::{Facts, Needs};
 use self::retype::{Expansion, Mapping, Retype};
 use self::storage::Storage;
+use super::Native;
 
 /// The passes that follow the one on memory. None makes what an earlier one removes.
 const PASSES: [(Needs, Expansion); 5] = [
@@ -36,8 +40,9 @@ const PASSES: [(Needs, Expansion); 5] = [
     (Needs::AGGREGATES, aggregates::expand),
 ];
 
-pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
+pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter, native: Native) -> Result<()> {
     let mut state = State::default();
+    state.facts.keeps_narrow = native.has(Extension::SPV_INTEL_arbitrary_precision_integers);
     state.facts.update(&module.types);
     initializers::legalize(module, &state.facts, &mut state.storage)?;
     kernels::legalize(module, rewriter, &state.facts)?;

@@ -1,0 +1,13 @@
+; check-not: LinkageAttributes "inline"
+; expect: 4
+target triple = "spir64-unknown-unknown"
+
+define linkonce_odr spir_func i32 @inline() {
+  ret i32 4
+}
+
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  %x = call spir_func i32 @inline()
+  store i32 %x, ptr addrspace(1) %out
+  ret void
+}
