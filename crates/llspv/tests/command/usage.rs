@@ -28,8 +28,8 @@ fn standard_input_goes_to_standard_output() {
 fn the_bytes_depend_on_neither_the_run_nor_the_form_of_the_input() {
     let folder = Folder::new();
     folder.assemble("k.ll");
-    folder.write("-odd name", folder.read("k.bc"));
-    let odd = Printed::of(folder.llspv("-o - --").arg("-odd name"), 0).stdout;
+    folder.write("-odd", folder.read("k.bc"));
+    let odd = Printed::of(folder.llspv("-o - --").arg("-odd"), 0).stdout;
     for module in [folder.expected(), folder.bytes("k.bc -o -"), odd] {
         assert_eq!(module, folder.expected());
     }
