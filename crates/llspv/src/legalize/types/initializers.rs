@@ -2,7 +2,7 @@
 
 use llspv_ir::{
     Constant, ConstantKind, EntitySet, Expr, Fault, List, Module, Op, Result, Site, Type, TypeData,
-    Value,
+    Value, limits,
 };
 use rustc_hash::FxHashMap;
 
@@ -15,8 +15,14 @@ pub(super) fn legalize(module: &mut Module, facts: &Facts, storage: &mut Storage
         return Ok(());
     }
     let odd_expressions = find_odd_expressions(module, facts);
-    let mut pass =
-        Initializers { module, facts, storage, odd_expressions, done: FxHashMap::default() };
+    let mut pass = Initializers {
+        module,
+        facts,
+        storage,
+        odd_expressions,
+        done: FxHashMap::default(),
+        room: limits::EXPANSION as u64,
+    };
     for global in pass.module.globals.keys() {
         let ty = pass.module.globals[global].value_type;
         let stored = pass.stored_type(ty);
@@ -60,6 +66,8 @@ struct Initializers<'a> {
     storage: &'a mut Storage,
     odd_expressions: EntitySet<Constant>,
     done: FxHashMap<Constant, Constant>,
+    /// How many more words may be made than the input accounts for.
+    room: u64,
 }
 
 impl Initializers<'_> {
@@ -112,9 +120,13 @@ impl Initializers<'_> {
     fn units(&mut self, lanes: &[Constant], old: Type, ty: Type) -> Result<Constant> {
         let unit = storage::unit(&self.module.types, self.facts, old);
         let count = self.module.types.member_count(ty).filter(|_| ty != unit).unwrap_or(1);
-        if count > MOST_UNITS {
-            return Err(Fault::limit("the data layout pads a constant too much"));
-        }
+        let room = self.room + (lanes.len() * limits::EXPANSION_FACTOR) as u64;
+        self.room = room.checked_sub(count).ok_or_else(|| {
+            Fault::limit(format!(
+                "initializers of odd types take more than {} words",
+                limits::EXPANSION
+            ))
+        })?;
         let mut units = if unit == self.module.types.scalar(old) {
             lanes.iter().map(|&lane| self.stored(lane)).collect::<Result<Vec<_>>>()?
         } else {
@@ -136,11 +148,14 @@ impl Initializers<'_> {
                 ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => &[],
                 _ => return Err(odd_expression(self.module, ty)),
             };
-            for bit in 0..types.bits(ty) {
-                let value = limbs.get(bit as usize / 64).map_or(0, |limb| limb >> (bit % 64) & 1);
+            let (mut bit, bits) = (0, types.bits(ty));
+            while bit < bits {
+                let run = (bits - bit).min(64 - bit % 64).min(word_bits - at % word_bits);
+                let rest = limbs.get(bit as usize / 64).map_or(0, |limb| limb >> (bit % 64));
                 words.resize((at / word_bits + 1) as usize, 0);
-                words[(at / word_bits) as usize] |= value << (at % word_bits);
-                at += 1;
+                // Above the run lie zeros, or bits that do not fit in the word.
+                words[(at / word_bits) as usize] |= rest << (at % word_bits);
+                (bit, at) = (bit + run, at + run);
             }
         }
         Ok(words.into_iter().map(|bits| constants.number(types, word, bits)).collect())
@@ -191,7 +206,3 @@ impl Initializers<'_> {
         Some(total)
     }
 }
-
-/// As many words as the largest vector has. Only an absurd alignment asks for more.
-const MOST_UNITS: u64 =
-    llspv_ir::limits::VECTOR_LANES as u64 * llspv_ir::limits::INTEGER_BITS as u64 / 64;
