@@ -58,8 +58,9 @@ impl Options {
         self
     }
 
-    /// Allows or forbids every extension. `SPV_KHR_fma` is then still used only where the input
-    /// names its instruction: it adds nothing to OpenCL, and few drivers know it.
+    /// Allows or forbids every extension. Two that few drivers get right, and that llspv can do
+    /// without, are still chosen only if [`extension`](Self::extension) names them: `SPV_KHR_fma` and
+    /// `SPV_INTEL_arbitrary_precision_integers`.
     pub fn all_extensions(mut self, allowed: bool) -> Self {
         self.extensions = if allowed { ExtensionSet::all() } else { ExtensionSet::EMPTY };
         self
@@ -107,6 +108,15 @@ impl Options {
     pub fn allow_unknown_intrinsics(mut self, prefix: impl Into<String>) -> Self {
         self.intrinsic_prefixes.push(prefix.into());
         self
+    }
+
+    pub(crate) fn usable_extensions(&self) -> ExtensionSet {
+        let (mut usable, widths) =
+            (self.extensions, Extension::SPV_INTEL_arbitrary_precision_integers);
+        if !self.named_extensions.contains(widths) {
+            usable.remove(widths);
+        }
+        usable
     }
 
     pub(crate) fn imports_intrinsic(&self, name: &[u8]) -> bool {

@@ -40,7 +40,7 @@ impl Platform {
             min_version: version.map_or(Version::V1_0, |version| version.min(max_version)),
             max_version,
             hint_version: named_version.map_or(Version::V1_0, |version| version.min(max_version)),
-            extensions: options.extensions,
+            extensions: options.usable_extensions(),
             avoided_capabilities: options.avoided_capabilities.clone(),
             environment,
         };

@@ -7,8 +7,16 @@ use super::{Base, Demangled, Params, SourceType};
 
 /// Reads what follows `_Z`.
 pub fn demangle(encoding: &[u8]) -> Option<Demangled<'_>> {
-    let demangled = parse(encoding, false)?;
+    let Some(demangled) = parse(encoding, false) else { return loosely_mangled(encoding) };
     if demangled.params.is_some() { Some(demangled) } else { parse(encoding, true) }
+}
+
+/// Front ends tell the overloads of a `__spirv_*` name apart by any text at all, such as `Int32`.
+fn loosely_mangled(encoding: &[u8]) -> Option<Demangled<'_>> {
+    let digits = encoding.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let name = encoding[digits..].get(..parse_number(&encoding[..digits], 10)? as usize)?;
+    let demangled = Demangled { name, scoped: false, templated: false, params: None };
+    name.starts_with(b"__spirv_").then_some(demangled)
 }
 
 fn parse(encoding: &[u8], private_is_unwritten: bool) -> Option<Demangled<'_>> {

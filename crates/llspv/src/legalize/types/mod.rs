@@ -22,7 +22,7 @@ mod vectors;
 mod wide;
 mod wide_float;
 
-use llspv_ir::{EntityRef, Fault, FaultKind, Func, Module, Result, Rewriter, Site};
+use llspv_ir::{EntityRef, Fault, FaultKind, Func, Module, Op, Result, Rewriter, Site};
 
 use llspv_spirv::Extension;
 
@@ -42,7 +42,8 @@ const PASSES: [(Needs, Expansion); 5] = [
 
 pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter, native: Native) -> Result<()> {
     let mut state = State::default();
-    state.facts.keeps_narrow = native.has(Extension::SPV_INTEL_arbitrary_precision_integers);
+    state.facts.keeps_narrow =
+        native.has(Extension::SPV_INTEL_arbitrary_precision_integers) && !upsets_drivers(module);
     state.facts.update(&module.types);
     initializers::legalize(module, &state.facts, &mut state.storage)?;
     kernels::legalize(module, rewriter, &state.facts)?;
@@ -57,6 +58,20 @@ pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter, native: Nat
         next += 1;
     }
     Ok(())
+}
+
+/// Intel's runtime miscomputes vectors of narrow integers and crashes on a switch over one. A
+/// module with either has all its integers widened.
+fn upsets_drivers(module: &Module) -> bool {
+    let types = &module.types;
+    let is_odd = |bits: u32| (2..64).contains(&bits) && !facts::is_legal_width(bits.into());
+    let is_narrow = |ty| types.int_bits(types.scalar(ty)).is_some_and(is_odd);
+    module.functions.values().flat_map(|function| &function.body).any(|body| {
+        body.insts.values().any(|inst| match inst.op {
+            Op::Switch { value, .. } => is_narrow(body.type_of(&module.constants, value)),
+            _ => types.lanes(inst.ty).is_some() && is_narrow(inst.ty),
+        })
+    })
 }
 
 #[derive(Default)]

@@ -20,7 +20,7 @@ target triple = "spir64-unknown-unknown"
 
 declare spir_func %A @_Z32__spirv_CooperativeMatrixLoadKHRPU3AS1Dhim(ptr addrspace(1), i32, i64)
 declare spir_func %B @_Z32__spirv_CooperativeMatrixLoadKHRPU3AS1Dhimii(ptr addrspace(1), i32, i64, i32, i32)
-declare spir_func %C @__spirv_CompositeConstruct(float)
+declare spir_func %C @_Z26__spirv_CompositeConstructIEEE32(float)
 declare spir_func %C @__spirv_CooperativeMatrixMulAddKHR(%A, %B, %C)
 declare spir_func %C @__spirv_MatrixTimesScalar(%C, float)
 declare spir_func i32 @__spirv_CooperativeMatrixLengthKHR(%C)
@@ -32,7 +32,7 @@ define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   %place = alloca %C
   %a = call spir_func %A @_Z32__spirv_CooperativeMatrixLoadKHRPU3AS1Dhim(ptr addrspace(1) %in, i32 0, i64 16)
   %b = call spir_func %B @_Z32__spirv_CooperativeMatrixLoadKHRPU3AS1Dhimii(ptr addrspace(1) %in, i32 1, i64 16, i32 2, i32 32)
-  %zero = call spir_func %C @__spirv_CompositeConstruct(float 0.0)
+  %zero = call spir_func %C @_Z26__spirv_CompositeConstructIEEE32(float 0.0)
   %c = call spir_func %C @__spirv_CooperativeMatrixMulAddKHR(%A %a, %B %b, %C %zero)
   %scaled = call spir_func %C @__spirv_MatrixTimesScalar(%C %c, float 2.0)
   store %C %scaled, ptr %place

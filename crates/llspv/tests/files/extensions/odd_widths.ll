@@ -1,5 +1,5 @@
 ; Values keep their widths, under the extension's older name. A store still writes three bytes.
-; flags: --spirv-ext=+all
+; flags: --spirv-ext=+all,+SPV_INTEL_arbitrary_precision_integers
 ; check: OpExtension "SPV_INTEL_arbitrary_precision_integers"
 ; check: OpTypeInt 24 0
 ; init: 0x55fffff0
