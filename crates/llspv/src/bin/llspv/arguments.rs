@@ -1,6 +1,7 @@
 //! llspv's own command line. The flags of other compilers are taken out before it is parsed.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ use crate::job::{Form, Job};
 use crate::messages::{Messages, printable};
 
 /// Compiles LLVM IR to SPIR-V. Also takes the flags of llvm-spirv and llc.
-#[derive(Parser)]
+#[derive(Parser, Default)]
 #[command(name = "llspv", version, args_override_self = true, hide_possible_values = true)]
 #[command(help_template = "{about}\n\n{usage-heading} {usage}\n\n{positionals}\n\n{options}")]
 pub struct Arguments {
@@ -105,7 +106,8 @@ impl Arguments {
         let (own, translated) =
             compatibility::translate(std::env::args_os()).unwrap_or_else(|error| misuse(error));
         let is_bare = own.len() == 1 && !translated.is_other_compiler;
-        let mut arguments = Self { translated, ..Self::parse_from(own) };
+        let parsed = Self::plain(&own[1..]).unwrap_or_else(|| Self::parse_from(&own));
+        let mut arguments = Self { translated, ..parsed };
         if arguments.inputs.is_empty() && !arguments.man && arguments.completions.is_none() {
             if is_bare || io::stdin().is_terminal() {
                 misuse("no input was given");
@@ -113,6 +115,21 @@ impl Arguments {
             arguments.inputs.push("-".into());
         }
         arguments
+    }
+
+    /// A command line of nothing but paths, as most builds give. Building clap's parser would take
+    /// about a tenth of such a run.
+    fn plain(own: &[OsString]) -> Option<Self> {
+        let mut arguments = Self::default();
+        for argument in own {
+            let text = argument.to_str()?;
+            match text.strip_prefix("--output=") {
+                Some(path) if !path.is_empty() => arguments.output = Some(path.into()),
+                _ if text.is_empty() || text.starts_with('-') => return None,
+                _ => arguments.inputs.push(text.into()),
+            }
+        }
+        Some(arguments)
     }
 
     pub fn options(&self, messages: &mut Messages) -> Options {
