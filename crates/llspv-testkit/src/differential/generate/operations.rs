@@ -158,6 +158,12 @@ impl Generator {
         let elements = (1..=bits).map(Type::Int).chain(floats);
         let elements: Vec<_> =
             elements.filter(|ty| bits % ty.bits() == 0 && bits / ty.bits() <= 64).collect();
+        // `lli` gets the upper lanes wrong when an odd integer becomes a long mask.
+        let is_spared = |ty: &Type| ty.bits() == 1 && bits > 16 && !bits.is_power_of_two();
+        if is_spared(source.element()) {
+            return;
+        }
+        let elements: Vec<_> = elements.into_iter().filter(|ty| !is_spared(ty)).collect();
         let element = self.choose(&elements);
         let is_scalar = element.bits() == bits && !self.one_in(4);
         let target = if is_scalar { element } else { Type::vector(bits / element.bits(), element) };
