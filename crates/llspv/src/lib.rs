@@ -53,7 +53,7 @@ pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
     guarded(input, || {
         let mut warnings = Vec::new();
         let mut module = read(input)?;
-        let platform = lower(&mut module, options)?;
+        let platform = lower(&mut module, options, &mut warnings)?;
         let builtins = builtins::resolve(&mut module, &mut warnings)?;
         let slots = pointers::infer(&mut module, &builtins, &platform.target)?;
         let module = emit::emit(&mut module, &builtins, &slots, &platform, options, &mut warnings)?;
@@ -83,7 +83,7 @@ pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String,
     guarded(input, || {
         let mut module = read(input)?;
         if stage == Stage::Legalized {
-            lower(&mut module, options)?;
+            lower(&mut module, options, &mut Vec::new())?;
         }
         Ok(llspv_ir::print::module(&module))
     })
@@ -95,10 +95,14 @@ fn read(input: &[u8]) -> llspv_ir::Result<Module> {
     Ok(module)
 }
 
-fn lower(module: &mut Module, options: &Options) -> llspv_ir::Result<Platform> {
+fn lower(
+    module: &mut Module,
+    options: &Options,
+    warnings: &mut Vec<Fault>,
+) -> llspv_ir::Result<Platform> {
     let platform = Platform::of(module, options)?;
     builtins::load_variables(module)?;
-    legalize::legalize(module, &platform.target)?;
+    legalize::legalize(module, &platform.target, warnings)?;
     Ok(platform)
 }
 

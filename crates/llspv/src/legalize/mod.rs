@@ -9,15 +9,19 @@ mod operations;
 mod shapes;
 mod types;
 
-use llspv_ir::{Builder, Module, Result, Rewriter, Type, Value};
+use llspv_ir::{Builder, Fault, Module, Result, Rewriter, Type, Value};
 use llspv_spirv::{Extension, Target};
 
 use self::operations::Native;
 
-pub(crate) fn legalize(module: &mut Module, target: &Target) -> Result<()> {
+pub(crate) fn legalize(
+    module: &mut Module,
+    target: &Target,
+    warnings: &mut Vec<Fault>,
+) -> Result<()> {
     let mut rewriter = Rewriter::default();
     let native = Native(target.extensions);
-    shapes::resolve_symbols(module, native)?;
+    shapes::resolve_symbols(module, native, warnings)?;
     if native.has(Extension::SPV_INTEL_function_pointers) {
         shapes::adapt_function_addresses(module)?;
     }

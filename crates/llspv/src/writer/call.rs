@@ -1,7 +1,6 @@
 //! A call, as the lowering of a builtin or an intrinsic sees it.
 
 use llspv_ir::{CallSite, FastMath, Type, Value};
-use smallvec::SmallVec;
 
 use super::{Typed, Writer};
 
@@ -18,11 +17,6 @@ impl Call<'_> {
     #[inline]
     pub fn value(&self, writer: &mut Writer<'_>, index: usize) -> Typed {
         writer.operand(self.args[index])
-    }
-
-    /// Writes every argument.
-    pub fn values(&self, writer: &mut Writer<'_>) -> SmallVec<[Typed; 8]> {
-        self.args.iter().map(|&arg| writer.operand(arg)).collect()
     }
 
     /// The bits of an argument that is a constant number.

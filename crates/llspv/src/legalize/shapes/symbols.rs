@@ -12,7 +12,11 @@ use crate::legalize::Native;
 use crate::legalize::inner::forward;
 use crate::writer::space;
 
-pub(in crate::legalize) fn resolve_symbols(module: &mut Module, native: Native) -> Result<()> {
+pub(in crate::legalize) fn resolve_symbols(
+    module: &mut Module,
+    native: Native,
+    warnings: &mut Vec<Fault>,
+) -> Result<()> {
     let mut substitution = Substitution::default();
     for global in module.globals.keys() {
         let data = &module.globals[global];
@@ -48,7 +52,11 @@ pub(in crate::legalize) fn resolve_symbols(module: &mut Module, native: Native) 
         }
     }
     for alias in module.aliases.keys() {
-        export(module, &mut substitution, alias).map_err(|fault| fault.at(Site::Alias(alias)))?;
+        let site = Site::Alias(alias);
+        if !export(module, &mut substitution, alias).map_err(|fault| fault.at(site))? {
+            let message = "other modules cannot use this alias: SPIR-V exports only whole variables, each by one name";
+            warnings.push(Fault::unsupported(message).at(site));
+        }
     }
     if !(module.aliases.is_empty() && substitution.constants.is_empty()) {
         substitution.apply(module)?;
@@ -75,7 +83,8 @@ pub(super) fn discard(module: &mut Module, global: Global) {
 
 /// Keeps the name of an alias for other modules. In SPIR-V a thing has one name, so a function
 /// gets a second one that calls it, and a variable can give only the name that it does not need.
-fn export(module: &mut Module, substitution: &mut Substitution, alias: Alias) -> Result<()> {
+/// False if the name is lost.
+fn export(module: &mut Module, substitution: &mut Substitution, alias: Alias) -> Result<bool> {
     let data = module.aliases[alias].clone();
     let target = substitution.constant(module, data.aliasee)?;
     match module.constants[target].kind {
@@ -94,13 +103,11 @@ fn export(module: &mut Module, substitution: &mut Substitution, alias: Alias) ->
             let second = module.functions.push(second);
             forward(module, second, func);
         }
-        ConstantKind::Global(global) => {
+        ConstantKind::Global(global) if module.globals[global].linkage.is_local() => {
             let global = &mut module.globals[global];
-            if global.linkage.is_local() {
-                (global.name, global.linkage) = (data.name, data.linkage);
-            }
+            (global.name, global.linkage) = (data.name, data.linkage);
         }
-        _ => {}
+        _ => return Ok(false),
     }
-    Ok(())
+    Ok(true)
 }
