@@ -76,6 +76,12 @@ pub fn is_builtin(module: &mut Module, func: Func) -> bool {
     declaration::resolve(module, func, &mut Vec::new()).is_some()
 }
 
+/// Whether a function is named like an OpenCL C builtin, whatever its parameters.
+pub fn has_builtin_name(module: &Module, func: Func) -> bool {
+    let demangled = crate::mangling::demangle(module.function_name(func));
+    demangled.is_some_and(|it| !it.scoped && table::stem(it.name).is_some())
+}
+
 impl Builtins {
     /// `None` for the user's own functions.
     #[inline]

@@ -2,7 +2,7 @@
 //! the module's calls go to, and the original only calls that.
 
 use llspv_ir::{
-    AttributeData, AttributeFlags, Body, Builder, CallSiteData, CallingConvention, CastOp,
+    Align, AttributeData, AttributeFlags, Body, Builder, CallSiteData, CallingConvention, CastOp,
     FastMath, Func, Function, Intrinsic, Linkage, Module, Notes, Op, PointeeRole, Symbol, Type,
     Value,
 };
@@ -59,14 +59,25 @@ pub(super) fn copy_byval_arguments(b: &mut Builder, outer: Func, args: &mut [Val
         let (Some(ty), least) = (param.pointee_as(PointeeRole::ByVal), param.align) else {
             continue;
         };
-        let (copy, size_type) = (b.alloca(ty), b.size_type(*arg));
-        if let Some(Op::Alloca { align, .. }) = copy.inst().map(|inst| &mut b.body.insts[inst].op) {
-            *align = least.unwrap_or(*align).max(*align);
-        }
-        let (size, volatile) = (b.int(size_type, b.module.types.size(ty)), b.int(Type::I1, 0));
-        b.call_intrinsic(Intrinsic::MemCpy, Type::VOID, &[copy, *arg, size, volatile]);
+        let copy = copy_to_stack(b, *arg, ty, least);
         *arg = b.cast(CastOp::AddrSpaceCast, copy, b.type_of(*arg));
     }
+}
+
+/// A new variable that holds the `ty` at `source`.
+pub(super) fn copy_to_stack(
+    b: &mut Builder,
+    source: Value,
+    ty: Type,
+    least: Option<Align>,
+) -> Value {
+    let (copy, size_type) = (b.alloca(ty), b.size_type(source));
+    if let Some(Op::Alloca { align, .. }) = copy.inst().map(|inst| &mut b.body.insts[inst].op) {
+        *align = least.unwrap_or(*align).max(*align);
+    }
+    let (size, volatile) = (b.int(size_type, b.module.types.size(ty)), b.int(Type::I1, 0));
+    b.call_intrinsic(Intrinsic::MemCpy, Type::VOID, &[copy, source, size, volatile]);
+    copy
 }
 
 /// Each direct call in a body, by its callee.

@@ -202,7 +202,7 @@ pub(super) fn object_size(b: &mut Builder, ty: Type, args: &[Value]) -> Value {
 
 /// What a pointer is computed from, as far as a short search sees, and how many bytes after that
 /// it lies, if they are constant.
-fn origin(b: &Builder, mut pointer: Value) -> (Value, Option<u64>) {
+pub(in crate::legalize) fn origin(b: &Builder, mut pointer: Value) -> (Value, Option<u64>) {
     const STEPS: usize = 32;
     let mut offset = Some(0_u64);
     for _ in 0..STEPS {

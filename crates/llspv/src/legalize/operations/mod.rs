@@ -24,7 +24,7 @@ use smallvec::SmallVec;
 
 use self::expressions::Expressions;
 pub(super) use self::formats::copy_formats;
-pub(super) use self::memory::is_on_stack;
+pub(super) use self::memory::{is_on_stack, origin};
 pub(super) use self::native::Native;
 pub(super) use self::substitutes::substitute_builtins;
 use super::nothing;

@@ -2,15 +2,16 @@
 //! a variable. What other modules and the host see of a function stays as it was.
 
 use llspv_ir::{
-    Builder, CastOp, Fault, Func, Module, Op, Pass, Result, Rewriter, SecondaryMap, Step, Type,
-    TypeData, Value,
+    AttributeFlags, Builder, CastOp, ConstantKind, Fault, Func, GlobalVariable, Module, Op, Pass,
+    Result, Rewriter, SecondaryMap, Step, Type, TypeData, Value,
 };
 
 use super::private::call_new_overload;
 use super::substitute::{Substitution, cast_address};
 use super::symbols::relocate;
-use crate::legalize::inner::{copy_byval_arguments, split};
-use crate::legalize::operations::{self, Native, is_on_stack};
+use crate::builtins::has_builtin_name;
+use crate::legalize::inner::{copy_byval_arguments, copy_to_stack, split};
+use crate::legalize::operations::{self, Native, is_on_stack, origin};
 use crate::writer::space;
 
 const ADVICE: &str = "declare such globals in address space 1 or 2";
@@ -115,12 +116,16 @@ impl Flatten<'_> {
     fn call(&self, b: &mut Builder, func: Func, step: Step, mut args: Vec<Value>) -> Result<Value> {
         let callee = self.inner[func].unwrap_or(func);
         let params = b.module.signature(callee).1.to_vec();
-        for (arg, &param) in args.iter_mut().zip(&params) {
+        for (index, (arg, &param)) in args.iter_mut().zip(&params).enumerate() {
             if callee == func
                 && b.type_of(*arg) != param
                 && !b.is_zero(*arg)
                 && !is_on_stack(b, *arg)
             {
+                if let Some(copy) = lend(b, func, index, *arg) {
+                    *arg = copy;
+                    continue;
+                }
                 let name = b.module.symbols.display(b.module.functions[func].name);
                 return Err(Fault::unsupported(format!(
                     "`{name}` takes a private pointer, but this one may point to a global in address space 0"
@@ -138,6 +143,28 @@ impl Flatten<'_> {
         }
         Ok(b.push(op, step.old[step.inst].ty))
     }
+}
+
+/// A pointer into a private copy of the constant that `arg` points into, if the callee cannot tell
+/// the two apart because it does not keep the address.
+fn lend(b: &mut Builder, callee: Func, index: usize, arg: Value) -> Option<Value> {
+    let (module, root) = (&*b.module, origin(b, arg).0);
+    let ConstantKind::Expr(expr) = &module.constants[root.constant()?].kind else { return None };
+    let Op::Cast { op: CastOp::AddrSpaceCast, value, .. } = expr.op else { return None };
+    let ConstantKind::Global(global) = module.constants[value.constant()?].kind else {
+        return None;
+    };
+    let GlobalVariable { is_constant: true, value_type, align, .. } = module.globals[global] else {
+        return None;
+    };
+    let flags = module.attributes.of_param(module.functions[callee].attributes, index).flags;
+    if !flags.contains(AttributeFlags::NO_CAPTURE) && !has_builtin_name(module, callee) {
+        return None;
+    }
+    let (copy, size_type) = (copy_to_stack(b, value, value_type, align), b.size_type(arg));
+    let [place, start] = [arg, root].map(|pointer| b.cast(CastOp::PtrToInt, pointer, size_type));
+    let offset = b.sub(place, start);
+    Some(b.byte_offset(copy, offset))
 }
 
 /// Casts the pointers in a value to those of `ty`.
