@@ -6,8 +6,8 @@ use std::fs;
 use std::panic::catch_unwind;
 
 use anyhow::{Result, ensure};
-use fastrand::Rng;
 use llspv_ir::{FaultKind, Site, limits, print};
+use llspv_testkit::damage::{self, Damage};
 
 use common::{convert, files, releases};
 
@@ -29,41 +29,11 @@ fn outcome(input: &[u8]) -> Option<FaultKind> {
     Some(fault.kind)
 }
 
-fn damage_bytes(original: &[u8], rng: &mut Rng) -> Vec<u8> {
-    let mut bytes = original.to_vec();
-    for _ in 0..rng.usize(1..4) {
-        let at = rng.usize(..bytes.len());
-        match rng.u8(..16) {
-            0 => bytes.truncate(at + 1),
-            1..4 => bytes[at] = rng.u8(..),
-            _ => bytes[at] ^= 1 << rng.u8(..8),
-        }
-    }
-    bytes
-}
-
-/// Moves words about, which gets further than damage to bytes does.
-fn damage_words(original: &[u8], rng: &mut Rng) -> Vec<u8> {
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"%@!#._-".contains(byte);
-    let mut words: Vec<&[u8]> = original.chunk_by(|a, b| is_word(a) && is_word(b)).collect();
-    let [to, from] = [(); 2].map(|()| rng.usize(..words.len()));
-    let onwards = |start: usize| (start..words.len()).chain(0..start);
-    let to = onwards(to).find(|&at| !words[at][0].is_ascii_whitespace()).unwrap_or(to);
-    let alike = onwards(from).find(|&at| words[at][0] == words[to][0]).unwrap_or(from);
-    words[to] = match rng.u8(..8) {
-        0 => b"",
-        1 => words[from],
-        2 => [&b"0"[..], b"-1", b"4294967295", b"18446744073709551615", b"void"][rng.usize(..5)],
-        _ => words[alike],
-    };
-    words.concat()
-}
-
-fn survives(name: &str, original: &[u8], damage: fn(&[u8], &mut Rng) -> Vec<u8>) -> Result<()> {
+fn survives(name: &str, original: &[u8], damage: Damage) -> Result<()> {
     let count = std::env::var("LLSPV_MUTATIONS").map_or(Ok(MUTATIONS), |count| count.parse())?;
     let mut refused = 0;
     for seed in 0..count {
-        let input = damage(original, &mut Rng::with_seed(seed));
+        let input = damage(original, seed);
         let fault = catch_unwind(|| outcome(&input));
         ensure!(!matches!(fault, Err(_) | Ok(Some(FaultKind::Internal))), "{name}, seed {seed}");
         refused += u64::from(matches!(fault, Ok(Some(_))));
@@ -76,8 +46,8 @@ fn survives(name: &str, original: &[u8], damage: fn(&[u8], &mut Rng) -> Vec<u8>)
 fn damaged_text_is_refused_or_verified() -> Result<()> {
     for path in files("language")? {
         let (name, text) = (path.display().to_string(), fs::read(&path)?);
-        survives(&name, &text, damage_bytes)?;
-        survives(&name, &text, damage_words)?;
+        survives(&name, &text, damage::bytes)?;
+        survives(&name, &text, damage::one_word)?;
     }
     Ok(())
 }
@@ -88,7 +58,7 @@ fn damaged_bitcode_is_refused_or_verified() -> Result<()> {
         let text = fs::read_to_string(&path)?;
         for release in releases(&text)? {
             let bitcode = convert("llvm-as", release, &[], text.as_bytes())?;
-            survives(&format!("{} from LLVM {release}", path.display()), &bitcode, damage_bytes)?;
+            survives(&format!("{} from LLVM {release}", path.display()), &bitcode, damage::bytes)?;
         }
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Test support for llspv. Internal and never published.
 
+pub mod damage;
 pub mod differential;
 pub mod driver;
 pub mod filetest;

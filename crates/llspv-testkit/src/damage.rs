@@ -1,0 +1,75 @@
+//! Seeded damage to inputs. The fuzz targets include this file too, so it needs only `fastrand`.
+
+use fastrand::Rng;
+
+/// A way to damage an input that is not empty.
+pub type Damage = fn(&[u8], u64) -> Vec<u8>;
+
+/// Each way to damage text.
+pub const OF_TEXT: [Damage; 3] = [bytes, one_word, each_use];
+
+const TYPES: &str = "i1 i2 i8 i16 i24 i32 i64 i65 i128 half bfloat float double fp128 ptr {} {i1,ptr} \
+    [0xi8] [2xi24] <1xi32> <2xi1> <3xhalf> <4xfloat> <5xi8> <2xptr> target(\"spirv.Event\") \
+    target(\"spirv.Sampler\") void token";
+const NUMBERS: &str = "0 1 2 3 4 5 7 8 16 64 -1 65536 4294967295 18446744073709551615 undef poison";
+
+/// Changes up to three bytes, or cuts the input short.
+pub fn bytes(original: &[u8], seed: u64) -> Vec<u8> {
+    let (mut bytes, mut rng) = (original.to_vec(), Rng::with_seed(seed));
+    for _ in 0..rng.usize(1..4) {
+        let at = rng.usize(..bytes.len());
+        match rng.u8(..16) {
+            0 => bytes.truncate(at + 1),
+            1..4 => bytes[at] = rng.u8(..),
+            _ => bytes[at] ^= 1 << rng.u8(..8),
+        }
+    }
+    bytes
+}
+
+/// Replaces one word, which gets further than damage to bytes does.
+pub fn one_word(original: &[u8], seed: u64) -> Vec<u8> {
+    let (mut words, rng) = (words(original), &mut Rng::with_seed(seed));
+    let at = find(&words, rng, |word| !word[0].is_ascii_whitespace());
+    let new = match rng.u8(..8) {
+        0 => Vec::new(),
+        1 => words[rng.usize(..words.len())].to_vec(),
+        _ => alike(&words, words[at], rng),
+    };
+    words[at] = &new;
+    words.concat()
+}
+
+/// Replaces a type or a number wherever it stands, which often leaves valid IR.
+pub fn each_use(original: &[u8], seed: u64) -> Vec<u8> {
+    let (words, rng) = (words(original), &mut Rng::with_seed(seed));
+    let old = words[find(&words, rng, |word| kind(word).is_some())];
+    let new = alike(&words, old, rng);
+    words.iter().flat_map(|&word| if word == old { &new } else { word }).copied().collect()
+}
+
+fn words(text: &[u8]) -> Vec<&[u8]> {
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"%@!#._-".contains(byte);
+    text.chunk_by(|a, b| is_word(a) && is_word(b)).collect()
+}
+
+/// The place of a word that is wanted, or of any word if none is.
+fn find(words: &[&[u8]], rng: &mut Rng, is_wanted: impl Fn(&[u8]) -> bool) -> usize {
+    let start = rng.usize(..words.len());
+    (start..words.len()).chain(0..start).find(|&at| is_wanted(words[at])).unwrap_or(start)
+}
+
+/// What may stand in place of a type or a number.
+fn kind(word: &[u8]) -> Option<&'static str> {
+    let is_type = TYPES.split(' ').any(|ty| ty.as_bytes() == word);
+    is_type.then_some(TYPES).or(word[0].is_ascii_digit().then_some(NUMBERS))
+}
+
+/// Another word of the same kind, or one from the text that starts as this one does.
+fn alike(words: &[&[u8]], word: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let listed = kind(word).and_then(|list| rng.choice(list.split(' ').collect::<Vec<_>>()));
+    match listed {
+        Some(other) => other.replace('x', " x ").into(),
+        None => words[find(words, rng, |other| other[0] == word[0])].to_vec(),
+    }
+}

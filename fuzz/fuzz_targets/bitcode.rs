@@ -1,0 +1,9 @@
+//! Compiles bitcode.
+
+#![no_main]
+
+use libfuzzer_sys::{Corpus, fuzz_target};
+
+fuzz_target!(|input: &[u8]| -> Corpus {
+    if llspv_read::is_bitcode(input) { llspv_fuzz::compile(input) } else { Corpus::Reject }
+});

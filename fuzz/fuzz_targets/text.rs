@@ -1,0 +1,25 @@
+//! Compiles text.
+
+#![no_main]
+
+// The test kit itself would bring an OpenCL driver's bindings along.
+#[path = "../../crates/llspv-testkit/src/damage.rs"]
+mod damage;
+
+use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target, fuzzer_mutate};
+
+fuzz_target!(|input: &[u8]| -> Corpus {
+    if llspv_read::is_bitcode(input) { Corpus::Reject } else { llspv_fuzz::compile(input) }
+});
+
+// Few of libFuzzer's own changes leave text that gets past the reader.
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    let choice = seed as usize % (damage::OF_TEXT.len() + 1);
+    let Some(damage) = damage::OF_TEXT.get(choice).filter(|_| size > 0) else {
+        return fuzzer_mutate(data, size, max_size);
+    };
+    let damaged = damage(&data[..size], seed.into());
+    let size = damaged.len().min(max_size);
+    data[..size].copy_from_slice(&damaged[..size]);
+    size
+});
