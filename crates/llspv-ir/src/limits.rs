@@ -42,3 +42,13 @@ pub const TEXT_BYTES: usize = 1 << 30;
 pub const SEARCH_FACTOR: usize = 256;
 /// The most string attributes, of those that are kept, that text may give one function or call.
 pub const STRING_ATTRIBUTES: usize = 64;
+/// How long a string about a kernel's argument may be without counting, in bytes.
+pub const ARGUMENT_STRING_BYTES: usize = 64;
+/// How many bytes the longer ones may add up to beyond that, counted for each argument that has one.
+pub const ARGUMENT_TEXT_BYTES: usize = 1 << 24;
+/// How many of a loop's properties are searched for a hint.
+pub const LOOP_PROPERTIES: usize = 64;
+/// How many global variables the entry points may list, all together.
+pub const INTERFACE_VARIABLES: usize = 1 << 22;
+/// How many calls and constants the searches for those may follow, all together.
+pub const INTERFACE_STEPS: usize = 1 << 26;

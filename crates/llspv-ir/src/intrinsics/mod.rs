@@ -27,6 +27,7 @@ impl Intrinsic {
 fn stems(name: &[u8]) -> impl Iterator<Item = &str> {
     /// No stem is longer, and it keeps a hostile name from taking quadratic time.
     const LONGEST: usize = 48;
+    let name = &name[..name.len().min(2 * LONGEST)];
     let spells_type = |word: &[u8]| {
         word.iter().any(|&byte| byte.is_ascii_digit() || byte == b'_')
             || matches!(word, b"half" | b"float" | b"double" | b"tspirv")

@@ -24,6 +24,8 @@ impl Builder<'_> {
         if let Some(member) =
             whole.constant().and_then(|whole| constants.member(types, whole, index.into()))
         {
+            // Folding makes no instruction, but a small file can ask for a great deal of it.
+            self.library.spent += 1;
             return member.into();
         }
         let ty = types.member(whole_type, index.into()).expect("the member exists");
@@ -69,6 +71,7 @@ impl Builder<'_> {
             return members[0];
         }
         if let Some(constants) = members.iter().map(|member| member.constant()).collect() {
+            self.library.spent += members.len();
             return self.module.constants.aggregate(ty, Vec::into_boxed_slice(constants)).into();
         }
         let start = self.poison(ty);

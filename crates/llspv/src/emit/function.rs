@@ -78,7 +78,7 @@ impl Emitter<'_> {
             (function.body, function.notes) = (Some(body), notes);
         } else {
             // Nothing is known of what it computes.
-            self.writer.uses.traits = Traits::all();
+            self.writer.uses.traits = Traits::all() - Traits::NAMES_GLOBALS;
         }
         self.writer.uses.end_function(func);
         self.writer.spirv.end_function();
@@ -185,7 +185,13 @@ impl Emitter<'_> {
         self.scratch.phi_inputs_taken = 0;
     }
 
-    fn phi(&mut self, phi: Inst, ty: Type) -> Typed {
+    fn phi(&mut self, phi: Inst, ty: Type) -> Result<Typed> {
+        let module = &*self.writer.module;
+        if matches!(&module.types[ty], ir::TypeData::Target(handle) if &module.symbols[handle.name] == b"spirv.SampledImage")
+        {
+            return Err(Fault::unsupported("SPIR-V cannot choose between sampled images")
+                .note("choose the image and the sampler, and join them where they are used"));
+        }
         let inputs = self.scratch.phi_inputs[self.scratch.phi_inputs_taken..].iter();
         let pairs: SmallVec<[[Id; 2]; 8]> = inputs
             .take_while(|input| input.phi == phi)
@@ -193,7 +199,7 @@ impl Emitter<'_> {
             .collect();
         self.scratch.phi_inputs_taken += pairs.len();
         self.scratch.phis.push((self.writer.spirv.position(), pairs.len()));
-        self.writer.value(Op::Phi, ty, pairs)
+        Ok(self.writer.value(Op::Phi, ty, pairs))
     }
 
     fn make_phi_inputs(&mut self, body: &Body, block: Block) {
@@ -236,7 +242,7 @@ impl Emitter<'_> {
         }
         let start = self.writer.spirv.position();
         let result = match op {
-            ir::Op::Phi { .. } => Some(self.phi(inst, ty)),
+            ir::Op::Phi { .. } => Some(self.phi(inst, ty)?),
             ir::Op::Alloca { allocated, count, align } => {
                 match self.specialized_alloca(code, inst)? {
                     None => Some(self.alloca(allocated, count, align, ty)?),

@@ -84,6 +84,9 @@ fn copy(writer: &mut Writer, call: &Call) {
     if call.constant(writer, 3) != Some(0) {
         access = access.union(MemoryAccess::Volatile);
     }
-    let [to, from, size] = [0, 1, 2].map(|index| call.value(writer, index).id);
-    writer.spirv.op(Op::CopyMemorySized, (to, from, size, access, alignment(align)));
+    let [to, from, size] = [0, 1, 2].map(|index| call.value(writer, index));
+    // A `freeze` or a cast may have passed on a constant zero, which SPIR-V forbids here.
+    if !writer.is_zero(size) {
+        writer.spirv.op(Op::CopyMemorySized, (to.id, from.id, size.id, access, alignment(align)));
+    }
 }

@@ -1,11 +1,13 @@
 //! Entry points: their interfaces and execution modes.
 
-use llspv_ir::{Fault, Func, Md, MdKind, Module, Result, Site, Type};
+use llspv_ir::{Fault, Func, Global, Md, MdKind, Module, Result, Site, Type};
 use llspv_spirv::{ExecutionMode, ExecutionModel, FunctionKind, Id, Op, Version};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Emitter, origin_of};
 use crate::Contraction;
+use crate::writer::space;
 
 impl Emitter<'_> {
     /// Comes last: an interface depends on all that a kernel calls, and on the module's version.
@@ -28,10 +30,17 @@ impl Emitter<'_> {
         }
         self.state_execution_modes(&ids)?;
         let lists_all_globals = self.writer.spirv.version() >= Version::V1_4;
+        let listed: FxHashMap<Global, Id> = (self.writer.uses.globals.iter().copied())
+            .filter(|&(global, _)| {
+                lists_all_globals || self.writer.module.globals[global].space == space::INPUT
+            })
+            .collect();
         for (kernel, id) in ids {
             let mut interface: Vec<Id> = self.writer.uses.builtins_of(kernel).collect();
-            if lists_all_globals {
-                interface.extend(self.writer.globals_reached_from(kernel));
+            if !listed.is_empty() {
+                let reached = self.writer.globals_reached_from(kernel);
+                let reached = reached.map_err(|fault| fault.at(Site::Function(kernel)))?;
+                interface.extend(reached.iter().filter_map(|global| listed.get(global)));
             }
             let name = self.writer.module.function_name(kernel);
             if name.is_empty() {
@@ -68,7 +77,8 @@ impl Emitter<'_> {
             let Some(node) = module.functions[kernel].attachments.get(kind) else { continue };
             let mut text =
                 [kind.keyword().as_bytes(), module.function_name(kernel), b""].join(&b'.');
-            for index in 0..module.metadata.items(node).len() {
+            for index in 0..module.metadata.items(node).len().min(module.signature(kernel).1.len())
+            {
                 text.extend(module.md_string(node, index).unwrap_or_default());
                 text.push(b',');
             }
@@ -113,9 +123,9 @@ fn sizes(module: &Module, node: Md, dimensions: usize) -> Option<SmallVec<[u32; 
     let size = |index| {
         if index < given { u32::try_from(module.md_integer(node, index)?).ok() } else { Some(1) }
     };
-    (1..=dimensions)
-        .contains(&given)
-        .then(|| (0..dimensions).map(|index| size(index).filter(|&size| size > 0)).collect())?
+    let sizes: SmallVec<[u32; 3]> = (0..dimensions).map(size).collect::<Option<_>>()?;
+    let work_items = sizes.iter().try_fold(1_u32, |product, &size| product.checked_mul(size))?;
+    ((1..=dimensions).contains(&given) && work_items > 0).then_some(sizes)
 }
 
 /// The number of lanes in the high half, and a code for the element in the low one.

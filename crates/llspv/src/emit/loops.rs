@@ -1,6 +1,6 @@
 //! Unrolling hints. LLVM puts them on a loop's back edge, and SPIR-V in its header.
 
-use llspv_ir::{self as ir, Block, Cfg, Dominators, Md, MdKind, Module};
+use llspv_ir::{self as ir, Block, Cfg, Dominators, Md, MdKind, Module, limits};
 use llspv_spirv::{Id, LoopControl, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,7 +31,7 @@ enum Unroll {
 }
 
 fn unroll_hint(module: &Module, node: Md) -> Option<Unroll> {
-    module.metadata.items(node).iter().flatten().find_map(|&hint| {
+    module.metadata.items(node).iter().take(limits::LOOP_PROPERTIES).flatten().find_map(|&hint| {
         match module.md_string(hint, 0)?.strip_prefix(b"llvm.loop.unroll.")? {
             b"disable" => Some(Unroll::Never),
             b"enable" | b"full" => Some(Unroll::Freely),

@@ -81,6 +81,12 @@ impl Writer<'_> {
         self.constant(constant)
     }
 
+    /// Whether a value is the constant zero. Asking declares nothing.
+    pub fn is_zero(&mut self, value: Typed) -> bool {
+        let zero = self.module.constants.zero(&self.module.types, value.ty);
+        self.constants[zero].is_some_and(|declared| declared.value == value)
+    }
+
     pub fn undef(&mut self, ty: Type) -> Typed {
         let constant = self.module.constants.undef(ty);
         self.constant(constant)
@@ -98,10 +104,10 @@ impl Writer<'_> {
     /// The same constant with zero for each `undef` and `poison` member.
     fn without_undefined(&mut self, constant: Constant) -> Constant {
         let ty = self.module.constants[constant].ty;
+        if self.module.constants.is_undefined(constant) && self.has_null(ty) {
+            return self.module.constants.zero(&self.module.types, ty);
+        }
         match &self.module.constants[constant].kind {
-            ConstantKind::Undef | ConstantKind::Poison if self.has_null(ty) => {
-                self.module.constants.zero(&self.module.types, ty)
-            }
             ConstantKind::Aggregate(_) if let Some(&known) = self.defined.get(&constant) => known,
             ConstantKind::Aggregate(members) => {
                 let mut members = members.clone();
@@ -115,26 +121,22 @@ impl Writer<'_> {
     }
 
     /// Images, samplers and pipes have no null, and neither has anything that holds one.
-    fn has_null(&self, ty: Type) -> bool {
+    pub(super) fn has_null(&mut self, ty: Type) -> bool {
         let (types, symbols) = (&self.module.types, &self.module.symbols);
-        let mut seen = FxHashSet::default();
-        let mut pending: SmallVec<[Type; 8]> = smallvec![ty];
-        while let Some(ty) = pending.pop() {
-            match &types[ty] {
-                TypeData::Target(target) => {
-                    let nullable: [&[u8]; _] =
-                        [b"spirv.Event", b"spirv.DeviceEvent", b"spirv.Queue", b"spirv.ReserveId"];
-                    if !nullable.contains(&&symbols[target.name])
-                        && Matrix::of(self.module, ty).is_none()
-                    {
-                        return false;
-                    }
-                }
-                _ if types.is_aggregate(ty) && seen.insert(ty) => pending.extend(types.parts(ty)),
-                _ => {}
+        match &types[ty] {
+            TypeData::Target(target) => {
+                let nullable: [&[u8]; _] =
+                    [b"spirv.Event", b"spirv.DeviceEvent", b"spirv.Queue", b"spirv.ReserveId"];
+                nullable.contains(&&symbols[target.name]) || Matrix::of(self.module, ty).is_some()
+            }
+            _ if !types.is_aggregate(ty) => true,
+            _ if let Some(&known) = self.nullable.get(&ty) => known,
+            _ => {
+                let parts: SmallVec<[Type; 8]> = types.parts(ty).collect();
+                let has_null = parts.into_iter().all(|part| self.has_null(part));
+                *self.nullable.entry(ty).or_insert(has_null)
             }
         }
-        true
     }
 
     /// Visits what must be declared before a constant: its parts, or a global's initializer.

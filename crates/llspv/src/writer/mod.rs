@@ -60,6 +60,8 @@ pub(crate) struct Writer<'a> {
     constants: SecondaryMap<Constant, Option<Declared>>,
     /// Aggregates with zero in place of `undef`, for `avoid_poison`.
     defined: FxHashMap<Constant, Constant>,
+    /// Whether each aggregate type has a null.
+    nullable: FxHashMap<Type, bool>,
     function_ids: SecondaryMap<Func, Option<Id>>,
     /// Each function that has an id, in the order in which they got one.
     pub wanted_functions: Vec<Func>,
@@ -84,6 +86,7 @@ impl<'a> Writer<'a> {
             type_ids: TypeIds::default(),
             constants: SecondaryMap::new(),
             defined: FxHashMap::default(),
+            nullable: FxHashMap::default(),
             function_ids: SecondaryMap::new(),
             wanted_functions: Vec::new(),
             in_constant: false,

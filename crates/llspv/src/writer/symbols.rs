@@ -65,11 +65,17 @@ impl Writer<'_> {
             let message = format!("a global variable cannot be in address space {}", data.space.0);
             return self.fail(Fault::unsupported(message));
         }
-        let initializer = self.initializer(global).map(|constant| {
-            if self.module.constants.is_undefined(constant) {
-                self.null(data.value_type).id
+        if data.space == space::INPUT && data.initializer.is_some() {
+            return self
+                .fail(Fault::unsupported("a variable in address space 7 cannot be defined"));
+        }
+        let initializer = self.initializer(global).and_then(|constant| {
+            let constants = &self.module.constants;
+            if constants.is_undefined(constant) || constants.is_zero(constant) {
+                // A null image, sampler or pipe cannot be used, and `OpUndef` is no initializer.
+                self.has_null(data.value_type).then(|| self.null(data.value_type).id)
             } else {
-                self.operand_as(constant.into(), data.value_type).id
+                Some(self.operand_as(constant.into(), data.value_type).id)
             }
         });
         let pointer = self.pointer_type(data.value_type, data.space);

@@ -225,6 +225,11 @@ impl Writer<'_> {
         let name = self.module.symbols[target.name].strip_prefix(b"spirv.")?;
         let handle = match (name, &*target.types, &*target.numbers) {
             (b"Image", ..) => return self.translate_image(target),
+            (b"SampledImage", _, &[dim, _, _, _, sampled, ..])
+                if Dim(dim) == Dim::Buffer || sampled == 2 =>
+            {
+                return None;
+            }
             (b"SampledImage", ..) => spirv::Type::SampledImage(self.translate_image(target)?),
             (b"Pipe", [], &[access]) => spirv::Type::Pipe(AccessQualifier(access)),
             (b"Sampler", [], []) => spirv::Type::Sampler,
@@ -255,10 +260,11 @@ impl Writer<'_> {
         else {
             return None;
         };
-        if !matches!(
+        let is_texel = matches!(
             self.module.types[texel],
             TypeData::Void | TypeData::Int(2..) | TypeData::Float(_)
-        ) {
+        );
+        if !is_texel || matches!(Dim(dim), Dim::SubpassData | Dim::TileImageDataEXT) {
             return None;
         }
         let image = ImageType {

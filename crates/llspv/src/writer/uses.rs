@@ -1,9 +1,8 @@
 //! What each function uses, itself and through its calls. Entry points must declare it.
 
 use bitflags::bitflags;
-use llspv_ir::{Constant, EntityRef, Func, Global, SecondaryMap};
+use llspv_ir::{Constant, EntityRef, EntitySet, Fault, Func, Global, Result, SecondaryMap, limits};
 use llspv_spirv::{BuiltIn, Id};
-use rustc_hash::FxHashSet;
 
 use super::{Typed, Writer};
 
@@ -16,6 +15,7 @@ bitflags! {
         /// Has a multiplication that may not be contracted.
         const MULTIPLIES_STRICTLY = 1 << 2;
         const ADDS_STRICTLY = 1 << 3;
+        const NAMES_GLOBALS = 1 << 4;
     }
 }
 
@@ -51,6 +51,9 @@ pub(crate) struct Uses {
     indirect_targets: Vec<Func>,
     /// No function of the module, but what each call through a pointer counts as a call of.
     any_target: Option<Func>,
+    /// What the interfaces so far hold, and what finding that took.
+    listed_globals: usize,
+    search_steps: usize,
 }
 
 #[derive(Clone, Default)]
@@ -79,6 +82,7 @@ impl Uses {
     }
 
     pub(super) fn note_address(&mut self, constant: Constant) {
+        self.traits |= Traits::NAMES_GLOBALS;
         self.addresses.push(constant);
     }
 
@@ -165,12 +169,17 @@ impl Uses {
 
 impl Writer<'_> {
     /// Every global variable that a function reaches through calls and initializers.
-    pub fn globals_reached_from(&mut self, root: Func) -> Vec<Id> {
+    pub fn globals_reached_from(&mut self, root: Func) -> Result<Vec<Global>> {
         let (mut functions, mut constants) = (vec![root], Vec::new());
-        let (mut seen_functions, mut seen_constants) =
-            (FxHashSet::from_iter([root]), FxHashSet::default());
-        while let Some(func) = functions.pop().filter(|_| !self.uses.globals.is_empty()) {
-            let Summary { callees, addresses, .. } = self.uses.functions[func].clone();
+        let (mut seen_functions, mut seen_constants) = (EntitySet::new(), EntitySet::new());
+        let (mut globals, mut steps) = (Vec::new(), 0);
+        seen_functions.insert(root);
+        while let Some(func) = functions.pop() {
+            let Summary { traits, callees, addresses, .. } = self.uses.functions[func].clone();
+            if !traits.contains(Traits::NAMES_GLOBALS) {
+                continue;
+            }
+            steps += callees.len() + addresses.len();
             functions.extend(
                 self.uses.callees[callees].iter().filter(|&&callee| seen_functions.insert(callee)),
             );
@@ -178,17 +187,24 @@ impl Writer<'_> {
                 self.uses.addresses[addresses].iter().filter(|&&used| seen_constants.insert(used)),
             );
         }
-        let mut variables = Vec::new();
         while let Some(constant) = constants.pop() {
-            if self.global_named_by(constant).is_some() {
-                variables.push(self.constant(constant).id);
-            }
+            globals.extend(self.global_named_by(constant));
             self.for_each_dependency(constant, |part| {
+                steps += 1;
                 if self.holds_address(part) && seen_constants.insert(part) {
                     constants.push(part);
                 }
             });
         }
-        variables
+        // Kernels can share what they reach, so these grow with the square of the module.
+        self.uses.listed_globals += globals.len();
+        self.uses.search_steps += steps;
+        if self.uses.listed_globals > limits::INTERFACE_VARIABLES
+            || self.uses.search_steps > limits::INTERFACE_STEPS
+        {
+            return Err(Fault::limit("the kernels reach too many global variables to list them")
+                .note("before SPIR-V 1.4 a kernel does not list them"));
+        }
+        Ok(globals)
     }
 }

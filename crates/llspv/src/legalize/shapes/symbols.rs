@@ -2,7 +2,7 @@
 
 use llspv_ir::{
     AddressSpace, Alias, Constant, ConstantKind, Fault, Function, Global, GlobalVariable, Linkage,
-    Module, Result, Site, Symbol, Type,
+    Module, Result, Site, Symbol, Type, limits,
 };
 
 use llspv_spirv::Extension;
@@ -51,9 +51,12 @@ pub(in crate::legalize) fn resolve_symbols(
             _ => {}
         }
     }
+    let mut forwarded = 0;
     for alias in module.aliases.keys() {
         let site = Site::Alias(alias);
-        if !export(module, &mut substitution, alias).map_err(|fault| fault.at(site))? {
+        if !export(module, &mut substitution, alias, &mut forwarded)
+            .map_err(|fault| fault.at(site))?
+        {
             let message = "other modules cannot use this alias: SPIR-V exports only whole variables, each by one name";
             warnings.push(Fault::unsupported(message).at(site));
         }
@@ -61,6 +64,26 @@ pub(in crate::legalize) fn resolve_symbols(
     if !(module.aliases.is_empty() && substitution.constants.is_empty()) {
         substitution.apply(module)?;
         module.aliases.clear();
+    }
+    check_argument_text(module)
+}
+
+/// Any number of arguments can share one string, which is read, and may be written, for each.
+fn check_argument_text(module: &Module) -> Result<()> {
+    let mut excess = 0;
+    for (func, function) in &module.functions {
+        for (_, node) in function.attachments.iter() {
+            let strings =
+                (0..module.signature(func).1.len()).flat_map(|at| module.md_string(node, at));
+            excess += strings
+                .map(|text| text.len().saturating_sub(limits::ARGUMENT_STRING_BYTES))
+                .sum::<usize>();
+        }
+        if excess > limits::ARGUMENT_TEXT_BYTES {
+            let limit = limits::ARGUMENT_TEXT_BYTES;
+            let message = format!("the names and types of arguments take more than {limit} bytes");
+            return Err(Fault::limit(message).at(Site::Function(func)));
+        }
     }
     Ok(())
 }
@@ -84,12 +107,22 @@ pub(super) fn discard(module: &mut Module, global: Global) {
 /// Keeps the name of an alias for other modules. In SPIR-V a thing has one name, so a function
 /// gets a second one that calls it, and a variable can give only the name that it does not need.
 /// False if the name is lost.
-fn export(module: &mut Module, substitution: &mut Substitution, alias: Alias) -> Result<bool> {
+fn export(
+    module: &mut Module,
+    substitution: &mut Substitution,
+    alias: Alias,
+    forwarded: &mut usize,
+) -> Result<bool> {
     let data = module.aliases[alias].clone();
     let target = substitution.constant(module, data.aliasee)?;
     match module.constants[target].kind {
         _ if data.linkage.is_local() => {}
         ConstantKind::Function(func) => {
+            *forwarded += module.signature(func).1.len();
+            if *forwarded > limits::EXPANSION {
+                let message = format!("aliases pass on more than {} arguments", limits::EXPANSION);
+                return Err(Fault::limit(message));
+            }
             let original = &module.functions[func];
             let second = Function {
                 linkage: data.linkage,

@@ -1,8 +1,8 @@
 //! Global variables of types that memory cannot hold as they are, and their initializers.
 
 use llspv_ir::{
-    Constant, ConstantKind, EntitySet, Expr, Fault, List, Module, Op, Result, Site, Type, TypeData,
-    Value, limits,
+    CastOp, Constant, ConstantKind, EntitySet, Expr, Fault, List, Module, Op, Result, Site, Type,
+    TypeData, Value, limits,
 };
 use rustc_hash::FxHashMap;
 
@@ -44,7 +44,19 @@ fn find_odd_expressions(module: &Module, facts: &Facts) -> EntitySet<Constant> {
     for constant in constants.handles() {
         let (mut is_odd, is_expression) = match &constants[constant].kind {
             ConstantKind::Expr(expr) => {
-                (matches!(expr.op, Op::Gep { source, .. } if facts.is_misplaced(source)), true)
+                let is_truth =
+                    |it: Value| it.constant().is_some_and(|it| constants[it].ty == Type::I1);
+                let is_odd = match expr.op {
+                    Op::Gep { source, indices, .. } => {
+                        facts.is_misplaced(source)
+                            || expr.pool[indices.range()].iter().copied().any(is_truth)
+                    }
+                    Op::Cast { op: CastOp::IntToPtr | CastOp::PtrToInt, value, .. } => {
+                        is_truth(value) || is_truth(constant.into())
+                    }
+                    _ => false,
+                };
+                (is_odd, true)
             }
             ConstantKind::Aggregate(_) if !found.is_empty() => (false, false),
             _ => continue,
@@ -90,6 +102,7 @@ impl Initializers<'_> {
             ConstantKind::Zero => constants.zero(types, ty),
             kind @ (ConstantKind::Undef | ConstantKind::Poison) => constants.intern(ty, kind),
             ConstantKind::Expr(expr) if ty == old => self.expression(*expr, ty)?,
+            ConstantKind::Expr(_) => return Err(odd_expression(self.module, old)),
             ConstantKind::Aggregate(members) if ty == old || types.is_aggregate(old) => {
                 let members = self.members(&members, old, ty)?;
                 self.module.constants.aggregate(ty, members)
