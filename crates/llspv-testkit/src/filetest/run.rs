@@ -165,7 +165,7 @@ impl Run<'_> {
         let listing = self.compile(text, "spvasm", &["-S"])?;
         spirv::validate(&module, &self.directives.validator_flags)?;
         spirv::check_assembles_to(&listing, &module)?;
-        if !self.llvm_flag().is_some() {
+        if self.llvm_flag().is_none() {
             self.check_text(&listing)?;
         }
         Ok(module)
