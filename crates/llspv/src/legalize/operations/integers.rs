@@ -101,8 +101,13 @@ pub(super) fn with_overflow(b: &mut Builder, intrinsic: I, x: Value, y: Value) -
             let [wide_x, wide_y] = [x, y].map(|factor| doubled(b, signed, factor));
             let exact = b.mul(wide_x, wide_y);
             let product = b.trunc(exact, b.type_of(x));
-            let kept = doubled(b, signed, product);
-            [product, b.icmp(Ne, kept, exact)]
+            // Counted from the least value, a product that fits has an empty upper half. Extending
+            // the product instead meets a fault of Intel's CPU runtime, for -1 times the least.
+            let bits = b.lane_bits(b.type_of(x));
+            let [least, _] = range(b, signed, bits, b.type_of(exact));
+            let above_least = b.sub(exact, least);
+            let upper = b.lshr(above_least, bits);
+            [product, b.icmp(Ne, upper, 0)]
         }
     }
 }

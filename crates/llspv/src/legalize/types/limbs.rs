@@ -21,7 +21,9 @@ pub(super) fn resize(b: &mut Builder, limbs: &[Value], count: usize, signed: boo
 
 /// A limb of all ones if the top bit is set, or else of zeros.
 pub(super) fn sign(b: &mut Builder, limbs: &[Value]) -> Value {
-    b.ashr(limbs[limbs.len() - 1], 63)
+    // Not `ashr`: on a negation, Intel's CPU runtime gets that wrong for the least integer.
+    let is_negative = b.icmp(Predicate::Slt, limbs[limbs.len() - 1], 0);
+    b.sext(is_negative, Type::I64)
 }
 
 pub(super) fn bitwise(b: &mut Builder, op: BinaryOp, x: &[Value], y: &[Value]) -> Limbs {
