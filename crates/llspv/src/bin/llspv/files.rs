@@ -57,9 +57,10 @@ impl Stream {
             // The caller reads through its descriptor, and would not see a new file.
             Self::File(path) if is_descriptor(path) => fs::write(path, bytes),
             Self::File(path) => match fs::metadata(path) {
-                // Resolved, so that a symbolic link is written through and not replaced.
                 Ok(existing) if existing.is_file() => {
-                    replace(&fs::canonicalize(path)?, bytes, Some(existing.permissions()))
+                    // A symbolic link is written through, not replaced.
+                    let target = path.is_symlink().then(|| fs::canonicalize(path)).transpose()?;
+                    replace(target.as_deref().unwrap_or(path), bytes, Some(existing.permissions()))
                 }
                 Err(_) if !path.is_symlink() => replace(path, bytes, None),
                 // A device, a pipe or a dangling link has no contents to lose.
@@ -88,6 +89,18 @@ fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> i
     file.as_file_mut().write_all(bytes)?;
     if let Some(permissions) = permissions {
         file.as_file().set_permissions(permissions)?;
+        #[cfg(target_os = "linux")]
+        if exchange(file.path(), path).is_ok() {
+            // The old file has the temporary name now, and goes with it.
+            return Ok(());
+        }
     }
     file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// As atomic as a rename over the old file, which on ext4 waits for the disk to be given the new one.
+#[cfg(target_os = "linux")]
+fn exchange(new: &Path, old: &Path) -> rustix::io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    renameat_with(CWD, new, CWD, old, RenameFlags::EXCHANGE)
 }

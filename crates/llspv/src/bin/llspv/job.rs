@@ -1,10 +1,12 @@
 //! The work for one input: reading it, compiling it and writing the result.
 
+use std::borrow::Cow;
 use std::io::{self, IsTerminal};
 
 use annotate_snippets::Level;
 use llspv::report::Report;
-use llspv::{Diagnostic, Options, Stage};
+use llspv::{Diagnostic, Options, Output, Stage};
+use zerocopy::IntoBytes;
 
 use crate::Reported;
 use crate::files::Stream;
@@ -38,6 +40,21 @@ pub struct Job {
     pub is_one_of_many: bool,
 }
 
+enum Product {
+    Module(Output),
+    Text(String),
+}
+
+impl Product {
+    fn bytes(&self) -> Cow<'_, [u8]> {
+        match self {
+            Self::Module(output) if cfg!(target_endian = "big") => output.to_bytes().into(),
+            Self::Module(output) => output.words().as_bytes().into(),
+            Self::Text(text) => text.as_bytes().into(),
+        }
+    }
+}
+
 #[derive(serde::Serialize)]
 struct NamedReport<'a> {
     input: &'a str,
@@ -58,13 +75,13 @@ impl Job {
         };
         let result =
             self.compile(&input, options, &mut |warning| describe(Level::WARNING, warning));
-        let bytes = result.map_err(|error| {
+        let product = result.map_err(|error| {
             describe(Level::ERROR, error.diagnostic());
             Reported
         })?;
         match self.destination {
-            Stream::Standard => Ok(Some(bytes)),
-            Stream::File(_) => self.destination.write(&bytes, messages).map(|()| None),
+            Stream::Standard => Ok(Some(product.bytes().into_owned())),
+            Stream::File(_) => self.destination.write(&product.bytes(), messages).map(|()| None),
         }
     }
 
@@ -73,19 +90,23 @@ impl Job {
         input: &[u8],
         options: &Options,
         warn: &mut dyn FnMut(&Diagnostic),
-    ) -> Result<Vec<u8>, llspv::Error> {
+    ) -> Result<Product, llspv::Error> {
         match self.form {
-            Form::Ir(stage) => llspv::print_ir(input, options, stage).map(String::into_bytes),
+            Form::Ir(stage) => llspv::print_ir(input, options, stage).map(Product::Text),
             Form::Binary | Form::Assembly => {
                 let output = llspv::compile(input, options)?;
                 output.warnings().iter().for_each(warn);
                 let is_binary = self.form == Form::Binary;
-                Ok(if is_binary { output.to_bytes() } else { output.to_assembly().into_bytes() })
+                Ok(if is_binary {
+                    Product::Module(output)
+                } else {
+                    Product::Text(output.to_assembly())
+                })
             }
             Form::Report | Form::Json => {
                 let report = llspv::report(input, options)?;
                 report.warnings.iter().for_each(warn);
-                Ok(self.spell(&report).into_bytes())
+                Ok(Product::Text(self.spell(&report)))
             }
         }
     }
