@@ -68,14 +68,13 @@ pub fn run(llspv: PathBuf, rounds: u32) -> Result<()> {
 
 fn install_peers() -> Result<Vec<Compiler>> {
     ensure!(
-        setup::has_micromamba(),
+        tools::has_micromamba(),
         "the benchmark needs micromamba, to install llvm-spirv and clang 23"
     );
     setup::run()?;
     setup::debian(&["time"])?;
-    let [translator, clang] = ["llvm-spirv-19", "clang-23"].map(|name| tools::cache().join(name));
+    let translator = tools::cache().join("llvm-spirv-19");
     setup::conda_forge(&translator, "llvm-spirv-19")?;
-    setup::conda_forge(&clang, "clang-23")?;
     Ok(vec![
         Compiler {
             name: "llvm-spirv 19",
@@ -91,7 +90,7 @@ fn install_peers() -> Result<Vec<Compiler>> {
         },
         Compiler {
             name: "clang 23",
-            program: clang.join("bin/clang-23"),
+            program: tools::newest_clang_folder().join("bin/clang-23"),
             flags: &[
                 "--target=spirv64-unknown-unknown",
                 "-O0",

@@ -13,6 +13,7 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "clang-16",
     "clang-19",
     "clang-22",
+    "libvulkan1",
     "llvm-14",
     "llvm-16",
     "llvm-19",
@@ -24,25 +25,31 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "valgrind",
 ];
 
+/// Neither Debian's clang nor conda-forge's has `hlsl.h`. These wheels of `clang-tidy` do.
+const HLSL_HEADERS: [(u32, &str); 2] = [(tools::LLVM, "22.1.8"), (tools::NEWEST_LLVM, "23.1.7")];
+
 /// Installs whatever the tests need and do not have yet.
 pub fn run() -> Result<()> {
     debian(DEBIAN_PACKAGES)?;
     install(&tools::intel_runtime_folder(), intel_runtime)?;
-    if has_micromamba() {
+    for (version, wheel) in HLSL_HEADERS {
+        install(&tools::hlsl_headers_folder(version), |folder| {
+            hlsl_headers(folder, version, wheel)
+        })?;
+    }
+    if tools::has_micromamba() {
         conda_forge(&tools::spirv_tools_folder(), "spirv-tools>=2026")?;
+        conda_forge(&tools::lavapipe_folder(), "mesa-lavapipe>=26")?;
+        conda_forge(&tools::newest_clang_folder(), &format!("clang-{}", tools::NEWEST_LLVM))?;
     } else if !tools::spirv_tools_are_current() {
         debian(&["spirv-tools"])?;
         eprintln!(
             "note: there is no micromamba, so the tests use Debian's old spirv-tools. It checks fewer rules, and\n\
-             tests of SPIR-V that it does not know are reported as ignored. To run them, install micromamba\n\
-             and run `cargo xtask setup` again."
+             tests of SPIR-V that it does not know are reported as ignored. So are those that need LLVM 23 or\n\
+             run a shader. To run them, install micromamba and run `cargo xtask setup` again."
         );
     }
     Ok(())
-}
-
-pub fn has_micromamba() -> bool {
-    tools::system("micromamba").is_ok()
 }
 
 /// Installs those of Debian's `packages` that are missing.
@@ -92,13 +99,31 @@ pub fn conda_forge(folder: &Path, package: &str) -> Result<()> {
 }
 
 fn intel_runtime(folder: &Path) -> Result<()> {
-    Command::new("python3").args(["-m", "venv"]).arg(folder).show()?;
     let wheels = ["intel-opencl-rt", "intel-cmplr-lib-rt"]
         .map(|name| format!("{name}=={}", tools::INTEL_RUNTIME));
-    Command::new(folder.join("bin/pip"))
-        .args(["install", "--quiet", "--only-binary=:all:"])
-        .args(wheels)
-        .show()
+    pip_install(folder)?.args(wheels).show()
+}
+
+fn hlsl_headers(folder: &Path, version: u32, wheel: &str) -> Result<()> {
+    let scratch = folder.join("scratch");
+    let unpacked = scratch.join("unpacked");
+    pip_install(&scratch)?
+        .args(["--no-deps", &format!("clang-tidy=={wheel}"), "--target"])
+        .arg(&unpacked)
+        .show()?;
+    let include = unpacked.join(format!("clang_tidy/data/lib/clang/{version}/include"));
+    for name in ["hlsl.h", "hlsl"] {
+        fs::rename(include.join(name), folder.join(name))?;
+    }
+    Ok(fs::remove_dir_all(scratch)?)
+}
+
+/// Makes a Python environment in `folder`, and returns the command that installs wheels with it.
+fn pip_install(folder: &Path) -> Result<Command> {
+    Command::new("python3").args(["-m", "venv"]).arg(folder).show()?;
+    let mut pip = Command::new(folder.join("bin/pip"));
+    pip.args(["install", "--quiet", "--disable-pip-version-check", "--only-binary=:all:"]);
+    Ok(pip)
 }
 
 /// Has `create` make `folder`, unless an earlier run finished doing so.

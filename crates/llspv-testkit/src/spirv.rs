@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::driver::vulkan::Slot;
 use crate::process::Run;
 use crate::tools;
 
@@ -75,6 +76,30 @@ pub fn called_imports(module: &Path) -> Result<BTreeSet<String>> {
         }
     }
     Ok(called)
+}
+
+/// What a shader needs of the program that runs it.
+pub struct Interface {
+    pub entry_points: Vec<String>,
+    pub slots: BTreeSet<Slot>,
+}
+
+pub fn interface(module: &Path) -> Result<Interface> {
+    let listing = disassemble(module)?;
+    let (mut entry_points, mut slots) = (Vec::new(), HashMap::<_, Slot>::new());
+    for line in listing.lines() {
+        match line.split(' ').collect::<Vec<_>>()[..] {
+            ["OpEntryPoint", _, _, name, ..] => entry_points.push(name.trim_matches('"').into()),
+            ["OpDecorate", id, "DescriptorSet", set] => {
+                slots.entry(id).or_default().set = set.parse()?
+            }
+            ["OpDecorate", id, "Binding", binding] => {
+                slots.entry(id).or_default().binding = binding.parse()?
+            }
+            _ => {}
+        }
+    }
+    Ok(Interface { entry_points, slots: slots.into_values().collect() })
 }
 
 /// The module as text with numeric ids.

@@ -1,13 +1,19 @@
 //! Finds the programs that `cargo xtask setup` installs.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 /// The LLVM release that tests use unless they name another.
 pub const LLVM: u32 = 22;
+
+/// The newest LLVM release, of which there is only conda-forge's `clang`.
+pub const NEWEST_LLVM: u32 = 23;
+
+/// What an error says of a tool from conda-forge on a machine that cannot install it.
+pub const NEEDS_MICROMAMBA: &str = "needs a tool that only micromamba installs";
 
 /// The release of Intel's OpenCL runtime for CPUs that tests run on.
 pub const INTEL_RUNTIME: &str = "2025.3.2";
@@ -28,6 +34,26 @@ pub fn intel_runtime_folder() -> PathBuf {
     cache().join(format!("intel-opencl-{INTEL_RUNTIME}"))
 }
 
+/// Where the clang of [`NEWEST_LLVM`] is installed.
+pub fn newest_clang_folder() -> PathBuf {
+    cache().join(format!("clang-{NEWEST_LLVM}"))
+}
+
+/// Where lavapipe, Mesa's Vulkan driver for CPUs, is installed.
+pub fn lavapipe_folder() -> PathBuf {
+    cache().join("lavapipe")
+}
+
+/// Where one release's `hlsl.h` is installed.
+pub fn hlsl_headers_folder(version: u32) -> PathBuf {
+    cache().join(format!("hlsl-headers-{version}"))
+}
+
+/// Whether set-up can install from conda-forge.
+pub fn has_micromamba() -> bool {
+    system("micromamba").is_ok()
+}
+
 /// Whether [`spirv`] gives conda-forge's current tools, and not the system's.
 pub fn spirv_tools_are_current() -> bool {
     spirv_tools_folder().join("bin/spirv-val").exists()
@@ -40,13 +66,68 @@ pub fn compiler(built: impl Into<PathBuf>) -> PathBuf {
 
 /// One release's `clang`, `llvm-as`, `opt`, `lli` and so on.
 pub fn llvm(tool: &str, version: u32) -> Result<Command> {
-    system(&format!("{tool}-{version}"))
+    let name = format!("{tool}-{version}");
+    if version == NEWEST_LLVM {
+        Ok(Command::new(from_conda_forge(newest_clang_folder().join("bin").join(name))?))
+    } else {
+        system(&name)
+    }
+}
+
+/// The command with which one release turns the IR in the file `text` into the file `bitcode`.
+pub fn assembler(version: u32, text: &Path, bitcode: &Path) -> Result<Command> {
+    let mut command = llvm(if version == NEWEST_LLVM { "clang" } else { "llvm-as" }, version)?;
+    if version == NEWEST_LLVM {
+        let source = fs::read(text)?;
+        let source = String::from_utf8_lossy(&source);
+        let triple = triple(&source).context("clang assembles only text that has a triple")?;
+        command.args([
+            "-cc1",
+            "-triple",
+            triple,
+            "-emit-llvm-bc",
+            "-disable-llvm-passes",
+            "-x",
+            "ir",
+        ]);
+    }
+    command.arg(text).arg("-o").arg(bitcode);
+    Ok(command)
+}
+
+/// The target triple of IR text.
+pub fn triple(text: &str) -> Option<&str> {
+    text.lines().find_map(|line| line.strip_prefix("target triple")?.split('"').nth(1))
 }
 
 /// `clang`, set to turn OpenCL C 1.2 into LLVM IR for `spir64`. Later flags override these.
 pub fn clang(version: u32) -> Result<Command> {
     let mut clang = llvm("clang", version)?;
     clang.args(["--target=spir64", "-x", "cl", "-cl-std=CL1.2", "-emit-llvm"]);
+    Ok(clang)
+}
+
+/// `clang`, set to turn an HLSL compute shader into LLVM IR for Vulkan 1.3. Later flags override these.
+pub fn clang_for_hlsl(version: u32) -> Result<Command> {
+    let mut clang = llvm("clang", version)?;
+    clang
+        .args([
+            "--driver-mode=dxc",
+            "--no-default-config",
+            "-fno-crash-diagnostics",
+            "-T",
+            "cs_6_5",
+            "-spirv",
+        ])
+        .args([
+            "-fspv-target-env=vulkan1.3",
+            "-Xclang",
+            "-emit-llvm",
+            "-Xclang",
+            "-isystem",
+            "-Xclang",
+        ])
+        .arg(existing(hlsl_headers_folder(version))?);
     Ok(clang)
 }
 
@@ -63,10 +144,21 @@ pub fn spirv(tool: &str) -> Result<Command> {
 pub fn select_opencl_driver(command: &mut Command) -> Result<&mut Command> {
     let intel = || intel_runtime_folder().join("lib/libintelocl.so");
     let driver = env::var_os("LLSPV_OPENCL_DRIVER").map_or_else(intel, PathBuf::from);
-    let driver =
-        Some(&driver).filter(|driver| driver.exists()).with_context(|| missing(&driver))?;
     // Debian's ICD loader ignores OCL_ICD_FILENAMES, but takes a library here.
-    Ok(command.env("OCL_ICD_VENDORS", driver))
+    Ok(command.env("OCL_ICD_VENDORS", existing(driver)?))
+}
+
+/// Makes `command` see the test driver as its only Vulkan driver.
+pub fn select_vulkan_driver(command: &mut Command) -> Result<&mut Command> {
+    let manifest = match env::var_os("LLSPV_VULKAN_DRIVER") {
+        Some(manifest) => existing(manifest.into())?,
+        None => from_conda_forge(lavapipe_folder().join("share/vulkan/icd.d/lvp_icd.x86_64.json"))?,
+    };
+    Ok(command
+        .env("VK_DRIVER_FILES", manifest)
+        // Gives lavapipe subgroups of eight on every CPU.
+        .env("LP_NATIVE_VECTOR_WIDTH", "256")
+        .env("MESA_SHADER_CACHE_DISABLE", "true"))
 }
 
 /// A program on `PATH`.
@@ -75,6 +167,16 @@ pub fn system(name: &str) -> Result<Command> {
     let found =
         env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file());
     found.map(Command::new).with_context(|| missing(Path::new(name)))
+}
+
+fn from_conda_forge(path: PathBuf) -> Result<PathBuf> {
+    ensure!(path.exists() || has_micromamba(), NEEDS_MICROMAMBA);
+    existing(path)
+}
+
+fn existing(path: PathBuf) -> Result<PathBuf> {
+    ensure!(path.exists(), missing(&path));
+    Ok(path)
 }
 
 fn missing(tool: &Path) -> String {

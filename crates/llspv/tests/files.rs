@@ -1,4 +1,4 @@
-//! Runs every `.ll` and `.cl` file under `tests/files`. `CONTRIBUTING.md` describes their directives.
+//! Runs every `.ll`, `.cl` and `.hlsl` file under `tests/files`. `CONTRIBUTING.md` describes their directives.
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -21,6 +21,9 @@ fn run(test: &Test) -> Result<Completion, Failed> {
         Ok(()) => Ok(Completion::Completed),
         Err(error) if spirv::is_too_new_for_tools(&error) => {
             Ok(Completion::ignored_with("needs a newer spirv-tools"))
+        }
+        Err(error) if error.to_string().contains(tools::NEEDS_MICROMAMBA) => {
+            Ok(Completion::ignored_with(tools::NEEDS_MICROMAMBA))
         }
         Err(error) => Err(format!("{error:#}").into()),
     }

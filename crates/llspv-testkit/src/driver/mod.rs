@@ -1,18 +1,20 @@
-//! Runs kernels on an OpenCL driver.
+//! Runs kernels on an OpenCL driver, and shaders on a Vulkan one.
 //!
 //! The driver lives in worker processes, so that its crashes and hangs fail one test. A worker is this
 //! executable started again, and is reused because the driver takes ten times as long to start as to
-//! build a small module. A program that calls [`run`] must begin with [`serve_if_worker`].
+//! build a small module. A program that calls [`run`] or [`run_shader`] must begin with
+//! [`serve_if_worker`].
 
 mod opencl;
+pub mod vulkan;
 mod worker;
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-pub use worker::{run, serve_if_worker};
+pub use worker::{run, run_shader, serve_if_worker};
 
-/// A program, and what to do with it.
+/// An OpenCL program, and what to do with it.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Job {
     /// SPIR-V files. More than one are joined by `clLinkProgram`.

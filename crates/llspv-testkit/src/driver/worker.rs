@@ -10,8 +10,10 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::{Job, Outcome, opencl};
+use super::{Job, Outcome, opencl, vulkan};
 use crate::tools;
 
 const WORKER_VARIABLE: &str = "LLSPV_TESTKIT_WORKER";
@@ -19,32 +21,62 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 
 type Answer = Result<Vec<Vec<u8>>, String>;
 
-/// Workers exit by themselves when this process's end of their socket closes.
-static IDLE: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
+/// The workers of one API. No process loads both drivers, since each has an LLVM of its own.
+struct Pool {
+    api: &'static str,
+    select_driver: fn(&mut Command) -> Result<&mut Command>,
+    /// Workers exit by themselves when this process's end of their socket closes.
+    idle: Mutex<Vec<Worker>>,
+}
 
-/// Runs `job` on the test driver.
+static OPENCL: Pool = Pool {
+    api: "opencl",
+    select_driver: tools::select_opencl_driver,
+    idle: Mutex::new(Vec::new()),
+};
+static VULKAN: Pool = Pool {
+    api: "vulkan",
+    select_driver: tools::select_vulkan_driver,
+    idle: Mutex::new(Vec::new()),
+};
+
+/// Runs `job` on the OpenCL test driver.
 pub fn run(job: &Job) -> Result<Outcome> {
-    let idle = IDLE.lock().expect("no panic while locked").pop();
-    // An earlier job may have damaged a used worker, so only a fresh one's failure counts.
-    match idle.map(|worker| worker.run(job)) {
-        Some(Ok(outcome)) => Ok(outcome),
-        _ => Worker::start()?.run(job),
+    OPENCL.run(job)
+}
+
+/// Runs `job` on the Vulkan test driver.
+pub fn run_shader(job: &vulkan::Job) -> Result<Outcome> {
+    VULKAN.run(job)
+}
+
+impl Pool {
+    fn run(&self, job: &impl Serialize) -> Result<Outcome> {
+        let request = serde_json::to_string(job)?;
+        let idle = self.idle.lock().expect("no panic while locked").pop();
+        // An earlier job may have damaged a used worker, so only a fresh one's failure counts.
+        match idle.map(|worker| worker.run(self, &request)) {
+            Some(Ok(outcome)) => Ok(outcome),
+            _ => Worker::start(self)?.run(self, &request),
+        }
     }
 }
 
-/// In a process that [`run`] started, serves jobs and never returns. Otherwise does nothing.
+/// In a process that was started as a worker, serves jobs and never returns. Otherwise does nothing.
 pub fn serve_if_worker() {
-    if env::var_os(WORKER_VARIABLE).is_some() {
-        serve().expect("the parent sends whole jobs");
+    if let Some(api) = env::var_os(WORKER_VARIABLE) {
+        let served =
+            if api == VULKAN.api { serve(vulkan::execute) } else { serve(opencl::execute) };
+        served.expect("the parent sends whole jobs");
         process::exit(0);
     }
 }
 
-fn serve() -> Result<()> {
+fn serve<J: DeserializeOwned>(execute: fn(&J) -> Result<Vec<Vec<u8>>>) -> Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     for line in BufReader::new(&socket).lines() {
         let answer: Answer =
-            opencl::execute(&serde_json::from_str(&line?)?).map_err(|error| format!("{error:#}"));
+            execute(&serde_json::from_str(&line?)?).map_err(|error| format!("{error:#}"));
         writeln!(&socket, "{}", serde_json::to_string(&answer)?)?;
     }
     Ok(())
@@ -58,12 +90,12 @@ struct Worker {
 }
 
 impl Worker {
-    fn start() -> Result<Self> {
+    fn start(pool: &Pool) -> Result<Self> {
         let (socket, far_end) = UnixStream::pair()?;
         socket.set_read_timeout(Some(TIMEOUT))?;
         let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        let child = tools::select_opencl_driver(&mut Command::new(env::current_exe()?))?
-            .env(WORKER_VARIABLE, "1")
+        let child = (pool.select_driver)(&mut Command::new(env::current_exe()?))?
+            .env(WORKER_VARIABLE, pool.api)
             .stdin(OwnedFd::from(far_end))
             .stdout(stdout.try_clone()?)
             .stderr(stderr.try_clone()?)
@@ -72,16 +104,16 @@ impl Worker {
     }
 
     /// Runs one job. The worker is kept for another only if this one went well.
-    fn run(mut self, job: &Job) -> Result<Outcome> {
-        let reads = self.ask(job);
+    fn run(mut self, pool: &Pool, request: &str) -> Result<Outcome> {
+        let reads = self.ask(request);
         let (stdout, stderr) = (drain(&mut self.stdout)?, drain(&mut self.stderr)?);
         let reads = reads.map_err(|error| anyhow!("the driver failed: {error:#}\n{stderr}"))?;
-        IDLE.lock().expect("no panic while locked").push(self);
+        pool.idle.lock().expect("no panic while locked").push(self);
         Ok(Outcome { reads, stdout })
     }
 
-    fn ask(&mut self, job: &Job) -> Result<Vec<Vec<u8>>> {
-        writeln!(self.socket, "{}", serde_json::to_string(job)?)?;
+    fn ask(&mut self, request: &str) -> Result<Vec<Vec<u8>>> {
+        writeln!(self.socket, "{request}")?;
         let mut line = String::new();
         let length = BufReader::new(&self.socket).read_line(&mut line);
         if length.with_context(|| format!("no answer in {TIMEOUT:?}"))? == 0 {

@@ -1,4 +1,4 @@
-//! The `arg:` directive.
+//! The `arg:` directive of a kernel.
 
 use anyhow::{Context, Result, bail, ensure};
 use opencl3::memory as cl;
@@ -42,7 +42,7 @@ const CHANNEL_TYPES: &[(&str, (u32, &str, usize))] = &[
     ("f32", (cl::CL_FLOAT, "f32", 4)),
 ];
 
-const COORDINATES: &[(&str, bool)] = &[("unnormalized", false), ("normalized", true)];
+pub const COORDINATES: &[(&str, bool)] = &[("unnormalized", false), ("normalized", true)];
 
 const ADDRESSING_MODES: &[(&str, u32)] = &[
     ("none", cl::CL_ADDRESS_NONE),
@@ -57,11 +57,7 @@ const FILTERS: &[(&str, u32)] =
 
 pub fn parse(text: &str) -> Result<Argument> {
     Ok(match text.split_whitespace().collect::<Vec<_>>()[..] {
-        ["buffer", ref values @ ..] => {
-            let mut bytes = Values::parse(&values.join(" "))?.bytes();
-            bytes.resize(bytes.len().max(BUFFER_BYTES), 0);
-            Argument::Buffer(bytes)
-        }
+        ["buffer", ref values @ ..] => Argument::Buffer(buffer(values)?),
         ["local", size] => Argument::Local(size.parse()?),
         ["sampler", coordinates, addressing, filter] => Argument::Sampler {
             normalized: look_up(COORDINATES, coordinates)?,
@@ -84,17 +80,37 @@ fn image(kind: &str, size: &str, order: &str, channel: &str, values: &str) -> Re
     let (kind, dimensions) = look_up(IMAGE_KINDS, kind)?;
     let (channel_order, channels) = look_up(CHANNEL_ORDERS, order)?;
     let (channel_type, value_type, channel_bytes) = look_up(CHANNEL_TYPES, channel)?;
-    let extents = size.split('x').map(str::parse).collect::<Result<Vec<usize>, _>>()?;
-    ensure!(extents.len() == dimensions, "this kind of image has {dimensions} dimensions");
-    let size = [0, 1, 2].map(|axis| extents.get(axis).copied().unwrap_or(1));
+    let size = in_three_dimensions(&extents(size, dimensions)?).map(|extent| extent as usize);
     let bytes = size.iter().product::<usize>() * channels * channel_bytes;
-    let mut pixels = Values::parse(&format!("{value_type} {values}"))?.bytes();
-    ensure!(pixels.len() <= bytes, "the image holds only {bytes} bytes");
-    pixels.resize(bytes, 0);
+    let pixels = pixels(value_type, values, bytes)?;
     Ok(Image { kind, size, channel_order, channel_type, pixels })
 }
 
-fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Result<T> {
+pub fn buffer(values: &[&str]) -> Result<Vec<u8>> {
+    let mut bytes = Values::parse(&values.join(" "))?.bytes();
+    bytes.resize(bytes.len().max(BUFFER_BYTES), 0);
+    Ok(bytes)
+}
+
+/// Parses a size such as `4x2`.
+pub fn extents(size: &str, dimensions: usize) -> Result<Vec<usize>> {
+    let extents = size.split('x').map(str::parse).collect::<Result<Vec<_>, _>>()?;
+    ensure!(extents.len() == dimensions, "this kind of image has {dimensions} dimensions");
+    Ok(extents)
+}
+
+pub fn in_three_dimensions(extents: &[usize]) -> [u32; 3] {
+    [0, 1, 2].map(|axis| extents.get(axis).map_or(1, |&extent| extent as u32))
+}
+
+pub fn pixels(value_type: &str, values: &str, bytes: usize) -> Result<Vec<u8>> {
+    let mut pixels = Values::parse(&format!("{value_type} {values}"))?.bytes();
+    ensure!(pixels.len() <= bytes, "the image holds only {bytes} bytes");
+    pixels.resize(bytes, 0);
+    Ok(pixels)
+}
+
+pub fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Result<T> {
     let names = || table.iter().map(|row| row.0).collect::<Vec<_>>().join(", ");
     let row = table.iter().find(|row| row.0 == word);
     row.map(|row| row.1).with_context(|| format!("`{word}` is not one of {}", names()))

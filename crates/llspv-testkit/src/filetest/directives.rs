@@ -5,10 +5,16 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::Language;
 use super::argument::{self, BUFFER_BYTES};
 use super::check::Check;
+use super::resource::Resources;
 use super::values::Values;
-use crate::driver::{Argument, Job, Launch};
+use crate::driver::{Argument, Job, Launch, vulkan};
+use crate::tools;
+
+const ONLY_FOR_KERNELS: &[&str] = &["global", "local", "offset", "build", "link", "stdout"];
+const ONLY_FOR_SHADERS: &[&str] = &["groups", "push"];
 
 /// A launch, and what its arguments must then hold.
 pub struct Step {
@@ -18,6 +24,8 @@ pub struct Step {
 
 #[derive(Default)]
 pub struct Directives {
+    /// Whether the file is for Vulkan.
+    pub is_shader: bool,
     pub flags: Vec<String>,
     pub validator_flags: Vec<String>,
     pub clang_flags: Vec<String>,
@@ -34,15 +42,27 @@ pub struct Directives {
     unnamed: bool,
     /// All but the first, which is implied.
     arguments: Vec<Argument>,
+    resources: Resources,
+    push_constants: Vec<u8>,
     build_options: String,
     specializations: Vec<(u32, Vec<u8>)>,
 }
 
 impl Directives {
-    /// Parses the lines of `source` that start with `marker`.
-    pub fn parse(source: &str, marker: &str) -> Result<Self> {
-        let mut directives = Directives::default();
-        for (line, name, text) in scan(source, marker) {
+    pub fn parse(source: &str, language: Language) -> Result<Self> {
+        let found = scan(source, if language == Language::Llvm { ";" } else { "//" });
+        let flags = found.iter().filter(|(_, name, _)| *name == "flags");
+        let environment = flags
+            .flat_map(|(_, _, text)| text.split([' ', '\n', '=']))
+            .find(|word| word.starts_with("vulkan"));
+        let has_triple = tools::triple(source).is_some_and(|triple| triple.contains("vulkan"));
+        let is_shader = language == Language::Hlsl || environment.is_some() || has_triple;
+        let mut directives = Directives { is_shader, ..Directives::default() };
+        if is_shader {
+            let environment = environment.unwrap_or("vulkan1.3");
+            directives.validator_flags = vec!["--target-env".into(), environment.into()];
+        }
+        for (line, name, text) in found {
             directives.add(name, &text).with_context(|| format!("line {line}: `{name}:`"))?;
         }
         directives.verify()?;
@@ -53,13 +73,9 @@ impl Directives {
     pub fn job(&self) -> Job {
         let mut arguments = vec![Argument::Buffer(vec![0; BUFFER_BYTES])];
         arguments.extend(self.arguments.iter().cloned());
-        for step in &self.steps {
-            let expected =
-                step.expected.iter().map(|(&index, values)| (index, values.bytes().len()));
-            for (index, size) in expected.chain([(0, step.launch.initial.len())]) {
-                if let Argument::Buffer(bytes) = &mut arguments[index] {
-                    bytes.resize(bytes.len().max(size), 0);
-                }
+        for (index, size) in self.sizes_used() {
+            if let Argument::Buffer(bytes) = &mut arguments[index] {
+                bytes.resize(bytes.len().max(size), 0);
             }
         }
         let launch = |step: &Step| Launch {
@@ -75,8 +91,45 @@ impl Directives {
         }
     }
 
+    /// The job that runs the steps of a shader, with no module yet.
+    pub fn shader_job(&self) -> vulkan::Job {
+        let mut resources = self.resources.0.clone();
+        for (index, size) in self.sizes_used() {
+            let vulkan::Resource { kind, bytes, .. } = &mut resources[index];
+            if let vulkan::Kind::Buffer { .. } = kind {
+                bytes.resize(bytes.len().max(size), 0);
+            }
+        }
+        let dispatch = |Step { launch, expected }: &Step| vulkan::Dispatch {
+            entry_point: launch.kernel.clone(),
+            groups: argument::in_three_dimensions(&launch.global),
+            initial: launch.initial.clone(),
+            reads: expected.keys().copied().collect(),
+        };
+        vulkan::Job {
+            specializations: self.specializations.clone(),
+            push_constants: self.push_constants.clone(),
+            resources,
+            dispatches: self.steps.iter().map(dispatch).collect(),
+            ..vulkan::Job::default()
+        }
+    }
+
+    /// Arguments, each with a number of bytes that a step writes to it or expects in it.
+    fn sizes_used(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.steps.iter().flat_map(|Step { launch, expected }| {
+            let expected = expected.iter().map(|(&index, values)| (index, values.bytes().len()));
+            expected.chain([(0, launch.initial.len())])
+        })
+    }
+
     fn add(&mut self, name: &str, text: &str) -> Result<()> {
         ensure!(!text.is_empty(), "it is empty");
+        if self.is_shader {
+            ensure!(!ONLY_FOR_KERNELS.contains(&name), "it is not for shaders (see `groups:`)");
+        } else {
+            ensure!(!ONLY_FOR_SHADERS.contains(&name), "it is only for shaders");
+        }
         let (first, rest) = text.split_once([' ', '\n']).unwrap_or((text, ""));
         let lines = || text.lines().map(str::to_owned);
         match name {
@@ -96,9 +149,11 @@ impl Directives {
             "specialize" => {
                 self.specializations.push((first.parse()?, Values::parse(rest)?.bytes()))
             }
+            "push" => self.push_constants.extend(Values::parse(text)?.bytes()),
+            "arg" if self.is_shader => self.resources.add(text)?,
             "arg" => self.arguments.push(argument::parse(text)?),
             "kernel" => self.name_kernel(first, words(rest)?),
-            "global" => self.step().launch.global = words(text)?,
+            "global" | "groups" => self.step().launch.global = words(text)?,
             "local" => self.step().launch.local = words(text)?,
             "offset" => self.step().launch.offset = words(text)?,
             "init" => self.step().launch.initial.extend(Values::parse(text)?.bytes()),
@@ -115,7 +170,7 @@ impl Directives {
 
     fn step(&mut self) -> &mut Step {
         if self.steps.is_empty() {
-            self.name_kernel("k", Vec::new());
+            self.name_kernel(if self.is_shader { "main" } else { "k" }, Vec::new());
             self.unnamed = true;
         }
         self.steps.last_mut().expect("there is a step")
@@ -133,6 +188,7 @@ impl Directives {
     }
 
     fn verify(&self) -> Result<()> {
+        let arguments = self.arguments.len() + self.resources.0.len();
         for Step { launch, expected } in &self.steps {
             let fits = |sizes: &[usize]| sizes.is_empty() || sizes.len() == launch.global.len();
             ensure!(
@@ -140,7 +196,11 @@ impl Directives {
                 "`local:` and `offset:` need as many sizes as `global:`"
             );
             ensure!(
-                expected.keys().all(|&index| index <= self.arguments.len()),
+                !self.is_shader || launch.arguments.is_empty(),
+                "every entry point of a shader has the same arguments"
+            );
+            ensure!(
+                expected.keys().all(|&index| index < arguments),
                 "`expect-arg:` names no argument"
             );
         }
@@ -191,7 +251,7 @@ fn directive(comment: &str) -> Option<(&str, &str)> {
 
 #[cfg(test)]
 mod tests {
-    use super::Directives;
+    use super::{Directives, Language};
 
     #[test]
     fn a_test_must_assert_something_and_spell_it_right() {
@@ -202,15 +262,28 @@ mod tests {
             "; expect: 1\n; expcet: 2",
             "; expect: 1\n; CHECK: x",
         ] {
-            assert!(Directives::parse(source, ";").is_err(), "{source}");
+            assert!(Directives::parse(source, Language::Llvm).is_err(), "{source}");
         }
+    }
+
+    #[test]
+    fn the_triple_or_a_flag_makes_a_shader() {
+        let validator_flags = |line: &str| {
+            let source = format!("; groups: 2\n; expect: 1\n{line}");
+            Directives::parse(&source, Language::Llvm).ok().map(|it| it.validator_flags.join(" "))
+        };
+        let triple = "target triple = \"spirv-unknown-vulkan-compute\"";
+        assert_eq!(validator_flags(triple).unwrap(), "--target-env vulkan1.3");
+        let flag = "; flags: --target-env=vulkan1.2";
+        assert_eq!(validator_flags(flag).unwrap(), "--target-env vulkan1.2");
+        assert_eq!(validator_flags("target triple = \"spir64\""), None);
     }
 
     #[test]
     fn each_kernel_has_its_own_sizes_and_values() {
         let source =
             "; global: 4\n; kernel: a\n; expect: i8 1\n;   2\ncode\n; kernel: b 1 0\n; expect: 3";
-        let steps = Directives::parse(source, ";").unwrap().steps;
+        let steps = Directives::parse(source, Language::Llvm).unwrap().steps;
         let seen = steps
             .iter()
             .map(|step| (&*step.launch.kernel, step.launch.global[0], step.expected[&0].bytes()));

@@ -1,8 +1,9 @@
-//! Tests that are `.ll` or `.cl` files, whose comments say what to expect. `CONTRIBUTING.md` has the format.
+//! Tests that are `.ll`, `.cl` or `.hlsl` files, whose comments say what to expect. `CONTRIBUTING.md` has the format.
 
 mod argument;
 mod check;
 mod directives;
+mod resource;
 mod run;
 mod values;
 
@@ -14,13 +15,41 @@ use directives::Directives;
 
 use crate::tools;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Language {
+    Llvm,
+    OpenClC,
+    Hlsl,
+}
+
+impl Language {
+    fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()? {
+            "ll" => Some(Language::Llvm),
+            "cl" => Some(Language::OpenClC),
+            "hlsl" => Some(Language::Hlsl),
+            _ => None,
+        }
+    }
+
+    /// The releases and the optimisation levels of a file that names none.
+    fn defaults(self) -> (&'static [u32], &'static [&'static str]) {
+        match self {
+            Language::Llvm => (&[], &[]),
+            Language::OpenClC => (&[], &["O0", "O2"]),
+            Language::Hlsl => (&[tools::LLVM, tools::NEWEST_LLVM], &["O3", "Od"]),
+        }
+    }
+}
+
 /// One file, as one LLVM release compiles it at one optimisation level.
 pub struct Test {
     pub name: String,
     path: PathBuf,
+    language: Language,
     /// The release that the file asks for.
     llvm: Option<u32>,
-    /// Only OpenCL C has one.
+    /// Only a file for clang has one.
     level: Option<String>,
 }
 
@@ -33,26 +62,21 @@ pub fn find(root: &Path) -> Result<Vec<Test>> {
         .filter_entry(|entry| entry.file_name() != "inputs")
     {
         let path = entry?.into_path();
-        if path.extension().is_some_and(|extension| extension == "ll" || extension == "cl") {
-            tests.extend(variants(&path, &path.strip_prefix(root)?.to_string_lossy()));
+        if let Some(language) = Language::of(&path) {
+            tests.extend(variants(&path, language, &path.strip_prefix(root)?.to_string_lossy()));
         }
     }
     Ok(tests)
 }
 
-fn variants(path: &Path, name: &str) -> Vec<Test> {
+fn variants(path: &Path, language: Language, name: &str) -> Vec<Test> {
     // A file with bad directives is listed all the same, and reports them when it runs.
-    let Directives { llvm_versions, levels, .. } = read_directives(path).unwrap_or_default();
-    let versions = if llvm_versions.is_empty() {
-        vec![None]
-    } else {
-        llvm_versions.into_iter().map(Some).collect()
-    };
-    let levels = match (is_opencl_c(path), levels.is_empty()) {
-        (false, _) => vec![None],
-        (true, true) => vec![Some("O0".to_owned()), Some("O2".to_owned())],
-        (true, false) => levels.into_iter().map(Some).collect(),
-    };
+    let Directives { llvm_versions, levels, .. } =
+        read_directives(path, language).unwrap_or_default();
+    let (default_versions, default_levels) = language.defaults();
+    let versions = choices(llvm_versions, default_versions);
+    let levels =
+        if language == Language::Llvm { vec![None] } else { choices(levels, default_levels) };
     let mut tests = Vec::new();
     for &llvm in &versions {
         for level in &levels {
@@ -62,16 +86,24 @@ fn variants(path: &Path, name: &str) -> Vec<Test> {
                 level.clone(),
             ];
             let name = parts.into_iter().flatten().collect::<Vec<_>>().join(":");
-            tests.push(Test { name, path: path.to_owned(), llvm, level: level.clone() });
+            tests.push(Test { name, path: path.to_owned(), language, llvm, level: level.clone() });
         }
     }
     tests
 }
 
+/// What the file names, or else the defaults, or else a single `None`.
+fn choices<T, D: Copy + Into<T>>(mut named: Vec<T>, defaults: &[D]) -> Vec<Option<T>> {
+    if named.is_empty() {
+        named.extend(defaults.iter().map(|&default| default.into()));
+    }
+    if named.is_empty() { vec![None] } else { named.into_iter().map(Some).collect() }
+}
+
 impl Test {
     /// Runs the test on the program `compiler`. Its files are left in the folder `scratch` if it fails.
     pub fn run(&self, compiler: &Path, scratch: &Path) -> Result<()> {
-        let directives = read_directives(&self.path)?;
+        let directives = read_directives(&self.path, self.language)?;
         let folder = scratch.join(self.name.replace(['/', ':'], "-"));
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
@@ -89,13 +121,6 @@ impl Test {
     }
 }
 
-fn is_opencl_c(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "cl")
-}
-
-fn read_directives(path: &Path) -> Result<Directives> {
-    Directives::parse(
-        &String::from_utf8_lossy(&fs::read(path)?),
-        if is_opencl_c(path) { "//" } else { ";" },
-    )
+fn read_directives(path: &Path, language: Language) -> Result<Directives> {
+    Directives::parse(&String::from_utf8_lossy(&fs::read(path)?), language)
 }

@@ -7,8 +7,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::directives::Directives;
-use super::{Test, check, is_opencl_c};
-use crate::driver::{self, Job};
+use super::{Language, Test, check};
+use crate::driver::{self, Job, vulkan};
 use crate::process::Run as _;
 use crate::{spirv, tools};
 
@@ -57,17 +57,19 @@ impl Run<'_> {
 
     /// The file as LLVM text.
     fn front_end(&self, source: &Path) -> Result<PathBuf> {
-        if !is_opencl_c(source) {
-            return Ok(source.to_owned());
-        }
+        let version = self.test.llvm_version();
+        let (mut clang, output_flag) = match Language::of(source) {
+            Some(Language::OpenClC) => (tools::clang(version)?, ["-S", "-o"].as_slice()),
+            Some(Language::Hlsl) => (tools::clang_for_hlsl(version)?, ["-Fc"].as_slice()),
+            _ => return Ok(source.to_owned()),
+        };
         let text = self.derived(source, "ll");
         let level = format!("-{}", self.test.level.as_deref().unwrap_or("O2"));
-        let mut clang = tools::clang(self.test.llvm_version())?;
         clang
-            .args(["-S", &level])
+            .arg(level)
             .args(&self.directives.clang_flags)
             .arg(source)
-            .arg("-o")
+            .args(output_flag)
             .arg(&text)
             .read()?;
         Ok(text)
@@ -76,12 +78,7 @@ impl Run<'_> {
     /// The text as bitcode, unless `llvm-as` rejects it and the test does not insist on a release.
     fn assemble(&self, text: &Path) -> Result<Option<PathBuf>> {
         let bitcode = self.derived(text, "bc");
-        match tools::llvm("llvm-as", self.test.llvm_version())?
-            .arg(text)
-            .arg("-o")
-            .arg(&bitcode)
-            .read()
-        {
+        match tools::assembler(self.test.llvm_version(), text, &bitcode)?.read() {
             Ok(_) => Ok(Some(bitcode)),
             Err(error) if self.test.llvm.is_some() => Err(error),
             Err(_) => Ok(None),
@@ -147,10 +144,8 @@ impl Run<'_> {
     fn check_printed_llvm(&self, text: &Path) -> Result<()> {
         let printed = self.diagnose(text, "printed.ll", self.llvm_flag().as_slice(), 0)?;
         self.check_text(&printed)?;
-        let mut assembler = tools::llvm("llvm-as", tools::LLVM)?;
-        assembler
-            .arg("--disable-output")
-            .arg(&printed)
+        let version = self.test.llvm_version().max(tools::LLVM);
+        tools::assembler(version, &printed, &self.derived(&printed, "bc"))?
             .read()
             .context("llvm-as rejects the printed IR")?;
         Ok(())
@@ -215,7 +210,10 @@ impl Run<'_> {
         if steps.is_empty() {
             return Ok(());
         }
-        let outcome = driver::run(&Job { modules, ..self.directives.job() })?;
+        let outcome = match &modules[..] {
+            [module] if self.directives.is_shader => self.dispatch(module)?,
+            _ => driver::run(&Job { modules, ..self.directives.job() })?,
+        };
         let expectations = steps
             .iter()
             .flat_map(|step| step.expected.iter().map(move |expected| (step, expected)));
@@ -227,5 +225,19 @@ impl Run<'_> {
         let printed = &outcome.stdout;
         ensure!(printed.lines().map(str::trim).eq(stdout), "the kernel printed:\n{printed}");
         Ok(())
+    }
+
+    fn dispatch(&self, module: &Path) -> Result<driver::Outcome> {
+        let job = vulkan::Job { module: module.to_owned(), ..self.directives.shader_job() };
+        // A driver may crash on either mistake, or run the shader all the same.
+        let spirv::Interface { entry_points, slots } = spirv::interface(module)?;
+        for slot in slots {
+            let is_bound = job.resources.iter().any(|resource| resource.slot == Some(slot));
+            ensure!(is_bound, "the shader has a resource at {slot}, but no `arg:` is there");
+        }
+        for vulkan::Dispatch { entry_point, .. } in &job.dispatches {
+            ensure!(entry_points.contains(entry_point), "there is no entry point `{entry_point}`");
+        }
+        driver::run_shader(&job)
     }
 }
