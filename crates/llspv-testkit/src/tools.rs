@@ -158,6 +158,8 @@ pub fn select_vulkan_driver(command: &mut Command) -> Result<&mut Command> {
         .env("VK_DRIVER_FILES", manifest)
         // Gives lavapipe subgroups of eight on every CPU.
         .env("LP_NATIVE_VECTOR_WIDTH", "256")
+        // Its code for 16-bit floats calls `sinf` and the like, and crashes unless the process has them.
+        .env("LD_PRELOAD", "libm.so.6")
         .env("MESA_SHADER_CACHE_DISABLE", "true"))
 }
 
