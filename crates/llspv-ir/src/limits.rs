@@ -52,3 +52,5 @@ pub const LOOP_PROPERTIES: usize = 64;
 pub const INTERFACE_VARIABLES: usize = 1 << 22;
 /// How many calls and constants the searches for those may follow, all together.
 pub const INTERFACE_STEPS: usize = 1 << 26;
+/// How deeply a shader's loops and selections nest. The limit is SPIR-V's.
+pub const CONSTRUCT_DEPTH: usize = 1023;

@@ -31,6 +31,7 @@ mod output;
 mod platform;
 mod pointers;
 pub mod report;
+mod vulkan;
 mod writer;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

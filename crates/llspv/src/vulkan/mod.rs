@@ -1,0 +1,4 @@
+//! What only Vulkan needs.
+
+#[allow(dead_code)]
+mod structure;

@@ -1,0 +1,334 @@
+//! Writes the body that a plan describes.
+
+use llspv_ir::{
+    Access, Block, Body, Cfg, Edge, EntityRef, FastMath, Flags, Func, Inst, MdKind, Module, Op,
+    Origin, Predicate, Result, SecondaryMap, Symbol, Type, Value,
+};
+use rustc_hash::FxHashMap;
+
+use super::graph::{Graph, is_about_tokens};
+use super::plan::{Arrival, End, Joins, Plan, Planned};
+use super::spills::Spills;
+use super::travel::Source;
+use super::{Construct, Constructs, Merge};
+
+struct Rebuilder<'a> {
+    module: &'a mut Module,
+    old: &'a Body,
+    graph: &'a Graph,
+    plan: &'a Plan,
+    /// Its inputs become new values as their blocks are written.
+    spills: Spills,
+    body: Body,
+    /// For the instructions that are made up.
+    origin: Origin,
+    /// What each old instruction became.
+    values: Vec<Value>,
+    /// What stands for old values within the present node: copies, and loads.
+    local: FxHashMap<Inst, Value>,
+    /// The variable that keeps a value for its uses.
+    variables: FxHashMap<Inst, Value>,
+    /// The variable in which a phi's predecessors leave its value.
+    inboxes: FxHashMap<Inst, Value>,
+    /// The last node's terminator, with its operands mapped.
+    terminator: Op,
+    /// The new block for each target of that terminator.
+    targets: SecondaryMap<Block, usize>,
+}
+
+pub fn rebuild(
+    module: &mut Module,
+    func: Func,
+    old: &Body,
+    graph: &Graph,
+    plan: &Plan,
+) -> Result<(Body, Constructs)> {
+    let mut rebuilder = Rebuilder {
+        spills: Spills::of(module, old, graph, plan)?,
+        // Only the tokens are never given another value.
+        values: vec![module.constants.zero(&module.types, Type::TOKEN).into(); old.insts.len()],
+        module,
+        old,
+        graph,
+        plan,
+        body: Body::default(),
+        origin: old.origin(old.terminator(Block::ENTRY)).helper(),
+        local: FxHashMap::default(),
+        variables: FxHashMap::default(),
+        inboxes: FxHashMap::default(),
+        terminator: Op::Unreachable,
+        targets: SecondaryMap::new(),
+    };
+    for param in old.params() {
+        rebuilder.values[param.index()] = rebuilder.push_as(param, Op::Param);
+    }
+    plan.blocks.iter().for_each(|planned| rebuilder.block(planned));
+    rebuilder.fill_phis();
+    let constructs = rebuilder.constructs(func);
+    Ok((rebuilder.body, constructs))
+}
+
+/// Code.
+impl Rebuilder<'_> {
+    fn block(&mut self, planned: &Planned) {
+        let first = planned.nodes.first().map(|&node| &self.graph.nodes[node]);
+        let name = first.filter(|node| node.is_first && !node.is_copy);
+        let name = name.map_or(Symbol::EMPTY, |node| self.old.block_name(node.block));
+        let block = self.body.begin(name);
+        if block == Block::ENTRY {
+            self.declare_variables();
+        }
+        self.begin_phis(planned, block);
+        planned.nodes.iter().for_each(|&node| self.node(node, block));
+        let target = |index: usize| Block::new(planned.targets[index]);
+        let op = match planned.end {
+            End::Unreachable => Op::Unreachable,
+            End::Jump => Op::Jump { target: target(0) },
+            End::Node(node) => return self.end_as(node, planned),
+            End::Gate { source, bound } => {
+                let (lhs, rhs) = (self.joined(source, 0), self.label(bound));
+                let (predicate, flags, math) = (Predicate::Ult, Flags::empty(), FastMath::empty());
+                let condition =
+                    self.push(Op::Compare { predicate, flags, math, lhs, rhs }, Type::I1);
+                Op::Branch { condition, if_true: target(0), if_false: target(1) }
+            }
+        };
+        self.push(op, Type::VOID);
+    }
+
+    fn node(&mut self, at: usize, block: Block) {
+        let (old, node) = (self.old, &self.graph.nodes[at]);
+        self.local = FxHashMap::default();
+        for (index, phi) in node.phis(old).enumerate() {
+            let value = match self.inboxes.get(&phi) {
+                Some(&inbox) => self.load(phi, inbox),
+                None => self.carried(self.plan.visits[at].source, index, phi),
+            };
+            self.define(phi, value);
+        }
+        for inst in std::mem::take(&mut self.spills.copies[at]) {
+            let op = self.operation(inst, block);
+            let copy = self.push_as(inst, op);
+            self.local.insert(inst, copy);
+        }
+        for inst in node.code() {
+            if !is_about_tokens(self.module, old, inst) {
+                let op = self.operation(inst, block);
+                let value = self.push_as(inst, op);
+                self.define(inst, value);
+            }
+        }
+        let Some(terminator) = node.terminator else { return };
+        self.origin = old.origin(terminator).helper();
+        for phi in node.successors.iter().flat_map(|&to| self.graph.nodes[to].phis(old)) {
+            let value = self.operand(self.spills.inputs[&(phi, node.block)], block);
+            self.spills.inputs.insert((phi, node.block), value);
+            if let Some(&inbox) = self.inboxes.get(&phi) {
+                self.store(phi, value, inbox);
+            }
+        }
+        if node.successors.len() != 1 {
+            self.terminator = self.operation(terminator, block);
+        }
+    }
+
+    fn end_as(&mut self, node: usize, planned: &Planned) {
+        let node = &self.graph.nodes[node];
+        let mut op = match planned.targets[..] {
+            [target] => Op::Jump { target: Block::new(target) },
+            _ => self.terminator,
+        };
+        if planned.targets.len() > 1 {
+            for (&to, &target) in node.successors.iter().zip(&planned.targets) {
+                self.targets[self.graph.nodes[to].block] = target;
+            }
+            op.map_blocks(&mut self.body.edges, |block| Block::new(self.targets[block]));
+        }
+        self.push_as(self.old.terminator(node.block), op);
+    }
+
+    /// An old operation with new operands.
+    fn operation(&mut self, inst: Inst, block: Block) -> Op {
+        let old = self.old;
+        let mut operands = smallvec::SmallVec::<[Value; 8]>::new();
+        old.for_each_operand(inst, |value| operands.push(self.operand(value, block)));
+        let Body { values, edges, .. } = &mut self.body;
+        let mut op = old[inst].op.copy_lists((&old.values, &old.edges), (values, edges));
+        let mut operands = operands.into_iter();
+        op.map_operands(values, edges, |value| operands.next().unwrap_or(value));
+        op
+    }
+
+    fn operand(&mut self, value: Value, block: Block) -> Value {
+        let Some(inst) = value.inst() else { return value };
+        match (self.local.get(&inst), self.variables.get(&inst)) {
+            (Some(&local), _) => local,
+            (None, Some(&variable)) if !self.spills.reaches(inst, block.index()) => {
+                let loaded = self.load(inst, variable);
+                self.local.insert(inst, loaded);
+                loaded
+            }
+            _ => self.values[inst.index()],
+        }
+    }
+
+    fn define(&mut self, inst: Inst, value: Value) {
+        self.values[inst.index()] = value;
+        if let Some(&variable) = self.variables.get(&inst) {
+            self.store(inst, value, variable);
+        }
+    }
+
+    fn push(&mut self, op: Op, ty: Type) -> Value {
+        self.body.origins.push(self.origin);
+        self.body.push(op, ty).into()
+    }
+
+    /// Adds what stands for an old instruction.
+    fn push_as(&mut self, inst: Inst, op: Op) -> Value {
+        self.origin = self.old.origin(inst);
+        let value = self.push(op, self.old[inst].ty);
+        self.origin = self.origin.helper();
+        value
+    }
+}
+
+/// Variables, each of which holds the values of one old instruction.
+impl Rebuilder<'_> {
+    fn declare_variables(&mut self) {
+        for inst in std::mem::take(&mut self.spills.values) {
+            let variable = self.alloca(inst);
+            self.variables.insert(inst, variable);
+        }
+        let nodes = self.graph.nodes.iter().zip(&self.plan.visits);
+        let old = self.old;
+        for phi in nodes.filter(|(_, visit)| visit.has_mixed).flat_map(|(node, _)| node.phis(old)) {
+            let inbox = self.alloca(phi);
+            self.inboxes.insert(phi, inbox);
+        }
+    }
+
+    fn alloca(&mut self, inst: Inst) -> Value {
+        let (allocated, types) = (self.old[inst].ty, &mut self.module.types);
+        let (align, ty) = (types.align(allocated), types.pointer(types.data_layout().alloca_space));
+        let count = self.module.constants.number(types, Type::I32, 1).into();
+        self.origin = self.old.origin(inst).helper();
+        self.push(Op::Alloca { allocated, count, align }, ty)
+    }
+
+    fn access(&self, inst: Inst) -> Access {
+        Access::plain(self.module.types.align(self.old[inst].ty))
+    }
+
+    fn load(&mut self, inst: Inst, pointer: Value) -> Value {
+        self.push(Op::Load { pointer, access: self.access(inst) }, self.old[inst].ty)
+    }
+
+    fn store(&mut self, inst: Inst, value: Value, pointer: Value) {
+        self.push(Op::Store { value, pointer, access: self.access(inst) }, Type::VOID);
+    }
+}
+
+/// Phis.
+impl Rebuilder<'_> {
+    fn begin_phis(&mut self, planned: &Planned, block: Block) {
+        let incoming = self.body.edge_list([]);
+        match planned.joins {
+            Some(Joins::Label) => {
+                self.push(Op::Phi { math: FastMath::empty(), incoming }, Type::I32);
+            }
+            Some(Joins::Phis(node)) if !self.plan.visits[node].has_mixed => {
+                let is_last = self.plan.visits[node].block == block.index();
+                for phi in self.graph.nodes[node].phis(self.old) {
+                    let origin = self.old.origin(phi);
+                    self.origin = if is_last { origin } else { origin.helper() };
+                    self.push(Op::Phi { math: FastMath::empty(), incoming }, self.old[phi].ty);
+                }
+                self.origin = self.origin.helper();
+            }
+            _ => {}
+        }
+    }
+
+    fn fill_phis(&mut self) {
+        let mut cfg = Cfg::default();
+        cfg.compute(&self.body);
+        let mut arrivals = FxHashMap::default();
+        for (block, planned) in self.body.blocks().zip(&self.plan.blocks) {
+            let olds: Vec<Option<Inst>> = match planned.joins {
+                Some(Joins::Label) => vec![None],
+                Some(Joins::Phis(node)) if !self.plan.visits[node].has_mixed => {
+                    self.graph.nodes[node].phis(self.old).map(Some).collect()
+                }
+                _ => continue,
+            };
+            arrivals.extend(planned.arrivals.iter().map(|&arrival| (arrival.from, arrival)));
+            for (index, (new, old)) in self.body.block_insts(block).zip(olds).enumerate() {
+                // LLVM has an entry for each edge, and a switch may have several to one block.
+                let edges: Vec<Edge> = (cfg.predecessors(block).iter())
+                    .map(|&block| Edge {
+                        value: self.entry(arrivals[&block.index()], index, old),
+                        block,
+                    })
+                    .collect();
+                let incoming = self.body.edge_list(edges);
+                self.body.insts[new].op = Op::Phi { math: FastMath::empty(), incoming };
+            }
+        }
+    }
+
+    /// What an arrival brings for an old phi, or else as its label.
+    fn entry(&mut self, arrival: Arrival, index: usize, phi: Option<Inst>) -> Value {
+        match (phi, arrival.label) {
+            (Some(phi), _) => self.carried(arrival.source, index, phi),
+            (None, Some(place)) => self.label(place),
+            (None, None) => self.joined(arrival.source, 0),
+        }
+    }
+
+    /// The value for an old phi, which has this index in its block.
+    fn carried(&self, source: Source, index: usize, phi: Inst) -> Value {
+        match source {
+            Source::Node(node) => self.spills.inputs[&(phi, self.graph.nodes[node].block)],
+            _ => self.joined(source, index),
+        }
+    }
+
+    fn joined(&self, source: Source, index: usize) -> Value {
+        let Source::Join(block) = source else { unreachable!("edges have met on the way") };
+        self.body.block_insts(Block::new(block)).nth(index).expect("the join has its phis").into()
+    }
+
+    fn label(&mut self, place: usize) -> Value {
+        self.module.constants.number(&self.module.types, Type::I32, place as u64).into()
+    }
+}
+
+/// Constructs.
+impl Rebuilder<'_> {
+    fn constructs(&self, func: Func) -> Constructs {
+        let origin =
+            |node: usize| self.old.origin(self.old.terminator(self.graph.nodes[node].block));
+        let notes = &self.module.functions[func].notes;
+        let loop_hints: FxHashMap<usize, Origin> = (self.graph.edges())
+            .filter(|&(from, to)| {
+                to <= from && notes.attachment(origin(from), MdKind::Loop).is_some()
+            })
+            .map(|(from, header)| (header, origin(from)))
+            .collect();
+        let mut constructs = Constructs::new();
+        for (block, planned) in self.body.blocks().zip(&self.plan.blocks) {
+            let Some(merge) = planned.merge.map(Block::new) else { continue };
+            let (merge, hints) = match (planned.repeats, planned.end) {
+                (Some((latch, header)), _) => {
+                    let merge = Merge::Loop { merge, continue_target: Block::new(latch) };
+                    (merge, loop_hints.get(&header).copied())
+                }
+                (None, End::Node(node)) => (Merge::Selection { merge }, Some(origin(node))),
+                (None, _) => (Merge::Selection { merge }, None),
+            };
+            constructs[block] = Some(Construct { merge, hints });
+        }
+        constructs
+    }
+}
