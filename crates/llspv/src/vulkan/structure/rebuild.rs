@@ -296,7 +296,8 @@ impl Rebuilder<'_> {
 
     fn joined(&self, source: Source, index: usize) -> Value {
         let Source::Join(block) = source else { unreachable!("edges have met on the way") };
-        self.body.block_insts(Block::new(block)).nth(index).expect("the join has its phis").into()
+        let first = self.body.block_insts(Block::new(block)).next().expect("the join has its phis");
+        Inst::new(first.index() + index).into()
     }
 
     fn label(&mut self, place: usize) -> Value {
