@@ -55,6 +55,9 @@ bool llspv_options_set_triple(llspv_options *options, const char *triple);
 bool llspv_options_set_contraction(llspv_options *options, const char *mode);
 /* Leaves out names and source lines. */
 bool llspv_options_set_strip(llspv_options *options, bool strip);
+/* The most threads that one call may use, the caller's included: 1 by default, and 0 for one on each
+ * processor. Only a large module starts any, and the result does not depend on them. */
+bool llspv_options_set_threads(llspv_options *options, size_t threads);
 /* Records the source types of kernels' arguments in OpString instructions. */
 bool llspv_options_set_argument_type_strings(llspv_options *options, bool record);
 /* Declares a capability, such as "Shader", only where nothing else will do. */

@@ -76,6 +76,11 @@ extern "C" fn llspv_options_set_strip(options: Option<&mut Options>, strip: bool
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_threads(options: Option<&mut Options>, threads: usize) -> bool {
+    set(options, Some(threads), Options::threads)
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn llspv_options_set_argument_type_strings(
     options: Option<&mut Options>,
     record: bool,

@@ -13,6 +13,10 @@ thread_local! {
     static IS_COMPILING: Cell<bool> = const { Cell::new(false) };
 }
 
+fn is_compiling() -> bool {
+    IS_COMPILING.get() || std::thread::current().name() == Some(llspv::THREAD_NAME)
+}
+
 /// `work` must catch its own panics.
 pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
     static HOOK: Once = Once::new();
@@ -23,7 +27,7 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
             static EARLIER: OnceLock<Hook> = OnceLock::new();
             EARLIER.get_or_init(panic::take_hook);
             panic::set_hook(Box::new(|info| {
-                if let Some(earlier) = EARLIER.get().filter(|_| !IS_COMPILING.get()) {
+                if let Some(earlier) = EARLIER.get().filter(|_| !is_compiling()) {
                     earlier(info);
                 }
             }));
@@ -43,6 +47,8 @@ fn only_other_panics_reach_the_earlier_hook() {
     let fail = || panic::catch_unwind(|| panic!("a bug")).unwrap_err();
     panic::set_hook(Box::new(|_| _ = SEEN.fetch_add(1, Ordering::Relaxed)));
     quietly(fail);
+    let helper = std::thread::Builder::new().name(llspv::THREAD_NAME.into());
+    helper.spawn(fail).unwrap().join().unwrap();
     let while_compiling = SEEN.load(Ordering::Relaxed);
     fail();
     drop(panic::take_hook());

@@ -73,7 +73,7 @@ int main(int argc, char **argv) {
 
     assert(llspv_options_set_triple(options, "spirv64v1.4") && llspv_options_set_max_version(options, "1.3"));
     assert(llspv_options_set_strip(options, true) && llspv_options_set_argument_type_strings(options, true));
-    assert(llspv_options_set_contraction(options, "fast"));
+    assert(llspv_options_set_contraction(options, "fast") && llspv_options_set_threads(options, 2));
     result = compile(options);
     assert(llspv_result_words(result)[0] == 0x07230203 && llspv_result_words(result)[1] == 0x10300);
     assert(!has(result, OP_NAME) && has(result, OP_STRING) && !has(result, OP_EXECUTION_MODE));

@@ -153,6 +153,10 @@ impl Attributes {
         self.call_sites.intern(data)
     }
 
+    pub fn call_sites(&self) -> cranelift_entity::Keys<CallSite> {
+        self.call_sites.handles()
+    }
+
     pub fn of_function(&self, list: AttributeList) -> &AttributeData {
         self.at(list, AttributeList::FUNCTION)
     }

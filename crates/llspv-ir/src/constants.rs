@@ -74,11 +74,20 @@ impl Constants {
     pub fn intern(&mut self, ty: Type, kind: ConstantKind) -> Constant {
         let constant = self.interner.intern(ConstantData { ty, kind });
         if self.depths.len() < self.interner.len() {
-            let mut depth = 0;
-            self.for_each_part(constant, |part| depth = depth.max(self.depth(part) + 1));
-            self.depths.push(depth);
+            self.depths.push(self.work_out_depth(constant));
         }
         constant
+    }
+
+    fn work_out_depth(&self, constant: Constant) -> u32 {
+        let is_expression = matches!(self[constant].kind, ConstantKind::Expr(_));
+        let mut depth = 0;
+        self.for_each_part(constant, |part| {
+            let is_chained = matches!(&self[part].kind, ConstantKind::Expr(inner)
+                if is_expression && !matches!(inner.op, Op::Cast { .. }));
+            depth = depth.max(self.depth(part) + u32::from(!is_chained));
+        });
+        depth
     }
 
     /// The integer or float with these bits, truncated or zero-extended to the type.
@@ -216,7 +225,8 @@ impl Constants {
         matches!(self[constant].kind, ConstantKind::Undef | ConstantKind::Poison)
     }
 
-    /// How deeply the constant nests: 0 if it has no parts.
+    /// How deeply the constant nests: 0 if it has no parts. An expression other than a cast adds
+    /// nothing as the operand of another, so a walk must follow those without recursion.
     pub fn depth(&self, constant: Constant) -> u32 {
         self.depths[constant]
     }

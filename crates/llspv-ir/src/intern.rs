@@ -10,27 +10,52 @@ use rustc_hash::FxBuildHasher;
 
 use crate::Symbol;
 
+/// Finds handles by hash. Each is kept with its hash, so that a table which outgrows the caches
+/// need not fetch its items from all over memory to grow or to tell them apart.
+#[derive(Clone)]
+struct Directory<H>(HashTable<(u32, H)>);
+
+impl<H: Copy> Directory<H> {
+    #[inline]
+    fn entry(&mut self, hash: u32, is_it: impl Fn(H) -> bool) -> Entry<'_, (u32, H)> {
+        self.0.entry(widen(hash), |it| it.0 == hash && is_it(it.1), |it| widen(it.0))
+    }
+
+    #[inline]
+    fn find(&self, hash: u32, is_it: impl Fn(H) -> bool) -> Option<H> {
+        self.0.find(widen(hash), |it| it.0 == hash && is_it(it.1)).map(|it| it.1)
+    }
+}
+
+#[inline]
+fn hash_of(item: impl Hash) -> u32 {
+    FxBuildHasher.hash_one(item) as u32
+}
+
+/// The table looks at both ends of a hash.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 #[derive(Clone)]
 pub(crate) struct Interner<H: EntityRef, T> {
     items: PrimaryMap<H, T>,
-    table: HashTable<H>,
+    table: Directory<H>,
 }
 
 impl<H: EntityRef, T> Default for Interner<H, T> {
     fn default() -> Self {
-        Self { items: PrimaryMap::new(), table: HashTable::new() }
+        Self { items: PrimaryMap::new(), table: Directory(HashTable::new()) }
     }
 }
 
 impl<H: EntityRef, T: Hash + Eq> Interner<H, T> {
     #[inline]
     pub fn intern(&mut self, item: T) -> H {
-        let items = &mut self.items;
-        let hash = |item: &T| FxBuildHasher.hash_one(item);
-        match self.table.entry(hash(&item), |&h| items[h] == item, |&h| hash(&items[h])) {
-            Entry::Occupied(entry) => *entry.get(),
-            Entry::Vacant(entry) => *entry.insert(items.push(item)).get(),
-        }
+        let hash = hash_of(&item);
+        let entry = self.table.entry(hash, |handle| self.items[handle] == item);
+        entry.or_insert_with(|| (hash, self.items.push(item))).get().1
     }
 
     pub fn len(&self) -> usize {
@@ -45,8 +70,8 @@ impl<H: EntityRef, T: Hash + Eq> Interner<H, T> {
 impl<H: EntityRef, T: Hash + Eq + Copy> Interner<H, Box<[T]>> {
     /// Like `intern`, but allocates only for a new slice.
     pub fn intern_slice(&mut self, slice: &[T]) -> H {
-        let known = self.table.find(FxBuildHasher.hash_one(slice), |&h| *self.items[h] == *slice);
-        known.copied().unwrap_or_else(|| self.intern(slice.into()))
+        let known = self.table.find(hash_of(slice), |handle| *self.items[handle] == *slice);
+        known.unwrap_or_else(|| self.intern(slice.into()))
     }
 }
 
@@ -65,7 +90,7 @@ pub struct Symbols {
     bytes: Vec<u8>,
     /// Symbol `n` spans `bounds[n]..bounds[n + 1]`.
     bounds: Vec<usize>,
-    table: HashTable<Symbol>,
+    table: Directory<Symbol>,
 }
 
 impl Symbol {
@@ -81,7 +106,8 @@ impl Default for Symbol {
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols = Self { bytes: Vec::new(), bounds: vec![0], table: HashTable::new() };
+        let mut symbols =
+            Self { bytes: Vec::new(), bounds: vec![0], table: Directory(HashTable::new()) };
         symbols.intern(b"");
         symbols
     }
@@ -91,21 +117,22 @@ impl Symbols {
     pub fn intern(&mut self, text: &[u8]) -> Symbol {
         let Self { bytes, bounds, table } = self;
         let text_of = |symbol: Symbol| &bytes[bounds[symbol.index()]..bounds[symbol.index() + 1]];
-        let hash = |text: &[u8]| FxBuildHasher.hash_one(text);
-        match table.entry(hash(text), |&s| text_of(s) == text, |&s| hash(text_of(s))) {
-            Entry::Occupied(entry) => *entry.get(),
-            Entry::Vacant(entry) => {
-                let symbol = Symbol::new(bounds.len() - 1);
-                bytes.extend_from_slice(text);
-                bounds.push(bytes.len());
-                *entry.insert(symbol).get()
-            }
-        }
+        let hash = hash_of(text);
+        let entry = table.entry(hash, |symbol| text_of(symbol) == text).or_insert_with(|| {
+            bytes.extend_from_slice(text);
+            bounds.push(bytes.len());
+            (hash, Symbol::new(bounds.len() - 2))
+        });
+        entry.get().1
+    }
+
+    pub fn handles(&self) -> Keys<Symbol> {
+        Keys::with_len(self.bounds.len() - 1)
     }
 
     /// The symbol for `text`, if there is one yet.
     pub fn find(&self, text: &[u8]) -> Option<Symbol> {
-        self.table.find(FxBuildHasher.hash_one(text), |&symbol| &self[symbol] == text).copied()
+        self.table.find(hash_of(text), |symbol| &self[symbol] == text)
     }
 
     /// The symbol as text for a message, with everything but printable ASCII escaped.

@@ -23,6 +23,7 @@ mod module;
 mod notes;
 pub mod print;
 mod rewrite;
+pub mod threads;
 mod types;
 mod verify;
 
@@ -49,4 +50,4 @@ pub use module::{AliasData, Function, GlobalVariable, Module};
 pub use notes::{Location, Notes, Origin};
 pub use rewrite::{Builder, Operand, Pass, Rewriter, Step};
 pub use types::{AddressSpace, TargetType, TypeData, Types};
-pub use verify::verify;
+pub use verify::{verify, verify_with_threads};

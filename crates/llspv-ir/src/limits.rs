@@ -4,7 +4,7 @@
 
 /// How deeply types nest. SPIR-V itself allows structs 255 deep.
 pub const TYPE_DEPTH: u32 = 300;
-/// How deeply aggregates and constant expressions nest.
+/// How deeply aggregates, constant casts and aliases nest. Other expressions chain without a limit.
 pub const CONSTANT_DEPTH: u32 = 300;
 /// The widest integer, in bits.
 pub const INTEGER_BITS: u32 = 4096;

@@ -60,6 +60,10 @@ impl Attachments {
         self.iter().find(|entry| entry.0 == kind).map(|entry| entry.1)
     }
 
+    pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Md> {
+        self.0.iter_mut().map(|entry| &mut entry.1)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (MdKind, Md)> + '_ {
         self.0.iter().copied()
     }

@@ -56,6 +56,10 @@ pub struct Notes {
 }
 
 impl Notes {
+    pub fn has_more_than_names_and_loops(&self) -> bool {
+        !self.locations.is_empty() || self.attachments.iter().any(|entry| entry.1 != MdKind::Loop)
+    }
+
     #[inline]
     pub fn name(&self, origin: Origin) -> Symbol {
         if origin.is_heir() { self.names[origin.inst()] } else { Symbol::EMPTY }

@@ -51,6 +51,21 @@ pub enum TypeData {
     Foreign(Symbol),
 }
 
+impl TypeData {
+    /// The types that this one is made of, but for those of a target type.
+    pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut Type> {
+        let (first, rest): (_, &mut [Type]) = match self {
+            Self::Array { element: part, .. }
+            | Self::Vector { element: part, .. }
+            | Self::TypedPointer { pointee: part, .. } => (Some(part), &mut []),
+            Self::Struct { fields, .. } => (None, fields),
+            Self::Function { result, params, .. } => (Some(result), params),
+            _ => (None, &mut []),
+        };
+        first.into_iter().chain(rest)
+    }
+}
+
 /// `target("name", types…, numbers…)`
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct TargetType {
@@ -69,6 +84,8 @@ struct Facts {
     sized: bool,
     holds_pointer: bool,
     offsets: Box<[u64]>,
+    /// The typed pointer to this type that was last asked for.
+    last_pointer: Option<(AddressSpace, Type)>,
 }
 
 /// The types of a module, under its data layout.
@@ -147,8 +164,14 @@ impl Types {
         self.intern(TypeData::Pointer(space))
     }
 
+    #[inline]
     pub fn typed_pointer(&mut self, pointee: Type, space: AddressSpace) -> Type {
-        self.intern(TypeData::TypedPointer { pointee, space })
+        if let Some((_, pointer)) = self.facts[pointee].last_pointer.filter(|it| it.0 == space) {
+            return pointer;
+        }
+        let pointer = self.intern(TypeData::TypedPointer { pointee, space });
+        self.facts[pointee].last_pointer = Some((space, pointer));
+        pointer
     }
 
     pub fn vector(&mut self, element: Type, lanes: u32) -> Type {

@@ -17,5 +17,16 @@ pub use upgrade::handle_type;
 
 /// Reads a module from bitcode, which is told by its magic number, or else from text.
 pub fn read(input: &[u8]) -> Result<Module> {
-    if is_bitcode(input) { bitcode::read(input) } else { text::read(input) }
+    read_with_threads(input, 1)
+}
+
+/// Gives the same module as [`read`], or the same fault. Text is always read on one thread.
+pub fn read_with_threads(input: &[u8], threads: usize) -> Result<Module> {
+    if !is_bitcode(input) {
+        return text::read(input);
+    }
+    match bitcode::read(input, threads) {
+        Err(_) if threads > 1 => bitcode::read(input, 1),
+        result => result,
+    }
 }

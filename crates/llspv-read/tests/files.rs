@@ -54,6 +54,10 @@ fn language(path: &Path) -> Result<()> {
         let other = read(&bitcode).with_context(|| format!("the bitcode of LLVM {release}"))?;
         same(&described, &describe(&other)?)
             .with_context(|| format!("text and LLVM {release}'s bitcode"))?;
+        for threads in [2, 7] {
+            same(&described, &describe(&llspv_read::read_with_threads(&bitcode, threads)?)?)
+                .with_context(|| format!("LLVM {release}'s bitcode on {threads} threads"))?;
+        }
     }
     for unprinted in text.lines().filter_map(|line| line.strip_prefix("; has: ")) {
         ensure!(

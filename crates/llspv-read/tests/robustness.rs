@@ -16,10 +16,11 @@ const MUTATIONS: u64 = 100;
 
 /// Takes an input as far as it goes, and gives the kind of fault that stops it.
 fn outcome(input: &[u8]) -> Option<FaultKind> {
-    let checked = llspv_read::read(input).and_then(|module| {
-        llspv_ir::verify(&module)?;
-        Ok(print::module(&module))
+    let [checked, threaded] = [1, 3].map(|threads| {
+        let module = llspv_read::read_with_threads(input, threads)?;
+        llspv_ir::verify_with_threads(&module, threads).map(|()| print::module(&module))
     });
+    assert_eq!(format!("{checked:?}"), format!("{threaded:?}"));
     let fault = checked.err()?;
     if !llspv_read::is_bitcode(input) && fault.site != Site::Module {
         assert!(llspv_read::locate(input, fault.site).is_some(), "no place for `{fault}`");
@@ -73,6 +74,12 @@ fn nest(open: &str, innermost: &str, close: &str, depth: usize) -> String {
     [&open.repeat(depth), innermost, &close.repeat(depth)].concat()
 }
 
+/// An `i64` that nests `count` levels deeper than `value`, which is a cast.
+fn casts(value: &str, count: usize) -> String {
+    let pairs = nest("ptrtoint (ptr inttoptr (i64 ", value, " to ptr) to i64)", count / 2);
+    if count.is_multiple_of(2) { pairs } else { format!("add (i64 {pairs}, i64 1)") }
+}
+
 /// `count` lines, each of which refers to the next, and the line that ends them.
 fn chain(count: usize, link: fn(usize, usize) -> String, end: &str) -> String {
     let links: String = (0..count).map(|index| link(index, index + 1) + "\n").collect();
@@ -86,12 +93,7 @@ fn nesting_is_read_up_to_the_limit_and_refused_beyond() {
         |n| format!("@g = external global {}", nest("{", "i8", "}", n)),
         |n| format!("@g = external global {}", nest("target(\"t\", ", "i8", ")", n)),
         |n| chain(n - 1, |a, b| format!("%s{a} = type {{ %s{b} }}"), "%sN = type { i8 }"),
-        |n| {
-            format!(
-                "@g = global i64 {}",
-                nest("add (i64 ", "ptrtoint (ptr @g to i64)", ", i64 1)", n - 1)
-            )
-        },
+        |n| format!("@g = global i64 {}", casts("ptrtoint (ptr @g to i64)", n - 1)),
         |n| {
             let members = (0..n).map(|level| nest("{", "i8", "}", n - level) + " {");
             format!("@g = global {} i8 1 {}", members.collect::<String>(), "}".repeat(n))
@@ -101,7 +103,7 @@ fn nesting_is_read_up_to_the_limit_and_refused_beyond() {
                 "ptrtoint (ptr getelementptr ({}, ptr @g, i32 1) to i64)",
                 nest("{", "i8", "}", n)
             );
-            format!("@g = global i64 {}", nest("xor (i64 ", &deepest, ", i64 1)", n - 2))
+            format!("@g = global i64 {}", casts(&deepest, n - 1))
         },
     ];
     let limit = limits::TYPE_DEPTH.min(limits::CONSTANT_DEPTH) as usize;
@@ -118,6 +120,10 @@ fn long_chains_and_large_numbers_need_no_limit() {
     const LONG: usize = 20_000;
     let texts = [
         chain(LONG, |a, b| format!("!{a} = !{{!{b}}}"), "!N = !{!0}\n!opencl.chain = !{!0}"),
+        format!(
+            "@g = global i64 {}",
+            nest("add (i64 ", "ptrtoint (ptr @g to i64)", ", i64 1)", LONG)
+        ),
         format!("!opencl.nest = {}", nest("!{", "", "}", LONG)),
         chain(LONG, |a, b| format!("%s{a} = type {{ %s{b}* }}"), "%sN = type { %s0* }"),
         chain(LONG, |a, b| format!("@g{a} = global ptr @g{b}"), "@gN = global ptr null"),

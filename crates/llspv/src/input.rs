@@ -41,11 +41,12 @@ const GIVEAWAYS: [(&str, &str); 7] = [
     ("typedef", SOURCE),
 ];
 
-pub(crate) fn read(input: &[u8]) -> Result<Module> {
+pub(crate) fn read(input: &[u8], threads: usize) -> Result<Module> {
     if input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input).trim_ascii_start().is_empty() {
         return Err(Fault::invalid("the input is empty"));
     }
-    llspv_read::read(input).map_err(|fault| other_kind(input).map_or(fault, Fault::invalid))
+    llspv_read::read_with_threads(input, threads)
+        .map_err(|fault| other_kind(input).map_or(fault, Fault::invalid))
 }
 
 #[cold]

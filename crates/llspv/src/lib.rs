@@ -31,6 +31,7 @@ mod output;
 mod platform;
 mod pointers;
 pub mod report;
+mod timing;
 mod vulkan;
 mod writer;
 
@@ -43,22 +44,30 @@ pub use builtins::{
 };
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Position};
 pub use environment::Environment;
+#[doc(hidden)]
+pub use llspv_ir::threads::THREAD_NAME;
 pub use options::{
     Contraction, Options, SpirvCapability, SpirvExtension, SpirvVersion, UnknownName,
 };
 pub use output::Output;
 use platform::Platform;
+use timing::Stopwatch;
+pub use timing::Timing;
 
 /// Compiles a module of LLVM IR, as bitcode or as text. The same input always gives the same words.
 pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
     guarded(input, || {
-        let mut warnings = Vec::new();
-        let mut module = read(input)?;
+        let (mut warnings, mut watch) = (Vec::new(), Stopwatch::new(options.timings));
+        let mut module = read(input, options, &mut watch)?;
         let platform = lower(&mut module, options, &mut warnings)?;
+        watch.lap("legalize");
         let builtins = builtins::resolve(&mut module, &mut warnings)?;
+        watch.lap("builtins");
         let slots = pointers::infer(&mut module, &builtins, &platform.target)?;
+        watch.lap("pointers");
         let module = emit::emit(&mut module, &builtins, &slots, &platform, options, &mut warnings)?;
-        Ok(Output { module, warnings: Diagnostic::all(warnings, input) })
+        watch.lap("emit");
+        Ok(Output { module, warnings: Diagnostic::all(warnings, input), timings: watch.timings })
     })
 }
 
@@ -66,7 +75,7 @@ pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
 pub fn report(input: &[u8], options: &Options) -> Result<report::Report, Error> {
     // The names of arguments come from the module.
     let output = compile(input, &options.clone().strip(false))?;
-    guarded(input, || report::Report::of(output, &read(input)?))
+    guarded(input, || report::Report::of(output, &read(input, options, &mut Stopwatch::default())?))
 }
 
 /// A point in the pipeline at which [`print_ir`] can show a module.
@@ -82,7 +91,7 @@ pub enum Stage {
 /// Prints a module as text that LLVM accepts.
 pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String, Error> {
     guarded(input, || {
-        let mut module = read(input)?;
+        let mut module = read(input, options, &mut Stopwatch::default())?;
         if stage == Stage::Legalized {
             lower(&mut module, options, &mut Vec::new())?;
         }
@@ -90,9 +99,12 @@ pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String,
     })
 }
 
-fn read(input: &[u8]) -> llspv_ir::Result<Module> {
-    let module = input::read(input)?;
-    llspv_ir::verify(&module)?;
+fn read(input: &[u8], options: &Options, watch: &mut Stopwatch) -> llspv_ir::Result<Module> {
+    let threads = options.threads_for(input);
+    let module = input::read(input, threads)?;
+    watch.lap("read");
+    llspv_ir::verify_with_threads(&module, threads)?;
+    watch.lap("verify");
     Ok(module)
 }
 

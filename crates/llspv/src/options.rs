@@ -2,10 +2,17 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::thread::available_parallelism;
 
 use llspv_spirv::{Capability, Extension, ExtensionSet, Version};
 
 use crate::Environment;
+
+/// How many bytes of input are worth starting a thread for.
+const BITCODE_PER_THREAD: usize = 128 << 10;
+const TEXT_PER_THREAD: usize = 1 << 20;
+/// Each thread reads into its own copy of the module's tables, which takes time and memory.
+const MOST_THREADS: usize = 8;
 
 /// How to compile. By default the output uses no extension, and has the lowest version of SPIR-V
 /// that it needs.
@@ -33,6 +40,8 @@ pub struct Options {
     pub(crate) argument_type_strings: bool,
     pub(crate) strip: bool,
     intrinsic_prefixes: Vec<String>,
+    threads: Option<usize>,
+    pub(crate) timings: bool,
 }
 
 impl Options {
@@ -108,6 +117,29 @@ impl Options {
     pub fn allow_unknown_intrinsics(mut self, prefix: impl Into<String>) -> Self {
         self.intrinsic_prefixes.push(prefix.into());
         self
+    }
+
+    /// The most threads that one call may use, the caller's included: 1 by default, and 0 for one on
+    /// each processor. Only a large module starts any, and the result does not depend on them.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Measures each stage, for [`Output::timings`](crate::Output::timings).
+    pub fn timings(mut self, measure: bool) -> Self {
+        self.timings = measure;
+        self
+    }
+
+    pub(crate) fn threads_for(&self, input: &[u8]) -> usize {
+        let share =
+            if llspv_read::is_bitcode(input) { BITCODE_PER_THREAD } else { TEXT_PER_THREAD };
+        let useful = (input.len() / share).min(MOST_THREADS);
+        match self.threads {
+            Some(0) if useful > 1 => available_parallelism().map_or(1, usize::from).min(useful),
+            threads => threads.unwrap_or(1).min(useful).max(1),
+        }
     }
 
     pub(crate) fn usable_extensions(&self) -> ExtensionSet {

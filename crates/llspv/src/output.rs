@@ -1,12 +1,13 @@
 //! A compiled module.
 
-use crate::{Diagnostic, SpirvVersion};
+use crate::{Diagnostic, SpirvVersion, Timing};
 
 /// A SPIR-V module, and the warnings that came with it.
 #[derive(Clone, Debug)]
 pub struct Output {
     pub(crate) module: llspv_spirv::Module,
     pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) timings: Vec<Timing>,
 }
 
 impl Output {
@@ -34,5 +35,10 @@ impl Output {
     /// What looked wrong in the input, but did not stop it from compiling.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// The stages in order, if [`Options::timings`](crate::Options::timings) asked for them.
+    pub fn timings(&self) -> &[Timing] {
+        &self.timings
     }
 }

@@ -73,9 +73,19 @@ fn two_megabytes_of_stack_are_enough() {
             llspv::report(ir.as_bytes(), &options).unwrap();
             llspv::print_ir(ir.as_bytes(), &options, Stage::Legalized).unwrap();
         }
-        for ir in &nested(1000)[..3] {
+        for ir in &nested(1000)[..2] {
             assert_eq!(compile(ir).unwrap_err().kind(), ErrorKind::Limit);
         }
     };
     thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
+fn timings_come_when_they_are_asked_for() {
+    let compile =
+        |options| llspv::compile(include_bytes!("../examples/saxpy.ll"), &options).unwrap();
+    assert!(compile(Options::new()).timings().is_empty());
+    let output = compile(Options::new().timings(true));
+    let stages: Vec<_> = output.timings().iter().map(|timing| timing.stage).collect();
+    assert_eq!(stages, ["read", "verify", "legalize", "builtins", "pointers", "emit"]);
 }

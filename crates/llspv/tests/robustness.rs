@@ -183,6 +183,16 @@ fn long_chains_need_no_stack() {
     compiles(&format!("{globals}\n@g{LONG} = addrspace(1) global i8 0"));
     let calls = chain(|a, b| format!("define void @f{a}() {{ call void @f{b}() ret void }}"));
     compiles(&format!("{calls}\ndeclare void @f{LONG}()"));
+    let nest = |open: &str, inner, close: &str| open.repeat(LONG) + inner + &close.repeat(LONG);
+    let sum = nest("add (i64 ", "ptrtoint (ptr addrspace(1) @g to i64)", ", i64 1)");
+    let address = nest("getelementptr (i24, ptr addrspace(1) ", "@g", ", i32 1)");
+    for (ty, constant) in [("i64", sum), ("ptr addrspace(1)", address)] {
+        compiles(&format!(
+            "@g = addrspace(1) global i8 0
+             @h = addrspace(1) global {ty} {constant}
+             define {ty} @f() {{ ret {ty} {constant} }}"
+        ));
+    }
     let loads = chain(|a, b| format!("%p{b} = load ptr, ptr %p{a}"));
     compiles(&format!("define void @f(ptr %p0) {{ {loads} ret void }}"));
 }

@@ -1,4 +1,4 @@
-//! Blocks, instructions, and the operations that constant expressions share with them.
+//! Blocks and instructions.
 
 use std::fmt::{self, Write};
 
@@ -7,8 +7,8 @@ use cranelift_entity::EntityRef;
 use super::Printer;
 use super::names::{LocalNames, Quoted};
 use crate::{
-    Access, Block, Body, CallSite, Edge, Expr, FastMath, Flags, Func, Function, Inst, Instruction,
-    List, Module, Notes, Op, Ordering, SyncScope, Type, TypeData, Value, ValueKind,
+    Access, Block, Body, CallSite, Edge, FastMath, Flags, Func, Function, Inst, Instruction, List,
+    Module, Notes, Op, Ordering, SyncScope, Type, TypeData, Value, ValueKind,
 };
 
 /// A body with the names that it is printed under.
@@ -28,33 +28,12 @@ impl<'m> Code<'m> {
         &self.names.insts[Inst::new(index)]
     }
 
-    fn scope(&self) -> Scope<'_> {
-        Scope { code: Some(self), values: &self.body.values, edges: &self.body.edges }
-    }
-}
-
-/// What the operands of an instruction, or of a constant expression, refer to.
-#[derive(Clone, Copy)]
-pub(super) struct Scope<'a> {
-    code: Option<&'a Code<'a>>,
-    values: &'a [Value],
-    edges: &'a [Edge],
-}
-
-impl<'a> Scope<'a> {
-    pub fn of_expr(expr: &'a Expr) -> Self {
-        Self { code: None, values: &expr.pool, edges: &[] }
+    fn block(&self, block: Block) -> &str {
+        &self.names.blocks[block]
     }
 
-    fn block(self, block: Block) -> &'a str {
-        self.code.map_or("", |code| &code.names.blocks[block])
-    }
-
-    fn type_of(self, module: &Module, value: Value) -> Type {
-        match value.kind() {
-            ValueKind::Constant(constant) => module.constants[constant].ty,
-            ValueKind::Inst(inst) => self.code.map_or(Type::VOID, |code| code.body[inst].ty),
-        }
+    fn type_of(&self, module: &Module, value: Value) -> Type {
+        self.body.type_of(&module.constants, value)
     }
 }
 
@@ -90,7 +69,7 @@ impl Printer<'_> {
     pub(super) fn lone_instruction(&mut self, func: Func, inst: Inst) -> fmt::Result {
         let code = Code::new(self.module, &self.module.functions[func]).ok_or(fmt::Error)?;
         match code.body.insts.get(inst).ok_or(fmt::Error)?.op {
-            Op::Param => self.typed_value(code.scope(), inst.into()),
+            Op::Param => self.typed_value(&code, inst.into()),
             _ => self.instruction(&code, inst),
         }
     }
@@ -105,12 +84,12 @@ impl Printer<'_> {
             Op::Unreachable => Ok(()),
             Op::Fence { ordering, scope } => self.ordering(scope, ordering),
             Op::Call { site, callee, args, .. } => {
-                self.call(code.scope(), site, callee, args)?;
+                self.call(code, site, callee, args)?;
                 self.bundles(code, inst)
             }
             _ => {
                 self.write_char(' ')?;
-                self.operands(code.scope(), op, ty)?;
+                self.operands(code, op, ty)?;
                 self.trailer(op, ty)
             }
         }
@@ -118,7 +97,7 @@ impl Printer<'_> {
 
     fn call(
         &mut self,
-        scope: Scope,
+        code: &Code,
         site: CallSite,
         callee: Value,
         args: List<Value>,
@@ -127,7 +106,7 @@ impl Printer<'_> {
         let (site, attributes) = (module.attributes[site], &module.attributes);
         self.convention(site.convention)?;
         self.attributes(attributes.of_result(site.attributes))?;
-        let space = module.types.address_space(scope.type_of(module, callee));
+        let space = module.types.address_space(code.type_of(module, callee));
         self.address_space(space.unwrap_or_default())?;
         self.write_char(' ')?;
         self.ty(match module.types[site.signature] {
@@ -135,13 +114,13 @@ impl Printer<'_> {
             _ => site.signature,
         })?;
         self.write_char(' ')?;
-        self.value(scope, callee)?;
+        self.value(code, callee)?;
         self.write_char('(')?;
-        self.list(scope.values[args.range()].iter().enumerate(), |this, (index, &arg)| {
-            this.ty(scope.type_of(module, arg))?;
+        self.list(code.body.values[args.range()].iter().enumerate(), |this, (index, &arg)| {
+            this.ty(code.type_of(module, arg))?;
             this.attributes(attributes.of_param(site.attributes, index))?;
             this.write_char(' ')?;
-            this.value(scope, arg)
+            this.value(code, arg)
         })?;
         self.write_char(')')?;
         self.attributes(attributes.of_function(site.attributes))
@@ -152,7 +131,7 @@ impl Printer<'_> {
         let Some(first) = before.last() else { return Ok(()) };
         self.write_str(" [ ")?;
         self.list(first..call.0, |this, inst| {
-            this.operands(code.scope(), &code.body[Inst(inst)].op, Type::VOID)
+            this.operands(code, &code.body[Inst(inst)].op, Type::VOID)
         })?;
         self.write_str(" ]")
     }
@@ -205,70 +184,70 @@ impl Printer<'_> {
         }
     }
 
-    pub(super) fn operands(&mut self, scope: Scope, op: &Op, ty: Type) -> fmt::Result {
+    fn operands(&mut self, code: &Code, op: &Op, ty: Type) -> fmt::Result {
         match *op {
-            Op::Binary { lhs, rhs, .. } | Op::Compare { lhs, rhs, .. } if scope.code.is_some() => {
-                self.typed_value(scope, lhs)?;
+            Op::Binary { lhs, rhs, .. } | Op::Compare { lhs, rhs, .. } => {
+                self.typed_value(code, lhs)?;
                 self.write_str(", ")?;
-                self.value(scope, rhs)
+                self.value(code, rhs)
             }
             Op::Cast { value, .. } | Op::VaArg { list: value } => {
-                self.typed_value(scope, value)?;
+                self.typed_value(code, value)?;
                 self.write_str(if matches!(op, Op::Cast { .. }) { " to " } else { ", " })?;
                 self.ty(ty)
             }
-            Op::Load { .. } => self.type_and_operands(ty, scope, op),
-            Op::Gep { source, .. } => self.type_and_operands(source, scope, op),
+            Op::Load { .. } => self.type_and_operands(ty, code, op),
+            Op::Gep { source, .. } => self.type_and_operands(source, code, op),
             Op::Alloca { allocated, count, .. } => {
                 let one = self.module.constants.bits(count) == Some(1);
-                if one && scope.type_of(self.module, count) == Type::I32 {
+                if one && code.type_of(self.module, count) == Type::I32 {
                     self.ty(allocated)
                 } else {
-                    self.type_and_operands(allocated, scope, op)
+                    self.type_and_operands(allocated, code, op)
                 }
             }
             Op::ExtractValue { index, .. } | Op::InsertValue { index, .. } => {
-                self.typed_operands(scope, op)?;
+                self.typed_operands(code, op)?;
                 write!(self, ", {index}")
             }
             Op::Bundle { tag, .. } => {
                 write!(self, "{}(", Quoted(&self.module.symbols[tag]))?;
-                self.typed_operands(scope, op)?;
+                self.typed_operands(code, op)?;
                 self.write_char(')')
             }
-            _ => self.flow_operands(scope, op, ty),
+            _ => self.flow_operands(code, op, ty),
         }
     }
 
-    fn flow_operands(&mut self, scope: Scope, op: &Op, ty: Type) -> fmt::Result {
-        let edges = |list: List<Edge>| scope.edges.get(list.range()).unwrap_or_default();
+    fn flow_operands(&mut self, code: &Code, op: &Op, ty: Type) -> fmt::Result {
+        let edges = |list: List<Edge>| code.body.edges.get(list.range()).unwrap_or_default();
         match *op {
             Op::Phi { incoming, .. } => {
                 self.ty(ty)?;
                 self.write_if(!incoming.is_empty(), " ")?;
                 self.list(edges(incoming), |this, edge| {
                     this.write_str("[ ")?;
-                    this.value(scope, edge.value)?;
-                    write!(this, ", %{} ]", scope.block(edge.block))
+                    this.value(code, edge.value)?;
+                    write!(this, ", %{} ]", code.block(edge.block))
                 })
             }
             Op::Return { value: None } => self.write_str("void"),
-            Op::Jump { target } => write!(self, "label %{}", scope.block(target)),
+            Op::Jump { target } => write!(self, "label %{}", code.block(target)),
             Op::Branch { condition, if_true, if_false } => {
-                self.typed_value(scope, condition)?;
-                write!(self, ", label %{}, label %{}", scope.block(if_true), scope.block(if_false))
+                self.typed_value(code, condition)?;
+                write!(self, ", label %{}, label %{}", code.block(if_true), code.block(if_false))
             }
             Op::Switch { value, default, cases } => {
-                self.typed_value(scope, value)?;
-                write!(self, ", label %{} [", scope.block(default))?;
+                self.typed_value(code, value)?;
+                write!(self, ", label %{} [", code.block(default))?;
                 for case in edges(cases) {
                     self.write_char(' ')?;
-                    self.typed_value(scope, case.value)?;
-                    write!(self, ", label %{}", scope.block(case.block))?;
+                    self.typed_value(code, case.value)?;
+                    write!(self, ", label %{}", code.block(case.block))?;
                 }
                 self.write_str(" ]")
             }
-            _ => self.typed_operands(scope, op),
+            _ => self.typed_operands(code, op),
         }
     }
 
@@ -305,28 +284,28 @@ impl Printer<'_> {
 
 /// Operands.
 impl Printer<'_> {
-    fn type_and_operands(&mut self, ty: Type, scope: Scope, op: &Op) -> fmt::Result {
+    fn type_and_operands(&mut self, ty: Type, code: &Code, op: &Op) -> fmt::Result {
         self.ty(ty)?;
         self.write_str(", ")?;
-        self.typed_operands(scope, op)
+        self.typed_operands(code, op)
     }
 
-    fn typed_operands(&mut self, scope: Scope, op: &Op) -> fmt::Result {
+    fn typed_operands(&mut self, code: &Code, op: &Op) -> fmt::Result {
         let mut operands = Vec::new();
-        op.for_each_operand(scope.values, scope.edges, |operand| operands.push(operand));
-        self.list(operands, |this, operand| this.typed_value(scope, operand))
+        op.for_each_operand(&code.body.values, &code.body.edges, |operand| operands.push(operand));
+        self.list(operands, |this, operand| this.typed_value(code, operand))
     }
 
-    fn typed_value(&mut self, scope: Scope, value: Value) -> fmt::Result {
-        self.ty(scope.type_of(self.module, value))?;
+    fn typed_value(&mut self, code: &Code, value: Value) -> fmt::Result {
+        self.ty(code.type_of(self.module, value))?;
         self.write_char(' ')?;
-        self.value(scope, value)
+        self.value(code, value)
     }
 
-    fn value(&mut self, scope: Scope, value: Value) -> fmt::Result {
+    fn value(&mut self, code: &Code, value: Value) -> fmt::Result {
         match value.kind() {
             ValueKind::Constant(constant) => self.constant(constant),
-            ValueKind::Inst(inst) => match scope.code.map_or("", |code| &code.names.insts[inst]) {
+            ValueKind::Inst(inst) => match code.names.insts[inst].as_str() {
                 "" => self.write_str("<no value>"),
                 name => write!(self, "%{name}"),
             },

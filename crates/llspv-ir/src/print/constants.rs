@@ -3,9 +3,13 @@
 use std::fmt::{self, Write};
 
 use super::Printer;
-use super::code::Scope;
 use super::names::{GlobalNames, Quoted};
-use crate::{Constant, ConstantKind, FloatKind, InlineAsm, Md, MdNode, Type, TypeData};
+use crate::{
+    Constant, ConstantData, ConstantKind, Expr, FloatKind, InlineAsm, Md, MdNode, Op, Type,
+    TypeData,
+};
+
+type Operands = std::iter::Enumerate<std::vec::IntoIter<Constant>>;
 
 impl Printer<'_> {
     pub(super) fn typed_constant(&mut self, constant: Constant) -> fmt::Result {
@@ -31,15 +35,56 @@ impl Printer<'_> {
             ConstantKind::Global(global) => self.global_name(|names| &names.globals[global]),
             ConstantKind::Function(func) => self.global_name(|names| &names.functions[func]),
             ConstantKind::Alias(alias) => self.global_name(|names| &names.aliases[alias]),
-            ConstantKind::Expr(ref expr) => {
-                self.opcode(&expr.op)?;
-                self.write_str(" (")?;
-                self.operands(Scope::of_expr(expr), &expr.op, ty)?;
-                self.write_char(')')
-            }
+            ConstantKind::Expr(ref expr) => self.expression(expr, ty),
             ConstantKind::Metadata(node) => self.metadata(node),
             ConstantKind::InlineAsm(ref asm) => self.inline_asm(asm),
         }
+    }
+
+    /// Chains of expressions have no limit, so this keeps its own stack.
+    fn expression(&mut self, root: &Expr, ty: Type) -> fmt::Result {
+        let constants = &self.module.constants;
+        let mut open = vec![(root, ty, self.begin_expression(root)?)];
+        while let Some((expr, ty, operands)) = open.last_mut() {
+            let Some((index, operand)) = operands.next() else {
+                self.end_expression(expr, *ty)?;
+                open.pop();
+                continue;
+            };
+            self.write_if(index > 0, ", ")?;
+            let ConstantData { ty, ref kind } = constants[operand];
+            self.ty(ty)?;
+            self.write_char(' ')?;
+            match kind {
+                ConstantKind::Expr(inner) => open.push((inner, ty, self.begin_expression(inner)?)),
+                _ => self.constant(operand)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Prints up to the first operand, and gives the operands.
+    fn begin_expression(&mut self, expr: &Expr) -> Result<Operands, fmt::Error> {
+        self.opcode(&expr.op)?;
+        self.write_str(" (")?;
+        if let Op::Gep { source, .. } = expr.op {
+            self.ty(source)?;
+            self.write_str(", ")?;
+        }
+        let mut operands = Vec::new();
+        expr.op.for_each_operand(&expr.pool, &[], |operand| operands.extend(operand.constant()));
+        Ok(operands.into_iter().enumerate())
+    }
+
+    fn end_expression(&mut self, expr: &Expr, ty: Type) -> fmt::Result {
+        match expr.op {
+            Op::Cast { .. } => self.write_str(" to ").and_then(|()| self.ty(ty))?,
+            Op::ExtractValue { index, .. } | Op::InsertValue { index, .. } => {
+                write!(self, ", {index}")?;
+            }
+            _ => {}
+        }
+        self.write_char(')')
     }
 
     pub(super) fn global_name(&mut self, pick: impl Fn(&GlobalNames) -> &String) -> fmt::Result {

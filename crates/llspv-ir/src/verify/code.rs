@@ -7,14 +7,17 @@ use super::operations::{Defined, Operands, RESULT};
 use super::types::{Class, Shapes, Want};
 use super::{Intrinsics, attributes, globals, require};
 use crate::{
-    Block, Body, CallSite, CallSiteData, Constant, ConstantKind, Edge, Fault, Inst, Instruction,
-    Op, Result, Site, Type, Value,
+    Block, Body, CallSite, CallSiteData, Constant, ConstantKind, Edge, Fault, Func, Inst,
+    Instruction, Op, Result, Site, Type, Value,
 };
 
-pub(super) fn check(shapes: &Shapes, intrinsics: &Intrinsics) -> Result<()> {
+pub(super) fn check(
+    shapes: &Shapes,
+    intrinsics: &Intrinsics,
+    bodies: &[(Func, &Body)],
+) -> Result<()> {
     let mut scratch = Scratch::default();
-    for (func, function) in &shapes.module.functions {
-        let Some(body) = &function.body else { continue };
+    for &(func, body) in bodies {
         let Body { insts, values, edges, .. } = body;
         let mut checker = Checker {
             operands: Operands { shapes, insts, values, edges, defined: Defined::default() },

@@ -11,7 +11,7 @@ use super::stream::{Codes, Record, Stream};
 use super::{Reader, corrupt, lookup, undefined};
 use crate::upgrade;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct AttributeTable {
     /// Each with its place in a list.
     groups: FxHashMap<u64, (usize, AttributeSet)>,

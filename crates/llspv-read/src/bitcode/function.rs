@@ -9,13 +9,14 @@ use llspv_ir::{
 
 use rustc_hash::FxHashMap;
 
-use super::codes::{block, inst, name};
+use super::codes::{block, inst};
+use super::names::Names;
 use super::stream::{Codes, Entry, Record, Stream};
-use super::{Operand, Reader, corrupt, lookup, undefined};
+use super::{Operand, Reader, corrupt, undefined};
 
 /// The function that is being read. Its memory serves all of them in turn, and each keeps a copy
 /// of exactly its size.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Code {
     pub body: Body,
     /// For each function type. Most calls are like the last one of their type.
@@ -31,6 +32,7 @@ pub(super) struct Code {
     unresolved: Vec<u32>,
     last_location: Location,
     locations: Vec<Location>,
+    pub names: Names,
 }
 
 impl Code {
@@ -52,6 +54,8 @@ impl<'a> Reader<'a> {
         let (start, values, metadata) =
             (stream.position(), self.values.len(), self.metadata.mark());
         self.code.assumed_types.clear();
+        // No function may depend on the one before.
+        stream.take_blob();
         loop {
             self.begin_function(func)?;
             self.read_code(stream, func)?;
@@ -100,6 +104,7 @@ impl<'a> Reader<'a> {
         code.ends.clear();
         code.unresolved.clear();
         code.locations.clear();
+        code.names.clear(self.values.len());
         (code.block_count, code.terminators, code.last_location) = Default::default();
         for &ty in self.module.signature(func).1 {
             self.values.push(Operand { value: code.body.push(Op::Param, ty).into(), ty });
@@ -148,7 +153,7 @@ impl<'a> Reader<'a> {
         match id {
             block::CONSTANTS => self.read_constants(stream),
             block::METADATA => self.read_metadata(stream),
-            block::NAMES => self.read_names(stream, func),
+            block::NAMES => self.read_names(stream),
             block::ATTACHMENTS => stream.records(id, Codes::ALL, |_, record| {
                 if record.0.len() % 2 == 0 {
                     self.attach_to_function(func, record)
@@ -158,32 +163,6 @@ impl<'a> Reader<'a> {
             }),
             _ => stream.skip(),
         }
-    }
-
-    fn read_names(&mut self, stream: &mut Stream, func: Func) -> Result<()> {
-        let len = self.code.body.insts.len();
-        let names = &mut self.module.functions[func].notes.names;
-        if names.is_empty() {
-            *names = SecondaryMap::with_capacity(len);
-            names.resize(len);
-        }
-        stream.records(block::NAMES, Codes::ALL, |code, mut record| {
-            let id = record.next()?;
-            let name = self.symbol(record);
-            match code {
-                name::VALUE => {
-                    let inst = lookup(&self.values, id, "a value")?.value.inst();
-                    let inst = inst.ok_or_else(|| undefined("an instruction"))?;
-                    self.module.functions[func].notes.names[inst] = name;
-                }
-                name::BLOCK if id < self.code.body.block_count() as u64 => {
-                    self.code.body.set_block_name(Block::new(id as usize), name);
-                }
-                name::BLOCK => return Err(undefined("a block")),
-                _ => {}
-            }
-            Ok(())
-        })
     }
 
     fn attach_to_instruction(&mut self, func: Func, mut record: Record) -> Result<()> {
@@ -207,6 +186,7 @@ impl<'a> Reader<'a> {
             return Err(corrupt(&format!("the blocks{} do not add up", self.place())));
         }
         self.resolve()?;
+        self.give_names(func)?;
         let function = &mut self.module.functions[func];
         function.body = Some(self.code.body.clone());
         let Notes { locations, attachments, .. } = &mut function.notes;

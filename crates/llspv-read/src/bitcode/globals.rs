@@ -25,7 +25,7 @@ pub(super) const WANTED: Codes = Codes::of(&[
 ]);
 
 /// What the module's records leave for later.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Pending {
     pub has_string_table: bool,
     has_layout: bool,

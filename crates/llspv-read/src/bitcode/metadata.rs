@@ -23,7 +23,7 @@ enum Slot<'a> {
     Other,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct MetadataTable<'a> {
     /// Those of the module, then those of the current function, each with its node once made.
     slots: Vec<(Slot<'a>, Option<Md>)>,
@@ -45,6 +45,11 @@ impl MetadataTable<'_> {
     pub fn rewind(&mut self, mark: Mark) {
         self.slots.truncate(mark.0);
         self.items.truncate(mark.1);
+    }
+
+    /// For each slot, the node that it has become, if any.
+    pub fn nodes(&mut self) -> impl Iterator<Item = &mut Option<Md>> {
+        self.slots.iter_mut().map(|slot| &mut slot.1)
     }
 
     #[inline]
@@ -95,6 +100,9 @@ impl<'a> Reader<'a> {
                 Entry::Record(metadata::STRINGS, mut record) => {
                     let (count, offset) = (record.next()?, record.next_u32()?);
                     self.metadata_strings(count, offset as usize, stream.take_blob())?;
+                }
+                Entry::Record(metadata::NAMED | metadata::GLOBAL_ATTACHMENT, _) if self.is_fork => {
+                    return Err(corrupt("a function has metadata of the module"));
                 }
                 Entry::Record(metadata::NAME, record) => {
                     let text = record.text(&mut self.text);
@@ -206,8 +214,9 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn join_path(&mut self, file: u32, name: u32, directory: u32) -> Result<Symbol> {
+        // Strings come first. A later one could be a function's own, and differ between threads.
         let string = |reference: u32| match self.metadata.referent(reference.into()) {
-            Some(Slot::String(text)) => *text,
+            Some(Slot::String(text)) if reference < file => *text,
             _ => &[],
         };
         let path = upgrade::source_path(&mut self.module.symbols, string(name), string(directory));

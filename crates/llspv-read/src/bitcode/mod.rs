@@ -10,6 +10,8 @@ mod function;
 mod globals;
 mod instructions;
 mod metadata;
+mod names;
+mod parallel;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -31,7 +33,7 @@ pub fn is_bitcode(input: &[u8]) -> bool {
     input.starts_with(MAGIC) || input.starts_with(WRAPPER_MAGIC)
 }
 
-pub(crate) fn read(input: &[u8]) -> Result<Module> {
+pub(crate) fn read(input: &[u8], threads: usize) -> Result<Module> {
     let bytes = unwrap(input)?.strip_prefix(MAGIC);
     let bytes = bytes.ok_or_else(|| corrupt("its wrapper holds something else"))?;
     if bytes.len() >= limits::BITCODE_BYTES {
@@ -40,8 +42,8 @@ pub(crate) fn read(input: &[u8]) -> Result<Module> {
     }
     let mut stream = Stream::new(bytes);
     let allowance = bytes.len().saturating_mul(limits::BITCODE_EXPANSION);
-    let mut reader =
-        Reader { allowance: allowance.max(limits::BITCODE_ALLOWANCE), ..Reader::default() };
+    let allowance = allowance.max(limits::BITCODE_ALLOWANCE);
+    let mut reader = Reader { allowance, threads, ..Reader::default() };
     reader.find_module(&mut stream)?;
     reader.read_module(&mut stream)?;
     let mut module = reader.module;
@@ -88,13 +90,17 @@ struct Operand {
 }
 
 /// The module so far, and what bitcode's numbers stand for in it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Reader<'a> {
     module: Module,
     producer: Vec<u8>,
     string_table: &'a [u8],
     /// How many more items may be made that the input does not spell out one by one.
     allowance: usize,
+    /// How many may read the functions. That is tried once.
+    threads: usize,
+    /// Whether this is a copy, of which only the functions are kept.
+    is_fork: bool,
     /// A buffer for any string.
     text: Vec<u8>,
     types: types::TypeTable,
@@ -167,6 +173,7 @@ impl<'a> Reader<'a> {
             block::CONSTANTS => self.read_constants(stream),
             block::METADATA_KINDS => self.read_metadata_kinds(stream),
             block::METADATA => self.read_metadata(stream),
+            block::FUNCTION if self.threads > 1 => self.read_functions(stream),
             block::FUNCTION => self.read_function(stream),
             block::BUNDLE_TAGS => stream.records(id, Codes::ALL, |_, record| {
                 let tag = self.symbol(record);

@@ -172,6 +172,7 @@ const UNABBREVIATED: u64 = 3;
 const FIRST_ABBREVIATION: u64 = 4;
 const MAX_WIDTH: u64 = 32;
 
+#[derive(Clone)]
 pub(super) struct Stream<'a> {
     bits: Bits<'a>,
     scope: Scope,
@@ -208,6 +209,16 @@ impl<'a> Stream<'a> {
 
     pub fn seek(&mut self, position: usize) {
         self.bits.position = position;
+    }
+
+    /// Passes the id of the next entry if that is a block of this kind, and says whether it was.
+    pub fn eat_block(&mut self, id: u32) -> bool {
+        let mut bits = self.bits;
+        let is_next = bits.fixed(self.scope.id_width) == ENTER_BLOCK && bits.vbr(8) == id.into();
+        if is_next {
+            self.bits = bits;
+        }
+        is_next
     }
 
     /// The next block outside all others. What follows the last is padding.

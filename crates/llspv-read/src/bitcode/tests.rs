@@ -74,7 +74,10 @@ fn read(fill: impl FnOnce(&mut Writer)) -> Result<Module> {
     });
     file.block_in(2, block::STRING_TABLE, |_| {});
     let byte = |bits: &[bool]| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
-    super::read(&super::MAGIC.iter().copied().chain(file.0.chunks(8).map(byte)).collect::<Vec<_>>())
+    super::read(
+        &super::MAGIC.iter().copied().chain(file.0.chunks(8).map(byte)).collect::<Vec<_>>(),
+        1,
+    )
 }
 
 fn function(fill: impl FnOnce(&mut Writer)) -> Result<Module> {
@@ -138,16 +141,19 @@ fn references_to_nothing_are_corrupt() {
 
 #[test]
 fn constants_may_refer_forwards_but_not_in_a_circle_or_too_deeply() {
-    let chain = |len: u64, last: u64| {
+    let chain = |link: &dyn Fn(&mut Writer, u64), len: u64, last: u64| {
         constants(I64, |w| {
-            (1..len).for_each(|next| _ = w.record(constant::BINARY, &[0, next, next]));
-            w.record(constant::BINARY, &[0, last, last]).record(constant::INTEGER, &[2]);
+            (1..len).chain([last]).for_each(|next| link(w, next));
+            w.record(constant::INTEGER, &[2]);
         })
     };
-    let module = chain(200, 200).unwrap();
+    let add = |w: &mut Writer, next| _ = w.record(constant::BINARY, &[0, next, next]);
+    let truncate = |w: &mut Writer, next| _ = w.record(constant::CAST, &[0, I64, next]);
+    let module = chain(&truncate, 200, 200).unwrap();
     assert_eq!(module.constants.handles().map(|it| module.constants.depth(it)).max(), Some(200));
-    assert_fault(chain(200, 0), FaultKind::Invalid, "made of itself");
-    assert_fault(chain(30_000, 30_000), FaultKind::Limit, "nesting of a constant");
+    assert_eq!(chain(&add, 30_000, 30_000).unwrap().constants.handles().len(), 30_001);
+    assert_fault(chain(&add, 200, 0), FaultKind::Invalid, "made of itself");
+    assert_fault(chain(&truncate, 30_000, 30_000), FaultKind::Limit, "nesting of a constant");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::stream::{Codes, Record, Stream};
 use super::{Reader, corrupt, lookup};
 use crate::upgrade;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct TypeTable {
     types: Vec<Type>,
     /// For each typed pointer that is no handle, the number of its pointee, which may come later.

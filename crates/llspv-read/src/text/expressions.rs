@@ -45,6 +45,9 @@ pub(super) fn is_operator(word: &[u8]) -> bool {
 
 /// All that stands between an expression's keyword and its `)`.
 struct Parts {
+    /// Where it starts, and the type that it must have.
+    at: usize,
+    expected: Type,
     operator: Operator,
     flags: Flags,
     predicate: Option<Predicate>,
@@ -55,20 +58,26 @@ struct Parts {
 }
 
 impl Parser<'_> {
+    /// Chains of expressions have no limit, so this keeps its own stack.
     pub(super) fn expression(&mut self, ty: Type) -> Result<Constant> {
-        let at = self.input.offset();
-        let mut parts = self.expression_head(ty)?;
+        let (mut parts, mut outer) = (self.expression_head(ty)?, Vec::new());
         loop {
             // Before LLVM 19 it marked an index.
             self.input.eat_word("inrange");
-            parts.operands.push(self.typed_constant()?);
-            if !self.expression_continues(&mut parts)? {
-                break;
+            let ty = self.value_type()?;
+            if ty != Type::METADATA && is_operator(self.input.word()) {
+                outer.push(std::mem::replace(&mut parts, self.expression_head(ty)?));
+                continue;
+            }
+            parts.operands.push(self.constant(ty)?);
+            while !self.expression_continues(&mut parts)? {
+                let constant = self.assemble(&parts)?;
+                self.check_type(parts.at, parts.expected, self.module.constants[constant].ty)?;
+                let Some(next) = outer.pop() else { return Ok(constant) };
+                parts = next;
+                parts.operands.push(constant);
             }
         }
-        let constant = self.assemble(at, &parts)?;
-        self.check_type(at, ty, self.module.constants[constant].ty)?;
-        Ok(constant)
     }
 
     /// The type of an expression that has none before it, as after `alias`. Reads nothing.
@@ -88,11 +97,13 @@ impl Parser<'_> {
 
     /// Reads up to the first operand.
     fn expression_head(&mut self, expected: Type) -> Result<Parts> {
+        let at = self.input.offset();
         let operator =
             self.input.eat_keyword(operator).ok_or_else(|| self.expected_value(expected))?;
         let (operands, path) = (Vec::new(), Vec::new());
         let flags = Flags::empty();
-        let mut parts = Parts { operator, flags, predicate: None, ty: expected, operands, path };
+        let mut parts =
+            Parts { at, expected, operator, flags, predicate: None, ty: expected, operands, path };
         match operator {
             Operator::Binary(op) => parts.flags = self.binary_flags(op).0,
             Operator::Compare { float } => parts.predicate = Some(self.predicate(float)?),
@@ -127,7 +138,8 @@ impl Parser<'_> {
         self.input.expect(b')').map(|()| false)
     }
 
-    fn assemble(&mut self, at: usize, parts: &Parts) -> Result<Constant> {
+    fn assemble(&mut self, parts: &Parts) -> Result<Constant> {
+        let at = parts.at;
         let values: Vec<Value> = parts.operands.iter().map(|&operand| operand.into()).collect();
         let types: Vec<Type> =
             parts.operands.iter().map(|&operand| self.module.constants[operand].ty).collect();

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::operands::seal;
@@ -15,13 +16,26 @@ use crate::{ErrorKind, Id, Limit, Op, StorageClass};
 pub(super) struct Registry {
     /// Each key is an instruction without its result id, then whatever else tells entities apart.
     keys: Vec<u32>,
-    by_key: HashTable<(Range<usize>, Id)>,
-    /// The instruction part of each entity's key.
-    by_id: FxHashMap<Id, Range<usize>>,
+    /// In the order of their ids.
+    entities: Vec<Entity>,
+    /// Places in `entities`, each after its hash, so that the table grows without reading keys.
+    by_key: HashTable<(u32, u32)>,
     /// How deeply each struct nests others.
     pub struct_depths: FxHashMap<Id, u32>,
     incomplete_pointers: usize,
     variables: usize,
+}
+
+struct Entity {
+    id: Id,
+    /// Empty for a forward pointer that is not complete.
+    key: Range<u32>,
+}
+
+impl Entity {
+    fn key<'k>(&self, keys: &'k [u32]) -> &'k [u32] {
+        &keys[self.key.start as usize..self.key.end as usize]
+    }
 }
 
 impl Registry {
@@ -29,19 +43,31 @@ impl Registry {
         self.incomplete_pointers != 0
     }
 
-    /// Looks up the key that starts at `start` and runs to the end.
-    fn find(&self, start: usize) -> Option<Id> {
+    /// Looks up the key that starts at `start` and runs to the end. If it is new, it is entered as
+    /// that of the entity at `place`.
+    fn find_or_enter(&mut self, start: usize, place: usize) -> Option<Id> {
         let key = &self.keys[start..];
-        let found = self
-            .by_key
-            .find(FxBuildHasher.hash_one(key), |(other, _)| self.keys[other.clone()] == *key);
-        found.map(|&(_, id)| id)
+        let hash = FxBuildHasher.hash_one(key) as u32;
+        let spread = |hash| u64::from(hash) * 0x1_0000_0001;
+        let is_it = |&(other, at): &(u32, u32)| {
+            other == hash && self.entities[at as usize].key(&self.keys) == key
+        };
+        match self.by_key.entry(spread(hash), is_it, |entry| spread(entry.0)) {
+            Entry::Occupied(entry) => Some(self.entities[entry.get().1 as usize].id),
+            Entry::Vacant(entry) => {
+                entry.insert((hash, place as u32));
+                None
+            }
+        }
     }
 
-    fn insert(&mut self, start: usize, id: Id) {
-        let hash = |(key, _): &(Range<usize>, Id)| FxBuildHasher.hash_one(&self.keys[key.clone()]);
-        let entry = (start..self.keys.len(), id);
-        self.by_key.insert_unique(hash(&entry), entry, hash);
+    /// `id` is the newest, and its key starts at `start` and runs to the end.
+    fn push(&mut self, id: Id, start: usize) {
+        self.entities.push(Entity { id, key: start as u32..self.keys.len() as u32 });
+    }
+
+    fn place_of(&self, id: Id) -> Option<usize> {
+        self.entities.binary_search_by_key(&id.get(), |entity| entity.id.get()).ok()
     }
 }
 
@@ -54,7 +80,7 @@ impl Builder {
 
     /// Writes the instruction that `key` describes.
     fn define(&mut self, key: Range<usize>, id: Id) {
-        let words = &self.registry.keys[key.clone()];
+        let words = &self.registry.keys[key];
         let op = Op(words[0] & 0xffff);
         let section = match op {
             Op::String => Section::Sources,
@@ -72,7 +98,6 @@ impl Builder {
             section.extend_from_slice(part);
         }
         seal(&mut section[start..], &mut self.requirements, op);
-        self.registry.by_id.insert(id, key);
     }
 
     /// Finds or writes an entity, and says whether it is new. `identity` is a part of its key but
@@ -93,12 +118,12 @@ impl Builder {
     }
 
     fn find_or_define(&mut self, key: Range<usize>) -> (Id, bool) {
-        if let Some(id) = self.registry.find(key.start) {
+        if let Some(id) = self.registry.find_or_enter(key.start, self.registry.entities.len()) {
             self.registry.keys.truncate(key.start);
             return (id, false);
         }
         let id = self.id();
-        self.registry.insert(key.start, id);
+        self.registry.push(id, key.start);
         self.define(key, id);
         (id, true)
     }
@@ -116,6 +141,7 @@ impl Builder {
     /// A global entity that has no type and an identity of its own, such as an alias scope.
     pub fn declaration(&mut self, op: Op, operands: impl Operands) -> Id {
         let (id, key) = (self.id(), self.push_key(op, operands));
+        self.registry.push(id, key.start);
         self.define(key, id);
         id
     }
@@ -157,6 +183,7 @@ impl Builder {
     /// A pointer type that structs may hold before its pointee exists.
     pub fn forward_pointer(&mut self, class: StorageClass) -> Id {
         let id = self.id();
+        self.registry.push(id, self.registry.keys.len());
         self.registry.incomplete_pointers += 1;
         self.append(Section::Globals, Op::TypeForwardPointer, (id, class));
         id
@@ -165,21 +192,21 @@ impl Builder {
     /// Defines a [forward pointer](Self::forward_pointer). From now on [`ty`](Self::ty) gives `id` for
     /// this class and pointee, unless it has given another id for them already.
     pub fn complete_pointer(&mut self, id: Id, class: StorageClass, pointee: Id) {
-        if !self.registry.has_incomplete_pointers() || self.registry.by_id.contains_key(&id) {
+        let is_incomplete = |&place: &usize| self.registry.entities[place].key.is_empty();
+        let Some(place) = self.registry.place_of(id).filter(is_incomplete) else {
             return self.requirements.fail(ErrorKind::Misuse, Op::TypeForwardPointer.into());
-        }
+        };
         self.registry.incomplete_pointers -= 1;
         let key = self.push_key(Op::TypePointer, (class, pointee));
-        if self.registry.find(key.start).is_none() {
-            self.registry.insert(key.start, id);
-        }
+        self.registry.entities[place].key = key.start as u32..key.end as u32;
+        self.registry.find_or_enter(key.start, place);
         self.define(key, id);
     }
 
     /// The opcode and operands of a global entity: its result type first if it has one, and no result id.
     pub fn describe(&self, id: Id) -> Option<(Op, &[u32])> {
-        let (first, operands) =
-            self.registry.keys[self.registry.by_id.get(&id)?.clone()].split_first()?;
-        Some((Op(first & 0xffff), operands))
+        let key = self.registry.entities[self.registry.place_of(id)?].key(&self.registry.keys);
+        let length = (key.first()? >> 16) as usize;
+        Some((Op(key[0] & 0xffff), key.get(1..length)?))
     }
 }

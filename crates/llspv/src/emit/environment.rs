@@ -29,15 +29,16 @@ fn refusal(environment: Environment, what: impl std::fmt::Display) -> Fault {
 }
 
 impl Emitter<'_> {
+    /// The environment, if it has rules for instructions.
+    pub(super) fn strict_environment(&self) -> Option<Environment> {
+        let is_early = |it: &_| matches!(it, Environment::OpenCl1_2 | Environment::OpenCl2_0);
+        self.options.environment.filter(is_early)
+    }
+
     /// Applies the rules to the instructions from `start` on.
     #[inline]
     pub(super) fn fit_code(&mut self, start: Position) -> Result<()> {
-        match self.options.environment {
-            Some(environment @ (Environment::OpenCl1_2 | Environment::OpenCl2_0)) => {
-                self.fit_early_opencl(environment, start)
-            }
-            _ => Ok(()),
-        }
+        self.strict_environment().map_or(Ok(()), |it| self.fit_early_opencl(it, start))
     }
 
     fn fit_early_opencl(&mut self, environment: Environment, mut at: Position) -> Result<()> {

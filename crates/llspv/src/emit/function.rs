@@ -95,6 +95,8 @@ impl Emitter<'_> {
         self.list_phi_inputs(body);
         self.find_loop_hints(code);
         self.begin_aliasing(code);
+        let is_plain =
+            self.strict_environment().is_none() && !code.notes.has_more_than_names_and_loops();
         for index in 0..self.scratch.order.len() {
             let block = self.scratch.order[index];
             let label = self.label(block);
@@ -107,14 +109,10 @@ impl Emitter<'_> {
                     .zip(params)
                     .for_each(|(inst, &param)| self.define(inst, body[inst].ty, param));
             }
-            for inst in body.block_insts(block) {
-                let origin = body.origin(inst).inst();
-                self.writer.spirv.set_origin(origin_of(code.func, Some(origin)));
-                let start = self.writer.spirv.position();
-                self.hinted_instruction(code, block, inst)
-                    .and_then(|()| self.fit_code(start))
-                    .and_then(|()| self.writer.check())
-                    .map_err(|fault| fault.at(Site::Inst(code.func, origin)))?;
+            if is_plain {
+                self.block::<true>(code, block)?;
+            } else {
+                self.block::<false>(code, block)?;
             }
         }
         self.finish_loops();
@@ -222,24 +220,47 @@ impl Emitter<'_> {
         }
     }
 
-    #[inline]
-    fn hinted_instruction(&mut self, code: Code<'_>, block: Block, inst: Inst) -> Result<()> {
-        let replaced = self.control_caches(code, inst)?;
-        self.instruction(code, block, inst)?;
-        for (inst, pointer) in replaced.into_iter().flatten() {
-            self.writer.values[inst] = Some(pointer);
+    /// In a `PLAIN` function, which most are, no instruction has a source line or a hint, and the
+    /// environment needs no changes.
+    fn block<const PLAIN: bool>(&mut self, code: Code<'_>, block: Block) -> Result<()> {
+        for inst in code.body.block_insts(block) {
+            let origin = code.body.origin(inst).inst();
+            self.writer.spirv.set_origin(origin_of(code.func, Some(origin)));
+            let written = if PLAIN {
+                self.instruction::<true>(code, block, inst)
+            } else {
+                self.hinted_instruction(code, block, inst)
+            };
+            written
+                .and_then(|()| self.writer.check())
+                .map_err(|fault| fault.at(Site::Inst(code.func, origin)))?;
         }
         Ok(())
     }
 
     #[inline]
-    fn instruction(&mut self, code: Code<'_>, block: Block, inst: Inst) -> Result<()> {
+    fn hinted_instruction(&mut self, code: Code<'_>, block: Block, inst: Inst) -> Result<()> {
+        let start = self.writer.spirv.position();
+        let replaced = self.control_caches(code, inst)?;
+        if !matches!(code.body[inst].op, ir::Op::Phi { .. } | ir::Op::Alloca { .. }) {
+            self.source_line(code.notes.location(code.body.origin(inst)));
+        }
+        self.instruction::<false>(code, block, inst)?;
+        if let Some(replaced) = replaced {
+            replaced.into_iter().for_each(|(inst, old)| self.writer.values[inst] = Some(old));
+        }
+        self.fit_code(start)
+    }
+
+    #[inline(always)]
+    fn instruction<const PLAIN: bool>(
+        &mut self,
+        code: Code<'_>,
+        block: Block,
+        inst: Inst,
+    ) -> Result<()> {
         let Code { body, notes, .. } = code;
         let Instruction { op, ty } = body[inst];
-        let origin = body.origin(inst);
-        if !matches!(op, ir::Op::Phi { .. } | ir::Op::Alloca { .. }) {
-            self.source_line(notes.location(origin));
-        }
         let start = self.writer.spirv.position();
         let result = match op {
             ir::Op::Phi { .. } => Some(self.phi(inst, ty)?),
@@ -249,9 +270,11 @@ impl Emitter<'_> {
                     specialized => specialized,
                 }
             }
-            ir::Op::Load { pointer, access } => Some(self.load(code, inst, pointer, access)?),
+            ir::Op::Load { pointer, access } => {
+                Some(self.load::<PLAIN>(code, inst, pointer, access)?)
+            }
             ir::Op::Store { value, pointer, access } => {
-                return self.store(code, inst, value, pointer, access);
+                return self.store::<PLAIN>(code, inst, value, pointer, access);
             }
             ir::Op::AtomicRmw { op, pointer, value, access } => {
                 Some(self.atomic_update(op, pointer, value, access)?)
@@ -281,12 +304,12 @@ impl Emitter<'_> {
             _ => Some(self.writer.operation(op, ty, &body.values)),
         };
         if let Some(result) = result {
-            if !notes.attachments.is_empty() {
+            if !PLAIN && !notes.attachments.is_empty() {
                 self.decorate_result(code, inst, start, result)?;
             }
             // An operation that wrote nothing passes on another's value, and must not rename it.
             if self.writer.spirv.position() != start || matches!(op, ir::Op::Alloca { .. }) {
-                self.writer.name(result.id, notes.name(origin));
+                self.writer.name(result.id, notes.name(body.origin(inst)));
             }
             self.define(inst, ty, result);
         }

@@ -35,8 +35,8 @@ impl Emitter<'_> {
         Ok(writer.cast_address_space(Typed { id, ty }, wanted_space))
     }
 
-    #[inline]
-    pub(super) fn load(
+    #[inline(always)]
+    pub(super) fn load<const PLAIN: bool>(
         &mut self,
         code: Code<'_>,
         inst: Inst,
@@ -50,12 +50,12 @@ impl Emitter<'_> {
             let operands = self.atomic_operands(Op::AtomicLoad, pointer, access)?;
             return Ok(self.writer.value(Op::AtomicLoad, ty, operands));
         }
-        let operands = self.memory_operands(code, inst, access);
+        let operands = self.memory_operands::<PLAIN>(code, inst, access);
         Ok(self.writer.value(Op::Load, ty, (pointer.id, operands)))
     }
 
-    #[inline]
-    pub(super) fn store(
+    #[inline(always)]
+    pub(super) fn store<const PLAIN: bool>(
         &mut self,
         code: Code<'_>,
         inst: Inst,
@@ -71,7 +71,7 @@ impl Emitter<'_> {
             self.writer.spirv.op(Op::AtomicStore, (operands, value.id));
         } else {
             self.check_writable(pointer)?;
-            let operands = self.memory_operands(code, inst, access);
+            let operands = self.memory_operands::<PLAIN>(code, inst, access);
             self.writer.spirv.op(Op::Store, (pointer.id, value.id, operands));
         }
         Ok(())
@@ -194,8 +194,8 @@ impl Emitter<'_> {
         )
     }
 
-    #[inline]
-    fn memory_operands(
+    #[inline(always)]
+    fn memory_operands<const PLAIN: bool>(
         &mut self,
         code: Code<'_>,
         inst: Inst,
@@ -204,6 +204,9 @@ impl Emitter<'_> {
         let mut mask = MemoryAccess::Aligned;
         if access.volatile {
             mask |= MemoryAccess::Volatile;
+        }
+        if PLAIN {
+            return (mask, alignment(access.align), [None; 2]);
         }
         if code.notes.attachment(code.body.origin(inst), MdKind::NonTemporal).is_some() {
             mask |= MemoryAccess::Nontemporal;

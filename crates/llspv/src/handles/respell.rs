@@ -3,7 +3,7 @@
 
 use llspv_ir::{
     AttributeData, AttributeList, Body, CallSiteData, Constant, ConstantKind, Module, Op,
-    PrimaryMap, Type, TypeData, Value,
+    PrimaryMap, Type, Value,
 };
 
 use super::spelling;
@@ -48,14 +48,7 @@ impl Map {
             return spelling::completed(module, ty).unwrap_or(ty);
         }
         let mut data = module.types[ty].clone();
-        let (first, rest): (_, &mut [Type]) = match &mut data {
-            TypeData::Array { element: part, .. }
-            | TypeData::TypedPointer { pointee: part, .. } => (Some(part), &mut []),
-            TypeData::Struct { fields, .. } => (None, fields),
-            TypeData::Function { result, params, .. } => (Some(result), params),
-            _ => return ty,
-        };
-        first.into_iter().chain(rest).for_each(|part| *part = self.types[*part]);
+        data.parts_mut().for_each(|part| *part = self.types[*part]);
         module.types.intern(data)
     }
 

@@ -63,8 +63,10 @@ fn of_mangled(param: SourceType<'_>) -> Option<(Type, u32)> {
 /// `uint*`, `float4*`, or `float __attribute__((ext_vector_type(4)))*`.
 fn of_opencl_c(spelling: &[u8]) -> Option<(Type, u32)> {
     let spelling = str::from_utf8(spelling).ok()?.strip_suffix('*')?;
-    let (element, lanes) = match spelling.split_once(" __attribute__((ext_vector_type(") {
-        Some((element, rest)) => (element, rest.strip_suffix(")))")?),
+    let (element, lanes) = match spelling.split_once(' ') {
+        Some((element, rest)) => {
+            (element, rest.strip_prefix("__attribute__((ext_vector_type(")?.strip_suffix(")))")?)
+        }
         None => spelling.split_at(spelling.trim_end_matches(|c: char| c.is_ascii_digit()).len()),
     };
     let element = match element {

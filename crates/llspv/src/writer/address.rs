@@ -71,8 +71,15 @@ impl Writer<'_> {
 
     /// An operand as a pointer through which values of type `ty` are read or written. If those
     /// are pointers themselves, it keeps whatever they already point to.
-    #[inline]
+    #[inline(always)]
     pub fn access_operand(&mut self, value: Value, ty: Type) -> Typed {
+        match value.inst().and_then(|inst| self.values[inst]) {
+            Some(pointer) if self.pointee(pointer.ty) == ty => pointer,
+            _ => self.adapt_access_operand(value, ty),
+        }
+    }
+
+    fn adapt_access_operand(&mut self, value: Value, ty: Type) -> Typed {
         let Some(space) = self.module.types.address_space(ty) else {
             return self.pointer_operand(value, ty);
         };

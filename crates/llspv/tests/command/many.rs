@@ -53,3 +53,12 @@ fn only_a_terminal_gets_a_progress_bar() {
     assert!(screen.ends_with("   \r"), "the bar is not cleared: {screen:?}");
     assert_eq!(Printed::of(&mut folder.shell(slow), 0).stderr, "");
 }
+
+#[test]
+fn each_input_has_its_timings() {
+    let folder = Folder::new();
+    folder.write("a.ll", kernel(""));
+    let messages = folder.messages("--timings --threads 1 k.ll a.ll", 0);
+    assert_has(&messages, &["k.ll:\n  read ", " ms\n  total ", " ms\na.ll:\n  read "]);
+    assert_eq!(folder.read("k.spv"), folder.expected());
+}

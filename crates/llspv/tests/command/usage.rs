@@ -59,6 +59,8 @@ fn bad_usage_exits_with_2_and_writes_nothing() {
         ("k.ll --stirp", "--strip"),
         ("k.ll -o", "needs a value"),
         ("k.ll --emit=elf", "elf"),
+        ("k.ll --threads=some", "some"),
+        ("k.ll --timings --emit=llvm", "--emit=spirv"),
         ("k.ll --json", "--emit=report"),
         ("k.ll --target-env opencl9", "opencl1.2"),
         ("k.ll --spirv-max-version=1.7", "1.0 to 1.6"),

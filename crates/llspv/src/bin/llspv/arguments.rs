@@ -62,6 +62,14 @@ pub struct Arguments {
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
     spirv_ext: Vec<Switch>,
 
+    /// Use at most N threads [one for each processor]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+
+    /// Print the time that each stage takes
+    #[arg(long)]
+    timings: bool,
+
     /// List the builtins, or one builtin's overloads
     #[arg(long, value_name = "NAME", conflicts_with_all = ["inputs", "builtin_header"])]
     pub builtins: Option<Option<String>>,
@@ -133,7 +141,9 @@ impl Arguments {
     }
 
     pub fn options(&self, messages: &mut Messages) -> Options {
-        let mut options = self.translated.options.clone().strip(self.strip);
+        let mut options = self.translated.options.clone().strip(self.strip).timings(self.timings);
+        // Many inputs keep the threads busy as it is.
+        options = options.threads(if self.inputs.len() > 1 { 1 } else { self.threads() });
         if let Some(version) = self.spirv_max_version {
             options = options.max_version(version);
         }
@@ -143,8 +153,16 @@ impl Arguments {
         self.spirv_ext.iter().fold(options, |options, switch| switch.apply(options, messages))
     }
 
+    /// Zero is one for each processor.
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or(0)
+    }
+
     fn form(&self) -> Form {
         match (self.emit, self.json) {
+            (Some(Emit::Report | Emit::Llvm | Emit::Legalized), _) if self.timings => {
+                misuse("`--timings` needs `--emit=spirv` or `--emit=asm`")
+            }
             (Some(Emit::Report), true) => Form::Json,
             (_, true) => misuse("`--json` needs `--emit=report`"),
             (Some(Emit::Report), _) => Form::Report,

@@ -20,7 +20,13 @@ const BAR_COLUMNS: usize = 30;
 
 type Outcome = (Result<Option<Vec<u8>>, Reported>, Messages);
 
-pub fn run(jobs: &[Job], options: &Options, messages: &mut Messages) -> Result<(), Reported> {
+/// Zero `threads` is one for each processor.
+pub fn run(
+    jobs: &[Job],
+    options: &Options,
+    threads: usize,
+    messages: &mut Messages,
+) -> Result<(), Reported> {
     let next = AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();
     let work = |sender: mpsc::Sender<_>| {
@@ -33,7 +39,8 @@ pub fn run(jobs: &[Job], options: &Options, messages: &mut Messages) -> Result<(
             }
         }
     };
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+    let processors = thread::available_parallelism().map_or(1, usize::from);
+    let threads = if threads == 0 { processors } else { threads.min(processors) }.min(jobs.len());
     let failures = thread::scope(|scope| {
         for sender in vec![sender; threads] {
             scope.spawn(|| work(sender));

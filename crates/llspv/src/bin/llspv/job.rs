@@ -70,13 +70,8 @@ impl Job {
         messages: &mut Messages,
     ) -> Result<Option<Vec<u8>>, Reported> {
         let input = self.source.read(messages)?;
-        let mut describe = |level, diagnostic: &Diagnostic| {
-            messages.describe(level, diagnostic, &self.source.input_name(), &input);
-        };
-        let result =
-            self.compile(&input, options, &mut |warning| describe(Level::WARNING, warning));
-        let product = result.map_err(|error| {
-            describe(Level::ERROR, error.diagnostic());
+        let product = self.compile(&input, options, messages).map_err(|error| {
+            messages.describe(Level::ERROR, error.diagnostic(), &self.source.input_name(), &input);
             Reported
         })?;
         match self.destination {
@@ -89,13 +84,16 @@ impl Job {
         &self,
         input: &[u8],
         options: &Options,
-        warn: &mut dyn FnMut(&Diagnostic),
+        messages: &mut Messages,
     ) -> Result<Product, llspv::Error> {
+        let name = &self.source.input_name();
+        let warn = |warning: &Diagnostic| messages.describe(Level::WARNING, warning, name, input);
         match self.form {
             Form::Ir(stage) => llspv::print_ir(input, options, stage).map(Product::Text),
             Form::Binary | Form::Assembly => {
                 let output = llspv::compile(input, options)?;
                 output.warnings().iter().for_each(warn);
+                messages.timings(name, output.timings());
                 let is_binary = self.form == Form::Binary;
                 Ok(if is_binary {
                     Product::Module(output)

@@ -45,7 +45,7 @@ fn run(messages: &mut Messages) -> Result<(), Reported> {
         [job] => job.run(&options, messages).and_then(|text| job.print(text, messages)),
         jobs => {
             messages.print();
-            batch::run(jobs, &options, messages)
+            batch::run(jobs, &options, arguments.threads(), messages)
         }
     }
 }

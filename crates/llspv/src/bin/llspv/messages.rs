@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use llspv::Diagnostic;
+use llspv::{Diagnostic, Timing};
 
 use crate::Reported;
 
@@ -68,6 +68,17 @@ impl Messages {
         notes.extend(diagnostic.source_line().map(|line| format!("from {line}")));
         notes.extend(diagnostic.notes().map(str::to_owned));
         self.add(group.elements(notes.iter().map(|note| Level::NOTE.message(printable(note)))));
+    }
+
+    pub fn timings(&mut self, name: &str, timings: &[Timing]) {
+        if timings.is_empty() {
+            return;
+        }
+        let total = ("total", timings.iter().map(|timing| timing.duration).sum());
+        self.0 += &format!("{}:\n", printable(name));
+        for (stage, duration) in timings.iter().map(|it| (it.stage, it.duration)).chain([total]) {
+            self.0 += &format!("  {stage:10}{:10.3} ms\n", duration.as_secs_f64() * 1e3);
+        }
     }
 
     fn add(&mut self, group: Group<'_>) {

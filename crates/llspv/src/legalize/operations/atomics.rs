@@ -12,10 +12,10 @@ use super::memory::is_on_stack;
 use crate::direct::{is_bfloat, is_number};
 use crate::writer::space;
 
-#[inline]
-pub(super) fn needs_expansion(module: &Module, body: &Body, op: Op, ty: Type) -> bool {
+#[inline(always)]
+pub(super) fn needs_expansion(module: &Module, body: &Body, op: &Op, ty: Type) -> bool {
     let type_of = |value| body.type_of(&module.constants, value);
-    let (pointer, ty) = match op {
+    let (pointer, ty) = match *op {
         Op::Load { pointer, access } if access.is_atomic() => (pointer, ty),
         Op::Store { pointer, value, access } if access.is_atomic() => (pointer, type_of(value)),
         Op::CmpXchg { pointer, new, .. } => (pointer, type_of(new)),

@@ -1,6 +1,6 @@
 //! Constant expressions in code become instructions, and so do aggregates that hold an address.
 
-use llspv_ir::{Block, Body, Builder, Constant, ConstantKind, EntitySet, Inst, Module, Value};
+use llspv_ir::{Block, Body, Builder, Constant, ConstantKind, EntitySet, Module, Value};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -34,11 +34,10 @@ impl Expressions {
         Self { are_any: !computed.is_empty(), computed, values: FxHashMap::default() }
     }
 
-    #[inline]
-    pub fn occur_in(&self, body: &Body, inst: Inst) -> bool {
+    pub fn occur_in(&self, body: &Body) -> bool {
         let mut found = false;
-        if self.are_any {
-            body.for_each_operand(inst, |value| {
+        for instruction in body.insts.values().filter(|_| self.are_any) {
+            instruction.op.for_each_operand(&body.values, &body.edges, |value| {
                 found |= value.constant().is_some_and(|constant| self.computed.contains(constant));
             });
         }

@@ -17,8 +17,8 @@ mod substitutes;
 mod vectors;
 
 use llspv_ir::{
-    Body, Builder, Constant, Fault, Func, Inst, Intrinsic, Module, Op, Pass, Result, Rewriter,
-    SecondaryMap, Step, Symbol, Value,
+    Body, Builder, Constant, Fault, Func, Instruction, Intrinsic, Module, Op, Pass, Result,
+    Rewriter, SecondaryMap, Step, Symbol, Value,
 };
 use smallvec::SmallVec;
 
@@ -44,7 +44,9 @@ fn expand(module: &mut Module, rewriter: &mut Rewriter, native: Native) -> Resul
     let mut pass = Operations::new(module, native);
     for func in module.functions.keys() {
         let Some(body) = &module.functions[func].body else { continue };
-        if body.insts.keys().any(|inst| pass.affects(module, body, inst)) {
+        if pass.expressions.occur_in(body)
+            || body.insts.values().any(|it| pass.expands(module, body, it))
+        {
             pass.expressions.forget_values();
             pass.has_stack = native.has_stack(module, body);
             rewriter.rewrite(module, func, &mut pass)?;
@@ -77,23 +79,20 @@ impl Operations {
     }
 
     #[inline]
-    fn affects(&self, module: &Module, body: &Body, inst: Inst) -> bool {
-        let expands = match body[inst].op {
+    fn expands(&self, module: &Module, body: &Body, instruction: &Instruction) -> bool {
+        let ty = instruction.ty;
+        match instruction.op {
             Op::Bundle { .. } => true,
             Op::Call { math, site, callee, args } => {
-                module.constants.function(callee).is_some_and(|func| {
-                    let ty = body[inst].ty;
-                    match self.intrinsics[func] {
-                        Some(intrinsic) => IntrinsicCall { intrinsic, ty, math, args: &body[args] }
-                            .form(module, body)
-                            .is_none(),
-                        None => calls::is_mismatched(module, site, func),
-                    }
+                module.constants.function(callee).is_some_and(|func| match self.intrinsics[func] {
+                    Some(intrinsic) => IntrinsicCall { intrinsic, ty, math, args: &body[args] }
+                        .form(module, body)
+                        .is_none(),
+                    None => calls::is_mismatched(module, site, func),
                 })
             }
-            op => atomics::needs_expansion(module, body, op, body[inst].ty),
-        };
-        expands || self.expressions.occur_in(body, inst)
+            ref op => atomics::needs_expansion(module, body, op, ty),
+        }
     }
 }
 
@@ -109,7 +108,7 @@ impl Pass for Operations {
                 self.bundle = Some(tag);
                 return Ok(Some(nothing(b)));
             }
-            op if atomics::needs_expansion(b.module, &b.body, op, step.ty) => {
+            op if atomics::needs_expansion(b.module, &b.body, &op, step.ty) => {
                 return atomics::expand(b, op, step.ty, self.native).map(Some);
             }
             _ => return Ok(None),

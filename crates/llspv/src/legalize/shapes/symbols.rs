@@ -70,6 +70,10 @@ pub(in crate::legalize) fn resolve_symbols(
 
 /// Any number of arguments can share one string, which is read, and may be written, for each.
 fn check_argument_text(module: &Module) -> Result<()> {
+    let is_long = |text: Symbol| module.symbols[text].len() > limits::ARGUMENT_STRING_BYTES;
+    if !module.metadata.nodes.keys().filter_map(|node| module.metadata.string(node)).any(is_long) {
+        return Ok(());
+    }
     let mut excess = 0;
     for (func, function) in &module.functions {
         for (_, node) in function.attachments.iter() {

@@ -101,7 +101,10 @@ impl Initializers<'_> {
         let stored = match constants[constant].kind.clone() {
             ConstantKind::Zero => constants.zero(types, ty),
             kind @ (ConstantKind::Undef | ConstantKind::Poison) => constants.intern(ty, kind),
-            ConstantKind::Expr(expr) if ty == old => self.expression(*expr, ty)?,
+            ConstantKind::Expr(expr) if ty == old => {
+                self.store_inner_expressions(constant)?;
+                self.expression(*expr, ty)?
+            }
             ConstantKind::Expr(_) => return Err(odd_expression(self.module, old)),
             ConstantKind::Aggregate(members) if ty == old || types.is_aggregate(old) => {
                 let members = self.members(&members, old, ty)?;
@@ -112,6 +115,26 @@ impl Initializers<'_> {
         };
         self.done.insert(constant, stored);
         Ok(stored)
+    }
+
+    /// Works from the inside out, since a chain of expressions may be too long for recursion.
+    fn store_inner_expressions(&mut self, root: Constant) -> Result<()> {
+        let mut pending = vec![(root, false)];
+        while let Some((constant, parts_are_done)) = pending.pop() {
+            if parts_are_done {
+                self.stored(constant)?;
+            } else if !self.done.contains_key(&constant) {
+                pending.extend((constant != root).then_some((constant, true)));
+                let constants = &self.module.constants;
+                constants.for_each_part(constant, |part| {
+                    let is_expression = matches!(constants[part].kind, ConstantKind::Expr(_));
+                    if is_expression && self.odd_expressions.contains(part) {
+                        pending.push((part, false));
+                    }
+                });
+            }
+        }
+        Ok(())
     }
 
     fn members(&mut self, members: &[Constant], old: Type, ty: Type) -> Result<Vec<Constant>> {

@@ -1,0 +1,102 @@
+//! The names of a function's values and blocks.
+//!
+//! They come in the order of a hash table. Interning them in the order of the code instead lets
+//! later stages read them from memory in sequence.
+
+use llspv_ir::{Block, EntityRef, Func, Result, SecondaryMap, Symbol, Symbols};
+
+use super::codes::{block, name};
+use super::stream::{Codes, Stream};
+use super::{Reader, corrupt, undefined};
+
+#[derive(Clone, Default)]
+pub(super) struct Names {
+    /// The number of the function's first value.
+    first: usize,
+    text: Vec<u8>,
+    values: Vec<Span>,
+    blocks: Vec<Span>,
+}
+
+/// A part of [`Names::text`].
+#[derive(Clone, Copy, Default)]
+struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Names {
+    pub fn clear(&mut self, first: usize) {
+        self.first = first;
+        self.text.clear();
+        self.values.clear();
+        self.blocks.clear();
+    }
+}
+
+/// Hands over the symbol of each span that is not empty, with its place.
+fn intern_each(
+    symbols: &mut Symbols,
+    text: &[u8],
+    spans: &[Span],
+    mut give: impl FnMut(usize, Symbol) -> Result<()>,
+) -> Result<()> {
+    const BATCH: usize = 64;
+    let mut gathered = Vec::new();
+    for (batch, spans) in spans.chunks(BATCH).enumerate() {
+        // A loop that only copies can wait for many misses of the cache at once.
+        gathered.clear();
+        for span in spans {
+            gathered.extend_from_slice(&text[span.start as usize..span.end as usize]);
+        }
+        let mut rest = &gathered[..];
+        for (place, span) in (batch * BATCH..).zip(spans).filter(|it| it.1.start != it.1.end) {
+            let name;
+            (name, rest) = rest.split_at((span.end - span.start) as usize);
+            give(place, symbols.intern(name))?;
+        }
+    }
+    Ok(())
+}
+
+impl Reader<'_> {
+    pub(super) fn read_names(&mut self, stream: &mut Stream) -> Result<()> {
+        let Names { first, text, values, blocks } = &mut self.code.names;
+        values.resize(self.values.len() - *first, Span::default());
+        blocks.resize(self.code.body.block_count(), Span::default());
+        stream.records(block::NAMES, Codes::ALL, |code, mut record| {
+            let id = usize::try_from(record.next()?).unwrap_or(usize::MAX);
+            let span = match code {
+                name::VALUE if id < *first => return Err(undefined("an instruction")),
+                name::VALUE => values.get_mut(id - *first).ok_or_else(|| undefined("a value"))?,
+                name::BLOCK => blocks.get_mut(id).ok_or_else(|| undefined("a block"))?,
+                _ => return Ok(()),
+            };
+            let start = text.len() as u32;
+            text.extend(record.0.iter().map(|&operand| operand as u8));
+            let end = u32::try_from(text.len()).map_err(|_| corrupt("names are too long"))?;
+            *span = Span { start, end };
+            Ok(())
+        })
+    }
+
+    pub(super) fn give_names(&mut self, func: Func) -> Result<()> {
+        let Names { first, text, values, blocks } = &self.code.names;
+        if text.is_empty() {
+            return Ok(());
+        }
+        let (symbols, body) = (&mut self.module.symbols, &mut self.code.body);
+        let names = &mut self.module.functions[func].notes.names;
+        *names = SecondaryMap::with_capacity(body.insts.len());
+        names.resize(body.insts.len());
+        intern_each(symbols, text, values, |place, name| {
+            let inst = self.values[first + place].value.inst();
+            names[inst.ok_or_else(|| undefined("an instruction"))?] = name;
+            Ok(())
+        })?;
+        intern_each(symbols, text, blocks, |place, name| {
+            body.set_block_name(Block::new(place), name);
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! A module that is large enough for seven threads gives the same result on any number.
+
+use std::fmt::Write;
+
+use anyhow::{Result, ensure};
+use llspv::Options;
+use llspv_testkit::process::Run;
+use llspv_testkit::tools;
+
+const FUNCTIONS: usize = 5000;
+const METADATA: &str = r#"
+    !llvm.module.flags = !{!0}
+    !llvm.dbg.cu = !{!1}
+    !0 = !{i32 2, !"Debug Info Version", i32 3}
+    !1 = distinct !DICompileUnit(language: DW_LANG_OpenCL, file: !2)
+    !2 = !DIFile(filename: "all.cl", directory: "/src")
+    !3 = distinct !{!3}
+    !4 = distinct !{!4, !3}
+    !5 = !{!4}
+    !6 = !{!"llvm.loop.unroll.disable"}"#;
+
+/// Each function adds names, constants, types, calls and metadata: some its own, and some shared.
+fn module(last_lines: impl Fn(usize) -> &'static str) -> Result<String> {
+    let mut text = format!(
+        "target triple = \"spir64\"\n@g = addrspace(1) global [9 x i32] zeroinitializer\n{METADATA}"
+    );
+    for n in 0..FUNCTIONS {
+        let (scope, hints, lanes) = (10 + 2 * n, 11 + 2 * n, [2, 3, 4, 8][n * 4 / FUNCTIONS]);
+        let (previous, element, last) = (n.saturating_sub(n % 7 + 1), n % 9, last_lines(n));
+        let at = format!("!dbg !DILocation(line: {}, scope: !{scope})", n + 1);
+        write!(
+            text,
+            r#"
+            define spir_func void @f{n}(ptr addrspace(1) %p, <{lanes} x i32> %v) !dbg !{scope} {{
+              br label %loop{n}
+            loop{n}:
+              %own{n} = load i32, ptr addrspace(1) %p, !alias.scope !5, {at}
+              %sum = add i32 %own{n}, {n}
+              store i32 %sum, ptr addrspace(1) getelementptr (i32, ptr addrspace(1) @g, i32 {element}), !noalias !5
+              store <2 x i32> <i32 {n}, i32 {element}>, ptr addrspace(1) %p
+              %less = icmp slt <{lanes} x i32> %v, zeroinitializer
+              %pair = cmpxchg ptr addrspace(1) %p, i32 0, i32 1 monotonic monotonic
+              call spir_func void @leaf(i32 {previous}), {at}
+              %again = extractelement <{lanes} x i1> %less, i32 1
+              br i1 %again, label %loop{n}, label %end, !llvm.loop !{hints}
+            end:
+              {last}
+              ret void
+            }}
+            !{scope} = distinct !DISubprogram(name: "f{n}", file: !2, line: {n}, unit: !1, spFlags: DISPFlagDefinition)
+            !{hints} = distinct !{{!{hints}, !6}}"#
+        )?;
+    }
+    Ok(text + "\ndeclare spir_func void @leaf(i32)")
+}
+
+fn assemble(text: &str) -> Result<Vec<u8>> {
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, text)?;
+    let mut assembler = tools::llvm("llvm-as", tools::LLVM)?;
+    let output = assembler.arg("--disable-verify").arg(file.path()).arg("-o=-").capture()?;
+    ensure!(
+        output.stdout.len() > 7 << 17,
+        "too small: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(output.stdout)
+}
+
+fn compile(input: &[u8], threads: usize) -> Result<llspv::Output, llspv::Error> {
+    llspv::compile(input, &Options::new().all_extensions(true).threads(threads))
+}
+
+#[test]
+fn the_words_are_the_same() -> Result<()> {
+    let text = module(|_| "")?;
+    let (expected, bitcode) = (compile(text.as_bytes(), 1)?, assemble(&text)?);
+    assert_eq!(expected.to_assembly().matches("OpAliasScopeDeclINTEL").count(), 1);
+    assert!(compile(text.as_bytes(), 2)?.words() == expected.words());
+    for threads in [1, 2, 7, 0] {
+        assert!(compile(&bitcode, threads)?.words() == expected.words(), "{threads} threads");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_first_error_is_the_same() -> Result<()> {
+    let for_the_reader = "indirectbr ptr null, []\nrest:";
+    let for_the_verifier = "%early = add i32 %late, 1\n%late = add i32 %sum, 1";
+    for fault in [for_the_reader, for_the_verifier] {
+        let bitcode = assemble(&module(|n| if n > 1600 && n % 400 == 1 { fault } else { "" })?)?;
+        let errors = [1, 2, 7].map(|threads| compile(&bitcode, threads).unwrap_err().to_string());
+        assert!(errors[0].contains("f1601"), "{}", errors[0]);
+        assert!(errors.iter().all(|error| *error == errors[0]), "{errors:#?}");
+    }
+    Ok(())
+}
