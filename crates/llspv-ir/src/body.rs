@@ -110,6 +110,36 @@ impl Body {
         Some(self.push(Op::InsertValue { aggregate, member, index }, ty))
     }
 
+    /// A copy with only the instructions to `keep`, and with each of `first`, which is sorted by
+    /// block, at the start of its block. What stays may use nothing that goes.
+    pub fn retain(&self, first: &[(Block, Inst)], mut keep: Vec<bool>) -> Self {
+        let (mut body, mut moved) = (Self::default(), vec![Inst(0); self.insts.len()]);
+        first.iter().for_each(|entry| keep[entry.1.index()] = false);
+        let mut copy = |body: &mut Self, inst: Inst| {
+            let pools = (&mut body.values, &mut body.edges);
+            let op = self[inst].op.copy_lists((&self.values, &self.edges), pools);
+            moved[inst.index()] = body.push(op, self[inst].ty);
+            body.origins.push(self.origin(inst));
+        };
+        self.params().for_each(|param| copy(&mut body, param));
+        let mut first = first.iter().peekable();
+        for block in self.blocks() {
+            body.begin(self.block_name(block));
+            while let Some(&(_, inst)) = first.next_if(|entry| entry.0 == block) {
+                copy(&mut body, inst);
+            }
+            self.block_insts(block)
+                .filter(|inst| keep[inst.index()])
+                .for_each(|inst| copy(&mut body, inst));
+        }
+        for inst in body.insts.keys() {
+            body.map_operands(inst, |value| {
+                value.inst().map_or(value, |inst| moved[inst.index()].into())
+            });
+        }
+        body
+    }
+
     pub fn set_block_name(&mut self, block: Block, name: Symbol) {
         self.blocks[block].name = name;
     }

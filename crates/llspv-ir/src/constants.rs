@@ -220,6 +220,10 @@ impl Constants {
         }
     }
 
+    pub fn is_zero_value(&self, value: Value) -> bool {
+        value.constant().is_some_and(|constant| self.is_zero(constant))
+    }
+
     /// Whether the constant is `undef` or `poison`.
     pub fn is_undefined(&self, constant: Constant) -> bool {
         matches!(self[constant].kind, ConstantKind::Undef | ConstantKind::Poison)

@@ -347,6 +347,25 @@ impl Op {
         matches!(self, Return { .. } | Jump { .. } | Branch { .. } | Switch { .. } | Unreachable)
     }
 
+    /// Whether the operation only makes a value of its operands.
+    pub fn only_computes(&self) -> bool {
+        matches!(
+            self,
+            Op::Binary { .. }
+                | Op::FNeg { .. }
+                | Op::Cast { .. }
+                | Op::Compare { .. }
+                | Op::Select { .. }
+                | Op::Freeze { .. }
+                | Op::ExtractElement { .. }
+                | Op::InsertElement { .. }
+                | Op::ShuffleVector { .. }
+                | Op::ExtractValue { .. }
+                | Op::InsertValue { .. }
+                | Op::Gep { .. }
+        )
+    }
+
     /// Visits each operand, given the pools that the operation's lists refer to.
     #[inline]
     pub fn for_each_operand(&self, values: &[Value], edges: &[Edge], mut visit: impl FnMut(Value)) {

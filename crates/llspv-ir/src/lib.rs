@@ -21,6 +21,7 @@ pub mod limits;
 mod metadata;
 mod module;
 mod notes;
+mod offsets;
 pub mod print;
 mod rewrite;
 pub mod threads;
@@ -39,7 +40,7 @@ pub use handles::{
 };
 pub use instruction::{Access, Align, Edge, FastMath, Flags, Instruction, Op};
 pub use intern::Symbols;
-pub use intrinsics::{CheckedIntrinsic, Constrained, Intrinsic};
+pub use intrinsics::{CheckedIntrinsic, Constrained, Intrinsic, has_signature, intrinsic_stems};
 pub use keywords::{
     AtomicOp, BinaryOp, CallingConvention, CastOp, FloatKind, Linkage, Ordering, Predicate,
     SyncScope, Visibility,

@@ -54,3 +54,7 @@ pub const INTERFACE_VARIABLES: usize = 1 << 22;
 pub const INTERFACE_STEPS: usize = 1 << 26;
 /// How deeply a shader's loops and selections nest. The limit is SPIR-V's.
 pub const CONSTRUCT_DEPTH: usize = 1023;
+/// How many variables deep a shader may keep the address of one variable in the next.
+pub const PROMOTION_ROUNDS: usize = 32;
+/// The largest variable of a shader that has an initializer other than zero, in bytes.
+pub const SHADER_INITIALIZER_BYTES: u64 = 1 << 22;

@@ -94,6 +94,8 @@ pub struct Types {
     interner: Interner<Type, TypeData>,
     facts: PrimaryMap<Type, Facts>,
     layout: DataLayout,
+    /// The name of the target type that is so many bytes of nothing, if the target has one.
+    padding: Option<Symbol>,
 }
 
 impl Type {
@@ -118,6 +120,7 @@ impl Default for Types {
             interner: Interner::default(),
             facts: PrimaryMap::new(),
             layout: DataLayout::default(),
+            padding: None,
         };
         let integers = [1, 8, 16, 32, 64].map(Int);
         let floats = [FloatKind::Half, FloatKind::Float, FloatKind::Double].map(Float);
@@ -325,6 +328,37 @@ impl Types {
         }
     }
 
+    /// Makes `target("name", N)` take N bytes, where other target types take those of a pointer.
+    pub fn set_padding_name(&mut self, name: Symbol) {
+        self.padding = Some(name);
+        self.set_data_layout(self.layout.clone());
+    }
+
+    pub fn padding(&mut self, bytes: u32) -> Type {
+        let name = self.padding.expect("only a target that has padding asks for it");
+        self.intern(TypeData::Target(Box::new(TargetType {
+            name,
+            types: [].into(),
+            numbers: [bytes].into(),
+        })))
+    }
+
+    pub fn is_padding(&self, ty: Type) -> bool {
+        matches!(&self[ty], TypeData::Target(it) if Some(it.name) == self.padding && it.numbers.len() == 1)
+    }
+
+    /// The type of a member of a struct, an array or a vector, and its offset, which wraps.
+    pub fn locate(&self, ty: Type, index: u64) -> Option<(Type, u64)> {
+        let member = self.member(ty, index)?;
+        let field = usize::try_from(index).ok().and_then(|index| self.field_offsets(ty).get(index));
+        Some((member, field.copied().unwrap_or(index.wrapping_mul(self.stride(ty, member)))))
+    }
+
+    /// The bytes from one member of an array or a vector to the next.
+    pub fn stride(&self, ty: Type, member: Type) -> u64 {
+        if self.lanes(ty).is_some() { self.store_size(member) } else { self.size(member) }
+    }
+
     /// Whether memory can hold the type.
     #[inline]
     pub fn is_sized(&self, ty: Type) -> bool {
@@ -376,6 +410,9 @@ impl Types {
             TypeData::Float(kind) => plain(kind.bits().into(), layout.float_align(kind.bits())),
             TypeData::Pointer(space) | TypeData::TypedPointer { space, .. } => {
                 Facts { holds_pointer: true, ..pointer(space) }
+            }
+            TypeData::Target(ref padding) if self.is_padding(ty) => {
+                plain(8 * u64::from(padding.numbers[0]), Align::ONE)
             }
             TypeData::Target(_) => pointer(AddressSpace(0)),
             TypeData::Vector { element, lanes } => {

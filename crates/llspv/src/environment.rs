@@ -21,12 +21,18 @@ pub enum Environment {
     OpenCl2_0,
     /// OpenCL 3.0 with its optional features. Each device states its own versions of SPIR-V.
     OpenCl3_0,
+    /// Vulkan 1.2 with its optional features: compute shaders in SPIR-V up to 1.5.
+    Vulkan1_2,
+    /// Vulkan 1.3 with its optional features: compute shaders in SPIR-V up to 1.6.
+    Vulkan1_3,
 }
 
-const NAMES: [(&str, Environment); 3] = [
+const NAMES: [(&str, Environment); 5] = [
     ("opencl1.2", Environment::OpenCl1_2),
     ("opencl2.0", Environment::OpenCl2_0),
     ("opencl3.0", Environment::OpenCl3_0),
+    ("vulkan1.2", Environment::Vulkan1_2),
+    ("vulkan1.3", Environment::Vulkan1_3),
 ];
 
 const SINCE_OPENCL_1_2: &[Capability] = &[
@@ -74,7 +80,64 @@ const SINCE_OPENCL_3_0: &[Capability] = &[
     Capability::SubgroupDispatch,
 ];
 
+const SINCE_VULKAN_1_2: &[Capability] = &[
+    Capability::DerivativeControl,
+    Capability::DeviceGroup,
+    Capability::Float16,
+    Capability::Float64,
+    Capability::GroupNonUniform,
+    Capability::GroupNonUniformArithmetic,
+    Capability::GroupNonUniformBallot,
+    Capability::GroupNonUniformQuad,
+    Capability::GroupNonUniformShuffle,
+    Capability::GroupNonUniformVote,
+    Capability::Image1D,
+    Capability::ImageBuffer,
+    Capability::ImageCubeArray,
+    Capability::ImageGatherExtended,
+    Capability::ImageMSArray,
+    Capability::ImageQuery,
+    Capability::Int16,
+    Capability::Int64,
+    Capability::Int64Atomics,
+    Capability::Int8,
+    Capability::Matrix,
+    Capability::MinLod,
+    Capability::RuntimeDescriptorArray,
+    Capability::Sampled1D,
+    Capability::SampledBuffer,
+    Capability::SampledCubeArray,
+    Capability::SampledImageArrayDynamicIndexing,
+    Capability::SampledImageArrayNonUniformIndexing,
+    Capability::Shader,
+    Capability::ShaderNonUniform,
+    Capability::StorageBuffer16BitAccess,
+    Capability::StorageBufferArrayDynamicIndexing,
+    Capability::StorageBufferArrayNonUniformIndexing,
+    Capability::StorageImageArrayDynamicIndexing,
+    Capability::StorageImageArrayNonUniformIndexing,
+    Capability::StorageImageExtendedFormats,
+    Capability::StorageImageMultisample,
+    Capability::StorageImageReadWithoutFormat,
+    Capability::StorageImageWriteWithoutFormat,
+    Capability::StoragePushConstant16,
+    Capability::StorageTexelBufferArrayDynamicIndexing,
+    Capability::StorageTexelBufferArrayNonUniformIndexing,
+    Capability::UniformAndStorageBuffer16BitAccess,
+    Capability::UniformBufferArrayDynamicIndexing,
+    Capability::UniformBufferArrayNonUniformIndexing,
+    Capability::UniformTexelBufferArrayDynamicIndexing,
+    Capability::UniformTexelBufferArrayNonUniformIndexing,
+];
+
+const SINCE_VULKAN_1_3: &[Capability] =
+    &[Capability::DotProduct, Capability::DotProductInput4x8BitPacked];
+
 impl Environment {
+    pub(crate) fn is_vulkan(self) -> bool {
+        matches!(self, Self::Vulkan1_2 | Self::Vulkan1_3)
+    }
+
     pub(crate) fn limits(self) -> &'static spirv::Environment {
         match self {
             Self::OpenCl1_2 => &spirv::Environment {
@@ -91,6 +154,16 @@ impl Environment {
                 name: "OpenCL 3.0",
                 max_version: Version::LATEST,
                 capabilities: &[SINCE_OPENCL_1_2, SINCE_OPENCL_2_0, SINCE_OPENCL_3_0],
+            },
+            Self::Vulkan1_2 => &spirv::Environment {
+                name: "Vulkan 1.2",
+                max_version: Version::V1_5,
+                capabilities: &[SINCE_VULKAN_1_2],
+            },
+            Self::Vulkan1_3 => &spirv::Environment {
+                name: "Vulkan 1.3",
+                max_version: Version::V1_6,
+                capabilities: &[SINCE_VULKAN_1_2, SINCE_VULKAN_1_3],
             },
         }
     }

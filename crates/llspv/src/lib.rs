@@ -43,6 +43,7 @@ pub use builtins::{
     BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names, builtin_overloads,
 };
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Position};
+use emit::Addressing;
 pub use environment::Environment;
 #[doc(hidden)]
 pub use llspv_ir::threads::THREAD_NAME;
@@ -59,13 +60,19 @@ pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
     guarded(input, || {
         let (mut warnings, mut watch) = (Vec::new(), Stopwatch::new(options.timings));
         let mut module = read(input, options, &mut watch)?;
-        let platform = lower(&mut module, options, &mut warnings)?;
+        let (platform, shader) = lower(&mut module, options, &mut warnings)?;
         watch.lap("legalize");
         let builtins = builtins::resolve(&mut module, &mut warnings)?;
         watch.lap("builtins");
-        let slots = pointers::infer(&mut module, &builtins, &platform.target)?;
+        let addressing = match shader {
+            Some(shader) => Addressing::Logical(shader),
+            None => {
+                Addressing::Physical(pointers::infer(&mut module, &builtins, &platform.target)?)
+            }
+        };
         watch.lap("pointers");
-        let module = emit::emit(&mut module, &builtins, &slots, &platform, options, &mut warnings)?;
+        let module =
+            emit::emit(&mut module, &builtins, &addressing, &platform, options, &mut warnings)?;
         watch.lap("emit");
         Ok(Output { module, warnings: Diagnostic::all(warnings, input), timings: watch.timings })
     })
@@ -112,11 +119,15 @@ fn lower(
     module: &mut Module,
     options: &Options,
     warnings: &mut Vec<Fault>,
-) -> llspv_ir::Result<Platform> {
+) -> llspv_ir::Result<(Platform, Option<vulkan::Shader>)> {
     let platform = Platform::of(module, options)?;
+    if platform.is_vulkan() {
+        let shader = vulkan::lower(module, &platform.target, warnings)?;
+        return Ok((platform, Some(shader)));
+    }
     builtins::load_variables(module)?;
     legalize::legalize(module, &platform.target, warnings)?;
-    Ok(platform)
+    Ok((platform, None))
 }
 
 /// Places a fault in the input, and keeps a bug from unwinding into the caller's runtime.

@@ -1,7 +1,7 @@
 //! The machine that a module is for: what its triple and the options say together.
 
 use llspv_ir::{DataLayout, Fault, Module, Result, Type};
-use llspv_spirv::{AddressingModel, Target, Version};
+use llspv_spirv::{AddressingModel, Extension, Target, Version};
 
 use crate::writer::space;
 use crate::{Environment, Options};
@@ -15,24 +15,29 @@ pub(crate) struct Platform {
     pub size_type: Type,
 }
 
+/// What a shader may use unasked, since only a feature of its source brings each of them in.
+const SHADER_EXTENSIONS: [Extension; 3] = [
+    Extension::SPV_EXT_shader_image_int64,
+    Extension::SPV_KHR_compute_shader_derivatives,
+    Extension::SPV_KHR_maximal_reconvergence,
+];
+
 impl Platform {
     /// Also gives the module the data layout of its triple, if it has none.
     pub fn of(module: &mut Module, options: &Options) -> Result<Self> {
         if let Some(triple) = &options.triple {
             module.triple = module.symbols.intern(triple.as_bytes());
         }
-        let triple = &module.symbols[module.triple];
-        let (size_type, version) = parse_triple(triple).ok_or_else(|| {
-            let what = match triple {
-                [] => "the module has no target triple".to_owned(),
-                _ => format!("the module is for `{}`", triple.escape_ascii()),
-            };
-            Fault::unsupported(format!(
-                "{what}, and llspv compiles for spir, spir64, spirv32 and spirv64"
-            ))
-        })?;
+        let triple = Triple::parse(&module.symbols[module.triple], options.environment)?;
+        let mut extensions = options.usable_extensions();
+        if triple.addressing == AddressingModel::Logical {
+            SHADER_EXTENSIONS.into_iter().for_each(|extension| extensions.insert(extension));
+            module.types.set_padding_name(module.symbols.intern(b"spirv.Padding"));
+        }
+        let size_type =
+            if triple.addressing == AddressingModel::Physical32 { Type::I32 } else { Type::I64 };
         settle_layout(module, size_type)?;
-        let environment = options.environment.map(Environment::limits);
+        let (version, environment) = (triple.version, triple.environment.map(Environment::limits));
         let named_version = options.max_version.map(|version| version.0);
         let max_version = (named_version.or(version).unwrap_or(Version::LATEST))
             .min(environment.map_or(Version::LATEST, |environment| environment.max_version));
@@ -40,32 +45,89 @@ impl Platform {
             min_version: version.map_or(Version::V1_0, |version| version.min(max_version)),
             max_version,
             hint_version: named_version.map_or(Version::V1_0, |version| version.min(max_version)),
-            extensions: options.usable_extensions(),
+            extensions,
             avoided_capabilities: options.avoided_capabilities.clone(),
             environment,
         };
-        let addressing = if size_type == Type::I32 {
-            AddressingModel::Physical32
-        } else {
-            AddressingModel::Physical64
-        };
-        Ok(Self { target, addressing, size_type })
+        Ok(Self { target, addressing: triple.addressing, size_type })
+    }
+
+    pub fn is_vulkan(&self) -> bool {
+        self.addressing == AddressingModel::Logical
     }
 }
 
-/// The type of `size_t`, and the version that a triple such as `spirv64v1.4-unknown-unknown` names.
-fn parse_triple(triple: &[u8]) -> Option<(Type, Option<Version>)> {
-    let (size_type, rest): (_, &[u8]) = match triple.split(|&byte| byte == b'-').next()? {
-        b"spir" => (Type::I32, b""),
-        b"spir64" | b"spir64_gen" | b"spir64_x86_64" => (Type::I64, b""),
-        [b's', b'p', b'i', b'r', b'v', b'3', b'2', rest @ ..] => (Type::I32, rest),
-        [b's', b'p', b'i', b'r', b'v', b'6', b'4', rest @ ..] => (Type::I64, rest),
-        _ => return None,
+struct Triple {
+    addressing: AddressingModel,
+    version: Option<Version>,
+    environment: Option<Environment>,
+}
+
+impl Triple {
+    /// Reads one such as `spirv64v1.4-unknown-unknown` or `spirv1.6-unknown-vulkan1.3-compute`.
+    fn parse(text: &[u8], asked: Option<Environment>) -> Result<Self> {
+        let words: Vec<&[u8]> = text.split(|&byte| byte == b'-').collect();
+        let vulkan = words.iter().position(|word| word.starts_with(b"vulkan"));
+        let is_asked_for_vulkan = asked.is_some_and(Environment::is_vulkan);
+        let architecture = match words[0] {
+            b"" if is_asked_for_vulkan => Some((AddressingModel::Logical, None)),
+            name => architecture(name),
+        };
+        let is_vulkan = is_asked_for_vulkan || vulkan.is_some();
+        let is_known = |it: &(AddressingModel, _)| is_vulkan || it.0 != AddressingModel::Logical;
+        let Some((addressing, version)) = architecture.filter(is_known) else {
+            let what = match text {
+                [] => "the module has no target triple".to_owned(),
+                _ => format!("the module is for `{}`", text.escape_ascii()),
+            };
+            let known = "llspv compiles for spir, spir64, spirv32 and spirv64";
+            let vulkan =
+                "a Vulkan shader has `vulkan` in its triple, or is given `--target-env vulkan1.3`";
+            return Err(Fault::unsupported(format!("{what}, and {known}")).note(vulkan));
+        };
+        if !is_vulkan {
+            return Ok(Self { addressing, version, environment: asked });
+        }
+        if let Some(other) = asked.filter(|_| !is_asked_for_vulkan) {
+            return Err(Fault::unsupported(format!(
+                "the module is for Vulkan, not for {}",
+                other.limits().name
+            )));
+        }
+        let (system, stage) = vulkan.map_or((&[][..], None), |at| (words[at], words.get(at + 1)));
+        if let Some(stage) =
+            stage.filter(|stage| !matches!(**stage, b"compute" | b"library" | b"unknown"))
+        {
+            return Err(crate::vulkan::unsupported_stage(stage));
+        }
+        let (environment, version) = match system {
+            b"vulkan1.0" | b"vulkan1.1" => {
+                (Environment::Vulkan1_2, version.or(Some(Version::V1_3)))
+            }
+            b"vulkan1.2" => (Environment::Vulkan1_2, version),
+            _ => (Environment::Vulkan1_3, version),
+        };
+        Ok(Self {
+            addressing: AddressingModel::Logical,
+            version,
+            environment: asked.or(Some(environment)),
+        })
+    }
+}
+
+fn architecture(name: &[u8]) -> Option<(AddressingModel, Option<Version>)> {
+    use AddressingModel as A;
+    let (addressing, rest): (_, &[u8]) = match (name, name.strip_prefix(b"spirv")) {
+        (b"spir", _) => (A::Physical32, b""),
+        (b"spir64" | b"spir64_gen" | b"spir64_x86_64", _) => (A::Physical64, b""),
+        (_, Some([b'3', b'2', rest @ ..])) => (A::Physical32, rest),
+        (_, Some([b'6', b'4', rest @ ..])) => (A::Physical64, rest),
+        (_, rest) => (A::Logical, rest?),
     };
-    match rest {
-        [] => Some((size_type, None)),
-        &[b'v', b'1', b'.', minor] => {
-            Some((size_type, Some(Version::from_minor(minor.checked_sub(b'0')?)?)))
+    match *rest {
+        [] => Some((addressing, None)),
+        [b'v', b'1', b'.', minor] | [b'1', b'.', minor] => {
+            Some((addressing, Some(Version::from_minor(minor.checked_sub(b'0')?)?)))
         }
         _ => None,
     }

@@ -17,10 +17,23 @@ impl Intrinsic {
     /// The intrinsic that a function of this name is. `None` also for an unknown `llvm.*` name.
     #[inline]
     pub fn from_name(name: &[u8]) -> Option<Self> {
-        let listed = stems(name.strip_prefix(b"llvm.")?).find_map(Self::from_stem);
+        let listed = intrinsic_stems(name).find_map(Self::from_stem);
         let constrained = || Constrained::from_name(name).map(|_| Self::Constrained);
         listed.filter(|&it| it != Self::Constrained).or_else(constrained)
     }
+}
+
+/// What the name of a function may be without `llvm.` and without the types of an overload.
+#[inline]
+pub fn intrinsic_stems(name: &[u8]) -> impl Iterator<Item = &str> {
+    name.strip_prefix(b"llvm.").into_iter().flat_map(stems)
+}
+
+/// Whether a function type fits a pattern of the table of intrinsics, for a target that has its own.
+pub fn has_signature(types: &Types, signature: Type, pattern: &str) -> bool {
+    let is_variadic = matches!(types[signature], TypeData::Function { variadic: true, .. });
+    let parts = types.signature(signature).filter(|_| !is_variadic);
+    parts.and_then(|(result, params)| find_match(types, pattern, result, params)).is_some()
 }
 
 /// Each start of a name that only the types of an overload follow.

@@ -17,7 +17,8 @@ pub struct Builder<'a> {
     pub module: &'a mut Module,
     pub body: Body,
     pub(super) library: &'a mut Library,
-    pub(super) origin: Origin,
+    /// Of the instructions that are added next.
+    pub origin: Origin,
     pub(super) current: Block,
     /// The block that each label became.
     pub(super) places: Vec<Block>,
@@ -48,6 +49,15 @@ impl<'a> Builder<'a> {
         self.library.spent += 1;
         self.body.origins.push(self.origin);
         self.body.push(op, ty).into()
+    }
+
+    /// The operation of an instruction of another body, with these operands in place of its own.
+    pub fn adopt(&mut self, old: &Body, inst: Inst, operands: &[Value]) -> Op {
+        let Body { values, edges, .. } = &mut self.body;
+        let mut op = old[inst].op.copy_lists((&old.values, &old.edges), (values, edges));
+        let mut operands = operands.iter().copied();
+        op.map_operands(values, edges, |value| operands.next().unwrap_or(value));
+        op
     }
 
     /// Fails unless the module may grow by `count` more instructions. The rewriter asks after

@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 
 use super::Builder;
-use crate::{Block, Body, Edge, Inst, Op, Value};
+use crate::{Block, Body, Edge, Op, Value};
 
 impl Builder<'_> {
     pub(super) fn place_of(&self, label: Block) -> Block {
@@ -31,38 +31,14 @@ impl Builder<'_> {
 
     /// The body without what folding left unused, and with its variables in the entry block.
     pub(super) fn finish(self) -> Body {
-        let draft = self.body;
-        let mut pending = live_instructions(&draft);
-        let mut body = Body::default();
-        let mut moved = vec![Inst::new(0); draft.insts.len()];
-        let mut keep = |body: &mut Body, inst: Inst| {
-            if std::mem::take(&mut pending[inst.index()]) {
-                let pools = (&mut body.values, &mut body.edges);
-                let op = draft[inst].op.copy_lists((&draft.values, &draft.edges), pools);
-                moved[inst.index()] = body.push(op, draft[inst].ty);
-                body.origins.push(draft.origin(inst));
-            }
-        };
-        draft.params().for_each(|param| keep(&mut body, param));
-        for block in draft.blocks() {
-            body.begin(draft.block_name(block));
-            let variables = if block == Block::ENTRY { &self.variables[..] } else { &[] };
-            for inst in variables.iter().copied().chain(draft.block_insts(block)) {
-                keep(&mut body, inst);
-            }
-        }
-        for inst in body.insts.keys() {
-            body.map_operands(inst, |value| {
-                value.inst().map_or(value, |inst| moved[inst.index()].into())
-            });
-        }
-        body
+        let variables: Vec<_> = self.variables.iter().map(|&inst| (Block::ENTRY, inst)).collect();
+        self.body.retain(&variables, live_instructions(&self.body))
     }
 }
 
 /// Only a phi uses a value that comes after it, so with phis kept one sweep backwards is enough.
 fn live_instructions(body: &Body) -> Vec<bool> {
-    let mut live: Vec<bool> = body.insts.values().map(|data| !is_removable(data.op)).collect();
+    let mut live: Vec<bool> = body.insts.values().map(|data| !data.op.only_computes()).collect();
     let phis = body.blocks().flat_map(|block| body.phis(block)).map(|phi| phi.0);
     for inst in phis.chain(body.insts.keys().rev()) {
         if live[inst.index()] {
@@ -74,22 +50,4 @@ fn live_instructions(body: &Body) -> Vec<bool> {
         }
     }
     live
-}
-
-fn is_removable(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Binary { .. }
-            | Op::FNeg { .. }
-            | Op::Cast { .. }
-            | Op::Compare { .. }
-            | Op::Select { .. }
-            | Op::Freeze { .. }
-            | Op::ExtractElement { .. }
-            | Op::InsertElement { .. }
-            | Op::ShuffleVector { .. }
-            | Op::ExtractValue { .. }
-            | Op::InsertValue { .. }
-            | Op::Gep { .. }
-    )
 }

@@ -191,10 +191,6 @@ impl Flow {
         for operand in &mut operands {
             *operand = self.map_value(b, pass, *operand)?;
         }
-        let Body { values, edges, .. } = &mut b.body;
-        let mut op = old[inst].op.copy_lists((&old.values, &old.edges), (values, edges));
-        let mut operands = operands.into_iter();
-        op.map_operands(values, edges, |value| operands.next().unwrap_or(value));
-        Ok(op)
+        Ok(b.adopt(old, inst, &operands))
     }
 }

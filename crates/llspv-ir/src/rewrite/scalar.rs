@@ -56,7 +56,7 @@ impl Builder<'_> {
     }
 
     pub fn is_zero(&self, value: Value) -> bool {
-        value.constant().is_some_and(|constant| self.module.constants.is_zero(constant))
+        self.module.constants.is_zero_value(value)
     }
 
     /// The bits of a number of up to 64 bits, or of a vector that has it in every lane.

@@ -66,6 +66,8 @@ pub struct StructType<'a> {
     /// The byte offset of each member, for explicit layout.
     pub offsets: Option<&'a [u32]>,
     pub block: bool,
+    /// Whether every member is `NonWritable`.
+    pub read_only: bool,
 }
 
 /// The operands of `OpTypeImage`.
@@ -140,7 +142,8 @@ impl Builder {
     }
 
     fn intern_struct(&mut self, ty: StructType<'_>) -> (Id, bool) {
-        let flags = [ty.packed, ty.block, ty.offsets.is_some(), ty.name.is_some()].map(u32::from);
+        let flags = [ty.packed, ty.block, ty.read_only, ty.offsets.is_some(), ty.name.is_some()]
+            .map(u32::from);
         // The name need not be a valid string, so it enters the key as plain words.
         let name = ty.name.unwrap_or_default();
         let (whole, rest) = name.as_chunks();
@@ -205,6 +208,9 @@ impl Builder {
         }
         for (member, offset) in (0..).zip(ty.offsets.unwrap_or_default()) {
             self.member_decorate(id, member, Decoration::Offset, offset);
+            if ty.read_only {
+                self.member_decorate(id, member, Decoration::NonWritable, ());
+            }
         }
     }
 

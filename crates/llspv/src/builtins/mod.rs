@@ -96,6 +96,10 @@ impl Builtin {
         *self.overload.as_ref().ok()?.pointees.get(param)?
     }
 
+    pub fn is_specialization_constant(&self) -> bool {
+        self.overload.as_ref().is_ok_and(|it| matches!(it.lowering, Lowering::SpecConstant))
+    }
+
     /// The parameter whose pointee is the result's too.
     pub fn result_follows(&self) -> Option<usize> {
         use llspv_spirv::Op;

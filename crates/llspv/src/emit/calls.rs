@@ -19,6 +19,12 @@ impl Emitter<'_> {
             }
             return Ok(self.call_through(callee, call));
         };
+        if let Some(shader) = self.shader {
+            if let Some(spv) = shader.intrinsics.get(func) {
+                return self.shader_call(spv, call);
+            }
+            self.check_in_shader(func)?;
+        }
         if let Some(builtin) = self.builtins.get(func) {
             return builtin.lower(&mut self.writer, call);
         }
@@ -41,6 +47,18 @@ impl Emitter<'_> {
         let (id, result) = (self.writer.function(func), self.writer.module.signature(func).0);
         Some(self.writer.value(Op::FunctionCall, result, (id, args)))
             .filter(|_| result != Type::VOID)
+    }
+
+    /// A shader imports nothing, and of the builtins has only specialization constants.
+    fn check_in_shader(&self, func: Func) -> Result<()> {
+        let module = &*self.writer.module;
+        let is_known = module.functions[func].body.is_some()
+            || self.intrinsics[func].is_some()
+            || self.builtins.get(func).is_some_and(|builtin| builtin.is_specialization_constant());
+        let name = module.function_name(func).escape_ascii();
+        is_known
+            .then_some(())
+            .ok_or_else(|| Fault::unsupported(format!("`{name}` is not supported in a shader")))
     }
 
     fn check_callable(&self, func: Func) -> Result<()> {

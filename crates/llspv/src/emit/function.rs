@@ -8,6 +8,7 @@ use llspv_spirv::{FunctionKind, Id, Limit, Op, Position};
 use smallvec::SmallVec;
 
 use super::loops::Loops;
+use super::shader::is_plain_memory;
 use super::{Emitter, origin_of};
 use crate::writer::{Call, Traits, Typed, is_linked};
 
@@ -59,7 +60,7 @@ impl Emitter<'_> {
             (function.name, function.linkage, function.body.is_some());
         // A kernel is named with its entry point.
         let is_kernel = function.is_kernel() && is_defined;
-        if is_linked(function, &self.platform.target) {
+        if self.shader.is_none() && is_linked(function, &self.platform.target) {
             self.writer.link(id, name, linkage, is_defined);
         }
         if !is_kernel {
@@ -93,10 +94,13 @@ impl Emitter<'_> {
             body.insts.values().any(|inst| matches!(inst.op, ir::Op::Freeze { .. }));
         self.order_blocks(body);
         self.list_phi_inputs(body);
-        self.find_loop_hints(code);
+        if self.shader.is_none() {
+            self.find_loop_hints(code);
+        }
         self.begin_aliasing(code);
-        let is_plain =
-            self.strict_environment().is_none() && !code.notes.has_more_than_names_and_loops();
+        let is_plain = self.shader.is_none()
+            && self.strict_environment().is_none()
+            && !code.notes.has_more_than_names_and_loops();
         for index in 0..self.scratch.order.len() {
             let block = self.scratch.order[index];
             let label = self.label(block);
@@ -138,6 +142,13 @@ impl Emitter<'_> {
         order.clear();
         blocks.clear();
         blocks.resize(body.block_count());
+        // A shader's are in order, and its constructs may name some that nothing reaches.
+        if self.shader.is_some() {
+            order.extend(body.blocks());
+            return blocks
+                .values_mut()
+                .for_each(|block| block.label = Some(self.writer.spirv.id()));
+        }
         blocks[Block::ENTRY].label = Some(self.writer.spirv.id());
         for next in body.blocks() {
             let mut unexplored = order.len();
@@ -263,6 +274,12 @@ impl Emitter<'_> {
         let Instruction { op, ty } = body[inst];
         let start = self.writer.spirv.position();
         let result = match op {
+            _ if !PLAIN
+                && let Some(shader) = self.shader
+                && is_plain_memory(op) =>
+            {
+                self.shader_memory(shader, code, inst)?
+            }
             ir::Op::Phi { .. } => Some(self.phi(inst, ty)?),
             ir::Op::Alloca { allocated, count, align } => {
                 match self.specialized_alloca(code, inst)? {
@@ -352,20 +369,29 @@ impl Emitter<'_> {
             ir::Op::Return { value: None } => self.writer.spirv.op(Op::Return, ()),
             ir::Op::Branch { condition, if_true, if_false } if if_true != if_false => {
                 let condition = self.writer.operand(condition);
-                self.loop_merge(block);
+                self.merge(code, block);
                 let targets = (self.label(if_true), self.label(if_false));
                 self.writer.spirv.op(Op::BranchConditional, (condition.id, targets));
             }
             ir::Op::Jump { target } | ir::Op::Branch { if_true: target, .. } => {
-                self.loop_merge(block);
+                self.merge(code, block);
                 self.writer.spirv.op(Op::Branch, self.label(target));
             }
             ir::Op::Switch { value, default, cases } => {
+                self.merge(code, block);
                 self.switch(value, default, &code.body[cases])?
             }
             _ => self.writer.spirv.op(Op::Unreachable, ()),
         }
         Ok(())
+    }
+
+    #[inline]
+    fn merge(&mut self, code: Code<'_>, block: Block) {
+        match self.shader {
+            Some(shader) => self.construct(shader, code, block),
+            None => self.loop_merge(block),
+        }
     }
 
     fn switch(&mut self, selector: Value, default: Block, cases: &[ir::Edge]) -> Result<()> {

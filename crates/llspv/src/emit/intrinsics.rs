@@ -66,6 +66,9 @@ pub(super) fn lower(
             let (x, amount) = (call.value(writer, 0), call.value(writer, 2));
             writer.opencl(OpenClStd::rotate, ty, (x.id, amount.id))
         }
+        Form::Rounded(..) if writer.is_shader => {
+            return Err(Fault::unsupported("a shader cannot choose how one conversion rounds"));
+        }
         Form::Rounded(op, mode) => {
             let x = call.value(writer, 0);
             let converted = writer.value(op, ty, x.id);

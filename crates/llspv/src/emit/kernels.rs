@@ -29,27 +29,40 @@ impl Emitter<'_> {
             ids.push((kernel, id));
         }
         self.state_execution_modes(&ids)?;
-        let lists_all_globals = self.writer.spirv.version() >= Version::V1_4;
-        let listed: FxHashMap<Global, Id> = (self.writer.uses.globals.iter().copied())
-            .filter(|&(global, _)| {
-                lists_all_globals || self.writer.module.globals[global].space == space::INPUT
-            })
-            .collect();
-        for (kernel, id) in ids {
-            let mut interface: Vec<Id> = self.writer.uses.builtins_of(kernel).collect();
-            if !listed.is_empty() {
-                let reached = self.writer.globals_reached_from(kernel);
-                let reached = reached.map_err(|fault| fault.at(Site::Function(kernel)))?;
-                interface.extend(reached.iter().filter_map(|global| listed.get(global)));
-            }
-            let name = self.writer.module.function_name(kernel);
-            if name.is_empty() {
-                return Err(Fault::unsupported("a kernel needs a name").at(Site::Function(kernel)));
-            }
-            self.writer.spirv.entry_point(ExecutionModel::Kernel, id, name, &interface);
-            self.writer.check().map_err(|fault| fault.at(Site::Function(kernel)))?;
+        let listed = self.listed_globals();
+        ids.into_iter().try_for_each(|(kernel, id)| {
+            let written = self.entry_point(ExecutionModel::Kernel, kernel, id, &listed);
+            written.map_err(|fault| fault.at(Site::Function(kernel)))
+        })
+    }
+
+    /// The variables that an interface has if its entry point reaches them.
+    pub(super) fn listed_globals(&self) -> FxHashMap<Global, Id> {
+        let lists_all = self.writer.spirv.version() >= Version::V1_4;
+        let is_listed = |entry: &(Global, Id)| {
+            lists_all || self.writer.module.globals[entry.0].space == space::INPUT
+        };
+        self.writer.uses.globals.iter().copied().filter(is_listed).collect()
+    }
+
+    pub(super) fn entry_point(
+        &mut self,
+        model: ExecutionModel,
+        func: Func,
+        id: Id,
+        listed: &FxHashMap<Global, Id>,
+    ) -> Result<()> {
+        let mut interface: Vec<Id> = self.writer.uses.builtins_of(func).collect();
+        if !listed.is_empty() {
+            let reached = self.writer.globals_reached_from(func)?;
+            interface.extend(reached.iter().filter_map(|global| listed.get(global)));
         }
-        Ok(())
+        let name = self.writer.module.function_name(func);
+        if name.is_empty() {
+            return Err(Fault::unsupported("a kernel needs a name"));
+        }
+        self.writer.spirv.entry_point(model, id, name, &interface);
+        self.writer.check()
     }
 
     /// No entry point may be called, so a kernel that is gets a wrapper to be its entry point.

@@ -24,13 +24,13 @@ struct Hinted {
 }
 
 #[derive(Clone, Copy)]
-enum Unroll {
+pub(super) enum Unroll {
     Never,
     Freely,
     By(u32),
 }
 
-fn unroll_hint(module: &Module, node: Md) -> Option<Unroll> {
+pub(super) fn unroll_hint(module: &Module, node: Md) -> Option<Unroll> {
     module.metadata.items(node).iter().take(limits::LOOP_PROPERTIES).flatten().find_map(|&hint| {
         match module.md_string(hint, 0)?.strip_prefix(b"llvm.loop.unroll.")? {
             b"disable" => Some(Unroll::Never),
@@ -94,14 +94,19 @@ impl Emitter<'_> {
             self.scratch.loops.made_up.push(label);
             label
         });
-        let (control, count) = match unroll {
-            Unroll::Never => (LoopControl::DontUnroll, None),
-            Unroll::By(count) if self.writer.spirv.carries(LoopControl::PartialCount) => {
+        let control = self.loop_control(Some(unroll));
+        self.writer.spirv.op(Op::LoopMerge, (merge, self.label(latch), control));
+    }
+
+    pub(super) fn loop_control(&mut self, unroll: Option<Unroll>) -> (LoopControl, Option<u32>) {
+        match unroll {
+            None => (LoopControl::None, None),
+            Some(Unroll::Never) => (LoopControl::DontUnroll, None),
+            Some(Unroll::By(count)) if self.writer.spirv.carries(LoopControl::PartialCount) => {
                 (LoopControl::PartialCount, Some(count))
             }
-            Unroll::Freely | Unroll::By(_) => (LoopControl::Unroll, None),
-        };
-        self.writer.spirv.op(Op::LoopMerge, (merge, self.label(latch), control, count));
+            Some(Unroll::Freely | Unroll::By(_)) => (LoopControl::Unroll, None),
+        }
     }
 
     pub(super) fn finish_loops(&mut self) {

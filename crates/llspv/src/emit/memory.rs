@@ -48,7 +48,7 @@ impl Emitter<'_> {
         // Nothing writes constant memory, and SPIR-V allows no atomics on it.
         if access.is_atomic() && self.writer.space_of(pointer.ty) != space::CONSTANT {
             let operands = self.atomic_operands(Op::AtomicLoad, pointer, access)?;
-            return Ok(self.writer.value(Op::AtomicLoad, ty, operands));
+            return Ok(self.atomic(Op::AtomicLoad, pointer, operands, &[]));
         }
         let operands = self.memory_operands::<PLAIN>(code, inst, access);
         Ok(self.writer.value(Op::Load, ty, (pointer.id, operands)))
@@ -68,7 +68,7 @@ impl Emitter<'_> {
         let value = self.writer.operand_as(value, self.writer.pointee(pointer.ty));
         if access.is_atomic() {
             let operands = self.atomic_operands(Op::AtomicStore, pointer, access)?;
-            self.writer.spirv.op(Op::AtomicStore, (operands, value.id));
+            self.atomic(Op::AtomicStore, pointer, operands, &[value]);
         } else {
             self.check_writable(pointer)?;
             let operands = self.memory_operands::<PLAIN>(code, inst, access);
@@ -121,7 +121,7 @@ impl Emitter<'_> {
         }
         let pointer = self.writer.pointer_operand(pointer, value.ty);
         let operands = self.atomic_operands(opcode, pointer, access)?;
-        Ok(self.writer.value(opcode, value.ty, (operands, value.id)))
+        Ok(self.atomic(opcode, pointer, operands, &[value]))
     }
 
     pub(super) fn compare_exchange(
@@ -144,19 +144,24 @@ impl Emitter<'_> {
             pointer,
             Access { ordering, ..access },
         )?;
-        let on_failure = self.semantics(failure);
-        let old = self.writer.value(
+        let on_failure = self.synchronization(Op::AtomicLoad, access.scope, failure).1;
+        let on_failure = self.writer.u32(on_failure.0);
+        let old = self.atomic(
             Op::AtomicCompareExchange,
-            new.ty,
-            (operands, on_failure, new.id, expected.id),
+            pointer,
+            (operands, on_failure),
+            &[new, expected],
         );
         let succeeded = self.writer.value(Op::IEqual, Type::I1, (old.id, expected.id));
         Ok(self.writer.value(Op::CompositeConstruct, ty, (old.id, succeeded.id)))
     }
 
     pub(super) fn fence(&mut self, ordering: Ordering, scope: SyncScope) {
-        let operands = (self.scope(scope), self.semantics(ordering));
-        self.writer.spirv.op(Op::MemoryBarrier, operands);
+        let (scope, semantics) = self.synchronization(Op::MemoryBarrier, scope, ordering);
+        if semantics.0 != 0 {
+            let operands = [scope.0, semantics.0].map(|word| self.writer.u32(word));
+            self.writer.spirv.op(Op::MemoryBarrier, operands);
+        }
     }
 
     /// The pointer, scope and semantics with which every atomic instruction starts.
@@ -164,10 +169,17 @@ impl Emitter<'_> {
         self.check_writable(pointer)?;
         let bits = self.writer.module.types.bits(self.writer.pointee(pointer.ty));
         self.writer.require_atomic(op, bits);
-        Ok([pointer.id, self.scope(access.scope), self.semantics(access.ordering)])
+        let (scope, semantics) = self.synchronization(op, access.scope, access.ordering);
+        Ok([pointer.id, self.writer.u32(scope.0), self.writer.u32(semantics.0)])
     }
 
-    fn scope(&mut self, scope: SyncScope) -> Id {
+    /// LLVM's orderings apply to all memory, whichever the instruction itself touches.
+    fn synchronization(
+        &self,
+        op: Op,
+        scope: SyncScope,
+        ordering: Ordering,
+    ) -> (Scope, MemorySemantics) {
         let scope = match scope {
             SyncScope::SingleThread => Scope::Invocation,
             SyncScope::Subgroup => Scope::Subgroup,
@@ -175,23 +187,17 @@ impl Emitter<'_> {
             SyncScope::Device => Scope::Device,
             SyncScope::System => Scope::CrossDevice,
         };
-        self.writer.u32(scope.0)
-    }
-
-    /// LLVM's orderings apply to all memory, whichever the instruction itself touches.
-    fn semantics(&mut self, ordering: Ordering) -> Id {
         let order = match ordering {
+            _ if self.shader.is_some() => return super::shader::fitted(op, scope, ordering),
             Ordering::NotAtomic | Ordering::Unordered | Ordering::Monotonic => {
-                return self.writer.u32(0);
+                return (scope, MemorySemantics(0));
             }
             Ordering::Acquire => MemorySemantics::Acquire,
             Ordering::Release => MemorySemantics::Release,
             Ordering::AcqRel => MemorySemantics::AcquireRelease,
             Ordering::SeqCst => MemorySemantics::SequentiallyConsistent,
         };
-        self.writer.u32(
-            (order | MemorySemantics::WorkgroupMemory | MemorySemantics::CrossWorkgroupMemory).0,
-        )
+        (scope, order | MemorySemantics::WorkgroupMemory | MemorySemantics::CrossWorkgroupMemory)
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ mod kernels;
 mod loops;
 mod memory;
 mod memory_hints;
+mod shader;
 mod signature;
 mod specialized;
 
@@ -24,21 +25,36 @@ use llspv_spirv::{self as spirv, Builder, Capability, Id, MemoryModel, Origin, S
 use crate::Options;
 use crate::builtins::Builtins;
 use crate::platform::Platform;
+use crate::vulkan::Shader;
 use crate::writer::{Slots, Writer, builder_fault, is_linked};
+
+/// What the stage before has worked out about pointers.
+pub(crate) enum Addressing {
+    Physical(Slots),
+    Logical(Shader),
+}
 
 pub(crate) fn emit(
     module: &mut Module,
     builtins: &Builtins,
-    slots: &Slots,
+    addressing: &Addressing,
     platform: &Platform,
     options: &Options,
     warnings: &mut Vec<Fault>,
 ) -> Result<spirv::Module> {
-    let earlier = warnings.len();
+    let (earlier, no_slots) = (warnings.len(), Slots::default());
+    let (slots, shader) = match addressing {
+        Addressing::Physical(slots) => (slots, None),
+        Addressing::Logical(shader) => (&no_slots, Some(shader)),
+    };
     let mut write = |target: spirv::Target| {
         warnings.truncate(earlier);
         let writer = Writer::new(module, slots, Builder::new(target), platform.size_type);
-        Emitter::new(writer, builtins, platform, options, warnings).module()
+        let emitter = Emitter::new(writer, builtins, shader, platform, options, warnings);
+        match shader {
+            Some(shader) => emitter.shader_module(shader).map_err(|fault| shader.place(fault)),
+            None => emitter.kernel_module(),
+        }
     };
     let written = write(platform.target.clone())?;
     if !written.declined_hints_fit {
@@ -51,6 +67,7 @@ pub(crate) fn emit(
 struct Emitter<'a> {
     writer: Writer<'a>,
     builtins: &'a Builtins,
+    shader: Option<&'a Shader>,
     platform: &'a Platform,
     options: &'a Options,
     warnings: &'a mut Vec<Fault>,
@@ -59,17 +76,19 @@ struct Emitter<'a> {
     files: SecondaryMap<Symbol, Option<Id>>,
     scratch: function::Scratch,
     aliasing: memory_hints::Aliasing,
+    variables: shader::Variables,
 }
 
 impl<'a> Emitter<'a> {
     fn new(
         mut writer: Writer<'a>,
         builtins: &'a Builtins,
+        shader: Option<&'a Shader>,
         platform: &'a Platform,
         options: &'a Options,
         warnings: &'a mut Vec<Fault>,
     ) -> Self {
-        writer.strip = options.strip;
+        (writer.strip, writer.is_shader) = (options.strip, shader.is_some());
         writer.prefers_fma_instruction = [options.extensions, options.named_extensions]
             .iter()
             .all(|set| set.contains(spirv::Extension::SPV_KHR_fma));
@@ -77,11 +96,23 @@ impl<'a> Emitter<'a> {
         for func in writer.module.functions.keys() {
             intrinsics[func] = writer.module.intrinsic(func);
         }
-        let (files, scratch, aliasing) = Default::default();
-        Self { writer, builtins, platform, options, warnings, intrinsics, files, scratch, aliasing }
+        let (files, scratch, aliasing, variables) = Default::default();
+        Self {
+            writer,
+            builtins,
+            shader,
+            platform,
+            options,
+            warnings,
+            intrinsics,
+            files,
+            scratch,
+            aliasing,
+            variables,
+        }
     }
 
-    fn module(mut self) -> Result<spirv::Module> {
+    fn kernel_module(mut self) -> Result<spirv::Module> {
         self.writer.spirv.memory_model(self.platform.addressing, MemoryModel::OpenCL);
         self.source_language();
         self.annotate_module()?;
@@ -104,17 +135,27 @@ impl<'a> Emitter<'a> {
             self.writer.function(func);
         }
         self.keep_referenced_functions();
-        let mut written = 0;
-        while let Some(&func) = self.writer.wanted_functions.get(written) {
-            self.function(func).map_err(|fault| fault.at(Site::Function(func)))?;
-            written += 1;
-        }
+        self.wanted_functions()?;
         if kernels.is_empty() {
             self.writer.spirv.require(Capability::Linkage);
         }
         self.check_kernels(&kernels)?;
         self.decorate_globals()?;
         self.entry_points(&kernels)?;
+        self.finish()
+    }
+
+    /// Writes each function that has been asked for, and those that they ask for.
+    fn wanted_functions(&mut self) -> Result<()> {
+        let mut written = 0;
+        while let Some(&func) = self.writer.wanted_functions.get(written) {
+            self.function(func).map_err(|fault| fault.at(Site::Function(func)))?;
+            written += 1;
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<spirv::Module> {
         self.writer.spirv.finish().map_err(|error| builder_fault(&error).at(site_of(error.origin)))
     }
 

@@ -50,8 +50,9 @@ impl Emitter<'_> {
         // Intel's CPU runtime crashes when it vectorises a call that passes or returns an aggregate,
         // and garbles an argument of three lanes.
         let types = &module.types;
-        if types.parts(signature).any(|ty| types.is_aggregate(ty))
-            || params.iter().any(|&ty| types.lanes(ty) == Some(3))
+        if self.shader.is_none()
+            && (types.parts(signature).any(|ty| types.is_aggregate(ty))
+                || params.iter().any(|&ty| types.lanes(ty) == Some(3)))
         {
             flags = (flags - AttributeFlags::NO_INLINE) | AttributeFlags::ALWAYS_INLINE;
         }
@@ -82,7 +83,9 @@ impl Emitter<'_> {
         flags: AttributeFlags,
         table: &[(AttributeFlags, Attribute)],
     ) {
-        for &(_, attribute) in table.iter().filter(|row| flags.contains(row.0)) {
+        for &(_, attribute) in
+            table.iter().filter(|row| flags.contains(row.0) && self.shader.is_none())
+        {
             self.writer.spirv.decorate(id, Decoration::FuncParamAttr, attribute);
         }
     }

@@ -81,7 +81,7 @@ pub(super) fn copy_to_stack(
 }
 
 /// Each direct call in a body, by its callee.
-pub(super) fn callees<'a>(module: &'a Module, body: &'a Body) -> impl Iterator<Item = Func> {
+pub(crate) fn callees<'a>(module: &'a Module, body: &'a Body) -> impl Iterator<Item = Func> {
     body.insts.values().filter_map(|data| match data.op {
         Op::Call { callee, .. } => module.constants.function(callee),
         _ => None,

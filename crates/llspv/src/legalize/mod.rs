@@ -12,7 +12,12 @@ mod types;
 use llspv_ir::{Builder, Fault, Module, Result, Rewriter, Type, Value};
 use llspv_spirv::{Extension, Target};
 
+pub(crate) use self::inner::callees;
 use self::operations::Native;
+pub(crate) use self::operations::{expand_arithmetic, with_math};
+
+/// The most lanes of a vector in a shader.
+pub(crate) const SHADER_LANES: u32 = 4;
 
 pub(crate) fn legalize(
     module: &mut Module,
@@ -20,7 +25,7 @@ pub(crate) fn legalize(
     warnings: &mut Vec<Fault>,
 ) -> Result<()> {
     let mut rewriter = Rewriter::default();
-    let native = Native(target.extensions);
+    let native = Native::of_kernels(target.extensions);
     shapes::resolve_symbols(module, native, warnings)?;
     if native.has(Extension::SPV_INTEL_function_pointers) {
         shapes::adapt_function_addresses(module)?;
@@ -39,7 +44,26 @@ pub(crate) fn legalize(
     shapes::split_oversized(module, &mut rewriter)
 }
 
+/// The passes on operations, for a shader. Logical addressing comes between these and the next.
+pub(crate) fn shader_operations(
+    module: &mut Module,
+    rewriter: &mut Rewriter,
+    warnings: &mut Vec<Fault>,
+) -> Result<()> {
+    let native = Native::of_shaders();
+    shapes::resolve_symbols(module, native, warnings)?;
+    shapes::legalize_variables(module, rewriter, native)?;
+    operations::legalize(module, rewriter, native)?;
+    shapes::return_from_traps(module, rewriter)
+}
+
+/// The passes on types, for a shader.
+pub(crate) fn shader_types(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
+    types::legalize_shader(module, rewriter)?;
+    shapes::split_switches(module, rewriter)
+}
+
 /// What a pass gives for a `void` instruction that no single one replaces.
-fn nothing(b: &mut Builder) -> Value {
+pub(crate) fn nothing(b: &mut Builder) -> Value {
     b.poison(Type::I1)
 }

@@ -1,6 +1,6 @@
 //! Reads a report off the finished words, so that compiling pays nothing for it.
 
-use llspv_ir::{Fault, FaultKind, Function, MdKind, Module, Result, Site};
+use llspv_ir::{Fault, FaultKind, Func, MdKind, Module, Result, Site};
 use llspv_spirv::{
     self as spirv, Decoration, Dim, DisassemblyError, ExecutionMode, FunctionParameterAttribute,
     Instruction, LinkageType, Need, Op, StorageClass,
@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Argument, Kernel, Report, Requirement, SpecializationConstant};
 use crate::emit::site_of;
+use crate::vulkan::wave_size;
 use crate::{Diagnostic, Output};
 
 /// How many pointers and arrays deep a type is spelled out. Types can be recursive.
@@ -36,13 +37,17 @@ impl Report {
         spirv::instructions(&output.module.words)
             .try_for_each(|instruction| listing.record(instruction?))
             .map_err(|error| Fault::new(FaultKind::Internal, error.to_string()))?;
-        let sources: FxHashMap<&[u8], &Function> =
-            input.functions.values().map(|it| (&input.symbols[it.name], it)).collect();
+        let sources: FxHashMap<&[u8], Func> =
+            input.functions.keys().map(|func| (input.function_name(func), func)).collect();
         for (id, name) in &listing.entry_points {
-            let source = sources.get(name.as_bytes());
-            let types = source.and_then(|source| source.attachments.get(MdKind::KernelArgType));
-            report.kernels.push(listing.kernel(*id, name, |index| input.md_string(types?, index)));
+            let source = sources.get(name.as_bytes()).copied();
+            let types = source
+                .and_then(|func| input.functions[func].attachments.get(MdKind::KernelArgType));
+            let mut kernel = listing.kernel(*id, name, |index| input.md_string(types?, index));
+            kernel.sub_group_size = kernel.sub_group_size.or_else(|| wave_size(input, source?));
+            report.kernels.push(kernel);
         }
+        (report.bindings, report.push_constants) = (listing.bindings(), listing.push_constants());
         listing.specializations.sort_unstable();
         let constants = listing.specializations.iter();
         report.specialization_constants =
@@ -72,19 +77,26 @@ fn explain(name: String, need: &Need, input: &Module) -> Requirement {
 
 /// What the module says of each id.
 #[derive(Default)]
-struct Listing<'a> {
+pub(super) struct Listing<'a> {
     entry_points: Vec<(u32, String)>,
     modes: FxHashMap<(u32, ExecutionMode), &'a [u32]>,
-    names: FxHashMap<u32, String>,
+    pub names: FxHashMap<u32, String>,
     imports: Vec<String>,
     /// Each `SpecId`, and the constant that has it.
     specializations: Vec<(u32, u32)>,
     by_value: FxHashSet<u32>,
     /// Types and constants.
-    globals: FxHashMap<u32, Instruction<'a>>,
+    pub globals: FxHashMap<u32, Instruction<'a>>,
     /// The id and the type of each parameter of each function.
     parameters: FxHashMap<u32, Vec<(u32, u32)>>,
     function: Option<u32>,
+    pub variables: Vec<u32>,
+    /// The decorations that are one number.
+    pub numbers: FxHashMap<(u32, Decoration), u32>,
+    /// The offset of the last member of each struct with explicit layout.
+    pub last_offsets: FxHashMap<u32, u32>,
+    /// The blocks whose members are `NonWritable`.
+    pub read_only: FxHashSet<u32>,
 }
 
 impl<'a> Listing<'a> {
@@ -96,6 +108,15 @@ impl<'a> Listing<'a> {
             }
             (Op::Name, ..) => drop(self.names.insert(it.word()?, it.string()?)),
             (Op::Decorate, ..) => self.record_decoration(it)?,
+            (Op::MemberDecorate, ..) => match *it.rest {
+                [id, _, what, offset] if Decoration(what) == Decoration::Offset => {
+                    drop(self.last_offsets.insert(id, offset))
+                }
+                [id, _, what] if Decoration(what) == Decoration::NonWritable => {
+                    drop(self.read_only.insert(id))
+                }
+                _ => {}
+            },
             (Op::Function, ..) => self.function = it.result,
             (Op::FunctionParameter, Some(id), Some(function)) => {
                 self.parameters
@@ -103,7 +124,10 @@ impl<'a> Listing<'a> {
                     .or_default()
                     .extend(it.result_type.map(|ty| (id, ty)));
             }
-            (_, Some(id), None) => drop(self.globals.insert(id, it)),
+            (op, Some(id), None) => {
+                self.variables.extend((op == Op::Variable).then_some(id));
+                self.globals.insert(id, it);
+            }
             _ => {}
         }
         Ok(())
@@ -119,12 +143,13 @@ impl<'a> Listing<'a> {
             Decoration::FuncParamAttr if it.rest == [FunctionParameterAttribute::ByVal.0] => {
                 self.by_value.insert(id);
             }
+            other if let &[number] = it.rest => drop(self.numbers.insert((id, other), number)),
             _ => {}
         }
         Ok(())
     }
 
-    fn global(&self, id: u32) -> (Op, &'a [u32]) {
+    pub fn global(&self, id: u32) -> (Op, &'a [u32]) {
         self.globals.get(&id).map_or((Op::Nop, &[]), |it| (it.op, it.rest))
     }
 
@@ -221,6 +246,6 @@ impl<'a> Listing<'a> {
 }
 
 /// A literal, whose low word comes first.
-fn bits(words: &[u32]) -> u64 {
+pub(super) fn bits(words: &[u32]) -> u64 {
     words.iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(word))
 }

@@ -2,6 +2,7 @@
 //!
 //! Names are as the module has them, unescaped. `Display` escapes them.
 
+mod bindings;
 mod gather;
 
 use std::fmt;
@@ -21,6 +22,10 @@ pub struct Report {
     pub extensions: Vec<Requirement>,
     /// Its entry points.
     pub kernels: Vec<Kernel>,
+    /// The descriptors that its shaders use, by set and binding.
+    pub bindings: Vec<Binding>,
+    /// The blocks of push constants that its shaders use, one each at most.
+    pub push_constants: Vec<PushConstants>,
     /// The constants that can be set when it is loaded.
     pub specialization_constants: Vec<SpecializationConstant>,
     /// The functions and variables that another module or the driver must define.
@@ -80,6 +85,37 @@ pub struct Argument {
     pub access: Option<&'static str>,
 }
 
+/// A descriptor, or an array of them, that a Vulkan shader uses.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Binding {
+    /// The descriptor set.
+    pub set: u32,
+    /// The binding in that set.
+    pub binding: u32,
+    /// The `VkDescriptorType`: `storage buffer`, `uniform buffer`, `storage texel buffer`,
+    /// `uniform texel buffer`, `storage image`, `sampled image` or `sampler`.
+    pub kind: &'static str,
+    /// How many descriptors it has. `None` is for an array of any length.
+    pub count: Option<u32>,
+    /// Whether its type lets the shader write through it.
+    pub is_writable: bool,
+    /// Its name in the source. The counter of the buffer `B` is `B.counter`.
+    pub name: Option<String>,
+}
+
+/// The push constants of a Vulkan shader, which start at offset 0.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct PushConstants {
+    /// The name of their variable.
+    pub name: Option<String>,
+    /// In bytes.
+    pub size: u64,
+}
+
 /// A constant that can be set when the module is loaded.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
@@ -103,7 +139,28 @@ impl fmt::Display for Report {
         for SpecializationConstant { id, ty, default } in &self.specialization_constants {
             writeln!(f, "specialization constant {id}: {ty} = {default}")?;
         }
+        self.bindings.iter().try_for_each(|binding| write!(f, "{binding}"))?;
+        for PushConstants { name, size } in &self.push_constants {
+            writeln!(f, "push constants: {size} bytes{}", after_space(name))?;
+        }
         self.kernels.iter().try_for_each(|kernel| write!(f, "\n{kernel}"))
+    }
+}
+
+fn after_space(name: &Option<String>) -> String {
+    name.iter().map(|name| format!(" {}", name.escape_debug())).collect()
+}
+
+impl fmt::Display for Binding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { set, binding, kind, count, is_writable, name } = self;
+        let access = if *kind == "storage buffer" && !is_writable { "read-only " } else { "" };
+        write!(f, "set {set} binding {binding}: {access}{kind}{}", after_space(name))?;
+        match count {
+            Some(1) => writeln!(f),
+            Some(count) => writeln!(f, "[{count}]"),
+            None => writeln!(f, "[]"),
+        }
     }
 }
 

@@ -1,4 +1,117 @@
-//! What only Vulkan needs.
+//! Rewrites a module of HLSL compute shaders into what Vulkan's SPIR-V can say.
 
-#[allow(dead_code)]
+mod address;
+mod entries;
+mod expand;
+mod inline;
+mod intrinsics;
+mod layout;
+mod matrices;
+mod opaque;
+mod promote;
+mod prune;
+mod resources;
+mod ssa;
 mod structure;
+
+use llspv_ir::{Fault, Func, Global, Module, Result, Rewriter, SecondaryMap, Site};
+use llspv_spirv::{Target, Version};
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::entries::{EntryPoint, wave_size};
+use self::inline::Sources;
+use self::intrinsics::Intrinsics;
+pub(crate) use self::intrinsics::{Lowering, Memory, Role, Spv};
+use self::resources::ConstantBuffers;
+use self::structure::Constructs;
+pub(crate) use self::structure::Merge;
+use crate::legalize::{self, SHADER_LANES as MOST_LANES};
+
+/// What the emitter must know of a shader module beside its IR.
+#[derive(Default)]
+pub(crate) struct Shader {
+    pub entries: Vec<EntryPoint>,
+    pub intrinsics: Intrinsics,
+    pub bindings: FxHashMap<Global, Binding>,
+    pub constructs: SecondaryMap<Func, Constructs>,
+    sources: Sources,
+}
+
+/// Where the variable of a descriptor is bound.
+#[derive(Clone, Copy)]
+pub(crate) struct Binding {
+    pub set: u32,
+    pub number: u32,
+    pub is_writable: bool,
+    /// Whether another variable shows the same memory, and one of them may write it.
+    pub is_aliased: bool,
+}
+
+pub(crate) fn lower(
+    module: &mut Module,
+    target: &Target,
+    warnings: &mut Vec<Fault>,
+) -> Result<Shader> {
+    let mut shader = Shader::default();
+    match shader.lower(module, target, warnings) {
+        Ok(()) => Ok(shader),
+        Err(fault) => Err(shader.place(fault)),
+    }
+}
+
+impl Shader {
+    fn lower(
+        &mut self,
+        module: &mut Module,
+        target: &Target,
+        warnings: &mut Vec<Fault>,
+    ) -> Result<()> {
+        let Self { entries, intrinsics, bindings, constructs, sources } = self;
+        let rewriter = &mut Rewriter::default();
+        *entries = entries::find(module, warnings)?;
+        *intrinsics = Intrinsics::of(module)?;
+        let buffers = ConstantBuffers::of(module)?;
+        entries::keep_reached(module, entries)?;
+        legalize::shader_operations(module, rewriter, warnings)?;
+        let reached = entries::keep_reached(module, entries)?;
+        let functions =
+            inline::inline(module, rewriter, intrinsics, (entries, &reached), &buffers, sources)?;
+        for &func in &functions {
+            expand::expand(
+                module,
+                rewriter,
+                intrinsics,
+                func,
+                target.max_version >= Version::V1_6,
+            )?;
+            promote::promote(module, intrinsics, func)
+                .map_err(|fault| fault.at(Site::Function(func)))?;
+        }
+        *bindings = address::resolve(module, rewriter, intrinsics, &functions, &buffers)?;
+        functions.iter().for_each(|&func| prune::prune(module, intrinsics, func));
+        legalize::shader_types(module, rewriter)?;
+        for func in entries::keep_reached(module, entries)? {
+            prune::prune(module, intrinsics, func);
+            constructs[func] = structure::structurize(module, func)
+                .map_err(|fault| fault.at(Site::Function(func)))?;
+        }
+        Ok(())
+    }
+
+    /// The place in the input of an instruction that may have been inlined.
+    pub fn site(&self, site: Site) -> Site {
+        self.sources.site(site)
+    }
+
+    pub fn place(&self, mut fault: Fault) -> Fault {
+        fault.site = self.site(fault.site);
+        fault
+    }
+}
+
+pub(crate) fn unsupported_stage(stage: &[u8]) -> Fault {
+    Fault::unsupported(format!(
+        "{} shaders are not supported: llspv compiles compute shaders",
+        stage.escape_ascii()
+    ))
+}

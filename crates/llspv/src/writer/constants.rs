@@ -72,6 +72,11 @@ impl Writer<'_> {
         self.constant(constant)
     }
 
+    /// The number one, as an integer or a float.
+    pub fn one(&mut self, ty: Type) -> Typed {
+        self.int(ty, one_of(self.module.types.scalar(ty)))
+    }
+
     pub fn u32(&mut self, value: u32) -> Id {
         self.int(Type::I32, value.into()).id
     }
@@ -124,6 +129,7 @@ impl Writer<'_> {
     pub(super) fn has_null(&mut self, ty: Type) -> bool {
         let (types, symbols) = (&self.module.types, &self.module.symbols);
         match &types[ty] {
+            _ if types.is_padding(ty) => true,
             TypeData::Target(target) => {
                 let nullable: [&[u8]; _] =
                     [b"spirv.Event", b"spirv.DeviceEvent", b"spirv.Queue", b"spirv.ReserveId"];
@@ -312,5 +318,15 @@ impl Writer<'_> {
         } else {
             Operand::Literal(bits as u32)
         }
+    }
+}
+
+/// The bits of one in a scalar type.
+pub(super) fn one_of(scalar: Type) -> u64 {
+    match scalar {
+        Type::HALF => 0x3C00,
+        Type::FLOAT => 1_f32.to_bits().into(),
+        Type::DOUBLE => 1_f64.to_bits(),
+        _ => 1,
     }
 }

@@ -10,6 +10,7 @@ mod call;
 mod constants;
 mod extended;
 mod operations;
+mod shader;
 mod symbols;
 mod types;
 mod uses;
@@ -22,6 +23,8 @@ pub(crate) use address::{is_raw_bytes, leading_member};
 pub(crate) use call::Call;
 use constants::Declared;
 pub(crate) use extended::Matrix;
+use shader::LaidOut;
+pub(crate) use shader::{Image, is_laid_out, padded_array};
 pub(crate) use symbols::{alignment, is_linked};
 use types::TypeIds;
 pub(crate) use types::{Slots, canonical_space, space};
@@ -45,6 +48,8 @@ pub(crate) struct Writer<'a> {
     pub spirv: Builder,
     /// `size_t`.
     pub size_type: Type,
+    /// Whether the module is for Vulkan.
+    pub is_shader: bool,
     /// Whether names and source lines are left out.
     pub strip: bool,
     /// Whether `OpFmaKHR` takes the place of OpenCL's `fma`.
@@ -57,6 +62,7 @@ pub(crate) struct Writer<'a> {
     pub values: SecondaryMap<Inst, Option<Typed>>,
     slots: &'a Slots,
     type_ids: TypeIds,
+    laid_out: LaidOut,
     constants: SecondaryMap<Constant, Option<Declared>>,
     /// Aggregates with zero in place of `undef`, for `avoid_poison`.
     defined: FxHashMap<Constant, Constant>,
@@ -77,6 +83,7 @@ impl<'a> Writer<'a> {
             module,
             spirv,
             size_type,
+            is_shader: false,
             strip: false,
             prefers_fma_instruction: false,
             uses: Uses::default(),
@@ -84,6 +91,7 @@ impl<'a> Writer<'a> {
             values: SecondaryMap::new(),
             slots,
             type_ids: TypeIds::default(),
+            laid_out: LaidOut::default(),
             constants: SecondaryMap::new(),
             defined: FxHashMap::default(),
             nullable: FxHashMap::default(),
@@ -154,8 +162,11 @@ impl<'a> Writer<'a> {
         is_allowed.then_some(()).ok_or_else(refusal)
     }
 
-    /// Writes an instruction of `OpenCL.std`.
+    /// Writes an instruction of `OpenCL.std`, or in a shader its counterpart.
     pub fn opencl(&mut self, instruction: OpenClStd, ty: Type, operands: impl Operands) -> Typed {
+        if self.is_shader {
+            return self.as_glsl(instruction, ty, operands);
+        }
         if self.prefers_fma_instruction && instruction == OpenClStd::fma {
             return self.value(Op::FmaKHR, ty, operands);
         }

@@ -6,6 +6,7 @@ use llspv_ir::{
 use llspv_spirv::{Capability, Decoration, FPFastMathMode, Op, OpenClStd};
 use smallvec::SmallVec;
 
+use super::constants::one_of;
 use super::{Traits, Typed, Writer};
 
 /// A lane of `OpVectorShuffle` that may be anything.
@@ -115,7 +116,12 @@ impl Writer<'_> {
         };
         self.uses.traits |= if math.contains(FastMath::CONTRACT) { any } else { any | strict };
         let result = self.value(binary_opcode(op), lhs.ty, (lhs.id, rhs.id));
-        if !math.is_empty() {
+        if self.is_shader {
+            // Vulkan allows every liberty unless it is told otherwise.
+            if !math.intersects(FastMath::CONTRACT | FastMath::REASSOC) {
+                self.spirv.decorate(result.id, Decoration::NoContraction, ());
+            }
+        } else if !math.is_empty() {
             self.relax(result, math);
         }
         result
@@ -183,12 +189,10 @@ impl Writer<'_> {
     }
 
     fn widen_boolean(&mut self, op: CastOp, value: Typed, ty: Type) -> Typed {
-        let (one, sign_bit) = match self.module.types.scalar(ty) {
-            Type::HALF => (0x3C00, 1 << 15),
-            Type::FLOAT => (1_f32.to_bits().into(), 1 << 31),
-            Type::DOUBLE => (1_f64.to_bits(), 1 << 63),
-            _ => (1, u64::MAX),
-        };
+        let (types, scalar) = (&self.module.types, self.module.types.scalar(ty));
+        let one = one_of(scalar);
+        let sign_bit =
+            if types.is_float(scalar) { 1 << (types.bits(scalar).min(64) - 1) } else { u64::MAX };
         let if_true =
             if matches!(op, CastOp::SExt | CastOp::SiToFp) { one | sign_bit } else { one };
         let (if_true, if_false) = (self.int(ty, if_true), self.null(ty));
@@ -201,6 +205,15 @@ impl Writer<'_> {
         };
         let (lhs, rhs) = (self.comparand(lhs), self.comparand(rhs));
         let opcode = match opcode {
+            Op::Ordered | Op::Unordered if self.is_shader => {
+                let nans = [lhs, rhs].map(|side| self.value(Op::IsNan, ty, side.id).id);
+                let any = self.value(Op::LogicalOr, ty, nans);
+                return if opcode == Op::Ordered {
+                    self.value(Op::LogicalNot, ty, any.id)
+                } else {
+                    any
+                };
+            }
             Op::IEqual if self.is_boolean(lhs.ty) => Op::LogicalEqual,
             Op::INotEqual if self.is_boolean(lhs.ty) => Op::LogicalNotEqual,
             other => other,

@@ -25,10 +25,11 @@ impl Writer<'_> {
             )));
         }
         let align = self.module.types.align(ty);
-        self.value(Op::Load, ty, (variable.id, MemoryAccess::Aligned, alignment(align)))
+        let aligned = (!self.is_shader).then(|| (MemoryAccess::Aligned, alignment(align)));
+        self.value(Op::Load, ty, (variable.id, aligned))
     }
 
-    fn builtin_address(&mut self, builtin: BuiltIn, ty: Type) -> Typed {
+    pub fn builtin_address(&mut self, builtin: BuiltIn, ty: Type) -> Typed {
         if let Some(variable) = self.uses.note_builtin(builtin) {
             return variable;
         }
@@ -36,7 +37,9 @@ impl Writer<'_> {
         let pointer_id = self.ty(pointer);
         let id = self.spirv.global_variable(pointer_id, StorageClass::Input, None);
         self.spirv.decorate(id, Decoration::BuiltIn, builtin);
-        self.spirv.decorate(id, Decoration::Constant, ());
+        if !self.is_shader {
+            self.spirv.decorate(id, Decoration::Constant, ());
+        }
         let variable = Typed { id, ty: pointer };
         if !self.uses.add_builtin(builtin, variable) {
             self.fail(Fault::limit("the module uses too many builtin variables"));
@@ -82,6 +85,10 @@ impl Writer<'_> {
         let (pointer_id, class) = (self.ty(pointer), self.storage_class(data.space));
         let id = self.spirv.global_variable(pointer_id, class, initializer);
         self.name(id, data.name);
+        self.uses.globals.push((global, id));
+        if self.is_shader {
+            return Typed { id, ty: pointer };
+        }
         if data.is_constant {
             self.spirv.decorate(id, Decoration::Constant, ());
         }
@@ -90,7 +97,6 @@ impl Writer<'_> {
         }
         let is_defined = data.initializer.is_some() && data.linkage != Linkage::AvailableExternally;
         self.link(id, data.name, data.linkage, is_defined);
-        self.uses.globals.push((global, id));
         Typed { id, ty: pointer }
     }
 

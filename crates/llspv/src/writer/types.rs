@@ -23,6 +23,14 @@ pub(crate) mod space {
     pub const HOST: AddressSpace = AddressSpace(6);
     pub const INPUT: AddressSpace = AddressSpace(7);
     pub const CODE: AddressSpace = AddressSpace(9);
+
+    // Those of shaders. Their images and samplers are in `CONSTANT`.
+    pub const SHADER_PRIVATE: AddressSpace = AddressSpace(10);
+    pub const STORAGE_BUFFER: AddressSpace = AddressSpace(11);
+    pub const UNIFORM: AddressSpace = AddressSpace(12);
+    pub const PUSH_CONSTANT: AddressSpace = AddressSpace(13);
+    /// No input has this one: LLVM points to texels as it does into buffers.
+    pub const TEXEL: AddressSpace = AddressSpace(14);
 }
 
 /// Global memory that is known to be the device's or the host's is just global memory.
@@ -111,6 +119,11 @@ impl Writer<'_> {
             space::GENERIC => StorageClass::Generic,
             space::INPUT => StorageClass::Input,
             space::CODE => StorageClass::CodeSectionINTEL,
+            space::SHADER_PRIVATE if self.is_shader => StorageClass::Private,
+            space::STORAGE_BUFFER if self.is_shader => StorageClass::StorageBuffer,
+            space::UNIFORM if self.is_shader => StorageClass::Uniform,
+            space::PUSH_CONSTANT if self.is_shader => StorageClass::PushConstant,
+            space::TEXEL if self.is_shader => StorageClass::Image,
             AddressSpace(other) => {
                 self.fail(Fault::unsupported(format!(
                     "address space {other} has no storage class in SPIR-V"
@@ -179,6 +192,7 @@ impl Writer<'_> {
                     self.spirv.ty(spirv::Type::Function { result, parameters: &parameters }),
                 );
             }
+            TypeData::Target(_) if self.is_shader => return self.shader_handle(ty),
             TypeData::Target(_) if let Some(matrix) = Matrix::of(self.module, ty) => {
                 return Some(self.matrix_type(matrix));
             }
@@ -198,7 +212,7 @@ impl Writer<'_> {
         self.spirv.ty(spirv::Type::Struct(StructType {
             members: &members,
             name,
-            packed,
+            packed: packed && !self.is_shader,
             ..StructType::default()
         }))
     }

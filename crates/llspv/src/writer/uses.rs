@@ -16,6 +16,8 @@ bitflags! {
         const MULTIPLIES_STRICTLY = 1 << 2;
         const ADDS_STRICTLY = 1 << 3;
         const NAMES_GLOBALS = 1 << 4;
+        /// Takes differences between the lanes of a quad, which a shader must say how to form.
+        const DERIVES = 1 << 5;
     }
 }
 
@@ -81,7 +83,7 @@ impl Uses {
         self.callees.push(unused);
     }
 
-    pub(super) fn note_address(&mut self, constant: Constant) {
+    pub fn note_address(&mut self, constant: Constant) {
         self.traits |= Traits::NAMES_GLOBALS;
         self.addresses.push(constant);
     }

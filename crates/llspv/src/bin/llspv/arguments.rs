@@ -50,7 +50,7 @@ pub struct Arguments {
     #[arg(long)]
     strip: bool,
 
-    /// Keep to opencl1.2, opencl2.0 or opencl3.0
+    /// opencl1.2|opencl2.0|opencl3.0|vulkan1.2|vulkan1.3
     #[arg(long, value_name = "ENV", value_parser = environments())]
     target_env: Option<Environment>,
 

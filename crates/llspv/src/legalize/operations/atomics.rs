@@ -13,7 +13,13 @@ use crate::direct::{is_bfloat, is_number};
 use crate::writer::space;
 
 #[inline(always)]
-pub(super) fn needs_expansion(module: &Module, body: &Body, op: &Op, ty: Type) -> bool {
+pub(super) fn needs_expansion(
+    module: &Module,
+    body: &Body,
+    op: &Op,
+    ty: Type,
+    native: Native,
+) -> bool {
     let type_of = |value| body.type_of(&module.constants, value);
     let (pointer, ty) = match *op {
         Op::Load { pointer, access } if access.is_atomic() => (pointer, ty),
@@ -24,16 +30,16 @@ pub(super) fn needs_expansion(module: &Module, body: &Body, op: &Op, ty: Type) -
         _ => return false,
     };
     // SPIR-V can load, store and exchange floats too, but not every driver can.
-    !matches!(ty, Type::I32 | Type::I64) || is_private(module, type_of(pointer))
+    !matches!(ty, Type::I32 | Type::I64) || is_private(module, type_of(pointer), native)
 }
 
-/// OpenCL leaves atomic instructions on private memory undefined.
-fn is_private(module: &Module, pointer: Type) -> bool {
-    module.types.address_space(pointer) == Some(space::PRIVATE)
+/// OpenCL leaves atomic instructions on private memory undefined. HLSL casts any pointer to that space.
+fn is_private(module: &Module, pointer: Type, native: Native) -> bool {
+    !native.is_shader && module.types.address_space(pointer) == Some(space::PRIVATE)
 }
 
-fn is_shared(b: &Builder, pointer: Value) -> bool {
-    !is_private(b.module, b.type_of(pointer)) && !is_on_stack(b, pointer)
+fn is_shared(b: &Builder, pointer: Value, native: Native) -> bool {
+    !is_private(b.module, b.type_of(pointer), native) && !is_on_stack(b, pointer)
 }
 
 fn has_instruction(op: AtomicOp) -> bool {
@@ -44,12 +50,12 @@ fn has_instruction(op: AtomicOp) -> bool {
 pub(super) fn expand(b: &mut Builder, op: Op, ty: Type, native: Native) -> Result<Value> {
     Ok(match op {
         Op::Load { pointer, access } => {
-            let cell = Cell::new(b, pointer, ty, access)?;
+            let cell = Cell::new(b, pointer, ty, access, native)?;
             let word = b.load(cell.word_type, cell.pointer, cell.access);
             cell.value_in(b, word)
         }
         Op::Store { value, pointer, access } => {
-            let cell = Cell::new(b, pointer, b.type_of(value), access)?;
+            let cell = Cell::new(b, pointer, b.type_of(value), access, native)?;
             if cell.shift.is_some() {
                 return Ok(cell.update(b, AtomicOp::Xchg, value));
             }
@@ -64,15 +70,15 @@ pub(super) fn expand(b: &mut Builder, op: Op, ty: Type, native: Native) -> Resul
                 return Err(unsupported(b, ty, ""));
             }
             if native.has_atomic(op, ty)
-                && is_shared(b, pointer)
+                && is_shared(b, pointer, native)
                 && access.align.bytes() >= b.module.types.store_size(ty)
             {
                 return Ok(b.push(Op::AtomicRmw { op, pointer, value, access }, ty));
             }
-            Cell::new(b, pointer, ty, access)?.update(b, op, value)
+            Cell::new(b, pointer, ty, access, native)?.update(b, op, value)
         }
         Op::CmpXchg { pointer, expected, new, access, failure, .. } => {
-            let cell = Cell::new(b, pointer, b.type_of(new), access)?;
+            let cell = Cell::new(b, pointer, b.type_of(new), access, native)?;
             let [word, swapped] = cell.swap_if_equal(b, expected, new, failure);
             let pair = [cell.value_in(b, word), swapped];
             b.compose(ty, &pair)
@@ -99,7 +105,13 @@ struct Cell {
 }
 
 impl Cell {
-    fn new(b: &mut Builder, pointer: Value, ty: Type, access: Access) -> Result<Self> {
+    fn new(
+        b: &mut Builder,
+        pointer: Value,
+        ty: Type,
+        access: Access,
+        native: Native,
+    ) -> Result<Self> {
         let bits = b.module.types.bits(ty);
         if !matches!(bits, 8 | 16 | 32 | 64) {
             return Err(unsupported(b, ty, ""));
@@ -107,7 +119,7 @@ impl Cell {
         let int = b.module.types.int(bits as u32);
         let whole = Self { ty, int, word_type: int, pointer, access, shift: None };
         // No other thread sees private memory, and a word might reach beyond it.
-        if !is_shared(b, pointer) {
+        if !is_shared(b, pointer, native) {
             return Ok(Self {
                 access: Access { volatile: access.volatile, ..Access::plain(access.align) },
                 ..whole

@@ -97,11 +97,16 @@ pub(super) fn apply(b: &mut Builder, intrinsic: I, args: &[Value]) -> Value {
 
 /// An arithmetic intrinsic: its call if that has a direct form, and otherwise its expansion.
 pub(super) fn evaluate(b: &mut Builder, call: IntrinsicCall) -> Value {
-    let IntrinsicCall { intrinsic, ty, math, args, .. } = call;
-    if call.form(b.module, &b.body).is_some() {
-        let value = b.call_intrinsic(intrinsic, ty, args);
-        return with_math(b, value, math);
+    if call.form(b.module, &b.body).is_none() {
+        return expand_arithmetic(b, call);
     }
+    let value = b.call_intrinsic(call.intrinsic, call.ty, call.args);
+    with_math(b, value, call.math)
+}
+
+/// Computes an arithmetic intrinsic from other operations, or from itself on single lanes.
+pub(crate) fn expand_arithmetic(b: &mut Builder, call: IntrinsicCall) -> Value {
+    let IntrinsicCall { intrinsic, ty, math, args } = call;
     let (x, y) = (args[0], args[1.min(args.len() - 1)]);
     match intrinsic {
         I::Abs => integers::abs(b, x),
@@ -168,7 +173,7 @@ pub(super) fn evaluate(b: &mut Builder, call: IntrinsicCall) -> Value {
 }
 
 /// Gives a call or an arithmetic instruction that was just made its fast-math flags.
-pub(super) fn with_math(b: &mut Builder, value: Value, flags: FastMath) -> Value {
+pub(crate) fn with_math(b: &mut Builder, value: Value, flags: FastMath) -> Value {
     let op = value.inst().map(|inst| &mut b.body.insts[inst].op);
     if let Some(Op::Call { math, .. } | Op::Binary { math, .. }) = op {
         *math = flags;

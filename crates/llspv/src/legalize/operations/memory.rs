@@ -209,26 +209,14 @@ pub(in crate::legalize) fn origin(b: &Builder, mut pointer: Value) -> (Value, Op
         pointer = match b.definition(pointer) {
             Some(Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. }) => value,
             Some(Op::Gep { source, base, indices, .. }) => {
-                let step = constant_offset(b, source, &b.body[indices]);
-                offset = offset.zip(step).map(|(offset, step)| offset.wrapping_add(step));
+                let step = b.module.constant_offset(source, &b.body[indices]);
+                offset = offset.zip(step).map(|(offset, step)| offset.wrapping_add_signed(step));
                 base
             }
             _ => break,
         };
     }
     (pointer, offset)
-}
-
-fn constant_offset(b: &Builder, source: Type, indices: &[Value]) -> Option<u64> {
-    let (types, mut offset, mut outer) = (&b.module.types, 0_u64, None);
-    for &index in indices {
-        let index = b.module.constants.signed_bits(types, index)? as u64;
-        let inner = outer.map_or(Some(source), |outer| types.member(outer, index))?;
-        let field = outer.and_then(|outer| types.field_offsets(outer).get(index as usize).copied());
-        offset = offset.wrapping_add(field.unwrap_or(types.size(inner).wrapping_mul(index)));
-        outer = Some(inner);
-    }
-    Some(offset)
 }
 
 /// Whether a pointer is seen to lead into a variable of the function.

@@ -24,6 +24,7 @@ use smallvec::SmallVec;
 
 use self::expressions::Expressions;
 pub(super) use self::formats::copy_formats;
+pub(crate) use self::intrinsics::{expand_arithmetic, with_math};
 pub(super) use self::memory::{is_on_stack, origin};
 pub(super) use self::native::Native;
 pub(super) use self::substitutes::substitute_builtins;
@@ -78,11 +79,15 @@ impl Operations {
         }
     }
 
+    fn keeps_bundle(&self, module: &Module, tag: Symbol) -> bool {
+        self.native.is_shader && &module.symbols[tag] == b"convergencectrl"
+    }
+
     #[inline]
     fn expands(&self, module: &Module, body: &Body, instruction: &Instruction) -> bool {
         let ty = instruction.ty;
         match instruction.op {
-            Op::Bundle { .. } => true,
+            Op::Bundle { tag, .. } => !self.keeps_bundle(module, tag),
             Op::Call { math, site, callee, args } => {
                 module.constants.function(callee).is_some_and(|func| match self.intrinsics[func] {
                     Some(intrinsic) => IntrinsicCall { intrinsic, ty, math, args: &body[args] }
@@ -91,7 +96,7 @@ impl Operations {
                     None => calls::is_mismatched(module, site, func),
                 })
             }
-            ref op => atomics::needs_expansion(module, body, op, ty),
+            ref op => atomics::needs_expansion(module, body, op, ty, self.native),
         }
     }
 }
@@ -104,11 +109,12 @@ impl Pass for Operations {
     fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
         let (math, site, callee, args) = match step.op {
             Op::Call { math, site, callee, args } => (math, site, callee, args),
+            Op::Bundle { tag, .. } if self.keeps_bundle(b.module, tag) => return Ok(None),
             Op::Bundle { tag, .. } => {
                 self.bundle = Some(tag);
                 return Ok(Some(nothing(b)));
             }
-            op if atomics::needs_expansion(b.module, &b.body, &op, step.ty) => {
+            op if atomics::needs_expansion(b.module, &b.body, &op, step.ty, self.native) => {
                 return atomics::expand(b, op, step.ty, self.native).map(Some);
             }
             _ => return Ok(None),
@@ -123,7 +129,7 @@ impl Pass for Operations {
         let args = &SmallVec::<[Value; 8]>::from_slice(&b.body[args]);
         match intrinsic {
             Some(Intrinsic::StackSave | Intrinsic::StackRestore) if self.has_stack => Ok(None),
-            Some(intrinsic) if self.native.reverses_bits(b.module, intrinsic, step.ty) => Ok(None),
+            Some(intrinsic) if self.native.keeps(b.module, intrinsic, step.ty) => Ok(None),
             Some(intrinsic) => {
                 let name = b.module.functions[func].name;
                 let call = IntrinsicCall { intrinsic, ty: step.ty, math, args };

@@ -6,11 +6,39 @@ use llspv_spirv::{Extension, ExtensionSet};
 use crate::direct::is_number;
 
 #[derive(Clone, Copy)]
-pub(in crate::legalize) struct Native(pub ExtensionSet);
+pub(in crate::legalize) struct Native {
+    extensions: ExtensionSet,
+    /// A shader keeps its convergence tokens, and leaves copies and fills to logical addressing.
+    pub is_shader: bool,
+}
 
 impl Native {
+    pub fn of_kernels(extensions: ExtensionSet) -> Self {
+        Self { extensions, is_shader: false }
+    }
+
+    /// Shaders have `OpBitReverse` without its extension.
+    pub fn of_shaders() -> Self {
+        Self {
+            extensions: [Extension::SPV_KHR_bit_instructions].into_iter().collect(),
+            is_shader: true,
+        }
+    }
+
+    /// Whether a call of an intrinsic stays although it has no direct form.
+    pub fn keeps(self, module: &Module, intrinsic: Intrinsic, ty: Type) -> bool {
+        use Intrinsic::{BitReverse, MemCpy, MemCpyInline, MemMove, MemSet, MemSetInline};
+        match intrinsic {
+            BitReverse => {
+                self.has(Extension::SPV_KHR_bit_instructions) && is_number(&module.types, ty)
+            }
+            MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline => self.is_shader,
+            _ => false,
+        }
+    }
+
     pub fn has(self, extension: Extension) -> bool {
-        self.0.contains(extension)
+        self.extensions.contains(extension)
     }
 
     /// Whether there is an instruction for `atomicrmw` with a floating-point operation.
@@ -27,12 +55,6 @@ impl Native {
                 }
                 _ => false,
             }
-    }
-
-    pub fn reverses_bits(self, module: &Module, intrinsic: Intrinsic, ty: Type) -> bool {
-        intrinsic == Intrinsic::BitReverse
-            && self.has(Extension::SPV_KHR_bit_instructions)
-            && is_number(&module.types, ty)
     }
 
     /// Whether a function has memory that `llvm.stackrestore` must free.

@@ -39,7 +39,7 @@ pub(in crate::legalize) fn substitute_builtins(
 }
 
 fn is_available(builtin: Optional, ty: Type, target: &Target) -> bool {
-    let native = Native(target.extensions);
+    let native = Native::of_kernels(target.extensions);
     match builtin.op {
         op if let Some(op) = atomic_operation(op) => native.has_atomic(op, ty),
         Spirv::BitReverse

@@ -11,7 +11,7 @@ mod traps;
 mod variables;
 
 pub(super) use addresses::adapt_function_addresses;
-pub(super) use oversized::split_oversized;
+pub(super) use oversized::{split_oversized, split_switches};
 pub(super) use parameters::pack_surplus_parameters;
 pub(super) use private::move_private_globals;
 pub(super) use symbols::resolve_symbols;

@@ -16,6 +16,20 @@ pub(in crate::legalize) fn split_oversized(
     module: &mut Module,
     rewriter: &mut Rewriter,
 ) -> Result<()> {
+    split_switches(module, rewriter)?;
+    let is_long =
+        |ty| matches!(module.types[ty], TypeData::Array { len, .. } if len > OPERANDS as u64);
+    if module.types.handles().any(is_long) {
+        Tables::default().split(module);
+    }
+    Ok(())
+}
+
+/// Also the phis that they lead to.
+pub(in crate::legalize) fn split_switches(
+    module: &mut Module,
+    rewriter: &mut Rewriter,
+) -> Result<()> {
     for func in module.functions.keys() {
         let Some(body) =
             module.functions[func].body.as_ref().filter(|body| body.edges.len() > SWITCH_CASES)
@@ -28,11 +42,6 @@ pub(in crate::legalize) fn split_oversized(
         if let Some(body) = &mut module.functions[func].body {
             body.blocks().for_each(|block| funnel_predecessors(body, block));
         }
-    }
-    let is_long =
-        |ty| matches!(module.types[ty], TypeData::Array { len, .. } if len > OPERANDS as u64);
-    if module.types.handles().any(is_long) {
-        Tables::default().split(module);
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use llspv_ir::{
 };
 
 use super::aggregates::{cannot_be_selected, is_small_aggregate};
+use crate::legalize::SHADER_LANES;
 
 bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -39,22 +40,26 @@ pub(super) struct Facts {
     any_value: bool,
     /// Whether SPIR-V has values of every width up to 64 bits. Memory still holds whole bytes.
     pub keeps_narrow: bool,
+    /// A shader has no long vectors, and its memory has been seen to.
+    pub is_shader: bool,
+    /// The sum of the widths, of 8 and 16, that a shader does without.
+    pub shunned_widths: u64,
     call_sites: SecondaryMap<CallSite, Option<Needs>>,
-}
-
-pub(super) fn is_legal_width(bits: u64) -> bool {
-    matches!(bits, 8 | 16 | 32 | 64)
-}
-
-/// Whether a type is a vector that must be taken apart.
-pub(super) fn is_odd_vector(types: &Types, ty: Type) -> bool {
-    let TypeData::Vector { element, lanes } = types[ty] else { return false };
-    !matches!(lanes, 2 | 3 | 4 | 8 | 16)
-        || !matches!(types[element], TypeData::Int(..=64) | TypeData::Float(_))
 }
 
 /// Facts about types.
 impl Facts {
+    pub fn is_legal_width(&self, bits: u64) -> bool {
+        matches!(bits, 8 | 16 | 32 | 64) && bits & self.shunned_widths == 0
+    }
+
+    /// Whether a type is a vector that must be taken apart.
+    pub fn is_odd_vector(&self, types: &Types, ty: Type) -> bool {
+        let TypeData::Vector { element, lanes } = types[ty] else { return false };
+        !matches!((lanes, self.is_shader), (2..=SHADER_LANES, _) | (8 | 16, false))
+            || !matches!(types[element], TypeData::Int(..=64) | TypeData::Float(_))
+    }
+
     /// Catches up with the types that were made since the last call.
     pub fn update(&mut self, types: &Types) {
         for ty in (self.types.len()..types.handles().len()).map(Type::new) {
@@ -83,7 +88,7 @@ impl Facts {
         let of_parts = || types.parts(ty).map(|part| self.of_value(part)).collect::<Needs>();
         let primitive = |value: Needs| {
             let align = Align::covering(types.store_size(ty));
-            let is_odd = |bits: u32| !is_legal_width(bits.into());
+            let is_odd = |bits: u32| !self.is_legal_width(bits.into());
             let split = !value.is_empty() || types.int_bits(types.scalar(ty)).is_some_and(is_odd);
             TypeFacts { value, split, misplaced: split || types.size(ty) != align.bytes(), align }
         };
@@ -92,10 +97,12 @@ impl Facts {
         let as_it_is = TypeFacts { align: types.align(ty), ..TypeFacts::default() };
         match types[ty] {
             TypeData::Int(65..) => primitive(Needs::WIDE),
-            TypeData::Int(bits @ 2..) if !is_legal_width(bits.into()) && !self.keeps_narrow => {
+            TypeData::Int(bits @ 2..)
+                if !self.is_legal_width(bits.into()) && !self.keeps_narrow =>
+            {
                 primitive(Needs::NARROW)
             }
-            TypeData::Vector { .. } if is_odd_vector(types, ty) => {
+            TypeData::Vector { .. } if self.is_odd_vector(types, ty) => {
                 primitive(of_parts() | Needs::VECTORS)
             }
             TypeData::Int(_) | TypeData::Vector { .. } => primitive(of_parts()),
@@ -148,7 +155,9 @@ impl Facts {
         if function.pointee_hints.iter().flatten().any(|&hint| self.is_misplaced(hint)) {
             needs |= Needs::MEMORY;
         }
-        let Some(body) = &function.body else { return needs };
+        let Some(body) = &function.body else {
+            return if self.is_shader { Needs::empty() } else { needs };
+        };
         for instruction in body.insts.values() {
             needs |= self.of_operation(module, body, instruction);
         }
@@ -160,7 +169,7 @@ impl Facts {
                 });
             }
         }
-        needs
+        if self.is_shader { needs - Needs::MEMORY } else { needs }
     }
 
     /// What an instruction needs apart from what the types of its values do.

@@ -8,7 +8,7 @@ use llspv_ir::{
 
 use super::bitcast::Bits;
 use super::facts::Facts;
-use super::storage::{self, Storage};
+use super::storage::Storage;
 
 pub(super) fn legalize(
     module: &mut Module,
@@ -146,8 +146,8 @@ impl Memory<'_> {
     ) -> (Type, Type, Value) {
         let (field, size_type) = (b.known(index).unwrap_or(0), b.size_type(pointer));
         let types = &mut b.module.types;
-        let (member, offset) = storage::locate(types, outer, field).expect("it is verified");
-        let stride = storage::stride(types, outer, member);
+        let (member, offset) = types.locate(outer, field).expect("it is verified");
+        let stride = types.stride(outer, member);
         match types[outer] {
             TypeData::Struct { .. } => (member, Type::I8, b.int(size_type, offset)),
             _ if stride != types.size(member) => (member, types.array(Type::I8, stride), index),
@@ -200,7 +200,7 @@ fn parts(b: &mut Builder, ty: Type) -> Result<Vec<(Type, u64)>> {
     if !is_bit_packed(b, ty) {
         let count = b.module.types.member_count(ty).unwrap_or(0);
         b.spend(count + 1)?;
-        return Ok((0..count).flat_map(|at| storage::locate(&b.module.types, ty, at)).collect());
+        return Ok((0..count).flat_map(|at| b.module.types.locate(ty, at)).collect());
     }
     let (size, mut words, mut offset) = (b.module.types.store_size(ty), Vec::new(), 0);
     while offset < size {

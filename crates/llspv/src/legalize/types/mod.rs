@@ -47,24 +47,47 @@ pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter, native: Nat
     state.facts.update(&module.types);
     initializers::legalize(module, &state.facts, &mut state.storage)?;
     kernels::legalize(module, rewriter, &state.facts)?;
-    // Passes add functions, which take their turn.
-    let mut next = 0;
-    while next < module.functions.len() {
-        let func = Func::new(next);
-        let needs = state.facts.of_function(module, func);
-        if !needs.is_empty() {
-            state.run(module, rewriter, func, needs).map_err(|f| f.at(Site::Function(func)))?;
+    state.run_all(module, rewriter)
+}
+
+/// For a shader whose memory already holds only what SPIR-V has.
+pub(super) fn legalize_shader(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
+    let mut state = State::default();
+    (state.facts.is_shader, state.facts.shunned_widths) = (true, (8 | 16) & !needed_widths(module));
+    state.run_all(module, rewriter)
+}
+
+/// The widths that memory or an instruction of the device has, joined as bits. The optimiser makes
+/// other narrow values of its own accord, which must not ask more of a device than the source does.
+fn needed_widths(module: &Module) -> u64 {
+    let types = &module.types;
+    let width =
+        |ty| Some(types.bits(types.scalar(ty))).filter(|bits| matches!(bits, 8 | 16)).unwrap_or(0);
+    let mut widths = 0;
+    for body in module.functions.values().flat_map(|function| &function.body) {
+        for (inst, data) in &body.insts {
+            let is_fixed = match data.op {
+                Op::Call { callee, .. } => module
+                    .constants
+                    .function(callee)
+                    .is_some_and(|it| module.functions[it].body.is_none()),
+                op => matches!(op, Op::Load { .. } | Op::Store { .. }),
+            };
+            let mut note = |ty| {
+                widths |= if is_fixed || types.is_float(types.scalar(ty)) { width(ty) } else { 0 }
+            };
+            note(data.ty);
+            body.for_each_operand(inst, |operand| note(body.type_of(&module.constants, operand)));
         }
-        next += 1;
     }
-    Ok(())
+    widths
 }
 
 /// Intel's runtime miscomputes vectors of narrow integers and crashes on a switch over one. A
 /// module with either has all its integers widened.
 fn upsets_drivers(module: &Module) -> bool {
     let types = &module.types;
-    let is_odd = |bits: u32| (2..64).contains(&bits) && !facts::is_legal_width(bits.into());
+    let is_odd = |bits: u32| (2..64).contains(&bits) && !matches!(bits, 8 | 16 | 32);
     let is_narrow = |ty| types.int_bits(types.scalar(ty)).is_some_and(is_odd);
     module.functions.values().flat_map(|function| &function.body).any(|body| {
         body.insts.values().any(|inst| match inst.op {
@@ -82,6 +105,20 @@ struct State {
 }
 
 impl State {
+    fn run_all(&mut self, module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
+        // Passes add functions, which take their turn.
+        let mut next = 0;
+        while next < module.functions.len() {
+            let func = Func::new(next);
+            let needs = self.facts.of_function(module, func);
+            if !needs.is_empty() {
+                self.run(module, rewriter, func, needs).map_err(|f| f.at(Site::Function(func)))?;
+            }
+            next += 1;
+        }
+        Ok(())
+    }
+
     fn run(
         &mut self,
         module: &mut Module,

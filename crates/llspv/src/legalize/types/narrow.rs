@@ -6,13 +6,13 @@
 
 use llspv_ir::{BinaryOp, Builder, CastOp, Op, Predicate, Result, Step, Type, Value};
 
-use super::facts::{Facts, is_legal_width};
+use super::facts::Facts;
 use super::retype::{operand_types, push_with_operands};
 
-pub(super) fn expand(b: &mut Builder, _: &Facts, step: Step) -> Result<Option<Value>> {
+pub(super) fn expand(b: &mut Builder, facts: &Facts, step: Step) -> Result<Option<Value>> {
     let operands = operand_types(b, step);
     let result = step.old[step.inst].ty;
-    let width = |ty| odd_width(b, ty);
+    let width = |ty| odd_width(b, facts, ty);
     let Some(bits) = operands.iter().chain([&result]).find_map(|&ty| width(ty)) else {
         return Ok(None);
     };
@@ -26,22 +26,24 @@ pub(super) fn expand(b: &mut Builder, _: &Facts, step: Step) -> Result<Option<Va
             let [lhs, rhs] = [lhs, rhs].map(|side| extend(b, side, bits, predicate.is_signed()));
             Some(b.icmp(predicate, lhs, rhs))
         }),
-        Op::Cast { op, value, .. } => cast(b, step, op, value, operands[0]),
+        Op::Cast { op, value, .. } => cast(b, facts, step, op, value, operands[0]),
         Op::Gep { .. } => Some(push_with_operands(b, step, step.ty, |b, index, old| {
-            let Some(bits) = odd_width(b, old) else { return index };
+            let Some(bits) = odd_width(b, facts, old) else { return index };
             let index = extend(b, index, bits, true);
             let size_type = b.int_like(b.lane_bits(step.ty), old);
             b.sext(index, size_type)
         })),
         Op::Switch { .. } | Op::Alloca { .. } => {
-            Some(push_with_operands(b, step, step.ty, unsigned))
+            Some(push_with_operands(b, step, step.ty, |b, value, old| {
+                unsigned(b, facts, value, old)
+            }))
         }
         Op::ExtractElement { vector, index } => {
-            let index = unsigned(b, index, operands[1]);
+            let index = unsigned(b, facts, index, operands[1]);
             Some(b.push(Op::ExtractElement { vector, index }, step.ty))
         }
         Op::InsertElement { vector, element, index } => {
-            let index = unsigned(b, index, operands[2]);
+            let index = unsigned(b, facts, index, operands[2]);
             Some(b.push(Op::InsertElement { vector, element, index }, step.ty))
         }
         _ => None,
@@ -49,9 +51,9 @@ pub(super) fn expand(b: &mut Builder, _: &Facts, step: Step) -> Result<Option<Va
 }
 
 /// The width of an integer, or of a vector's, that SPIR-V has no arithmetic for.
-fn odd_width(b: &Builder, ty: Type) -> Option<u64> {
+fn odd_width(b: &Builder, facts: &Facts, ty: Type) -> Option<u64> {
     let bits = b.module.types.int_bits(b.module.types.scalar(ty))?;
-    Some(bits.into()).filter(|&bits| !is_legal_width(bits))
+    Some(bits.into()).filter(|&bits| !facts.is_legal_width(bits))
 }
 
 /// Fills all above the low `bits` with zeros, or with the sign.
@@ -72,8 +74,8 @@ pub(super) fn extend(b: &mut Builder, value: Value, bits: u64, signed: bool) -> 
 }
 
 /// An operand of type `old` as a number.
-fn unsigned(b: &mut Builder, value: Value, old: Type) -> Value {
-    match odd_width(b, old) {
+fn unsigned(b: &mut Builder, facts: &Facts, value: Value, old: Type) -> Value {
+    match odd_width(b, facts, old) {
         Some(1) => b.zext(value, Type::I32),
         Some(bits) => extend(b, value, bits, false),
         None => value,
@@ -119,15 +121,22 @@ fn truth_compare(b: &mut Builder, predicate: Predicate, lhs: Value, rhs: Value) 
     Some(b.binary(op, set, clear))
 }
 
-fn cast(b: &mut Builder, step: Step, op: CastOp, value: Value, from: Type) -> Option<Value> {
+fn cast(
+    b: &mut Builder,
+    facts: &Facts,
+    step: Step,
+    op: CastOp,
+    value: Value,
+    from: Type,
+) -> Option<Value> {
     use CastOp::{FpToSi, FpToUi, IntToPtr, PtrToInt, SExt, SiToFp, Trunc};
     if matches!(op, FpToSi | FpToUi | PtrToInt) && b.lane_bits(step.ty) == 1 {
         let number = b.int_like(32, step.ty);
         let number = b.cast(op, value, number);
         return Some(b.trunc(number, step.ty));
     }
-    let value = match odd_width(b, from) {
-        Some(1) if op == IntToPtr => unsigned(b, value, from),
+    let value = match odd_width(b, facts, from) {
+        Some(1) if op == IntToPtr => unsigned(b, facts, value, from),
         Some(bits @ 2..) if op != Trunc => extend(b, value, bits, matches!(op, SExt | SiToFp)),
         _ => value,
     };

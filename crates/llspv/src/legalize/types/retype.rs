@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::aggregates::is_small_aggregate;
-use super::facts::{Facts, Needs, is_odd_vector};
+use super::facts::{Facts, Needs};
 use crate::builtins::is_builtin;
 
 /// Replaces an instruction other than a call, as [`Pass::instruction`] does.
@@ -48,10 +48,14 @@ impl Retype<'_> {
         let parts: SmallVec<[Type; 8]> = types.parts(ty).collect();
         let parts: Box<[Type]> = parts.iter().map(|&part| self.map_type(types, part)).collect();
         let mapped = match types[ty] {
-            TypeData::Int(bits @ ..=64) => types.int(bits.next_power_of_two().max(8)),
+            TypeData::Int(bits @ ..=64) => {
+                let is_next =
+                    |&wider: &u32| wider >= bits && self.facts.is_legal_width(wider.into());
+                types.int([8, 16, 32].into_iter().find(is_next).unwrap_or(64))
+            }
             TypeData::Int(bits) => types.array(Type::I64, bits.div_ceil(64).into()),
             TypeData::Vector { lanes: 1, .. } => parts[0],
-            TypeData::Vector { lanes, .. } if is_odd_vector(types, ty) => {
+            TypeData::Vector { lanes, .. } if self.facts.is_odd_vector(types, ty) => {
                 types.array(parts[0], lanes.into())
             }
             TypeData::Vector { lanes, .. } => types.vector(parts[0], lanes),
@@ -182,11 +186,7 @@ pub(super) fn push_with_operands(
     for (operand, old) in operands.iter_mut().zip(operand_types(b, step)) {
         *operand = map(b, *operand, old);
     }
-    let (values, edges) = (&mut b.body.values, &mut b.body.edges);
-    let mut op =
-        step.old[step.inst].op.copy_lists((&step.old.values, &step.old.edges), (values, edges));
-    let mut operands = operands.into_iter();
-    op.map_operands(values, edges, |operand| operands.next().unwrap_or(operand));
+    let op = b.adopt(step.old, step.inst, &operands);
     b.push(op, ty)
 }
 

@@ -73,15 +73,3 @@ pub(super) fn slots_of(types: &Types, ty: Type) -> Vec<Slot> {
     slots.extend(pad(types.size(ty) - end));
     slots
 }
-
-/// The bytes from one member of an array or a vector to the next.
-pub(super) fn stride(types: &Types, ty: Type, member: Type) -> u64 {
-    if types.lanes(ty).is_some() { types.store_size(member) } else { types.size(member) }
-}
-
-/// The type of a member of a struct, an array or a vector, and its offset, which wraps.
-pub(super) fn locate(types: &Types, ty: Type, index: u64) -> Option<(Type, u64)> {
-    let member = types.member(ty, index)?;
-    let field = usize::try_from(index).ok().and_then(|index| types.field_offsets(ty).get(index));
-    Some((member, field.copied().unwrap_or(index.wrapping_mul(stride(types, ty, member)))))
-}

@@ -2,13 +2,13 @@
 
 use llspv_ir::{Builder, Op, Predicate, Result, Step, Type, Value};
 
-use super::facts::{Facts, is_odd_vector};
+use super::facts::Facts;
 use super::retype::{operand_types, push_with_operands};
 
-pub(super) fn expand(b: &mut Builder, _: &Facts, step: Step) -> Result<Option<Value>> {
+pub(super) fn expand(b: &mut Builder, facts: &Facts, step: Step) -> Result<Option<Value>> {
     let (types, result, operands) =
         (&b.module.types, step.old[step.inst].ty, operand_types(b, step));
-    if !operands.iter().chain([&result]).any(|&ty| is_odd_vector(types, ty)) {
+    if !operands.iter().chain([&result]).any(|&ty| facts.is_odd_vector(types, ty)) {
         return Ok(None);
     }
     let (lane_type, lane_count) = (types.scalar(result), types.lanes(result).unwrap_or(1));

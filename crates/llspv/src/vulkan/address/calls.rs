@@ -1,0 +1,194 @@
+//! The calls that make handles and pointers, and those that take them.
+
+use llspv_ir::{
+    Access, AtomicOp, Builder, Fault, Intrinsic, Op, Ordering, Predicate, Result, Step, SyncScope,
+    Type, Value,
+};
+use smallvec::SmallVec;
+
+use super::chain::Spot;
+use super::offset::{Term, word};
+use super::place::{Object, Place, Stepping, stepping};
+use super::variables::View;
+use super::{Addresses, old_args};
+use crate::vulkan::intrinsics::{Lowering, Spv};
+use crate::vulkan::opaque::is_handle;
+use crate::writer::{Image, space};
+
+type Args = SmallVec<[Value; 8]>;
+
+impl Addresses<'_> {
+    pub(super) fn call(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
+        let Op::Call { callee, args, .. } = step.op else { unreachable!("the caller has a call") };
+        let (old, args) = (old_args(step.old, step.inst), Args::from_slice(&b.body[args]));
+        let type_of = |b: &Builder, old| step.old.type_of(&b.module.constants, old);
+        let result = step.old[step.inst].ty;
+        let Some(func) = b.module.constants.function(callee) else {
+            return Err(Fault::unsupported("a shader cannot call through a pointer"));
+        };
+        let is_plain = |b: &Builder, old: &[Value]| {
+            old.iter().all(|&arg| !self.opaque.occurs_in(type_of(b, arg)))
+        };
+        if is_plain(b, old)
+            && !self.opaque.occurs_in(result)
+            && self.intrinsics.get(func).is_none_or(|spv| spv != Spv::NonUniformIndex)
+        {
+            return Ok(None);
+        }
+        let Some(spv) = self.intrinsics.get(func) else {
+            use Intrinsic::{MemCpy, MemCpyInline, MemMove, MemSet, MemSetInline};
+            return match b.module.intrinsic(func) {
+                Some(it @ (MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline)) => {
+                    self.transfer(b, step, it).map(Some)
+                }
+                _ => Err(Fault::unsupported(format!(
+                    "`{}` is not supported in a shader",
+                    b.module.function_name(func).escape_ascii()
+                ))),
+            };
+        };
+        let handles =
+            old.iter().take_while(|&&arg| is_handle(&b.module.types, type_of(b, arg))).count();
+        let makes_place = matches!(
+            spv.lowering(),
+            Lowering::Bind | Lowering::BindCounter | Lowering::Element | Lowering::Base
+        );
+        let place = match spv.lowering() {
+            Lowering::NonUniform => return Ok(Some(args[0])),
+            Lowering::Bind => Place { descriptor: args[3], ..self.bound(b, step) },
+            _ if handles == 0
+                || !is_plain(b, &old[handles..])
+                || self.opaque.occurs_in(result) != makes_place =>
+            {
+                return Err(spv.misused());
+            }
+            Lowering::BindCounter => {
+                let Place { descriptor, is_chosen, .. } = self.place(b, step, old[0]);
+                Place { descriptor, is_chosen, ..self.bound(b, step) }
+            }
+            Lowering::Base => self.place(b, step, old[0]),
+            Lowering::Element => self.element(b, step, args[1]).ok_or_else(|| spv.misused())?,
+            _ => return self.use_handles(b, step, spv, &old[..handles], args).map(Some),
+        };
+        Ok(Some(self.define(b, step, place)))
+    }
+
+    fn bound(&self, b: &mut Builder, step: Step) -> Place {
+        self.place_of_object(b, Object::Resource(self.resources.bound[&(self.func, step.inst)]))
+    }
+
+    fn element(&self, b: &mut Builder, step: Step, index: Value) -> Option<Place> {
+        let old = old_args(step.old, step.inst);
+        let mut place = self.place(b, step, old[0]);
+        match stepping(b.module, step.old, old) {
+            Stepping::Field(offset) => place.offset.constant = offset as i64,
+            Stepping::Bytes => {
+                let term = Term::of(b, index, 1, true);
+                place.offset.add(b, term);
+            }
+            Stepping::Elements => {
+                let image = Image::of(b.module, step.old.type_of(&b.module.constants, old[0]));
+                let lanes = b.module.types.lanes(b.type_of(index)).unwrap_or(1);
+                if lanes != image.map_or(1, Image::texel_coordinates) {
+                    return None;
+                }
+                for (coordinate, lane) in place.element.iter_mut().zip(b.members(index)) {
+                    *coordinate = word(b, lane);
+                }
+                let Op::Call { site, .. } = step.op else { return None };
+                let bytes = b
+                    .module
+                    .attributes
+                    .of_result(b.module.attributes[site].attributes)
+                    .dereferenceable;
+                place.texel_bytes = Some(bytes).filter(|&bytes| bytes > 0);
+            }
+            Stepping::Unknown => return None,
+        }
+        Some(place)
+    }
+
+    /// Makes the call with each of its handles loaded from its descriptor.
+    fn use_handles(
+        &mut self,
+        b: &mut Builder,
+        step: Step,
+        spv: Spv,
+        handles: &[Value],
+        mut args: Args,
+    ) -> Result<Value> {
+        let first = self.place(b, step, handles[0]);
+        if matches!(spv.lowering(), Lowering::Sample(_) | Lowering::Gather(_) | Lowering::Fetch) {
+            // Offsets must be constants, which unoptimised code builds lane by lane.
+            for arg in &mut args[handles.len() + 1..] {
+                let lanes = b.members(*arg);
+                if lanes.iter().all(|lane| lane.constant().is_some()) {
+                    *arg = b.compose(b.type_of(*arg), &lanes);
+                }
+            }
+        }
+        self.for_object(b, &first, step.ty, |pass, b, object| {
+            let first = Spot { old: step.old, object, place: &first };
+            match (spv.lowering(), handles) {
+                (Lowering::UpdateCounter, _) => {
+                    pass.count(b, first, args[1]).and_then(|it| it.ok_or_else(|| spv.misused()))
+                }
+                (Lowering::Size(None), _) if let Some(stride) = pass.element_size(b, object) => {
+                    pass.length(b, first, stride, step.ty)
+                        .and_then(|it| it.ok_or_else(|| spv.misused()))
+                }
+                (_, [_]) => {
+                    args[0] = pass.handle(b, first)?;
+                    Ok(pass.intrinsics.call(b, spv, step.ty, &args))
+                }
+                (_, &[_, second]) => {
+                    let second = pass.place(b, step, second);
+                    pass.for_object(b, &second, step.ty, |pass, b, object| {
+                        args[0] = pass.handle(b, first)?;
+                        args[1] = pass.handle(b, Spot { old: step.old, object, place: &second })?;
+                        Ok(pass.intrinsics.call(b, spv, step.ty, &args))
+                    })
+                }
+                _ => Err(spv.misused()),
+            }
+        })
+    }
+
+    /// Gives the count before it goes up, and after it goes down.
+    fn count(&mut self, b: &mut Builder, spot: Spot, by: Value) -> Result<Option<Value>> {
+        self.check_writable(b, spot.object)?;
+        let chain = self.descriptor_chain(b, spot, View::Typed)?;
+        let Some(chain) = chain.filter(|chain| chain.root.ty == Type::I32) else { return Ok(None) };
+        let (pointer, value) = (chain.pointer(b), b.sext(by, Type::I32));
+        let plain = Access::plain(b.module.types.align(Type::I32));
+        let access = Access { ordering: Ordering::Monotonic, scope: SyncScope::Device, ..plain };
+        let before = b.push(Op::AtomicRmw { op: AtomicOp::Add, pointer, value, access }, Type::I32);
+        let (after, goes_up) = (b.add(before, value), b.icmp(Predicate::Ult, value, 1 << 31));
+        Ok(Some(b.select(goes_up, before, after)))
+    }
+
+    /// How many elements a buffer has.
+    fn length(
+        &mut self,
+        b: &mut Builder,
+        spot: Spot,
+        stride: u64,
+        ty: Type,
+    ) -> Result<Option<Value>> {
+        for view in [View::Typed, View::Words(Type::I32)] {
+            let Some(mut chain) = self.descriptor_chain(b, spot, view)? else { continue };
+            if chain.root.space != space::STORAGE_BUFFER || ty != Type::I32 || stride == 0 {
+                break;
+            }
+            chain.root.path.pop();
+            let block = chain.pointer(b);
+            let count = self.intrinsics.call(b, Spv::ElementCount, ty, &[block]);
+            if view == View::Typed {
+                return Ok(Some(count));
+            }
+            let bytes = b.shl(count, 2);
+            return Ok(Some(b.udiv(bytes, stride)));
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,70 @@
+//! An initializer as the type that its variable has come to hold.
+
+use llspv_ir::{Constant, ConstantKind, Fault, Module, Result, Type, limits};
+
+pub(super) fn convert(module: &mut Module, initializer: Constant, held: Type) -> Result<Constant> {
+    let (constants, types) = (&mut module.constants, &module.types);
+    match constants[initializer].kind {
+        ConstantKind::Undef | ConstantKind::Poison => return Ok(constants.undef(held)),
+        _ if constants.is_zero(initializer) => return Ok(constants.zero(types, held)),
+        _ if types.size(held) > limits::SHADER_INITIALIZER_BYTES => {
+            let most = limits::SHADER_INITIALIZER_BYTES;
+            return Err(Fault::limit(format!(
+                "a shader's initializer can have at most {most} bytes"
+            )));
+        }
+        _ => {}
+    }
+    let mut bits = vec![0; types.size(held).max(types.size(constants[initializer].ty)) as usize];
+    write(module, initializer, &mut bits, 0)?;
+    Ok(read(module, held, &bits))
+}
+
+/// Writes a constant so many bits into bytes that are zero.
+fn write(module: &Module, constant: Constant, bytes: &mut [u8], start: u64) -> Result<()> {
+    let (types, data) = (&module.types, &module.constants[constant]);
+    let words = match &data.kind {
+        ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => &[][..],
+        ConstantKind::Bits(bits) => std::slice::from_ref(bits),
+        ConstantKind::WideBits(words) => words,
+        ConstantKind::Aggregate(members) => {
+            return members.iter().zip(0..).try_for_each(|(&member, index)| {
+                let (ty, offset) = types.locate(data.ty, index).expect("constants are verified");
+                let bit = if types.lanes(data.ty).is_some() {
+                    index * types.bits(ty)
+                } else {
+                    8 * offset
+                };
+                if types.size(ty) == 0 { Ok(()) } else { write(module, member, bytes, start + bit) }
+            });
+        }
+        _ => return Err(Fault::unsupported("a shader's initializer cannot hold an address")),
+    };
+    for bit in
+        (0..64 * words.len() as u64).filter(|bit| words[*bit as usize / 64] >> (bit % 64) & 1 != 0)
+    {
+        bytes[((start + bit) / 8) as usize] |= 1 << ((start + bit) % 8);
+    }
+    Ok(())
+}
+
+fn read(module: &mut Module, ty: Type, bytes: &[u8]) -> Constant {
+    let types = &module.types;
+    let Some(count) = types.member_count(ty) else {
+        if types.is_padding(ty) {
+            return module.constants.zero(types, ty);
+        }
+        let own = &bytes[..types.size(ty) as usize];
+        return module.constants.number(
+            types,
+            ty,
+            own.iter().rfold(0, |all, &byte| all << 8 | u64::from(byte)),
+        );
+    };
+    let member = |index| {
+        let (member, offset) = module.types.locate(ty, index).expect("it is counted");
+        read(module, member, &bytes[offset as usize..])
+    };
+    let members: Vec<Constant> = (0..count).map(member).collect();
+    module.constants.aggregate(ty, members)
+}

@@ -1,0 +1,411 @@
+//! Inlines each function that handles or pointers pass through, and makes the global variables that
+//! hold handles local to the entry points. Other calls stay.
+
+use llspv_ir::{
+    Align, Block, Body, Builder, CastOp, Cfg, Constant, ConstantKind, EntityRef, EntitySet, Func,
+    Global, Inst, Intrinsic, Module, Op, Origin, Pass, PointeeRole, Result, Rewriter, SecondaryMap,
+    Site, Step, Type, Value, ValueKind,
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::entries::EntryPoint;
+use super::intrinsics::{Intrinsics, Spv};
+use super::opaque::Opaque;
+use super::resources::ConstantBuffers;
+
+/// Inlined instructions have origins beyond those of their caller. For each run of them: the
+/// caller, the first origin, and the function that they come from.
+#[derive(Default)]
+pub(super) struct Sources(Vec<(Func, usize, Func)>);
+
+impl Sources {
+    /// The place in the input that a site in rewritten code stands for.
+    pub fn site(&self, site: Site) -> Site {
+        let Site::Inst(func, inst) = site else { return site };
+        let run = self.0.iter().rfind(|run| run.0 == func && run.1 <= inst.index());
+        run.map_or(site, |&(_, first, source)| Site::Inst(source, Inst::new(inst.index() - first)))
+    }
+}
+
+/// `reached` has each function after those that it calls. Returns those that keep a body.
+pub(super) fn inline(
+    module: &mut Module,
+    rewriter: &mut Rewriter,
+    intrinsics: &mut Intrinsics,
+    (entries, reached): (&[EntryPoint], &[Func]),
+    buffers: &ConstantBuffers,
+    sources: &mut Sources,
+) -> Result<Vec<Func>> {
+    let opaque = Opaque::of(module);
+    let mut local = EntitySet::new();
+    for (global, data) in &module.globals {
+        if opaque.occurs_in(data.value_type) && !buffers.is_handle(global) {
+            local.insert(global);
+        }
+    }
+    let (mut callees, mut kept) = (FxHashMap::<Func, Callee>::default(), Vec::new());
+    for &func in reached {
+        let body = module.functions[func].body.as_ref().expect("only definitions are reached");
+        let (mut inlines, mut names_local) = (false, false);
+        for inst in body.insts.keys() {
+            body.for_each_operand(inst, |operand| {
+                match operand.constant().map(|it| &module.constants[it].kind) {
+                    Some(ConstantKind::Global(global)) => names_local |= local.contains(*global),
+                    Some(ConstantKind::Function(callee))
+                        if let Some(callee) = callees.get(callee) =>
+                    {
+                        inlines = true;
+                        names_local |= callee.names_local;
+                    }
+                    _ => {}
+                }
+            });
+        }
+        let is_entry = entries.iter().any(|entry| entry.func == func);
+        if !is_entry && (names_local || opaque.occurs_in(module.functions[func].signature)) {
+            callees.insert(func, Callee::take(module, func, names_local));
+            continue;
+        }
+        kept.push(func);
+        if inlines || names_local {
+            let next_origin = origin_count(module, func, body);
+            let mut pass = Inliner {
+                func,
+                intrinsics,
+                callees: &callees,
+                opaque: &opaque,
+                local: &local,
+                variables: FxHashMap::default(),
+                is_started: !names_local,
+                bundle: None,
+                first_origins: FxHashMap::default(),
+                next_origin,
+                sources,
+            };
+            rewriter.rewrite(module, func, &mut pass)?;
+        }
+    }
+    Ok(kept)
+}
+
+/// A bound on the instructions that a function's origins and notes are about.
+fn origin_count(module: &Module, func: Func, body: &Body) -> usize {
+    let noted = module.functions[func].notes.attachments.last().map(|entry| entry.0);
+    let origins = body.insts.keys().map(|inst| body.origin(inst).inst());
+    origins.chain(noted).max().map_or(0, |last| last.index() + 1)
+}
+
+struct Callee {
+    body: Body,
+    /// The reachable blocks, each after its dominators.
+    order: Vec<Block>,
+    origin_count: usize,
+    names_local: bool,
+}
+
+impl Callee {
+    fn take(module: &mut Module, func: Func, names_local: bool) -> Self {
+        let body = module.functions[func].body.take().expect("only definitions are reached");
+        let mut cfg = Cfg::default();
+        cfg.compute(&body);
+        let (order, origin_count) =
+            (cfg.reverse_postorder().to_vec(), origin_count(module, func, &body));
+        Self { body, order, origin_count, names_local }
+    }
+}
+
+struct Inliner<'a> {
+    func: Func,
+    intrinsics: &'a mut Intrinsics,
+    callees: &'a FxHashMap<Func, Callee>,
+    opaque: &'a Opaque,
+    local: &'a EntitySet<Global>,
+    variables: FxHashMap<Global, Value>,
+    is_started: bool,
+    /// The bundle of the call that comes next.
+    bundle: Option<Op>,
+    first_origins: FxHashMap<Func, usize>,
+    next_origin: usize,
+    sources: &'a mut Sources,
+}
+
+/// One call that is being inlined.
+struct Frame<'a> {
+    callee: &'a Callee,
+    result: Type,
+    first_origin: usize,
+    token: Option<Value>,
+    values: SecondaryMap<Inst, Option<Value>>,
+    /// The label that each block starts with, and the one that it ends with.
+    labels: SecondaryMap<Block, Option<(Block, Block)>>,
+    /// How many blocks have been begun, and what is left of the last.
+    begun: usize,
+    left: std::ops::Range<usize>,
+    after: Block,
+    returns: Vec<(Value, Block)>,
+}
+
+impl Pass for Inliner<'_> {
+    fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
+        self.start(b)?;
+        Ok(match b.module.constants[constant].kind {
+            ConstantKind::Global(global) if let Some(&address) = self.variables.get(&global) => {
+                address
+            }
+            _ => constant.into(),
+        })
+    }
+
+    fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
+        self.start(b)?;
+        let outer_origin = b.origin;
+        let mut frames = Vec::new();
+        let mut result = self.copy(b, step.op, step.ty, &mut frames)?;
+        while let Some(frame) = frames.last_mut() {
+            if let Some(value) = result.take() {
+                frame.values[Inst::new(frame.left.start - 1)] = Some(value);
+            }
+            result = match frame.next(b) {
+                Some(inst) => self.copy_from_callee(b, inst, &mut frames)?,
+                None => Some(self.leave(b, frames.pop().expect("it has just been seen"))?),
+            };
+            b.reserve(0)?;
+        }
+        b.origin = outer_origin;
+        Ok(result)
+    }
+}
+
+impl<'a> Inliner<'a> {
+    /// Makes the variables that stand for globals.
+    fn start(&mut self, b: &mut Builder) -> Result<()> {
+        if std::mem::replace(&mut self.is_started, true) {
+            return Ok(());
+        }
+        for global in self.local.iter() {
+            let data = b.module.globals[global].clone();
+            let variable = b.alloca(data.value_type);
+            let pointer_type = b.module.types.pointer(data.space);
+            self.variables.insert(global, b.cast(CastOp::AddrSpaceCast, variable, pointer_type));
+            let Some(initializer) = data.initializer else { continue };
+            if !b.module.constants.is_undefined(initializer) {
+                for (path, offset) in self.opaque.parts(b, data.value_type)? {
+                    let value =
+                        path.iter().fold(initializer.into(), |whole, &at| b.extract(whole, at));
+                    let pointer = b.byte_offset(variable, offset);
+                    b.store(value, pointer, Align::ONE);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds an instruction whose operands are mapped. Gives no value if it has opened a frame.
+    fn copy(
+        &mut self,
+        b: &mut Builder,
+        op: Op,
+        ty: Type,
+        frames: &mut Vec<Frame<'a>>,
+    ) -> Result<Option<Value>> {
+        match op {
+            Op::Bundle { .. } => {
+                self.bundle = Some(op);
+                return Ok(Some(b.poison(Type::I1)));
+            }
+            Op::Call { callee, args, .. }
+                if let Some(func) = b.module.constants.function(callee)
+                    && let Some(callee) = self.callees.get(&func) =>
+            {
+                let args = SmallVec::<[Value; 8]>::from_slice(&b.body[args]);
+                frames.push(self.enter(b, func, callee, &args)?);
+                return Ok(None);
+            }
+            Op::Call { .. } if let Some(bundle) = self.bundle.take() => {
+                drop(b.push(bundle, Type::VOID))
+            }
+            _ => {}
+        }
+        Ok(Some(b.push(op, ty)))
+    }
+
+    fn enter(
+        &mut self,
+        b: &mut Builder,
+        func: Func,
+        callee: &'a Callee,
+        args: &[Value],
+    ) -> Result<Frame<'a>> {
+        let token = match self.bundle.take() {
+            Some(Op::Bundle { args, .. }) => b.body[args].first().copied(),
+            _ => None,
+        };
+        b.spend((callee.body.insts.len() / 8) as u64)?;
+        let mut values = SecondaryMap::new();
+        for (param, &arg) in callee.body.params().zip(args) {
+            let attributes =
+                b.module.attributes.of_param(b.module.functions[func].attributes, param.index());
+            values[param] = Some(match attributes.pointee_as(PointeeRole::ByVal) {
+                Some(ty) => self.copy_argument(b, ty, arg)?,
+                None => arg,
+            });
+        }
+        let mut labels = SecondaryMap::new();
+        for &block in &callee.order {
+            let label = b.label();
+            labels[block] = Some((label, label));
+        }
+        let frame = Frame {
+            callee,
+            result: b.module.signature(func).0,
+            first_origin: self.adopt_notes(b.module, func, callee),
+            token,
+            values,
+            labels,
+            begun: 0,
+            left: 0..0,
+            after: b.label(),
+            returns: Vec::new(),
+        };
+        b.jump(frame.label(Block::ENTRY));
+        Ok(frame)
+    }
+
+    /// Handles are copied one by one, so that they can be promoted.
+    fn copy_argument(&mut self, b: &mut Builder, ty: Type, from: Value) -> Result<Value> {
+        let to = b.alloca(ty);
+        if self.opaque.occurs_in(ty) {
+            for (path, offset) in self.opaque.parts(b, ty)? {
+                let member =
+                    |ty, &at: &u32| b.module.types.member(ty, at.into()).expect("the path fits");
+                let ty = path.iter().fold(ty, member);
+                let [from, to] = [from, to].map(|pointer| b.byte_offset(pointer, offset));
+                let value = b.load(ty, from, Align::ONE);
+                b.store(value, to, Align::ONE);
+            }
+        } else {
+            let (size, volatile) = (b.int(Type::I64, b.module.types.size(ty)), b.int(Type::I1, 0));
+            b.call_intrinsic(Intrinsic::MemCpy, Type::VOID, &[to, from, size, volatile]);
+        }
+        Ok(b.cast(CastOp::AddrSpaceCast, to, b.type_of(from)))
+    }
+
+    /// Gives the caller a copy of a callee's names, lines and hints, once. Returns where it starts.
+    fn adopt_notes(&mut self, module: &mut Module, func: Func, callee: &Callee) -> usize {
+        *self.first_origins.entry(func).or_insert_with(|| {
+            let (first, from) = (self.next_origin, module.functions[func].notes.clone());
+            let moved = |inst: Inst| Inst::new(first + inst.index());
+            let notes = &mut module.functions[self.func].notes;
+            for inst in (0..callee.origin_count).map(Inst::new) {
+                (notes.names[moved(inst)], notes.locations[moved(inst)]) =
+                    (from.names[inst], from.locations[inst]);
+            }
+            notes.attachments.extend(
+                from.attachments.iter().map(|&(inst, kind, node)| (moved(inst), kind, node)),
+            );
+            self.next_origin += callee.origin_count;
+            self.sources.0.push((self.func, first, func));
+            first
+        })
+    }
+
+    fn copy_from_callee(
+        &mut self,
+        b: &mut Builder,
+        inst: Inst,
+        frames: &mut Vec<Frame<'a>>,
+    ) -> Result<Option<Value>> {
+        let frame = frames.last_mut().expect("the instruction is from a frame");
+        let old = &frame.callee.body;
+        let (origin, ty) = (old.origin(inst), old[inst].ty);
+        let moved = Origin::heir_of(Inst::new(frame.first_origin + origin.inst().index()));
+        b.origin = moved.helper();
+        if matches!(old[inst].op, Op::Phi { .. }) {
+            return Ok(Some(b.phi(ty)));
+        }
+        let mut operands = SmallVec::<[Value; 8]>::new();
+        old.for_each_operand(inst, |operand| operands.push(operand));
+        for operand in &mut operands {
+            *operand = self.map(b, frame, *operand)?;
+        }
+        let mut op = b.adopt(old, inst, &operands);
+        if op.is_terminator() {
+            frame.end_block(b);
+            op.map_blocks(&mut b.body.edges, |block| frame.label(block));
+        }
+        b.origin = if origin.is_heir() { moved } else { moved.helper() };
+        match op {
+            Op::Return { value } => {
+                frame.returns.extend(value.map(|value| (value, b.current())));
+                Ok(Some(b.jump(frame.after)))
+            }
+            Op::Alloca { allocated, count, .. } if b.known(count) == Some(1) => {
+                let variable = b.alloca(allocated);
+                Ok(Some(b.cast(CastOp::AddrSpaceCast, variable, ty)))
+            }
+            Op::Call { callee, .. }
+                if self.intrinsics.called(b.module, callee) == Some(Spv::ConvergenceEntry) =>
+            {
+                Ok(Some(frame.token.unwrap_or_else(|| self.intrinsics.anchor(b))))
+            }
+            _ => self.copy(b, op, ty, frames),
+        }
+    }
+
+    fn map(&mut self, b: &mut Builder, frame: &Frame, value: Value) -> Result<Value> {
+        match value.kind() {
+            ValueKind::Constant(constant) => self.constant(b, constant),
+            ValueKind::Inst(inst) => Ok(frame.values[inst].expect("it dominates its use")),
+        }
+    }
+
+    /// Completes the phis of a callee, and carries on after its call.
+    fn leave(&mut self, b: &mut Builder, frame: Frame) -> Result<Value> {
+        for (phi, edges) in
+            frame.callee.order.iter().flat_map(|&block| frame.callee.body.phis(block))
+        {
+            let phi = self.map(b, &frame, phi.into())?;
+            for edge in edges {
+                if let Some((_, end)) = frame.labels[edge.block] {
+                    let value = self.map(b, &frame, edge.value)?;
+                    b.incoming(phi, value, end);
+                }
+            }
+        }
+        b.begin(frame.after);
+        Ok(match frame.returns[..] {
+            [] if frame.result == Type::VOID => b.poison(Type::I1),
+            [] => b.poison(frame.result),
+            [(value, _)] => value,
+            _ => {
+                let phi = b.phi(frame.result);
+                frame.returns.iter().for_each(|&(value, from)| b.incoming(phi, value, from));
+                phi
+            }
+        })
+    }
+}
+
+impl Frame<'_> {
+    fn label(&self, block: Block) -> Block {
+        self.labels[block].expect("a reachable block leads to it").0
+    }
+
+    /// The next instruction to copy, after beginning its block if need be.
+    fn next(&mut self, b: &mut Builder) -> Option<Inst> {
+        if self.left.is_empty() {
+            let &block = self.callee.order.get(self.begun)?;
+            self.begun += 1;
+            b.begin(self.label(block));
+            let end = self.callee.body.terminator(block).index() + 1;
+            self.left = end - self.callee.body.block_insts(block).len()..end;
+        }
+        self.left.next().map(Inst::new)
+    }
+
+    fn end_block(&mut self, b: &Builder) {
+        let block = self.callee.order[self.begun - 1];
+        self.labels[block] = Some((self.label(block), b.current()));
+    }
+}

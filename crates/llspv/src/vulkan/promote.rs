@@ -1,0 +1,101 @@
+//! Turns the parts of variables that are only loaded and stored, always in one way, into values.
+//!
+//! Unoptimised code keeps the address of one variable in another, so each round may free more.
+
+use llspv_ir::{
+    Body, CastOp, EntityRef, EntitySet, Func, Inst, Module, Op, Result, SecondaryMap, Type, Value,
+    limits,
+};
+
+use super::intrinsics::Intrinsics;
+use super::prune::prune;
+use super::ssa::{Accesses, rename};
+
+pub(super) fn promote(module: &mut Module, intrinsics: &Intrinsics, func: Func) -> Result<()> {
+    for _ in 0..limits::PROMOTION_ROUNDS {
+        prune(module, intrinsics, func);
+        let Some(body) = &module.functions[func].body else { break };
+        let accesses = promotable(module, body);
+        if accesses.is_empty() {
+            break;
+        }
+        let body = module.functions[func].body.take().expect("it has just been seen");
+        module.functions[func].body = Some(rename(module, &body, &accesses)?);
+    }
+    Ok(())
+}
+
+/// A constant number of bytes into a variable.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Address {
+    variable: Inst,
+    offset: u64,
+}
+
+fn addresses(module: &Module, body: &Body) -> SecondaryMap<Inst, Option<Address>> {
+    let mut addresses = SecondaryMap::<Inst, Option<Address>>::new();
+    for (inst, data) in &body.insts {
+        let of = |pointer: Value| addresses[pointer.inst()?];
+        let address = match data.op {
+            Op::Alloca { count, .. } if module.constants.bits(count) == Some(1) => {
+                Some(Address { variable: inst, offset: 0 })
+            }
+            Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. } => of(value),
+            Op::Gep { source, base, indices, .. } => of(base).and_then(|base| {
+                let step = module.constant_offset(source, &body[indices])?;
+                Some(Address { offset: base.offset.checked_add_signed(step)?, ..base })
+            }),
+            _ => continue,
+        };
+        addresses[inst] = address.filter(|_| module.types.address_space(data.ty).is_some());
+    }
+    addresses
+}
+
+/// The loads and stores of each part that can be promoted.
+fn promotable(module: &Module, body: &Body) -> Accesses {
+    let addresses = addresses(module, body);
+    let (mut escaped, mut found) = (EntitySet::new(), Vec::<(Address, Inst, Type)>::new());
+    for (inst, data) in &body.insts {
+        let mut escape = |value: Value| {
+            if let Some(address) = value.inst().and_then(|inst| addresses[inst]) {
+                escaped.insert(address.variable);
+            }
+        };
+        let (pointer, ty, access) = match data.op {
+            Op::Load { pointer, access } => (pointer, data.ty, access),
+            Op::Store { value, pointer, access } => {
+                escape(value);
+                (pointer, body.type_of(&module.constants, value), access)
+            }
+            // The variable keeps its identity, whatever becomes of its contents.
+            Op::Compare { .. } => continue,
+            _ if addresses[inst].is_some() => continue,
+            _ => {
+                body.for_each_operand(inst, escape);
+                continue;
+            }
+        };
+        if access.volatile {
+            escape(pointer);
+        }
+        found.extend(pointer.inst().and_then(|inst| addresses[inst]).map(|at| (at, inst, ty)));
+    }
+    found.retain(|entry| !escaped.contains(entry.0.variable));
+    found.sort_unstable_by_key(|entry| (entry.0, entry.1.index()));
+    let (mut accesses, mut rest) = (Accesses::default(), &found[..]);
+    while let Some(&(first, _, ty)) = rest.first() {
+        let mut end = first.offset + 1;
+        let overlaps = |&&(address, _, ty): &&(Address, Inst, Type)| {
+            let is_inside = address.variable == first.variable && address.offset < end;
+            end = end.max(address.offset.saturating_add(module.types.store_size(ty)));
+            is_inside
+        };
+        let group;
+        (group, rest) = rest.split_at(rest.iter().take_while(overlaps).count());
+        if group.iter().all(|entry| (entry.0, entry.2) == (first, ty)) {
+            accesses.add(ty, group.iter().map(|entry| entry.1));
+        }
+    }
+    accesses
+}
