@@ -1,15 +1,36 @@
-//! Runs the shipped example.
+//! Runs the shipped examples.
 
-use std::process::Command;
+use std::process::{Command, ExitCode};
 
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use llspv_testkit::process::Run;
 use llspv_testkit::tools;
 
-#[test]
-fn run_opencl_computes_saxpy() -> anyhow::Result<()> {
+type SelectDriver = fn(&mut Command) -> anyhow::Result<&mut Command>;
+
+const EXAMPLES: [(&str, SelectDriver); 2] =
+    [("run_opencl", tools::select_opencl_driver), ("run_vulkan", tools::select_vulkan_driver)];
+
+fn main() -> ExitCode {
+    let trials = EXAMPLES.map(|(example, select_driver)| {
+        Trial::ignorable_test(format!("{example}_computes_saxpy"), move || {
+            run(example, select_driver)
+        })
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()
+}
+
+fn run(example: &str, select_driver: SelectDriver) -> Result<Completion, Failed> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["run", "--quiet", "--example", "run_opencl"]);
-    let printed = tools::select_opencl_driver(&mut cargo)?.read()?;
-    assert!(printed.ends_with(" computed [12.0, 24.0, 36.0, 48.0]\n"), "{printed}");
-    Ok(())
+    cargo.args(["run", "--quiet", "--example", example]);
+    match select_driver(&mut cargo).and_then(Run::read) {
+        Ok(printed) if printed.ends_with(" computed [12.0, 24.0, 36.0, 48.0]\n") => {
+            Ok(Completion::Completed)
+        }
+        Ok(printed) => Err(printed.into()),
+        Err(error) if error.to_string() == tools::NEEDS_MICROMAMBA => {
+            Ok(Completion::ignored_with(tools::NEEDS_MICROMAMBA))
+        }
+        Err(error) => Err(format!("{error:#}").into()),
+    }
 }
