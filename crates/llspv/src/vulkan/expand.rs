@@ -358,8 +358,8 @@ fn dot(b: &mut Builder, [multiply, add]: [BinaryOp; 2], args: &[Value], math: Fa
 }
 
 fn packed_dot(b: &mut Builder, signed: bool, args: &[Value]) -> Value {
-    (0..4).fold(args[2], |sum, byte| {
-        let [x, y] = [args[0], args[1]].map(|word| {
+    (0..4).fold(args[0], |sum, byte| {
+        let [x, y] = [args[1], args[2]].map(|word| {
             let raised = b.shl(word, 24 - 8 * byte);
             if signed { b.ashr(raised, 24) } else { b.lshr(raised, 24) }
         });

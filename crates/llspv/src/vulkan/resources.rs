@@ -31,6 +31,7 @@ pub(super) struct Resource {
     /// 0 for an array of any length.
     pub count: u32,
     pub name: Symbol,
+    is_counter: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -220,7 +221,8 @@ impl Resources {
             // Some releases say -1 for an array of any length.
             let count = Some(constant(2)?).filter(|&count| count != u32::MAX).unwrap_or(0);
             let name = args.last().and_then(|&name| text_at(module, name)).unwrap_or_default();
-            return Ok(Resource { handle, set, number, count, name: module.symbols.intern(&name) });
+            let name = module.symbols.intern(&name);
+return Ok(Resource { handle, set, number, count, name, is_counter: false });
         }
         let first_choice = |&inst: &Inst| match body[inst].op {
             Op::Phi { incoming, .. } => {
@@ -234,7 +236,7 @@ impl Resources {
         let (buffer, _) =
             self.get(*choices.find_map(|inst| self.bound.get(&(func, inst))).ok_or_else(unknown)?);
         let name = module.symbols.intern(&[&module.symbols[buffer.name], b".counter"].concat());
-        Ok(Resource { handle, set, number, count: buffer.count, name })
+        Ok(Resource { handle, set, number, count: buffer.count, name, is_counter: true })
     }
 
     /// Notes the handles that anything but an intrinsic uses, unless `is_kept_in` claims their store.
@@ -264,14 +266,12 @@ impl Resources {
         }
     }
 
-    /// The binding of each resource that is used. One that names none gets the lowest that is free
-    /// in its set, in the order of the source. Unused ones do not count, as the optimiser drops them.
-    pub fn bindings(
-        &self,
-        used: impl Iterator<Item = ResourceId>,
-    ) -> FxHashMap<(u32, Number), u32> {
+    /// A resource that names no binding gets the lowest that is free in its set, in the order of
+    /// the source. Every writable buffer has a counter, which takes one only if it is `used`.
+    pub fn bindings(&self, used: impl Iterator<Item = ResourceId>) -> FxHashMap<(u32, Number), u32> {
+        let others = self.all.iter().map(|entry| entry.0).filter(|it| !it.is_counter);
         let mut wanted: Vec<(u32, Number)> =
-            used.map(|id| self.get(id).0).map(|it| (it.set, it.number)).collect();
+            used.map(|id| self.get(id).0).chain(others).map(|it| (it.set, it.number)).collect();
         wanted.sort_unstable();
         wanted.dedup();
         let mut bindings = FxHashMap::default();

@@ -89,8 +89,8 @@ impl Emitter<'_> {
             Lowering::PackedDot(op) => {
                 writer.spirv.require(llspv_spirv::Capability::DotProductInput4x8BitPacked);
                 let dot =
-                    writer.value(op, ty, (&ids[..2], PackedVectorFormat::PackedVectorFormat4x8Bit));
-                writer.value(Op::IAdd, ty, (dot.id, ids[2]))
+                    writer.value(op, ty, (&ids[1..], PackedVectorFormat::PackedVectorFormat4x8Bit));
+                writer.value(Op::IAdd, ty, (ids[0], dot.id))
             }
             Lowering::Derivative(op) if scalar == Type::FLOAT => {
                 writer.uses.traits |= Traits::DERIVES;

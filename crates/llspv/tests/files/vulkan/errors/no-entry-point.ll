@@ -1,0 +1,9 @@
+; error: the module has no entry point
+target datalayout = "e-ve-i64:64-n8:16:32:64-G10"
+target triple = "spirv1.6-unknown-vulkan1.3-compute"
+
+define void @main() #0 {
+  ret void
+}
+
+attributes #0 = { "hlsl.numthreads"="1,1,1" }
