@@ -110,10 +110,10 @@ impl<'a> Listing<'a> {
             (Op::Decorate, ..) => self.record_decoration(it)?,
             (Op::MemberDecorate, ..) => match *it.rest {
                 [id, _, what, offset] if Decoration(what) == Decoration::Offset => {
-                    drop(self.last_offsets.insert(id, offset))
+                    self.last_offsets.insert(id, offset);
                 }
                 [id, _, what] if Decoration(what) == Decoration::NonWritable => {
-                    drop(self.read_only.insert(id))
+                    self.read_only.insert(id);
                 }
                 _ => {}
             },
@@ -143,7 +143,9 @@ impl<'a> Listing<'a> {
             Decoration::FuncParamAttr if it.rest == [FunctionParameterAttribute::ByVal.0] => {
                 self.by_value.insert(id);
             }
-            other if let &[number] = it.rest => drop(self.numbers.insert((id, other), number)),
+            other if let &[number] = it.rest => {
+                self.numbers.insert((id, other), number);
+            }
             _ => {}
         }
         Ok(())

@@ -223,7 +223,7 @@ impl<'a> Inliner<'a> {
                 return Ok(None);
             }
             Op::Call { .. } if let Some(bundle) = self.bundle.take() => {
-                drop(b.push(bundle, Type::VOID))
+                b.push(bundle, Type::VOID);
             }
             _ => {}
         }

@@ -36,10 +36,14 @@ pub(super) fn without_layout_type(module: &mut Module, ty: Type) -> Option<Type>
     let types = &mut module.types;
     let TypeData::Struct { name, fields, .. } = types[inner].clone() else { return None };
     let mut placed = Vec::new();
-    for (&offset, mut field) in offsets.iter().zip(fields) {
+    let ends = offsets.iter().skip(1).chain([&size]);
+    for ((&offset, &end), mut field) in offsets.iter().zip(ends).zip(fields) {
+        let room = u64::from(end.saturating_sub(offset));
         match types[field] {
             // The next member may stand where the data layout pads this one.
-            TypeData::Vector { element, lanes: 3 } => field = types.array(element, 3),
+            TypeData::Vector { element, lanes: 3 } if types.size(field) > room => {
+                field = types.array(element, 3)
+            }
             TypeData::Array { element, .. }
                 if types.lanes(element).is_some() && types.size(element).is_multiple_of(16) => {}
             TypeData::Array { .. } | TypeData::Struct { .. } | TypeData::Target(_) => return None,

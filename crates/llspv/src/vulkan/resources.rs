@@ -222,7 +222,7 @@ impl Resources {
             let count = Some(constant(2)?).filter(|&count| count != u32::MAX).unwrap_or(0);
             let name = args.last().and_then(|&name| text_at(module, name)).unwrap_or_default();
             let name = module.symbols.intern(&name);
-return Ok(Resource { handle, set, number, count, name, is_counter: false });
+            return Ok(Resource { handle, set, number, count, name, is_counter: false });
         }
         let first_choice = |&inst: &Inst| match body[inst].op {
             Op::Phi { incoming, .. } => {
@@ -268,7 +268,10 @@ return Ok(Resource { handle, set, number, count, name, is_counter: false });
 
     /// A resource that names no binding gets the lowest that is free in its set, in the order of
     /// the source. Every writable buffer has a counter, which takes one only if it is `used`.
-    pub fn bindings(&self, used: impl Iterator<Item = ResourceId>) -> FxHashMap<(u32, Number), u32> {
+    pub fn bindings(
+        &self,
+        used: impl Iterator<Item = ResourceId>,
+    ) -> FxHashMap<(u32, Number), u32> {
         let others = self.all.iter().map(|entry| entry.0).filter(|it| !it.is_counter);
         let mut wanted: Vec<(u32, Number)> =
             used.map(|id| self.get(id).0).chain(others).map(|it| (it.set, it.number)).collect();

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Folder, assert_has};
+use crate::{Folder, Printed, assert_has};
 
 const IR: &str = r#"
 target triple = "spir64"
@@ -90,4 +90,59 @@ fn json_has_the_same_facts() {
         json!({"id": 7, "type": "int", "default": "42"})
     );
     assert_eq!(report["imports"], json!(["table", "elsewhere"]));
+}
+
+const SHADER: &str = r#"
+target triple = "spirv1.6-unknown-vulkan1.3-compute"
+@name = private constant [4 x i8] c"Out\00"
+@pushed = external addrspace(13) externally_initialized global { i32, [3 x float] }
+
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,4,1" "hlsl.wavesize"="32,0,0" {
+  %out = call OUT @llvm.spv.resource.handlefrombinding(i32 1, i32 4, i32 1, i32 0, ptr @name)
+  %in = call IN @llvm.spv.resource.handlefromimplicitbinding(i32 0, i32 1, i32 0, i32 2, ptr null)
+  %texels = call TEXELS @llvm.spv.resource.handlefrombinding(i32 0, i32 7, i32 3, i32 1, ptr null)
+  %counter = call COUNTER @llvm.spv.resource.counterhandlefromimplicitbinding(OUT %out, i32 1, i32 1)
+  %index = call i32 @llvm.spv.resource.updatecounter(COUNTER %counter, i8 1)
+  %from = call ptr addrspace(11) @llvm.spv.resource.getpointer(IN %in, i32 %index)
+  %to = call ptr addrspace(11) @llvm.spv.resource.getpointer(OUT %out, i32 0)
+  %texel = call ptr addrspace(11) @llvm.spv.resource.getpointer(TEXELS %texels, i32 0)
+  call void @copy(ptr addrspace(11) %to, ptr addrspace(11) %from)
+  %first = load float, ptr addrspace(13) @pushed
+  store float %first, ptr addrspace(11) %texel
+  ret void
+}
+
+define void @copy(ptr addrspace(11) %to, ptr addrspace(11) %from) {
+  %word = load i32, ptr addrspace(11) %from
+  %sum = call i32 @llvm.spv.wave.reduce.sum(i32 %word)
+  store i32 %sum, ptr addrspace(11) %to
+  ret void
+}
+"#;
+
+#[test]
+fn the_report_of_a_shader_has_what_its_pipeline_layout_needs() {
+    let types = [
+        ("OUT", r#"target("spirv.VulkanBuffer", [0 x i32], 12, 1)"#),
+        ("IN", r#"target("spirv.VulkanBuffer", [0 x i32], 12, 0)"#),
+        ("COUNTER", r#"target("spirv.VulkanBuffer", i32, 12, 1)"#),
+        ("TEXELS", r#"target("spirv.Image", float, 5, 2, 0, 0, 2, 3)"#),
+    ];
+    let folder = Folder::new();
+    folder.write("s.ll", types.iter().fold(SHADER.to_owned(), |ir, it| ir.replace(it.0, it.1)));
+    let lines = "set 0 binding 7: storage texel buffer[3]\n\
+        set 1 binding 0: read-only storage buffer[]\n\
+        set 1 binding 1: storage buffer Out.counter\n\
+        set 1 binding 4: storage buffer Out\n\
+        push constants: 16 bytes pushed\n\n\
+        kernel main\n  work-group size 8 x 4 x 1\n  sub-group size 32\n";
+    let inlined = "for OpGroupNonUniformIAdd\n  in @copy: %sum = call";
+    let run = |flags: &str| Printed::of(&mut folder.llspv(&format!("s.ll {flags}")), 0).stdout;
+    assert_has(&String::from_utf8(run("--emit=report")).unwrap(), &[lines, inlined]);
+    let report: Value = serde_json::from_slice(&run("--emit=report --json")).unwrap();
+    let unbounded = json!({
+        "set": 1, "binding": 0, "kind": "storage buffer", "count": null, "is_writable": false, "name": null
+    });
+    assert_eq!(report["bindings"][1], unbounded);
+    assert_eq!(report["push_constants"], json!([{ "name": "pushed", "size": 16 }]));
 }

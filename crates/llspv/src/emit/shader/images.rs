@@ -95,7 +95,7 @@ impl Emitter<'_> {
             }
             Lowering::WriteTexel => {
                 let texel = call.value(&mut self.writer, 2);
-                let texel = self.to_sampled(image, texel).filter(|_| image.is_storage())?;
+                let texel = self.for_writing(image, texel).filter(|_| image.is_storage())?;
                 if without_format {
                     self.writer.spirv.require(Capability::StorageImageWriteWithoutFormat);
                 }
@@ -127,7 +127,7 @@ impl Emitter<'_> {
         );
         let id =
             self.writer.spirv.value(op, four, (handle.id, coordinates.id, optional.operands()));
-        self.of_sampled(image, (id, 4), call.result)
+        self.as_read(image, (id, 4), call.result)
     }
 
     fn sampled_image(&mut self, image: Image, handle: Typed, call: &Call) -> Option<Id> {
@@ -247,7 +247,7 @@ impl Emitter<'_> {
             ty,
             (sampled, coordinates.id, required, optional.operands()),
         );
-        self.of_sampled(image, (id, lanes), call.result)
+        self.as_read(image, (id, lanes), call.result)
     }
 
     fn size(
@@ -327,7 +327,7 @@ impl Emitter<'_> {
         self.writer.module.types.scalar(ty) == image.texel
     }
 
-    fn of_sampled(&mut self, image: Image, (id, lanes): (Id, u32), wanted: Type) -> Option<Typed> {
+    fn as_read(&mut self, image: Image, (id, lanes): (Id, u32), wanted: Type) -> Option<Typed> {
         let ty = self.shaped(image.sampled_type(), lanes);
         let value =
             if image.is_signed { self.writer.value(Op::Bitcast, ty, id) } else { Typed { id, ty } };
@@ -341,7 +341,7 @@ impl Emitter<'_> {
         self.is_texel(image, wanted).then_some(value)
     }
 
-    fn to_sampled(&mut self, image: Image, value: Typed) -> Option<Id> {
+    fn for_writing(&mut self, image: Image, value: Typed) -> Option<Id> {
         self.is_texel(image, value.ty).then_some(())?;
         let value = self.with_lanes(value, 4);
         let (value, ty) =

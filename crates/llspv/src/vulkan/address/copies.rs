@@ -227,7 +227,7 @@ fn pieces(
             while done < end {
                 let (start, whole) = (
                     done - done % stride,
-                    if done % stride == 0 { (end - done) / stride } else { 0 },
+                    if done.is_multiple_of(stride) { (end - done) / stride } else { 0 },
                 );
                 let base = base.plus(start as i64);
                 if whole > UNROLLED {

@@ -2,14 +2,16 @@
 // pairs. All are together again for the second.
 // clang: -fspv-enable-maximal-reconvergence
 // check: MaximallyReconvergesKHR
+// arg: buffer 0 0 1 1 2 2
 // expect: 26 26 26 26 26 26
 RWStructuredBuffer<uint> Out : register(u0);
+StructuredBuffer<uint> Rounds : register(t1);
 
 [numthreads(6, 1, 1)]
 void main(uint i : SV_GroupIndex) {
   uint leaving;
-  for (uint round = 0;; round++) {
-    if (WaveReadLaneAt(round, i) == i / 2) {
+  for (;;) {
+    if (WaveActiveMin(Rounds[i]) == Rounds[i]) {
       leaving = WaveActiveCountBits(true);
       break;
     }

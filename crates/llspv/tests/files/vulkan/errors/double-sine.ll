@@ -1,6 +1,6 @@
 ; The error points into the function that has been inlined.
 ; error: Vulkan has no Sin of `double`
-; error: @sine
+; error: %y = call double @llvm.sin
 target datalayout = "e-ve-i64:64-n8:16:32:64-G10"
 target triple = "spirv1.6-unknown-vulkan1.3-compute"
 

@@ -1,7 +1,7 @@
 // Vulkan counts the bits only of 32-bit integers.
 // llvm: 23
 // clang: -enable-16bit-types
-// arg: buffer i64 0x0000010000000100 0 -0x100000000
+// arg: buffer i64 0x0000010000000100 0 0xFFFFFFFF00000000
 // expect: 40 8 2 -1 -1 31 32  8 1 -1 0x80 0x00800000 0x00800000
 RWStructuredBuffer<uint> Out : register(u0);
 StructuredBuffer<uint64_t> In : register(t1);
