@@ -26,6 +26,8 @@ mod handles;
 mod input;
 mod legalize;
 mod mangling;
+#[cfg(test)]
+mod manual;
 mod options;
 mod output;
 mod platform;

@@ -80,10 +80,9 @@ impl Triple {
                 [] => "the module has no target triple".to_owned(),
                 _ => format!("the module is for `{}`", text.escape_ascii()),
             };
-            let known = "llspv compiles for spir, spir64, spirv32 and spirv64";
-            let vulkan =
-                "a Vulkan shader has `vulkan` in its triple, or is given `--target-env vulkan1.3`";
-            return Err(Fault::unsupported(format!("{what}, and {known}")).note(vulkan));
+            let known =
+                "llspv compiles for spir, spir64, spirv32, spirv64 and spirv-unknown-vulkan";
+            return Err(Fault::unsupported(format!("{what}, and {known}")));
         };
         if !is_vulkan {
             return Ok(Self { addressing, version, environment: asked });

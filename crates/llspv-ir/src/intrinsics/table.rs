@@ -8,6 +8,9 @@ macro_rules! intrinsics {
         pub enum Intrinsic { $($(#[$doc])* $variant,)* }
 
         impl Intrinsic {
+            /// Every name, without `llvm.`.
+            pub const NAMES: &[&str] = &[$($name, $($other,)*)*];
+
             /// The name without `llvm.` and without the types of an overload.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$variant => $name,)* }

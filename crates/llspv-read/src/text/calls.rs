@@ -119,7 +119,12 @@ impl Parser<'_> {
     fn declare(&mut self, at: usize, name: Symbol, signature: Type) -> Constant {
         let module = &mut self.module;
         let (func, _) = *self.undeclared.entry((name, signature)).or_insert_with(|| {
-            let space = module.types.data_layout().program_space;
+            let (space, mut name) = (module.types.data_layout().program_space, name);
+            // Overloads may be called by one name, which LLVM would complete with their types.
+            if !self.undeclared_names.insert(name) {
+                let number = format!(".{}", module.functions.len());
+                name = module.symbols.intern(&[&module.symbols[name], number.as_bytes()].concat());
+            }
             let func = module.functions.push(Function { space, ..Function::new(name, signature) });
             (func, at)
         });

@@ -19,7 +19,8 @@ mod outline;
 mod types;
 
 use llspv_ir::{
-    AttributeSet, Constant, Fault, Func, Md, MdNode, Module, Result, Site, Symbol, Type, limits,
+    AttributeSet, Constant, EntitySet, Fault, Func, Md, MdNode, Module, Result, Site, Symbol, Type,
+    limits,
 };
 use rustc_hash::FxHashMap;
 
@@ -76,6 +77,7 @@ struct Parser<'a> {
     globals: Table<Constant>,
     /// Intrinsics that are called without a declaration, by name and signature, and where first.
     undeclared: FxHashMap<(Symbol, Type), (Func, usize)>,
+    undeclared_names: EntitySet<Symbol>,
     attribute_groups: Table<AttributeSet>,
 
     nodes: Table<Node>,
@@ -110,6 +112,7 @@ impl<'a> Parser<'a> {
                 .max(limits::EXPANSION),
             globals: Table::new(text.len()),
             undeclared: FxHashMap::default(),
+            undeclared_names: EntitySet::new(),
             attribute_groups: Table::new(text.len()),
             nodes: Table::new(text.len()),
             unique_nodes: FxHashMap::default(),

@@ -51,6 +51,17 @@ impl Pass for Expand<'_> {
         let Some(func) = b.module.constants.function(callee) else { return Ok(None) };
         if let Some(spv) = self.intrinsics.get(func) {
             let bundle = bundle.filter(|_| spv.lowering().is_convergent());
+            if let Some(Op::Bundle { args, .. }) = bundle
+                && !matches!(spv.lowering(), Lowering::Token | Lowering::Barrier { .. })
+                && b.body[args].iter().any(|token| token.constant().is_some())
+            {
+                return Err(Fault::invalid(
+                    "the call has no convergence token, so which lanes take part is unknown",
+                )
+                .note(
+                    "clang's optimiser leaves this where it deletes a loop: compile with `-Od`",
+                ));
+            }
             let expanded = self.shader_call(b, spv, (step.ty, math, bundle), &args)?;
             if expanded.is_none() {
                 push_bundle(b, bundle);

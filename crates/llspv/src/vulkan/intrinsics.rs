@@ -95,6 +95,9 @@ macro_rules! intrinsics {
         }
 
         impl Spv {
+            #[cfg(test)]
+            pub const NAMES: &[&str] = &[$($($name,)+)*];
+
             fn from_stem(stem: &str) -> Option<Self> {
                 match stem {
                     $($($name)|+ => Some(Self::$variant),)*

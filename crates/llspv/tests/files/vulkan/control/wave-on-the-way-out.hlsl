@@ -1,5 +1,7 @@
 // The first count is outside the cycle, but its token keeps it in the loop, where lanes leave in
 // pairs. All are together again for the second.
+// At -O3, clang deletes the loop and leaves `poison` for its token.
+// levels: Od
 // clang: -fspv-enable-maximal-reconvergence
 // check: MaximallyReconvergesKHR
 // arg: buffer 0 0 1 1 2 2
