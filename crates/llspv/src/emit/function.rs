@@ -1,12 +1,13 @@
 //! The body of a function: blocks, phis and branches.
 
 use llspv_ir::{
-    self as ir, Block, Body, EntityRef, Fault, Func, Inst, Instruction, Location, Notes, Result,
-    SecondaryMap, Site, Type, Value,
+    self as ir, Block, Body, EntityRef, EntitySet, Fault, Func, Inst, Instruction, Location, Notes,
+    Result, SecondaryMap, Site, Type, Value,
 };
 use llspv_spirv::{FunctionKind, Id, Limit, Op, Position};
 use smallvec::SmallVec;
 
+use super::frozen::may_be_frozen;
 use super::loops::Loops;
 use super::shader::is_plain_memory;
 use super::{Emitter, origin_of};
@@ -24,6 +25,8 @@ pub(super) struct Scratch {
     /// The entries of `phi_inputs` that have been given to a phi.
     phi_inputs_taken: usize,
     last_location: Option<Location>,
+    /// Known only in a function that has a `freeze`.
+    may_be_frozen: EntitySet<Inst>,
     pub loops: Loops,
 }
 
@@ -92,6 +95,9 @@ impl Emitter<'_> {
         self.writer.values.resize(body.insts.len());
         self.writer.avoid_poison =
             body.insts.values().any(|inst| matches!(inst.op, ir::Op::Freeze { .. }));
+        if self.writer.avoid_poison {
+            self.scratch.may_be_frozen = may_be_frozen(body);
+        }
         self.order_blocks(body);
         self.list_phi_inputs(body);
         if self.shader.is_none() {
@@ -99,6 +105,7 @@ impl Emitter<'_> {
         }
         self.begin_aliasing(code);
         let is_plain = self.shader.is_none()
+            && !self.writer.avoid_poison
             && self.strict_environment().is_none()
             && !code.notes.has_more_than_names_and_loops();
         for index in 0..self.scratch.order.len() {
@@ -119,6 +126,7 @@ impl Emitter<'_> {
                 self.block::<false>(code, block)?;
             }
         }
+        self.writer.may_be_frozen = false;
         self.finish_loops();
         self.patch_phis();
         Ok(())
@@ -231,8 +239,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// In a `PLAIN` function, which most are, no instruction has a source line or a hint, and the
-    /// environment needs no changes.
+    /// In a `PLAIN` function, which most are, no instruction has a source line or a hint or is a
+    /// `freeze`, and the environment needs no changes.
     fn block<const PLAIN: bool>(&mut self, code: Code<'_>, block: Block) -> Result<()> {
         for inst in code.body.block_insts(block) {
             let origin = code.body.origin(inst).inst();
@@ -252,6 +260,8 @@ impl Emitter<'_> {
     #[inline]
     fn hinted_instruction(&mut self, code: Code<'_>, block: Block, inst: Inst) -> Result<()> {
         let start = self.writer.spirv.position();
+        self.writer.may_be_frozen =
+            self.writer.avoid_poison && self.scratch.may_be_frozen.contains(inst);
         let replaced = self.control_caches(code, inst)?;
         if !matches!(code.body[inst].op, ir::Op::Phi { .. } | ir::Op::Alloca { .. }) {
             self.source_line(code.notes.location(code.body.origin(inst)));

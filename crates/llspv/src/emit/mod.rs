@@ -6,6 +6,7 @@
 mod annotations;
 mod calls;
 mod environment;
+mod frozen;
 mod function;
 mod indirect;
 mod intrinsics;

@@ -56,8 +56,11 @@ pub(crate) struct Writer<'a> {
     pub prefers_fma_instruction: bool,
     pub uses: Uses,
     /// Whether the function has a `freeze`. SPIR-V has none, so such a function gets zero for
-    /// `undef`, and none of the promises whose breach makes poison.
+    /// `undef`, and no assumptions or alias scopes.
     pub avoid_poison: bool,
+    /// Whether the value that is being written could reach a `freeze`. If so, it gets none of the
+    /// promises whose breach makes poison.
+    pub may_be_frozen: bool,
     /// The results of the function's instructions.
     pub values: SecondaryMap<Inst, Option<Typed>>,
     slots: &'a Slots,
@@ -88,6 +91,7 @@ impl<'a> Writer<'a> {
             prefers_fma_instruction: false,
             uses: Uses::default(),
             avoid_poison: false,
+            may_be_frozen: false,
             values: SecondaryMap::new(),
             slots,
             type_ids: TypeIds::default(),

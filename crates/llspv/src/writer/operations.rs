@@ -101,7 +101,7 @@ impl Writer<'_> {
     }
 
     fn keeps_wrap_hints(&mut self) -> bool {
-        !self.avoid_poison
+        !self.may_be_frozen
             && !self.in_constant
             && *self.wrap_hints.get_or_insert_with(|| self.spirv.carries(Decoration::NoSignedWrap))
     }
@@ -128,7 +128,7 @@ impl Writer<'_> {
     }
 
     fn relax(&mut self, result: Typed, mut math: FastMath) {
-        if self.avoid_poison {
+        if self.may_be_frozen {
             math -= FastMath::NNAN | FastMath::NINF;
         }
         let modes = [
