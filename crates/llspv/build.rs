@@ -16,6 +16,7 @@ const START: &str = "rcrt1.o";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(static_glibc)");
     let archives = ARCHIVES.map(|name| format!("lib{name}.a"));
     if !is_wanted() || !is_installed(START) || !archives.iter().all(|name| is_installed(name)) {
         return Ok(());
@@ -27,6 +28,7 @@ fn main() -> io::Result<()> {
     }
     println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
     println!("cargo::rustc-link-arg-bins=-static-pie");
+    println!("cargo::rustc-cfg=static_glibc");
     Ok(())
 }
 

@@ -54,6 +54,13 @@ impl Body {
         self.origins.clear();
     }
 
+    /// The contents of a body whose memory serves again: in a copy of exactly their size, or in
+    /// that memory itself if there is too much to copy.
+    pub fn hand_over(&mut self) -> Self {
+        const MOST_COPIED: usize = 1 << 14;
+        if self.insts.len() > MOST_COPIED { std::mem::take(self) } else { self.clone() }
+    }
+
     /// Starts the next block.
     #[inline]
     pub fn begin(&mut self, name: Symbol) -> Block {

@@ -32,10 +32,16 @@ fn hash_of(item: impl Hash) -> u32 {
     FxBuildHasher.hash_one(item) as u32
 }
 
-/// The table looks at both ends of a hash.
+/// Names that differ only in their last digit, as LLVM makes them, lie side by side in the table.
+#[inline]
+fn hash_of_text(text: &[u8]) -> u32 {
+    text.split_last().map_or(0, |(&last, rest)| hash_of(rest).wrapping_add(last.into()))
+}
+
+/// The table takes a place from the low bits, and a tag from the highest.
 #[inline]
 fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+    u64::from(hash.wrapping_mul(0x9E37_79B9)) << 32 | u64::from(hash)
 }
 
 #[derive(Clone)]
@@ -117,7 +123,7 @@ impl Symbols {
     pub fn intern(&mut self, text: &[u8]) -> Symbol {
         let Self { bytes, bounds, table } = self;
         let text_of = |symbol: Symbol| &bytes[bounds[symbol.index()]..bounds[symbol.index() + 1]];
-        let hash = hash_of(text);
+        let hash = hash_of_text(text);
         let entry = table.entry(hash, |symbol| text_of(symbol) == text).or_insert_with(|| {
             bytes.extend_from_slice(text);
             bounds.push(bytes.len());
@@ -132,7 +138,7 @@ impl Symbols {
 
     /// The symbol for `text`, if there is one yet.
     pub fn find(&self, text: &[u8]) -> Option<Symbol> {
-        self.table.find(hash_of(text), |symbol| &self[symbol] == text)
+        self.table.find(hash_of_text(text), |symbol| &self[symbol] == text)
     }
 
     /// The symbol as text for a message, with everything but printable ASCII escaped.

@@ -65,6 +65,10 @@ impl<'a> Bits<'a> {
             let value = if third & 0o40 == 0 {
                 self.position += 18;
                 chunks & 0o37 | (chunks & 0o3700) >> 1 | (third & 0o37) << 10
+            } else if third & 0o4000 == 0 {
+                self.position += 24;
+                let upper = third & 0o37 | (third & 0o3700) >> 1;
+                chunks & 0o37 | (chunks & 0o3700) >> 1 | upper << 10
             } else {
                 self.vbr(6)
             };

@@ -188,7 +188,7 @@ impl<'a> Reader<'a> {
         self.resolve()?;
         self.give_names(func)?;
         let function = &mut self.module.functions[func];
-        function.body = Some(self.code.body.clone());
+        function.body = Some(self.code.body.hand_over());
         let Notes { locations, attachments, .. } = &mut function.notes;
         attachments.sort_by_key(|entry| (entry.0, entry.1));
         attachments.dedup_by_key(|entry| (entry.0, entry.1));

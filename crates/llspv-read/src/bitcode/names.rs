@@ -64,20 +64,25 @@ impl Reader<'_> {
         let Names { first, text, values, blocks } = &mut self.code.names;
         values.resize(self.values.len() - *first, Span::default());
         blocks.resize(self.code.body.block_count(), Span::default());
+        let mut of_values = Vec::new();
         stream.records(block::NAMES, Codes::ALL, |code, mut record| {
             let id = usize::try_from(record.next()?).unwrap_or(usize::MAX);
-            let span = match code {
-                name::VALUE if id < *first => return Err(undefined("an instruction")),
-                name::VALUE => values.get_mut(id - *first).ok_or_else(|| undefined("a value"))?,
-                name::BLOCK => blocks.get_mut(id).ok_or_else(|| undefined("a block"))?,
-                _ => return Ok(()),
-            };
             let start = text.len() as u32;
             text.extend(record.0.iter().map(|&operand| operand as u8));
             let end = u32::try_from(text.len()).map_err(|_| corrupt("names are too long"))?;
-            *span = Span { start, end };
+            let span = Span { start, end };
+            match code {
+                name::VALUE if id < *first => return Err(undefined("an instruction")),
+                name::VALUE if id >= self.values.len() => return Err(undefined("a value")),
+                name::VALUE => of_values.push(((id - *first) as u32, span)),
+                name::BLOCK => *blocks.get_mut(id).ok_or_else(|| undefined("a block"))? = span,
+                _ => {}
+            }
             Ok(())
-        })
+        })?;
+        // As in `intern_each`, the misses of the cache overlap.
+        of_values.into_iter().for_each(|(place, span)| values[place as usize] = span);
+        Ok(())
     }
 
     pub(super) fn give_names(&mut self, func: Func) -> Result<()> {

@@ -86,9 +86,8 @@ impl Parser<'_> {
             self.statement()?;
         }
         self.resolve_mentions()?;
-        // The copies take exactly the memory that they need.
         let function = &mut self.module.functions[func];
-        function.body = Some(self.code.body.clone());
+        function.body = Some(self.code.body.hand_over());
         function.notes = self.code.notes.clone();
         Ok(())
     }

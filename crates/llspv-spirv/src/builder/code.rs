@@ -1,7 +1,9 @@
 //! Functions and their instructions.
 
 use super::{Builder, Operands, Section, encode};
-use crate::{ErrorKind, FunctionControl, GlslStd, Id, Limit, Op, OpenClStd, StorageClass};
+use crate::{
+    ErrorKind, FunctionControl, GlslStd, Id, Limit, MemoryAccess, Op, OpenClStd, StorageClass,
+};
 
 /// The length of an `OpVariable` without an initializer.
 const VARIABLE_WORDS: usize = 4;
@@ -113,6 +115,18 @@ impl Builder {
     #[inline]
     pub fn value_with_id(&mut self, op: Op, ty: Id, id: Id, operands: impl Operands) {
         self.op(op, (ty, id, operands));
+    }
+
+    /// Writes `OpLoad` or `OpStore`, which are half of unoptimised code, in one step. `ids` are its
+    /// operands up to the mask, which must call for an alignment and nothing else.
+    #[inline(always)]
+    pub fn access<const N: usize>(&mut self, op: Op, ids: [Id; N], mask: MemoryAccess, align: u32) {
+        self.requirements.note(op.into());
+        self.requirements.note(mask.into());
+        let mut words = [(N as u32 + 3) << 16 | op.0; 6];
+        words[1..=N].copy_from_slice(&ids.map(Id::get));
+        (words[N + 1], words[N + 2]) = (mask.0, align);
+        self.code.extend_from_slice(&words[..N + 3]);
     }
 
     /// The id of `OpenCL.std`, which is imported on first use.

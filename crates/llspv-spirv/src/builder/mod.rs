@@ -107,6 +107,11 @@ impl Builder {
         }
     }
 
+    /// Makes room for a module of about this many words, so that it need not move as it grows.
+    pub fn reserve(&mut self, words: usize) {
+        self.sections[Section::Definitions as usize].reserve(words);
+    }
+
     /// A fresh id.
     #[inline]
     pub fn id(&mut self) -> Id {

@@ -345,7 +345,7 @@ impl Emitter<'_> {
 
     /// A pointer gets its inferred type here, which saves a cast at each use. `i8` is also what
     /// inference says when it has no idea.
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, inst: Inst, ty: Type, mut value: Typed) {
         if value.ty != ty && self.writer.pointee(ty) != Type::I8 {
             value = self.writer.point_to(value, self.writer.pointee(ty));

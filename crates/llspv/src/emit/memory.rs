@@ -50,7 +50,13 @@ impl Emitter<'_> {
             let operands = self.atomic_operands(Op::AtomicLoad, pointer, access)?;
             return Ok(self.atomic(Op::AtomicLoad, pointer, operands, &[]));
         }
-        let operands = self.memory_operands::<PLAIN>(code, inst, access);
+        if PLAIN {
+            let (ty_id, id) = (self.writer.ty(ty), self.writer.spirv.id());
+            let ids = [ty_id, id, pointer.id];
+            self.writer.spirv.access(Op::Load, ids, mask_of(access), alignment(access.align));
+            return Ok(Typed { id, ty });
+        }
+        let operands = self.memory_operands(code, inst, access);
         Ok(self.writer.value(Op::Load, ty, (pointer.id, operands)))
     }
 
@@ -69,10 +75,15 @@ impl Emitter<'_> {
         if access.is_atomic() {
             let operands = self.atomic_operands(Op::AtomicStore, pointer, access)?;
             self.atomic(Op::AtomicStore, pointer, operands, &[value]);
+            return Ok(());
+        }
+        self.check_writable(pointer)?;
+        let ids = [pointer.id, value.id];
+        if PLAIN {
+            self.writer.spirv.access(Op::Store, ids, mask_of(access), alignment(access.align));
         } else {
-            self.check_writable(pointer)?;
-            let operands = self.memory_operands::<PLAIN>(code, inst, access);
-            self.writer.spirv.op(Op::Store, (pointer.id, value.id, operands));
+            let operands = self.memory_operands(code, inst, access);
+            self.writer.spirv.op(Op::Store, (ids, operands));
         }
         Ok(())
     }
@@ -200,24 +211,27 @@ impl Emitter<'_> {
         (scope, order | MemorySemantics::WorkgroupMemory | MemorySemantics::CrossWorkgroupMemory)
     }
 
-    #[inline(always)]
-    fn memory_operands<const PLAIN: bool>(
+    #[inline]
+    fn memory_operands(
         &mut self,
         code: Code<'_>,
         inst: Inst,
         access: Access,
     ) -> (MemoryAccess, u32, [Option<Id>; 2]) {
-        let mut mask = MemoryAccess::Aligned;
-        if access.volatile {
-            mask |= MemoryAccess::Volatile;
-        }
-        if PLAIN {
-            return (mask, alignment(access.align), [None; 2]);
-        }
+        let mut mask = mask_of(access);
         if code.notes.attachment(code.body.origin(inst), MdKind::NonTemporal).is_some() {
             mask |= MemoryAccess::Nontemporal;
         }
         let scopes = self.alias_operands(code, inst, &mut mask);
         (mask, alignment(access.align), scopes)
+    }
+}
+
+#[inline]
+fn mask_of(access: Access) -> MemoryAccess {
+    if access.volatile {
+        MemoryAccess::Aligned | MemoryAccess::Volatile
+    } else {
+        MemoryAccess::Aligned
     }
 }

@@ -29,6 +29,9 @@ use crate::platform::Platform;
 use crate::vulkan::Shader;
 use crate::writer::{Slots, Writer, builder_fault, is_linked};
 
+/// A little more than is usual.
+const WORDS_PER_INSTRUCTION: usize = 8;
+
 /// What the stage before has worked out about pointers.
 pub(crate) enum Addressing {
     Physical(Slots),
@@ -93,6 +96,8 @@ impl<'a> Emitter<'a> {
         writer.prefers_fma_instruction = [options.extensions, options.named_extensions]
             .iter()
             .all(|set| set.contains(spirv::Extension::SPV_KHR_fma));
+        let bodies = writer.module.functions.values().flat_map(|function| &function.body);
+        writer.spirv.reserve(bodies.map(|body| body.insts.len() * WORDS_PER_INSTRUCTION).sum());
         let mut intrinsics = SecondaryMap::new();
         for func in writer.module.functions.keys() {
             intrinsics[func] = writer.module.intrinsic(func);

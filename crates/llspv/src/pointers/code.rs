@@ -155,7 +155,7 @@ impl Inference<'_> {
 
     /// Notes that a `ty` is read or written through `pointer`. If that is a pointer and it fits,
     /// returns its class.
-    #[inline]
+    #[inline(always)]
     fn access(&mut self, pointer: Value, ty: Type) -> Option<Class> {
         let class = self.class_of(pointer)?;
         match (self.classes.pointee(class), self.module.types.address_space(ty)) {
@@ -168,6 +168,7 @@ impl Inference<'_> {
         }
     }
 
+    #[inline(never)]
     fn access_pointer(
         &mut self,
         class: Class,
@@ -186,6 +187,7 @@ impl Inference<'_> {
     }
 
     /// An access to a first member looks like one to the member alone, so the outermost type wins.
+    #[inline(never)]
     fn widen(&mut self, class: Class, held: Pointee, ty: Type) {
         match held {
             Pointee::Type(held) if !self.leading(ty).any(|member| member == held) => {}

@@ -244,7 +244,9 @@ impl Writer<'_> {
                 self.plain_constant(Op::ConstantTrue, ty, ())
             }
             ConstantKind::Bits(bits) => {
-                self.plain_constant(Op::Constant, ty, self.literal(ty, bits))
+                // The IR has each number once, so the builder need not look for it.
+                let (ty_id, literal) = (self.ty(ty), self.literal(ty, bits));
+                Typed { id: self.spirv.unique(Op::Constant, ty_id, literal), ty }
             }
             ConstantKind::Zero if self.has_null(ty) => {
                 self.plain_constant(Op::ConstantNull, ty, ())

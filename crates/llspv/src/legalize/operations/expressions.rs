@@ -1,6 +1,6 @@
 //! Constant expressions in code become instructions, and so do aggregates that hold an address.
 
-use llspv_ir::{Block, Body, Builder, Constant, ConstantKind, EntitySet, Module, Value};
+use llspv_ir::{Block, Body, Builder, Constant, ConstantKind, EntitySet, Module, Op, Value};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -34,10 +34,11 @@ impl Expressions {
         Self { are_any: !computed.is_empty(), computed, values: FxHashMap::default() }
     }
 
-    pub fn occur_in(&self, body: &Body) -> bool {
+    #[inline(always)]
+    pub fn occur_in(&self, body: &Body, op: &Op) -> bool {
         let mut found = false;
-        for instruction in body.insts.values().filter(|_| self.are_any) {
-            instruction.op.for_each_operand(&body.values, &body.edges, |value| {
+        if self.are_any {
+            op.for_each_operand(&body.values, &body.edges, |value| {
                 found |= value.constant().is_some_and(|constant| self.computed.contains(constant));
             });
         }

@@ -45,9 +45,10 @@ fn expand(module: &mut Module, rewriter: &mut Rewriter, native: Native) -> Resul
     let mut pass = Operations::new(module, native);
     for func in module.functions.keys() {
         let Some(body) = &module.functions[func].body else { continue };
-        if pass.expressions.occur_in(body)
-            || body.insts.values().any(|it| pass.expands(module, body, it))
-        {
+        let is_affected = |it: &Instruction| {
+            pass.expands(module, body, it) || pass.expressions.occur_in(body, &it.op)
+        };
+        if body.insts.values().any(is_affected) {
             pass.expressions.forget_values();
             pass.has_stack = native.has_stack(module, body);
             rewriter.rewrite(module, func, &mut pass)?;
