@@ -3,6 +3,7 @@
 use llspv_spirv::{Decoration, Dim, Op, StorageClass};
 
 use super::gather::{Listing, bits};
+use super::layout::Layouts;
 use super::{Binding, PushConstants};
 
 impl Listing<'_> {
@@ -20,13 +21,7 @@ impl Listing<'_> {
 
     pub(super) fn bindings(&self) -> Vec<Binding> {
         let binding = |(id, class, held)| {
-            let (single, count) = match self.global(held) {
-                (Op::TypeArray, &[element, length]) => {
-                    (element, Some(bits(self.global(length).1) as u32))
-                }
-                (Op::TypeRuntimeArray, &[element]) => (element, None),
-                _ => (held, Some(1)),
-            };
+            let (single, count) = self.descriptors(held);
             let kind = match (class, self.global(single)) {
                 (StorageClass::StorageBuffer, _) => "storage buffer",
                 (StorageClass::Uniform, _) => "uniform buffer",
@@ -59,23 +54,31 @@ impl Listing<'_> {
     pub(super) fn push_constants(&self) -> Vec<PushConstants> {
         let blocks = self.variables().filter(|variable| variable.1 == StorageClass::PushConstant);
         blocks
-            .map(|(id, _, held)| PushConstants {
+            .map(|(id, class, held)| PushConstants {
                 name: self.names.get(&id).cloned(),
-                size: self.extent(held),
+                size: Layouts::new(self, class).of(held).size,
             })
             .collect()
     }
 
-    /// Up to the last byte of a type with explicit layout.
-    fn extent(&self, ty: u32) -> u64 {
-        match self.global(ty) {
-            (Op::TypeStruct, &[.., last]) => u64::from(self.last_offsets[&ty]) + self.extent(last),
+    pub(super) fn needs_scalar_layout(&self) -> bool {
+        let classes =
+            [StorageClass::StorageBuffer, StorageClass::Uniform, StorageClass::PushConstant];
+        classes.into_iter().any(|class| {
+            let mut layouts = Layouts::new(self, class);
+            let mut blocks = self.variables().filter(|variable| variable.1 == class);
+            blocks.any(|(.., held)| layouts.of(self.descriptors(held).0).is_too_tight())
+        })
+    }
+
+    /// The type of one descriptor, and how many of them a variable holds.
+    fn descriptors(&self, held: u32) -> (u32, Option<u32>) {
+        match self.global(held) {
             (Op::TypeArray, &[element, length]) => {
-                let stride = self.decoration(ty, Decoration::ArrayStride).unwrap_or(0);
-                (bits(self.global(length).1) - 1) * u64::from(stride) + self.extent(element)
+                (element, Some(bits(self.global(length).1) as u32))
             }
-            (Op::TypeVector, &[element, lanes]) => u64::from(lanes) * self.extent(element),
-            (_, operands) => operands.first().map_or(0, |&width| u64::from(width) / 8),
+            (Op::TypeRuntimeArray, &[element]) => (element, None),
+            _ => (held, Some(1)),
         }
     }
 }

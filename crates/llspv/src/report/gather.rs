@@ -48,6 +48,7 @@ impl Report {
             report.kernels.push(kernel);
         }
         (report.bindings, report.push_constants) = (listing.bindings(), listing.push_constants());
+        report.needs_scalar_block_layout = listing.needs_scalar_layout();
         listing.specializations.sort_unstable();
         let constants = listing.specializations.iter();
         report.specialization_constants =
@@ -93,8 +94,8 @@ pub(super) struct Listing<'a> {
     pub variables: Vec<u32>,
     /// The decorations that are one number.
     pub numbers: FxHashMap<(u32, Decoration), u32>,
-    /// The offset of the last member of each struct with explicit layout.
-    pub last_offsets: FxHashMap<u32, u32>,
+    /// Those of the members of each struct with explicit layout.
+    pub offsets: FxHashMap<u32, Vec<u32>>,
     /// The blocks whose members are `NonWritable`.
     pub read_only: FxHashSet<u32>,
 }
@@ -110,7 +111,7 @@ impl<'a> Listing<'a> {
             (Op::Decorate, ..) => self.record_decoration(it)?,
             (Op::MemberDecorate, ..) => match *it.rest {
                 [id, _, what, offset] if Decoration(what) == Decoration::Offset => {
-                    self.last_offsets.insert(id, offset);
+                    self.offsets.entry(id).or_default().push(offset);
                 }
                 [id, _, what] if Decoration(what) == Decoration::NonWritable => {
                     self.read_only.insert(id);

@@ -4,6 +4,7 @@
 
 mod bindings;
 mod gather;
+mod layout;
 
 use std::fmt;
 
@@ -20,6 +21,9 @@ pub struct Report {
     pub capabilities: Vec<Requirement>,
     /// The extensions that it declares.
     pub extensions: Vec<Requirement>,
+    /// Whether a buffer or the push constants are laid out more tightly than Vulkan allows without
+    /// the feature `scalarBlockLayout`.
+    pub needs_scalar_block_layout: bool,
     /// Its entry points.
     pub kernels: Vec<Kernel>,
     /// The descriptors that its shaders use, by set and binding.
@@ -135,6 +139,9 @@ impl fmt::Display for Report {
         write!(f, "SPIR-V {}", self.version)?;
         self.capabilities.iter().try_for_each(|it| write!(f, "capability {it}"))?;
         self.extensions.iter().try_for_each(|it| write!(f, "extension {it}"))?;
+        if self.needs_scalar_block_layout {
+            writeln!(f, "feature scalarBlockLayout")?;
+        }
         self.imports.iter().try_for_each(|name| writeln!(f, "import {}", name.escape_debug()))?;
         for SpecializationConstant { id, ty, default } in &self.specialization_constants {
             writeln!(f, "specialization constant {id}: {ty} = {default}")?;

@@ -1,5 +1,6 @@
 //! `--emit=report`.
 
+use llspv_testkit::spirv;
 use serde_json::{Value, json};
 
 use crate::{Folder, Printed, assert_has};
@@ -145,4 +146,39 @@ fn the_report_of_a_shader_has_what_its_pipeline_layout_needs() {
     });
     assert_eq!(report["bindings"][1], unbounded);
     assert_eq!(report["push_constants"], json!([{ "name": "pushed", "size": 16 }]));
+}
+
+#[test]
+fn the_report_asks_for_scalar_layout_when_the_validator_does() {
+    let folder = Folder::new();
+    for (contents, class, is_tight) in [
+        ("[0 x { float, <3 x float> }]", 12, false),
+        ("[0 x <3 x float>]", 12, true),
+        ("[0 x { float, float, <3 x float>, [3 x float] }]", 12, true),
+        ("{ [2 x { float, <2 x float>, [3 x float] }] }", 12, true),
+        ("{ float, [2 x float] }", 12, false),
+        ("{ float, [2 x float] }", 2, true),
+        ("{ { float }, float }", 2, true),
+        ("{ <4 x float>, { float } }", 2, false),
+    ] {
+        let handle = format!(r#"target("spirv.VulkanBuffer", {contents}, {class}, 0)"#);
+        let ir = format!(
+            r#"target datalayout = "e-ve"
+            target triple = "spirv-unknown-vulkan-compute"
+            define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {{
+              %h = call {handle} @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+              %p = call ptr addrspace(11) @llvm.spv.resource.getpointer({handle} %h, i32 0)
+              load volatile float, ptr addrspace(11) %p
+              ret void
+            }}"#
+        );
+        folder.write("s.ll", ir);
+        assert_eq!(folder.json("s.ll")["needs_scalar_block_layout"], is_tight, "{handle}");
+        folder.bytes("s.ll");
+        let verdict = spirv::validate(
+            &folder.path("s.spv"),
+            &["--target-env", "vulkan1.3"].map(String::from),
+        );
+        assert_eq!(verdict.is_err(), is_tight, "{handle}");
+    }
 }
