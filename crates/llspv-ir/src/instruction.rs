@@ -308,6 +308,11 @@ macro_rules! visit_operands {
 }
 
 impl Op {
+    /// A cast that promises nothing.
+    pub fn cast(op: CastOp, value: Value) -> Self {
+        Op::Cast { op, flags: Flags::empty(), math: FastMath::empty(), value }
+    }
+
     /// How the operation is spelled in text; a comparison comes with its condition.
     pub fn keyword(&self) -> &'static str {
         match self {

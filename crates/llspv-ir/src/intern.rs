@@ -141,6 +141,14 @@ impl Symbols {
         self.table.find(hash_of_text(text), |symbol| &self[symbol] == text)
     }
 
+    /// A new symbol: `text`, with as many underscores after it as that takes.
+    pub fn fresh(&mut self, mut text: Vec<u8>) -> Symbol {
+        while self.find(&text).is_some() {
+            text.push(b'_');
+        }
+        self.intern(&text)
+    }
+
     /// The symbol as text for a message, with everything but printable ASCII escaped.
     pub fn display(&self, symbol: Symbol) -> impl std::fmt::Display + '_ {
         self[symbol].escape_ascii()

@@ -4,7 +4,7 @@ use cranelift_entity::PrimaryMap;
 
 use crate::{
     AddressSpace, Alias, Align, Attachments, AttributeList, Attributes, Body, CallingConvention,
-    Constant, ConstantKind, Constants, Func, Global, Linkage, Location, Md, Metadata, Notes,
+    Constant, ConstantKind, Constants, Func, Global, Linkage, Location, Md, Metadata, Notes, Op,
     Symbol, Symbols, Type, Types, Visibility,
 };
 
@@ -134,6 +134,22 @@ impl Module {
         self.types
             .signature(self.functions[func].signature)
             .expect("a function has a function type")
+    }
+
+    /// Each direct call in a body, by its callee.
+    #[inline]
+    pub fn callees<'a>(&'a self, body: &'a Body) -> impl Iterator<Item = Func> {
+        body.insts.values().filter_map(|data| match data.op {
+            Op::Call { callee, .. } => self.constants.function(callee),
+            _ => None,
+        })
+    }
+
+    /// The functions that directly call one of which `is_wanted` holds.
+    pub fn callers(&self, is_wanted: impl Fn(Func) -> bool) -> Vec<Func> {
+        let calls_one = |body| self.callees(body).any(&is_wanted);
+        let is_caller = |&func: &Func| self.functions[func].body.as_ref().is_some_and(calls_one);
+        self.functions.keys().filter(is_caller).collect()
     }
 
     /// The nodes of `!name`; none if the module has no such metadata.

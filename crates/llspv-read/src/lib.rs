@@ -13,7 +13,7 @@ use llspv_ir::{Module, Result};
 
 pub use bitcode::is_bitcode;
 pub use text::locate;
-pub use upgrade::handle_type;
+pub use upgrade::{handle_type, scalar_type};
 
 /// Reads a module from bitcode, which is told by its magic number, or else from text.
 pub fn read(input: &[u8]) -> Result<Module> {

@@ -1,4 +1,4 @@
-//! The calls of intrinsics that SPIR-V has a direct form for, with exactly their meaning.
+//! The numbers and the calls of intrinsics that SPIR-V has a direct form for, with their meaning.
 //!
 //! Legalisation leaves these calls alone and expands all others, and the emitter lowers them.
 

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use llspv_spirv::{self as spirv, Capability, Version};
 
-use crate::UnknownName;
+use crate::names::UnknownName;
 
 pub(crate) const ADVICE: &str = "for a device that accepts more, change or remove `--target-env`";
 

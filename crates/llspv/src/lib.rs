@@ -28,11 +28,13 @@ mod legalize;
 mod mangling;
 #[cfg(test)]
 mod manual;
+mod names;
 mod options;
 mod output;
 mod platform;
 mod pointers;
 pub mod report;
+mod space;
 mod timing;
 mod vulkan;
 mod writer;
@@ -49,9 +51,8 @@ use emit::Addressing;
 pub use environment::Environment;
 #[doc(hidden)]
 pub use llspv_ir::threads::THREAD_NAME;
-pub use options::{
-    Contraction, Options, SpirvCapability, SpirvExtension, SpirvVersion, UnknownName,
-};
+pub use names::{SpirvCapability, SpirvExtension, SpirvVersion, UnknownName};
+pub use options::{Contraction, Options};
 pub use output::Output;
 use platform::Platform;
 use timing::Stopwatch;

@@ -1,6 +1,8 @@
 //! A compiled module.
 
-use crate::{Diagnostic, SpirvVersion, Timing};
+use crate::diagnostic::Diagnostic;
+use crate::names::SpirvVersion;
+use crate::timing::Timing;
 
 /// A SPIR-V module, and the warnings that came with it.
 #[derive(Clone, Debug)]

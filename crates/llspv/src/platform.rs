@@ -3,8 +3,9 @@
 use llspv_ir::{DataLayout, Fault, Module, Result, Type};
 use llspv_spirv::{AddressingModel, Extension, Target, Version};
 
-use crate::writer::space;
-use crate::{Environment, Options};
+use crate::environment::Environment;
+use crate::options::Options;
+use crate::space;
 
 /// The layout of SPIR targets, less the size of a pointer. Vectors are aligned to their size.
 const SPIR_LAYOUT: &str = "e-i64:64";
@@ -97,7 +98,7 @@ impl Triple {
         if let Some(stage) =
             stage.filter(|stage| !matches!(**stage, b"compute" | b"library" | b"unknown"))
         {
-            return Err(crate::vulkan::unsupported_stage(stage));
+            return Err(unsupported_stage(stage));
         }
         let (environment, version) = match system {
             b"vulkan1.0" | b"vulkan1.1" => {
@@ -155,4 +156,11 @@ fn settle_layout(module: &mut Module, size_type: Type) -> Result<()> {
         ))),
         None => Ok(()),
     }
+}
+
+pub(crate) fn unsupported_stage(stage: &[u8]) -> Fault {
+    Fault::unsupported(format!(
+        "{} shaders are not supported: llspv compiles compute shaders",
+        stage.escape_ascii()
+    ))
 }

@@ -1,5 +1,7 @@
 //! Taking apart and putting together vectors, arrays and structs.
 
+use smallvec::SmallVec;
+
 use super::Builder;
 use crate::{Op, Type, Value};
 
@@ -34,6 +36,15 @@ impl Builder<'_> {
         }
         let index = self.int(Type::I32, index.into());
         self.push(Op::ExtractElement { vector: whole, index }, ty)
+    }
+
+    /// One lane of each argument that is a vector, and the others as they are.
+    pub fn in_lane(&mut self, args: &[Value], lane: u32) -> SmallVec<[Value; 4]> {
+        let of_lane = |&arg: &Value| match self.module.types.lanes(self.type_of(arg)) {
+            Some(_) => self.extract(arg, lane),
+            None => arg,
+        };
+        args.iter().map(of_lane).collect()
     }
 
     /// What a value was made from by replacing one member, that member and its index.

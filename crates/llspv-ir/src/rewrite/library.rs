@@ -91,14 +91,11 @@ impl Builder<'_> {
     }
 
     fn add_helper(&mut self, name: &str, signature: Type) -> Func {
-        let mut unique = format!("llspv.{name}");
-        while self.module.symbols.find(unique.as_bytes()).is_some() {
-            unique.push('_');
-        }
+        let symbol = self.module.symbols.fresh(format!("llspv.{name}").into());
         let func = self.module.functions.push(Function {
             linkage: Linkage::Internal,
             convention: CallingConvention::SPIR_FUNC,
-            ..Function::new(self.module.symbols.intern(unique.as_bytes()), signature)
+            ..Function::new(symbol, signature)
         });
         self.library.helpers.insert(name.into(), func);
         func

@@ -19,6 +19,20 @@ pub fn handle_type(module: &mut Module, struct_name: &str) -> Option<Type> {
     Some(parse(struct_name)?.intern(module))
 }
 
+/// The number that OpenCL C has by this name.
+pub fn scalar_type(name: &str) -> Option<Type> {
+    Some(match name {
+        "char" | "uchar" => Type::I8,
+        "short" | "ushort" => Type::I16,
+        "int" | "uint" => Type::I32,
+        "long" | "ulong" => Type::I64,
+        "half" => Type::HALF,
+        "float" => Type::FLOAT,
+        "double" => Type::DOUBLE,
+        _ => return None,
+    })
+}
+
 #[derive(PartialEq, Debug)]
 struct Handle {
     /// Without `spirv.`.
@@ -115,20 +129,10 @@ fn spirv(name: &str) -> Option<Handle> {
     };
     let mut handle = Handle::named(kind);
     for operand in operands.split('_') {
-        handle.types.push(match operand {
-            "void" => Type::VOID,
-            "char" | "uchar" => Type::I8,
-            "short" | "ushort" => Type::I16,
-            "int" | "uint" => Type::I32,
-            "long" | "ulong" => Type::I64,
-            "half" => Type::HALF,
-            "float" => Type::FLOAT,
-            "double" => Type::DOUBLE,
-            number => {
-                handle.numbers.push(number.parse().ok()?);
-                continue;
-            }
-        });
+        match scalar_type(operand).or((operand == "void").then_some(Type::VOID)) {
+            Some(ty) => handle.types.push(ty),
+            None => handle.numbers.push(operand.parse().ok()?),
+        }
     }
     Some(handle)
 }

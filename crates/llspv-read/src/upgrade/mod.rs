@@ -9,8 +9,8 @@ use llspv_ir::{
     Type, TypeData, Types, Value,
 };
 
-pub use handles::handle_type;
 pub(crate) use handles::pointer_to;
+pub use handles::{handle_type, scalar_type};
 pub(crate) use pointees::{UNTYPED, pointee_hints};
 
 /// The last step of reading.

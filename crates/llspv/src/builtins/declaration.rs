@@ -13,7 +13,7 @@ use super::table::{self, Row, Traits};
 use super::{Overload, convention};
 use crate::direct::is_bfloat;
 use crate::mangling::demangle;
-use crate::writer::space;
+use crate::space;
 
 type Actuals = SmallVec<[Actual; 8]>;
 

@@ -121,9 +121,14 @@ impl ImageKind {
         }
     }
 
+    /// The dimensions, and one more if there are layers.
+    pub fn axes(self) -> u32 {
+        self.dimensions() + u32::from(self.arrayed)
+    }
+
     /// The lanes of a coordinate, of which OpenCL C pads three to four.
     pub fn coordinate_lanes(self) -> u32 {
-        (self.dimensions() + u32::from(self.arrayed)).next_power_of_two()
+        self.axes().next_power_of_two()
     }
 
     pub fn texel_lanes(self) -> u32 {

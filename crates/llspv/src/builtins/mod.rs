@@ -16,6 +16,7 @@ mod suffixes;
 mod table;
 
 use llspv_ir::{Fault, Func, Module, Result, SecondaryMap, Type};
+use llspv_spirv::Op;
 use smallvec::SmallVec;
 
 pub use self::blocks::is_block;
@@ -25,9 +26,10 @@ pub use self::catalog::{
 pub use self::convention::load_variables;
 use self::family::Binding;
 use self::lower::Lowering;
-pub use self::optional::{Optional, is_printf, optional_instruction};
+pub use self::optional::{Optional, optional_instruction};
 use self::signature::Signature;
 use self::suffixes::Suffixes;
+use crate::mangling::demangle;
 
 /// Which of a module's functions are builtins.
 #[derive(Default)]
@@ -78,8 +80,15 @@ pub fn is_builtin(module: &mut Module, func: Func) -> bool {
 
 /// Whether a function is named like an OpenCL C builtin, whatever its parameters.
 pub fn has_builtin_name(module: &Module, func: Func) -> bool {
-    let demangled = crate::mangling::demangle(module.function_name(func));
+    let demangled = demangle(module.function_name(func));
     demangled.is_some_and(|it| !it.scoped && table::stem(it.name).is_some())
+}
+
+pub fn is_printf(module: &mut Module, func: Func) -> bool {
+    module.functions[func].body.is_none()
+        && module.function_name(func).windows(6).any(|part| part == b"printf")
+        && declaration::resolve(module, func, &mut Vec::new())
+            .is_some_and(|found| found.is_ok_and(|it| matches!(it.lowering, Lowering::Printf)))
 }
 
 impl Builtins {
@@ -102,7 +111,6 @@ impl Builtin {
 
     /// The parameter whose pointee is the result's too.
     pub fn result_follows(&self) -> Option<usize> {
-        use llspv_spirv::Op;
         const CASTS: [Op; 3] =
             [Op::PtrCastToGeneric, Op::GenericCastToPtr, Op::GenericCastToPtrExplicit];
         match self.overload.as_ref().ok()?.lowering {

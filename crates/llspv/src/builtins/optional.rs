@@ -27,17 +27,10 @@ pub fn optional_instruction(module: &mut Module, func: Func) -> Option<Optional>
         Lowering::Core(op) => (op, false, false),
         Lowering::Instruction(op) => (op, true, false),
         Lowering::IntegerDot { op, swapped } => (op, false, swapped),
-        Lowering::Atomic(ops, _) => (ops.0[Kind::Float as usize], false, false),
+        Lowering::Atomic(ops, _) => (ops.of(Kind::Float), false, false),
         _ => return None,
     };
     Some(Optional { op, is_named, is_swapped })
-}
-
-pub fn is_printf(module: &mut Module, func: Func) -> bool {
-    module.functions[func].body.is_none()
-        && module.function_name(func).windows(6).any(|part| part == b"printf")
-        && declaration::resolve(module, func, &mut Vec::new())
-            .is_some_and(|found| found.is_ok_and(|it| matches!(it.lowering, Lowering::Printf)))
 }
 
 fn may_be_optional(module: &Module, func: Func) -> bool {

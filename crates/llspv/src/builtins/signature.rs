@@ -8,7 +8,7 @@ use llspv_ir::{AddressSpace, Module, TargetType, Type, TypeData};
 use smallvec::SmallVec;
 
 use super::family::{Binding, Family, Kind, Scalar};
-use crate::writer::{canonical_space, space};
+use crate::space;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Element {
@@ -184,7 +184,7 @@ impl Param {
     }
 
     pub fn may_point_into(self, space: AddressSpace) -> bool {
-        self.spaces.checked_shr(canonical_space(space).0).is_some_and(|spaces| spaces & 1 != 0)
+        self.spaces.checked_shr(space::canonical(space).0).is_some_and(|spaces| spaces & 1 != 0)
     }
 }
 
@@ -270,7 +270,7 @@ impl Lanes {
             Self::Variable(index) => binding.lanes[usize::from(index)],
             Self::Coordinate => binding.image.coordinate_lanes(),
             Self::Gradient => binding.image.dimensions().next_power_of_two(),
-            Self::Size => binding.image.dimensions() + u32::from(binding.image.arrayed),
+            Self::Size => binding.image.axes(),
             Self::Texel => binding.image.texel_lanes(),
         }
     }

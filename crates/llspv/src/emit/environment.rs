@@ -7,9 +7,8 @@ use llspv_spirv::{Class, Id, Kind, MemorySemantics, Op, Position, Scope};
 use smallvec::SmallVec;
 
 use super::Emitter;
-use crate::Environment;
-use crate::environment::ADVICE;
-use crate::writer::space;
+use crate::environment::{ADVICE, Environment};
+use crate::space;
 
 const ORDERS: MemorySemantics = MemorySemantics::Acquire
     .union(MemorySemantics::Release)

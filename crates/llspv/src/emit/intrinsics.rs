@@ -5,7 +5,8 @@ use llspv_spirv::{Decoration, Id, MemoryAccess, Op, OpenClStd};
 use smallvec::SmallVec;
 
 use crate::direct::{Form, IntrinsicCall};
-use crate::writer::{Call, Typed, Writer, alignment, space};
+use crate::space;
+use crate::writer::{Call, Typed, Writer, alignment};
 
 pub(super) fn lower(
     writer: &mut Writer,

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Emitter, origin_of};
-use crate::Contraction;
-use crate::writer::space;
+use crate::options::Contraction;
+use crate::space;
 
 impl Emitter<'_> {
     /// Comes last: an interface depends on all that a kernel calls, and on the module's version.

@@ -7,7 +7,8 @@ use llspv_spirv::{Decoration, Id, MemoryAccess, MemorySemantics, Op, Scope};
 
 use super::Emitter;
 use super::function::Code;
-use crate::writer::{Typed, alignment, space};
+use crate::space;
+use crate::writer::{Typed, alignment};
 
 impl Emitter<'_> {
     pub(super) fn alloca(

@@ -23,8 +23,8 @@ use llspv_ir::{
 };
 use llspv_spirv::{self as spirv, Builder, Capability, Id, MemoryModel, Origin, SourceLanguage};
 
-use crate::Options;
 use crate::builtins::Builtins;
+use crate::options::Options;
 use crate::platform::Platform;
 use crate::vulkan::Shader;
 use crate::writer::{Slots, Writer, builder_fault, is_linked};

@@ -5,7 +5,8 @@ use llspv_spirv::{self as spirv, Decoration, Id, Op, StorageClass};
 
 use super::Emitter;
 use super::function::Code;
-use crate::writer::{Typed, alignment, space};
+use crate::space;
+use crate::writer::{Typed, alignment};
 
 impl Emitter<'_> {
     /// `None` for any other instruction.

@@ -172,8 +172,8 @@ impl Walk<'_> {
             {
                 self.flow(self.node(result), value);
             }
-            Op::Cast { op: CastOp::PtrToInt, .. } => self.is_data(result),
-            Op::Cast { op: CastOp::IntToPtr, value, .. } => self.is_data(value),
+            Op::Cast { op: CastOp::PtrToInt, .. } => self.mark_data(result),
+            Op::Cast { op: CastOp::IntToPtr, value, .. } => self.mark_data(value),
             Op::Compare { lhs, rhs, .. } if self.is_address(lhs) => self.flow(self.node(lhs), rhs),
             Op::InsertValue { member, .. } if self.is_address(member) => {}
             Op::Load { pointer, .. } if integer_constant(self.module, body, inst).is_none() => {
@@ -188,8 +188,8 @@ impl Walk<'_> {
                 self.flow(Some(self.inferred.functions[self.func].result), value);
             }
             op => {
-                self.is_data(result);
-                body.for_each_operand(inst, |operand| self.is_data(operand));
+                self.mark_data(result);
+                body.for_each_operand(inst, |operand| self.mark_data(operand));
                 if let Op::Gep { source, base, indices, .. } = op {
                     self.gep(result, source, base, &body[indices]);
                 }
@@ -211,7 +211,7 @@ impl Walk<'_> {
         follows.then(|| self.inferred.node(self.module, self.func, value))?
     }
 
-    fn is_data(&mut self, value: Value) {
+    fn mark_data(&mut self, value: Value) {
         if let Some(node) = self.node(value) {
             self.inferred.classes.learn(&self.module.types, node, Fact::Data);
         }
@@ -254,14 +254,14 @@ impl Walk<'_> {
     }
 
     fn access(&mut self, pointer: Value, value: Value) {
-        self.is_data(pointer);
+        self.mark_data(pointer);
         let Some(node) = self.node(value) else { return };
         if self.is_address(value) {
             self.later.members.extend(self.node(pointer).map(|it| (it, Member::Content, node)));
         } else if let Some(content) = self.integer_variable(pointer) {
             self.inferred.classes.unite(&self.module.types, content, node);
         } else {
-            self.is_data(value);
+            self.mark_data(value);
         }
     }
 
@@ -285,11 +285,11 @@ impl Walk<'_> {
     fn call(&mut self, inst: Inst, signature: Type, callee: Value, args: &[Value]) {
         let is_direct = |&func: &Func| self.module.functions[func].signature == signature;
         let Some(func) = self.module.constants.function(callee).filter(is_direct) else {
-            return args.iter().chain([&callee, &inst.into()]).for_each(|&it| self.is_data(it));
+            return args.iter().chain([&callee, &inst.into()]).for_each(|&it| self.mark_data(it));
         };
         let value_at = |place: usize| place.checked_sub(1).map_or(inst.into(), |index| args[index]);
         let (fixed, variadic) = args.split_at(self.module.signature(func).1.len());
-        variadic.iter().for_each(|&arg| self.is_data(arg));
+        variadic.iter().for_each(|&arg| self.mark_data(arg));
         let Nodes { result, evidence } = &self.inferred.functions[func];
         if evidence.is_generic {
             for &(place, claim) in &evidence.claims {
@@ -307,7 +307,7 @@ impl Walk<'_> {
     }
 
     fn intrinsic(&mut self, func: Func, inst: Inst, args: &[Value]) {
-        args.iter().chain([&inst.into()]).for_each(|&value| self.is_data(value));
+        args.iter().chain([&inst.into()]).for_each(|&value| self.mark_data(value));
         if let [target, source, ..] = *args
             && self.is_address(source)
             && matches!(self.module.intrinsic(func), Some(Intrinsic::MemCpy | Intrinsic::MemMove))

@@ -2,8 +2,8 @@
 //! that its use expects is left for [`super::casts`].
 
 use llspv_ir::{
-    AttributeList, AttributeSet, Body, CallSiteData, CastOp, Constant, ConstantKind, FastMath,
-    Flags, Func, Function, Inst, Module, Op, PrimaryMap, Type, TypeData, Value,
+    AttributeList, AttributeSet, Body, CallSiteData, CastOp, Constant, ConstantKind, Func,
+    Function, Inst, Module, Op, PrimaryMap, Type, TypeData, Value,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -69,8 +69,7 @@ impl Retyper {
             let (node, old) = (self.inferred.functions[func].of(inst), body[inst].ty);
             let ty = self.type_of(module, node, old);
             if let Some(value) = integer_constant(module, body, inst).filter(|_| ty != old) {
-                let (flags, math) = (Flags::empty(), FastMath::empty());
-                body.insts[inst].op = Op::Cast { op: CastOp::IntToPtr, flags, math, value };
+                body.insts[inst].op = Op::cast(CastOp::IntToPtr, value);
             }
             body.insts[inst].ty = ty;
             self.memory(module, func, body, inst);
@@ -240,9 +239,6 @@ fn as_type(module: &mut Module, constant: Constant, ty: Type) -> Constant {
         kind @ (ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison) => {
             constants.intern(ty, kind.clone())
         }
-        _ => {
-            let (flags, math, value) = (Flags::empty(), FastMath::empty(), constant.into());
-            constants.expr(ty, Op::Cast { op: CastOp::BitCast, flags, math, value }, [])
-        }
+        _ => constants.expr(ty, Op::cast(CastOp::BitCast, constant.into()), []),
     }
 }

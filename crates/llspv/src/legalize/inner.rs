@@ -28,9 +28,6 @@ pub(super) fn split(module: &mut Module, func: Func, signature: Type) -> Func {
     if module.symbols.find(&name).is_some() || name.starts_with(b".") {
         name.extend(format!(".{}", func.as_u32()).bytes());
     }
-    while module.symbols.find(&name).is_some() {
-        name.push(b'_');
-    }
     let outer = &mut module.functions[func];
     let flags = module.attributes.of_function(outer.attributes).flags
         & (AttributeFlags::CONVERGENT | AttributeFlags::ALWAYS_INLINE | AttributeFlags::NO_INLINE);
@@ -46,7 +43,7 @@ pub(super) fn split(module: &mut Module, func: Func, signature: Type) -> Func {
         location: outer.location,
         body: outer.body.take(),
         notes: std::mem::replace(&mut outer.notes, notes),
-        ..Function::new(module.symbols.intern(&name), signature)
+        ..Function::new(module.symbols.fresh(name), signature)
     };
     forward(module, func, func);
     module.functions.push(inner)
@@ -78,12 +75,4 @@ pub(super) fn copy_to_stack(
     let (size, volatile) = (b.int(size_type, b.module.types.size(ty)), b.int(Type::I1, 0));
     b.call_intrinsic(Intrinsic::MemCpy, Type::VOID, &[copy, source, size, volatile]);
     copy
-}
-
-/// Each direct call in a body, by its callee.
-pub(crate) fn callees<'a>(module: &'a Module, body: &'a Body) -> impl Iterator<Item = Func> {
-    body.insts.values().filter_map(|data| match data.op {
-        Op::Call { callee, .. } => module.constants.function(callee),
-        _ => None,
-    })
 }

@@ -4,7 +4,9 @@
 //! follow, and make nothing that an earlier pass removes. A function that needs no pass, as
 //! nearly all do, is read once and not touched.
 
+mod encoding;
 mod inner;
+mod native;
 mod operations;
 mod shapes;
 mod types;
@@ -12,8 +14,7 @@ mod types;
 use llspv_ir::{Builder, Fault, Module, Result, Rewriter, Type, Value};
 use llspv_spirv::{Extension, Target};
 
-pub(crate) use self::inner::callees;
-use self::operations::Native;
+use self::native::Native;
 pub(crate) use self::operations::{expand_arithmetic, with_math};
 
 /// The most lanes of a vector in a shader.
@@ -27,6 +28,7 @@ pub(crate) fn legalize(
     let mut rewriter = Rewriter::default();
     let native = Native::of_kernels(target.extensions);
     shapes::resolve_symbols(module, native, warnings)?;
+    shapes::check_argument_text(module)?;
     if native.has(Extension::SPV_INTEL_function_pointers) {
         shapes::adapt_function_addresses(module)?;
     }
@@ -41,7 +43,9 @@ pub(crate) fn legalize(
     shapes::move_private_globals(module, &mut rewriter, native)?;
     shapes::pack_surplus_parameters(module, &mut rewriter)?;
     types::legalize(module, &mut rewriter, native)?;
-    shapes::split_oversized(module, &mut rewriter)
+    shapes::split_switches(module, &mut rewriter)?;
+    shapes::split_tables(module);
+    Ok(())
 }
 
 /// The passes on operations, for a shader. Logical addressing comes between these and the next.
@@ -52,6 +56,7 @@ pub(crate) fn shader_operations(
 ) -> Result<()> {
     let native = Native::of_shaders();
     shapes::resolve_symbols(module, native, warnings)?;
+    shapes::check_argument_text(module)?;
     shapes::legalize_variables(module, rewriter, native)?;
     operations::legalize(module, rewriter, native)?;
     shapes::return_from_traps(module, rewriter)

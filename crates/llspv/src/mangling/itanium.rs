@@ -141,7 +141,9 @@ impl<'a> Parser<'a> {
                 is_special = matches!(self.rest.first()?, b'C' | b'D');
                 last = Some(self.unqualified_name()?);
             }
-            if if is_nested { self.eat(b"E") } else { templated || !self.rest.starts_with(b"I") } {
+            let is_whole =
+                if is_nested { self.eat(b"E") } else { templated || !self.rest.starts_with(b"I") };
+            if is_whole {
                 return Some(Name { name: last?, templated, has_result: templated && !is_special });
             }
         }

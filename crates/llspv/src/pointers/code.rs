@@ -7,10 +7,8 @@ use llspv_ir::{
 
 use super::classes::{Class, Pointee};
 use super::{ByteStep, Inference};
-use crate::writer::{canonical_space, is_raw_bytes, leading_member};
-
-/// How many first members deep an access is looked for.
-const MOST_LEADING: usize = 7;
+use crate::space;
+use crate::writer::{is_raw_bytes, leading_members};
 
 impl Inference<'_> {
     pub(super) fn visit_function(&mut self, func: Func) -> Result<()> {
@@ -128,7 +126,7 @@ impl Inference<'_> {
         }
         let class = match (held, self.module.types.address_space(reached)) {
             (Some(held), Some(space)) => {
-                self.classes.add(Pointee::Pointer(canonical_space(space), held))
+                self.classes.add(Pointee::Pointer(space::canonical(space), held))
             }
             _ => self.pointing_to(reached),
         };
@@ -160,7 +158,7 @@ impl Inference<'_> {
         let class = self.class_of(pointer)?;
         match (self.classes.pointee(class), self.module.types.address_space(ty)) {
             (Pointee::Type(held), None) if held == ty => None,
-            (held, Some(space)) => self.access_pointer(class, held, canonical_space(space)),
+            (held, Some(space)) => self.access_pointer(class, held, space::canonical(space)),
             (held, None) => {
                 self.widen(class, held, ty);
                 None
@@ -190,7 +188,8 @@ impl Inference<'_> {
     #[inline(never)]
     fn widen(&mut self, class: Class, held: Pointee, ty: Type) {
         match held {
-            Pointee::Type(held) if !self.leading(ty).any(|member| member == held) => {}
+            Pointee::Type(held)
+                if !leading_members(&self.module.types, ty).any(|it| it == held) => {}
             Pointee::Pointer(space, inner) => {
                 if let Some(slot) = self.leading_slot(ty, space)
                     && self.classes.suggest(class, Pointee::Type(ty))
@@ -202,17 +201,12 @@ impl Inference<'_> {
         }
     }
 
-    /// `ty`, its first member, that one's first member, and so on.
-    fn leading(&self, ty: Type) -> impl Iterator<Item = Type> {
-        std::iter::successors(Some(ty), |&outer| leading_member(&self.module.types, outer))
-            .take(MOST_LEADING)
-    }
-
     /// The slot of the pointer with which an aggregate starts.
     fn leading_slot(&mut self, aggregate: Type, space: AddressSpace) -> Option<Class> {
         let types = &self.module.types;
-        let first_space = |ty| types.address_space(leading_member(types, ty)?).map(canonical_space);
-        let parent = self.leading(aggregate).find(|&ty| first_space(ty) == Some(space))?;
+        let leading = || leading_members(types, aggregate);
+        let is_wanted = |ty| types.address_space(ty).map(space::canonical) == Some(space);
+        let (parent, _) = leading().zip(leading().skip(1)).find(|&(_, first)| is_wanted(first))?;
         Some(self.slot(parent, 0))
     }
 

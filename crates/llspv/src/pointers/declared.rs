@@ -4,7 +4,7 @@ use llspv_ir::{FloatKind, Func, MdKind, Module, Type, TypeData};
 use smallvec::SmallVec;
 
 use crate::mangling::{Base, SourceType, demangle};
-use crate::writer::space;
+use crate::space;
 
 pub(super) type Pointees = SmallVec<[Option<Type>; 16]>;
 
@@ -69,17 +69,10 @@ fn of_opencl_c(spelling: &[u8]) -> Option<(Type, u32)> {
         }
         None => spelling.split_at(spelling.trim_end_matches(|c: char| c.is_ascii_digit()).len()),
     };
-    let element = match element {
-        "char" | "uchar" => Type::I8,
-        "short" | "ushort" => Type::I16,
-        "int" | "uint" => Type::I32,
-        "long" | "ulong" => Type::I64,
-        "half" => Type::HALF,
-        "float" => Type::FLOAT,
-        "double" => Type::DOUBLE,
-        _ => return None,
-    };
-    Some((element, if lanes.is_empty() { 1 } else { lanes.parse().ok()? }))
+    Some((
+        llspv_read::scalar_type(element)?,
+        if lanes.is_empty() { 1 } else { lanes.parse().ok()? },
+    ))
 }
 
 /// Hints are not legalised, so only those that need not be are taken.

@@ -18,7 +18,8 @@ use llspv_spirv::Target;
 use rustc_hash::FxHashMap;
 
 use crate::builtins::Builtins;
-use crate::writer::{Slots, canonical_space, is_linked};
+use crate::space;
+use crate::writer::{Slots, is_linked};
 use classes::{Class, Classes, Pointee};
 
 pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -> Result<Slots> {
@@ -94,7 +95,7 @@ impl Inference<'_> {
         match self.module.types.address_space(ty) {
             Some(space) => {
                 let inner = self.fresh();
-                self.classes.add(Pointee::Pointer(canonical_space(space), inner))
+                self.classes.add(Pointee::Pointer(space::canonical(space), inner))
             }
             None => *self.known[ty].get_or_insert_with(|| self.classes.add(Pointee::Type(ty))),
         }
@@ -226,7 +227,7 @@ impl Inference<'_> {
     fn typed(&mut self, ty: Type, class: Class) -> Type {
         let Some(space) = self.module.types.address_space(ty) else { return ty };
         let pointee = self.classes.resolve(&mut self.module.types, class);
-        self.module.types.typed_pointer(pointee, canonical_space(space))
+        self.module.types.typed_pointer(pointee, space::canonical(space))
     }
 
     fn write_back(mut self) -> Slots {

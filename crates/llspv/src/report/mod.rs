@@ -8,7 +8,7 @@ mod layout;
 
 use std::fmt;
 
-use crate::Diagnostic;
+use crate::diagnostic::Diagnostic;
 
 /// The result of [`report`](crate::report()). `Display` gives it as `--emit=report` does.
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,7 @@
 
 use llspv_ir::{Fault, Func, Module, Result, SecondaryMap, Site};
 
-use crate::legalize::callees;
+use crate::platform::unsupported_stage;
 
 #[derive(Clone, Copy)]
 pub(crate) struct EntryPoint {
@@ -59,7 +59,7 @@ pub(super) fn find(module: &Module, warnings: &mut Vec<Fault>) -> Result<Vec<Ent
 
 fn entry_point(module: &Module, func: Func, stage: &[u8]) -> Result<EntryPoint> {
     if stage != b"compute" {
-        return Err(super::unsupported_stage(stage));
+        return Err(unsupported_stage(stage));
     }
     if module.signature(func) != (llspv_ir::Type::VOID, &[]) {
         return Err(Fault::unsupported("an entry point can have no parameter and no result"));
@@ -105,7 +105,7 @@ pub(super) fn keep_reached(module: &mut Module, entries: &[EntryPoint]) -> Resul
             Visit::NotYet => {
                 visits[func] = Visit::Open;
                 pending.push((func, false));
-                pending.extend(callees(module, body).map(|callee| (callee, true)));
+                pending.extend(module.callees(body).map(|callee| (callee, true)));
             }
         }
     }

@@ -98,11 +98,7 @@ fn by_lanes(
 ) -> Result<Value> {
     let (scalar, mut lanes) = (b.module.types.scalar(ty), Vec::new());
     for lane in 0..b.module.types.lanes(ty).unwrap_or(1) {
-        let of_lane = |&arg: &Value| match b.module.types.lanes(b.type_of(arg)) {
-            Some(_) => b.extract(arg, lane),
-            None => arg,
-        };
-        let args: SmallVec<[Value; 4]> = args.iter().map(of_lane).collect();
+        let args = b.in_lane(args, lane);
         lanes.push(each(b, scalar, &args)?);
     }
     Ok(b.compose(ty, &lanes))

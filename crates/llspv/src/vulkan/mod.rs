@@ -108,10 +108,3 @@ impl Shader {
         fault
     }
 }
-
-pub(crate) fn unsupported_stage(stage: &[u8]) -> Fault {
-    Fault::unsupported(format!(
-        "{} shaders are not supported: llspv compiles compute shaders",
-        stage.escape_ascii()
-    ))
-}

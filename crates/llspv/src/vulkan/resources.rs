@@ -10,7 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::intrinsics::{Intrinsics, Lowering, Spv};
 use super::layout;
 use super::opaque::is_handle;
-use crate::writer::{Image, space};
+use crate::space;
+use crate::writer::Image;
 
 /// How many choices the search from a counter for its buffer looks through.
 const COUNTER_STEPS: usize = 64;

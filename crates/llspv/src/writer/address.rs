@@ -4,13 +4,18 @@ use llspv_ir::{AddressSpace, Fault, Flags, Type, TypeData, Types, Value};
 use llspv_spirv::{Id, Op};
 use smallvec::SmallVec;
 
-use super::{Typed, Writer, canonical_space, space};
+use super::{Typed, Writer};
+use crate::space;
 
 type Indices = SmallVec<[Id; 8]>;
 
-/// The member with which a struct or an array starts, which has the same address.
-pub(crate) fn leading_member(types: &Types, ty: Type) -> Option<Type> {
-    types.member(ty, 0).filter(|_| types.is_aggregate(ty))
+/// How many types deep an access to a first member is looked for.
+const MOST_LEADING: usize = 8;
+
+/// `ty`, its first member, that one's first member and so on, which all have the same address.
+pub(crate) fn leading_members(types: &Types, ty: Type) -> impl Iterator<Item = Type> {
+    let first = |&outer: &Type| types.member(outer, 0).filter(|_| types.is_aggregate(outer));
+    std::iter::successors(Some(ty), first).take(MOST_LEADING)
 }
 
 /// Whether a `getelementptr` with one index over this type only counts bytes, as the optimiser
@@ -41,14 +46,11 @@ impl Writer<'_> {
         }
     }
 
-    /// `ty` and the first few types that it starts with, outermost first.
-    pub fn leading_types(&mut self, ty: Type) -> SmallVec<[Type; 8]> {
-        let mut chain: SmallVec<[Type; 8]> = smallvec::smallvec![ty];
-        while let Some(&outer) = chain.last()
-            && chain.len() < chain.inline_size()
-            && leading_member(&self.module.types, outer).is_some()
-        {
-            chain.push(self.member_type(outer, 0));
+    /// The [`leading_members`], with what the last points to if it is a pointer.
+    pub fn leading_types(&mut self, ty: Type) -> SmallVec<[Type; MOST_LEADING]> {
+        let mut chain: SmallVec<_> = leading_members(&self.module.types, ty).collect();
+        if let [.., outer, last] = &mut chain[..] {
+            *last = self.member_type(*outer, 0);
         }
         chain
     }
@@ -83,7 +85,7 @@ impl Writer<'_> {
         let Some(space) = self.module.types.address_space(ty) else {
             return self.pointer_operand(value, ty);
         };
-        let (pointer, space) = (self.operand(value), canonical_space(space));
+        let (pointer, space) = (self.operand(value), space::canonical(space));
         let held = self.pointee(pointer.ty);
         if self.points_into(held, space) {
             return pointer;
@@ -95,7 +97,7 @@ impl Writer<'_> {
     }
 
     fn points_into(&self, ty: Type, space: AddressSpace) -> bool {
-        self.module.types.address_space(ty).map(canonical_space) == Some(space)
+        self.module.types.address_space(ty).map(space::canonical) == Some(space)
     }
 
     pub fn cast_address_space(&mut self, pointer: Typed, to: AddressSpace) -> Typed {

@@ -19,15 +19,15 @@ use llspv_ir::{Constant, Fault, Func, Inst, Module, Result, SecondaryMap, Type, 
 use llspv_spirv::{Builder, Enumerant, Id, Op, OpenClStd, Operands};
 use rustc_hash::FxHashMap;
 
-pub(crate) use address::{is_raw_bytes, leading_member};
+pub(crate) use address::{is_raw_bytes, leading_members};
 pub(crate) use call::Call;
 use constants::Declared;
 pub(crate) use extended::Matrix;
 use shader::LaidOut;
 pub(crate) use shader::{Image, is_laid_out, padded_array};
 pub(crate) use symbols::{alignment, is_linked};
+pub(crate) use types::Slots;
 use types::TypeIds;
-pub(crate) use types::{Slots, canonical_space, space};
 pub(crate) use uses::{Traits, Uses};
 
 /// A value that has been written. A pointer's type is a `TypedPointer`, or else it points to `i8`.

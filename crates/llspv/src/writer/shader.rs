@@ -7,7 +7,8 @@ use llspv_spirv::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Typed, Writer, space};
+use super::{Typed, Writer};
+use crate::space;
 
 /// A `target("spirv.Image", …)` or `target("spirv.SignedImage", …)` that Vulkan has.
 #[derive(Clone, Copy)]

@@ -5,7 +5,8 @@ use llspv_spirv::{
     BuiltIn, Decoration, Extension, Id, LinkageType, MemoryAccess, Op, StorageClass, Target,
 };
 
-use super::{Typed, Writer, space};
+use super::{Typed, Writer};
+use crate::space;
 
 impl Writer<'_> {
     /// The id of a function, which will be written because it has been asked for.

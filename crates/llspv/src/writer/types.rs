@@ -9,34 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Matrix, Writer};
-
-/// The address spaces of SPIR targets.
-pub(crate) mod space {
-    use llspv_ir::AddressSpace;
-
-    pub const PRIVATE: AddressSpace = AddressSpace(0);
-    pub const GLOBAL: AddressSpace = AddressSpace(1);
-    pub const CONSTANT: AddressSpace = AddressSpace(2);
-    pub const LOCAL: AddressSpace = AddressSpace(3);
-    pub const GENERIC: AddressSpace = AddressSpace(4);
-    pub const DEVICE: AddressSpace = AddressSpace(5);
-    pub const HOST: AddressSpace = AddressSpace(6);
-    pub const INPUT: AddressSpace = AddressSpace(7);
-    pub const CODE: AddressSpace = AddressSpace(9);
-
-    // Those of shaders. Their images and samplers are in `CONSTANT`.
-    pub const SHADER_PRIVATE: AddressSpace = AddressSpace(10);
-    pub const STORAGE_BUFFER: AddressSpace = AddressSpace(11);
-    pub const UNIFORM: AddressSpace = AddressSpace(12);
-    pub const PUSH_CONSTANT: AddressSpace = AddressSpace(13);
-    /// No input has this one: LLVM points to texels as it does into buffers.
-    pub const TEXEL: AddressSpace = AddressSpace(14);
-}
-
-/// Global memory that is known to be the device's or the host's is just global memory.
-pub(crate) fn canonical_space(space: AddressSpace) -> AddressSpace {
-    if matches!(space, space::DEVICE | space::HOST) { space::GLOBAL } else { space }
-}
+use crate::space;
 
 /// The typed pointer in a struct's field, or in every element of an array, which counts as field 0.
 ///
@@ -95,7 +68,7 @@ impl Writer<'_> {
     }
 
     pub fn pointer_type(&mut self, pointee: Type, space: AddressSpace) -> Type {
-        self.module.types.typed_pointer(pointee, canonical_space(space))
+        self.module.types.typed_pointer(pointee, space::canonical(space))
     }
 
     /// What a pointer type points to.
@@ -107,11 +80,11 @@ impl Writer<'_> {
     /// Where a pointer type points.
     #[inline]
     pub fn space_of(&self, pointer: Type) -> AddressSpace {
-        canonical_space(self.module.types.address_space(pointer).unwrap_or_default())
+        space::canonical(self.module.types.address_space(pointer).unwrap_or_default())
     }
 
     pub fn storage_class(&mut self, space: AddressSpace) -> StorageClass {
-        match canonical_space(space) {
+        match space::canonical(space) {
             space::PRIVATE => StorageClass::Function,
             space::GLOBAL => StorageClass::CrossWorkgroup,
             space::CONSTANT => StorageClass::UniformConstant,

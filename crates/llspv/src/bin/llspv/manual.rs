@@ -5,7 +5,8 @@ use clap::CommandFactory;
 use crate::arguments::Arguments;
 
 const DESCRIPTION: &str = "\
-llspv compiles LLVM bitcode or text for the spir, spir64, spirv32 and spirv64 triples to SPIR-V. \
+llspv compiles LLVM bitcode or text for the spir, spir64, spirv32, spirv64 and \
+spirv-unknown-vulkan triples to SPIR-V. \
 By default the output uses no extension and has the lowest version of SPIR-V that it needs. \
 Several inputs are compiled in parallel. A file is replaced only by a complete result.
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use llspv_spirv::{Class, Dim};
+use llspv_spirv::{Class, Dim, Op};
 
 use super::members::{self, Member, Spelling, vector_name};
 use crate::builtins::convention::names;
@@ -108,14 +108,15 @@ fn variants(member: Member) -> Vec<Member> {
     let unqualify = |ty: &mut Spelling| {
         ty.space.take_if(|space| *space == "generic").map(|_| ty.space = Some("")).is_some()
     };
-    let is_text = member.variadic;
+    let is_printf = member.variadic;
     let mut all = vec![member];
     all.extend(
-        twin(&all[0], sign, !all[0].row.traits.contains(Traits::RESULT)).filter(|_| !is_text),
+        twin(&all[0], sign, !all[0].row.traits.contains(Traits::RESULT)).filter(|_| !is_printf),
     );
     // Whether such a pointer is private or generic depends on clang's release, so both must do.
-    if !matches!(all[0].row.lowering, Lowering::Instruction(op) if op.name().starts_with("Generic") || op.class() == Class::DeviceSideEnqueue)
-    {
+    let needs_generic =
+        |op: Op| op.name().starts_with("Generic") || op.class() == Class::DeviceSideEnqueue;
+    if !matches!(all[0].row.lowering, Lowering::Instruction(op) if needs_generic(op)) {
         let unqualified: Vec<_> = all.iter().filter_map(|it| twin(it, unqualify, false)).collect();
         all.extend(unqualified);
     }
@@ -177,6 +178,7 @@ fn conditions(member: &Member) -> Conditions {
                 .filter(|&it| it != "HALF" || ty.space.is_none() || ty.name != "half"),
         );
         let is_image = matches!(ty.element, Element::Image | Element::Sampled);
+        let is_written = ty.element == Element::Image && !ty.name.contains("read_only");
         let rules = [
             (ty.space == Some("generic"), "GENERIC"),
             (ty.space == Some(""), "CXX"),
@@ -188,14 +190,9 @@ fn conditions(member: &Member) -> Conditions {
             (is_image && image.multisampled, "MSAA"),
             (is_image && image.depth, "DEPTH"),
             (ty.name.starts_with("read_write"), "READ_WRITE"),
-            (is_image && image.dim == Dim::Dim3D && !ty.name.contains("read_only"), "WRITE_3D"),
+            (is_written && image.dim == Dim::Dim3D, "WRITE_3D"),
         ];
-        all.extend(
-            rules
-                .into_iter()
-                .filter(|rule| rule.0 && (rule.1 != "WRITE_3D" || ty.element == Element::Image))
-                .map(|rule| rule.1),
-        );
+        all.extend(rules.into_iter().filter(|rule| rule.0).map(|rule| rule.1));
     }
     all
 }

@@ -2,15 +2,16 @@
 
 use std::fmt;
 
+use llspv_ir::AddressSpace;
+
 use crate::builtins::convention::names;
 use crate::builtins::family::{Binding, Kind, Scalar};
 use crate::builtins::signature::{Element, Lanes, Param, Signature};
 use crate::builtins::suffixes::{ROUNDINGS, Suffixes};
 use crate::builtins::table::{Row, Traits};
-use llspv_ir::AddressSpace;
 
 /// In the order of their numbers.
-pub const SPACES: [&str; 5] = ["private", "global", "constant", "local", "generic"];
+const SPACES: [&str; 5] = ["private", "global", "constant", "local", "generic"];
 
 /// One overload.
 #[derive(Clone)]

@@ -11,7 +11,7 @@ use llspv_spirv::{AddressingModel, Builder, ExtensionSet, MemoryModel, Op, Quant
 pub use self::header::builtin_header;
 use self::members::Member;
 use super::convention::names;
-use super::lower::{ByKind, Lowering, conversion, half_store};
+use super::lower::{Lowering, conversion, half_store};
 use super::table::{self, Traits};
 
 /// One overload of a builtin, with its types as OpenCL C spells them.
@@ -124,7 +124,6 @@ impl Member {
     }
 
     fn becomes(&self) -> String {
-        let by_kind = |ops: ByKind| ops.0[self.binding.scalar.kind as usize];
         let op = match self.row.lowering {
             Lowering::Std(it) | Lowering::Extended(it) | Lowering::Load(it) => {
                 return format!("OpenCL.std {it}");
@@ -157,7 +156,9 @@ impl Member {
             | Lowering::IntegerDot { op, .. }
             | Lowering::ImageEnum(op, _)
             | Lowering::Block(op) => op,
-            Lowering::Collective(ops, ..) | Lowering::Atomic(ops, _) => by_kind(ops),
+            Lowering::Collective(ops, ..) | Lowering::Atomic(ops, _) => {
+                ops.of(self.binding.scalar.kind)
+            }
             Lowering::WorkGroupBroadcast => Op::GroupBroadcast,
             Lowering::AsyncCopy => Op::GroupAsyncCopy,
             Lowering::NarrowPointer => Op::GenericCastToPtrExplicit,

@@ -6,7 +6,8 @@ use llspv_spirv::{Id, MemorySemantics as Semantics, Op, Scope};
 use super::Lowerer;
 use crate::builtins::family::Kind;
 use crate::builtins::signature::Element;
-use crate::writer::{Typed, space};
+use crate::space;
+use crate::writer::Typed;
 
 /// A 32-bit operand.
 #[derive(Clone, Copy)]

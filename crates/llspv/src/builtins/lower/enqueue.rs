@@ -6,7 +6,8 @@ use llspv_spirv::{Id, Op};
 use super::{Ids, Lowerer};
 use crate::builtins::blocks::function_behind;
 use crate::builtins::signature::{Element, Handle};
-use crate::writer::{Typed, space};
+use crate::space;
+use crate::writer::Typed;
 
 impl Lowerer<'_, '_> {
     /// The arguments are `global`, `global, local` or `offset, global, local`.

@@ -15,6 +15,17 @@ impl Lowerer<'_, '_> {
         self.writer.resize(size, self.result, false)
     }
 
+    /// A variable has the type that OpenCL gives it, whatever width the caller wants it in.
+    pub(super) fn input(&mut self, variable: BuiltIn, sized: bool, default: u8) -> Typed {
+        let element = if sized { self.writer.size_type } else { Type::I32 };
+        let result = self.writer.module.types.shaped_like(element, self.result);
+        let value = match self.args {
+            [] => self.writer.builtin_variable(variable, result),
+            _ => Lowerer { writer: self.writer, result, ..*self }.dimension(variable, default),
+        };
+        self.writer.resize(value, self.result, false)
+    }
+
     fn lane_of(&mut self, variable: BuiltIn, default: u8) -> Typed {
         let size = self.writer.size_type;
         let constant = self.constant(0);

@@ -45,11 +45,7 @@ impl Lowerer<'_, '_> {
             self.writer.spirv.require(Capability::ImageMipmap);
         }
         if extra.len() == 2 && self.overload.binding.image.dim == Dim::Dim3D {
-            let ty = self.writer.module.types.vector(Type::FLOAT, 3);
-            for padded in &mut extra {
-                *padded =
-                    self.writer.value(Op::VectorShuffle, ty, (*padded, *padded, [0_u32, 1, 2])).id;
-            }
+            extra.iter_mut().for_each(|gradient| *gradient = self.unpadded(*gradient).id);
         }
         let level = if extra.len() == 2 { ImageOperands::Grad } else { ImageOperands::Lod };
         let operands = self.image_operands(self.overload.signature.result, level, extra);
@@ -63,6 +59,12 @@ impl Lowerer<'_, '_> {
         let texel =
             self.writer.value(Op::ImageSampleExplicitLod, ty, (sampled, coordinate, operands));
         if ty == self.result { texel } else { self.emit(Op::CompositeExtract, (texel.id, 0)) }
+    }
+
+    /// OpenCL C pads a gradient of three lanes.
+    pub(super) fn unpadded(&mut self, gradient: Id) -> Typed {
+        let ty = self.writer.module.types.vector(Type::FLOAT, 3);
+        self.writer.value(Op::VectorShuffle, ty, (gradient, gradient, [0_u32, 1, 2]))
     }
 
     pub(super) fn read_image(&mut self) -> Typed {
@@ -108,7 +110,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn image_size(&mut self, extent: Extent) -> Typed {
         let (image, kind) = (self.arg(0).id, self.overload.binding.image);
-        let lanes = kind.dimensions() + u32::from(kind.arrayed);
+        let lanes = kind.axes();
         let types = &mut self.writer.module.types;
         let ty = if lanes == 1 { Type::I32 } else { types.vector(Type::I32, lanes) };
         let sizes = if !kind.has_levels() {

@@ -1,9 +1,9 @@
 //! Any instruction by its `__spirv_*` name: the grammar says what each argument becomes.
 
-use llspv_ir::{Fault, Result, Type, TypeData};
+use llspv_ir::{Fault, Result, Type};
 use llspv_spirv::{
-    Category, Decoration, Enumerant, Id, Kind, MemorySemantics, Op, OpenClStd, Operand,
-    OperandInfo, Quantifier, Scope,
+    Category, Enumerant, Kind, MemorySemantics, Op, OpenClStd, Operand, OperandInfo, Quantifier,
+    Scope,
 };
 use smallvec::SmallVec;
 
@@ -61,14 +61,7 @@ impl Lowerer<'_, '_> {
             return Ok(value);
         }
         let value = self.emit(op, operands(&arguments));
-        let suffixes = self.overload.suffixes;
-        if suffixes.saturated {
-            self.writer.spirv.decorate(value.id, Decoration::SaturatedConversion, ());
-        }
-        if let Some(mode) = suffixes.rounding {
-            self.writer.spirv.decorate(value.id, Decoration::FPRoundingMode, mode);
-        }
-        Ok(value)
+        Ok(self.apply_suffixes(value, true, true))
     }
 
     pub(super) fn extended_instruction(&mut self, instruction: OpenClStd) -> Typed {
@@ -165,73 +158,6 @@ impl Lowerer<'_, '_> {
             }
             _ => Ok(value),
         }
-    }
-
-    /// `vloadn` and its kin may be told their result's number of lanes, which must agree.
-    pub(super) fn check_lanes_argument(&mut self) {
-        let lanes = self.writer.module.types.lanes(self.result).map(u64::from);
-        if self.args.len() == 3 && self.constant(2) != lanes {
-            self.refuse("the last argument of a vector load must be its result's number of lanes");
-        }
-    }
-
-    pub(super) fn spec_constant(&mut self) -> Typed {
-        let (Some(spec_id), Some(default)) = (self.constant(0), self.constant(1)) else {
-            return self.refuse("a specialization constant's id and default must be constants");
-        };
-        let (op, literal) = match self.result {
-            Type::I1 if default == 0 => (Op::SpecConstantFalse, None),
-            Type::I1 => (Op::SpecConstantTrue, None),
-            ty => (Op::SpecConstant, Some(self.writer.literal(ty, default))),
-        };
-        let ty = self.writer.ty(self.result);
-        let id = self.writer.spirv.spec_constant(op, ty, literal, spec_id as u32);
-        Typed { id, ty: self.result }
-    }
-
-    /// A constant if all its members are.
-    pub(super) fn composite(&mut self) -> Typed {
-        let count = self.args.len() as u64;
-        if self.writer.module.types.member_count(self.result) != Some(count) {
-            return self.refuse("a composite needs one argument for each of its members");
-        }
-        let mut members = Vec::<Id>::new();
-        for index in 0..self.args.len() {
-            let (ty, value) = (self.writer.member_type(self.result, index as u64), self.arg(index));
-            let is_pointer =
-                |ty| matches!(self.writer.module.types[ty], TypeData::TypedPointer { .. });
-            let value = match is_pointer(ty) && is_pointer(value.ty) {
-                true => self.writer.point_to(value, self.writer.pointee(ty)),
-                false => value,
-            };
-            if value.ty != ty {
-                return self.refuse(format!("argument {} is not of its member's type", index + 1));
-            }
-            members.push(value.id);
-        }
-        let spirv = &self.writer.spirv;
-        if members.iter().all(|&id| spirv.describe(id).is_some_and(|it| it.0 != Op::Variable)) {
-            let ty = self.writer.ty(self.result);
-            let id = self.writer.spirv.constant(Op::SpecConstantComposite, ty, members);
-            return Typed { id, ty: self.result };
-        }
-        self.emit(Op::CompositeConstruct, members)
-    }
-
-    /// A variable has the type that OpenCL gives it, whatever width the caller wants it in.
-    pub(super) fn input(
-        &mut self,
-        variable: llspv_spirv::BuiltIn,
-        sized: bool,
-        default: u8,
-    ) -> Typed {
-        let element = if sized { self.writer.size_type } else { Type::I32 };
-        let result = self.writer.module.types.shaped_like(element, self.result);
-        let value = match self.args {
-            [] => self.writer.builtin_variable(variable, result),
-            _ => Lowerer { writer: self.writer, result, ..*self }.dimension(variable, default),
-        };
-        self.writer.resize(value, self.result, false)
     }
 }
 

@@ -2,14 +2,14 @@
 
 use llspv_ir::{Fault, Module, Result, Type};
 use llspv_spirv::{
-    Capability, CooperativeMatrixLayout, CooperativeMatrixOperands, Decoration, Enumerant,
-    MemoryAccess, Op,
+    Capability, CooperativeMatrixLayout, CooperativeMatrixOperands, Enumerant, MemoryAccess, Op,
 };
 
 use super::Lowerer;
 use super::instruction::ensure;
 use crate::direct::{is_bfloat, is_number};
-use crate::writer::{Matrix, Typed, space};
+use crate::space;
+use crate::writer::{Matrix, Typed};
 
 /// What an instruction does with each component.
 enum Shape {
@@ -80,7 +80,7 @@ impl Lowerer<'_, '_> {
         Matrix::of(self.writer.module, ty)
     }
 
-    /// Each of these gives `None` for types that do not fit.
+    /// This and the lowerings below give `None` for types that do not fit.
     fn write_if(&mut self, fits: bool, op: Op, args: &[Typed]) -> Option<Result<Typed>> {
         let ids: super::Ids = args.iter().map(|arg| arg.id).collect();
         fits.then(|| Ok(self.emit(op, ids)))
@@ -136,11 +136,10 @@ impl Lowerer<'_, '_> {
             }
             _ => return None,
         };
-        let suffixes = self.overload.suffixes;
         // A wider float has room for every value, and no other can saturate.
         let widens = floats == [true; 2] && types.bits(to) > types.bits(from);
         if [from, to].map(|ty| types.is_float(ty)) != floats
-            || (suffixes.saturated && floats[1] && !widens)
+            || (self.overload.suffixes.saturated && floats[1] && !widens)
         {
             return None;
         }
@@ -148,13 +147,7 @@ impl Lowerer<'_, '_> {
             return Some(Ok(value));
         }
         let converted = self.emit(op, value.id);
-        if suffixes.saturated && !floats[1] {
-            self.writer.spirv.decorate(converted.id, Decoration::SaturatedConversion, ());
-        }
-        if let Some(mode) = suffixes.rounding.filter(|_| floats.contains(&true)) {
-            self.writer.spirv.decorate(converted.id, Decoration::FPRoundingMode, mode);
-        }
-        Some(Ok(converted))
+        Some(Ok(self.apply_suffixes(converted, !floats[1], floats.contains(&true))))
     }
 
     /// One of the components that this work item holds.

@@ -4,11 +4,15 @@ use llspv_ir::{Type, TypeData};
 use llspv_spirv::{Extension, Op, OpenClStd, Scope};
 
 use super::{Ids, Lowerer};
-use crate::writer::{Typed, space};
+use crate::space;
+use crate::writer::Typed;
 
 impl Lowerer<'_, '_> {
     pub(super) fn load(&mut self, instruction: OpenClStd) -> Typed {
-        self.check_lanes_argument();
+        let lanes = self.writer.module.types.lanes(self.result).map(u64::from);
+        if self.args.len() == 3 && self.constant(2) != lanes {
+            self.refuse("the last argument of a vector load must be its result's number of lanes");
+        }
         let operands = self.ids(0..2);
         match self.overload.binding.lanes[0] {
             1 => self.writer.opencl(OpenClStd::vload_half, self.result, operands),

@@ -1,6 +1,7 @@
 //! What a call to each builtin becomes. No lowering makes control flow.
 
 mod atomics;
+mod constants;
 mod enqueue;
 mod groups;
 mod images;
@@ -18,6 +19,7 @@ pub use self::images::Extent;
 pub use self::matrices::is_for_special_types;
 pub use self::memory::half_store;
 pub use self::numbers::conversion;
+use super::family::Kind;
 use super::signature::Element;
 use super::{Builtin, Overload};
 use crate::writer::{Call, Typed, Writer};
@@ -88,6 +90,12 @@ pub enum Lowering {
 #[derive(Clone, Copy)]
 pub struct ByKind(pub [Op; 3]);
 
+impl ByKind {
+    pub fn of(self, kind: Kind) -> Op {
+        self.0[kind as usize]
+    }
+}
+
 type Ids = SmallVec<[Id; 12]>;
 
 /// Lowers one call. As with the [`Writer`], a fault is kept and the work goes on.
@@ -137,6 +145,7 @@ impl Builtin {
 impl Lowerer<'_, '_> {
     /// What has no result gives any value.
     fn lower(&mut self) -> Typed {
+        let kind = self.overload.binding.scalar.kind;
         match self.overload.lowering {
             Lowering::Core(op) => {
                 let operands = self.ids(0..self.args.len());
@@ -146,7 +155,7 @@ impl Lowerer<'_, '_> {
             Lowering::Variable(variable) => self.writer.builtin_variable(variable, self.result),
             Lowering::Dimension(variable, default) => self.dimension(variable, default),
             Lowering::Collective(ops, scope, operation) => {
-                self.collective(self.choose(ops), scope, operation)
+                self.collective(ops.of(kind), scope, operation)
             }
             Lowering::WorkGroupBroadcast => self.work_group_broadcast(),
             Lowering::Convert => self.convert(),
@@ -163,7 +172,7 @@ impl Lowerer<'_, '_> {
             Lowering::Initialize => self.initialize(),
             Lowering::Special(op) => self.on_special_types(op),
             Lowering::Fence(order) => self.fence(order),
-            Lowering::Atomic(ops, order) => self.atomic(self.choose(ops), order),
+            Lowering::Atomic(ops, order) => self.atomic(ops.of(kind), order),
             Lowering::Sampler => self.sampler(),
             Lowering::SampleImage => self.sample_image(),
             Lowering::ReadImage => self.read_image(),
@@ -178,10 +187,6 @@ impl Lowerer<'_, '_> {
             Lowering::SpecConstant => self.spec_constant(),
             Lowering::Composite => self.composite(),
         }
-    }
-
-    fn choose(&self, ops: ByKind) -> Op {
-        ops.0[self.overload.binding.scalar.kind as usize]
     }
 
     /// Writes an argument.

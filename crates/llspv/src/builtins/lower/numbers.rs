@@ -30,13 +30,19 @@ impl Lowerer<'_, '_> {
             return value;
         };
         let converted = self.emit(op, value.id);
-        if needs_saturation && suffixes.saturated {
-            self.writer.spirv.decorate(converted.id, Decoration::SaturatedConversion, ());
+        self.apply_suffixes(converted, needs_saturation, from.kind == Float || to.kind == Float)
+    }
+
+    /// Decorates a conversion as its name's suffixes ask, where they bear on it.
+    pub(super) fn apply_suffixes(&mut self, value: Typed, saturates: bool, rounds: bool) -> Typed {
+        let suffixes = self.overload.suffixes;
+        if suffixes.saturated && saturates {
+            self.writer.spirv.decorate(value.id, Decoration::SaturatedConversion, ());
         }
-        if let Some(mode) = suffixes.rounding.filter(|_| from.kind == Float || to.kind == Float) {
-            self.writer.spirv.decorate(converted.id, Decoration::FPRoundingMode, mode);
+        if let Some(mode) = suffixes.rounding.filter(|_| rounds) {
+            self.writer.spirv.decorate(value.id, Decoration::FPRoundingMode, mode);
         }
-        converted
+        value
     }
 
     pub(super) fn sign_bits(&mut self, op: Op) -> Typed {

@@ -9,7 +9,8 @@ use llspv_spirv::{
 use super::Lowerer;
 use super::instruction::{Argument, Arguments, ensure};
 use crate::builtins::family;
-use crate::writer::{Typed, space};
+use crate::space;
+use crate::writer::Typed;
 
 /// An argument that the grammar makes an id.
 fn value(arguments: &[Argument], index: usize) -> Typed {
@@ -235,7 +236,7 @@ impl Lowerer<'_, '_> {
         ensure([Type::VOID, texel].contains(&self.image(value(args, 0).ty).0), || {
             format!("the texel of {op} is not of the type that the image states")
         })?;
-        let lanes = kind.dimensions() + u32::from(kind.arrayed);
+        let lanes = kind.axes();
         ensure(types.lanes(value(args, 1).ty).unwrap_or(1) >= lanes, || {
             format!("a coordinate in this image needs {lanes} lanes")
         })?;
@@ -288,13 +289,10 @@ impl Lowerer<'_, '_> {
         ensure((0..ids.len()).all(|index| fits(value(ids, index).ty)), || {
             format!("an argument for the image operand {place} is of the wrong type")
         })?;
-        // OpenCL C pads a gradient of three lanes.
         for index in 0..ids.len() {
-            let (padded, types) = (value(ids, index), &mut self.writer.module.types);
-            if types.lanes(padded.ty) == Some(4) {
-                let (ty, operands) =
-                    (types.vector(element, 3), (padded.id, padded.id, [0_u32, 1, 2]));
-                ids[index] = Argument::Value(self.writer.value(Op::VectorShuffle, ty, operands));
+            let given = value(ids, index);
+            if self.writer.module.types.lanes(given.ty) == Some(4) {
+                ids[index] = Argument::Value(self.unpadded(given.id));
             }
         }
         let is_first_level = place == I::Lod && self.constant(self.args.len() - 1) == Some(0);

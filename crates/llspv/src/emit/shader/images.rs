@@ -5,8 +5,9 @@ use llspv_spirv::{self as spirv, Capability, Dim, Id, ImageFormat, ImageOperands
 use smallvec::SmallVec;
 
 use crate::emit::Emitter;
+use crate::space;
 use crate::vulkan::{Lowering, Role};
-use crate::writer::{Call, Image, Traits, Typed, space};
+use crate::writer::{Call, Image, Traits, Typed};
 
 /// The optional operands of an image instruction, which go in the order of their bits.
 #[derive(Default)]

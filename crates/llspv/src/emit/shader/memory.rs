@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 
 use crate::emit::Emitter;
 use crate::emit::function::Code;
+use crate::space;
 use crate::vulkan::Shader;
-use crate::writer::{Typed, space};
+use crate::writer::Typed;
 
 /// Whether a shader has its own way to write an instruction.
 pub(in crate::emit) fn is_plain_memory(op: ir::Op) -> bool {

@@ -16,8 +16,9 @@ pub(super) use self::variables::Variables;
 use super::function::Code;
 use super::loops::unroll_hint;
 use super::{Emitter, origin_of, site_of};
+use crate::space;
 use crate::vulkan::{EntryPoint, Merge, Shader};
-use crate::writer::{Traits, space};
+use crate::writer::Traits;
 
 impl Emitter<'_> {
     pub(super) fn shader_module(mut self, shader: &Shader) -> Result<spirv::Module> {

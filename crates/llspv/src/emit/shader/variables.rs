@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 
 use crate::emit::Emitter;
 use crate::emit::function::Code;
+use crate::space;
 use crate::vulkan::{Shader, Spv};
-use crate::writer::{Image, Typed, is_laid_out, padded_array, space};
+use crate::writer::{Image, Typed, is_laid_out, padded_array};
 
 #[derive(Default)]
 pub(in crate::emit) struct Variables {

@@ -7,10 +7,10 @@ use llspv_ir::{
 };
 
 use super::Native;
+use super::addresses::is_on_stack;
 use super::intrinsics::apply;
-use super::memory::is_on_stack;
 use crate::direct::{is_bfloat, is_number};
-use crate::writer::space;
+use crate::space;
 
 #[inline(always)]
 pub(super) fn needs_expansion(

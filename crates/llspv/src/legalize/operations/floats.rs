@@ -5,62 +5,10 @@ use llspv_ir::{BinaryOp, Builder, CastOp, FastMath, Intrinsic as I, Type, Value}
 
 use super::integers::{abs, range};
 use super::intrinsics::{apply, with_math};
-
-/// The encoding of `half`, `float` or `double`.
-#[derive(Clone, Copy)]
-struct Format {
-    /// The type of the values, scalar or vector, and that of their bits.
-    ty: Type,
-    int: Type,
-    fraction_bits: u64,
-    exponent_bits: u64,
-}
-
-impl Format {
-    fn of(b: &mut Builder, value: Value) -> Self {
-        let ty = b.type_of(value);
-        let width = b.lane_bits(ty);
-        let exponent_bits = match width {
-            16 => 5,
-            32 => 8,
-            _ => 11,
-        };
-        Self {
-            ty,
-            int: b.int_like(width, ty),
-            fraction_bits: width - 1 - exponent_bits,
-            exponent_bits,
-        }
-    }
-
-    fn sign(self) -> u64 {
-        1 << (self.fraction_bits + self.exponent_bits)
-    }
-
-    fn bias(self) -> u64 {
-        (1 << (self.exponent_bits - 1)) - 1
-    }
-
-    fn least_normal(self) -> u64 {
-        1 << self.fraction_bits
-    }
-
-    fn infinity(self) -> u64 {
-        self.sign() - self.least_normal()
-    }
-
-    fn quiet_nan(self) -> u64 {
-        self.infinity() + self.least_normal() / 2
-    }
-
-    /// Infinity, if the format does not reach that far.
-    fn power_of_two(self, exponent: u64) -> u64 {
-        (self.bias() + exponent).min(2 * self.bias() + 1) << self.fraction_bits
-    }
-}
+use crate::legalize::encoding::Encoding;
 
 pub(super) fn extreme(b: &mut Builder, intrinsic: I, mut x: Value, mut y: Value) -> Value {
-    let format = Format::of(b, x);
+    let format = Encoding::of(b, b.type_of(x));
     if matches!(intrinsic, I::MaximumNum | I::MinimumNum) {
         let (x_is_nan, y_is_nan) = (b.icmp(FUno, x, x), b.icmp(FUno, y, y));
         (x, y) = (b.select(x_is_nan, y, x), b.select(y_is_nan, x, y));
@@ -79,7 +27,7 @@ pub(super) fn extreme(b: &mut Builder, intrinsic: I, mut x: Value, mut y: Value)
 
 /// The product flushes a subnormal if the device does, but a driver may not quiet a NaN by it.
 pub(super) fn canonicalize(b: &mut Builder, x: Value) -> Value {
-    let format = Format::of(b, x);
+    let format = Encoding::of(b, b.type_of(x));
     let product = b.binary(BinaryOp::FMul, x, format.power_of_two(0));
     let (is_nan, nan) = (b.icmp(FUno, x, x), b.int(format.ty, format.quiet_nan()));
     b.select(is_nan, nan, product)
@@ -87,7 +35,7 @@ pub(super) fn canonicalize(b: &mut Builder, x: Value) -> Value {
 
 /// Each class is a range of encodings, so neighbouring ones are tested together.
 pub(super) fn is_in_class(b: &mut Builder, x: Value, classes: u64) -> Value {
-    let format = Format::of(b, x);
+    let format = Encoding::of(b, b.type_of(x));
     let infinity = format.infinity();
     let bounds =
         [0, 1, format.least_normal(), infinity, infinity + 1, format.quiet_nan(), format.sign()];
@@ -118,7 +66,7 @@ pub(super) fn is_in_class(b: &mut Builder, x: Value, classes: u64) -> Value {
 }
 
 pub(super) fn frexp(b: &mut Builder, ty: Type, x: Value) -> Value {
-    let format = Format::of(b, x);
+    let format = Encoding::of(b, b.type_of(x));
     let bits = b.bitcast(x, format.int);
     let magnitude = b.and(bits, format.sign() - 1);
     // A subnormal is shifted until its leading one is where the implicit one would be.
@@ -155,7 +103,7 @@ pub(super) fn modf(b: &mut Builder, ty: Type, x: Value) -> Value {
 
 /// Squares and multiplies. `pown` may be 16 ulp off, and Intel's is off even for the power zero.
 pub(super) fn power(b: &mut Builder, x: Value, exponent: Value, math: FastMath) -> Value {
-    let format = Format::of(b, x);
+    let format = Encoding::of(b, b.type_of(x));
     let one = b.int(format.ty, format.power_of_two(0));
     let multiply = |b: &mut Builder, lhs, rhs: Value| {
         let product = b.binary(BinaryOp::FMul, lhs, rhs);
@@ -176,7 +124,7 @@ pub(super) fn power(b: &mut Builder, x: Value, exponent: Value, math: FastMath) 
 }
 
 pub(super) fn to_saturated(b: &mut Builder, signed: bool, x: Value, ty: Type) -> Value {
-    let (format, width) = (Format::of(b, x), b.lane_bits(ty));
+    let (format, width) = (Encoding::of(b, b.type_of(x)), b.lane_bits(ty));
     let limit = format.power_of_two(width - u64::from(signed));
     let floor = if signed { format.sign() | limit } else { 0 };
     let (too_high, too_low) = (b.icmp(FOge, x, limit), b.icmp(FOle, x, floor));
@@ -193,7 +141,7 @@ pub(super) fn to_saturated(b: &mut Builder, signed: bool, x: Value, ty: Type) ->
 /// The next float after `x`, away from zero in the lanes of `outwards` and towards it in those
 /// of `inwards`.
 pub(super) fn nudge(b: &mut Builder, x: Value, outwards: Value, inwards: Value) -> Value {
-    let format = Format::of(b, x);
+    let format = Encoding::of(b, b.type_of(x));
     let bits = b.bitcast(x, format.int);
     let (up, down) = (b.zext(outwards, format.int), b.zext(inwards, format.int));
     let raised = b.add(bits, up);
@@ -202,7 +150,7 @@ pub(super) fn nudge(b: &mut Builder, x: Value, outwards: Value, inwards: Value) 
 }
 
 pub(super) fn sign_is_set(b: &mut Builder, x: Value) -> Value {
-    let format = Format::of(b, x);
+    let format = Encoding::of(b, b.type_of(x));
     let bits = b.bitcast(x, format.int);
     b.icmp(Slt, bits, 0)
 }

@@ -6,7 +6,7 @@ use llspv_ir::{BinaryOp, Builder, Intrinsic as I, Type, Value};
 use super::intrinsics::apply;
 
 /// The number whose lowest `count` bits are set.
-pub(super) fn low_ones(b: &mut Builder, ty: Type, count: u64) -> Value {
+fn low_ones(b: &mut Builder, ty: Type, count: u64) -> Value {
     let mut words = vec![u64::MAX; count as usize / 64];
     words.push((1 << (count % 64)) - 1);
     b.words(ty, &words, false)

@@ -5,7 +5,7 @@ use llspv_ir::{
     Result, Symbol, Type, Value, print,
 };
 
-use super::{bits, constrained, floats, integers, masked, memory, vectors};
+use super::{addresses, bits, constrained, floats, integers, masked, memory, vectors};
 use crate::direct::{IntrinsicCall, is_number};
 use crate::legalize::nothing;
 
@@ -31,8 +31,8 @@ pub(super) fn expand(
         I::MaskedStore | I::MaskedScatter | I::MaskedCompressStore => {
             masked::store(b, call, aligns[1])?
         }
-        I::PtrMask => memory::mask_pointer(b, args[0], args[1]),
-        I::ObjectSize => memory::object_size(b, ty, args),
+        I::PtrMask => addresses::mask_pointer(b, args[0], args[1]),
+        I::ObjectSize => addresses::object_size(b, ty, args),
         I::VectorReverse
         | I::VectorExtract
         | I::VectorInsert
@@ -168,7 +168,7 @@ pub(crate) fn expand_arithmetic(b: &mut Builder, call: IntrinsicCall) -> Value {
             let half = b.cast(CastOp::FpTrunc, x, Type::HALF);
             b.bitcast(half, ty)
         }
-        _ => reduce(b, call).unwrap_or_else(|| by_lanes(b, call)),
+        _ => reduce(b, call).unwrap_or_else(|| call_per_lane(b, call)),
     }
 }
 
@@ -219,22 +219,18 @@ fn reduce(b: &mut Builder, call: IntrinsicCall) -> Option<Value> {
 }
 
 /// One call for each lane, where only the number of lanes stands in the way of a direct form.
-fn by_lanes(b: &mut Builder, call: IntrinsicCall) -> Value {
+fn call_per_lane(b: &mut Builder, call: IntrinsicCall) -> Value {
     let types = &mut b.module.types;
     let pair = types.is_aggregate(call.ty).then(|| types.member(call.ty, 0)).flatten();
     let vector = pair.unwrap_or(call.ty);
     let lanes = types.lanes(vector).expect("every scalar overload has a form or an expansion");
     let scalar = types.scalar(vector);
     let ty = if pair.is_some() { types.tuple(&[scalar; 2]) } else { scalar };
-    let mut lane = |index| {
-        let of_lane = |&arg: &Value| match b.module.types.lanes(b.type_of(arg)) {
-            Some(_) => b.extract(arg, index),
-            None => arg,
-        };
-        let args: &Vec<Value> = &call.args.iter().map(of_lane).collect();
+    let lane = |index| {
+        let args = &b.in_lane(call.args, index);
         evaluate(b, IntrinsicCall { ty, args, ..call })
     };
-    let mut members: Vec<Value> = (0..lanes).map(&mut lane).collect();
+    let mut members: Vec<Value> = (0..lanes).map(lane).collect();
     if pair.is_some() {
         members = Vec::from([0, 1].map(|field| {
             let lanes: Vec<Value> = members.iter().map(|&pair| b.extract(pair, field)).collect();

@@ -1,5 +1,6 @@
 //! Expands the operations that SPIR-V has no instruction for.
 
+mod addresses;
 mod atomics;
 mod bfloat;
 mod bits;
@@ -7,13 +8,12 @@ mod calls;
 mod constrained;
 mod expressions;
 mod floats;
-mod formats;
 mod integers;
 mod intrinsics;
 mod masked;
 mod memory;
-mod native;
-mod substitutes;
+mod optional;
+mod printf;
 mod vectors;
 
 use llspv_ir::{
@@ -22,13 +22,12 @@ use llspv_ir::{
 };
 use smallvec::SmallVec;
 
+pub(super) use self::addresses::{is_on_stack, origin};
 use self::expressions::Expressions;
-pub(super) use self::formats::copy_formats;
 pub(crate) use self::intrinsics::{expand_arithmetic, with_math};
-pub(super) use self::memory::{is_on_stack, origin};
-pub(super) use self::native::Native;
-pub(super) use self::substitutes::substitute_builtins;
-use super::nothing;
+pub(super) use self::optional::substitute_builtins;
+pub(super) use self::printf::copy_formats;
+use super::{Native, nothing};
 use crate::direct::IntrinsicCall;
 
 pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter, native: Native) -> Result<()> {

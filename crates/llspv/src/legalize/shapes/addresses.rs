@@ -23,7 +23,7 @@ pub(in crate::legalize) fn adapt_function_addresses(module: &mut Module) -> Resu
             linkage: Linkage::Internal,
             convention: CallingConvention::SPIR_FUNC,
             space: function.space,
-            ..Function::new(unused_name(&mut module.symbols, name), function.signature)
+            ..Function::new(module.symbols.fresh(name), function.signature)
         });
         forward(module, adapter, func);
         let [old, new] = [func, adapter].map(|func| module.function_address(func));
@@ -31,13 +31,6 @@ pub(in crate::legalize) fn adapt_function_addresses(module: &mut Module) -> Resu
     }
     // Direct calls stay as they are.
     if substitution.constants.is_empty() { Ok(()) } else { substitution.apply(module) }
-}
-
-fn unused_name(symbols: &mut llspv_ir::Symbols, mut name: Vec<u8>) -> llspv_ir::Symbol {
-    while symbols.find(&name).is_some() {
-        name.push(b'_');
-    }
-    symbols.intern(&name)
 }
 
 fn needs_adapter(module: &Module, func: Func) -> bool {
@@ -54,7 +47,10 @@ fn taken_addresses(module: &Module) -> EntitySet<Func> {
     let (mut seen, mut taken) = (EntitySet::new(), EntitySet::new());
     for body in module.functions.values().flat_map(|function| &function.body) {
         for (inst, data) in body.insts.iter() {
-            let mut is_callee = matches!(data.op, Op::Call { callee, .. } if module.constants.function(callee).is_some());
+            let mut is_callee = match data.op {
+                Op::Call { callee, .. } => module.constants.function(callee).is_some(),
+                _ => false,
+            };
             body.for_each_operand(inst, |operand| {
                 if !std::mem::take(&mut is_callee) {
                     pending.extend(operand.constant().filter(|&constant| seen.insert(constant)));

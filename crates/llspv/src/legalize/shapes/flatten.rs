@@ -2,17 +2,17 @@
 //! a variable. What other modules and the host see of a function stays as it was.
 
 use llspv_ir::{
-    AttributeFlags, Builder, CastOp, ConstantKind, Fault, Func, GlobalVariable, Module, Op, Pass,
-    Result, Rewriter, SecondaryMap, Step, Type, TypeData, Value,
+    AttributeFlags, Builder, CallSiteData, CastOp, ConstantKind, Fault, Func, GlobalVariable,
+    Intrinsic, Module, Op, Pass, Result, Rewriter, SecondaryMap, Step, Type, TypeData, Value,
 };
 
-use super::private::call_new_overload;
 use super::substitute::{Substitution, cast_address};
 use super::symbols::relocate;
 use crate::builtins::has_builtin_name;
 use crate::legalize::inner::{copy_byval_arguments, copy_to_stack, split};
-use crate::legalize::operations::{self, Native, is_on_stack, origin};
-use crate::writer::space;
+use crate::legalize::operations::{self, is_on_stack, origin};
+use crate::legalize::{Native, nothing};
+use crate::space;
 
 const ADVICE: &str = "declare such globals in address space 1 or 2";
 
@@ -178,4 +178,27 @@ fn convert(b: &mut Builder, value: Value, ty: Type) -> Result<Value> {
         *member = convert(b, *member, b.module.types.member(ty, index).expect("it has as many"))?;
     }
     Ok(b.compose(ty, &members))
+}
+
+/// Repeats a call of an intrinsic with the overload that its arguments now need.
+pub(super) fn call_new_overload(b: &mut Builder, step: Step) -> Option<Value> {
+    let Op::Call { site, callee, args, .. } = step.op else { return None };
+    let intrinsic = b.module.intrinsic(b.module.constants.function(callee)?)?;
+    let args = b.body[args].to_vec();
+    if !args.iter().any(|&arg| b.module.types.holds_pointer(b.type_of(arg))) {
+        return None;
+    }
+    if !matches!(intrinsic, Intrinsic::MemCpy | Intrinsic::MemCpyInline | Intrinsic::StackRestore) {
+        // The others that take pointers are hints.
+        return Some(nothing(b));
+    }
+    let attributes = b.module.attributes[site].attributes;
+    let call = b.call_intrinsic(intrinsic, step.ty, &args);
+    if let Op::Call { site, .. } = &mut b.body.insts[call.inst()?].op {
+        *site = b
+            .module
+            .attributes
+            .call_site(CallSiteData { attributes, ..b.module.attributes[*site] });
+    }
+    Some(call)
 }

@@ -7,7 +7,7 @@ use llspv_ir::{
 };
 use llspv_spirv::Limit;
 
-use crate::legalize::inner::{callees, copy_byval_arguments};
+use crate::legalize::inner::copy_byval_arguments;
 
 /// How many stay as they are.
 const KEPT: usize = Limit::PARAMETERS.maximum as usize - 1;
@@ -32,11 +32,8 @@ pub(in crate::legalize) fn pack_surplus_parameters(
     if packed.is_empty() {
         return Ok(());
     }
-    for func in module.functions.keys() {
-        let body = module.functions[func].body.as_ref();
-        if body.is_some_and(|body| callees(module, body).any(|callee| packed.contains(callee))) {
-            rewriter.rewrite(module, func, &mut Calls(&packed))?;
-        }
+    for func in module.callers(|callee| packed.contains(callee)) {
+        rewriter.rewrite(module, func, &mut Calls(&packed))?;
     }
     for func in packed.iter() {
         let mut sets = module.attributes[module.functions[func].attributes].to_vec();

@@ -4,14 +4,14 @@
 //! few pointers to them move along. Otherwise any private pointer might be one: see `flatten`.
 
 use llspv_ir::{
-    Body, Builder, CallSiteData, CastOp, Cfg, Constant, ConstantKind, EntitySet, Global, Inst,
-    Intrinsic, Module, Op, Pass, Result, Rewriter, SecondaryMap, Step, Value, ValueKind,
+    Body, Builder, CastOp, Cfg, Constant, ConstantKind, EntitySet, Global, Inst, Module, Op, Pass,
+    Result, Rewriter, SecondaryMap, Step, Value, ValueKind,
 };
 
-use super::flatten::flatten;
+use super::flatten::{call_new_overload, flatten};
 use super::symbols::{discard, relocate};
-use crate::legalize::{Native, nothing};
-use crate::writer::space;
+use crate::legalize::Native;
+use crate::space;
 
 /// The most that is done with a global's address.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -161,27 +161,4 @@ impl Pass for Follow {
             _ => call_new_overload(b, step),
         })
     }
-}
-
-/// Repeats a call of an intrinsic with the overload that its arguments now need.
-pub(super) fn call_new_overload(b: &mut Builder, step: Step) -> Option<Value> {
-    let Op::Call { site, callee, args, .. } = step.op else { return None };
-    let intrinsic = b.module.intrinsic(b.module.constants.function(callee)?)?;
-    let args = b.body[args].to_vec();
-    if !args.iter().any(|&arg| b.module.types.holds_pointer(b.type_of(arg))) {
-        return None;
-    }
-    if !matches!(intrinsic, Intrinsic::MemCpy | Intrinsic::MemCpyInline | Intrinsic::StackRestore) {
-        // The others that take pointers are hints.
-        return Some(nothing(b));
-    }
-    let attributes = b.module.attributes[site].attributes;
-    let call = b.call_intrinsic(intrinsic, step.ty, &args);
-    if let Op::Call { site, .. } = &mut b.body.insts[call.inst()?].op {
-        *site = b
-            .module
-            .attributes
-            .call_site(CallSiteData { attributes, ..b.module.attributes[*site] });
-    }
-    Some(call)
 }

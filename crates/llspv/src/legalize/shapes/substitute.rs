@@ -1,8 +1,8 @@
 //! Replaces constants, and types, wherever a module uses them.
 
 use llspv_ir::{
-    CastOp, Constant, ConstantKind, Expr, FastMath, Fault, Flags, MdNode, Module, Op, Result, Site,
-    Type, Value, limits,
+    CastOp, Constant, ConstantKind, Expr, Fault, MdNode, Module, Op, Result, Site, Type, Value,
+    limits,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -124,10 +124,5 @@ pub(super) fn cast_address(module: &mut Module, address: Constant, ty: Type) -> 
     if module.constants[address].ty == ty {
         return address;
     }
-    let (flags, math) = (Flags::empty(), FastMath::empty());
-    module.constants.expr(
-        ty,
-        Op::Cast { op: CastOp::AddrSpaceCast, flags, math, value: address.into() },
-        [],
-    )
+    module.constants.expr(ty, Op::cast(CastOp::AddrSpaceCast, address.into()), [])
 }

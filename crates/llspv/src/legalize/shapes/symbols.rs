@@ -4,13 +4,12 @@ use llspv_ir::{
     AddressSpace, Alias, Constant, ConstantKind, Fault, Function, Global, GlobalVariable, Linkage,
     Module, Result, Site, Symbol, Type, limits,
 };
-
 use llspv_spirv::Extension;
 
 use super::substitute::{Substitution, cast_address};
 use crate::legalize::Native;
 use crate::legalize::inner::forward;
-use crate::writer::space;
+use crate::space;
 
 pub(in crate::legalize) fn resolve_symbols(
     module: &mut Module,
@@ -64,30 +63,6 @@ pub(in crate::legalize) fn resolve_symbols(
     if !(module.aliases.is_empty() && substitution.constants.is_empty()) {
         substitution.apply(module)?;
         module.aliases.clear();
-    }
-    check_argument_text(module)
-}
-
-/// Any number of arguments can share one string, which is read, and may be written, for each.
-fn check_argument_text(module: &Module) -> Result<()> {
-    let is_long = |text: Symbol| module.symbols[text].len() > limits::ARGUMENT_STRING_BYTES;
-    if !module.metadata.nodes.keys().filter_map(|node| module.metadata.string(node)).any(is_long) {
-        return Ok(());
-    }
-    let mut excess = 0;
-    for (func, function) in &module.functions {
-        for (_, node) in function.attachments.iter() {
-            let strings =
-                (0..module.signature(func).1.len()).flat_map(|at| module.md_string(node, at));
-            excess += strings
-                .map(|text| text.len().saturating_sub(limits::ARGUMENT_STRING_BYTES))
-                .sum::<usize>();
-        }
-        if excess > limits::ARGUMENT_TEXT_BYTES {
-            let limit = limits::ARGUMENT_TEXT_BYTES;
-            let message = format!("the names and types of arguments take more than {limit} bytes");
-            return Err(Fault::limit(message).at(Site::Function(func)));
-        }
     }
     Ok(())
 }

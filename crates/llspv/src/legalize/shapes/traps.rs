@@ -6,7 +6,7 @@ use llspv_ir::{
     Type, Value,
 };
 
-use crate::legalize::inner::{callees, copy_byval_arguments, split};
+use crate::legalize::inner::{copy_byval_arguments, split};
 use crate::legalize::nothing;
 
 pub(in crate::legalize) fn return_from_traps(
@@ -20,7 +20,7 @@ pub(in crate::legalize) fn return_from_traps(
     }
     let mut callers = SecondaryMap::<Func, Vec<Func>>::new();
     for (caller, function) in &module.functions {
-        let callees = function.body.iter().flat_map(|body| callees(module, body));
+        let callees = function.body.iter().flat_map(|body| module.callees(body));
         callees.for_each(|callee| callers[callee].push(caller));
     }
     let mut trapping = EntitySet::new();

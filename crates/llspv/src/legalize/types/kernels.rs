@@ -7,7 +7,7 @@ use llspv_ir::{
 };
 
 use super::facts::Facts;
-use crate::legalize::inner::{callees, copy_byval_arguments, forward, split};
+use crate::legalize::inner::{copy_byval_arguments, forward, split};
 
 pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter, facts: &Facts) -> Result<()> {
     let mut inner = SecondaryMap::new();
@@ -25,11 +25,9 @@ pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter, facts: &Fac
     if kernels.is_empty() {
         return Ok(());
     }
-    for func in module.functions.keys().filter(|&func| inner[func].is_none()) {
-        let body = module.functions[func].body.as_ref();
-        if body.is_some_and(|body| callees(module, body).any(|callee| inner[callee].is_some())) {
-            rewriter.rewrite(module, func, &mut Redirect { inner: &inner, is_entry: false })?;
-        }
+    let callers = module.callers(|callee| inner[callee].is_some());
+    for func in callers.into_iter().filter(|&func| inner[func].is_none()) {
+        rewriter.rewrite(module, func, &mut Redirect { inner: &inner, is_entry: false })?;
     }
     for kernel in kernels {
         change_signature(module, facts, kernel);

@@ -23,7 +23,6 @@ mod wide;
 mod wide_float;
 
 use llspv_ir::{EntityRef, Fault, FaultKind, Func, Module, Op, Result, Rewriter, Site};
-
 use llspv_spirv::Extension;
 
 use self::facts::{Facts, Needs};

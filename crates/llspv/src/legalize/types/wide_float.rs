@@ -3,46 +3,34 @@
 use llspv_ir::{BinaryOp, Builder, CastOp, Fault, Predicate, Result, Type, Value, print};
 
 use super::limbs::{self, pack};
+use crate::direct::is_number;
+use crate::legalize::encoding::Encoding;
 
-/// The layout of a float.
-#[derive(Clone, Copy)]
-struct Format {
-    bits: u64,
-    fraction: u64,
-    bias: u64,
-    integer: Type,
-}
-
-fn format_of(b: &Builder, ty: Type) -> Result<Format> {
-    let (bits, fraction, bias, integer) = match ty {
-        Type::HALF => (16, 10, 15, Type::I16),
-        Type::FLOAT => (32, 23, 127, Type::I32),
-        Type::DOUBLE => (64, 52, 1023, Type::I64),
-        _ => {
-            let ty = print::ty(b.module, ty);
-            return Err(Fault::unsupported(format!("SPIR-V has no type `{ty}`")));
-        }
-    };
-    Ok(Format { bits, fraction, bias, integer })
+fn format_of(b: &mut Builder, ty: Type) -> Result<Encoding> {
+    if !is_number(&b.module.types, ty) {
+        let ty = print::ty(b.module, ty);
+        return Err(Fault::unsupported(format!("SPIR-V has no type `{ty}`")));
+    }
+    Ok(Encoding::of(b, ty))
 }
 
 /// Rounds once, to nearest: the top 64 bits are converted with their lowest set if any below is.
 pub(super) fn to_float(b: &mut Builder, number: Value, ty: Type, signed: bool) -> Result<Value> {
-    let format = format_of(b, ty)?;
+    let (format, bits) = (format_of(b, ty)?, b.lane_bits(ty));
     let op = if signed { CastOp::SiToFp } else { CastOp::UiToFp };
-    let name = format!("{}.f{}.i{}", op.keyword(), format.bits, b.lane_bits(b.type_of(number)));
+    let name = format!("{}.f{bits}.i{}", op.keyword(), b.lane_bits(b.type_of(number)));
     Ok(b.call_helper(&name, ty, [number], |b, [number]| {
         let limbs = b.members(number);
         let sign = if signed { limbs::sign(b, &limbs) } else { b.zero(Type::I64) };
         let magnitude = limbs::with_sign(b, &limbs, sign);
         let (top, exponent) = top_bits(b, &magnitude);
         // Scaled by the largest power of two, 64 bits overflow as they should.
-        let fits = b.icmp(Predicate::Ult, exponent, format.bias);
-        let exponent = b.select(fits, exponent, format.bias);
-        let biased = b.add(exponent, format.bias);
-        let (scale, sign) = (b.shl(biased, format.fraction), b.shl(sign, format.bits - 1));
+        let fits = b.icmp(Predicate::Ult, exponent, format.bias());
+        let exponent = b.select(fits, exponent, format.bias());
+        let biased = b.add(exponent, format.bias());
+        let (scale, sign) = (b.shl(biased, format.fraction_bits), b.shl(sign, bits - 1));
         let scale = b.or(scale, sign);
-        let scale = b.trunc(scale, format.integer);
+        let scale = b.trunc(scale, format.int);
         let (rounded, scale) = (b.cast(CastOp::UiToFp, top, ty), b.bitcast(scale, ty));
         b.binary(BinaryOp::FMul, rounded, scale)
     }))
@@ -77,16 +65,16 @@ fn top_bits(b: &mut Builder, limbs: &[Value]) -> (Value, Value) {
 pub(super) fn from_float(b: &mut Builder, float: Value, ty: Type) -> Result<Value> {
     let format = format_of(b, b.type_of(float))?;
     let bits = b.lane_bits(ty);
-    let name = format!("fptoi.i{bits}.f{}", format.bits);
+    let name = format!("fptoi.i{bits}.f{}", b.lane_bits(format.ty));
     Ok(b.call_helper(&name, ty, [float], |b, [float]| {
-        let word = b.bitcast(float, format.integer);
+        let word = b.bitcast(float, format.int);
         let word = b.sext(word, Type::I64);
-        let (sign, upper) = (b.ashr(word, 63), b.lshr(word, format.fraction));
-        let biased = b.and(upper, 2 * format.bias + 1);
-        let fraction = b.and(word, (1 << format.fraction) - 1);
-        let significand = b.or(fraction, 1 << format.fraction);
+        let (sign, upper) = (b.ashr(word, 63), b.lshr(word, format.fraction_bits));
+        let biased = b.and(upper, 2 * format.bias() + 1);
+        let fraction = b.and(word, format.least_normal() - 1);
+        let significand = b.or(fraction, format.least_normal());
         // The biased exponent at which the significand is the value.
-        let whole = b.int(Type::I64, format.bias + format.fraction);
+        let whole = b.int(Type::I64, format.bias() + format.fraction_bits);
         let (down, up) = (b.sub(whole, biased), b.sub(biased, whole));
         let is_near = b.icmp(Predicate::Ult, down, 63);
         let down = b.select(is_near, down, 63);

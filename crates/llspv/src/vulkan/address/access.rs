@@ -11,9 +11,9 @@ use super::offset::{Offset, gcd};
 use super::place::Object;
 use super::variables::View;
 use crate::legalize::nothing;
+use crate::space;
 use crate::vulkan::opaque::is_handle;
 use crate::vulkan::resources::Kind;
-use crate::writer::space;
 
 /// A scalar in memory, and the bytes of it that an access is to.
 struct Cell {

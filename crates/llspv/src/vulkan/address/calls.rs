@@ -11,9 +11,10 @@ use super::offset::{Term, word};
 use super::place::{Object, Place, Stepping, stepping};
 use super::variables::View;
 use super::{Addresses, old_args};
+use crate::space;
 use crate::vulkan::intrinsics::{Lowering, Spv};
 use crate::vulkan::opaque::is_handle;
-use crate::writer::{Image, space};
+use crate::writer::Image;
 
 type Args = SmallVec<[Value; 8]>;
 

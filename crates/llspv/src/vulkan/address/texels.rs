@@ -8,9 +8,10 @@ use super::chain::{Chain, Spot};
 use super::offset::Offset;
 use super::place::Object;
 use super::variables::View;
+use crate::space;
 use crate::vulkan::intrinsics::Spv;
 use crate::vulkan::resources::Kind;
-use crate::writer::{Image, space};
+use crate::writer::Image;
 
 /// Whatever the format, an image is read and written four components at a time.
 const COMPONENTS: u32 = 4;

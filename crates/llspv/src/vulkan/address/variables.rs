@@ -12,11 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::place::{Object, Place};
 use super::{Addresses, initializers};
+use crate::space;
 use crate::vulkan::Binding;
 use crate::vulkan::intrinsics::Spv;
 use crate::vulkan::layout::Layouts;
 use crate::vulkan::resources::{Kind, ResourceId, Resources};
-use crate::writer::space;
 
 /// Before this many rounds have shown which objects must be words, all are made so.
 const MOST_ROUNDS: u32 = 4;

@@ -6,7 +6,7 @@ use llspv_spirv::{Extension, ExtensionSet};
 use crate::direct::is_number;
 
 #[derive(Clone, Copy)]
-pub(in crate::legalize) struct Native {
+pub(super) struct Native {
     extensions: ExtensionSet,
     /// A shader keeps its convergence tokens, and leaves copies and fills to logical addressing.
     pub is_shader: bool,

@@ -11,7 +11,6 @@ use smallvec::SmallVec;
 use super::intrinsics::apply;
 use super::{Native, bfloat, bits};
 use crate::builtins::{Optional, optional_instruction};
-use crate::legalize::inner::callees;
 
 pub(in crate::legalize) fn substitute_builtins(
     module: &mut Module,
@@ -29,13 +28,10 @@ pub(in crate::legalize) fn substitute_builtins(
     if missing.is_empty() {
         return Ok(());
     }
-    for func in module.functions.keys() {
-        let body = module.functions[func].body.as_ref();
-        if body.is_some_and(|body| callees(module, body).any(|it| missing.contains_key(&it))) {
-            rewriter.rewrite(module, func, &mut Substitutes(&missing))?;
-        }
-    }
-    Ok(())
+    let callers = module.callers(|callee| missing.contains_key(&callee));
+    callers
+        .into_iter()
+        .try_for_each(|func| rewriter.rewrite(module, func, &mut Substitutes(&missing)))
 }
 
 fn is_available(builtin: Optional, ty: Type, target: &Target) -> bool {

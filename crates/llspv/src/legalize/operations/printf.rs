@@ -8,8 +8,7 @@ use llspv_ir::{
 use rustc_hash::FxHashMap;
 
 use crate::builtins::is_printf;
-use crate::legalize::inner::callees;
-use crate::writer::space;
+use crate::space;
 
 pub(in crate::legalize) fn copy_formats(
     module: &mut Module,
@@ -29,13 +28,8 @@ pub(in crate::legalize) fn copy_formats(
     if pass.relaxed.is_empty() {
         return Ok(());
     }
-    for func in module.functions.keys() {
-        let body = module.functions[func].body.as_ref();
-        if body.is_some_and(|body| callees(module, body).any(|it| pass.relaxed.contains_key(&it))) {
-            rewriter.rewrite(module, func, &mut pass)?;
-        }
-    }
-    Ok(())
+    let callers = module.callers(|callee| pass.relaxed.contains_key(&callee));
+    callers.into_iter().try_for_each(|func| rewriter.rewrite(module, func, &mut pass))
 }
 
 #[derive(Default)]
