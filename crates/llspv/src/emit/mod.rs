@@ -93,6 +93,7 @@ impl<'a> Emitter<'a> {
         warnings: &'a mut Vec<Fault>,
     ) -> Self {
         (writer.strip, writer.is_shader) = (options.strip, shader.is_some());
+        writer.forbids_contraction = options.contraction == crate::Contraction::Off;
         writer.prefers_fma_instruction = [options.extensions, options.named_extensions]
             .iter()
             .all(|set| set.contains(spirv::Extension::SPV_KHR_fma));

@@ -54,6 +54,8 @@ pub(crate) struct Writer<'a> {
     pub strip: bool,
     /// Whether `OpFmaKHR` takes the place of OpenCL's `fma`.
     pub prefers_fma_instruction: bool,
+    /// Whether the options forbid it in every kernel.
+    pub forbids_contraction: bool,
     pub uses: Uses,
     /// Whether the function has a `freeze`. SPIR-V has none, so such a function gets zero for
     /// `undef`, and no assumptions or alias scopes.
@@ -89,6 +91,7 @@ impl<'a> Writer<'a> {
             is_shader: false,
             strip: false,
             prefers_fma_instruction: false,
+            forbids_contraction: false,
             uses: Uses::default(),
             avoid_poison: false,
             may_be_frozen: false,

@@ -131,6 +131,11 @@ impl Writer<'_> {
         if self.may_be_frozen {
             math -= FastMath::NNAN | FastMath::NINF;
         }
+        // `-cl-fast-relaxed-math` gives all flags but `contract`, and only `Fast` can say `reassoc`.
+        // Drivers then fuse as well, which is among the algebraic rewrites that `reassoc` allows.
+        if math | FastMath::CONTRACT == FastMath::all() && !self.forbids_contraction {
+            math = FastMath::all();
+        }
         let modes = [
             (FastMath::NNAN, FPFastMathMode::NotNaN),
             (FastMath::NINF, FPFastMathMode::NotInf),
