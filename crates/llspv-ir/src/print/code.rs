@@ -107,7 +107,7 @@ impl Printer<'_> {
         self.convention(site.convention)?;
         self.attributes(attributes.of_result(site.attributes))?;
         let space = module.types.address_space(code.type_of(module, callee));
-        self.address_space(space.unwrap_or_default())?;
+        self.program_space(space.unwrap_or_default())?;
         self.write_char(' ')?;
         self.ty(match module.types[site.signature] {
             TypeData::Function { result, variadic: false, .. } => result,

@@ -129,7 +129,7 @@ impl Printer<'_> {
             code.map_or(Ok(()), |code| write!(this, " %{}", code.param_name(index)))
         })?;
         self.end_params(params.len(), variadic)?;
-        self.address_space(function.space)?;
+        self.program_space(function.space)?;
         self.attributes(module.attributes.of_function(attributes))
     }
 

@@ -111,6 +111,14 @@ impl Printer<'_> {
         if space.0 == 0 { Ok(()) } else { write!(self, " addrspace({})", space.0) }
     }
 
+    /// The same for a function or a callee, whose default the data layout gives.
+    pub(super) fn program_space(&mut self, space: AddressSpace) -> fmt::Result {
+        match self.module.types.data_layout().program_space {
+            AddressSpace(0) => self.address_space(space),
+            _ => write!(self, " addrspace({})", space.0),
+        }
+    }
+
     /// Each attribute after a space.
     pub(super) fn attributes(&mut self, set: &AttributeData) -> fmt::Result {
         set.flags.keywords().try_for_each(|keyword| write!(self, " {keyword}"))?;
