@@ -52,6 +52,18 @@ attribute_flags! {
     ZERO_EXTEND = 13, "zeroext";
 }
 
+impl AttributeFlags {
+    /// What a function's `memory(…)` amounts to, over all kinds of memory.
+    pub fn of_memory(reads: bool, writes: bool) -> Self {
+        match (reads, writes) {
+            (false, false) => Self::READ_NONE,
+            (true, false) => Self::READ_ONLY,
+            (false, true) => Self::WRITE_ONLY,
+            (true, true) => Self::empty(),
+        }
+    }
+}
+
 keywords! {
     /// The attributes that say what a pointer points to.
     PointeeRole {

@@ -93,7 +93,7 @@ impl Body {
     ) -> Option<Inst> {
         let (mut aggregate, mut ty) = (whole, ty);
         for &index in path {
-            ty = aggregate_member(types, ty, index)?;
+            ty = types.aggregate_member(ty, index)?;
             aggregate = self.push(Op::ExtractValue { aggregate, index }, ty).into();
         }
         aggregate.inst().filter(|_| !path.is_empty())
@@ -109,7 +109,7 @@ impl Body {
         path: &[u32],
     ) -> Option<Inst> {
         let (&index, rest) = path.split_first()?;
-        let inner_ty = aggregate_member(types, ty, index)?;
+        let inner_ty = types.aggregate_member(ty, index)?;
         if !rest.is_empty() {
             let inner = self.push(Op::ExtractValue { aggregate, index }, inner_ty);
             member = self.push_insert_path(types, inner.into(), inner_ty, member, rest)?.into();
@@ -162,11 +162,6 @@ impl Body {
     pub fn map_blocks(&mut self, inst: Inst, map: impl FnMut(Block) -> Block) {
         self.insts[inst].op.map_blocks(&mut self.edges, map);
     }
-}
-
-fn aggregate_member(types: &Types, ty: Type, index: u32) -> Option<Type> {
-    let fits = types.is_aggregate(ty) && u64::from(index) < types.member_count(ty)?;
-    types.member(ty, index.into()).filter(|_| fits)
 }
 
 /// Reading.

@@ -193,6 +193,30 @@ bitflags! {
     }
 }
 
+/// The flags that each kind of operation may have.
+impl Flags {
+    pub const OF_GEP: Self = Self::INBOUNDS.union(Self::NUSW).union(Self::NUW);
+
+    #[inline]
+    pub fn of_binary(op: BinaryOp) -> Self {
+        match op {
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl => Self::NUW | Self::NSW,
+            BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::LShr | BinaryOp::AShr => Self::EXACT,
+            BinaryOp::Or => Self::DISJOINT,
+            _ => Self::empty(),
+        }
+    }
+
+    #[inline]
+    pub fn of_cast(op: CastOp) -> Self {
+        match op {
+            CastOp::Trunc => Self::NUW | Self::NSW,
+            CastOp::ZExt | CastOp::UiToFp => Self::NNEG,
+            _ => Self::empty(),
+        }
+    }
+}
+
 /// A power of two, from 1 to 2³² bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug, Default)]
 pub struct Align(u8);

@@ -280,6 +280,17 @@ impl Types {
         }
     }
 
+    /// The member of a struct or an array that `extractvalue` and `insertvalue` name by `index`.
+    #[inline]
+    pub fn aggregate_member(&self, ty: Type, index: u32) -> Option<Type> {
+        let fits = self.is_aggregate(ty) && u64::from(index) < self.member_count(ty)?;
+        self.member(ty, index.into()).filter(|_| fits)
+    }
+
+    pub fn is_variadic(&self, signature: Type) -> bool {
+        matches!(self[signature], TypeData::Function { variadic: true, .. })
+    }
+
     /// The result and the parameters of a function type.
     #[inline]
     pub fn signature(&self, ty: Type) -> Option<(Type, &[Type])> {

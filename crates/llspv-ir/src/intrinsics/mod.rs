@@ -31,8 +31,7 @@ pub fn intrinsic_stems(name: &[u8]) -> impl Iterator<Item = &str> {
 
 /// Whether a function type fits a pattern of the table of intrinsics, for a target that has its own.
 pub fn has_signature(types: &Types, signature: Type, pattern: &str) -> bool {
-    let is_variadic = matches!(types[signature], TypeData::Function { variadic: true, .. });
-    let parts = types.signature(signature).filter(|_| !is_variadic);
+    let parts = types.signature(signature).filter(|_| !types.is_variadic(signature));
     parts.and_then(|(result, params)| find_match(types, pattern, result, params)).is_some()
 }
 
@@ -142,8 +141,9 @@ impl Module {
             None => find_match(&self.types, intrinsic.signature(), result, params),
         };
         let signature = self.functions[func].signature;
-        let variadic = matches!(self.types[signature], TypeData::Function { variadic: true, .. });
-        match found.filter(|_| !variadic || intrinsic.signature().ends_with('.')) {
+        match found
+            .filter(|_| !self.types.is_variadic(signature) || intrinsic.signature().ends_with('.'))
+        {
             Some(Match { immediates, .. }) => Ok(Some(CheckedIntrinsic { signature, immediates })),
             None => Err(Fault::invalid(format!("`llvm.{}` has no such type", intrinsic.name()))),
         }

@@ -57,12 +57,7 @@ fn check_constant(shapes: &Shapes, constant: Constant) -> Result<()> {
 }
 
 fn check_expr(shapes: &Shapes, expr: &Expr, ty: Type) -> Result<()> {
-    use Op::{Binary, Cast, Compare, ExtractElement, ExtractValue, FNeg, Gep};
-    use Op::{InsertElement, InsertValue, Select, ShuffleVector};
-    let is_pure = matches!(expr.op, Binary { .. } | FNeg { .. } | Cast { .. } | Compare { .. })
-        || matches!(expr.op, Select { .. } | Gep { .. } | ShuffleVector { .. })
-        || matches!(expr.op, ExtractElement { .. } | InsertElement { .. })
-        || matches!(expr.op, ExtractValue { .. } | InsertValue { .. });
+    let is_pure = expr.op.only_computes() && !matches!(expr.op, Op::Freeze { .. });
     require(is_pure, "this operation cannot be a constant expression")?;
     let mut all_constant = true;
     expr.op.for_each_operand(&expr.pool, &[], |it| all_constant &= it.constant().is_some());

@@ -28,8 +28,7 @@ impl Operands<'_> {
                 self.transfer(pointer, self.type_of(value), access, Ordering::Acquire)
             }
             Op::Gep { flags, source, base, indices } => {
-                let allowed = || Flags::INBOUNDS | Flags::NUSW | Flags::NUW;
-                check_flags(flags, allowed, FastMath::empty(), || false)?;
+                check_flags(flags, || Flags::OF_GEP, FastMath::empty(), || false)?;
                 self.gep(source, self.type_of(base), &self.values[indices.range()], ty)
             }
             Op::AtomicRmw { op, pointer, value, access } => {

@@ -8,8 +8,8 @@ use cranelift_entity::PrimaryMap;
 use super::require;
 use super::types::{Class, Shapes, Want};
 use crate::{
-    BinaryOp, CastOp, ConstantKind, Edge, FastMath, Fault, Flags, Inst, Instruction, Op, Predicate,
-    Result, Type, Value, ValueKind, print,
+    CastOp, ConstantKind, Edge, FastMath, Fault, Flags, Inst, Instruction, Op, Predicate, Result,
+    Type, Value, ValueKind, print,
 };
 
 /// What the operands of a body's instructions, or of one constant expression, refer to.
@@ -50,7 +50,6 @@ impl<'a> Deref for Operands<'a> {
 }
 
 pub(super) const RESULT: &str = "the result";
-const WRAPS: Flags = Flags::NUW.union(Flags::NSW);
 
 impl Operands<'_> {
     #[inline(always)]
@@ -84,7 +83,7 @@ impl Operands<'_> {
                 self.same("the first operand", self.type_of(lhs), ty)?;
                 self.same("the second operand", self.type_of(rhs), ty)?;
                 self.want(RESULT, ty, if op.is_float() { Want::FLOATS } else { Want::INTS })?;
-                check_flags(flags, || binary_flags(op), math, || op.is_float())
+                check_flags(flags, || Flags::of_binary(op), math, || op.is_float())
             }
             Op::FNeg { value, .. } => {
                 self.same("the operand", self.type_of(value), ty)?;
@@ -98,7 +97,7 @@ impl Operands<'_> {
                 let from = self.type_of(value);
                 self.cast(op, from, ty)?;
                 let is_float = || self.is(ty, Class::FLOATS) || self.is(from, Class::FLOATS);
-                check_flags(flags, || cast_flags(op), math, is_float)
+                check_flags(flags, || Flags::of_cast(op), math, is_float)
             }
             Op::Compare { predicate, flags, math, lhs, rhs } => {
                 self.compare(predicate, self.type_of(lhs), self.type_of(rhs), ty)?;
@@ -235,11 +234,9 @@ impl Operands<'_> {
 
     fn member(&self, aggregate: Type, index: u32, member: Type) -> Result<()> {
         self.want("the first operand", aggregate, Want::AGGREGATE)?;
-        let types = &self.module.types;
-        let in_range = Some(u64::from(index)) < types.member_count(aggregate);
-        match types.member(aggregate, index.into()) {
-            Some(expected) if in_range => self.same("the member", member, expected),
-            _ => Err(self.no_member(aggregate, index.into())),
+        match self.module.types.aggregate_member(aggregate, index) {
+            Some(expected) => self.same("the member", member, expected),
+            None => Err(self.no_member(aggregate, index.into())),
         }
     }
 
@@ -259,21 +256,4 @@ pub(super) fn check_flags(
 ) -> Result<()> {
     require(flags.is_empty() || allowed().contains(flags), "a flag does not suit the operation")?;
     require(math.is_empty() || is_float(), "fast-math flags apply only to floating point")
-}
-
-fn binary_flags(op: BinaryOp) -> Flags {
-    match op {
-        BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl => WRAPS,
-        BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::LShr | BinaryOp::AShr => Flags::EXACT,
-        BinaryOp::Or => Flags::DISJOINT,
-        _ => Flags::empty(),
-    }
-}
-
-fn cast_flags(op: CastOp) -> Flags {
-    match op {
-        CastOp::Trunc => WRAPS,
-        CastOp::ZExt | CastOp::UiToFp => Flags::NNEG,
-        _ => Flags::empty(),
-    }
 }

@@ -170,12 +170,7 @@ fn number(data: &mut AttributeData, key: u64, value: u64) -> Result<()> {
         DEREFERENCEABLE => data.dereferenceable = value,
         CAPTURES if value == 0 => data.flags |= AttributeFlags::NO_CAPTURE,
         MEMORY => {
-            data.flags |= match (value & READS != 0, value & READS << 1 != 0) {
-                (false, false) => AttributeFlags::READ_NONE,
-                (true, false) => AttributeFlags::READ_ONLY,
-                (false, true) => AttributeFlags::WRITE_ONLY,
-                (true, true) => AttributeFlags::empty(),
-            }
+            data.flags |= AttributeFlags::of_memory(value & READS != 0, value & READS << 1 != 0)
         }
         _ => {}
     }

@@ -74,8 +74,6 @@ impl<'a> Reader<'a> {
         }
         let layout = DataLayout::parse(record.text(&mut self.text));
         let layout = layout.map_err(|error| corrupt(&error.to_string()))?;
-        let space = layout.text().split('-').find_map(|part| part.strip_prefix('A')?.parse().ok());
-        self.alloca_space = AddressSpace(space.unwrap_or(0));
         self.module.types.set_data_layout(layout);
         // Types come first in bitcode, so their sizes were measured under another layout.
         self.module.types.handles().try_for_each(|ty| self.module.types.check_limits(ty))

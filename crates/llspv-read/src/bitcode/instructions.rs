@@ -179,7 +179,8 @@ impl Reader<'_> {
         let ty = match (record.0.first(), self.alloca_pointer) {
             (None, Some(ty)) => ty,
             (None, None) => {
-                *self.alloca_pointer.insert(self.module.types.pointer(self.alloca_space))
+                let space = self.module.types.data_layout().alloca_space;
+                *self.alloca_pointer.insert(self.module.types.pointer(space))
             }
             (Some(&space), _) => self.module.types.pointer(AddressSpace(space as u32)),
         };

@@ -17,9 +17,7 @@ mod stream;
 mod tests;
 mod types;
 
-use llspv_ir::{
-    AddressSpace, Fault, Func, Module, Result, Symbol, SyncScope, Type, TypeData, Value, limits,
-};
+use llspv_ir::{Fault, Func, Module, Result, Symbol, SyncScope, Type, TypeData, Value, limits};
 
 use self::codes::{block, identification};
 use self::stream::{Codes, Entry, Record, Stream};
@@ -109,7 +107,7 @@ struct Reader<'a> {
     globals: globals::Pending,
     /// Those of the module, then those of the current function.
     values: Vec<Operand>,
-    alloca_space: AddressSpace,
+    /// The type of an `alloca` that names no address space, once one was read.
     alloca_pointer: Option<Type>,
     bundle_tags: Vec<Symbol>,
     sync_scopes: Vec<SyncScope>,

@@ -1,8 +1,6 @@
 //! The type table.
 
-use llspv_ir::{
-    AddressSpace, FloatKind, Result, Symbol, TargetType, Type, TypeData, limits, print,
-};
+use llspv_ir::{AddressSpace, FloatKind, Result, Symbol, TargetType, Type, TypeData, limits};
 use rustc_hash::FxHashMap;
 
 use super::codes::{block, ty};
@@ -128,8 +126,7 @@ impl Reader<'_> {
         if !is_scalable {
             return Ok(TypeData::Vector { element, lanes });
         }
-        let spelling = format!("<vscale x {lanes} x {}>", print::ty(&self.module, element));
-        Ok(TypeData::Foreign(self.module.symbols.intern(spelling.as_bytes())))
+        Ok(upgrade::scalable_vector(&mut self.module, element, lanes))
     }
 
     fn function_type(&mut self, id: u64, mut record: Record) -> Result<TypeData> {

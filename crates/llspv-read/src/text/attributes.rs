@@ -106,7 +106,7 @@ impl Cursor<'_> {
         }
     }
 
-    /// What the `(…)` of `memory` amounts to, over all kinds of memory.
+    /// The `(…)` of `memory`.
     fn memory_effects(&mut self) -> Result<AttributeFlags> {
         let (mut reads, mut writes) = (false, false);
         self.expect(b'(')?;
@@ -126,18 +126,13 @@ impl Cursor<'_> {
                 access.ok_or_else(|| self.expected("`none`, `read`, `write` or `readwrite`"))?;
             (reads, writes) = (reads || access.0, writes || access.1);
             if !self.list_continues(b')')? {
-                return Ok(match (reads, writes) {
-                    (false, false) => AttributeFlags::READ_NONE,
-                    (true, false) => AttributeFlags::READ_ONLY,
-                    (false, true) => AttributeFlags::WRITE_ONLY,
-                    (true, true) => AttributeFlags::empty(),
-                });
+                return Ok(AttributeFlags::of_memory(reads, writes));
             }
         }
     }
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// `attributes #0 = { … }`
     pub(super) fn attribute_group(&mut self, at: usize) -> Result<()> {
         self.input.seek(at + "attributes".len());
@@ -251,9 +246,7 @@ impl Parser<'_> {
         }
         Ok(())
     }
-}
 
-impl<'a> Parser<'a> {
     /// `4`, `(4)` or `=4`.
     fn attribute_argument<T>(&mut self, read: fn(&mut Cursor<'a>) -> Result<T>) -> Result<T> {
         let bracketed = !self.input.eat(b'=') && self.input.eat(b'(');

@@ -79,9 +79,7 @@ impl Parser<'_> {
         self.constant_depth += 1;
         let constant = read(self, ty)?;
         self.constant_depth -= 1;
-        if self.module.constants.depth(constant) > limits::CONSTANT_DEPTH {
-            return Err(too_deep(at, "a constant", limits::CONSTANT_DEPTH));
-        }
+        self.module.constants.check_limits(constant).map_err(|fault| located(at, fault))?;
         Ok(constant)
     }
 

@@ -4,7 +4,6 @@ use llspv_ir::{
     BinaryOp, CastOp, Constant, FastMath, Flags, List, Op, Predicate, Result, Type, Value,
 };
 
-use super::instructions::GEP_FLAGS;
 use super::{Parser, invalid};
 use crate::upgrade;
 
@@ -105,10 +104,10 @@ impl Parser<'_> {
         let mut parts =
             Parts { at, expected, operator, flags, predicate: None, ty: expected, operands, path };
         match operator {
-            Operator::Binary(op) => parts.flags = self.binary_flags(op).0,
+            Operator::Binary(op) => parts.flags = self.flags(Flags::of_binary(op), op.is_float()).0,
             Operator::Compare { float } => parts.predicate = Some(self.predicate(float)?),
             Operator::Gep => {
-                parts.flags = self.flags(GEP_FLAGS, false).0;
+                parts.flags = self.flags(Flags::OF_GEP, false).0;
                 if self.input.eat_word("inrange") {
                     self.input.skip_arguments()?;
                 }
@@ -194,9 +193,7 @@ impl Parser<'_> {
     fn extracted(&mut self, at: usize, whole: Constant, index: u32) -> Result<Constant> {
         let (types, constants) = (&self.module.types, &mut self.module.constants);
         let whole_ty = constants[whole].ty;
-        let fits =
-            types.is_aggregate(whole_ty) && types.member_count(whole_ty) > Some(index.into());
-        let Some(ty) = types.member(whole_ty, index.into()).filter(|_| fits) else {
+        let Some(ty) = types.aggregate_member(whole_ty, index) else {
             return Err(self.bad_path(at, whole_ty));
         };
         let op = Op::ExtractValue { aggregate: whole.into(), index };

@@ -7,8 +7,6 @@ use super::cursor::Cursor;
 use super::{Parser, unsupported};
 use crate::upgrade;
 
-pub(super) const GEP_FLAGS: Flags = Flags::INBOUNDS.union(Flags::NUSW).union(Flags::NUW);
-
 #[derive(Clone, Copy)]
 enum Opcode {
     Binary(BinaryOp),
@@ -209,34 +207,17 @@ impl Parser<'_> {
         self.flags(Flags::empty(), true).1
     }
 
-    #[inline]
-    pub(super) fn binary_flags(&mut self, op: BinaryOp) -> (Flags, FastMath) {
-        let allowed = match op {
-            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl => {
-                Flags::NUW | Flags::NSW
-            }
-            BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::LShr | BinaryOp::AShr => Flags::EXACT,
-            BinaryOp::Or => Flags::DISJOINT,
-            _ => Flags::empty(),
-        };
-        self.flags(allowed, op.is_float())
-    }
-
     fn binary(&mut self, op: BinaryOp) -> Result<(Op, Type)> {
-        let (flags, math) = self.binary_flags(op);
+        let (flags, math) = self.flags(Flags::of_binary(op), op.is_float());
         let (ty, lhs) = self.typed_value()?;
         self.input.expect(b',')?;
         Ok((Op::Binary { op, flags, math, lhs, rhs: self.value(ty)? }, ty))
     }
 
     fn cast(&mut self, op: CastOp) -> Result<(Op, Type)> {
-        let (flags, math) = match op {
-            CastOp::Trunc => self.flags(Flags::NUW | Flags::NSW, false),
-            CastOp::ZExt => self.flags(Flags::NNEG, false),
-            CastOp::UiToFp => self.flags(Flags::NNEG, true),
-            CastOp::SiToFp | CastOp::FpTrunc | CastOp::FpExt => self.flags(Flags::empty(), true),
-            _ => Default::default(),
-        };
+        let takes_math =
+            matches!(op, CastOp::UiToFp | CastOp::SiToFp | CastOp::FpTrunc | CastOp::FpExt);
+        let (flags, math) = self.flags(Flags::of_cast(op), takes_math);
         let (from, value) = self.typed_value()?;
         self.input.expect_word("to")?;
         let to = self.value_type()?;

@@ -1,11 +1,10 @@
 //! The instructions that address or touch memory.
 
 use llspv_ir::{
-    Access, AddressSpace, Align, AtomicOp, Op, Ordering, Result, SyncScope, Type, TypeData,
+    Access, AddressSpace, Align, AtomicOp, Flags, Op, Ordering, Result, SyncScope, Type, TypeData,
 };
 
 use super::Parser;
-use super::instructions::GEP_FLAGS;
 
 impl Parser<'_> {
     pub(super) fn alloca(&mut self) -> Result<(Op, Type)> {
@@ -31,7 +30,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn gep(&mut self) -> Result<(Op, Type)> {
-        let flags = self.flags(GEP_FLAGS, false).0;
+        let flags = self.flags(Flags::OF_GEP, false).0;
         let source = self.ty()?;
         let (mut ty, base) = self.next_value()?;
         while self.input.eat_operand_comma() {

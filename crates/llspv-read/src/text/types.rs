@@ -288,9 +288,8 @@ impl Parser<'_> {
     #[cold]
     fn scalable_vector(&mut self, at: usize, element: Type, lanes: u32) -> Result<Type> {
         self.vector(at, element, lanes)?;
-        let spelling = format!("<vscale x {lanes} x {}>", print::ty(&self.module, element));
-        let spelling = self.module.symbols.intern(spelling.as_bytes());
-        self.intern_type(at, TypeData::Foreign(spelling))
+        let data = upgrade::scalable_vector(&mut self.module, element, lanes);
+        self.intern_type(at, data)
     }
 
     #[inline]

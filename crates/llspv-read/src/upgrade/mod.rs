@@ -6,7 +6,7 @@ mod pointees;
 
 use llspv_ir::{
     CastOp, Constant, ConstantKind, Func, MdKind, MdNode, Module, Op, Result, Symbol, Symbols,
-    Type, TypeData, Types, Value,
+    Type, TypeData, Types, Value, print,
 };
 
 pub(crate) use handles::pointer_to;
@@ -44,6 +44,11 @@ pub(crate) fn limited_type(types: &mut Types, data: TypeData) -> Result<Type> {
     types.check_limits(ty).map(|()| ty)
 }
 
+pub(crate) fn scalable_vector(module: &mut Module, element: Type, lanes: u32) -> TypeData {
+    let spelling = format!("<vscale x {lanes} x {}>", print::ty(module, element));
+    TypeData::Foreign(module.symbols.intern(spelling.as_bytes()))
+}
+
 /// The operation of a cast. A handle has no address space, though its typed pointer had.
 #[inline]
 pub(crate) fn cast_op(types: &Types, op: CastOp, from: Type, to: Type) -> CastOp {
@@ -79,7 +84,7 @@ pub(crate) fn shuffle_mask(module: &mut Module, mask: Value) -> Value {
 /// A constant expression, or its operand if it only changed the type of a typed pointer.
 pub(crate) fn expression(module: &mut Module, ty: Type, op: Op, pool: Vec<Value>) -> Constant {
     let constants = &mut module.constants;
-    let is_zero = |index: &Value| index.constant().is_some_and(|index| constants.is_zero(index));
+    let is_zero = |&index: &Value| constants.is_zero_value(index);
     let operand = match op {
         Op::Cast { op: CastOp::BitCast, value, .. } => value.constant(),
         Op::Gep { base, .. } if pool.iter().all(is_zero) => base.constant(),
