@@ -16,7 +16,6 @@ mod instruction;
 mod intern;
 mod intrinsics;
 mod keywords;
-mod layout;
 pub mod limits;
 mod metadata;
 mod module;
@@ -45,10 +44,9 @@ pub use keywords::{
     AtomicOp, BinaryOp, CallingConvention, CastOp, FloatKind, Linkage, Ordering, Predicate,
     SyncScope, Visibility,
 };
-pub use layout::{DataLayout, DataLayoutError};
 pub use metadata::{Attachments, MdKind, MdNode, Metadata};
 pub use module::{AliasData, Function, GlobalVariable, Module};
 pub use notes::{Location, Notes, Origin};
 pub use rewrite::{Builder, Operand, Pass, Rewriter, Step};
-pub use types::{AddressSpace, TargetType, TypeData, Types};
+pub use types::{AddressSpace, DataLayout, DataLayoutError, TargetType, TypeData, Types};
 pub use verify::{verify, verify_with_threads};

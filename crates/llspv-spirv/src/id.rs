@@ -1,3 +1,5 @@
+//! Result ids.
+
 use std::num::NonZeroU32;
 
 /// A result id.

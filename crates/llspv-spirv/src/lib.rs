@@ -1,4 +1,6 @@
-//! Internal to llspv: SPIR-V's grammar, a module builder and a disassembler. Knows nothing of LLVM.
+//! SPIR-V's grammar, a module builder and a disassembler. Knows nothing of LLVM.
+//!
+//! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
 //!
 //! The [`Builder`] declares each type and constant once, and works out a module's capabilities,
 //! extensions and version from the opcodes and enumerants that are written to it.
@@ -9,6 +11,7 @@ mod error;
 mod grammar;
 mod id;
 mod target;
+mod version;
 
 pub use builder::{
     Builder, FunctionKind, ImageType, Module, Need, Operand, Operands, Position, Requirement,
@@ -19,7 +22,8 @@ pub use error::{Error, ErrorKind, Limit, Origin, Subject};
 pub use grammar::names::*;
 pub use grammar::{Category, Enumerant, OperandInfo, Quantifier};
 pub use id::Id;
-pub use target::{Environment, ExtensionSet, Target, Version};
+pub use target::{Environment, ExtensionSet, Target};
+pub use version::Version;
 
 /// The first word of every module.
 pub const MAGIC: u32 = 0x0723_0203;

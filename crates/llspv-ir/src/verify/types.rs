@@ -4,7 +4,7 @@ use bitflags::bitflags;
 use cranelift_entity::PrimaryMap;
 
 use super::locate;
-use crate::{AddressSpace, Fault, Module, Result, Type, TypeData, Types, limits, print};
+use crate::{AddressSpace, Fault, Module, Result, Type, TypeData, print};
 
 bitflags! {
     /// A type is in one class, or in none if no operand can have it. A rule names several.
@@ -197,26 +197,4 @@ impl<'m> Shapes<'m> {
 
 fn unsupported_type(module: &Module, ty: Type) -> Fault {
     Fault::unsupported(format!("the type `{}` is not supported", print::ty(module, ty)))
-}
-
-impl Types {
-    /// Refuses a type that is beyond the [`limits`].
-    pub fn check_limits(&self, ty: Type) -> Result<()> {
-        let (what, limit, unit) = match self[ty] {
-            TypeData::Int(bits) if bits > limits::INTEGER_BITS => {
-                (format!("the type i{bits}"), limits::INTEGER_BITS.into(), "bits")
-            }
-            TypeData::Vector { lanes, .. } if lanes > limits::VECTOR_LANES => {
-                (format!("a vector of {lanes}"), limits::VECTOR_LANES.into(), "lanes")
-            }
-            _ if self.depth(ty) > limits::TYPE_DEPTH => {
-                ("the nesting of a type".into(), limits::TYPE_DEPTH.into(), "levels")
-            }
-            _ if self.size(ty) > limits::TYPE_BYTES => {
-                ("the size of a type".into(), limits::TYPE_BYTES, "bytes")
-            }
-            _ => return Ok(()),
-        };
-        Err(Fault::limit(format!("{what} exceeds the limit of {limit} {unit}")))
-    }
 }

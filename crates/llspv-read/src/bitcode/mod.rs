@@ -2,6 +2,7 @@
 //!
 //! [`stream`] yields blocks and records; each other file gives meaning to one kind of block.
 
+mod abbreviations;
 mod attributes;
 mod bits;
 mod codes;

@@ -1,10 +1,11 @@
-//! The container: nested blocks of records, and the abbreviations that compress them.
+//! The container: nested blocks of records.
 
 use std::ops::Range;
 
 use llspv_ir::{Fault, Result, limits};
 
-use super::bits::{Bits, PEEKED};
+use super::abbreviations::{Abbreviation, Field, MAX_WIDTH, Tail};
+use super::bits::Bits;
 use super::codes::block;
 use super::{corrupt, truncated};
 
@@ -94,69 +95,6 @@ impl Codes {
     }
 }
 
-/// One number of an abbreviation. Literals and fixed widths are read alike, without a branch.
-#[derive(Clone, Copy, Default)]
-struct Field {
-    /// The bits that are the number, or its first part.
-    mask: u64,
-    literal: u64,
-    /// The bit that says that another chunk follows, if there can be one.
-    more: u64,
-    width: u32,
-    is_char6: bool,
-}
-
-impl Field {
-    const CHAR6: Self = Self { mask: 63, literal: 0, more: 0, width: 6, is_char6: true };
-
-    /// A character is left for [`Self::decode`].
-    #[inline(always)]
-    fn read(&self, bits: &mut Bits) -> u64 {
-        let word = bits.peek();
-        if word & self.more == 0 {
-            bits.position += self.width as usize;
-            return word & self.mask | self.literal;
-        }
-        let second = word >> self.width;
-        if second & self.more == 0 && self.width <= PEEKED / 2 {
-            bits.position += 2 * self.width as usize;
-            return word & self.mask | ((second & self.mask) * self.more);
-        }
-        let third = second >> self.width;
-        if third & self.more == 0 && self.width <= PEEKED / 3 {
-            bits.position += 3 * self.width as usize;
-            let rest = second & self.mask | ((third & self.mask) * self.more);
-            return word & self.mask | (rest * self.more);
-        }
-        bits.vbr(self.width)
-    }
-
-    fn decode(&self, slots: &mut [u64]) {
-        const CHARS: &[u8; 64] =
-            b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-        if self.is_char6 {
-            slots.iter_mut().for_each(|slot| *slot = CHARS[*slot as usize % 64].into());
-        }
-    }
-}
-
-#[derive(Clone)]
-struct Abbreviation {
-    /// In [`Stream::fields`]. The first is the record's code.
-    fields: Range<u32>,
-    tail: Tail,
-    /// Whether it has neither a tail nor characters.
-    is_plain: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Tail {
-    None,
-    /// Its element is the field after the others.
-    Array,
-    Blob,
-}
-
 #[derive(Clone, Copy)]
 struct Scope {
     id_width: u32,
@@ -170,7 +108,6 @@ const ENTER_BLOCK: u64 = 1;
 const DEFINE_ABBREVIATION: u64 = 2;
 const UNABBREVIATED: u64 = 3;
 const FIRST_ABBREVIATION: u64 = 4;
-const MAX_WIDTH: u64 = 32;
 
 #[derive(Clone)]
 pub(super) struct Stream<'a> {
@@ -433,49 +370,10 @@ impl<'a> Stream<'a> {
     }
 
     fn define(&mut self) -> Result<Abbreviation> {
-        let malformed = || corrupt("an abbreviation is malformed");
-        let start = self.fields.len();
-        let count = self.bits.vbr(5);
-        let mut tail = Tail::None;
-        for left in (0..count).rev() {
-            if self.bits.fixed(1) == 1 {
-                self.fields.push(Field { literal: self.bits.vbr(8), ..Field::default() });
-                continue;
-            }
-            match (self.bits.fixed(3), left, tail) {
-                (kind @ (1 | 2), ..) => {
-                    let field = number_field(kind == 2, self.bits.vbr(5));
-                    self.fields.push(field.ok_or_else(malformed)?);
-                }
-                (3, 1, _) => tail = Tail::Array,
-                (4, ..) => self.fields.push(Field::CHAR6),
-                (5, 0, Tail::None) => tail = Tail::Blob,
-                _ => return Err(malformed()),
-            }
-        }
-        let end = self.fields.len() - usize::from(tail == Tail::Array);
-        // Operands that take no bits would let a small file stand for a huge one.
-        let free = |fields: &[Field]| fields.iter().filter(|field| field.width == 0).count();
-        if start == end
-            || free(&self.fields[start..end]) > limits::BITCODE_LITERALS
-            || free(&self.fields[end..]) > 0
-        {
-            return Err(malformed());
-        }
-        self.slots(0..end - start);
-        let is_plain =
-            tail == Tail::None && !self.fields[start..].iter().any(|field| field.is_char6);
-        Ok(Abbreviation { fields: start as u32..end as u32, tail, is_plain })
+        let abbreviation = Abbreviation::read(&mut self.bits, &mut self.fields)?;
+        self.slots(0..abbreviation.fields.len());
+        Ok(abbreviation)
     }
-}
-
-fn number_field(chunked: bool, width: u64) -> Option<Field> {
-    let more = match (chunked, width) {
-        (false, 0..=MAX_WIDTH) | (true, 0) => 0,
-        (true, 2..=MAX_WIDTH) => 1 << (width - 1),
-        _ => return None,
-    };
-    Some(Field { mask: (1 << width) - 1 - more, more, width: width as u32, ..Field::default() })
 }
 
 #[cold]

@@ -14,6 +14,7 @@ mod floats;
 mod instructions;
 mod memory;
 mod metadata;
+mod named_types;
 mod names;
 mod outline;
 mod types;
@@ -30,9 +31,10 @@ use constants::Literals;
 use cursor::Cursor;
 use entities::Entity;
 use metadata::Node;
+use named_types::NamedType;
 use names::{Name, Table};
 use outline::Outline;
-use types::{NamedType, TypeCache};
+use types::TypeCache;
 
 pub(crate) fn read(text: &[u8]) -> Result<Module> {
     let mut parser = Parser::new(text)?;

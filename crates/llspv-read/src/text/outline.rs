@@ -7,8 +7,8 @@ use llspv_ir::{DataLayout, Metadata, Result};
 
 use super::cursor::{Cursor, unescape};
 use super::metadata::Node;
+use super::named_types::NamedType;
 use super::names::Name;
-use super::types::NamedType;
 use super::{Parser, invalid, unsupported};
 
 /// Offsets into the text, each list in the order of the text.

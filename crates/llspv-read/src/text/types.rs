@@ -1,4 +1,4 @@
-//! Types.
+//! Types, as they are spelled where they are used.
 
 use llspv_ir::{
     AddressSpace, EntityRef, Fault, FloatKind, Result, Symbol, TargetType, Type, TypeData, limits,
@@ -7,17 +7,8 @@ use llspv_ir::{
 use rustc_hash::FxHashMap;
 
 use super::cursor::{Cursor, is_name_byte, is_trivia};
-use super::names::Name;
 use super::{Parser, invalid, located, too_deep};
 use crate::upgrade;
-
-#[derive(Clone, Copy)]
-pub(super) enum NamedType {
-    /// Its definition is at this offset.
-    Unread(usize),
-    BeingRead,
-    Read(Type),
-}
 
 /// Spares the interner the types that nearly every instruction spells.
 #[derive(Default)]
@@ -55,7 +46,7 @@ impl Cursor<'_> {
     }
 
     #[inline]
-    fn at_type_suffix(&self) -> bool {
+    pub(super) fn at_type_suffix(&self) -> bool {
         matches!(self.peek(), b'*' | b'(') || self.at_word("addrspace")
     }
 }
@@ -202,7 +193,10 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn nested_type<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn nested_type<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         if self.type_depth > limits::TYPE_DEPTH {
             return Err(too_deep(self.input.offset(), "a type", limits::TYPE_DEPTH));
         }
@@ -224,7 +218,7 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn at_struct(&self) -> bool {
+    pub(super) fn at_struct(&self) -> bool {
         match self.input.peek() {
             b'<' => !self.input.peek_at(1).is_ascii_digit() && self.input.after(1).peek() == b'{',
             first => first == b'{',
@@ -233,7 +227,7 @@ impl Parser<'_> {
 
     /// A type inside another.
     #[inline]
-    fn part_type(&mut self) -> Result<Type> {
+    pub(super) fn part_type(&mut self) -> Result<Type> {
         if self.in_type_definition
             && let Some(pointer) = self.pointer_without_pointee()?
         {
@@ -324,7 +318,7 @@ impl Parser<'_> {
         lanes.map_or(Ok(scalar), |lanes| self.vector(self.input.offset(), scalar, lanes))
     }
 
-    fn struct_type(&mut self, name: Symbol) -> Result<Type> {
+    pub(super) fn struct_type(&mut self, name: Symbol) -> Result<Type> {
         let at = self.input.offset();
         let packed = self.input.eat(b'<');
         self.input.advance(1);
@@ -435,76 +429,5 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn bad_type(&self, at: usize, complaint: &str, ty: Type) -> Fault {
         invalid(at, format!("{complaint} `{}`", print::ty(&self.module, ty)))
-    }
-}
-
-/// Named types.
-impl Parser<'_> {
-    /// The type that `name`, which is mentioned at `at`, stands for.
-    pub(super) fn named_type(&mut self, name: Name, at: usize) -> Result<Type> {
-        let definition = match self.named_types.get(name) {
-            Some(NamedType::Read(ty)) => return Ok(ty),
-            Some(NamedType::Unread(definition)) => definition,
-            Some(NamedType::BeingRead) => {
-                return Err(self.bad_name(at, '%', name, "contains itself"));
-            }
-            None => return Err(self.bad_name(at, '%', name, "is not a defined type")),
-        };
-        self.named_types.set(name, NamedType::BeingRead);
-        let was_in_definition = std::mem::replace(&mut self.in_type_definition, true);
-        let ty = self.read_at(definition, |this| this.nested_type(|this| this.type_body(name)))?;
-        self.in_type_definition = was_in_definition;
-        self.named_types.set(name, NamedType::Read(ty));
-        Ok(ty)
-    }
-
-    fn type_body(&mut self, name: Name) -> Result<Type> {
-        let ty = if self.input.eat_word("opaque") {
-            self.module.types.intern(TypeData::Opaque(name.symbol()))
-        } else if self.at_struct() {
-            self.struct_type(name.symbol())?
-        } else {
-            self.part_type()?
-        };
-        self.input.expect_entity()?;
-        Ok(ty)
-    }
-
-    /// Passes a typed pointer without reading what it points to, which may be the type that is
-    /// being defined. Any other type is left alone, and so is a pointer that may be a handle.
-    fn pointer_without_pointee(&mut self) -> Result<Option<Type>> {
-        let start = self.input;
-        let opaque = match self.input.peek() {
-            b'%' => self.name(1).map(|name| self.is_opaque(name))?,
-            b'<' | b'[' | b'{' => self.input.skip_group().map(|()| false)?,
-            _ if self.input.at_type_keyword() => self.input.skip_item().map(|()| false)?,
-            _ => return Ok(None),
-        };
-        let (mut space, mut suffixes) = (None, 0usize);
-        while self.input.at_type_suffix() {
-            suffixes += 1;
-            self.input.skip_arguments()?;
-            space =
-                self.address_space()?.or(Some(AddressSpace(0))).filter(|_| self.input.eat(b'*'));
-        }
-        match space {
-            Some(space) if !(opaque && suffixes == 1) => return Ok(Some(self.pointer(space))),
-            _ => self.input = start,
-        }
-        Ok(None)
-    }
-
-    /// Also true of a type that is not defined, so that reading it says so.
-    fn is_opaque(&self, name: Name) -> bool {
-        match self.named_types.get(name) {
-            Some(NamedType::Read(ty)) => matches!(self.module.types[ty], TypeData::Opaque(_)),
-            Some(NamedType::Unread(definition)) => {
-                let mut body = self.input;
-                body.seek(definition);
-                body.at_word("opaque")
-            }
-            Some(NamedType::BeingRead) => false,
-            None => true,
-        }
     }
 }

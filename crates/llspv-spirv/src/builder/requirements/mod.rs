@@ -3,6 +3,9 @@
 //! Whatever has only one way to be met is recorded at once. Choices wait for [`Requirements::settle`],
 //! because something that the module needs later may meet them for free.
 
+mod cost;
+
+use self::cost::Cost;
 use crate::grammar::names::KIND_COUNT;
 use crate::grammar::{Needs, ROW_COUNT};
 use crate::{
@@ -44,33 +47,6 @@ struct Declared {
     reason: Reason,
     /// Written even if another capability implies it: some drivers look no further than the list.
     explicit: bool,
-}
-
-/// What using something takes. Less is better, and the fields are in order of importance.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Cost {
-    /// Brings `Shader` into a kernel module, or the reverse.
-    foreign: bool,
-    impossible: bool,
-    avoided: bool,
-    version: Version,
-    extension: bool,
-}
-
-impl Cost {
-    fn and(self, other: Self) -> Self {
-        Self {
-            foreign: self.foreign | other.foreign,
-            impossible: self.impossible | other.impossible,
-            avoided: self.avoided | other.avoided,
-            version: self.version.max(other.version),
-            extension: self.extension | other.extension,
-        }
-    }
-
-    fn is_acceptable(self) -> bool {
-        !(self.foreign || self.impossible || self.avoided)
-    }
 }
 
 /// Opcodes below this, which include all the common ones, are recognised without a search.
@@ -339,127 +315,6 @@ impl Requirements {
             }
             _ => {}
         }
-    }
-
-    /// The cheapest of `capabilities`, unless none is needed or one is enabled already.
-    fn best(&self, capabilities: &[Capability]) -> Option<(Cost, Capability)> {
-        if capabilities.iter().any(|capability| self.enabled.contains(capability)) {
-            return None;
-        }
-        capabilities
-            .iter()
-            .map(|&capability| (self.cost(capability.into()), capability))
-            .min_by_key(|&(cost, _)| cost)
-    }
-
-    fn free(&self) -> Cost {
-        Cost {
-            foreign: false,
-            impossible: false,
-            avoided: false,
-            version: self.version,
-            extension: false,
-        }
-    }
-
-    fn version_cost(&self, version: Version) -> Cost {
-        Cost {
-            impossible: version > self.target.max_version,
-            version: version.max(self.version),
-            ..self.free()
-        }
-    }
-
-    fn extension_cost(&self, extension: Extension) -> Cost {
-        let impossible = !self.target.extensions.contains(extension);
-        Cost { impossible, extension: true, ..self.free() }
-            .and(self.version_cost(version_of(extension)))
-    }
-
-    fn availability_cost(&self, needs: &Needs) -> Cost {
-        let impossible = Cost { impossible: true, ..self.free() };
-        if needs.last_version() < self.version {
-            return impossible;
-        }
-        if self.is_core(needs) {
-            return self.free();
-        }
-        let by_extension =
-            self.allowed_extensions(needs).next().map(|extension| self.extension_cost(extension));
-        by_extension
-            .or_else(|| needs.first_version().map(|version| self.version_cost(version)))
-            .unwrap_or(impossible)
-    }
-
-    fn capability_cost(&self, capability: Capability, needs: &Needs) -> Cost {
-        if self.enabled.contains(&capability) {
-            return self.free();
-        }
-        let foreign = match capability {
-            Capability::Shader => self.enabled.contains(&Capability::Kernel),
-            Capability::Kernel => self.enabled.contains(&Capability::Shader),
-            _ => false,
-        };
-        let avoided = self.target.avoided_capabilities.contains(&capability);
-        let impossible = self.refuser(capability).is_some();
-        let own =
-            Cost { foreign, impossible, avoided, ..self.free() }.and(self.availability_cost(needs));
-        needs.capabilities().iter().fold(own, |cost, &implied| cost.and(self.cost(implied.into())))
-    }
-
-    fn cost(&self, thing: Enumerant) -> Cost {
-        thing.parts().fold(self.free(), |cost, part| {
-            cost.and(match (part.kind, part.needs()) {
-                (_, None) => Cost { impossible: true, ..self.free() },
-                (Kind::Extension, _) => self.extension_cost(Extension(part.value)),
-                (Kind::Capability, Some(needs)) => {
-                    self.capability_cost(Capability(part.value), needs)
-                }
-                (_, Some(needs)) => {
-                    let capability =
-                        self.best(needs.capabilities()).map_or(self.free(), |(cost, _)| cost);
-                    self.availability_cost(needs).and(capability)
-                }
-            })
-        })
-    }
-
-    pub fn version(&self) -> Version {
-        let choices =
-            self.capability_choices.iter().filter_map(|(capabilities, _)| self.best(capabilities));
-        choices.fold(self.version, |version, (cost, _)| version.max(cost.version))
-    }
-
-    pub fn allows(&self, thing: Enumerant) -> bool {
-        self.cost(thing).is_acceptable()
-    }
-
-    fn hint_cost(&mut self, hint: Enumerant) -> Cost {
-        if let Some(&(_, cost)) = self.hint_costs.iter().find(|&&(known, _)| known == hint) {
-            return cost;
-        }
-        let cost = self.cost(hint);
-        self.hint_costs.push((hint, cost));
-        cost
-    }
-
-    pub fn carries(&mut self, thing: Enumerant) -> bool {
-        let cost = self.hint_cost(thing);
-        if !cost.is_acceptable() {
-            return false;
-        }
-        if cost.version <= self.version.max(self.target.hint_version) {
-            return true;
-        }
-        let fits = cost.version <= self.version();
-        if !fits && self.lowest_declined.is_none_or(|lowest| cost.version < lowest) {
-            self.lowest_declined = Some(cost.version);
-        }
-        fits
-    }
-
-    pub fn declined_hints_fit(&self) -> bool {
-        self.lowest_declined.is_some_and(|lowest| lowest <= self.version)
     }
 
     /// Makes the choices that were put off, and lists what the module declares.

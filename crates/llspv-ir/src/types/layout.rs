@@ -121,7 +121,7 @@ impl DataLayout {
         self.pointer(space).bits
     }
 
-    pub(crate) fn pointer_align(&self, space: AddressSpace) -> Align {
+    pub(super) fn pointer_align(&self, space: AddressSpace) -> Align {
         self.pointer(space).align
     }
 
@@ -131,7 +131,7 @@ impl DataLayout {
     }
 
     /// That of the next listed width, or of the widest.
-    pub(crate) fn integer_align(&self, bits: u32) -> Align {
+    pub(super) fn integer_align(&self, bits: u32) -> Align {
         self.integer_rule(bits).1
     }
 
@@ -141,7 +141,7 @@ impl DataLayout {
     }
 
     /// What the rule for a type of `bits` bits would like its alignment raised to.
-    pub(crate) fn preferred_align(&self, ty: &TypeData, bits: u64) -> Align {
+    pub(super) fn preferred_align(&self, ty: &TypeData, bits: u64) -> Align {
         let bits = u32::try_from(bits).unwrap_or(u32::MAX);
         let key = match *ty {
             TypeData::Int(_) => (b'i', self.integer_rule(bits).0),
@@ -155,11 +155,11 @@ impl DataLayout {
         self.preferred.get(&key).copied().unwrap_or(Align::covering(default))
     }
 
-    pub(crate) fn float_align(&self, bits: u32) -> Align {
+    pub(super) fn float_align(&self, bits: u32) -> Align {
         listed_or_natural(&self.floats, u64::from(bits))
     }
 
-    pub(crate) fn vector_align(&self, bits: u64, element: Align) -> Align {
+    pub(super) fn vector_align(&self, bits: u64, element: Align) -> Align {
         if self.vectors_align_as_elements {
             element
         } else {
@@ -167,7 +167,7 @@ impl DataLayout {
         }
     }
 
-    pub(crate) fn aggregate_align(&self) -> Align {
+    pub(super) fn aggregate_align(&self) -> Align {
         self.aggregate
     }
 }

@@ -1,11 +1,15 @@
 //! Interned types, each with its size and alignment.
 
+mod layout;
+mod memory;
+
 use std::ops::Index;
 
 use cranelift_entity::{Keys, PrimaryMap};
 
+pub use self::layout::{DataLayout, DataLayoutError};
 use crate::intern::Interner;
-use crate::{Align, DataLayout, FloatKind, Symbol, Type};
+use crate::{Align, FloatKind, Symbol, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug, Default)]
 pub struct AddressSpace(pub u32);
@@ -326,194 +330,15 @@ impl Types {
     }
 }
 
-/// Types in memory.
-impl Types {
-    pub fn data_layout(&self) -> &DataLayout {
-        &self.layout
-    }
-
-    pub fn set_data_layout(&mut self, layout: DataLayout) {
-        self.layout = layout;
-        for ty in self.handles() {
-            self.facts[ty] = self.work_out(ty);
-        }
-    }
-
-    /// Makes `target("name", N)` take N bytes, where other target types take those of a pointer.
-    pub fn set_padding_name(&mut self, name: Symbol) {
-        self.padding = Some(name);
-        self.set_data_layout(self.layout.clone());
-    }
-
-    pub fn padding(&mut self, bytes: u32) -> Type {
-        let name = self.padding.expect("only a target that has padding asks for it");
-        self.intern(TypeData::Target(Box::new(TargetType {
-            name,
-            types: [].into(),
-            numbers: [bytes].into(),
-        })))
-    }
-
-    pub fn is_padding(&self, ty: Type) -> bool {
-        matches!(&self[ty], TypeData::Target(it) if Some(it.name) == self.padding && it.numbers.len() == 1)
-    }
-
-    /// The type of a member of a struct, an array or a vector, and its offset, which wraps.
-    pub fn locate(&self, ty: Type, index: u64) -> Option<(Type, u64)> {
-        let member = self.member(ty, index)?;
-        let field = usize::try_from(index).ok().and_then(|index| self.field_offsets(ty).get(index));
-        Some((member, field.copied().unwrap_or(index.wrapping_mul(self.stride(ty, member)))))
-    }
-
-    /// The bytes from one member of an array or a vector to the next.
-    pub fn stride(&self, ty: Type, member: Type) -> u64 {
-        if self.lanes(ty).is_some() { self.store_size(member) } else { self.size(member) }
-    }
-
-    /// Whether memory can hold the type.
-    #[inline]
-    pub fn is_sized(&self, ty: Type) -> bool {
-        self.facts[ty].sized
-    }
-
-    /// The width of a value: what a `bitcast` preserves.
-    #[inline]
-    pub fn bits(&self, ty: Type) -> u64 {
-        self.facts[ty].bits
-    }
-
-    /// The bytes that a store writes.
-    #[inline]
-    pub fn store_size(&self, ty: Type) -> u64 {
-        self.bits(ty).div_ceil(8)
-    }
-
-    /// The bytes from one array element to the next.
-    #[inline]
-    pub fn size(&self, ty: Type) -> u64 {
-        self.facts[ty].size
-    }
-
-    #[inline]
-    pub fn align(&self, ty: Type) -> Align {
-        self.facts[ty].align
-    }
-
-    /// The alignment of an `alloca` that states none.
-    pub fn preferred_align(&self, mut ty: Type) -> Align {
-        while let TypeData::Array { element, .. } = self[ty] {
-            ty = element;
-        }
-        self.align(ty).max(self.layout.preferred_align(&self[ty], self.bits(ty)))
-    }
-
-    /// The offset of each field of a struct; empty for other types.
-    pub fn field_offsets(&self, ty: Type) -> &[u64] {
-        &self.facts[ty].offsets
-    }
-
-    fn work_out(&self, ty: Type) -> Facts {
-        let layout = &self.layout;
-        let plain = |bits, align| Facts { bits, align, sized: true, ..Facts::default() };
-        let pointer = |space| plain(layout.pointer_bits(space).into(), layout.pointer_align(space));
-        let mut facts = match self[ty] {
-            TypeData::Int(bits) => plain(bits.into(), layout.integer_align(bits)),
-            TypeData::Float(kind) => plain(kind.bits().into(), layout.float_align(kind.bits())),
-            TypeData::Pointer(space) | TypeData::TypedPointer { space, .. } => {
-                Facts { holds_pointer: true, ..pointer(space) }
-            }
-            TypeData::Target(ref padding) if self.is_padding(ty) => {
-                plain(8 * u64::from(padding.numbers[0]), Align::ONE)
-            }
-            TypeData::Target(_) => pointer(AddressSpace(0)),
-            TypeData::Vector { element, lanes } => {
-                let bits = self.bits(element).saturating_mul(lanes.into());
-                self.composite(ty, bits, layout.vector_align(bits, self.align(element)))
-            }
-            TypeData::Array { element, len } => {
-                let bits = self.size(element).saturating_mul(len).saturating_mul(8);
-                self.composite(ty, bits, self.align(element))
-            }
-            TypeData::Struct { packed, ref fields, .. } => self.structure(ty, packed, fields),
-            TypeData::Foreign(_) => plain(8, Align::ONE),
-            _ => Facts::default(),
-        };
-        facts.size = facts.align.round_up(facts.bits.div_ceil(8));
-        facts.depth = self.parts(ty).map(|part| self.depth(part) + 1).max().unwrap_or(0);
-        facts
-    }
-
-    fn composite(&self, ty: Type, bits: u64, align: Align) -> Facts {
-        Facts {
-            bits,
-            align,
-            sized: self.parts(ty).all(|part| self.is_sized(part)),
-            holds_pointer: self.parts(ty).any(|part| self.holds_pointer(part)),
-            ..Facts::default()
-        }
-    }
-
-    fn structure(&self, ty: Type, packed: bool, fields: &[Type]) -> Facts {
-        let mut align = if packed { Align::ONE } else { self.layout.aggregate_align() };
-        let mut end = 0;
-        let place = |&field: &Type| {
-            let field_align = if packed { Align::ONE } else { self.align(field) };
-            align = align.max(field_align);
-            let offset = field_align.round_up(end);
-            end = offset.saturating_add(self.size(field));
-            offset
-        };
-        let offsets = fields.iter().map(place).collect();
-        Facts { offsets, ..self.composite(ty, align.round_up(end).saturating_mul(8), align) }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn spir64() -> Types {
-        let mut types = Types::default();
-        types.set_data_layout(DataLayout::parse(b"e-i64:64-v24:32-v96:128-G1").unwrap());
-        types
-    }
-
     #[test]
     fn predefined_handles_name_their_types() {
-        let mut types = spir64();
+        let mut types = Types::default();
         assert_eq!(types.intern(TypeData::Int(64)), Type::I64);
         assert_eq!(types.intern(TypeData::Float(FloatKind::Double)), Type::DOUBLE);
         assert_eq!(types.intern(TypeData::Token), Type::TOKEN);
-    }
-
-    #[test]
-    fn odd_types_are_padded_to_their_alignment() {
-        let mut types = spir64();
-        let (i24, i128, float3) = (types.int(24), types.int(128), types.vector(Type::FLOAT, 3));
-        let facts = |ty| (types.store_size(ty), types.size(ty), types.align(ty).bytes());
-        assert_eq!([i24, i128, float3].map(facts), [(3, 4, 4), (16, 16, 8), (12, 16, 16)]);
-    }
-
-    #[test]
-    fn fields_are_aligned_unless_packed() {
-        let mut types = spir64();
-        let fields = [Type::I8, Type::I64, Type::I16];
-        let loose = types.tuple(&fields);
-        let packed = types.intern(TypeData::Struct {
-            name: Symbol::EMPTY,
-            packed: true,
-            fields: fields.into(),
-        });
-        assert_eq!((types.field_offsets(loose), types.size(loose)), (&[0, 8, 16][..], 24));
-        assert_eq!((types.field_offsets(packed), types.size(packed)), (&[0, 1, 9][..], 11));
-    }
-
-    #[test]
-    fn a_new_data_layout_applies_to_existing_types() {
-        let mut types = spir64();
-        let pointer = types.pointer(AddressSpace(1));
-        let pair = types.array(pointer, 2);
-        types.set_data_layout(DataLayout::parse(b"e-p:32:32").unwrap());
-        assert_eq!(types.size(pair), 8);
     }
 }
