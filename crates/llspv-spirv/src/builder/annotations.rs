@@ -51,12 +51,7 @@ impl Builder {
         self.append(Section::Decorations, Op::Decorate, (id, decoration, operands));
     }
 
-    /// For the decorations that take ids.
-    pub fn decorate_id(&mut self, id: Id, decoration: Decoration, operands: impl Operands) {
-        self.append(Section::Decorations, Op::DecorateId, (id, decoration, operands));
-    }
-
-    pub fn member_decorate(
+    pub(super) fn member_decorate(
         &mut self,
         id: Id,
         member: u32,

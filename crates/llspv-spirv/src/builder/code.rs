@@ -37,9 +37,9 @@ pub(super) struct OpenFunction {
 fn prologue_length(code: &[u32]) -> Option<usize> {
     let mut length = 0;
     loop {
-        let word = *code.get(length)?;
-        length += word as usize >> 16;
-        if Op(word & 0xffff) == Op::Label {
+        let (op, words) = Op::unpack(*code.get(length)?);
+        length += words;
+        if op == Op::Label {
             return Some(length);
         }
     }
@@ -175,8 +175,15 @@ impl Builder {
 
     /// The instruction of the open function that starts at `position`, and its words after the first.
     pub fn written_at(&self, position: Position) -> Option<(Op, &[u32])> {
-        let (first, rest) = self.code.get(position.0..)?.split_first()?;
-        Some((Op(first & 0xffff), rest.get(..(*first as usize >> 16).checked_sub(1)?)?))
+        super::operands::instructions(self.code.get(position.0..)?).next()
+    }
+
+    /// The opcode of the instruction that has made `id` since `start`, if one has.
+    pub fn maker(&self, start: Position, id: Id) -> Option<Op> {
+        let mut written = super::operands::instructions(&self.code[start.0..]);
+        written
+            .find(|(op, operands)| op.has_result_type() && operands[1] == id.get())
+            .map(|it| it.0)
     }
 
     /// Replaces an operand of the open function, usually an [`Id::PLACEHOLDER`].

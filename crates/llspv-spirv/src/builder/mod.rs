@@ -179,11 +179,6 @@ impl Builder {
         self.requirements.carries(thing.into())
     }
 
-    /// What [`Module::needs`] would be if the module were finished now.
-    pub fn needs(&self) -> Vec<Need> {
-        self.requirements.clone().settle()
-    }
-
     #[inline]
     fn append(&mut self, section: Section, op: Op, operands: impl Operands) {
         encode(&mut self.sections[section as usize], &mut self.requirements, op, operands);

@@ -38,6 +38,14 @@ pub(super) fn seal(instruction: &mut [u32], requirements: &mut Requirements, op:
     }
 }
 
+/// Reads back what was encoded: each opcode, with the words after the first.
+pub(super) fn instructions(mut words: &[u32]) -> impl Iterator<Item = (Op, &[u32])> {
+    std::iter::from_fn(move || {
+        let (op, length) = Op::unpack(*words.first()?);
+        Some((op, words.split_off(..length)?.get(1..)?))
+    })
+}
+
 #[cold]
 fn check_length(requirements: &mut Requirements, op: Op, length: usize) {
     let (limit, other_words) = match op {

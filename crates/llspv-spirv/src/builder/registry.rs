@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::operands::seal;
+use super::operands::{instructions, seal};
 use super::{Builder, Operands, Section, Writer, encode};
 use crate::{ErrorKind, Id, Limit, Op, StorageClass};
 
@@ -81,7 +81,7 @@ impl Builder {
     /// Writes the instruction that `key` describes.
     fn define(&mut self, key: Range<usize>, id: Id) {
         let words = &self.registry.keys[key];
-        let op = Op(words[0] & 0xffff);
+        let (op, _) = Op::unpack(words[0]);
         let section = match op {
             Op::String => Section::Sources,
             Op::ExtInstImport => Section::Imports,
@@ -206,7 +206,6 @@ impl Builder {
     /// The opcode and operands of a global entity: its result type first if it has one, and no result id.
     pub fn describe(&self, id: Id) -> Option<(Op, &[u32])> {
         let key = self.registry.entities[self.registry.place_of(id)?].key(&self.registry.keys);
-        let length = (key.first()? >> 16) as usize;
-        Some((Op(key[0] & 0xffff), key.get(1..length)?))
+        instructions(key).next()
     }
 }

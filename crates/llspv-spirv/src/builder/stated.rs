@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::operands::instructions;
 use super::{Builder, Operand, Section, encode};
 use crate::{Decoration, Enumerant, ExecutionMode, Id, Kind, Op};
 
@@ -16,9 +17,8 @@ pub(super) struct Stated {
 
 /// What makes two annotations the same one: the opcode, the id, the kind, and for kinds that may
 /// be repeated whatever tells the repetitions apart.
-fn key(instruction: &[u32]) -> Vec<u32> {
+fn key(op: Op, operands: &[u32]) -> Vec<u32> {
     use {Decoration as D, ExecutionMode as M};
-    let (op, operands) = (Op(instruction[0] & 0xffff), &instruction[1..]);
     let length = match (op, D(operands[1]), M(operands[1])) {
         (Op::Decorate, D::UserSemantic, _) => operands.len(),
         (
@@ -44,10 +44,6 @@ fn key(instruction: &[u32]) -> Vec<u32> {
     [&[op.0], &operands[..length]].concat()
 }
 
-fn instructions(mut words: &[u32]) -> impl Iterator<Item = &[u32]> {
-    std::iter::from_fn(move || words.split_off(..*words.first()? as usize >> 16))
-}
-
 impl Builder {
     /// Gives `id` a decoration or an execution mode. Returns `false`, and does nothing, if it has
     /// been stated before with other operands.
@@ -56,7 +52,8 @@ impl Builder {
         let Stated { words, by_key } = &mut self.stated;
         let start = words.len();
         encode(words, &mut self.requirements, op, (id, what, operands));
-        let first = by_key.entry(key(&words[start..])).or_insert(start..words.len()).clone();
+        let first =
+            by_key.entry(key(op, &words[start + 1..])).or_insert(start..words.len()).clone();
         let agrees = words[first.clone()] == words[start..];
         if first.start != start {
             words.truncate(start);
@@ -73,17 +70,13 @@ impl Builder {
             [(Section::ExecutionModes, Op::ExecutionMode), (Section::Decorations, Op::Decorate)]
         {
             let section = &mut self.sections[section as usize];
-            let derived = instructions(section).filter(|it| !by_key.contains_key(&key(it)));
-            let stated = instructions(&words).filter(|it| Op(it[0] & 0xffff) == op);
-            *section = derived.chain(stated).flatten().copied().collect();
+            let derived = instructions(section).filter(|it| !by_key.contains_key(&key(it.0, it.1)));
+            let stated = instructions(&words).filter(|it| it.0 == op);
+            let mut merged = Vec::new();
+            for (op, operands) in derived.chain(stated) {
+                encode(&mut merged, &mut self.requirements, op, operands);
+            }
+            *section = merged;
         }
-    }
-
-    /// The opcode of the instruction that has made `id` since `start`, if one has.
-    pub fn maker(&self, start: super::Position, id: Id) -> Option<Op> {
-        instructions(&self.code[start.0..]).find_map(|words| {
-            let op = Op(words[0] & 0xffff);
-            (op.has_result_type() && words[2] == id.get()).then_some(op)
-        })
     }
 }

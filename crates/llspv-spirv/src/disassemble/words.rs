@@ -17,7 +17,7 @@ pub struct Instruction<'a> {
 impl<'a> Instruction<'a> {
     /// Reads the instruction at `offset`, and moves `offset` past it.
     fn read(words: &'a [u32], offset: &mut usize) -> Result<Self, DisassemblyError> {
-        let (op, length) = (Op(words[*offset] & 0xffff), words[*offset] as usize >> 16);
+        let (op, length) = Op::unpack(words[*offset]);
         let mut this = Self { op, result_type: None, result: None, rest: &[], offset: *offset };
         this.rest = words.get(*offset + 1..*offset + length).ok_or(this.error("a wrong length"))?;
         if op.name().is_empty() {

@@ -75,11 +75,6 @@ macro_rules! mask {
             pub const fn union(self, other: Self) -> Self {
                 Self(self.0 | other.0)
             }
-
-            #[inline]
-            pub const fn contains(self, other: Self) -> bool {
-                self.0 & other.0 == other.0
-            }
         }
 
         impl std::ops::BitOr for $ty {

@@ -173,6 +173,12 @@ impl fmt::Display for Enumerant {
 }
 
 impl Op {
+    /// The opcode and the length in words that the first word of an instruction holds.
+    #[inline]
+    pub(crate) fn unpack(first: u32) -> (Self, usize) {
+        (Self(first & 0xffff), first as usize >> 16)
+    }
+
     pub fn class(self) -> Class {
         Enumerant::from(self).row().map_or(Class::Other, |row| row.class)
     }
@@ -194,10 +200,7 @@ impl Op {
 impl Capability {
     /// Whether declaring this capability declares `other`, which may be the same one.
     pub fn implies(self, other: Self) -> bool {
-        self == other || self.directly_implied().iter().any(|implied| implied.implies(other))
-    }
-
-    pub(crate) fn directly_implied(self) -> &'static [Self] {
-        Enumerant::from(self).needs().map_or(&[], Needs::capabilities)
+        let direct = Enumerant::from(self).needs().map_or(&[][..], Needs::capabilities);
+        self == other || direct.iter().any(|implied| implied.implies(other))
     }
 }

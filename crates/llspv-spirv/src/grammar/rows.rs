@@ -70,7 +70,7 @@ impl Needs {
         &CAPABILITIES[self.capabilities.range()]
     }
 
-    /// Any one of these will do.
+    /// Any one of these will do. Those that more drivers know come first.
     pub fn extensions(&self) -> &'static [Extension] {
         &EXTENSIONS[self.extensions.range()]
     }

@@ -20,9 +20,7 @@ fn shader() -> Builder {
 
 /// What the module declares besides what every kernel module does.
 fn needs(builder: Builder) -> String {
-    let early = builder.needs();
     let needs = builder.finish().unwrap().needs;
-    assert_eq!(early, needs);
     let names = needs.iter().map(|need| match need.requirement {
         Requirement::Capability(capability) => capability.to_string(),
         Requirement::Extension(extension) => extension.to_string(),

@@ -52,7 +52,6 @@ struct Declared {
 /// Opcodes below this, which include all the common ones, are recognised without a search.
 const QUICK_OPS: u32 = 512;
 
-#[derive(Clone)]
 pub(super) struct Requirements {
     target: Target,
     pub origin: Origin,
@@ -90,15 +89,6 @@ fn version_of(extension: Extension) -> Version {
         | Extension::SPV_NV_shader_invocation_reorder => Version::V1_4,
         _ => Version::V1_0,
     }
-}
-
-/// Intel's extensions for FPGAs were renamed for Altera, but most drivers know only the old names.
-fn by_preference(needs: &Needs) -> impl Iterator<Item = Extension> {
-    let with_new_name = |is_new: bool| {
-        let extensions = needs.extensions().iter().copied();
-        extensions.filter(move |extension| extension.name().starts_with("SPV_ALTERA_") == is_new)
-    };
-    with_new_name(false).chain(with_new_name(true))
 }
 
 /// The place of `thing` in `seen_quick`, if it has one.
@@ -232,7 +222,11 @@ impl Requirements {
     }
 
     fn allowed_extensions(&self, needs: &Needs) -> impl Iterator<Item = Extension> {
-        by_preference(needs).filter(|&extension| self.target.extensions.contains(extension))
+        needs
+            .extensions()
+            .iter()
+            .copied()
+            .filter(|&extension| self.target.extensions.contains(extension))
     }
 
     /// Whether the version so far is enough. What has neither a version nor an extension of its
@@ -250,12 +244,12 @@ impl Requirements {
             return;
         }
         let allowed = self.allowed_extensions(needs).next();
-        match (allowed, by_preference(needs).next(), needs.first_version()) {
+        match (allowed, needs.extensions().first(), needs.first_version()) {
             (Some(extension), ..) => {
                 self.raise(version_of(extension), reason);
                 self.extension_choices.push((needs, reason));
             }
-            (None, Some(extension), or_version)
+            (None, Some(&extension), or_version)
                 if or_version.is_none_or(|v| v > self.target.max_version) =>
             {
                 self.fail_for(ErrorKind::NeedsExtension { extension, or_version }, reason);
