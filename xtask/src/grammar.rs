@@ -6,13 +6,15 @@ mod render;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use llspv_testkit::tools;
 
+use crate::setup;
 use json::{Entry, File, Kind};
 
-const PACKAGE: &str = "spirv-headers=1.4.350.0";
+/// The release of SPIRV-Headers.
+const HEADERS: &str = "1.4.350.0";
 
 /// Extensions that add no token, and that the grammar therefore never mentions.
 const UNLISTED_EXTENSIONS: [&str; 2] =
@@ -21,7 +23,7 @@ const UNLISTED_EXTENSIONS: [&str; 2] =
 /// Reads the grammar in `directory`, or else conda-forge's, and rewrites the tables.
 pub fn run(directory: Option<PathBuf>) -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let directory = directory.map_or_else(|| install(&root.join("target/spirv-headers")), Ok)?;
+    let directory = directory.map_or_else(install, Ok)?;
     let read = |name: &str| -> Result<File> {
         let path = directory.join(format!("{name}.grammar.json"));
         let text =
@@ -45,14 +47,11 @@ pub fn run(directory: Option<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-fn install(prefix: &Path) -> Result<PathBuf> {
-    let status = Command::new("micromamba")
-        .args(["create", "--yes", "--quiet", "--channel", "conda-forge", PACKAGE, "--prefix"])
-        .arg(prefix)
-        .status()
-        .context("cannot run micromamba; pass SPIRV-Headers' include/spirv/unified1 instead")?;
-    ensure!(status.success(), "micromamba could not install {PACKAGE}");
-    Ok(prefix.join("include/spirv/unified1"))
+fn install() -> Result<PathBuf> {
+    let folder = tools::cache().join(format!("spirv-headers-{HEADERS}"));
+    setup::conda_forge(&folder, &format!("spirv-headers={HEADERS}"))
+        .context("cannot install the grammar; pass SPIRV-Headers' include/spirv/unified1")?;
+    Ok(folder.join("include/spirv/unified1"))
 }
 
 /// Makes instructions and extensions into kinds like any other, so that one set of tables serves all.

@@ -128,8 +128,7 @@ fn parse(words: &[&str]) -> Result<(Kind, Vec<u8>)> {
             let sampler = Sampler {
                 normalized: look_up(COORDINATES, coordinates)?,
                 addressing: look_up(ADDRESSING_MODES, addressing)?.as_raw(),
-                minification: filter.as_raw(),
-                magnification: filter.as_raw(),
+                filter: filter.as_raw(),
                 mipmap_mode: mipmap_mode.as_raw(),
                 comparison: comparison.transpose()?.map(CompareOp::as_raw),
             };

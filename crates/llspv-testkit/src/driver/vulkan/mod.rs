@@ -85,8 +85,7 @@ impl Image {
 pub struct Sampler {
     pub normalized: bool,
     pub addressing: i32,
-    pub minification: i32,
-    pub magnification: i32,
+    pub filter: i32,
     pub mipmap_mode: i32,
     pub comparison: Option<i32>,
 }

@@ -180,10 +180,11 @@ fn create_view(scope: &Scope, handle: vk::Image, image: &Image) -> Result<vk::Im
 }
 
 fn create_sampler(scope: &Scope, sampler: &Sampler) -> Result<vk::Sampler> {
+    let filter = vk::Filter::from_raw(sampler.filter);
     let addressing = vk::SamplerAddressMode::from_raw(sampler.addressing);
     let mut info = vk::SamplerCreateInfo::default()
-        .min_filter(vk::Filter::from_raw(sampler.minification))
-        .mag_filter(vk::Filter::from_raw(sampler.magnification))
+        .min_filter(filter)
+        .mag_filter(filter)
         .address_mode_u(addressing)
         .address_mode_v(addressing)
         .address_mode_w(addressing)
