@@ -27,7 +27,6 @@ pub(super) const WANTED: Codes = Codes::of(&[
 /// What the module's records leave for later.
 #[derive(Clone, Default)]
 pub(super) struct Pending {
-    pub has_string_table: bool,
     has_layout: bool,
     /// The functions whose bodies are still to come, in their order.
     pub bodies: VecDeque<Func>,
@@ -44,7 +43,7 @@ impl<'a> Reader<'a> {
         match code {
             module::VERSION => match record.next()? {
                 0 | 1 => return Err(self.unsupported("bitcode from before LLVM 5")),
-                2 if self.globals.has_string_table => {}
+                2 if self.string_table.is_some() => {}
                 2 => return Err(truncated()),
                 version => return Err(self.unknown("format version", version)),
             },
@@ -81,7 +80,7 @@ impl<'a> Reader<'a> {
 
     fn name(&mut self, record: &mut Record) -> Result<&'a [u8]> {
         let (start, len) = (record.next_u32()? as usize, record.next_u32()? as usize);
-        let name = self.string_table.get(start..).and_then(|rest| rest.get(..len));
+        let name = self.string_table.and_then(|table| table.get(start..)?.get(..len));
         let name = name.ok_or_else(|| undefined("a name"))?;
         self.spend(len).and(Ok(name))
     }

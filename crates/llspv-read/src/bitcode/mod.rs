@@ -93,7 +93,7 @@ struct Operand {
 struct Reader<'a> {
     module: Module,
     producer: Vec<u8>,
-    string_table: &'a [u8],
+    string_table: Option<&'a [u8]>,
     /// How many more items may be made that the input does not spell out one by one.
     allowance: usize,
     /// How many may read the functions. That is tried once.
@@ -120,7 +120,7 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Reads what surrounds the module, and stops at its header.
     fn find_module(&mut self, stream: &mut Stream<'a>) -> Result<()> {
-        let (mut module, mut has_strings) = (None, false);
+        let mut module = None;
         while let Some(id) = stream.next_top_level() {
             match id {
                 block::IDENTIFICATION => self.read_identification(stream)?,
@@ -129,12 +129,11 @@ impl<'a> Reader<'a> {
                 }
                 block::STRING_TABLE => {
                     stream.records(id, Codes::ALL, |_, _| Ok(()))?;
-                    (self.string_table, has_strings) = (stream.take_blob(), true);
+                    self.string_table = Some(stream.take_blob());
                 }
                 _ => stream.skip()?,
             }
         }
-        self.globals.has_string_table = has_strings;
         module.map(|position| stream.seek(position)).ok_or_else(truncated)
     }
 

@@ -1,9 +1,8 @@
 //! Functions and their instructions.
 
+use super::operands::instructions;
 use super::{Builder, Operands, Section, encode};
-use crate::{
-    ErrorKind, FunctionControl, GlslStd, Id, Limit, MemoryAccess, Op, OpenClStd, StorageClass,
-};
+use crate::{ErrorKind, FunctionControl, Id, Limit, MemoryAccess, Op, StorageClass, Subject};
 
 /// The length of an `OpVariable` without an initializer.
 const VARIABLE_WORDS: usize = 4;
@@ -141,16 +140,6 @@ impl Builder {
         *self.glsl_set.insert(set)
     }
 
-    pub fn opencl(&mut self, instruction: OpenClStd, ty: Id, operands: impl Operands) -> Id {
-        let set = self.opencl_set();
-        self.value(Op::ExtInst, ty, (set, instruction, operands))
-    }
-
-    pub fn glsl(&mut self, instruction: GlslStd, ty: Id, operands: impl Operands) -> Id {
-        let set = self.glsl_set();
-        self.value(Op::ExtInst, ty, (set, instruction, operands))
-    }
-
     /// Adds a variable to the top of the open function's first block.
     pub fn local_variable(&mut self, pointer_type: Id) -> Id {
         let id = self.id();
@@ -175,12 +164,12 @@ impl Builder {
 
     /// The instruction of the open function that starts at `position`, and its words after the first.
     pub fn written_at(&self, position: Position) -> Option<(Op, &[u32])> {
-        super::operands::instructions(self.code.get(position.0..)?).next()
+        instructions(self.code.get(position.0..)?).next()
     }
 
     /// The opcode of the instruction that has made `id` since `start`, if one has.
     pub fn maker(&self, start: Position, id: Id) -> Option<Op> {
-        let mut written = super::operands::instructions(&self.code[start.0..]);
+        let mut written = instructions(&self.code[start.0..]);
         written
             .find(|(op, operands)| op.has_result_type() && operands[1] == id.get())
             .map(|it| it.0)
@@ -191,9 +180,7 @@ impl Builder {
     pub fn patch(&mut self, position: Position, id: Id) {
         match self.code.get_mut(position.0) {
             Some(word) => *word = id.get(),
-            None => self
-                .requirements
-                .fail(ErrorKind::Misuse, crate::Subject::Other("a patched operand")),
+            None => self.requirements.fail(ErrorKind::Misuse, Subject::Other("a patched operand")),
         }
     }
 }

@@ -80,7 +80,8 @@ fn variables_and_declarations_move_to_their_places() {
     begin(&mut builder);
     let int = builder.ty(INT);
     let position = builder.position();
-    let value = builder.opencl(OpenClStd::clz, int, Id::PLACEHOLDER);
+    let set = builder.opencl_set();
+    let value = builder.value(Op::ExtInst, int, (set, OpenClStd::clz, Id::PLACEHOLDER));
     let (signature, import) =
         (builder.ty(Type::Function { result: int, parameters: &[] }), builder.id());
     builder.begin_function(

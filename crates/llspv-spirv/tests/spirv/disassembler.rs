@@ -48,7 +48,12 @@ fn sample() -> Builder {
     let block = builder.id();
     builder.op(Op::Switch, (sum, block, Operand::Literal64(1 << 40), block));
     builder.op(Op::Label, block);
-    builder.opencl(OpenClStd::vstore_half_r, long, (one, one, one, FPRoundingMode::RTZ));
+    let set = builder.opencl_set();
+    builder.value(
+        Op::ExtInst,
+        long,
+        (set, OpenClStd::vstore_half_r, [one; 3], FPRoundingMode::RTZ),
+    );
     builder.end_function();
     builder
 }

@@ -39,6 +39,15 @@ fn operands_are_described() {
 }
 
 #[test]
+fn an_extension_goes_by_the_name_that_drivers_know() {
+    let mut builder =
+        crate::kernel_for(Target { extensions: ExtensionSet::all(), ..Target::default() });
+    builder.require(Capability::FPGALoopControlsALTERA);
+    let text = disassemble(&builder.finish().unwrap().words).unwrap();
+    assert!(text.contains(r#"OpExtension "SPV_INTEL_fpga_loop_controls""#), "{text}");
+}
+
+#[test]
 fn masks_are_spelled_bit_by_bit() {
     assert_eq!((MemoryAccess::Aligned | MemoryAccess::Volatile).to_string(), "Volatile|Aligned");
     assert_eq!(MemoryAccess::None.to_string(), "None");
