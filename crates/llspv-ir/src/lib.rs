@@ -1,4 +1,4 @@
-//! An LLVM-shaped SSA IR that knows nothing of SPIR-V.
+//! An LLVM-shaped SSA IR that is tied to no target.
 //!
 //! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
 //!
