@@ -56,5 +56,5 @@ pub const INTERFACE_STEPS: usize = 1 << 26;
 pub const CONSTRUCT_DEPTH: usize = 1023;
 /// How many variables deep a shader may keep the address of one variable in the next.
 pub const PROMOTION_ROUNDS: usize = 32;
-/// The largest variable of a shader that has an initializer other than zero, in bytes.
+/// How many bytes a shader's variables with initializers other than zero may have, all together.
 pub const SHADER_INITIALIZER_BYTES: u64 = 1 << 22;

@@ -48,14 +48,14 @@ pub(crate) fn legalize(
     Ok(())
 }
 
+/// Resolves a shader's aliases, after which each call shows its callee.
+pub(crate) fn shader_symbols(module: &mut Module, warnings: &mut Vec<Fault>) -> Result<()> {
+    shapes::resolve_symbols(module, Native::of_shaders(), warnings)
+}
+
 /// The passes on operations, for a shader. Logical addressing comes between these and the next.
-pub(crate) fn shader_operations(
-    module: &mut Module,
-    rewriter: &mut Rewriter,
-    warnings: &mut Vec<Fault>,
-) -> Result<()> {
+pub(crate) fn shader_operations(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
     let native = Native::of_shaders();
-    shapes::resolve_symbols(module, native, warnings)?;
     shapes::check_argument_text(module)?;
     shapes::legalize_variables(module, rewriter, native)?;
     operations::legalize(module, rewriter, native)?;

@@ -2,16 +2,16 @@
 //! hold handles local to the entry points. Other calls stay.
 
 use llspv_ir::{
-    Align, Block, Body, Builder, CastOp, Cfg, Constant, ConstantKind, EntityRef, EntitySet, Func,
-    Global, Inst, Intrinsic, Module, Op, Origin, Pass, PointeeRole, Result, Rewriter, SecondaryMap,
-    Site, Step, Type, Value, ValueKind,
+    Align, Block, Body, Builder, CastOp, Cfg, Constant, ConstantKind, EntityRef, Func, Global,
+    Inst, Intrinsic, Module, Op, Origin, Pass, PointeeRole, Result, Rewriter, SecondaryMap, Site,
+    Step, Type, Value, ValueKind,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::entries::EntryPoint;
 use super::intrinsics::{Intrinsics, Spv};
-use super::opaque::Opaque;
+use super::opaque::{Opaque, Part};
 use super::resources::ConstantBuffers;
 
 /// Inlined instructions have origins beyond those of their caller. For each run of them: the
@@ -38,46 +38,49 @@ pub(super) fn inline(
     sources: &mut Sources,
 ) -> Result<Vec<Func>> {
     let opaque = Opaque::of(module);
-    let mut local = EntitySet::new();
-    for (global, data) in &module.globals {
-        if opaque.occurs_in(data.value_type) && !buffers.is_handle(global) {
-            local.insert(global);
-        }
-    }
     let (mut callees, mut kept) = (FxHashMap::<Func, Callee>::default(), Vec::new());
+    let is_entry: FxHashSet<Func> = entries.iter().map(|entry| entry.func).collect();
     for &func in reached {
         let body = module.functions[func].body.as_ref().expect("only definitions are reached");
-        let (mut inlines, mut names_local) = (false, false);
+        let mut named = Named::default();
         for inst in body.insts.keys() {
             body.for_each_operand(inst, |operand| {
                 match operand.constant().map(|it| &module.constants[it].kind) {
-                    Some(ConstantKind::Global(global)) => names_local |= local.contains(*global),
-                    Some(ConstantKind::Function(callee))
-                        if let Some(callee) = callees.get(callee) =>
+                    Some(&ConstantKind::Global(global))
+                        if opaque.occurs_in(module.globals[global].value_type)
+                            && !buffers.is_handle(global) =>
                     {
-                        inlines = true;
-                        names_local |= callee.names_local;
+                        named.globals.push(global);
+                        named.reaches_global = true;
+                    }
+                    Some(ConstantKind::Function(func)) if let Some(callee) = callees.get(func) => {
+                        named.callees.push(*func);
+                        named.reaches_global |= callee.named.reaches_global;
                     }
                     _ => {}
                 }
             });
         }
-        let is_entry = entries.iter().any(|entry| entry.func == func);
-        if !is_entry && (names_local || opaque.occurs_in(module.functions[func].signature)) {
-            callees.insert(func, Callee::take(module, func, names_local));
+        let signature = module.functions[func].signature;
+        // Lavapipe cannot make a pipeline in which a function takes or gives an empty struct.
+        let is_empty = |ty| module.types.is_aggregate(ty) && module.types.size(ty) == 0;
+        let cannot_stay = named.reaches_global
+            || opaque.occurs_in(signature)
+            || module.types.parts(signature).any(is_empty);
+        if cannot_stay && !is_entry.contains(&func) {
+            callees.insert(func, Callee::take(module, func, named));
             continue;
         }
         kept.push(func);
-        if inlines || names_local {
+        if named.reaches_global || !named.callees.is_empty() {
             let next_origin = origin_count(module, func, body);
             let mut pass = Inliner {
                 func,
                 intrinsics,
                 callees: &callees,
                 opaque: &opaque,
-                local: &local,
+                unmade: named.all_globals(&callees),
                 variables: FxHashMap::default(),
-                is_started: !names_local,
                 bundle: None,
                 first_origins: FxHashMap::default(),
                 next_origin,
@@ -87,6 +90,29 @@ pub(super) fn inline(
         }
     }
     Ok(kept)
+}
+
+/// The globals with handles that a function names, and the functions to inline that it calls.
+#[derive(Default)]
+struct Named {
+    globals: Vec<Global>,
+    callees: Vec<Func>,
+    /// Whether it or any function inlined into it names such a global.
+    reaches_global: bool,
+}
+
+impl Named {
+    fn all_globals(&self, callees: &FxHashMap<Func, Callee>) -> Vec<Global> {
+        let (mut all, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![self]);
+        while let Some(named) = pending.pop() {
+            all.extend(&named.globals);
+            let unseen = named.callees.iter().filter(|&&callee| seen.insert(callee));
+            pending.extend(unseen.map(|callee| &callees[callee].named));
+        }
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
 }
 
 /// A bound on the instructions that a function's origins and notes are about.
@@ -101,17 +127,17 @@ struct Callee {
     /// The reachable blocks, each after its dominators.
     order: Vec<Block>,
     origin_count: usize,
-    names_local: bool,
+    named: Named,
 }
 
 impl Callee {
-    fn take(module: &mut Module, func: Func, names_local: bool) -> Self {
+    fn take(module: &mut Module, func: Func, named: Named) -> Self {
         let body = module.functions[func].body.take().expect("only definitions are reached");
         let mut cfg = Cfg::default();
         cfg.compute(&body);
         let (order, origin_count) =
             (cfg.reverse_postorder().to_vec(), origin_count(module, func, &body));
-        Self { body, order, origin_count, names_local }
+        Self { body, order, origin_count, named }
     }
 }
 
@@ -120,9 +146,9 @@ struct Inliner<'a> {
     intrinsics: &'a mut Intrinsics,
     callees: &'a FxHashMap<Func, Callee>,
     opaque: &'a Opaque,
-    local: &'a EntitySet<Global>,
+    /// The globals that have yet to get their variables.
+    unmade: Vec<Global>,
     variables: FxHashMap<Global, Value>,
-    is_started: bool,
     /// The bundle of the call that comes next.
     bundle: Option<Op>,
     first_origins: FxHashMap<Func, usize>,
@@ -180,17 +206,14 @@ impl Pass for Inliner<'_> {
 impl<'a> Inliner<'a> {
     /// Makes the variables that stand for globals.
     fn start(&mut self, b: &mut Builder) -> Result<()> {
-        if std::mem::replace(&mut self.is_started, true) {
-            return Ok(());
-        }
-        for global in self.local.iter() {
+        for global in std::mem::take(&mut self.unmade) {
             let data = b.module.globals[global].clone();
             let variable = b.alloca(data.value_type);
             let pointer_type = b.module.types.pointer(data.space);
             self.variables.insert(global, b.cast(CastOp::AddrSpaceCast, variable, pointer_type));
             let Some(initializer) = data.initializer else { continue };
             if !b.module.constants.is_undefined(initializer) {
-                for (path, offset) in self.opaque.parts(b, data.value_type)? {
+                for Part { path, offset, .. } in self.opaque.parts(b, data.value_type)? {
                     let value =
                         path.iter().fold(initializer.into(), |whole, &at| b.extract(whole, at));
                     let pointer = b.byte_offset(variable, offset);
@@ -247,7 +270,7 @@ impl<'a> Inliner<'a> {
             let attributes =
                 b.module.attributes.of_param(b.module.functions[func].attributes, param.index());
             values[param] = Some(match attributes.pointee_as(PointeeRole::ByVal) {
-                Some(ty) => self.copy_argument(b, ty, arg)?,
+                Some(ty) => copy_argument(b, ty, arg),
                 None => arg,
             });
         }
@@ -270,25 +293,6 @@ impl<'a> Inliner<'a> {
         };
         b.jump(frame.label(Block::ENTRY));
         Ok(frame)
-    }
-
-    /// Handles are copied one by one, so that they can be promoted.
-    fn copy_argument(&mut self, b: &mut Builder, ty: Type, from: Value) -> Result<Value> {
-        let to = b.alloca(ty);
-        if self.opaque.occurs_in(ty) {
-            for (path, offset) in self.opaque.parts(b, ty)? {
-                let member =
-                    |ty, &at: &u32| b.module.types.member(ty, at.into()).expect("the path fits");
-                let ty = path.iter().fold(ty, member);
-                let [from, to] = [from, to].map(|pointer| b.byte_offset(pointer, offset));
-                let value = b.load(ty, from, Align::ONE);
-                b.store(value, to, Align::ONE);
-            }
-        } else {
-            let (size, volatile) = (b.int(Type::I64, b.module.types.size(ty)), b.int(Type::I1, 0));
-            b.call_intrinsic(Intrinsic::MemCpy, Type::VOID, &[to, from, size, volatile]);
-        }
-        Ok(b.cast(CastOp::AddrSpaceCast, to, b.type_of(from)))
     }
 
     /// Gives the caller a copy of a callee's names, lines and hints, once. Returns where it starts.
@@ -385,6 +389,13 @@ impl<'a> Inliner<'a> {
             }
         })
     }
+}
+
+fn copy_argument(b: &mut Builder, ty: Type, from: Value) -> Value {
+    let to = b.alloca(ty);
+    let (size, volatile) = (b.int(Type::I64, b.module.types.size(ty)), b.int(Type::I1, 0));
+    b.call_intrinsic(Intrinsic::MemCpy, Type::VOID, &[to, from, size, volatile]);
+    b.cast(CastOp::AddrSpaceCast, to, b.type_of(from))
 }
 
 impl Frame<'_> {

@@ -312,7 +312,14 @@ impl Intrinsics {
                 continue;
             };
             let makes_token = module.signature(func).0 == Type::TOKEN;
+            let is_odd_float = |ty| {
+                module.types.is_float(ty) && !matches!(ty, Type::HALF | Type::FLOAT | Type::DOUBLE)
+            };
             if !llspv_ir::has_signature(&module.types, function.signature, spv.signature())
+                || module
+                    .types
+                    .parts(function.signature)
+                    .any(|ty| is_odd_float(module.types.scalar(ty)))
                 || makes_token != (spv.lowering() == Lowering::Token)
             {
                 return Err(spv.misused().at(Site::Function(func)));

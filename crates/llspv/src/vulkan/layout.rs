@@ -115,6 +115,11 @@ impl Layouts {
                         widest = widest.max(align);
                     }
                 }
+                // One field and padding would pass for an element of an array in a constant buffer.
+                if kept.len() == 1 && all.iter().filter(|field| types.size(field.1) > 0).count() > 1
+                {
+                    return None;
+                }
                 let size = types.size(ty);
                 let held = if kept == all { Some(ty) } else { padded(types, name, &kept, size) };
                 held.filter(|_| !kept.is_empty()).map(|held| (held, widest))

@@ -3,6 +3,7 @@
 mod address;
 mod entries;
 mod expand;
+mod halves;
 mod inline;
 mod intrinsics;
 mod layout;
@@ -71,11 +72,13 @@ impl Shader {
         *entries = entries::find(module, warnings)?;
         *intrinsics = Intrinsics::of(module)?;
         let buffers = ConstantBuffers::of(module)?;
+        legalize::shader_symbols(module, warnings)?;
         entries::keep_reached(module, entries)?;
-        legalize::shader_operations(module, rewriter, warnings)?;
+        legalize::shader_operations(module, rewriter)?;
         let reached = entries::keep_reached(module, entries)?;
         let functions =
             inline::inline(module, rewriter, intrinsics, (entries, &reached), &buffers, sources)?;
+        let opaque = opaque::Opaque::of(module);
         for &func in &functions {
             expand::expand(
                 module,
@@ -84,14 +87,21 @@ impl Shader {
                 func,
                 target.max_version >= Version::V1_6,
             )?;
-            promote::promote(module, intrinsics, func)
+            promote::promote(module, rewriter, (intrinsics, &opaque), func)
                 .map_err(|fault| fault.at(Site::Function(func)))?;
         }
         *bindings = address::resolve(module, rewriter, intrinsics, &functions, &buffers)?;
         functions.iter().for_each(|&func| prune::prune(module, intrinsics, func));
+        let wants_long = halves::has_long_product(module, &functions);
         legalize::shader_types(module, rewriter)?;
-        for func in entries::keep_reached(module, entries)? {
-            prune::prune(module, intrinsics, func);
+        let functions = entries::keep_reached(module, entries)?;
+        functions.iter().for_each(|&func| prune::prune(module, intrinsics, func));
+        let is_halved = !wants_long && halves::can_halve(module, &functions);
+        for func in functions {
+            if is_halved {
+                rewriter.rewrite(module, func, &mut halves::Halves)?;
+                prune::prune(module, intrinsics, func);
+            }
             constructs[func] = structure::structurize(module, func)
                 .map_err(|fault| fault.at(Site::Function(func)))?;
         }

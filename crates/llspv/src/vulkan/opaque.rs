@@ -10,8 +10,13 @@ pub(super) fn is_handle(types: &Types, ty: Type) -> bool {
 /// The types, of those that the module had, that are a pointer or a handle or have one inside.
 pub(super) struct Opaque(EntitySet<Type>);
 
-/// The indices that lead to a member, and its offset.
-pub(super) type Part = (SmallVec<[u32; 4]>, u64);
+/// A member of a type, at any depth.
+pub(super) struct Part {
+    /// The indices that lead to it.
+    pub path: SmallVec<[u32; 4]>,
+    pub offset: u64,
+    pub ty: Type,
+}
 
 impl Opaque {
     pub fn of(module: &Module) -> Self {
@@ -30,18 +35,45 @@ impl Opaque {
         self.0.contains(ty)
     }
 
+    /// The member of a type that is exactly these bytes, if it has a pointer or a handle.
+    pub fn member_at(
+        &self,
+        types: &Types,
+        mut ty: Type,
+        mut offset: u64,
+        size: u64,
+    ) -> Option<Type> {
+        while self.occurs_in(ty) {
+            if (offset, size) == (0, types.size(ty)) {
+                return Some(ty);
+            }
+            let index = match types[ty] {
+                TypeData::Array { element, .. } => offset.checked_div(types.size(element))?,
+                _ => types
+                    .field_offsets(ty)
+                    .partition_point(|&start| start <= offset)
+                    .checked_sub(1)? as u64,
+            };
+            let (member, start) = types.locate(ty, index)?;
+            (ty, offset) = (member, offset - start);
+        }
+        None
+    }
+
     /// Takes a type apart until each pointer and handle stands alone.
     pub fn parts(&self, b: &mut Builder, ty: Type) -> Result<Vec<Part>> {
         if !(self.occurs_in(ty) && b.module.types.is_aggregate(ty)) {
-            return Ok(vec![Part::default()]);
+            return Ok(vec![Part { path: SmallVec::new(), offset: 0, ty }]);
         }
         let (count, mut parts) = (b.module.types.member_count(ty).unwrap_or(0), Vec::new());
         b.spend(count)?;
         for index in 0..count {
             let (member, start) = b.module.types.locate(ty, index).expect("it is counted");
-            for (mut path, offset) in self.parts(b, member)? {
-                path.insert(0, index as u32);
-                parts.push((path, start + offset));
+            let inner = self.parts(b, member)?;
+            b.spend(inner.len() as u64)?;
+            for mut part in inner {
+                part.path.insert(0, index as u32);
+                parts.push(Part { offset: start + part.offset, ..part });
             }
         }
         Ok(parts)

@@ -1,21 +1,35 @@
 //! Turns the parts of variables that are only loaded and stored, always in one way, into values.
 //!
-//! Unoptimised code keeps the address of one variable in another, so each round may free more.
+//! Unoptimised code keeps the address of one variable in another, so each round may free more. It
+//! also copies handles with `memcpy`, after which any use would have to branch on which it has got.
 
 use llspv_ir::{
-    Body, CastOp, EntityRef, EntitySet, Func, Inst, Module, Op, Result, SecondaryMap, Type, Value,
-    limits,
+    Align, Body, Builder, CastOp, EntityRef, EntitySet, Func, Inst, Intrinsic, Module, Op, Pass,
+    Result, Rewriter, SecondaryMap, Step, Type, Value, limits,
 };
 
 use super::intrinsics::Intrinsics;
+use super::opaque::{Opaque, Part};
 use super::prune::prune;
 use super::ssa::{Accesses, rename};
+use crate::legalize::nothing;
 
-pub(super) fn promote(module: &mut Module, intrinsics: &Intrinsics, func: Func) -> Result<()> {
+pub(super) fn promote(
+    module: &mut Module,
+    rewriter: &mut Rewriter,
+    (intrinsics, opaque): (&Intrinsics, &Opaque),
+    func: Func,
+) -> Result<()> {
     for _ in 0..limits::PROMOTION_ROUNDS {
         prune(module, intrinsics, func);
         let Some(body) = &module.functions[func].body else { break };
-        let accesses = promotable(module, body);
+        let addresses = addresses(module, body);
+        let mut copies = HandleCopies { opaque, addresses: &addresses };
+        if body.insts.keys().any(|inst| copies.copied(module, body, inst).is_some()) {
+            rewriter.rewrite(module, func, &mut copies)?;
+            continue;
+        }
+        let accesses = promotable(module, body, &addresses);
         if accesses.is_empty() {
             break;
         }
@@ -32,8 +46,10 @@ struct Address {
     offset: u64,
 }
 
-fn addresses(module: &Module, body: &Body) -> SecondaryMap<Inst, Option<Address>> {
-    let mut addresses = SecondaryMap::<Inst, Option<Address>>::new();
+type Addresses = SecondaryMap<Inst, Option<Address>>;
+
+fn addresses(module: &Module, body: &Body) -> Addresses {
+    let mut addresses = Addresses::new();
     for (inst, data) in &body.insts {
         let of = |pointer: Value| addresses[pointer.inst()?];
         let address = match data.op {
@@ -52,9 +68,50 @@ fn addresses(module: &Module, body: &Body) -> SecondaryMap<Inst, Option<Address>
     addresses
 }
 
+/// Takes apart each `memcpy` of a member with handles, so that those are loaded and stored.
+struct HandleCopies<'a> {
+    opaque: &'a Opaque,
+    addresses: &'a Addresses,
+}
+
+impl HandleCopies<'_> {
+    /// The type that an instruction copies, if it is one to take apart.
+    fn copied(&self, module: &Module, body: &Body, inst: Inst) -> Option<Type> {
+        let Op::Call { callee, args, .. } = body[inst].op else { return None };
+        let &[to, from, size, volatile] = &body[args] else { return None };
+        let is_copy =
+            module.intrinsic(module.constants.function(callee)?) == Some(Intrinsic::MemCpy);
+        let size = module
+            .constants
+            .bits(size)
+            .filter(|_| is_copy && module.constants.is_zero_value(volatile))?;
+        [to, from].into_iter().find_map(|pointer| {
+            let Address { variable, offset } = self.addresses[pointer.inst()?]?;
+            let Op::Alloca { allocated, .. } = body[variable].op else { return None };
+            self.opaque.member_at(&module.types, allocated, offset, size)
+        })
+    }
+}
+
+impl Pass for HandleCopies<'_> {
+    fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
+        let (Op::Call { args, .. }, Some(ty)) =
+            (step.op, self.copied(b.module, step.old, step.inst))
+        else {
+            return Ok(None);
+        };
+        let ends = [b.body[args][0], b.body[args][1]];
+        for Part { offset, ty, .. } in self.opaque.parts(b, ty)? {
+            let [to, from] = ends.map(|pointer| b.byte_offset(pointer, offset));
+            let value = b.load(ty, from, Align::ONE);
+            b.store(value, to, Align::ONE);
+        }
+        Ok(Some(nothing(b)))
+    }
+}
+
 /// The loads and stores of each part that can be promoted.
-fn promotable(module: &Module, body: &Body) -> Accesses {
-    let addresses = addresses(module, body);
+fn promotable(module: &Module, body: &Body, addresses: &Addresses) -> Accesses {
     let (mut escaped, mut found) = (EntitySet::new(), Vec::<(Address, Inst, Type)>::new());
     for (inst, data) in &body.insts {
         let mut escape = |value: Value| {

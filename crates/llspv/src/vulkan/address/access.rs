@@ -15,6 +15,9 @@ use crate::space;
 use crate::vulkan::opaque::is_handle;
 use crate::vulkan::resources::Kind;
 
+/// Finding the way through so many levels of a type is charged as one instruction.
+const LEVELS_PER_INSTRUCTION: u64 = 4;
+
 /// A scalar in memory, and the bytes of it that an access is to.
 struct Cell {
     chain: Chain,
@@ -240,9 +243,11 @@ impl Addresses<'_> {
         let mut offset = offset.clone();
         let lane = b.module.types.store_size(b.module.types.scalar(ty));
         if !b.module.types.is_aggregate(ty) && lane.is_power_of_two() {
-            let align = match self.element_size(b, spot.object) {
-                Some(1) => access.align.bytes().max(4),
-                stride => gcd(access.align.bytes(), stride.unwrap_or(0)),
+            let align = match self.element_type(b, spot.object) {
+                Some(Type::I8) => access.align.bytes().max(4),
+                element => {
+                    gcd(access.align.bytes(), element.map_or(0, |ty| b.module.types.size(ty)))
+                }
             };
             offset.align(b, align.min(lane));
         }
@@ -294,6 +299,7 @@ impl Addresses<'_> {
         {
             let Some(mut chain) = self.chain(b, spot, view, offset)? else { continue };
             while chain.descend(b, 1) {}
+            b.spend(chain.root.path.len() as u64 / LEVELS_PER_INSTRUCTION)?;
             let (types, ty) = (&b.module.types, chain.root.ty);
             if types.member_count(ty).is_some() || types.bits(ty) == 0 || is_handle(types, ty) {
                 continue;
@@ -324,17 +330,18 @@ fn is_shared(chain: &Chain) -> bool {
 
 /// Replaces some bytes of a word. Other threads may be writing the rest.
 fn change_bytes(b: &mut Builder, cell: &Cell, bytes: Value, access: Access) {
-    let (bytes, ones) = (b.zext(bytes, Type::I32), b.int(Type::I32, (1 << (8 * cell.bytes)) - 1));
+    let ty = cell.chain.root.ty;
+    let (bytes, ones) = (b.zext(bytes, ty), b.int(ty, (1 << (8 * cell.bytes)) - 1));
     let shift = cell.shift(b, bytes);
     let (bytes, mask) = (b.shl(bytes, shift), b.shl(ones, shift));
     let (others, pointer) = (b.not(mask), cell.chain.pointer(b));
     if is_shared(&cell.chain) {
         let access = Access { ordering: Ordering::Monotonic, scope: SyncScope::Device, ..access };
         for (op, value) in [(AtomicOp::And, others), (AtomicOp::Or, bytes)] {
-            b.push(Op::AtomicRmw { op, pointer, value, access }, Type::I32);
+            b.push(Op::AtomicRmw { op, pointer, value, access }, ty);
         }
     } else {
-        let word = b.load(Type::I32, pointer, access);
+        let word = b.load(ty, pointer, access);
         let kept = b.and(word, others);
         let changed = b.or(kept, bytes);
         b.store(changed, pointer, access);

@@ -6,6 +6,7 @@ use super::Addresses;
 use super::offset::{Offset, Term};
 use super::place::{Object, Place};
 use super::variables::{Root, View};
+use crate::space;
 use crate::vulkan::resources::Kind;
 use crate::writer::{is_laid_out, padded_array};
 
@@ -38,11 +39,19 @@ impl Chain {
                 step
             }
             TypeData::Struct { .. } => {
-                field(types, ty, &self.offset, size).map(|(index, field, start)| {
-                    (b.int(Type::I32, index as u64), field, self.offset.plus(-(start as i64)))
-                })
+                field(types, ty, &self.offset, size, self.root.space == space::UNIFORM).map(
+                    |(index, field, start)| {
+                        (b.int(Type::I32, index as u64), field, self.offset.plus(-(start as i64)))
+                    },
+                )
             }
-            TypeData::Vector { .. } if self.offset.range().0 >= types.store_size(ty) as i64 => None,
+            // The bytes after a third lane can be accessed, but no index leads to them.
+            TypeData::Vector { .. }
+                if types.store_size(ty) < types.size(ty)
+                    && self.offset.range().1 >= types.store_size(ty) as i64 =>
+            {
+                None
+            }
             TypeData::Vector { element, .. } | TypeData::Array { element, .. } => {
                 self.element(b, element, types.size(element), size)
             }
@@ -73,7 +82,13 @@ impl Chain {
 
 /// The field that holds all of `size` bytes, wherever in its range the offset is: its index, its
 /// type and its start.
-fn field(types: &Types, ty: Type, offset: &Offset, size: u64) -> Option<(usize, Type, u64)> {
+fn field(
+    types: &Types,
+    ty: Type,
+    offset: &Offset,
+    size: u64,
+    is_uniform: bool,
+) -> Option<(usize, Type, u64)> {
     let (least, most) = offset.range();
     let last = types.size(ty).checked_sub(size)?;
     let (mut least, mut most) =
@@ -91,7 +106,8 @@ fn field(types: &Types, ty: Type, offset: &Offset, size: u64) -> Option<(usize, 
     let field = types.member(ty, index as u64).filter(|&field| !types.is_padding(field))?;
     let end = offsets[index] + types.size(field);
     // What HLSL pads an element of an array with is never accessed.
-    let is_only = index == 0
+    let is_only = is_uniform
+        && index == 0
         && offsets.len() == 2
         && types.member(ty, 1).is_some_and(|it| types.is_padding(it));
     (least + size <= end && (most + size <= end || is_only)).then_some((
@@ -113,13 +129,15 @@ impl Addresses<'_> {
         let Spot { old, object, place } = spot;
         let Some(root) = self.root(b, old, object, place, view)? else { return Ok(None) };
         let mut chain = Chain { root, offset: offset.clone() };
-        if let Some(stride) = self.element_size(b, object).filter(|&stride| stride != 1) {
+        if let Some(element) = self.element_type(b, object).filter(|&ty| ty != Type::I8) {
             if view == View::Typed {
                 chain.root.path.push(place.element[0]);
                 chain.root.ty =
                     b.module.types.member(chain.root.ty, 0).expect("the contents are an array");
             } else {
-                chain.offset.add(b, Term::unbounded(place.element[0], stride));
+                chain
+                    .offset
+                    .add(b, Term::unbounded(place.element[0], b.module.types.size(element)));
             }
         } else if let (View::Typed, Some((start, size))) = (view, place.window) {
             chain.offset = Offset::of(start as i64);
@@ -129,11 +147,15 @@ impl Addresses<'_> {
         Ok(Some(chain))
     }
 
-    /// For a buffer of any number of elements.
     pub(super) fn element_size(&self, b: &Builder, object: Object) -> Option<u64> {
+        Some(b.module.types.size(self.element_type(b, object)?))
+    }
+
+    /// For a buffer of any number of elements. Those of a byte-address buffer are `i8`.
+    pub(super) fn element_type(&self, b: &Builder, object: Object) -> Option<Type> {
         let Object::Resource(id) = object else { return None };
         let Kind::Buffer { contents, .. } = self.resources.get(id).1 else { return None };
         let TypeData::Array { element, len: 0 } = b.module.types[contents] else { return None };
-        Some(b.module.types.size(element))
+        Some(element)
     }
 }

@@ -2,18 +2,24 @@
 
 use llspv_ir::{Constant, ConstantKind, Fault, Module, Result, Type, limits};
 
-pub(super) fn convert(module: &mut Module, initializer: Constant, held: Type) -> Result<Constant> {
+/// `spent` counts the bytes of those that are not zero, over the whole module.
+pub(super) fn convert(
+    module: &mut Module,
+    initializer: Constant,
+    held: Type,
+    spent: &mut u64,
+) -> Result<Constant> {
     let (constants, types) = (&mut module.constants, &module.types);
     match constants[initializer].kind {
         ConstantKind::Undef | ConstantKind::Poison => return Ok(constants.undef(held)),
         _ if constants.is_zero(initializer) => return Ok(constants.zero(types, held)),
-        _ if types.size(held) > limits::SHADER_INITIALIZER_BYTES => {
+        _ if *spent + types.size(held) > limits::SHADER_INITIALIZER_BYTES => {
             let most = limits::SHADER_INITIALIZER_BYTES;
             return Err(Fault::limit(format!(
-                "a shader's initializer can have at most {most} bytes"
+                "a shader's initializers can have at most {most} bytes in all"
             )));
         }
-        _ => {}
+        _ => *spent += types.size(held),
     }
     let mut bits = vec![0; types.size(held).max(types.size(constants[initializer].ty)) as usize];
     write(module, initializer, &mut bits, 0)?;

@@ -8,7 +8,7 @@ use llspv_ir::{
     AddressSpace, Body, Builder, Fault, Func, Global, GlobalVariable, Module, Op, Result, Site,
     Type, TypeData, Value,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::place::{Object, Place};
 use super::{Addresses, initializers};
@@ -26,7 +26,8 @@ const ROW: u64 = 16;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum View {
     Typed,
-    /// An array of this type. Only a storage buffer has any but `i32`.
+    /// An array of this type. Only a storage buffer has `i16`. A variable that has once been asked
+    /// for `i64`, by an atomic, has no other.
     Words(Type),
 }
 
@@ -35,8 +36,8 @@ pub(super) struct Variables {
     layouts: Layouts,
     round: u32,
     has_changed: bool,
-    /// The objects that are held as words; a local one with its function.
-    untyped: FxHashSet<(Object, Option<Func>)>,
+    /// The objects that are held as words, a local one with its function, and the type of those.
+    untyped: FxHashMap<(Object, Option<Func>), Type>,
     locals: FxHashMap<(Func, Object), Value>,
     /// What each global that is used holds.
     globals: FxHashMap<Global, Type>,
@@ -77,12 +78,14 @@ impl Variables {
         module: &mut Module,
         resources: &Resources,
     ) -> Result<FxHashMap<Global, Binding>> {
+        let mut spent = 0;
         for global in module.globals.keys() {
             let Some(&held) = self.globals.get(&global) else { continue };
             let data = &module.globals[global];
             let (space, initializer) = (space_of(data.space), data.initializer);
-            let initializer =
-                initializer.map(|it| initializers::convert(module, it, held)).transpose();
+            let initializer = initializer
+                .map(|it| initializers::convert(module, it, held, &mut spent))
+                .transpose();
             let data = &mut module.globals[global];
             data.initializer = initializer.map_err(|fault| fault.at(Site::Global(global)))?;
             (data.value_type, data.space) = (held, space);
@@ -146,20 +149,27 @@ impl Addresses<'_> {
         let variables = &mut *self.variables;
         let key = (object, matches!(object, Object::Local(_)).then_some(self.func));
         let typed = variables.layouts.held(&mut b.module.types, declared);
-        let typed =
-            typed.filter(|_| variables.round < MOST_ROUNDS && !variables.untyped.contains(&key));
+        let is_settling = variables.round < MOST_ROUNDS || space == space::INPUT;
+        let typed = typed.filter(|_| is_settling && !variables.untyped.contains_key(&key));
         let mut ty = match (view, typed) {
             (View::Typed, Some(typed)) => typed,
-            (View::Words(Type::I32), _) if space != space::INPUT => {
-                variables.has_changed |= typed.is_some() && variables.untyped.insert(key);
-                words(b.module, declared, Type::I32)
+            (View::Words(wanted @ (Type::I32 | Type::I64)), _) if space != space::INPUT => {
+                let unit = variables.untyped.entry(key).or_insert(Type::I32);
+                let widens = wanted == Type::I64 && std::mem::replace(unit, wanted) != wanted;
+                variables.has_changed |= typed.is_some() || widens;
+                words(b.module, declared, *unit)
             }
             _ => return Ok(None),
         };
         let (mut path, mut variable_type) = (Vec::new(), ty);
         let variable = match object {
             Object::Global(global) => {
-                if space == space::PUSH_CONSTANT {
+                // Only `OpConstantNull` may initialize group-shared memory, and no scalar is written so.
+                let is_zeroed = space == space::LOCAL
+                    && b.module.globals[global]
+                        .initializer
+                        .is_some_and(|it| b.module.constants.is_zero(it));
+                if space == space::PUSH_CONSTANT || is_zeroed {
                     (variable_type, ty) = block(b, ty, &mut path);
                 }
                 variables.globals.insert(global, variable_type);
