@@ -6,10 +6,13 @@ use std::sync::Mutex;
 use std::thread;
 
 use anyhow::{Result, ensure};
-use llspv_testkit::differential::{self, Failure, Settings};
+use llspv_testkit::differential::{self, Api, Failure, Settings};
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// Generate shaders and run them on Vulkan, in place of kernels on OpenCL.
+    #[arg(long)]
+    vulkan: bool,
     /// Each seed is one program. Odd ones pass through `opt -O2`.
     #[arg(long, default_value_t = 0)]
     first_seed: u64,
@@ -30,8 +33,9 @@ pub struct Options {
 }
 
 pub fn run(options: Options, compiler: PathBuf) -> Result<()> {
-    let Options { first_seed, count, steps, jobs, failures, check_generator } = options;
-    let settings = Settings { compiler, steps, failures };
+    let Options { vulkan, first_seed, count, steps, jobs, failures, check_generator } = options;
+    let api = if vulkan { Api::Vulkan } else { Api::OpenCl };
+    let settings = Settings { api, compiler, steps, failures };
     let check = if check_generator { Settings::check_generator } else { Settings::check_compiler };
     let batches = Mutex::new(differential::batches(first_seed..first_seed + count));
     let next = || batches.lock().expect("no panic while locked").next();

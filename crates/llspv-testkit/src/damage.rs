@@ -11,7 +11,8 @@ pub const OF_TEXT: [Damage; 3] = [bytes, one_word, each_use];
 const TYPES: &str = "i1 i2 i8 i16 i24 i32 i64 i65 i128 half bfloat float double fp128 ptr {} {i1,ptr} \
     [0xi8] [2xi24] <1xi32> <2xi1> <3xhalf> <4xfloat> <5xi8> <2xptr> target(\"spirv.Event\") \
     target(\"spirv.Sampler\") void token";
-const NUMBERS: &str = "0 1 2 3 4 5 7 8 16 64 -1 65536 4294967295 18446744073709551615 undef poison";
+const NUMBERS: &str =
+    "0 1 2 3 4 5 7 8 11 12 13 16 64 -1 65536 4294967295 18446744073709551615 undef poison";
 
 /// Changes up to three bytes, or cuts the input short.
 pub fn bytes(original: &[u8], seed: u64) -> Vec<u8> {

@@ -13,6 +13,9 @@ use crate::tools;
 
 const HEADER_BYTES: usize = 20;
 
+/// The validator's flags for a shader that may have any layout.
+pub const FOR_SHADERS: [&str; 3] = ["--target-env", "vulkan1.3", "--scalar-block-layout"];
+
 /// Runs `spirv-val`.
 pub fn validate(module: &Path, flags: &[String]) -> Result<()> {
     tools::spirv("spirv-val")?.args(flags).arg(module).read().context("the module is invalid")?;

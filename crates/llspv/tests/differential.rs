@@ -6,24 +6,28 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use libtest_mimic::{Arguments, Trial};
-use llspv_testkit::differential::{self, Settings};
+use llspv_testkit::differential::{self, Api, Settings};
 use llspv_testkit::{driver, tools};
 
-const SEEDS: Range<u64> = 0..128;
+const SEEDS: [(Api, Range<u64>); 2] = [(Api::OpenCl, 0..128), (Api::Vulkan, 0..32)];
 
 fn main() -> ExitCode {
     driver::serve_if_worker();
-    let trials = differential::batches(SEEDS).map(|seeds| {
-        Trial::test(format!("differential {seeds:?}"), move || {
-            Ok(run(seeds).map_err(|error| format!("{error:#}"))?)
+    let trials = SEEDS.into_iter().flat_map(|(api, seeds)| {
+        differential::batches(seeds).map(move |seeds| {
+            Trial::test(format!("differential {api:?} {seeds:?}"), move || {
+                Ok(run(api, seeds).map_err(|error| format!("{error:#}"))?)
+            })
+            .with_ignored_flag(api == Api::Vulkan && !tools::has_micromamba())
         })
     });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }
 
 /// These seeds are known to be conclusive, so any report is a failure.
-fn run(seeds: Range<u64>) -> Result<()> {
+fn run(api: Api, seeds: Range<u64>) -> Result<()> {
     let settings = Settings {
+        api,
         compiler: tools::compiler(env!("CARGO_BIN_EXE_llspv")),
         steps: differential::STEPS,
         failures: Path::new(env!("CARGO_TARGET_TMPDIR")).join("differential"),

@@ -1,5 +1,8 @@
 //! Any input gives an error that blames the input, or a valid module, and on a 2 MB stack.
 
+#[path = "robustness/shaders.rs"]
+mod shaders;
+
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
@@ -30,25 +33,33 @@ impl Judge {
         match outcome?.ok().context("it panics")? {
             Err(error) if error.kind() == ErrorKind::Internal => bail!(error),
             Err(error) => Ok(Some(error)),
-            Ok(output) => self.validate(output.to_bytes()).map(|()| None),
+            Ok(output) => self.validate(&output).map(|()| None),
         }
     }
 
-    fn validate(&mut self, module: Vec<u8>) -> Result<()> {
+    fn validate(&mut self, output: &llspv::Output) -> Result<()> {
+        let module = output.to_bytes();
         if self.0.contains(&module) {
             return Ok(());
         }
         let file = tempfile::NamedTempFile::new()?;
         fs::write(&file, &module)?;
         self.0.insert(module);
-        match spirv::validate(file.path(), &[]) {
+        let is_shader = output.to_assembly().contains("OpMemoryModel Logical");
+        let flags = if is_shader { &spirv::FOR_SHADERS.map(String::from)[..] } else { &[] };
+        match spirv::validate(file.path(), flags) {
             Err(error) if !spirv::is_too_new_for_tools(&error) => Err(error),
             _ => Ok(()),
         }
     }
 
     fn refusal_of_text(&mut self, text: &str) -> Result<Option<llspv::Error>> {
-        let text = format!("target triple = \"spirv64\"\n{text}");
+        let triple = if text.contains("hlsl.shader") {
+            "spirv-unknown-vulkan1.3-compute"
+        } else {
+            "spirv64"
+        };
+        let text = format!("target triple = \"{triple}\"\n{text}");
         let start: String = text.chars().take(500).collect();
         self.refusal(text.as_bytes(), &Options::new()).context(start)
     }
@@ -124,10 +135,15 @@ fn damaged_bitcode_is_refused_or_valid() -> Result<()> {
 
 #[test]
 fn each_odd_type_is_refused_or_valid_in_each_use() -> Result<()> {
+    let templates = include_str!("robustness/uses.txt").split("\n\n").map(String::from);
+    each_fits_or_is_refused(include_str!("robustness/types.txt"), templates)
+}
+
+fn each_fits_or_is_refused(types: &str, templates: impl Iterator<Item = String>) -> Result<()> {
     let mut judge = Judge::default();
-    for template in include_str!("robustness/uses.txt").split("\n\n") {
+    for template in templates {
         let mut compiled = 0;
-        for ty in include_str!("robustness/types.txt").lines() {
+        for ty in types.lines() {
             let text = format!("%opaque = type opaque\n{}", template.replace("TYPE", ty));
             compiled += usize::from(judge.refusal_of_text(&text)?.is_none());
         }

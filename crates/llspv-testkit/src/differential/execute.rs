@@ -1,13 +1,17 @@
 //! Runs a module of generated programs, on the host and on the driver.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use super::Api;
+use super::generate::resources::{
+    self, BUFFER_BYTES, PUSH_CONSTANT_BYTES, SCRATCH, UNIFORM_BINDING,
+};
 use super::generate::{INPUT_ADDRESS, Program};
-use crate::driver::{self, Argument, Job, Launch};
+use crate::driver::{self, Argument, Job, Launch, vulkan};
 use crate::process::Run;
 use crate::{spirv, tools};
 
@@ -24,12 +28,8 @@ pub fn optimise(module: &str, folder: &Path) -> Result<String> {
 /// The module of one program with constants for inputs, so that `opt` computes most of it.
 pub fn with_known_inputs(module: &str, program: &Program) -> String {
     let module = module.replace(INPUT_ADDRESS, &INPUT_ADDRESS.replace("%memory", "@inputs"));
-    format!("{module}@inputs = internal addrspace(1) constant {}\n", initializer(program))
-}
-
-fn initializer(program: &Program) -> String {
-    let bytes: String = program.memory.iter().map(|byte| format!("\\{byte:02X}")).collect();
-    format!("[{} x i8] c\"{bytes}\", align 128", program.memory.len())
+    let inputs = resources::byte_array(&program.memory);
+    format!("{module}@inputs = internal addrspace(1) constant {inputs}\n")
 }
 
 /// Runs the module with `lli`. It keeps its data layout, since the host's aligns wide integers differently.
@@ -41,9 +41,13 @@ pub fn on_host(module: &str, programs: &[&Program], folder: &Path) -> Result<Buf
     let mut main = String::new();
     for program @ Program { kernel, memory, .. } in programs {
         let buffer = format!("ptr addrspace(1) @{kernel}.buffer");
-        text += &format!("@{kernel}.buffer = addrspace(1) global {}\n", initializer(program));
+        let mut argument = "";
+        if program.api == Api::OpenCl {
+            text += &program.buffer_definition();
+            argument = &buffer;
+        }
         main += &format!(
-            "call void @{kernel}({buffer})\ncall i64 @write(i32 1, {buffer}, i64 {})\n",
+            "call void @{kernel}({argument})\ncall i64 @write(i32 1, {buffer}, i64 {})\n",
             memory.len()
         );
     }
@@ -84,6 +88,13 @@ pub fn on_driver(
     let (text, binary) = (folder.join("module.ll"), folder.join("module.spv"));
     fs::write(&text, module)?;
     Command::new(compiler).arg(&text).arg("-o").arg(&binary).read()?;
+    match programs[0].api {
+        Api::OpenCl => launch(binary, build_options(module), programs),
+        Api::Vulkan => dispatch(binary, programs),
+    }
+}
+
+fn launch(binary: PathBuf, build_options: &str, programs: &[&Program]) -> Result<Buffers> {
     spirv::validate(&binary, &[])?;
     let launch = |(index, program): (usize, &&Program)| Launch {
         arguments: vec![index],
@@ -92,7 +103,7 @@ pub fn on_driver(
     };
     let job = Job {
         modules: vec![binary],
-        build_options: build_options(module).to_owned(),
+        build_options: build_options.to_owned(),
         arguments: programs
             .iter()
             .map(|program| Argument::Buffer(program.memory.clone()))
@@ -101,4 +112,33 @@ pub fn on_driver(
         ..Job::default()
     };
     Ok(driver::run(&job)?.reads)
+}
+
+fn dispatch(module: PathBuf, programs: &[&Program]) -> Result<Buffers> {
+    spirv::validate(&module, &spirv::FOR_SHADERS.map(String::from))?;
+    let buffer = |binding: usize, bytes| vulkan::Resource {
+        slot: Some(vulkan::Slot { set: 0, binding: binding as u32 }),
+        kind: vulkan::Kind::Buffer { storage: binding != UNIFORM_BINDING },
+        bytes,
+    };
+    let (largest, fixed) =
+        (programs.iter().map(|it| it.memory.len()).max(), resources::fixed_bytes());
+    let mut resources =
+        vec![buffer(0, vec![0; largest.unwrap_or(0)]), buffer(UNIFORM_BINDING, fixed.clone())];
+    resources.extend(SCRATCH.map(|(binding, _)| buffer(binding, vec![0; BUFFER_BYTES])));
+    let dispatch = |program: &&Program| vulkan::Dispatch {
+        entry_point: program.kernel.clone(),
+        groups: [1; 3],
+        initial: program.memory.clone(),
+        reads: vec![0],
+    };
+    let job = vulkan::Job {
+        module,
+        push_constants: fixed[..PUSH_CONSTANT_BYTES].to_vec(),
+        resources,
+        dispatches: programs.iter().map(dispatch).collect(),
+        ..vulkan::Job::default()
+    };
+    let buffers = driver::run_shader(&job)?.reads.into_iter().zip(programs);
+    Ok(buffers.map(|(bytes, program)| bytes[..program.memory.len()].to_vec()).collect())
 }

@@ -11,14 +11,22 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use anyhow::{Context, Result, bail};
-use generate::{Program, hex};
+use generate::{Program, hex, resources};
 
 /// The usual size of a program.
 pub const STEPS: usize = 16;
 
 const SEEDS_PER_BATCH: u64 = 16;
 
+/// Whether the programs are kernels or shaders.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Api {
+    OpenCl,
+    Vulkan,
+}
+
 pub struct Settings {
+    pub api: Api,
     pub compiler: PathBuf,
     /// How many operations, branches, memory accesses and so on a program has.
     pub steps: usize,
@@ -57,7 +65,8 @@ impl Settings {
     /// Compares llspv with `lli` on the programs for `seeds`.
     pub fn check_compiler(&self, seeds: Range<u64>) -> Result<Vec<Failure>> {
         let folder = tempfile::tempdir()?;
-        let programs: Vec<_> = seeds.map(|seed| generate::program(seed, self.steps)).collect();
+        let programs: Vec<_> =
+            seeds.map(|seed| generate::program(self.api, seed, self.steps)).collect();
         let (optimised, plain): (Vec<_>, Vec<_>) =
             programs.iter().partition(|program| is_optimised(program));
         let mut failures = Vec::new();
@@ -79,13 +88,13 @@ impl Settings {
     pub fn check_generator(&self, seeds: Range<u64>) -> Result<Vec<Failure>> {
         let folder = tempfile::tempdir()?;
         let mut failures = Vec::new();
-        for program in seeds.map(|seed| generate::program(seed, self.steps)) {
+        for program in seeds.map(|seed| generate::program(self.api, seed, self.steps)) {
             let [plain, others @ ..] = opinions(&program, folder.path());
             let agrees = |plain: Vec<u8>| {
                 others.into_iter().try_for_each(|other| same(&program, &plain, &other?))
             };
             if let Err(error) = plain.and_then(agrees) {
-                let module = generate::module([&program].into_iter());
+                let module = generate::portable_module(&[&program]);
                 failures.push(self.fail(&program.seed.to_string(), &module, &error, false)?);
             }
         }
@@ -95,22 +104,19 @@ impl Settings {
     fn compare_together(&self, programs: &[&Program], folder: &Path) -> Result<()> {
         let module = source(programs, folder)?;
         let actual = execute::on_driver(&self.compiler, &module, programs, folder)?;
-        let expected = execute::on_host(&module, programs, folder)?;
+        let expected = reference(&module, programs, folder)?;
         let mut results = programs.iter().zip(expected.iter().zip(&actual));
         results.try_for_each(|(program, (expected, actual))| same(program, expected, actual))
     }
 
     fn compare_alone(&self, program: &Program, folder: &Path) -> Result<Option<Failure>> {
         let name = program.seed.to_string();
-        let reference = source(&[program], folder).and_then(|module| {
-            Ok((execute::on_host(&module, &[program], folder)?.remove(0), module))
-        });
+        let reference = source(&[program], folder)
+            .and_then(|module| Ok((reference(&module, &[program], folder)?.remove(0), module)));
         let (expected, module) = match reference {
             Ok(reference) => reference,
             Err(error) => {
-                return self
-                    .fail(&name, &generate::module([program].into_iter()), &error, true)
-                    .map(Some);
+                return self.fail(&name, &generate::module(&[program]), &error, true).map(Some);
             }
         };
         let actual = execute::on_driver(&self.compiler, &module, &[program], folder)
@@ -127,9 +133,12 @@ impl Settings {
         });
         let (kernel, initial, expected) =
             (&program.kernel, words(&program.memory), words(&expected));
-        let build = execute::build_options(&module);
+        let setting = match self.api {
+            Api::OpenCl => format!("; build: {}", execute::build_options(&module)),
+            Api::Vulkan => shader_directives(),
+        };
         let test = format!(
-            "{module}\n; build: {build}\n; kernel: {kernel}\n; init:{initial}\n; expect:{expected}\n"
+            "{module}\n{setting}\n; kernel: {kernel}\n; init:{initial}\n; expect:{expected}\n"
         );
         self.fail(&name, &test, &error, disputed).map(Some)
     }
@@ -150,15 +159,42 @@ impl Settings {
 
 /// The module that llspv is given.
 fn source(programs: &[&Program], folder: &Path) -> Result<String> {
-    let module = generate::module(programs.iter().copied());
+    let module = generate::module(programs);
     if is_optimised(programs[0]) { execute::optimise(&module, folder) } else { Ok(module) }
+}
+
+/// What `lli` computes from that module. It cannot run a shader, so it gets the portable form of one.
+fn reference(module: &str, programs: &[&Program], folder: &Path) -> Result<execute::Buffers> {
+    match programs[0].api {
+        Api::OpenCl => execute::on_host(module, programs, folder),
+        Api::Vulkan => execute::on_host(&generate::portable_module(programs), programs, folder),
+    }
+}
+
+/// The resources of a shader, as a file test spells them.
+fn shader_directives() -> String {
+    let fixed = resources::fixed_bytes();
+    let mut text = format!(
+        "; spirv-val: --scalar-block-layout\n; push:{}\n; arg: @{} uniform{}",
+        words(&fixed[..resources::PUSH_CONSTANT_BYTES]),
+        resources::UNIFORM_BINDING,
+        words(&fixed),
+    );
+    for (binding, index) in resources::SCRATCH {
+        text += &if index == 0 {
+            format!("\n; arg: @{binding} buffer")
+        } else {
+            "\n; arg: + buffer".to_owned()
+        };
+    }
+    text
 }
 
 /// What `lli` computes from the program as it is, optimised, and folded by `opt` from known inputs.
 ///
 /// Undefined behaviour in the program, or a fault in LLVM, is likely to set them apart.
 fn opinions(program: &Program, folder: &Path) -> [Result<Vec<u8>>; 3] {
-    let module = generate::module([program].into_iter());
+    let module = generate::portable_module(&[program]);
     let folded = execute::optimise(&execute::with_known_inputs(&module, program), folder);
     [Ok(module.clone()), execute::optimise(&module, folder), folded]
         .map(|module| Ok(execute::on_host(&module?, &[program], folder)?.remove(0)))

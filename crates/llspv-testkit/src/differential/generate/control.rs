@@ -193,13 +193,13 @@ impl Generator {
         let by_value =
             self.one_in(3).then(|| format!("ptr byval({copied}) align {}", copied.align()));
         let (name, parameters) = (self.symbol("function"), self.names_for(&types));
-        let buffer = "ptr addrspace(1) %memory";
+        let buffer = if self.is_shader() { "" } else { "ptr addrspace(1) %memory, " };
         let with_copy = |values: &[Value], copy: &str| {
             let copy = by_value
                 .iter()
                 .map(|attributes| format!(", {attributes} {copy}"))
                 .collect::<String>();
-            format!("({buffer}, {}{copy})", list(values))
+            format!("({buffer}{}{copy})", list(values))
         };
 
         let caller = mem::replace(&mut self.function, Function::new());
@@ -222,7 +222,8 @@ impl Generator {
 
         let mut callee = Value::new(&Type::Pointer(PRIVATE), name);
         if by_value.is_none() && self.one_in(6) {
-            callee = self.alias(format!("{result} (ptr addrspace(1), {})", list(&types)), &callee);
+            let buffer = buffer.replace(" %memory", "");
+            callee = self.alias(format!("{result} ({buffer}{})", list(&types)), &callee);
         }
         let original = by_value.is_some().then(|| self.alloca(&copied, copied.align()));
         if let Some(original) = &original {

@@ -4,8 +4,8 @@ use std::fmt;
 use std::mem;
 
 use super::numbers::float_literal;
-use super::types::{GLOBAL, PRIVATE, Type, list};
-use super::{FILLER, Generator, INPUT_ADDRESS};
+use super::types::{PRIVATE, Type, list};
+use super::{FILLER, Generator};
 
 /// Prints as an operand with its type.
 #[derive(Clone)]
@@ -45,11 +45,7 @@ pub struct Function {
 
 impl Function {
     pub fn new() -> Self {
-        Function {
-            blocks: vec![vec![format!("{INPUT_ADDRESS}, i64 0")]],
-            current: Block(0),
-            values: Vec::new(),
-        }
+        Function { blocks: vec![Vec::new()], current: Block(0), values: Vec::new() }
     }
 
     pub fn block(&mut self) -> Block {
@@ -70,6 +66,7 @@ impl Function {
 impl Generator {
     /// Defines the current function, and goes on with `next`.
     pub(super) fn finish_function(&mut self, header: &str, next: Function) {
+        self.function.blocks[0].insert(0, self.prologue.clone());
         let blocks = mem::replace(&mut self.function, next).blocks.into_iter().enumerate();
         let mut blocks: Vec<_> =
             blocks.map(|(index, lines)| format!("b{index}:\n  {}\n", lines.join("\n  "))).collect();
@@ -117,6 +114,9 @@ impl Generator {
             return value.clone();
         }
         let Some(members) = ty.members() else {
+            if self.is_shader() {
+                return self.flush(value);
+            }
             let is_number = self.compare("fcmp ord", value, &value.text);
             return self.keep_if(&is_number, value, &ty.splat(float_literal(ty.width(), f64::NAN)));
         };
@@ -125,6 +125,23 @@ impl Generator {
             let member = self.quiet(&member);
             self.temporary(ty, format!("insertvalue {whole}, {member}, {index}"))
         })
+    }
+
+    /// Replaces all but normal floats by zero. It works on bits, which no driver may reason about.
+    fn flush(&mut self, value: &Value) -> Value {
+        let (ty, width) = (&value.ty, value.ty.width());
+        let integer = ty.with_element(Type::Int(width));
+        let bits = self.temporary(&integer, format!("bitcast {value} to {integer}"));
+        let infinity = format!(
+            "bitcast ({ty} {} to {integer})",
+            ty.splat(float_literal(width, f64::INFINITY))
+        );
+        let exponent = self.temporary(&integer, format!("and {bits}, {infinity}"));
+        let kept = ["zeroinitializer", &infinity].into_iter().fold(bits, |bits, extreme| {
+            let differs = self.compare("icmp ne", &exponent, extreme);
+            self.keep_if(&differs, &bits, "zeroinitializer")
+        });
+        self.temporary(ty, format!("bitcast {kept} to {ty}"))
     }
 
     pub(super) fn compare(&mut self, comparison: &str, left: &Value, right: &str) -> Value {
@@ -144,13 +161,14 @@ impl Generator {
     /// The address of a new part of the buffer that the program may write.
     pub(super) fn output(&mut self, contents: &[u8], align: usize, origin: &str) -> Value {
         let offset = self.slot(contents, align, origin);
-        self.advance(&Value::new(&Type::Pointer(GLOBAL), "%memory"), offset)
+        self.advance(&Value::new(&Type::Pointer(self.buffer_space()), "%memory"), offset)
     }
 
     /// The address of a new part of the buffer that never changes.
     pub(super) fn input(&mut self, contents: &[u8], align: usize) -> Value {
         let offset = self.slot(contents, align, "an input");
-        self.advance(&Value::new(&Type::Pointer(GLOBAL), "%input"), offset)
+        let start = if self.is_shader() { "%memory" } else { "%input" };
+        self.advance(&Value::new(&Type::Pointer(self.buffer_space()), start), offset)
     }
 
     pub(super) fn alloca(&mut self, what: impl fmt::Display, align: usize) -> Value {
@@ -192,7 +210,9 @@ impl Generator {
         } else {
             let value = self.widen_to_bytes(value);
             let natural = value.ty.align().min(16);
-            let align = self.choose(&[natural, natural, natural, 1]);
+            // HLSL promises that a byte-address buffer is accessed at aligned offsets.
+            let least = if self.is_shader() { natural } else { 1 };
+            let align = self.choose(&[natural, natural, natural, least]);
             let address = self.output(&vec![FILLER; value.ty.store_size()], align, origin);
             self.emit(format!("store {value}, {address}, align {align}"));
         }
@@ -201,7 +221,9 @@ impl Generator {
     /// Extends lanes to whole bytes, since a store leaves the other bits of its last byte unspecified.
     fn widen_to_bytes(&mut self, value: &Value) -> Value {
         let width = value.ty.width();
-        let wider = self.choose(&[width, width.next_power_of_two()]).next_multiple_of(8);
+        // Lavapipe is slow to compile the atomics that a shader stores a part of a word with.
+        let unit = if self.is_shader() && value.ty.is_int() { 32 } else { 8 };
+        let wider = self.choose(&[width, width.next_power_of_two()]).next_multiple_of(unit);
         if wider == width {
             return value.clone();
         }

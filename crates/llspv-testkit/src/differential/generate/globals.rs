@@ -1,7 +1,7 @@
 //! Global variables, their initializers and aliases.
 
 use super::function::Value;
-use super::types::{CONSTANT, GENERIC, GLOBAL, PRIVATE, Type, list};
+use super::types::{CONSTANT, GENERIC, GLOBAL, PRIVATE, SHADER_PRIVATE, Type, list};
 use super::{Generator, TABLE_BYTES};
 
 impl Generator {
@@ -73,6 +73,7 @@ impl Generator {
             (PRIVATE, "global"),
         ];
         let (space, kind) = self.choose(&choices);
+        let space = if self.is_shader() && space != PRIVATE { SHADER_PRIVATE } else { space };
         let mut variable = self.variable(space, kind, &initializer, ty.align());
         if space == GLOBAL && self.one_in(4) {
             self.program.used.push(format!("ptr addrspacecast ({variable} to ptr)"));

@@ -13,9 +13,9 @@ const FLOAT_ATOMICS: &str = "[xchg|fadd|fsub|fmax|fmin|fmaximum|fminimum]";
 const SCOPES: &str = r#"[||syncscope("singlethread") |syncscope("subgroup") |syncscope("workgroup") |syncscope("device") ]"#;
 const ORDERINGS: &str = "[monotonic|acquire|release|acq_rel|seq_cst]";
 
-struct Region {
-    start: Value,
-    size: usize,
+pub struct Region {
+    pub start: Value,
+    pub size: usize,
 }
 
 impl Generator {
@@ -25,13 +25,15 @@ impl Generator {
         let space = self.choose(&[PRIVATE, PRIVATE, GLOBAL, GLOBAL, LOCAL]);
         let lane = self.native_integer_type();
         let count = size / lane.store_size();
+        let own_slot = self.program.slots.len();
         let own = match space {
             PRIVATE if self.one_in(4) => self.alloca(format!("{lane}, i32 {count}"), REGION_ALIGN),
             PRIVATE => self.alloca(format!("[{count} x {lane}]"), REGION_ALIGN),
+            GLOBAL if self.is_shader() => self.element(&Type::Array(count, Box::new(lane)), ""),
             GLOBAL => self.output(&vec![FILLER; size], REGION_ALIGN, ""),
             _ => self.variable(LOCAL, "global", &format!("[{count} x {lane}] undef"), REGION_ALIGN),
         };
-        let mut slot = self.program.slots.len() - 1;
+        let mut slot = own_slot;
         let has_lifetime = space == PRIVATE && self.rng.bool();
         let mark_lifetime = |generator: &mut Self, event: &str| {
             if has_lifetime {
@@ -44,7 +46,7 @@ impl Generator {
         self.transfer("memcpy", &own, &contents, &length);
         let is_part = space == GLOBAL && self.one_in(3);
         let other = Type::Pointer(if is_part { self.choose(&PARTS_OF_GLOBAL) } else { GENERIC });
-        let start = if self.one_in(4) {
+        let start = if self.one_in(4) && !self.is_shader() {
             self.temporary(&other, format!("addrspacecast {own} to {other}"))
         } else {
             own.clone()
@@ -66,7 +68,13 @@ impl Generator {
     }
 
     /// Calls `memcpy`, `memmove` or, with a byte as `source`, `memset`.
-    fn transfer(&mut self, name: &str, target: &Value, source: &Value, length: &Value) -> String {
+    pub(super) fn transfer(
+        &mut self,
+        name: &str,
+        target: &Value,
+        source: &Value,
+        length: &Value,
+    ) -> String {
         let overloaded =
             [target, source, length].into_iter().filter(|value| value.ty != Type::Int(8));
         let suffix: String = overloaded.map(|value| format!(".{}", value.ty.mangled())).collect();
@@ -75,7 +83,7 @@ impl Generator {
     }
 
     /// An address in `region` with room for `size` bytes, which is a multiple of `align`.
-    fn place(&mut self, region: &Region, size: usize, align: usize) -> Value {
+    pub(super) fn place(&mut self, region: &Region, size: usize, align: usize) -> Value {
         let index = self.index(&Type::Int(32), (region.size - size) / align + 1);
         let unit = if align > 8 {
             Type::Array(align, Box::new(Type::Int(8)))
@@ -88,7 +96,7 @@ impl Generator {
         )
     }
 
-    fn access_align(&mut self, ty: &Type) -> usize {
+    pub(super) fn access_align(&mut self, ty: &Type) -> usize {
         let natural = ty.align().min(REGION_ALIGN);
         self.choose(&[natural, natural, natural.div_ceil(2), 1])
     }
@@ -262,7 +270,7 @@ impl Generator {
         });
     }
 
-    fn atomic_update(&mut self, address: &Value, old: &Value, scope: &str) -> String {
+    pub(super) fn atomic_update(&mut self, address: &Value, old: &Value, scope: &str) -> String {
         let (ty, value) = (&old.ty, self.value(&old.ty));
         let ordering = self.choose_alternatives(ORDERINGS);
         let (result, update) = if !ty.is_float() && self.one_in(4) {

@@ -13,6 +13,22 @@ pub fn pick(rng: &mut Rng, scalar: &Type) -> Vec<u8> {
     }
 }
 
+/// The least positive float, the least normal one, and the largest.
+fn extremes(width: usize) -> (f64, f64, f64) {
+    match width {
+        16 => (f16::from_bits(1).into(), f16::MIN_POSITIVE.into(), f16::MAX.into()),
+        32 => (f32::from_bits(1).into(), f32::MIN_POSITIVE.into(), f32::MAX.into()),
+        _ => (f64::from_bits(1), f64::MIN_POSITIVE, f64::MAX),
+    }
+}
+
+/// The same as [`pick`], with only normal floats and positive zero.
+pub fn pick_for_shader(rng: &mut Rng, scalar: &Type) -> Vec<u8> {
+    let Type::Float(bits) = *scalar else { return pick(rng, scalar) };
+    let (value, (_, least, largest)) = (pick_float(rng, bits), extremes(bits));
+    float_bytes(bits, if (least..=largest).contains(&value.abs()) { value } else { 0.0 })
+}
+
 fn pick_integer(rng: &mut Rng, width: usize) -> Vec<u8> {
     let (edge, small) = (rng.usize(..width), rng.u8(..20));
     let limbs: Vec<_> = (0..width.div_ceil(32)).map(|_| rng.u8(..3)).collect();
@@ -40,11 +56,7 @@ pub fn from_bits(width: usize, mut is_set: impl FnMut(usize) -> bool) -> Vec<u8>
 }
 
 fn pick_float(rng: &mut Rng, width: usize) -> f64 {
-    let (tiniest, largest) = match width {
-        16 => (f16::from_bits(1).into(), f16::MAX.into()),
-        32 => (f32::from_bits(1).into(), f32::MAX.into()),
-        _ => (f64::from_bits(1), f64::MAX),
-    };
+    let (tiniest, _, largest) = extremes(width);
     let power = 2f64.powi(rng.i32(-4..(width as i32 - 12) * 5));
     let magnitude = match rng.u8(..16) {
         0 => return f64::NAN,

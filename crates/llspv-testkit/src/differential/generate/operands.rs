@@ -55,7 +55,9 @@ impl Generator {
 
     fn scalar_type(&mut self) -> Type {
         match self.rng.u8(..8) {
-            0 => Type::Pointer(self.choose(&[GLOBAL, GLOBAL, CONSTANT, GENERIC])),
+            0 if !self.is_shader() => {
+                Type::Pointer(self.choose(&[GLOBAL, GLOBAL, CONSTANT, GENERIC]))
+            }
             1 | 2 => self.float_type(),
             _ => self.integer_type(),
         }
@@ -155,6 +157,11 @@ impl Generator {
         }
     }
 
+    fn number(&mut self, scalar: &Type) -> Vec<u8> {
+        let pick = if self.is_shader() { numbers::pick_for_shader } else { numbers::pick };
+        pick(&mut self.rng, scalar)
+    }
+
     pub(super) fn load_input(&mut self, ty: &Type, load: &str) -> Value {
         let stored = if ty.is_int() {
             ty.with_element(Type::Int(ty.width().next_multiple_of(8)))
@@ -163,7 +170,7 @@ impl Generator {
         };
         let mut bytes = Vec::new();
         for _ in 0..ty.lanes() {
-            bytes.extend(numbers::pick(&mut self.rng, ty.element()));
+            bytes.extend(self.number(ty.element()));
             // The bits that truncation drops must not matter.
             *bytes.last_mut().expect("a number has bytes") |=
                 !(u8::MAX >> (stored.width() - ty.width())) & self.rng.u8(..);
@@ -227,7 +234,7 @@ impl Generator {
             Type::Struct { packed: true, fields } => format!("<{{ {} }}>", constants(fields)),
             Type::Struct { fields, .. } => format!("{{ {} }}", constants(fields)),
             Type::Pointer(space) => return self.constant_pointer(*space),
-            _ => numbers::literal(ty, &numbers::pick(&mut self.rng, ty)),
+            _ => numbers::literal(ty, &self.number(ty)),
         };
         // LLVM reads `[]` as undefined.
         let is_zero = ty.bits() == 0 || !ty.has_pointer() && self.one_in(24);

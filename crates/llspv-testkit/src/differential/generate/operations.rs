@@ -102,9 +102,15 @@ const OPERATIONS: &[(Domain, char, &str)] = &[
     (Anything, 'T', "freeze $T $x"),
 ];
 
+/// Vulkan leaves the results of these open, so shaders skip their rows.
+const INEXACT_IN_SHADERS: [&str; 2] = ["frem", "fma"];
+
 impl Generator {
     pub(super) fn operation(&mut self) {
         let (domain, result, template) = self.choose(OPERATIONS);
+        if self.is_shader() && INEXACT_IN_SHADERS.iter().any(|name| template.contains(name)) {
+            return self.operation();
+        }
         let types = self.types_in(domain);
         self.expand(template, result, &types);
     }

@@ -12,15 +12,24 @@ pub const LOCAL: u32 = 3;
 pub const GENERIC: u32 = 4;
 /// The parts of global memory that are on the device and on the host.
 pub const PARTS_OF_GLOBAL: [u32; 2] = [5, 6];
+pub const SHADER_PRIVATE: u32 = 10;
+pub const STORAGE: u32 = 11;
+pub const UNIFORM: u32 = 12;
+pub const PUSH_CONSTANT: u32 = 13;
 
 #[derive(Clone, PartialEq)]
 pub enum Type {
     Int(usize),
     Float(usize),
     Pointer(u32),
+    /// The name of a shader's handle.
+    Handle(String),
     Vector(usize, Box<Type>),
     Array(usize, Box<Type>),
-    Struct { packed: bool, fields: Vec<Type> },
+    Struct {
+        packed: bool,
+        fields: Vec<Type>,
+    },
 }
 
 impl Type {
@@ -84,7 +93,7 @@ impl Type {
     pub fn bits(&self) -> usize {
         match self {
             Type::Int(bits) | Type::Float(bits) => *bits,
-            Type::Pointer(_) => 64,
+            Type::Pointer(_) | Type::Handle(_) => 64,
             Type::Vector(count, element) | Type::Array(count, element) => count * element.bits(),
             Type::Struct { fields, .. } => fields.iter().map(Type::bits).sum(),
         }
@@ -112,6 +121,11 @@ impl Type {
         }
     }
 
+    /// The distance between two elements of an array.
+    pub fn size(&self) -> usize {
+        self.store_size().next_multiple_of(self.align())
+    }
+
     /// Where an aggregate's member starts; one past the last gives where they end.
     pub fn offset(&self, index: usize) -> usize {
         let members = self.members().expect("an aggregate");
@@ -119,8 +133,7 @@ impl Type {
         let place = |end: usize, member: &Type| {
             end.next_multiple_of(if packed { 1 } else { member.align() })
         };
-        let size = |member: &Type| member.store_size().next_multiple_of(member.align());
-        let end = members[..index].iter().fold(0, |end, member| place(end, member) + size(member));
+        let end = members[..index].iter().fold(0, |end, member| place(end, member) + member.size());
         members.get(index).map_or(end, |member| place(end, member))
     }
 
@@ -152,6 +165,7 @@ impl fmt::Display for Type {
             Type::Float(_) => write!(out, "double"),
             Type::Pointer(PRIVATE) => write!(out, "ptr"),
             Type::Pointer(space) => write!(out, "ptr addrspace({space})"),
+            Type::Handle(name) => write!(out, "%{name}"),
             Type::Vector(lanes, element) => write!(out, "<{lanes} x {element}>"),
             Type::Array(count, element) => write!(out, "[{count} x {element}]"),
             Type::Struct { packed: true, fields } => write!(out, "<{{ {} }}>", list(fields)),
