@@ -19,12 +19,8 @@ use llspv_testkit::{driver, tools};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Measure time and memory beside llvm-spirv, llc and clang, on darktable's kernels.
-    Bench {
-        /// How often to run each compiler on each workload.
-        #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
-        rounds: u32,
-    },
+    /// Measure time, memory and the code that comes out, beside llvm-spirv, llc and clang.
+    Bench(bench::Options),
     /// Compare llspv with lli on generated programs.
     Differential(differential::Options),
     /// Regenerate the SPIR-V tables from Khronos's JSON grammar.
@@ -52,7 +48,7 @@ enum Task {
 fn main() -> Result<()> {
     driver::serve_if_worker();
     match Task::parse() {
-        Task::Bench { rounds } => bench::run(compiler("release")?, rounds),
+        Task::Bench(options) => bench::run(options, compiler("release")?),
         Task::Differential(options) => {
             setup::run()?;
             let compiler =

@@ -34,6 +34,11 @@ pub fn intel_runtime_folder() -> PathBuf {
     cache().join(format!("intel-opencl-{INTEL_RUNTIME}"))
 }
 
+/// Where PoCL, the benchmark's second OpenCL driver, is installed.
+pub fn pocl_folder() -> PathBuf {
+    cache().join("pocl")
+}
+
 /// Where the clang of [`NEWEST_LLVM`] is installed.
 pub fn newest_clang_folder() -> PathBuf {
     cache().join(format!("clang-{NEWEST_LLVM}"))

@@ -6,6 +6,7 @@
 //! [`serve_if_worker`].
 
 mod opencl;
+pub mod timing;
 pub mod vulkan;
 mod worker;
 

@@ -24,7 +24,7 @@ unsafe extern "C" {
 }
 
 /// An argument as the driver holds it.
-enum Object<'a> {
+pub enum Object<'a> {
     Buffer(Buffer<u8>, usize),
     Value(&'a [u8]),
     Local(usize),
@@ -34,12 +34,17 @@ enum Object<'a> {
     Queue(CommandQueue),
 }
 
-pub fn execute(job: &Job) -> Result<Vec<Vec<u8>>> {
+pub fn open() -> Result<(Context, CommandQueue)> {
     let devices = get_all_devices(CL_DEVICE_TYPE_ALL)
         .context("no OpenCL platform: run `cargo xtask setup`")?;
     let context =
         Context::from_device(&Device::new(*devices.first().context("no OpenCL device")?))?;
     let queue = CommandQueue::create_default_with_properties(&context, 0, 0)?;
+    Ok((context, queue))
+}
+
+pub fn execute(job: &Job) -> Result<Vec<Vec<u8>>> {
+    let (context, queue) = open()?;
     let kernels = build(&context, job)?;
     let mut objects = Vec::new();
     for (index, argument) in job.arguments.iter().enumerate() {
@@ -66,7 +71,7 @@ pub fn execute(job: &Job) -> Result<Vec<Vec<u8>>> {
 }
 
 /// Builds the job's program, and creates the kernel of each launch.
-fn build(context: &Context, job: &Job) -> Result<Vec<Kernel>> {
+pub fn build(context: &Context, job: &Job) -> Result<Vec<Kernel>> {
     let devices = context.devices();
     let mut programs = Vec::new();
     for module in &job.modules {
@@ -111,7 +116,7 @@ fn create_kernels(program: cl_program, job: &Job) -> Result<Vec<Kernel>> {
     job.launches.iter().map(create).collect()
 }
 
-fn create<'a>(context: &Context, argument: &'a Argument) -> Result<Object<'a>> {
+pub fn create<'a>(context: &Context, argument: &'a Argument) -> Result<Object<'a>> {
     Ok(match *argument {
         Argument::Buffer(ref bytes) => Object::Buffer(create_buffer(context, bytes)?, bytes.len()),
         Argument::Value(ref bytes) => Object::Value(bytes),
@@ -168,7 +173,7 @@ fn create_image<'a>(context: &Context, description: &'a Image) -> Result<Object<
     Ok(Object::Image { image, description, _storage: storage })
 }
 
-fn enqueue(
+pub fn enqueue(
     queue: &CommandQueue,
     kernel: &Kernel,
     launch: &Launch,
@@ -205,7 +210,7 @@ fn set_argument(kernel: &Kernel, parameter: u32, object: &Object) -> Result<(), 
     unsafe { kernel.set_arg(parameter, &handle) }
 }
 
-fn read(queue: &CommandQueue, object: &Object) -> Result<Vec<u8>> {
+pub fn read(queue: &CommandQueue, object: &Object) -> Result<Vec<u8>> {
     match object {
         Object::Buffer(buffer, size) => {
             let mut bytes = vec![0; *size];

@@ -13,45 +13,42 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Job, Outcome, opencl, vulkan};
+use super::{Job, Outcome, opencl, timing, vulkan};
 use crate::tools;
 
 const WORKER_VARIABLE: &str = "LLSPV_TESTKIT_WORKER";
 const TIMEOUT: Duration = Duration::from_secs(120);
 
-type Answer = Result<Vec<Vec<u8>>, String>;
+type SelectDriver = fn(&mut Command) -> Result<&mut Command>;
 
-/// The workers of one API. No process loads both drivers, since each has an LLVM of its own.
-struct Pool {
+/// The workers of one driver. No process loads two drivers, since each has an LLVM of its own.
+pub(super) struct Pool {
     api: &'static str,
-    select_driver: fn(&mut Command) -> Result<&mut Command>,
+    select_driver: SelectDriver,
     /// Workers exit by themselves when this process's end of their socket closes.
     idle: Mutex<Vec<Worker>>,
 }
 
-static OPENCL: Pool = Pool {
-    api: "opencl",
-    select_driver: tools::select_opencl_driver,
-    idle: Mutex::new(Vec::new()),
-};
-static VULKAN: Pool = Pool {
-    api: "vulkan",
-    select_driver: tools::select_vulkan_driver,
-    idle: Mutex::new(Vec::new()),
-};
+static OPENCL: Pool = Pool::new("opencl", tools::select_opencl_driver);
+static VULKAN: Pool = Pool::new("vulkan", tools::select_vulkan_driver);
 
 /// Runs `job` on the OpenCL test driver.
 pub fn run(job: &Job) -> Result<Outcome> {
-    OPENCL.run(job)
+    OPENCL.run(job).map(|(reads, stdout)| Outcome { reads, stdout })
 }
 
 /// Runs `job` on the Vulkan test driver.
 pub fn run_shader(job: &vulkan::Job) -> Result<Outcome> {
-    VULKAN.run(job)
+    VULKAN.run(job).map(|(reads, stdout)| Outcome { reads, stdout })
 }
 
 impl Pool {
-    fn run(&self, job: &impl Serialize) -> Result<Outcome> {
+    pub(super) const fn new(api: &'static str, select_driver: SelectDriver) -> Self {
+        Pool { api, select_driver, idle: Mutex::new(Vec::new()) }
+    }
+
+    /// Gives a worker's answer, and what it printed.
+    pub(super) fn run<A: DeserializeOwned>(&self, job: &impl Serialize) -> Result<(A, String)> {
         let request = serde_json::to_string(job)?;
         let idle = self.idle.lock().expect("no panic while locked").pop();
         // An earlier job may have damaged a used worker, so only a fresh one's failure counts.
@@ -65,18 +62,20 @@ impl Pool {
 /// In a process that was started as a worker, serves jobs and never returns. Otherwise does nothing.
 pub fn serve_if_worker() {
     if let Some(api) = env::var_os(WORKER_VARIABLE) {
-        let served =
-            if api == VULKAN.api { serve(vulkan::execute) } else { serve(opencl::execute) };
+        let served = match api {
+            _ if api == VULKAN.api => serve(vulkan::execute),
+            _ if api == timing::API => serve(timing::execute),
+            _ => serve(opencl::execute),
+        };
         served.expect("the parent sends whole jobs");
         process::exit(0);
     }
 }
 
-fn serve<J: DeserializeOwned>(execute: fn(&J) -> Result<Vec<Vec<u8>>>) -> Result<()> {
+fn serve<J: DeserializeOwned, A: Serialize>(execute: fn(&J) -> Result<A>) -> Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     for line in BufReader::new(&socket).lines() {
-        let answer: Answer =
-            execute(&serde_json::from_str(&line?)?).map_err(|error| format!("{error:#}"));
+        let answer = execute(&serde_json::from_str(&line?)?).map_err(|error| format!("{error:#}"));
         writeln!(&socket, "{}", serde_json::to_string(&answer)?)?;
     }
     Ok(())
@@ -104,22 +103,22 @@ impl Worker {
     }
 
     /// Runs one job. The worker is kept for another only if this one went well.
-    fn run(mut self, pool: &Pool, request: &str) -> Result<Outcome> {
-        let reads = self.ask(request);
+    fn run<A: DeserializeOwned>(mut self, pool: &Pool, request: &str) -> Result<(A, String)> {
+        let answer = self.ask(request);
         let (stdout, stderr) = (drain(&mut self.stdout)?, drain(&mut self.stderr)?);
-        let reads = reads.map_err(|error| anyhow!("the driver failed: {error:#}\n{stderr}"))?;
+        let answer = answer.map_err(|error| anyhow!("the driver failed: {error:#}\n{stderr}"))?;
         pool.idle.lock().expect("no panic while locked").push(self);
-        Ok(Outcome { reads, stdout })
+        Ok((answer, stdout))
     }
 
-    fn ask(&mut self, request: &str) -> Result<Vec<Vec<u8>>> {
+    fn ask<A: DeserializeOwned>(&mut self, request: &str) -> Result<A> {
         writeln!(self.socket, "{request}")?;
         let mut line = String::new();
         let length = BufReader::new(&self.socket).read_line(&mut line);
         if length.with_context(|| format!("no answer in {TIMEOUT:?}"))? == 0 {
             bail!("it crashed ({})", self.child.wait()?);
         }
-        serde_json::from_str::<Answer>(&line)?.map_err(|message| anyhow!(message))
+        serde_json::from_str::<Result<A, String>>(&line)?.map_err(|message| anyhow!(message))
     }
 }
 

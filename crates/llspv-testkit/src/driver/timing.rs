@@ -1,0 +1,169 @@
+//! How long an OpenCL driver takes to build modules and to run their kernels.
+//!
+//! Times are the processor's, with the driver held to one thread. Its speed drifts, so the
+//! modules take turns within one process, on the same buffers.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use opencl3::command_queue::CommandQueue;
+use serde::{Deserialize, Serialize};
+
+use super::worker::Pool;
+use super::{Argument, Job, Launch, opencl};
+use crate::tools;
+
+pub(super) const API: &str = "timing";
+
+/// The floats in each of a kernel's two buffers.
+const FLOATS: usize = 1 << 18;
+
+/// How far results may differ: relatively above 1, and absolutely below.
+const TOLERANCE: f32 = 1e-3;
+
+pub struct Driver {
+    pub name: &'static str,
+    pool: Pool,
+}
+
+pub static DRIVERS: [Driver; 2] = [
+    Driver { name: "Intel", pool: Pool::new(API, select_intel) },
+    Driver { name: "PoCL", pool: Pool::new(API, select_pocl) },
+];
+
+/// Modules made from one input.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Trial {
+    modules: Vec<PathBuf>,
+    /// What is timed. If there is none, it is the build.
+    launch: Option<Launch>,
+    rounds: u32,
+}
+
+impl Driver {
+    /// The seconds that building each module takes.
+    pub fn time_builds(&self, modules: Vec<PathBuf>, rounds: u32) -> Result<Vec<f64>> {
+        Ok(self.pool.run(&Trial { modules, launch: None, rounds })?.0)
+    }
+
+    /// The seconds that the launch takes with each module. The kernel gets a buffer of zeros and
+    /// one of floats from 0 to 1, and must leave the same floats in the first with every module.
+    pub fn time_launches(
+        &self,
+        modules: Vec<PathBuf>,
+        launch: Launch,
+        rounds: u32,
+    ) -> Result<Vec<f64>> {
+        Ok(self.pool.run(&Trial { modules, launch: Some(launch), rounds })?.0)
+    }
+}
+
+fn select_intel(command: &mut Command) -> Result<&mut Command> {
+    Ok(command
+        .env("OCL_ICD_VENDORS", tools::intel_runtime_folder().join("lib/libintelocl.so"))
+        .env("CL_CONFIG_CPU_TBB_NUM_WORKERS", "1"))
+}
+
+fn select_pocl(command: &mut Command) -> Result<&mut Command> {
+    Ok(command
+        .env("OCL_ICD_VENDORS", tools::pocl_folder().join("lib/libpocl.so.2"))
+        .env("POCL_CPU_MAX_CU_COUNT", "1")
+        .env("POCL_KERNEL_CACHE", "0"))
+}
+
+pub(super) fn execute(Trial { modules, launch, rounds }: &Trial) -> Result<Vec<f64>> {
+    // A context's first build takes PoCL a second longer, so one context serves every trial.
+    static OPENED: OnceLock<(opencl3::context::Context, CommandQueue)> = OnceLock::new();
+    let is_first = OPENED.get().is_none();
+    let (context, queue) = match OPENED.get() {
+        Some(opened) => opened,
+        None => opencl::open().map(|opened| OPENED.get_or_init(|| opened))?,
+    };
+    let build = |module: &PathBuf| {
+        let (modules, launches) = (vec![module.clone()], launch.iter().cloned().collect());
+        opencl::build(context, &Job { modules, launches, ..Job::default() })
+            .with_context(|| format!("building {module:?}"))
+    };
+    if is_first {
+        build(&modules[0])?;
+    }
+    let Some(launch) = launch else {
+        return take_turns(modules, *rounds, |it| build(it).map(drop));
+    };
+
+    let (mut random, mut input) = (fastrand::Rng::with_seed(1), vec![0; 4 * FLOATS]);
+    input.as_chunks_mut().0.fill_with(|| random.f32().to_ne_bytes());
+    let (zeros, input) = (Argument::Buffer(vec![0; input.len()]), Argument::Buffer(input));
+    let mut buffers = [opencl::create(context, &zeros)?, opencl::create(context, &input)?];
+    let (mut kernels, mut first) = (Vec::new(), None);
+    for module in modules {
+        let kernel = build(module)?.remove(0);
+        buffers[0] = opencl::create(context, &zeros)?;
+        opencl::enqueue(queue, &kernel, launch, &buffers)?;
+        let results = opencl::read(queue, &buffers[0])?;
+        check_agreement(first.get_or_insert_with(|| results.clone()), &results)
+            .with_context(|| format!("running {module:?}"))?;
+        kernels.push(kernel);
+    }
+    take_turns(&kernels, *rounds, |kernel| opencl::enqueue(queue, kernel, launch, &buffers))
+}
+
+fn take_turns<T>(items: &[T], rounds: u32, act: impl Fn(&T) -> Result<()>) -> Result<Vec<f64>> {
+    let seconds = |item| {
+        let start = processor_time();
+        act(item).map(|()| (processor_time() - start).as_secs_f64())
+    };
+    let rounds = (0..rounds).map(|_| items.iter().map(seconds).collect());
+    Ok(typical(&rounds.collect::<Result<Vec<_>>>()?))
+}
+
+/// The first column's median, times the median of each column's ratios to it. Ratios within a
+/// round cancel drift, where a minimum would reward one lucky moment.
+fn typical(rounds: &[Vec<f64>]) -> Vec<f64> {
+    let median = |figure: &dyn Fn(&Vec<f64>) -> f64| {
+        let mut figures: Vec<_> = rounds.iter().map(figure).collect();
+        *figures.select_nth_unstable_by(rounds.len() / 2, f64::total_cmp).1
+    };
+    let first = median(&|round| round[0]);
+    (0..rounds[0].len()).map(|column| first * median(&|round| round[column] / round[0])).collect()
+}
+
+fn check_agreement(first: &[u8], other: &[u8]) -> Result<()> {
+    ensure!(first.iter().any(|&byte| byte != 0), "the kernel wrote nothing");
+    for (index, (first, other)) in first.as_chunks().0.iter().zip(other.as_chunks().0).enumerate() {
+        let (first, other) = (f32::from_ne_bytes(*first), f32::from_ne_bytes(*other));
+        let is_close = (first - other).abs() <= TOLERANCE * first.abs().max(1.0);
+        ensure!(is_close, "result {index} is {other}, but {first} with the first module");
+    }
+    Ok(())
+}
+
+/// Includes children, since PoCL starts a linker.
+#[expect(unsafe_code, reason = "the standard library has no such clock")]
+fn processor_time() -> Duration {
+    let times = [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].into_iter().flat_map(|whose| {
+        let mut usage = unsafe { std::mem::zeroed() };
+        unsafe { libc::getrusage(whose, &mut usage) };
+        [usage.ru_utime, usage.ru_stime]
+    });
+    times.map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000)).sum()
+}
+
+#[test]
+fn results_agree_only_if_they_are_close_numbers() {
+    let agree = |first: f32, other: f32| {
+        check_agreement(&first.to_ne_bytes(), &other.to_ne_bytes()).is_ok()
+    };
+    assert!(agree(200.0, 200.1));
+    assert!(!agree(200.0, 201.0));
+    assert!(!agree(1.0, f32::NAN));
+    assert!(!agree(0.0, 0.0));
+}
+
+#[test]
+fn neither_drift_nor_an_outlier_moves_a_ratio() {
+    assert_eq!(typical(&[vec![1.0, 2.0], vec![4.0, 8.0], vec![2.0, 0.5]]), [2.0, 4.0]);
+}

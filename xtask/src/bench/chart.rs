@@ -1,0 +1,52 @@
+//! The README's chart: for each workload, llspv's time beside the fastest peer's.
+
+use super::page;
+use super::speed::{Cost, Race};
+
+const WIDTH: usize = 720;
+const HEADING: usize = 32;
+const WORKLOAD: usize = 48;
+const BAR_START: f64 = 190.0;
+const LONGEST_BAR: f64 = 380.0;
+
+/// Mid-tones, which can be read on white and on black.
+const TEXT: &str = "#7a828c";
+const OWN: &str = "#2a7fe8";
+const PEER: &str = "#8c959f";
+
+pub fn draw(races: &[Race]) -> String {
+    let height = HEADING + WORKLOAD * races.len();
+    let heading = "Time to compile, beside the fastest other compiler";
+    let workloads: String =
+        races.iter().zip((HEADING..).step_by(WORKLOAD)).filter_map(workload).collect();
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="{TEXT}">
+<title>{heading}</title>
+<text x="{BAR_START}" y="16" font-weight="bold">{heading}</text>
+{workloads}</svg>
+"#
+    )
+}
+
+/// Each has its own scale.
+fn workload((race, top): (&Race, usize)) -> Option<String> {
+    let peer = race.peers.iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds))?;
+    let longest = peer.seconds.max(race.llspv.seconds);
+    let bar = |cost: &Cost, y: usize, colour: &str, ink: &str, remark: &str| {
+        let width = LONGEST_BAR * cost.seconds / longest;
+        let (x, baseline) = (BAR_START + width + 8.0, y + 12);
+        let label = format!("{}: {}{remark}", cost.compiler, page::time(cost.seconds));
+        format!(
+            r#"<rect x="{BAR_START}" y="{y}" width="{width:.1}" height="15" rx="2" fill="{colour}"/>
+<text x="{x:.1}" y="{baseline}" fill="{ink}">{label}</text>
+"#
+        )
+    };
+    let (x, y, title) = (BAR_START - 10.0, top + 21, &race.title);
+    let ratio = format!(", {:.0} times as fast", peer.seconds / race.llspv.seconds);
+    Some(format!(
+        "<text x=\"{x}\" y=\"{y}\" text-anchor=\"end\">{title}</text>\n{}{}",
+        bar(&race.llspv, top, OWN, OWN, &ratio),
+        bar(peer, top + 18, PEER, TEXT, "")
+    ))
+}

@@ -1,0 +1,106 @@
+//! The IR that the compilers are given. Each input is a bitcode file, with its text beside it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use llspv_testkit::process::Run;
+use llspv_testkit::tools;
+
+use super::{Bench, compilers};
+use crate::setup;
+
+/// The newest release whose IR every compiler of kernels reads.
+const CLANG: u32 = 19;
+
+/// Those of darktable's kernel files that every peer compiles.
+pub fn darktable(level: &str) -> Result<Vec<PathBuf>> {
+    let package = tools::cache().join("darktable");
+    setup::install(&package, download_darktable)?;
+    let sources = package.join("usr/share/darktable/kernels");
+    let folder = tools::cache().join(format!("darktable-accepted-clang{CLANG}-{level}"));
+    setup::install(&folder, |folder| {
+        fs::create_dir(folder)?;
+        let (level, include) = (format!("-{level}"), format!("-I{}", sources.display()));
+        for source in files(&sources, "cl")? {
+            let bitcode = folder.join(source.file_name().unwrap_or_default()).with_extension("bc");
+            // Drivers give a plain `inline` function a body; C99's rule would leave none at -O0.
+            compile_opencl(&source, &[&level, &include, "-fgnu89-inline"], &bitcode)?;
+            let output = folder.join("trial.spv");
+            if compilers::peers().iter().any(|it| it.command(&bitcode, &output).read().is_err()) {
+                fs::remove_file(bitcode)?;
+            }
+        }
+        Ok(())
+    })?;
+    files(&folder, "bc")
+}
+
+fn download_darktable(folder: &Path) -> Result<()> {
+    fs::create_dir(folder)?;
+    setup::apt_get_as_root()?.arg("update").show()?;
+    Command::new("apt-get").args(["-qq", "download", "darktable"]).current_dir(folder).read()?;
+    for package in files(folder, "deb")? {
+        Command::new("dpkg-deb").arg("--extract").arg(&package).arg(folder).read()?;
+        fs::remove_file(package)?;
+    }
+    Ok(())
+}
+
+/// The files of [`darktable`] at `-O0`, as one module.
+pub fn linked_darktable(bench: &Bench) -> Result<PathBuf> {
+    let files = darktable("O0")?;
+    let (first, rest) = files.split_first().context("no file is compiled by every peer")?;
+    let linked = bench.file("linked.bc");
+    // The files define the same helper functions.
+    let overrides = rest.iter().map(|file| format!("--override={}", file.display()));
+    tools::llvm("llvm-link", CLANG)?.arg(first).args(overrides).arg("-o").arg(&linked).read()?;
+    disassemble(&linked)?;
+    Ok(linked)
+}
+
+/// One of the files in `kernels/`.
+pub fn kernel(bench: &Bench, name: &str, flags: &[&str]) -> Result<PathBuf> {
+    let bitcode = bench.file(format!("{name}{}.bc", flags.concat()));
+    let source = own_sources("kernels").join(name).with_extension("cl");
+    compile_opencl(&source, &[&["-O2"], flags].concat(), &bitcode)?;
+    Ok(bitcode)
+}
+
+/// The files in `shaders/`.
+pub fn shaders(bench: &Bench) -> Result<Vec<PathBuf>> {
+    let compile = |source: &PathBuf| {
+        let text = bench.file(source.file_name().unwrap_or_default()).with_added_extension("ll");
+        let bitcode = text.with_extension("bc");
+        tools::clang_for_hlsl(tools::LLVM)?.arg(source).args(["-O3", "-Fc"]).arg(&text).read()?;
+        tools::assembler(tools::LLVM, &text, &bitcode)?.read()?;
+        Ok(bitcode)
+    };
+    files(&own_sources("shaders"), "hlsl")?.iter().map(compile).collect()
+}
+
+fn own_sources(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src/bench").join(folder)
+}
+
+fn compile_opencl(source: &Path, flags: &[&str], bitcode: &Path) -> Result<()> {
+    tools::clang(CLANG)?.args(flags).arg("-c").arg(source).arg("-o").arg(bitcode).read()?;
+    disassemble(bitcode)
+}
+
+pub fn bytes(file: &Path) -> Result<u64> {
+    Ok(fs::metadata(file)?.len())
+}
+
+fn disassemble(bitcode: &Path) -> Result<()> {
+    tools::llvm("llvm-dis", CLANG)?.arg(bitcode).arg("-o").arg(bitcode.with_extension("ll")).show()
+}
+
+fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut paths =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|actual| actual == extension));
+    paths.sort();
+    Ok(paths)
+}

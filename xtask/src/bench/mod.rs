@@ -1,0 +1,104 @@
+//! Measures llspv beside the other compilers, for `docs/performance.md`.
+
+mod chart;
+mod compilers;
+mod drivers;
+mod inputs;
+mod page;
+mod size;
+mod speed;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use llspv_testkit::tools;
+use tempfile::TempDir;
+
+use crate::setup;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// What to measure [default: all]
+    parts: Vec<Part>,
+    /// How often each compiler gets its turn.
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Put the tables into docs/performance.md, and draw docs/speed.svg if all its parts ran.
+    #[arg(long)]
+    write: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// Time and memory on kernels, from bitcode.
+    Bitcode,
+    /// Time and memory on kernels, from text.
+    Text,
+    /// Time and memory on shaders.
+    Vulkan,
+    /// The size of the modules.
+    Size,
+    /// The time that OpenCL drivers take to build the modules.
+    Build,
+    /// The time that the kernels take to run.
+    Run,
+}
+
+/// What the parts share.
+struct Bench {
+    llspv: PathBuf,
+    rounds: u32,
+    scratch: TempDir,
+}
+
+impl Bench {
+    fn file(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+}
+
+pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
+    ensure!(tools::has_micromamba(), "the benchmark needs micromamba, to install its tools");
+    setup::run()?;
+    compilers::install()?;
+    let bench = Bench { llspv, rounds: options.rounds, scratch: tempfile::tempdir()? };
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
+    let show = |region: &str, text: &str| {
+        println!("{region}:\n\n{text}");
+        if options.write { page::fill(&docs.join("performance.md"), region, text) } else { Ok(()) }
+    };
+    show("machine", &format!("{}; {} rounds.\n", machine()?, bench.rounds))?;
+
+    let is_chosen = |part: &Part| options.parts.is_empty() || options.parts.contains(part);
+    let mut races = Vec::new();
+    for part in Part::value_variants().iter().copied().filter(is_chosen) {
+        let mut keep = |finished: Vec<speed::Race>| {
+            let table = speed::table(&finished);
+            races.extend(finished);
+            table
+        };
+        let table = match part {
+            Part::Bitcode => keep(speed::kernels(&bench, speed::BITCODE)?),
+            Part::Text => keep(speed::kernels(&bench, speed::TEXT)?),
+            Part::Vulkan => keep(speed::shaders(&bench)?),
+            Part::Size => size::table(&bench)?,
+            Part::Build => drivers::build_table(&bench)?,
+            Part::Run => drivers::run_table(&bench)?,
+        };
+        show(part.to_possible_value().unwrap_or_default().get_name(), &table)?;
+    }
+    if options.write && [Part::Bitcode, Part::Text, Part::Vulkan].iter().all(is_chosen) {
+        fs::write(docs.join("speed.svg"), chart::draw(&races))?;
+    }
+    Ok(())
+}
+
+fn machine() -> Result<String> {
+    let description = fs::read_to_string("/proc/cpuinfo")?;
+    let model =
+        description.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+    let model = model.map_or("Unknown processor", |(_, model)| model.trim());
+    Ok(format!("{model}, {} cores", std::thread::available_parallelism()?))
+}
