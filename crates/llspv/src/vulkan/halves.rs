@@ -105,6 +105,7 @@ impl Pass for Halves {
                 [0, 1].map(|word| b.select(condition, x[word], y[word]))
             }
             Op::Freeze { value } => split(b, value).map(|word| b.freeze(word)),
+            Op::Cast { value, .. } if b.type_of(value) == step.ty => return Ok(Some(value)),
             Op::Cast { op, value, .. } if old.ty == Type::I64 => widen(b, op, value),
             op => return Ok(Some(consume(b, op, step.ty))),
         };

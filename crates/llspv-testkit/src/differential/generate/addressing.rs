@@ -299,7 +299,7 @@ impl Generator {
     ) {
         let (align, end) =
             (1 << (align | ty.size()).trailing_zeros(), self.advance(start, count * ty.size()));
-        let (by, from, to) = self.choose(&[(1, start, &end), (-1, &end, start)]);
+        let (by, from) = self.choose(&[(1, start), (-1, &end)]);
         let (first, entry) = (self.value(ty), self.function.current);
         let [body, after] = [(); 2].map(|()| self.function.block());
         self.emit(format!("br label {body}"));
@@ -313,15 +313,18 @@ impl Generator {
         if group.can_store(ty) {
             self.emit(format!("store {carried}, {address}, align {align}"));
         }
-        // Any other test makes `opt` count the rounds with `ptrtoint`, which no shader has.
-        let again = self.compare("icmp ne", &next, &to.text);
+        // A test of the pointer makes `opt` count the rounds with `ptrtoint`, which no shader has.
+        let round = Value::new(&Type::Int(32), self.name("%v"));
+        let done = self.temporary(&round.ty, format!("add {round}, 1"));
+        let again = self.compare("icmp ult", &done, &count.to_string());
         self.emit(format!("br {again}, label {body}, label {after}"));
         self.function.phi(body, &cursor, &[(from.clone(), entry), (next, body)]);
         self.function.phi(body, &carried, &[(first, entry), (loaded.clone(), body)]);
+        self.function.phi(body, &round, &[(Value::new(&round.ty, 0), entry), (done, body)]);
         self.function.current = after;
         self.noisy_result(ty, format!("freeze {loaded}"));
         let (comparison, any) = (
-            self.choose_alternatives("icmp [eq|ult|ule|ugt]"),
+            self.choose_alternatives("icmp [eq|ne|ult|ule|ugt]"),
             self.element_address(start, ty, count),
         );
         self.result(&Type::Int(1), format!("{comparison} {any}, {}", cursor.text));

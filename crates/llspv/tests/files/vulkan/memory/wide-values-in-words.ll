@@ -38,7 +38,8 @@ done:
   %pair = or i64 %lowered, %wide
   %third = getelementptr i32, ptr addrspace(11) %out, i32 2
   store i64 %pair, ptr addrspace(11) %third, align 4
-  %difference = sub i64 %wide, %next
+  %same = bitcast i64 %wide to i64
+  %difference = sub i64 %same, %next
   %is_negative = icmp slt i64 %difference, 0
   %flag = zext i1 %is_negative to i32
   %fifth = getelementptr i32, ptr addrspace(11) %out, i32 4
