@@ -17,6 +17,10 @@ use crate::writer::Typed;
 /// How many decorations one list may have. Any number of values may share it.
 const MOST_DECORATIONS: usize = 64;
 
+/// Front ends give one of these for each level of cache, but the validator allows no repetition.
+const CACHE_CONTROLS: [Decoration; 2] =
+    [Decoration::CacheControlLoadINTEL, Decoration::CacheControlStoreINTEL];
+
 type Operands<'m> = Vec<Operand<'m>>;
 
 /// What is decorated.
@@ -342,9 +346,13 @@ impl Emitter<'_> {
             }
             let contradicts = matches!(decoration, Decoration::Restrict | Decoration::Aliased)
                 && *aliasing.get_or_insert(decoration) != decoration;
-            if contradicts || !spirv.state(value.id, what, &operands) {
+            if !contradicts && spirv.state(value.id, what, &operands) {
+                continue;
+            }
+            if !CACHE_CONTROLS.contains(&decoration) {
                 return Err(malformed(format!("{what} contradicts an earlier decoration")));
             }
+            self.warn(format!("a second {what} is left out: a value can have only one"), site);
         }
         self.writer.check().map_err(|fault| fault.at(site))
     }
