@@ -221,14 +221,11 @@ impl Lowerer<'_, '_> {
     /// After a success `*expected` may already be another work-item's, as the link of a node that
     /// was just published is, so writing back even the same value would be a race.
     fn store_unless(&mut self, succeeded: Id, place: Typed, value: Typed) {
-        let writer = &mut *self.writer;
-        let space = writer.space_of(place.ty);
+        let space = self.writer.space_of(place.ty);
         if space == space::PRIVATE {
-            return writer.spirv.op(Op::Store, (place.id, value.id));
+            return self.writer.spirv.op(Op::Store, (place.id, value.id));
         }
-        let private = writer.pointer_type(value.ty, space::PRIVATE);
-        let private = writer.ty(private);
-        let scratch = writer.spirv.local_variable(private);
+        let (scratch, writer) = (self.variable(value.ty), &mut *self.writer);
         if space == space::GENERIC {
             let scratch = writer.value(Op::PtrCastToGeneric, place.ty, scratch);
             let target = writer.value(Op::Select, place.ty, (succeeded, scratch.id, place.id));

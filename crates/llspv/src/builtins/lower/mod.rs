@@ -22,6 +22,7 @@ pub use self::numbers::conversion;
 use super::family::Kind;
 use super::signature::Element;
 use super::{Builtin, Overload};
+use crate::space;
 use crate::writer::{Call, Typed, Writer};
 
 /// Arguments are operands in their order unless a variant says otherwise. Whatever the variant,
@@ -239,6 +240,13 @@ impl Lowerer<'_, '_> {
     fn with_constant(&mut self, op: Op, ty: Type, first: Id, second: u32) -> Typed {
         let second = self.writer.u32(second);
         self.writer.value(op, ty, (first, second))
+    }
+
+    /// A new private variable that holds a `ty`.
+    fn variable(&mut self, ty: Type) -> Id {
+        let pointer = self.writer.pointer_type(ty, space::PRIVATE);
+        let pointer = self.writer.ty(pointer);
+        self.writer.spirv.local_variable(pointer)
     }
 
     fn scope(&mut self, scope: Scope) -> Id {

@@ -63,17 +63,7 @@ impl Lowerer<'_, '_> {
                 ensure(from == to, || format!("the result of {op} must be of the same image"))?;
             }
             Op::ImageRead | Op::ImageWrite | Op::ImageSampleExplicitLod => self.texel(op, args)?,
-            Op::EnqueueKernel => {
-                // Drivers expect what clang makes: pointers to the sizes.
-                let types = &self.writer.module.types;
-                let is_size =
-                    |ty| ty == Type::I32 || types.address_space(ty) == Some(space::PRIVATE);
-                let fits = |index| is_size(value(args, index).ty);
-                let locals = self.invoke(6).map_or(0, |(_, locals)| locals);
-                ensure(args.len() == 10 + locals && (10..args.len()).all(fits), || {
-                    "a block needs an `int` for each of its pointers to local memory".to_owned()
-                })?;
-            }
+            Op::EnqueueKernel => self.local_sizes(args)?,
             _ if op.class() == Class::Atomic => self.atomic_rules(op)?,
             _ => {}
         }
@@ -123,6 +113,34 @@ impl Lowerer<'_, '_> {
             "the result is no `ndrange_t`".into()
         })?;
         Ok(self.writer.value(Op::BuildNDRange, range, sizes.map(|size| size.id)))
+    }
+
+    /// SPIR-V's text has these as `int`s, but drivers expect what clang makes: pointers to the
+    /// elements of an array of `size_t`.
+    fn local_sizes(&mut self, args: &mut Arguments) -> Result<()> {
+        const FIRST: usize = 10;
+        let sizes: Vec<Typed> = (FIRST..args.len()).map(|index| value(args, index)).collect();
+        let types = &self.writer.module.types;
+        let are_pointers =
+            sizes.iter().all(|it| types.address_space(it.ty) == Some(space::PRIVATE));
+        let fits = are_pointers || sizes.iter().all(|it| it.ty == Type::I32);
+        ensure(fits && sizes.len() == self.invoke(6).map_or(0, |(_, locals)| locals), || {
+            "a block needs an `int` for each of its pointers to local memory".to_owned()
+        })?;
+        if are_pointers {
+            return Ok(());
+        }
+        let size_type = self.writer.size_type;
+        let array = self.writer.module.types.array(size_type, sizes.len() as u64);
+        let (array, element) =
+            (self.variable(array), self.writer.pointer_type(size_type, space::PRIVATE));
+        for ((arg, size), index) in args[FIRST..].iter_mut().zip(sizes).zip(0..) {
+            let size = self.writer.resize(size, size_type, false);
+            let place = self.with_constant(Op::AccessChain, element, array, index);
+            self.writer.spirv.op(Op::Store, (place.id, size.id));
+            *arg = Argument::Value(place);
+        }
+        Ok(())
     }
 
     fn pointer_cast(&mut self, op: Op, args: &mut Arguments) -> Result<()> {
