@@ -24,7 +24,7 @@ use llspv_ir::{
 use llspv_spirv::{self as spirv, Builder, Capability, Id, MemoryModel, Origin, SourceLanguage};
 
 use crate::builtins::Builtins;
-use crate::options::Options;
+use crate::options::{Contraction, Options};
 use crate::platform::Platform;
 use crate::vulkan::Shader;
 use crate::writer::{Slots, Writer, builder_fault, is_linked};
@@ -93,7 +93,7 @@ impl<'a> Emitter<'a> {
         warnings: &'a mut Vec<Fault>,
     ) -> Self {
         (writer.strip, writer.is_shader) = (options.strip, shader.is_some());
-        writer.forbids_contraction = options.contraction == crate::Contraction::Off;
+        writer.forbids_contraction = options.contraction == Contraction::Off;
         writer.prefers_fma_instruction = [options.extensions, options.named_extensions]
             .iter()
             .all(|set| set.contains(spirv::Extension::SPV_KHR_fma));
