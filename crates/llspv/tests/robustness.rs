@@ -88,7 +88,8 @@ fn list(count: usize, item: &str) -> String {
 
 /// Large files take long, and so do those that are refused for the work that they ask for.
 fn is_worth_damaging(text: &[u8]) -> bool {
-    text.len() <= 3000 && !text.array_windows().any(|window| window == b"; error:")
+    let has = |directive: &[u8]| text.windows(directive.len()).any(|window| window == directive);
+    text.len() <= 3000 && (has(b"; case:") || !has(b"; error:"))
 }
 
 /// Damages test files, in the form that `read` gives it.

@@ -49,11 +49,13 @@ pub struct Directives {
 }
 
 impl Directives {
-    pub fn parse(source: &str, language: Language) -> Result<Self> {
-        let found = scan(source, if language == Language::Llvm { ";" } else { "//" });
-        let flags = found.iter().filter(|(_, name, _)| *name == "flags");
+    /// Those that all of a file's cases share, and those of `case`.
+    pub fn parse(source: &str, language: Language, case: Option<&str>) -> Result<Self> {
+        let mut found = scan(source, language);
+        found.retain(|it| it.name != "case" && it.case.is_none_or(|own| Some(own) == case));
+        let flags = found.iter().filter(|it| it.name == "flags");
         let environment = flags
-            .flat_map(|(_, _, text)| text.split([' ', '\n', '=']))
+            .flat_map(|it| it.text.split([' ', '\n', '=']))
             .find(|word| word.starts_with("vulkan"));
         let has_triple = tools::triple(source).is_some_and(|triple| triple.contains("vulkan"));
         let is_shader = language == Language::Hlsl || environment.is_some() || has_triple;
@@ -62,7 +64,7 @@ impl Directives {
             let environment = environment.unwrap_or("vulkan1.3");
             directives.validator_flags = vec!["--target-env".into(), environment.into()];
         }
-        for (line, name, text) in found {
+        for Found { line, name, text, .. } in found {
             directives.add(name, &text).with_context(|| format!("line {line}: `{name}:`"))?;
         }
         directives.verify()?;
@@ -223,12 +225,30 @@ fn words<T: FromStr<Err: Into<anyhow::Error>>>(text: &str) -> Result<Vec<T>> {
     text.split_whitespace().map(|word| word.parse().map_err(Into::into)).collect()
 }
 
-/// Finds each `name: text` comment, with its line number and the indented comments that continue it.
-fn scan<'a>(source: &'a str, marker: &str) -> Vec<(usize, &'a str, String)> {
-    let mut found = Vec::new();
+struct Found<'a> {
+    line: usize,
+    name: &'a str,
+    text: String,
+    /// The last `case:` in the same run of comments.
+    case: Option<&'a str>,
+}
+
+/// The names of a file's cases.
+pub fn cases(source: &str, language: Language) -> BTreeSet<&str> {
+    scan(source, language).into_iter().filter_map(|it| it.case).collect()
+}
+
+/// Finds each `name: text` comment, with the indented comments that continue it.
+fn scan(source: &str, language: Language) -> Vec<Found<'_>> {
+    let marker = if language == Language::Llvm { ";" } else { "//" };
+    let (mut found, mut case) = (Vec::new(), None);
     let mut lines = source.lines().map(|line| line.trim().strip_prefix(marker)).zip(1..).peekable();
-    while let Some((comment, number)) = lines.next() {
+    while let Some((comment, line)) = lines.next() {
+        case = comment.and(case);
         let Some((name, text)) = comment.and_then(directive) else { continue };
+        if name == "case" {
+            case = Some(text.trim());
+        }
         let mut text = text.trim().to_owned();
         let continues = |comment: &str| comment.starts_with("  ");
         while let Some((Some(more), _)) =
@@ -236,7 +256,7 @@ fn scan<'a>(source: &'a str, marker: &str) -> Vec<(usize, &'a str, String)> {
         {
             text = format!("{text}\n{}", more.trim());
         }
-        found.push((number, name, text.trim_start().to_owned()));
+        found.push(Found { line, name, text: text.trim_start().to_owned(), case });
     }
     found
 }
@@ -251,7 +271,7 @@ fn directive(comment: &str) -> Option<(&str, &str)> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Directives, Language};
+    use super::{Directives, Language, cases};
 
     #[test]
     fn a_test_must_assert_something_and_spell_it_right() {
@@ -262,7 +282,7 @@ mod tests {
             "; expect: 1\n; expcet: 2",
             "; expect: 1\n; CHECK: x",
         ] {
-            assert!(Directives::parse(source, Language::Llvm).is_err(), "{source}");
+            assert!(Directives::parse(source, Language::Llvm, None).is_err(), "{source}");
         }
     }
 
@@ -270,7 +290,9 @@ mod tests {
     fn the_triple_or_a_flag_makes_a_shader() {
         let validator_flags = |line: &str| {
             let source = format!("; groups: 2\n; expect: 1\n{line}");
-            Directives::parse(&source, Language::Llvm).ok().map(|it| it.validator_flags.join(" "))
+            Directives::parse(&source, Language::Llvm, None)
+                .ok()
+                .map(|it| it.validator_flags.join(" "))
         };
         let triple = "target triple = \"spirv-unknown-vulkan-compute\"";
         assert_eq!(validator_flags(triple).unwrap(), "--target-env vulkan1.3");
@@ -280,10 +302,22 @@ mod tests {
     }
 
     #[test]
+    fn a_case_ends_at_the_next_or_with_its_comments() {
+        let source =
+            "; flags: 1\n; case: a\n; flags: 2\n; case: b\n; flags: 3\n\n; flags: 4\n; check: x";
+        let flags =
+            |case| Directives::parse(source, Language::Llvm, Some(case)).unwrap().flags.concat();
+        assert_eq!(
+            Vec::from_iter(cases(source, Language::Llvm).into_iter().map(flags)),
+            ["124", "134"]
+        );
+    }
+
+    #[test]
     fn each_kernel_has_its_own_sizes_and_values() {
         let source =
             "; global: 4\n; kernel: a\n; expect: i8 1\n;   2\ncode\n; kernel: b 1 0\n; expect: 3";
-        let steps = Directives::parse(source, Language::Llvm).unwrap().steps;
+        let steps = Directives::parse(source, Language::Llvm, None).unwrap().steps;
         let seen = steps
             .iter()
             .map(|step| (&*step.launch.kernel, step.launch.global[0], step.expected[&0].bytes()));

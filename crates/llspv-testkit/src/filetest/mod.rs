@@ -42,11 +42,12 @@ impl Language {
     }
 }
 
-/// One file, as one LLVM release compiles it at one optimisation level.
+/// One case of a file, as one LLVM release compiles it at one optimisation level.
 pub struct Test {
     pub name: String,
     path: PathBuf,
     language: Language,
+    case: Option<String>,
     /// The release that the file asks for.
     llvm: Option<u32>,
     /// Only a file for clang has one.
@@ -63,16 +64,25 @@ pub fn find(root: &Path) -> Result<Vec<Test>> {
     {
         let path = entry?.into_path();
         if let Some(language) = Language::of(&path) {
-            tests.extend(variants(&path, language, &path.strip_prefix(root)?.to_string_lossy()));
+            let (name, source) = (path.strip_prefix(root)?.to_string_lossy(), read(&path)?);
+            let cases = Vec::from_iter(directives::cases(&source, language));
+            for case in choices::<_, &str>(cases, &[]) {
+                // A file with bad directives is listed all the same, and reports them when it runs.
+                let directives = Directives::parse(&source, language, case).unwrap_or_default();
+                tests.extend(variants(&path, language, &name, case, directives));
+            }
         }
     }
     Ok(tests)
 }
 
-fn variants(path: &Path, language: Language, name: &str) -> Vec<Test> {
-    // A file with bad directives is listed all the same, and reports them when it runs.
-    let Directives { llvm_versions, levels, .. } =
-        read_directives(path, language).unwrap_or_default();
+fn variants(
+    path: &Path,
+    language: Language,
+    name: &str,
+    case: Option<&str>,
+    Directives { llvm_versions, levels, .. }: Directives,
+) -> Vec<Test> {
     let (default_versions, default_levels) = language.defaults();
     let versions = choices(llvm_versions, default_versions);
     let levels =
@@ -80,13 +90,15 @@ fn variants(path: &Path, language: Language, name: &str) -> Vec<Test> {
     let mut tests = Vec::new();
     for &llvm in &versions {
         for level in &levels {
+            let (case, level) = (case.map(str::to_owned), level.clone());
             let parts = [
                 Some(name.to_owned()),
+                case.clone(),
                 llvm.map(|version| format!("llvm{version}")),
                 level.clone(),
             ];
             let name = parts.into_iter().flatten().collect::<Vec<_>>().join(":");
-            tests.push(Test { name, path: path.to_owned(), language, llvm, level: level.clone() });
+            tests.push(Test { name, path: path.to_owned(), language, case, llvm, level });
         }
     }
     tests
@@ -103,7 +115,8 @@ fn choices<T, D: Copy + Into<T>>(mut named: Vec<T>, defaults: &[D]) -> Vec<Optio
 impl Test {
     /// Runs the test on the program `compiler`. Its files are left in the folder `scratch` if it fails.
     pub fn run(&self, compiler: &Path, scratch: &Path) -> Result<()> {
-        let directives = read_directives(&self.path, self.language)?;
+        let directives =
+            Directives::parse(&read(&self.path)?, self.language, self.case.as_deref())?;
         let folder = scratch.join(self.name.replace(['/', ':'], "-"));
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
@@ -121,6 +134,6 @@ impl Test {
     }
 }
 
-fn read_directives(path: &Path, language: Language) -> Result<Directives> {
-    Directives::parse(&String::from_utf8_lossy(&fs::read(path)?), language)
+fn read(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned())
 }

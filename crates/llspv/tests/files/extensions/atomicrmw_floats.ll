@@ -1,10 +1,15 @@
+; global: 64
+; expect: 96.0 -16.0 f64 -2.5 7.0
+; case: with
 ; flags: --spirv-ext=+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max
 ; check: OpCapability AtomicFloat32AddEXT
 ; check: OpCapability AtomicFloat64MinMaxEXT
 ; check-count: 2 OpAtomicFAddEXT
 ; check-not: OpAtomicCompareExchange
-; global: 64
-; expect: 96.0 -16.0 f64 -2.5 7.0
+; case: without
+; Allowing one extension brings in no other.
+; flags: --spirv-ext=+SPV_EXT_shader_atomic_float_min_max
+; check-not: OpAtomicFAddEXT
 target triple = "spir64-unknown-unknown"
 
 define spir_kernel void @k(ptr addrspace(1) %out) {

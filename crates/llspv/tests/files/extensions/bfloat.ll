@@ -1,7 +1,15 @@
+; case: with
 ; Intel's runtime for CPUs does not have the extension.
 ; flags: --spirv-ext=+SPV_KHR_bfloat16
 ; check: OpTypeFloat 16 BFloat16KHR
 ; check: OpFConvert
+; case: without
+; check-not: OpExtension
+; Ties go to even. A double or an integer just above a tie is not rounded twice.
+; arg: buffer u16 0x3f80 0x3b80 0x4040
+; arg: f64 0x3ff0100000000001
+; arg: 0x1010001
+; expect: u16 0x3f80 0x4110 0xc040 0x3f81 0x4b81 0x3fde 1 3 0x4040 0x4000 0x4080 0 0x4000 0x40c0
 target triple = "spir64-unknown-unknown"
 
 define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in, double %d, i32 %n) {

@@ -1,6 +1,9 @@
+// case: with
 // flags: --spirv-ext=+SPV_INTEL_subgroups
 // check: OpSubgroupImageBlockReadINTEL %v2ushort
 // check: OpSubgroupImageBlockWriteINTEL
+// case: without
+// error: OpSubgroupImageBlockReadINTEL needs the extension SPV_INTEL_subgroups
 #define OVERLOAD __attribute__((overloadable, convergent))
 ushort2 OVERLOAD intel_sub_group_block_read_us2(read_only image2d_t, int2);
 void OVERLOAD intel_sub_group_block_write_us2(write_only image2d_t, int2, ushort2);

@@ -1,6 +1,9 @@
+; expect: 4
+; case: with
 ; flags: --spirv-ext=+SPV_KHR_linkonce_odr
 ; check: LinkageAttributes "inline" LinkOnceODR
-; expect: 4
+; case: without
+; check-not: LinkageAttributes "inline"
 target triple = "spir64-unknown-unknown"
 
 define linkonce_odr spir_func i32 @inline() {

@@ -1,6 +1,10 @@
+; stdout: 7 days
+; case: with
 ; flags: --spirv-ext=+SPV_EXT_relaxed_printf_string_address_space
 ; check: OpExtension "SPV_EXT_relaxed_printf_string_address_space"
-; stdout: 7 days
+; case: without
+; A constant format is copied to constant memory.
+; check-not: OpExtension
 target triple = "spir64-unknown-unknown"
 
 @format = internal addrspace(1) constant [9 x i8] c"%d days\0A\00"

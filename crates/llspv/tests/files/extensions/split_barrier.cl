@@ -1,9 +1,16 @@
+// case: with
 // Intel's runtime for CPUs does not have the extension.
 // flags: --spirv-ext=+SPV_INTEL_split_barrier
 // check: OpControlBarrierArriveINTEL %uint_2 %uint_2 %uint_260
 // check: OpControlBarrierWaitINTEL %uint_2 %uint_2 %uint_258
 // check: OpControlBarrierArriveINTEL %uint_2 %uint_2 %uint_516
 // check: OpControlBarrierWaitINTEL %uint_2 %uint_2 %uint_514
+// case: without
+// check: OpControlBarrier
+// check: OpControlBarrier
+// global: 4
+// local: 4
+// expect: 13 12 11 10  20 21 22 23
 #define BARRIER __attribute__((overloadable, convergent)) void
 BARRIER intel_work_group_barrier_arrive(uint);
 BARRIER intel_work_group_barrier_wait(uint);

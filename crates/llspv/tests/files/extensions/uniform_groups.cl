@@ -1,9 +1,12 @@
+// clang: -cl-std=CL2.0
+// case: with
 // flags: --spirv-ext=+SPV_KHR_uniform_group_instructions
 // build: -cl-std=CL2.0
 // global: 4
 // local: 4
 // expect: 24 4 1
-// clang: -cl-std=CL2.0
+// case: without
+// error: OpGroupIMulKHR needs the extension SPV_KHR_uniform_group_instructions
 #define COLLECTIVE __attribute__((overloadable, convergent)) int
 COLLECTIVE work_group_reduce_mul(int);
 COLLECTIVE work_group_reduce_xor(int);

@@ -1,9 +1,12 @@
+; case: with
 ; flags: --spirv-ext=+SPV_INTEL_variable_length_array
 ; check: OpSaveMemoryINTEL
 ; check: OpVariableLengthArrayINTEL
 ; check: OpRestoreMemoryINTEL
 ; arg: 5
 ; expect: 7
+; case: without
+; error: OpVariableLengthArrayINTEL needs the extension SPV_INTEL_variable_length_array
 target triple = "spir64-unknown-unknown"
 
 define spir_kernel void @k(ptr addrspace(1) %out, i32 %count) {

@@ -1,8 +1,13 @@
+// The sum to add to comes first in the IR.
+// arg: buffer 0xFF020304 0x05060708
+// expect: 1060 2340
+// case: vulkan1.2
 // Vulkan 1.2 has no instruction for it.
 // flags: --target-env vulkan1.2
 // check-not: OpSDot
-// arg: buffer 0xFF020304 0x05060708
-// expect: 1060 2340
+// case: vulkan1.3
+// flags: --target-env vulkan1.3
+// check: OpSDot
 RWStructuredBuffer<int> Out : register(u0);
 StructuredBuffer<uint> In : register(t1);
 

@@ -1,9 +1,0 @@
-// `+all` leaves `fma` as every driver has it.
-// flags: --spirv-ext=+all
-// check-not: OpFmaKHR
-// init: 2.0 3.0 4.0
-// expect: 10.0 34.0
-kernel void k(global float *out) {
-    out[0] = fma(out[0], out[1], out[2]);
-    out[1] = __builtin_fmaf(out[0], out[1], out[2]);
-}
