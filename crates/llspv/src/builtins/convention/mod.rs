@@ -35,7 +35,7 @@ pub(super) fn resolve(
     warnings: &mut Vec<Fault>,
 ) -> Option<Result<Overload, Vec<String>>> {
     let (stem, suffixes) = names::split(name);
-    let has_row = table::rows_named(stem.as_bytes()).next().is_some();
+    let has_row = table::has_row(&stem);
     let instruction = names::instruction(&stem);
     if !has_row && instruction.is_none_or(|op| has_older_operands(module, func, op)) {
         warn_of_import(name, Site::Function(func), warnings);

@@ -18,7 +18,7 @@ const LONGEST_MISSPELLING: usize = 96;
 
 /// The name without its suffixes, and with the grammar's own spelling in place of an alias.
 pub fn split(name: &str) -> (Cow<'_, str>, Suffixes) {
-    if table::rows_named(name.as_bytes()).next().is_some() {
+    if table::has_row(name) {
         return (name.into(), Suffixes::default());
     }
     let (stem, mut suffixes) = Suffixes::split_conversion(name.as_bytes());
@@ -43,7 +43,7 @@ fn number_type(name: &str) -> Option<(Scalar, u32)> {
 }
 
 fn canonical(stem: &str) -> Cow<'_, str> {
-    if table::rows_named(stem.as_bytes()).next().is_some() {
+    if table::has_row(stem) {
         return stem.into();
     }
     let variable = stem.strip_prefix(VARIABLE_PREFIX).and_then(BuiltIn::from_name);

@@ -12,17 +12,12 @@ use crate::builtins::table;
 
 /// The globals that are named like builtin variables, and whether each is one.
 fn variables(module: &Module) -> impl Iterator<Item = (Global, &str, bool)> {
-    module.globals.iter().filter(|(_, data)| data.initializer.is_none()).filter_map(
-        |(global, data)| {
-            let name = str::from_utf8(&module.symbols[data.name]).ok();
-            let name = name.filter(|name| name.starts_with(names::VARIABLE_PREFIX))?;
-            Some((
-                global,
-                name,
-                table::rows_named(names::split(name).0.as_bytes()).next().is_some(),
-            ))
-        },
-    )
+    let declared = module.globals.iter().filter(|(_, data)| data.initializer.is_none());
+    declared.filter_map(|(global, data)| {
+        let name = str::from_utf8(&module.symbols[data.name]).ok();
+        let name = name.filter(|name| name.starts_with(names::VARIABLE_PREFIX))?;
+        Some((global, name, table::has_row(&names::split(name).0)))
+    })
 }
 
 pub fn warn_of_unknown_variables(module: &Module, warnings: &mut Vec<Fault>) {

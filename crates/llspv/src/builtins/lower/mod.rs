@@ -57,7 +57,7 @@ pub enum Lowering {
     Printf,
     Barrier(Scope),
     SplitBarrier(Op),
-    /// `atomic_init`.
+    /// `atomic_init` of a `float` that may be given as its bits.
     Initialize,
     /// These two have the order that applies where no argument gives one.
     Fence(MemorySemantics),

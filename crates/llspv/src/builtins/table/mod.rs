@@ -170,6 +170,10 @@ pub fn rows_named(name: &[u8]) -> impl Iterator<Item = &'static Row> {
     })
 }
 
+pub fn has_row(name: &str) -> bool {
+    rows_named(name.as_bytes()).next().is_some()
+}
+
 /// The name of every row, some more than once.
 pub fn names() -> impl Iterator<Item = &'static str> {
     TABLE.rows.iter().flat_map(|row| row.names).map(Span::text).filter(|name| !name.is_empty())

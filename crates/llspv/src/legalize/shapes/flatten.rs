@@ -55,15 +55,9 @@ pub(super) fn flatten(module: &mut Module, rewriter: &mut Rewriter, native: Nati
 /// `done` has the parts of the type already.
 fn with_generic_pointers(module: &mut Module, done: &Substitution, ty: Type) -> Type {
     let mut data = module.types[ty].clone();
-    let update = |part: &mut Type| *part = done.ty(*part);
-    match &mut data {
-        TypeData::Pointer(space @ space::PRIVATE) => *space = space::GENERIC,
-        TypeData::Vector { element, .. } | TypeData::Array { element, .. } => update(element),
-        TypeData::Struct { fields, .. } => fields.iter_mut().for_each(update),
-        TypeData::Function { result, params, .. } => {
-            params.iter_mut().chain([result]).for_each(update)
-        }
-        _ => {}
+    data.parts_mut().for_each(|part| *part = done.ty(*part));
+    if let TypeData::Pointer(space @ space::PRIVATE) = &mut data {
+        *space = space::GENERIC;
     }
     module.types.intern(data)
 }
@@ -195,10 +189,8 @@ pub(super) fn call_new_overload(b: &mut Builder, step: Step) -> Option<Value> {
     let attributes = b.module.attributes[site].attributes;
     let call = b.call_intrinsic(intrinsic, step.ty, &args);
     if let Op::Call { site, .. } = &mut b.body.insts[call.inst()?].op {
-        *site = b
-            .module
-            .attributes
-            .call_site(CallSiteData { attributes, ..b.module.attributes[*site] });
+        let data = CallSiteData { attributes, ..b.module.attributes[*site] };
+        *site = b.module.attributes.call_site(data);
     }
     Some(call)
 }

@@ -122,12 +122,8 @@ impl Uses<'_> {
             | (Op::Store { .. }, 1) => Use::Access,
             (Op::Cast { op: CastOp::AddrSpaceCast, .. }, _) => Use::Access,
             (Op::Call { callee, .. }, _) => {
-                match self
-                    .module
-                    .constants
-                    .function(callee)
-                    .and_then(|func| self.module.intrinsic(func))
-                {
+                let func = self.module.constants.function(callee);
+                match func.and_then(|func| self.module.intrinsic(func)) {
                     // The source of a copy.
                     Some(_) if place == 2 => Use::Read,
                     Some(_) => Use::Access,

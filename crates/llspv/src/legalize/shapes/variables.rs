@@ -105,9 +105,8 @@ fn stored_values(module: &Module) -> SecondaryMap<Func, EntitySet<Inst>> {
     let mut pending = Vec::new();
     let mut arguments = FxHashMap::<(Func, Inst), Vec<(Func, Value)>>::default();
     for (func, function) in &module.functions {
-        for (body, data) in
-            function.body.iter().flat_map(|body| body.insts.values().map(move |data| (body, data)))
-        {
+        let Some(body) = &function.body else { continue };
+        for data in body.insts.values() {
             match data.op {
                 Op::Store { value, .. }
                 | Op::AtomicRmw { value, .. }
