@@ -9,6 +9,8 @@ const COMPRESSED: &str = "the input is compressed: unpack it first";
 const ARCHIVE: &str = "the input is an archive, not LLVM IR: join its members with `llvm-link`";
 const SOURCE: &str = "the input is OpenCL C source, not LLVM IR: compile it first, with \
                       `clang --target=spir64 -O2 -c -emit-llvm FILE.cl -o FILE.bc`";
+const HLSL: &str = "the input is HLSL source, not LLVM IR: compile it first, with \
+                    `clang --driver-mode=dxc -T cs_6_5 -spirv -Xclang -emit-llvm -Fc FILE.ll FILE.hlsl`";
 
 /// How other kinds of file start.
 const SIGNATURES: [(&[u8], &str); 16] = [
@@ -67,6 +69,9 @@ fn other_kind(input: &[u8]) -> Option<&'static str> {
     }
     if input.contains(&0) {
         return Some("the input is neither LLVM bitcode nor text, or else its start is corrupt");
+    }
+    if input.split(|byte| !byte.is_ascii_alphabetic()).any(|word| word == b"numthreads") {
+        return Some(HLSL);
     }
     let mut words = input.split(u8::is_ascii_whitespace);
     words.find_map(|word| GIVEAWAYS.iter().find(|row| row.0.as_bytes() == word)).map(|row| row.1)

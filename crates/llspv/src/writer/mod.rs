@@ -54,7 +54,7 @@ pub(crate) struct Writer<'a> {
     pub strip: bool,
     /// Whether `OpFmaKHR` takes the place of OpenCL's `fma`.
     pub prefers_fma_instruction: bool,
-    /// Whether the options forbid it in every kernel.
+    /// Whether the options forbid fusing a multiplication and an addition anywhere.
     pub forbids_contraction: bool,
     pub uses: Uses,
     /// Whether the function has a `freeze`. SPIR-V has none, so such a function gets zero for

@@ -118,7 +118,8 @@ impl Writer<'_> {
         let result = self.value(binary_opcode(op), lhs.ty, (lhs.id, rhs.id));
         if self.is_shader {
             // Vulkan allows every liberty unless it is told otherwise.
-            if !math.intersects(FastMath::CONTRACT | FastMath::REASSOC) {
+            if self.forbids_contraction || !math.intersects(FastMath::CONTRACT | FastMath::REASSOC)
+            {
                 self.spirv.decorate(result.id, Decoration::NoContraction, ());
             }
         } else if !math.is_empty() {

@@ -39,6 +39,7 @@ fn the_wrong_kind_of_input_gets_one_line_that_names_it() {
     folder.write("empty", "");
     folder.write("blank", "\u{feff}\r\n");
     folder.write("k.cl", "// Nothing.\n__kernel void k(void) {}\n");
+    folder.write("s.hlsl", "#define N 4\n[numthreads(N, 1, 1)] void main() {}\n");
     folder.write("cpu.ll", kernel("").replace("spir64", "x86_64-pc-linux-gnu"));
     folder.write("short.bc", "BC");
     let utf_16 =
@@ -52,6 +53,7 @@ fn the_wrong_kind_of_input_gets_one_line_that_names_it() {
         ("empty", "is empty"),
         ("blank", "is empty"),
         ("k.cl", "OpenCL C source, not LLVM IR: compile it first, with `clang --target=spir64"),
+        ("s.hlsl", "HLSL source, not LLVM IR: compile it first, with `clang --driver-mode=dxc"),
         ("k.spv", "is SPIR-V already"),
         ("k.spvasm", "is SPIR-V already"),
         ("k.o", "object file"),
