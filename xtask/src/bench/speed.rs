@@ -53,7 +53,6 @@ pub fn shaders(bench: &Bench) -> Result<Vec<Race>> {
     let peers = compilers::back_ends("spirv1.6-unknown-vulkan1.3-compute");
     let rules = ["--target-env".to_owned(), "vulkan1.3".to_owned()];
     let mut files = inputs::shaders(bench)?;
-    let all = files.len();
     for file in &files {
         spirv::validate(&compilers::llspv(bench).compile(bench, file)?, &rules)?;
     }
@@ -62,7 +61,7 @@ pub fn shaders(bench: &Bench) -> Result<Vec<Race>> {
             peer.compile(bench, file).and_then(|module| spirv::validate(&module, &rules)).is_ok()
         })
     });
-    let title = format!("{} of {all} shaders, bitcode", files.len());
+    let title = format!("{} Vulkan shaders, bitcode", files.len());
     Ok(vec![race(bench, title, &files, &peers, &rules)?])
 }
 
