@@ -13,6 +13,7 @@ use super::entries::EntryPoint;
 use super::intrinsics::{Intrinsics, Spv};
 use super::opaque::{Opaque, Part};
 use super::resources::ConstantBuffers;
+use crate::space;
 
 /// Inlined instructions have origins beyond those of their caller. For each run of them: the
 /// caller, the first origin, and the function that they come from.
@@ -40,16 +41,19 @@ pub(super) fn inline(
     let opaque = Opaque::of(module);
     let (mut callees, mut kept) = (FxHashMap::<Func, Callee>::default(), Vec::new());
     let is_entry: FxHashSet<Func> = entries.iter().map(|entry| entry.func).collect();
+    let becomes_local = |module: &Module, global: Global| {
+        let data = &module.globals[global];
+        opaque.occurs_in(data.value_type)
+            && matches!(data.space, space::PRIVATE | space::SHADER_PRIVATE)
+            && !buffers.is_handle(global)
+    };
     for &func in reached {
         let body = module.functions[func].body.as_ref().expect("only definitions are reached");
         let mut named = Named::default();
         for inst in body.insts.keys() {
             body.for_each_operand(inst, |operand| {
                 match operand.constant().map(|it| &module.constants[it].kind) {
-                    Some(&ConstantKind::Global(global))
-                        if opaque.occurs_in(module.globals[global].value_type)
-                            && !buffers.is_handle(global) =>
-                    {
+                    Some(&ConstantKind::Global(global)) if becomes_local(module, global) => {
                         named.globals.push(global);
                         named.reaches_global = true;
                     }

@@ -133,6 +133,8 @@ pub(super) struct Resources {
     pub bound: FxHashMap<(Func, Inst), ResourceId>,
     /// The buffer that each member of a constant buffer is in, and its offset there.
     pub members: FxHashMap<Global, (ResourceId, u64)>,
+    /// The constant buffer whose handle each global holds.
+    pub held: FxHashMap<Global, ResourceId>,
     /// For each type, the resources whose handles may pass through memory or an aggregate.
     pub escaping: FxHashMap<Type, Vec<ResourceId>>,
     /// Whether any index is said to differ between lanes. Then each that is computed may.
@@ -159,6 +161,7 @@ impl Resources {
         for (&member, (handle, offset)) in &buffers.members {
             resources.members.extend(held.get(handle).map(|&id| (member, (id, *offset))));
         }
+        resources.held = held;
         for ids in resources.escaping.values_mut() {
             ids.sort_unstable();
             ids.dedup();

@@ -159,10 +159,11 @@ impl Pass for Addresses<'_> {
             }
             Op::Compare { lhs, .. } if is_opaque(lhs) => return Ok(Some(compare(b, step))),
             Op::Call { .. } => return self.call(b, step),
-            Op::Store { pointer, .. }
-                if global_at(b.module, pointer).is_some_and(|it| self.buffers.is_handle(it)) =>
+            Op::Store { pointer, value, .. }
+                if let Some(holder) = global_at(b.module, pointer)
+                    && self.buffers.is_handle(holder) =>
             {
-                return Ok(Some(nothing(b)));
+                return self.check_holder(b, holder, value).map(|()| Some(nothing(b)));
             }
             Op::Load { pointer, .. }
             | Op::Store { pointer, .. }
@@ -189,6 +190,22 @@ impl Addresses<'_> {
             }
         };
         Ok(*self.types.entry(ty).or_insert(mapped))
+    }
+
+    /// The members of a constant buffer are in one descriptor, whenever they are read.
+    fn check_holder(&self, b: &Builder, holder: Global, handle: Value) -> Result<()> {
+        let bound = handle
+            .inst()
+            .and_then(|inst| Some((self.resources.bound.get(&(self.func, inst))?, inst)));
+        match bound {
+            Some((id, inst))
+                if self.resources.held.get(&holder) == Some(id)
+                    && b.is_zero(self.places[&inst].descriptor) =>
+            {
+                Ok(())
+            }
+            _ => Err(Fault::unsupported("a constant buffer must always have the same handle")),
+        }
     }
 
     /// Records the place that an instruction gives, and makes its words if anything wants them.

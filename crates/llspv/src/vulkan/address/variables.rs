@@ -186,6 +186,10 @@ impl Addresses<'_> {
         let data = &module.globals[global];
         let refusal = match (space_of(data.space), data.initializer) {
             _ if self.buffers.is_handle(global) => "the handle of a constant buffer cannot be read",
+            // Any other has become a local variable.
+            _ if self.opaque.occurs_in(data.value_type) => {
+                "a global variable with a handle or a pointer must be private, and named directly"
+            }
             (space::UNIFORM, _) => {
                 "this is a member of no constant buffer that an entry point binds"
             }
