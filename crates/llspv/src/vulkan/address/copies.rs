@@ -118,8 +118,7 @@ impl Addresses<'_> {
         access: Access,
     ) -> Result<()> {
         let guide = self.holder(b, spot, offset, size)?;
-        let stored =
-            stored.and_then(|ty| self.variables.held(b, ty)).filter(|&ty| guide == Some((ty, 0)));
+        let stored = stored.filter(|&ty| guide == Some((ty, 0)));
         let mut filler = self.filler(spot, offset, byte, access);
         match stored {
             // A store of a struct leaves its padding undefined.

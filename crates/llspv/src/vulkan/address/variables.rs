@@ -57,10 +57,6 @@ pub(super) struct Root {
 }
 
 impl Variables {
-    pub fn held(&mut self, b: &mut Builder, ty: Type) -> Option<Type> {
-        self.layouts.held(&mut b.module.types, ty)
-    }
-
     /// Whether the round's code can stand.
     pub fn end_round(&mut self) -> bool {
         if self.has_changed {
