@@ -79,11 +79,6 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    /// Whether readers keep the named metadata of this name.
-    pub fn keeps_named(name: &[u8]) -> bool {
-        ["opencl.", "spirv.", "hlsl."].iter().any(|prefix| name.starts_with(prefix.as_bytes()))
-    }
-
     /// The items of a tuple; any other node has none.
     pub fn items(&self, node: Md) -> &[Option<Md>] {
         match &self[node] {

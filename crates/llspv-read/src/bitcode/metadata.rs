@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use llspv_ir::{
-    Constant, ConstantKind, Func, Location, Md, MdKind, MdNode, Metadata, Result, Symbol,
-};
+use llspv_ir::{Constant, ConstantKind, Func, Location, Md, MdKind, MdNode, Result, Symbol};
 
 use super::bits::Bits;
 use super::codes::{block, metadata};
@@ -106,7 +104,7 @@ impl<'a> Reader<'a> {
                 }
                 Entry::Record(metadata::NAME, record) => {
                     let text = record.text(&mut self.text);
-                    name = Metadata::keeps_named(text).then(|| self.module.symbols.intern(text));
+                    name = self.module.keeps_named(text).then(|| self.module.symbols.intern(text));
                 }
                 Entry::Record(metadata::NAMED, record) => {
                     let Some(name) = name.take() else { continue };

@@ -3,7 +3,7 @@
 //! The text may use anything before defining it. With the outline at hand, later passes read each
 //! definition when they need it, and most debug information is never read at all.
 
-use llspv_ir::{DataLayout, Metadata, Result};
+use llspv_ir::{DataLayout, Result};
 
 use super::cursor::{Cursor, unescape};
 use super::metadata::Node;
@@ -114,9 +114,10 @@ impl Parser<'_> {
         let (start, name) = (self.input.offset(), self.input.word_at(1));
         self.input.advance(1 + name.len());
         self.input.expect(b'=')?;
-        if Metadata::keeps_named(&unescape(name)) {
+        if self.module.keeps_named(&unescape(name)) {
             outline.named_metadata.push(start);
-        } else if name == b"llvm.module.flags" {
+        }
+        if name == b"llvm.module.flags" {
             outline.module_flags.push(self.input.offset());
         } else if name == b"llvm.ident" {
             self.ident = Some(self.input.offset());

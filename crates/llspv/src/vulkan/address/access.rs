@@ -231,7 +231,8 @@ impl Addresses<'_> {
     }
 
     /// The offset, with what the alignment of an access says about it. HLSL has each scalar in a
-    /// byte-address buffer at a multiple of its size or of 4, whatever the IR claims.
+    /// byte-address buffer at a multiple of its size or of 4, whatever the IR claims. But a plain
+    /// integer may be the optimiser's copy of several smaller scalars.
     fn aligned(
         &self,
         b: &mut Builder,
@@ -244,6 +245,11 @@ impl Addresses<'_> {
         let lane = b.module.types.store_size(b.module.types.scalar(ty));
         if !b.module.types.is_aggregate(ty) && lane.is_power_of_two() {
             let align = match self.element_type(b, spot.object) {
+                Some(Type::I8)
+                    if self.has_16_bit_types && b.module.types.int_bits(ty).is_some() =>
+                {
+                    access.align.bytes().max(2)
+                }
                 Some(Type::I8) => access.align.bytes().max(4),
                 element => {
                     gcd(access.align.bytes(), element.map_or(0, |ty| b.module.types.size(ty)))
@@ -288,10 +294,10 @@ impl Addresses<'_> {
         share: Share,
     ) -> Result<Cell> {
         b.spend(1)?;
-        let is_even = offset.constant % 2 == 0 && offset.granule().is_multiple_of(2);
+        let align = gcd(gcd(offset.constant.unsigned_abs(), offset.granule()), 4);
         let own_words = match share {
             Share::Exact(ty) => Some(ty),
-            _ => Some(Type::I16).filter(|_| size == 2 && is_even),
+            _ => Some(Type::I16).filter(|_| size.min(align) == 2),
         };
         for view in [View::Typed]
             .into_iter()

@@ -43,6 +43,8 @@ pub(super) fn resolve(
 ) -> Result<FxHashMap<Global, Binding>> {
     let resources = Resources::of(module, intrinsics, functions, buffers)?;
     let (opaque, mut variables) = (Opaque::of(module), Variables::default());
+    let has_16_bit_types = (module.named_metadata("llvm.module.flags").iter())
+        .any(|&flag| module.md_string(flag, 1) == Some(b"dx.nativelowprec"));
     loop {
         let mut originals = Vec::with_capacity(functions.len());
         for &func in functions {
@@ -53,6 +55,7 @@ pub(super) fn resolve(
                 intrinsics,
                 resources: &resources,
                 buffers,
+                has_16_bit_types,
                 opaque: &opaque,
                 variables: &mut variables,
                 places: FxHashMap::default(),
@@ -77,6 +80,8 @@ struct Addresses<'a> {
     intrinsics: &'a mut Intrinsics,
     resources: &'a Resources,
     buffers: &'a ConstantBuffers,
+    /// Whether the source may have them, even if the optimiser has left none.
+    has_16_bit_types: bool,
     opaque: &'a Opaque,
     variables: &'a mut Variables,
     /// Of each old pointer and handle that is not a choice.
