@@ -174,7 +174,8 @@ impl Generator {
     pub(super) fn alloca(&mut self, what: impl fmt::Display, align: usize) -> Value {
         let address = Value::new(&Type::Pointer(PRIVATE), self.name("%v"));
         let line = format!("{} = alloca {what}, align {align}", address.text);
-        if self.one_in(5) {
+        // In a loop, one whose address is chosen could outlive its round, which a shader cannot have.
+        if self.one_in(5) && !self.is_shader() {
             self.emit(line)
         } else {
             self.function.blocks[0].insert(0, line)
