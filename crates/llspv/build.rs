@@ -11,14 +11,12 @@ use std::{env, fs, io};
 
 const SHARED: [&str; 7] = ["c", "dl", "gcc_s", "m", "pthread", "rt", "util"];
 const ARCHIVES: [&str; 8] = ["c", "dl", "gcc", "gcc_eh", "m", "pthread", "rt", "util"];
-/// Starts a static program that can be loaded at any address.
-const START: &str = "rcrt1.o";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-check-cfg=cfg(static_glibc)");
     let archives = ARCHIVES.map(|name| format!("lib{name}.a"));
-    if !is_wanted() || !is_installed(START) || !archives.iter().all(|name| is_installed(name)) {
+    if !is_wanted() || !archives.iter().all(|name| is_installed(name)) {
         return Ok(());
     }
     let folder = PathBuf::from(variable("OUT_DIR"));
@@ -27,7 +25,9 @@ fn main() -> io::Result<()> {
         fs::write(folder.join(format!("lib{name}.so")), &script)?;
     }
     println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
-    println!("cargo::rustc-link-arg-bins=-static-pie");
+    println!("cargo::rustc-link-arg-bins=-static");
+    // At a fixed address, no table of pointers is copied and rewritten at each start.
+    println!("cargo::rustc-link-arg-bins=-no-pie");
     println!("cargo::rustc-cfg=static_glibc");
     Ok(())
 }
