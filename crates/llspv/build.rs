@@ -14,7 +14,6 @@ const ARCHIVES: [&str; 8] = ["c", "dl", "gcc", "gcc_eh", "m", "pthread", "rt", "
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(static_glibc)");
     let archives = ARCHIVES.map(|name| format!("lib{name}.a"));
     if !is_wanted() || !archives.iter().all(|name| is_installed(name)) {
         return Ok(());
@@ -28,7 +27,6 @@ fn main() -> io::Result<()> {
     println!("cargo::rustc-link-arg-bins=-static");
     // At a fixed address, no table of pointers is copied and rewritten at each start.
     println!("cargo::rustc-link-arg-bins=-no-pie");
-    println!("cargo::rustc-cfg=static_glibc");
     Ok(())
 }
 

@@ -90,14 +90,3 @@ fn paths_need_not_be_utf_8() {
 fn a_terminal_gets_no_binary() {
     assert_has(&Folder::new().on_terminal(r#""$LLSPV" k.ll -o -"#, 1), &["not for a terminal"]);
 }
-
-/// An optimised command starts again for such an input.
-#[test]
-fn a_large_input_keeps_its_arguments_and_warns_once() {
-    let folder = Folder::new();
-    let padding = "; nothing\n".repeat(50_000).into_bytes();
-    folder.write("large.ll", [folder.read("k.ll"), padding].concat());
-    let messages = folder.messages("large.ll -o out --spirv-ext=+SPV_KHR_nothing --strip", 0);
-    assert_eq!(messages.matches("warning").count(), 1, "{messages}");
-    assert_eq!(folder.read("out"), folder.bytes("k.ll -o - --strip"));
-}

@@ -6,7 +6,6 @@ mod builtins;
 mod compatibility;
 mod extensions;
 mod files;
-mod huge_pages;
 mod job;
 mod manual;
 mod messages;
@@ -43,10 +42,7 @@ fn run(messages: &mut Messages) -> Result<(), Reported> {
         files::create_folder(folder, messages)?;
     }
     match &jobs[..] {
-        [job] => {
-            huge_pages::use_if_large(&job.source);
-            job.run(&options, messages).and_then(|text| job.print(text, messages))
-        }
+        [job] => job.run(&options, messages).and_then(|text| job.print(text, messages)),
         jobs => {
             messages.print();
             batch::run(jobs, &options, arguments.threads(), messages)
