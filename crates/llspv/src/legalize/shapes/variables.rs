@@ -40,6 +40,11 @@ pub(in crate::legalize) fn legalize_variables(
     }
     let (repeated, extension) =
         (with_instances(module, &late), Extension::SPV_INTEL_variable_length_array);
+    if let Some(&(func, alloca)) = repeated.first().filter(|_| native.is_shader) {
+        let message =
+            "a shader can have no `alloca` in a loop whose memory may outlive the iteration";
+        return Err(Fault::unsupported(message).at(Site::Inst(func, alloca)));
+    }
     if let Some(&(func, alloca)) = repeated.first().filter(|_| !native.has(extension)) {
         let message = "an `alloca` in a loop needs OpVariableLengthArrayINTEL if its memory may outlive the iteration";
         let advice = format!("`--spirv-ext=+{extension}` allows the instruction");
