@@ -68,7 +68,7 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         Err(Fault::limit(format!(
-            "expanding what SPIR-V has no instruction for takes more than {} instructions",
+            "expanding what the target has no instruction for takes more than {} instructions",
             limits::EXPANSION
         )))
     }
@@ -105,7 +105,7 @@ impl<'a> Builder<'a> {
     pub fn alloca(&mut self, allocated: Type) -> Value {
         let types = &mut self.module.types;
         let (align, ty) = (types.align(allocated), types.pointer(types.data_layout().alloca_space));
-        let count = self.int(Type::I32, 1);
+        let count = self.number(Type::I32, 1);
         self.variables.push(self.body.insts.next_key());
         self.push(Op::Alloca { allocated, count, align }, ty)
     }

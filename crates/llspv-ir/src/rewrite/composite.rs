@@ -34,7 +34,7 @@ impl Builder<'_> {
         if types.is_aggregate(whole_type) {
             return self.push(Op::ExtractValue { aggregate: whole, index }, ty);
         }
-        let index = self.int(Type::I32, index.into());
+        let index = self.number(Type::I32, index.into());
         self.push(Op::ExtractElement { vector: whole, index }, ty)
     }
 
@@ -64,7 +64,7 @@ impl Builder<'_> {
         if self.module.types.is_aggregate(ty) {
             return self.push(Op::InsertValue { aggregate: whole, member, index }, ty);
         }
-        let index = self.int(Type::I32, index.into());
+        let index = self.number(Type::I32, index.into());
         self.push(Op::InsertElement { vector: whole, element: member, index }, ty)
     }
 

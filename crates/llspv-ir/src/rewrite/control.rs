@@ -105,10 +105,10 @@ impl Builder<'_> {
             b.do_while([zero], |b, [index]| {
                 body(b, index);
                 let next = b.add(index, 1);
-                ([next], b.icmp(Predicate::Ult, next, count))
+                ([next], b.compare(Predicate::Ult, next, count))
             });
         };
-        let any = self.icmp(Predicate::Ne, count, 0);
+        let any = self.compare(Predicate::Ne, count, 0);
         match self.known(any) {
             Some(0) => {}
             Some(_) => run(self),

@@ -16,7 +16,7 @@ impl Operand for Value {
 
 impl Operand for u64 {
     fn value(self, b: &mut Builder, ty: Type) -> Value {
-        b.int(ty, self)
+        b.number(ty, self)
     }
 }
 
@@ -31,7 +31,7 @@ macro_rules! binary_operations {
 /// Constants.
 impl Builder<'_> {
     /// The integer or float with these bits, zero-extended or truncated, in every lane.
-    pub fn int(&mut self, ty: Type, bits: u64) -> Value {
+    pub fn number(&mut self, ty: Type, bits: u64) -> Value {
         self.words(ty, &[bits], false)
     }
 
@@ -120,7 +120,7 @@ impl Builder<'_> {
             (AShr, Some(a), Some(b)) if b < width => (sign_extend(a, width) >> b) as u64,
             _ => return None,
         };
-        Some(self.int(ty, bits))
+        Some(self.number(ty, bits))
     }
 
     pub fn not(&mut self, value: Value) -> Value {
@@ -133,8 +133,8 @@ impl Builder<'_> {
         self.sub(zero, value)
     }
 
-    /// `icmp`, or `fcmp` if the predicate is one of its.
-    pub fn icmp(&mut self, predicate: Predicate, lhs: Value, rhs: impl Operand) -> Value {
+    /// `icmp` or `fcmp`, whichever the predicate belongs to.
+    pub fn compare(&mut self, predicate: Predicate, lhs: Value, rhs: impl Operand) -> Value {
         let rhs = rhs.value(self, self.type_of(lhs));
         let ty = self.int_like(1, self.type_of(lhs));
         let known = match (predicate, self.known(lhs), self.known(rhs)) {
@@ -148,7 +148,7 @@ impl Builder<'_> {
                 return self.push(Op::Compare { predicate, flags, math, lhs, rhs }, ty);
             }
         };
-        self.int(ty, known.into())
+        self.number(ty, known.into())
     }
 
     pub fn select(&mut self, condition: Value, if_true: Value, if_false: impl Operand) -> Value {
@@ -177,7 +177,7 @@ impl Builder<'_> {
         let from = self.type_of(value);
         match (op, self.known(value)) {
             _ if from == ty => value,
-            (CastOp::Trunc | CastOp::ZExt, Some(bits)) => self.int(ty, bits),
+            (CastOp::Trunc | CastOp::ZExt, Some(bits)) => self.number(ty, bits),
             (CastOp::SExt, Some(bits)) => self.signed(ty, sign_extend(bits, self.lane_bits(from))),
             _ => {
                 let (flags, math) = (Flags::empty(), FastMath::empty());

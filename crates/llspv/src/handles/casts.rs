@@ -221,7 +221,7 @@ fn constant_sampler(b: &mut Builder, value: Value, sampler: Type) -> Result<Valu
     if b.module.signature(builtin) != (sampler, &[Type::I32]) {
         return Err(Fault::unsupported(format!("`{BUILTIN}` does not have its usual type")));
     }
-    let bits = b.int(Type::I32, bits);
+    let bits = b.number(Type::I32, bits);
     Ok(b.call(builtin, &[bits]))
 }
 

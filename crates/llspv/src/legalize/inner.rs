@@ -72,7 +72,7 @@ pub(super) fn copy_to_stack(
     if let Some(Op::Alloca { align, .. }) = copy.inst().map(|inst| &mut b.body.insts[inst].op) {
         *align = least.unwrap_or(*align).max(*align);
     }
-    let (size, volatile) = (b.int(size_type, b.module.types.size(ty)), b.int(Type::I1, 0));
+    let (size, volatile) = (b.number(size_type, b.module.types.size(ty)), b.number(Type::I1, 0));
     b.call_intrinsic(Intrinsic::MemCpy, Type::VOID, &[copy, source, size, volatile]);
     copy
 }

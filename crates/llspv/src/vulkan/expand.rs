@@ -161,7 +161,7 @@ impl Expand<'_> {
                 let doubled = b.binary(BinaryOp::FAdd, fraction, fraction);
                 let step = direct(b, I::Trunc, &[doubled]);
                 let rounded = b.binary(BinaryOp::FAdd, whole, step);
-                let is_whole = b.icmp(Predicate::FOeq, x, whole);
+                let is_whole = b.compare(Predicate::FOeq, x, whole);
                 b.select(is_whole, x, rounded)
             }
             _ => direct(b, intrinsic, args),
@@ -175,11 +175,11 @@ impl Expand<'_> {
         let count = match intrinsic {
             I::Ctlz => {
                 let highest = self.find_bit(b, Spv::FirstBitUHigh, x);
-                let top = b.int(word, bits - 1);
+                let top = b.number(word, bits - 1);
                 b.sub(top, highest)
             }
             I::Cttz => {
-                let (lowest, all) = (self.find_bit(b, Spv::FirstBitLow, x), b.int(word, bits));
+                let (lowest, all) = (self.find_bit(b, Spv::FirstBitLow, x), b.number(word, bits));
                 b.call_intrinsic(I::UMin, word, &[lowest, all])
             }
             _ if bits == 64 => {
@@ -274,7 +274,8 @@ impl Expand<'_> {
             Lowering::Sign if types.lanes(ty) != types.lanes(of_x) => return Err(spv.misused()),
             Lowering::FindBit(_) if b.lane_bits(of_x) > 64 => return Err(spv.misused()),
             Lowering::Any | Lowering::All => {
-                let truths = b.icmp(if is_float { Predicate::FUne } else { Predicate::Ne }, x, 0);
+                let truths =
+                    b.compare(if is_float { Predicate::FUne } else { Predicate::Ne }, x, 0);
                 fold_lanes(
                     b,
                     if lowering == Lowering::Any { BinaryOp::Or } else { BinaryOp::And },
@@ -289,7 +290,7 @@ impl Expand<'_> {
                     [Predicate::Sgt, Predicate::Slt]
                 };
                 let [above, below] = sides.map(|side| {
-                    let holds = b.icmp(side, x, 0);
+                    let holds = b.compare(side, x, 0);
                     b.zext(holds, ty)
                 });
                 b.sub(above, below)
@@ -305,7 +306,7 @@ impl Expand<'_> {
                 return Err(spv.misused());
             }
             Lowering::Class(mask) => {
-                let args = &[x, b.int(Type::I32, mask)];
+                let args = &[x, b.number(Type::I32, mask)];
                 expand_arithmetic(b, IntrinsicCall { intrinsic: I::IsFpClass, ty, math, args })
             }
             Lowering::Atomic(_) if !matches!(ty, Type::I32 | Type::I64) => {

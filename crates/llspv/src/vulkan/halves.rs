@@ -78,7 +78,7 @@ impl Pass for Halves {
             return Ok(constant.into());
         }
         let bits = b.module.constants.bits(constant).unwrap_or(0);
-        let words = [bits, bits >> 32].map(|word| b.int(Type::I32, word));
+        let words = [bits, bits >> 32].map(|word| b.number(Type::I32, word));
         Ok(join(b, words))
     }
 
@@ -165,8 +165,8 @@ fn compare(b: &mut Builder, predicate: Predicate, x: Pair, y: Pair) -> Value {
         Sge => Uge,
         other => other,
     };
-    let (low, high) = (b.icmp(unsigned, x[0], y[0]), b.icmp(predicate, x[1], y[1]));
-    let is_tied = b.icmp(Eq, x[1], y[1]);
+    let (low, high) = (b.compare(unsigned, x[0], y[0]), b.compare(predicate, x[1], y[1]));
+    let is_tied = b.compare(Eq, x[1], y[1]);
     b.select(is_tied, low, high)
 }
 
@@ -179,7 +179,7 @@ fn binary(b: &mut Builder, op: BinaryOp, x: Pair, y: Pair) -> Pair {
     let high = match op {
         Add | Sub => {
             let (less, more) = if op == Add { (low, x[0]) } else { (x[0], y[0]) };
-            let wraps = b.icmp(Predicate::Ult, less, more);
+            let wraps = b.compare(Predicate::Ult, less, more);
             let (high, carry) = (b.binary(op, x[1], y[1]), b.zext(wraps, Type::I32));
             b.binary(op, high, carry)
         }

@@ -397,7 +397,7 @@ impl<'a> Inliner<'a> {
 
 fn copy_argument(b: &mut Builder, ty: Type, from: Value) -> Value {
     let to = b.alloca(ty);
-    let (size, volatile) = (b.int(Type::I64, b.module.types.size(ty)), b.int(Type::I1, 0));
+    let (size, volatile) = (b.number(Type::I64, b.module.types.size(ty)), b.number(Type::I1, 0));
     b.call_intrinsic(Intrinsic::MemCpy, Type::VOID, &[to, from, size, volatile]);
     b.cast(CastOp::AddrSpaceCast, to, b.type_of(from))
 }

@@ -39,7 +39,7 @@ pub(super) fn object_size(b: &mut Builder, ty: Type, args: &[Value]) -> Value {
         _ => None,
     };
     match size.zip(offset).map(|(size, offset)| size.saturating_sub(offset)).filter(fits) {
-        Some(size) => b.int(ty, size),
+        Some(size) => b.number(ty, size),
         None => b.signed(ty, -i64::from(b.is_zero(args[1]))),
     }
 }

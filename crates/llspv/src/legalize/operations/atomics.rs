@@ -191,7 +191,7 @@ impl Cell {
         let Self { pointer, mut access, .. } = *self;
         if !access.is_atomic() {
             let held = self.guess(b);
-            let equal = b.icmp(Eq, held, expected);
+            let equal = b.compare(Eq, held, expected);
             let next = b.select(equal, new, held);
             b.store(next, pointer, access);
             return [held, equal];
@@ -220,7 +220,7 @@ impl Cell {
             let [expected, new] = [expected, new].map(|word| b.or(around, word));
             outcome = self.swap_words(b, expected, new, failure);
             let now_around = self.surroundings(b, outcome[0]);
-            ([now_around], b.icmp(Ne, now_around, around))
+            ([now_around], b.compare(Ne, now_around, around))
         });
         outcome
     }
@@ -276,16 +276,16 @@ fn updated(b: &mut Builder, op: AtomicOp, old: Value, operand: Value) -> Value {
         }
         AtomicOp::UIncWrap => {
             let (wraps, zero, next) =
-                (b.icmp(Uge, old, operand), b.zero(b.type_of(old)), b.add(old, 1));
+                (b.compare(Uge, old, operand), b.zero(b.type_of(old)), b.add(old, 1));
             b.select(wraps, zero, next)
         }
         AtomicOp::UDecWrap => {
-            let (is_zero, is_above) = (b.icmp(Eq, old, 0), b.icmp(Ugt, old, operand));
+            let (is_zero, is_above) = (b.compare(Eq, old, 0), b.compare(Ugt, old, operand));
             let (wraps, next) = (b.or(is_zero, is_above), b.sub(old, 1));
             b.select(wraps, operand, next)
         }
         AtomicOp::USubCond => {
-            let (fits, difference) = (b.icmp(Uge, old, operand), b.sub(old, operand));
+            let (fits, difference) = (b.compare(Uge, old, operand), b.sub(old, operand));
             b.select(fits, difference, old)
         }
     }

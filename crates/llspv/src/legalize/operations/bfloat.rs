@@ -58,7 +58,7 @@ impl Pass for Promotion {
             }
             Op::Compare { predicate, lhs, rhs, .. } if is_one(b, lhs) => {
                 let [lhs, rhs] = [lhs, rhs].map(|side| self.widen(b, side));
-                b.icmp(predicate, lhs, rhs)
+                b.compare(predicate, lhs, rhs)
             }
             Op::Cast { op: CastOp::BitCast, .. } => return Ok(None),
             Op::Cast { op, value, .. } if is_one(b, value) => {
@@ -178,7 +178,7 @@ pub(super) fn to_bits(b: &mut Builder, float: Value) -> Value {
     let raised = b.add(raised, odd);
     let (number, nan) = (b.lshr(raised, 16), b.or(upper, QUIET));
     let magnitude = b.and(word, 0x7FFF_FFFF);
-    let is_nan = b.icmp(Predicate::Ugt, magnitude, u64::from(f32::INFINITY.to_bits()));
+    let is_nan = b.compare(Predicate::Ugt, magnitude, u64::from(f32::INFINITY.to_bits()));
     let bits = b.select(is_nan, nan, number);
     b.trunc(bits, short)
 }
@@ -194,6 +194,6 @@ fn to_odd_float(b: &mut Builder, op: CastOp, value: Value) -> Value {
         .map(|mode| constrained::convert(b, op, value, float, mode));
     let bits = b.bitcast(above, word);
     let odd = b.and(bits, 1);
-    let is_odd = b.icmp(Predicate::Ne, odd, 0);
+    let is_odd = b.compare(Predicate::Ne, odd, 0);
     b.select(is_odd, above, below)
 }

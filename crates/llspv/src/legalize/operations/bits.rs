@@ -14,19 +14,19 @@ pub(super) fn count(b: &mut Builder, intrinsic: I, args: &[Value]) -> Value {
     if intrinsic == I::Cttz {
         offsets.reverse();
     }
-    let (mut total, zero_is_poison) = (b.zero(word_type), b.int(Type::I1, 0));
+    let (mut total, zero_is_poison) = (b.zero(word_type), b.number(Type::I1, 0));
     for (seen, offset) in offsets.into_iter().enumerate() {
         let shifted = b.lshr(args[0], offset);
         let word = b.zext(shifted, word_type);
         let found = apply(b, intrinsic, &[word, zero_is_poison][..args.len()]);
         if intrinsic != I::CtPop && seen > 0 {
             // The zeros in the words so far count only if this one, nearer the end, is zero.
-            let is_zero = b.icmp(Predicate::Eq, word, 0);
+            let is_zero = b.compare(Predicate::Eq, word, 0);
             total = b.select(is_zero, total, 0);
         }
         total = b.add(total, found);
     }
-    let width_value = b.int(word_type, width);
+    let width_value = b.number(word_type, width);
     let total = match intrinsic {
         I::Ctlz => b.sub(total, padded - width),
         I::Cttz if padded > width => apply(b, I::UMin, &[total, width_value]),
@@ -59,7 +59,7 @@ pub(super) fn funnel_shift(b: &mut Builder, left: bool, args: &[Value]) -> Value
     let (mut high, mut low, ty) = (args[0], args[1], b.type_of(args[0]));
     let width = b.lane_bits(ty);
     let amount = match b.known(args[2]) {
-        Some(amount) => b.int(ty, amount % width),
+        Some(amount) => b.number(ty, amount % width),
         None if width.is_power_of_two() => b.and(args[2], width - 1),
         None => b.urem(args[2], width),
     };
@@ -68,7 +68,7 @@ pub(super) fn funnel_shift(b: &mut Builder, left: bool, args: &[Value]) -> Value
     }
     // A shift by the whole width is poison, so one that may be goes in two steps.
     let in_two_steps = u64::from(b.known(amount).is_none());
-    let whole = b.int(ty, width - in_two_steps);
+    let whole = b.number(ty, width - in_two_steps);
     let rest = b.sub(whole, amount);
     if left {
         low = b.lshr(low, in_two_steps);
@@ -82,11 +82,11 @@ pub(super) fn funnel_shift(b: &mut Builder, left: bool, args: &[Value]) -> Value
 
 pub(super) fn carryless_product(b: &mut Builder, x: Value, y: Value) -> Value {
     let ty = b.type_of(x);
-    let (width, start) = (b.lane_bits(ty), [b.zero(ty), b.int(ty, 1), b.zero(Type::I32)]);
+    let (width, start) = (b.lane_bits(ty), [b.zero(ty), b.number(ty, 1), b.zero(Type::I32)]);
     b.do_while(start, |b, [product, bit, round]| {
         let factor = b.and(y, bit);
         let term = b.mul(x, factor);
         let next = [b.xor(product, term), b.add(bit, bit), b.add(round, 1)];
-        (next, b.icmp(Predicate::Ult, next[2], width))
+        (next, b.compare(Predicate::Ult, next[2], width))
     })[0]
 }

@@ -29,7 +29,7 @@ pub(super) fn expand(b: &mut Builder, name: Symbol, call: IntrinsicCall) -> Resu
     Ok(match (operation, mode) {
         (Constrained::Compare, _) => {
             let unknown = || Fault::invalid(format!("\"{text}\" is not a comparison"));
-            b.icmp(predicate.ok_or_else(unknown)?, args[0], args[1])
+            b.compare(predicate.ok_or_else(unknown)?, args[0], args[1])
         }
         (Constrained::Binary(op), _) if is_default || op == BinaryOp::FRem => {
             let value = b.binary(op, args[0], args[1]);
@@ -79,12 +79,12 @@ pub(super) fn convert(
     let (from, nearest) = (b.type_of(x), b.cast(op, x, ty));
     let [rose, fell] = if op == CastOp::FpTrunc {
         let back = b.cast(CastOp::FpExt, nearest, from);
-        [FOgt, FOlt].map(|predicate| b.icmp(predicate, back, x))
+        [FOgt, FOlt].map(|predicate| b.compare(predicate, back, x))
     } else {
         let wide = b.int_like(b.lane_bits(from) + 2, from);
         let back = floats::to_saturated(b, true, nearest, wide);
         let exact = integers::extend(b, op == CastOp::SiToFp, x, wide);
-        [Sgt, Slt].map(|predicate| b.icmp(predicate, back, exact))
+        [Sgt, Slt].map(|predicate| b.compare(predicate, back, exact))
     };
     let negative = floats::sign_is_set(b, nearest);
     let (positive, never) = (b.not(negative), b.zero(b.type_of(negative)));

@@ -10,18 +10,18 @@ use crate::legalize::encoding::Encoding;
 pub(super) fn extreme(b: &mut Builder, intrinsic: I, mut x: Value, mut y: Value) -> Value {
     let format = Encoding::of(b, b.type_of(x));
     if matches!(intrinsic, I::MaximumNum | I::MinimumNum) {
-        let (x_is_nan, y_is_nan) = (b.icmp(FUno, x, x), b.icmp(FUno, y, y));
+        let (x_is_nan, y_is_nan) = (b.compare(FUno, x, x), b.compare(FUno, y, y));
         (x, y) = (b.select(x_is_nan, y, x), b.select(y_is_nan, x, y));
     }
     let greatest = matches!(intrinsic, I::Maximum | I::MaximumNum);
-    let first_wins = b.icmp(if greatest { FOgt } else { FOlt }, x, y);
+    let first_wins = b.compare(if greatest { FOgt } else { FOlt }, x, y);
     let winner = b.select(first_wins, x, y);
     // Equal numbers differ only if they are the two zeros, and then only in the sign bit.
     let [x_bits, y_bits] = [x, y].map(|operand| b.bitcast(operand, format.int));
     let tie = b.binary(if greatest { BinaryOp::And } else { BinaryOp::Or }, x_bits, y_bits);
-    let (equal, tie) = (b.icmp(FOeq, x, y), b.bitcast(tie, format.ty));
+    let (equal, tie) = (b.compare(FOeq, x, y), b.bitcast(tie, format.ty));
     let ordered = b.select(equal, tie, winner);
-    let (unordered, nan) = (b.icmp(FUno, x, y), b.int(format.ty, format.quiet_nan()));
+    let (unordered, nan) = (b.compare(FUno, x, y), b.number(format.ty, format.quiet_nan()));
     b.select(unordered, nan, ordered)
 }
 
@@ -29,7 +29,7 @@ pub(super) fn extreme(b: &mut Builder, intrinsic: I, mut x: Value, mut y: Value)
 pub(super) fn canonicalize(b: &mut Builder, x: Value) -> Value {
     let format = Encoding::of(b, b.type_of(x));
     let product = b.binary(BinaryOp::FMul, x, format.power_of_two(0));
-    let (is_nan, nan) = (b.icmp(FUno, x, x), b.int(format.ty, format.quiet_nan()));
+    let (is_nan, nan) = (b.compare(FUno, x, x), b.number(format.ty, format.quiet_nan()));
     b.select(is_nan, nan, product)
 }
 
@@ -57,7 +57,7 @@ pub(super) fn is_in_class(b: &mut Builder, x: Value, classes: u64) -> Value {
             next += run.len();
             if run[0] {
                 let distance = b.sub(tested, sign + start);
-                let inside = b.icmp(Ult, distance, end - start);
+                let inside = b.compare(Ult, distance, end - start);
                 found = b.or(found, inside);
             }
         }
@@ -71,7 +71,7 @@ pub(super) fn frexp(b: &mut Builder, ty: Type, x: Value) -> Value {
     let magnitude = b.and(bits, format.sign() - 1);
     // A subnormal is shifted until its leading one is where the implicit one would be.
     let (defined_at_zero, normal_zeros) =
-        (b.int(Type::I1, 0), b.int(format.int, format.exponent_bits));
+        (b.number(Type::I1, 0), b.number(format.int, format.exponent_bits));
     let zeros = apply(b, I::Ctlz, &[magnitude, defined_at_zero]);
     let shift = apply(b, I::USubSat, &[zeros, normal_zeros]);
     let normal = b.shl(magnitude, shift);
@@ -82,7 +82,7 @@ pub(super) fn frexp(b: &mut Builder, ty: Type, x: Value) -> Value {
     let scaled = b.or(signed_half, fraction);
 
     let above_zero = b.sub(magnitude, 1);
-    let is_special = b.icmp(Uge, above_zero, format.infinity() - 1);
+    let is_special = b.compare(Uge, above_zero, format.infinity() - 1);
     let zero = b.zero(format.int);
     let (scaled, exponent) =
         (b.select(is_special, bits, scaled), b.select(is_special, zero, exponent));
@@ -94,7 +94,7 @@ pub(super) fn frexp(b: &mut Builder, ty: Type, x: Value) -> Value {
 pub(super) fn modf(b: &mut Builder, ty: Type, x: Value) -> Value {
     let whole = apply(b, I::Trunc, &[x]);
     // Subtracting would make a NaN of an infinity, and lose the sign of a zero.
-    let (is_whole, zero) = (b.icmp(FOeq, x, whole), b.zero(b.type_of(x)));
+    let (is_whole, zero) = (b.compare(FOeq, x, whole), b.zero(b.type_of(x)));
     let difference = b.binary(BinaryOp::FSub, x, whole);
     let fraction = b.select(is_whole, zero, difference);
     let fraction = apply(b, I::CopySign, &[fraction, x]);
@@ -104,7 +104,7 @@ pub(super) fn modf(b: &mut Builder, ty: Type, x: Value) -> Value {
 /// Squares and multiplies. `pown` may be 16 ulp off, and Intel's is off even for the power zero.
 pub(super) fn power(b: &mut Builder, x: Value, exponent: Value, math: FastMath) -> Value {
     let format = Encoding::of(b, b.type_of(x));
-    let one = b.int(format.ty, format.power_of_two(0));
+    let one = b.number(format.ty, format.power_of_two(0));
     let multiply = |b: &mut Builder, lhs, rhs: Value| {
         let product = b.binary(BinaryOp::FMul, lhs, rhs);
         // The last square is not used, and may overflow whatever the call promises.
@@ -117,9 +117,10 @@ pub(super) fn power(b: &mut Builder, x: Value, exponent: Value, math: FastMath) 
         let (is_odd, with_square) = (b.trunc(rest, Type::I1), multiply(b, product, square));
         let rest = b.lshr(rest, 1);
         let next = [b.select(is_odd, with_square, product), multiply(b, square, square), rest];
-        (next, b.icmp(Ne, rest, 0))
+        (next, b.compare(Ne, rest, 0))
     });
-    let (is_negative, inverse) = (b.icmp(Slt, exponent, 0), b.binary(BinaryOp::FDiv, one, product));
+    let (is_negative, inverse) =
+        (b.compare(Slt, exponent, 0), b.binary(BinaryOp::FDiv, one, product));
     b.select(is_negative, inverse, product)
 }
 
@@ -127,9 +128,9 @@ pub(super) fn to_saturated(b: &mut Builder, signed: bool, x: Value, ty: Type) ->
     let (format, width) = (Encoding::of(b, b.type_of(x)), b.lane_bits(ty));
     let limit = format.power_of_two(width - u64::from(signed));
     let floor = if signed { format.sign() | limit } else { 0 };
-    let (too_high, too_low) = (b.icmp(FOge, x, limit), b.icmp(FOle, x, floor));
+    let (too_high, too_low) = (b.compare(FOge, x, limit), b.compare(FOle, x, floor));
     // Converting a number that is out of range is undefined in SPIR-V, even if it is not used.
-    let (under_limit, over_floor) = (b.icmp(FOlt, x, limit), b.icmp(FOgt, x, floor));
+    let (under_limit, over_floor) = (b.compare(FOlt, x, limit), b.compare(FOgt, x, floor));
     let in_range = b.and(under_limit, over_floor);
     let safe = b.select(in_range, x, 0);
     let converted = b.cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, safe, ty);
@@ -152,5 +153,5 @@ pub(super) fn nudge(b: &mut Builder, x: Value, outwards: Value, inwards: Value) 
 pub(super) fn sign_is_set(b: &mut Builder, x: Value) -> Value {
     let format = Encoding::of(b, b.type_of(x));
     let bits = b.bitcast(x, format.int);
-    b.icmp(Slt, bits, 0)
+    b.compare(Slt, bits, 0)
 }

@@ -51,7 +51,7 @@ pub(super) fn narrow_saturating(
 }
 
 pub(super) fn abs(b: &mut Builder, x: Value) -> Value {
-    let (negative, negated) = (b.icmp(Slt, x, 0), b.neg(x));
+    let (negative, negated) = (b.compare(Slt, x, 0), b.neg(x));
     b.select(negative, negated, x)
 }
 
@@ -62,14 +62,14 @@ pub(super) fn extreme(b: &mut Builder, intrinsic: I, x: Value, y: Value) -> Valu
         I::UMax => Ugt,
         _ => Ult,
     };
-    let first_wins = b.icmp(predicate, x, y);
+    let first_wins = b.compare(predicate, x, y);
     b.select(first_wins, x, y)
 }
 
 /// -1, 0 or 1.
 pub(super) fn order(b: &mut Builder, signed: bool, ty: Type, x: Value, y: Value) -> Value {
     let [above, below] = if signed { [Sgt, Slt] } else { [Ugt, Ult] }.map(|predicate| {
-        let holds = b.icmp(predicate, x, y);
+        let holds = b.compare(predicate, x, y);
         b.zext(holds, ty)
     });
     b.sub(above, below)
@@ -80,21 +80,21 @@ pub(super) fn with_overflow(b: &mut Builder, intrinsic: I, x: Value, y: Value) -
     match intrinsic {
         I::UAddOverflow | I::UAddSat => {
             let sum = b.add(x, y);
-            [sum, b.icmp(Ult, sum, x)]
+            [sum, b.compare(Ult, sum, x)]
         }
-        I::USubOverflow | I::USubSat => [b.sub(x, y), b.icmp(Ult, x, y)],
+        I::USubOverflow | I::USubSat => [b.sub(x, y), b.compare(Ult, x, y)],
         I::SAddOverflow | I::SAddSat | I::SSubOverflow | I::SSubSat => {
             let adds = matches!(intrinsic, I::SAddOverflow | I::SAddSat);
             let result = if adds { b.add(x, y) } else { b.sub(x, y) };
-            let fell = b.icmp(Slt, result, x);
-            let should_fall = b.icmp(if adds { Slt } else { Sgt }, y, 0);
+            let fell = b.compare(Slt, result, x);
+            let should_fall = b.compare(if adds { Slt } else { Sgt }, y, 0);
             [result, b.xor(fell, should_fall)]
         }
         I::SShlSat | I::UShlSat => {
             let shifted = b.shl(x, y);
             let back =
                 if intrinsic == I::SShlSat { b.ashr(shifted, y) } else { b.lshr(shifted, y) };
-            [shifted, b.icmp(Ne, back, x)]
+            [shifted, b.compare(Ne, back, x)]
         }
         _ => {
             let signed = intrinsic == I::SMulOverflow;
@@ -107,7 +107,7 @@ pub(super) fn with_overflow(b: &mut Builder, intrinsic: I, x: Value, y: Value) -
             let [least, _] = range(b, signed, bits, b.type_of(exact));
             let above_least = b.sub(exact, least);
             let upper = b.lshr(above_least, bits);
-            [product, b.icmp(Ne, upper, 0)]
+            [product, b.compare(Ne, upper, 0)]
         }
     }
 }
@@ -117,8 +117,11 @@ pub(super) fn saturating(b: &mut Builder, intrinsic: I, x: Value, y: Value) -> V
     let [wrapped, overflowed] = with_overflow(b, intrinsic, x, y);
     let [least, greatest] = range(b, signed, b.lane_bits(ty), ty);
     // A signed result can leave the range only on the side of its first operand.
-    let downwards =
-        if signed { b.icmp(Slt, x, 0) } else { b.int(Type::I1, (intrinsic == I::USubSat).into()) };
+    let downwards = if signed {
+        b.compare(Slt, x, 0)
+    } else {
+        b.number(Type::I1, (intrinsic == I::USubSat).into())
+    };
     let bound = b.select(downwards, least, greatest);
     b.select(overflowed, bound, wrapped)
 }

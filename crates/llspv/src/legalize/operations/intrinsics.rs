@@ -47,11 +47,11 @@ pub(super) fn expand(
                     ConstantKind::Global(_) | ConstantKind::Function(_) | ConstantKind::Expr(_)
                 )
             });
-            b.int(ty, known.into())
+            b.number(ty, known.into())
         }
         // To nearest, which a kernel cannot change.
-        I::GetRounding => b.int(ty, 1),
-        I::AllowRuntimeCheck | I::AllowUbsanCheck => b.int(ty, 1),
+        I::GetRounding => b.number(ty, 1),
+        I::AllowRuntimeCheck | I::AllowUbsanCheck => b.number(ty, 1),
         // Every variable lives as long as its function, so there is no stack pointer to keep.
         I::StackSave | I::InvariantStart => b.zero(ty),
         I::Expect

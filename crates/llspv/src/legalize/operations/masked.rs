@@ -24,7 +24,7 @@ impl Places {
         match self.intrinsic {
             I::MaskedGather | I::MaskedScatter => (b.extract(base, lane), self.align),
             I::MaskedLoad | I::MaskedStore => {
-                let index = b.int(size_type, lane.into());
+                let index = b.number(size_type, lane.into());
                 (after(b, index), self.align.at_offset(stride * u64::from(lane)))
             }
             _ => {

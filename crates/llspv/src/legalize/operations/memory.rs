@@ -58,12 +58,12 @@ impl Pieces {
         let mut width = align.bytes().min(WIDEST_PIECE);
         let (mut done, mut looped, mut unrolled) = (0, None, Vec::new());
         if length / width > UNROLLED_PIECES {
-            looped = Some((piece_type(b, width), b.int(size_type, length / width)));
+            looped = Some((piece_type(b, width), b.number(size_type, length / width)));
             done = length - length % width;
         }
         while done < length {
             width = width.min(1 << (length - done).ilog2());
-            unrolled.push((piece_type(b, width), b.int(size_type, done / width)));
+            unrolled.push((piece_type(b, width), b.number(size_type, done / width)));
             done += width;
         }
         Self { looped, unrolled }
@@ -154,5 +154,5 @@ fn lies_below(b: &mut Builder, first: Value, second: Value) -> Value {
         let pointer = b.cast(CastOp::AddrSpaceCast, pointer, common);
         b.cast(CastOp::PtrToInt, pointer, size_type)
     });
-    b.icmp(Predicate::Ult, first, second)
+    b.compare(Predicate::Ult, first, second)
 }

@@ -161,7 +161,7 @@ fn bit_field(b: &mut Builder, op: Spirv, args: &[Value]) -> Value {
     let [offset, count] = [2, 1].map(|back| b.zext(args[args.len() - back], scalar));
     let (ones, spare) = (b.signed(scalar, -1), b.neg(count));
     let (offset, spare) = (b.and(offset, last), b.and(spare, last));
-    let (has_bits, mask) = (b.icmp(Predicate::Ne, count, 0), b.lshr(ones, spare));
+    let (has_bits, mask) = (b.compare(Predicate::Ne, count, 0), b.lshr(ones, spare));
     let mask = b.select(has_bits, mask, 0);
     let [offset, mask] =
         [offset, mask].map(|value| if scalar == ty { value } else { b.splat(ty, value) });

@@ -42,7 +42,7 @@ fn part(lanes: &mut [Value], start: Option<u64>, count: usize) -> Result<&mut [V
 /// 0, 1, 2…
 pub(super) fn steps(b: &mut Builder, ty: Type) -> Value {
     let (scalar, lanes) = (b.module.types.scalar(ty), b.module.types.lanes(ty).unwrap_or(1));
-    let steps: Vec<Value> = (0..lanes.into()).map(|step| b.int(scalar, step)).collect();
+    let steps: Vec<Value> = (0..lanes.into()).map(|step| b.number(scalar, step)).collect();
     b.compose(ty, &steps)
 }
 
@@ -52,5 +52,5 @@ pub(super) fn active_lanes(b: &mut Builder, ty: Type, base: Value, end: Value) -
     let numbers = b.int_like(b.lane_bits(b.type_of(active)).max(32), ty);
     let active = b.zext(active, b.module.types.scalar(numbers));
     let (steps, active) = (steps(b, numbers), b.splat(numbers, active));
-    b.icmp(Predicate::Ult, steps, active)
+    b.compare(Predicate::Ult, steps, active)
 }

@@ -64,7 +64,7 @@ struct Unwind<'a> {
 
 impl Unwind<'_> {
     fn leave(&self, b: &mut Builder, trapped: bool, value: Option<Value>) -> Value {
-        let flag = b.int(Type::I1, trapped.into());
+        let flag = b.number(Type::I1, trapped.into());
         let value = match (self.tells, value) {
             (false, _) => (self.result != Type::VOID).then(|| b.poison(self.result)),
             (true, _) if self.result == Type::I1 => Some(flag),

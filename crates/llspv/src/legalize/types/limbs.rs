@@ -22,7 +22,7 @@ pub(super) fn resize(b: &mut Builder, limbs: &[Value], count: usize, signed: boo
 /// A limb of all ones if the top bit is set, or else of zeros.
 pub(super) fn sign(b: &mut Builder, limbs: &[Value]) -> Value {
     // Not `ashr`: on a negation, Intel's CPU runtime gets that wrong for the least integer.
-    let is_negative = b.icmp(Predicate::Slt, limbs[limbs.len() - 1], 0);
+    let is_negative = b.compare(Predicate::Slt, limbs[limbs.len() - 1], 0);
     b.sext(is_negative, Type::I64)
 }
 
@@ -43,17 +43,17 @@ pub(super) fn any(b: &mut Builder, limbs: &[Value]) -> Value {
 pub(super) fn equal(b: &mut Builder, x: &[Value], y: &[Value]) -> Value {
     let differences = bitwise(b, BinaryOp::Xor, x, y);
     let any = any(b, &differences);
-    b.icmp(Predicate::Eq, any, 0)
+    b.compare(Predicate::Eq, any, 0)
 }
 
 /// The sum of two limbs, and whether it wrapped.
 fn add_limb(b: &mut Builder, x: Value, y: Value) -> (Value, Value) {
     let sum = b.add(x, y);
-    (sum, b.icmp(Predicate::Ult, sum, x))
+    (sum, b.compare(Predicate::Ult, sum, x))
 }
 
 fn subtract_limb(b: &mut Builder, x: Value, y: Value) -> (Value, Value) {
-    (b.sub(x, y), b.icmp(Predicate::Ult, x, y))
+    (b.sub(x, y), b.compare(Predicate::Ult, x, y))
 }
 
 fn ripple(
@@ -144,7 +144,7 @@ pub(super) fn divide(b: &mut Builder, x: &[Value], y: &[Value]) -> [Limbs; 2] {
     let (count, remainder) = (x.len(), resize(b, &[], x.len(), false));
     iterate(b, 64 * count, [x, &remainder], |b, [quotient, remainder]| {
         // The remainder is no more than the bits of `x` that it has seen, so it cannot overflow.
-        let one = b.int(Type::I64, 1);
+        let one = b.number(Type::I64, 1);
         let mut quotient = shift(b, BinaryOp::Shl, &[quotient, remainder].concat(), one);
         let remainder = quotient.split_off(count);
         let (reduced, is_less) = subtract(b, &remainder, y);
@@ -162,12 +162,12 @@ fn iterate(
     step: impl FnOnce(&mut Builder, [Limbs; 2]) -> [Limbs; 2],
 ) -> [Limbs; 2] {
     let [first, second] = initial.map(|limbs| pack(b, limbs));
-    let times = b.int(Type::I32, times as u64);
+    let times = b.number(Type::I32, times as u64);
     let [first, second, _] = b.do_while([first, second, times], |b, [first, second, left]| {
         let state = [first, second].map(|number| b.members(number));
         let [first, second] = step(b, state).map(|limbs| pack(b, &limbs));
         let left = b.sub(left, 1);
-        ([first, second, left], b.icmp(Predicate::Ne, left, 0))
+        ([first, second, left], b.compare(Predicate::Ne, left, 0))
     });
     [first, second].map(|number| b.members(number))
 }
@@ -190,7 +190,7 @@ pub(super) fn shift(b: &mut Builder, op: BinaryOp, x: &[Value], amount: Value) -
     let mut x = x.to_vec();
     for by in (0..x.len().next_power_of_two().ilog2()).map(|stage| 1 << stage) {
         let bit = b.and(amount, 64 * by as u64);
-        let is_set = b.icmp(Predicate::Ne, bit, 0);
+        let is_set = b.compare(Predicate::Ne, bit, 0);
         let moved = shift_limbs(b, &x, by, fill);
         x = select(b, is_set, &moved, &x);
     }

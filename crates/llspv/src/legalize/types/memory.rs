@@ -149,7 +149,7 @@ impl Memory<'_> {
         let (member, offset) = types.locate(outer, field).expect("it is verified");
         let stride = types.stride(outer, member);
         match types[outer] {
-            TypeData::Struct { .. } => (member, Type::I8, b.int(size_type, offset)),
+            TypeData::Struct { .. } => (member, Type::I8, b.number(size_type, offset)),
             _ if stride != types.size(member) => (member, types.array(Type::I8, stride), index),
             _ => (member, self.storage.of(types, self.facts, member), index),
         }

@@ -24,7 +24,7 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, step: Step) -> Result<Optio
                 return truth_compare(b, predicate, lhs, rhs);
             }
             let [lhs, rhs] = [lhs, rhs].map(|side| extend(b, side, bits, predicate.is_signed()));
-            Some(b.icmp(predicate, lhs, rhs))
+            Some(b.compare(predicate, lhs, rhs))
         }),
         Op::Cast { op, value, .. } => cast(b, facts, step, op, value, operands[0]),
         Op::Gep { .. } => Some(push_with_operands(b, step, step.ty, |b, index, old| {

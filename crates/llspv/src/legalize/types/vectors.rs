@@ -60,9 +60,9 @@ fn lane(b: &mut Builder, vector: Value, index: u32) -> Value {
 fn selects(b: &mut Builder, index: Value, lane: u64) -> Value {
     let bits = b.lane_bits(b.type_of(index));
     if bits < 64 && lane >> bits != 0 {
-        return b.int(Type::I1, 0);
+        return b.number(Type::I1, 0);
     }
-    b.icmp(Predicate::Eq, index, lane)
+    b.compare(Predicate::Eq, index, lane)
 }
 
 /// An index out of range gives poison, so any lane will do for it.

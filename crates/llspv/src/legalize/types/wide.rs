@@ -26,7 +26,7 @@ pub(super) fn expand(b: &mut Builder, _: &Facts, step: Step) -> Result<Option<Va
             let mut chosen = b.zero(Type::I32);
             for (Edge { value: case, .. }, number) in cases.iter_mut().zip(1..) {
                 let matches = compare_extended(b, Predicate::Eq, value, *case);
-                *case = b.int(Type::I32, number);
+                *case = b.number(Type::I32, number);
                 chosen = b.select(matches, *case, chosen);
                 b.reserve(0)?;
             }
@@ -124,9 +124,9 @@ fn divide(b: &mut Builder, numbers: [Value; 2], wants_remainder: bool) -> Value 
     let both = b.call_helper(&name, pair, numbers, |b, numbers| {
         let [x, y] = numbers.map(|number| b.members(number));
         let upper = limbs::any(b, &[&x[1..], &y[1..]].concat());
-        let is_long = b.icmp(Predicate::Ne, upper, 0);
+        let is_long = b.compare(Predicate::Ne, upper, 0);
         // Numbers that fit in a limb are common, and divide in one step.
-        let one = b.int(Type::I64, 1);
+        let one = b.number(Type::I64, 1);
         let divisor = b.select(is_long, one, y[0]);
         let short = [b.udiv(x[0], divisor), b.urem(x[0], divisor)];
         let short = short.map(|limb| limbs::resize(b, &[limb], x.len(), false));

@@ -25,7 +25,7 @@ pub(super) fn to_float(b: &mut Builder, number: Value, ty: Type, signed: bool) -
         let magnitude = limbs::with_sign(b, &limbs, sign);
         let (top, exponent) = top_bits(b, &magnitude);
         // Scaled by the largest power of two, 64 bits overflow as they should.
-        let fits = b.icmp(Predicate::Ult, exponent, format.bias());
+        let fits = b.compare(Predicate::Ult, exponent, format.bias());
         let exponent = b.select(fits, exponent, format.bias());
         let biased = b.add(exponent, format.bias());
         let (scale, sign) = (b.shl(biased, format.fraction_bits), b.shl(sign, bits - 1));
@@ -43,20 +43,20 @@ fn top_bits(b: &mut Builder, limbs: &[Value]) -> (Value, Value) {
     let mut state = vec![zero, limbs[0], zero, zero];
     let mut below = zero;
     for (pair, at) in limbs.windows(2).zip(0..) {
-        let is_set = b.icmp(Predicate::Ne, pair[1], 0);
-        let here = [pair[1], pair[0], below, b.int(Type::I64, 64 * at)];
+        let is_set = b.compare(Predicate::Ne, pair[1], 0);
+        let here = [pair[1], pair[0], below, b.number(Type::I64, 64 * at)];
         state = limbs::select(b, is_set, &here, &state);
         below = b.or(below, pair[0]);
     }
     for (keep, by) in [(32, 32), (16, 16), (8, 8), (4, 4), (2, 2), (1, 1), (0, 1)] {
-        let amount = b.int(Type::I64, by);
+        let amount = b.number(Type::I64, by);
         let shifted = limbs::shift(b, BinaryOp::LShr, &[state[1], state[0]], amount);
         let (lost, beyond) = (b.shl(state[1], 64 - by), b.lshr(state[0], keep));
         let moved = [shifted[1], shifted[0], b.or(state[2], lost), b.add(state[3], by)];
-        let is_long = b.icmp(Predicate::Ne, beyond, 0);
+        let is_long = b.compare(Predicate::Ne, beyond, 0);
         state = limbs::select(b, is_long, &moved, &state);
     }
-    let is_inexact = b.icmp(Predicate::Ne, state[2], 0);
+    let is_inexact = b.compare(Predicate::Ne, state[2], 0);
     let sticky = b.zext(is_inexact, Type::I64);
     (b.or(state[1], sticky), state[3])
 }
@@ -74,12 +74,12 @@ pub(super) fn from_float(b: &mut Builder, float: Value, ty: Type) -> Result<Valu
         let fraction = b.and(word, format.least_normal() - 1);
         let significand = b.or(fraction, format.least_normal());
         // The biased exponent at which the significand is the value.
-        let whole = b.int(Type::I64, format.bias() + format.fraction_bits);
+        let whole = b.number(Type::I64, format.bias() + format.fraction_bits);
         let (down, up) = (b.sub(whole, biased), b.sub(biased, whole));
-        let is_near = b.icmp(Predicate::Ult, down, 63);
+        let is_near = b.compare(Predicate::Ult, down, 63);
         let down = b.select(is_near, down, 63);
         let small = b.lshr(significand, down);
-        let is_large = b.icmp(Predicate::Ugt, biased, whole);
+        let is_large = b.compare(Predicate::Ugt, biased, whole);
         let (lowest, up) = (b.select(is_large, significand, small), b.select(is_large, up, 0));
         let limbs = limbs::resize(b, &[lowest], (bits / 64) as usize, false);
         let magnitude = limbs::shift(b, BinaryOp::Shl, &limbs, up);

@@ -170,7 +170,7 @@ impl Addresses<'_> {
             return Ok(());
         }
         if b.module.types.is_aggregate(ty) && b.is_zero(value) {
-            let (byte, size) = (b.int(Type::I8, 0), b.module.types.size(ty));
+            let (byte, size) = (b.number(Type::I8, 0), b.module.types.size(ty));
             return self.fill(b, spot, offset, byte, (size, Some(ty)), access);
         }
         let offset = self.aligned(b, spot, offset, ty, access);
@@ -337,7 +337,7 @@ fn is_shared(chain: &Chain) -> bool {
 /// Replaces some bytes of a word. Other threads may be writing the rest.
 fn change_bytes(b: &mut Builder, cell: &Cell, bytes: Value, access: Access) {
     let ty = cell.chain.root.ty;
-    let (bytes, ones) = (b.zext(bytes, ty), b.int(ty, (1 << (8 * cell.bytes)) - 1));
+    let (bytes, ones) = (b.zext(bytes, ty), b.number(ty, (1 << (8 * cell.bytes)) - 1));
     let shift = cell.shift(b, bytes);
     let (bytes, mask) = (b.shl(bytes, shift), b.shl(ones, shift));
     let (others, pointer) = (b.not(mask), cell.chain.pointer(b));

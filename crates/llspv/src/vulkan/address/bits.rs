@@ -25,7 +25,7 @@ pub(super) fn as_integer(b: &mut Builder, value: Value) -> Value {
 /// `bitcast`, which sees through constants.
 pub(super) fn reinterpret(b: &mut Builder, value: Value, ty: Type) -> Value {
     match b.module.constants.bits(value).filter(|_| b.module.types.lanes(ty).is_none()) {
-        Some(bits) => b.int(ty, bits),
+        Some(bits) => b.number(ty, bits),
         None => b.bitcast(value, ty),
     }
 }

@@ -164,7 +164,7 @@ impl Addresses<'_> {
         let plain = Access::plain(b.module.types.align(Type::I32));
         let access = Access { ordering: Ordering::Monotonic, scope: SyncScope::Device, ..plain };
         let before = b.push(Op::AtomicRmw { op: AtomicOp::Add, pointer, value, access }, Type::I32);
-        let (after, goes_up) = (b.add(before, value), b.icmp(Predicate::Ult, value, 1 << 31));
+        let (after, goes_up) = (b.add(before, value), b.compare(Predicate::Ult, value, 1 << 31));
         Ok(Some(b.select(goes_up, before, after)))
     }
 

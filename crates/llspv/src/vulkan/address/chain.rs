@@ -33,18 +33,21 @@ impl Chain {
                 if is_laid_out(self.root.space)
                     && let Some((element, _)) = padded_array(types, ty) =>
             {
-                let first = b.int(Type::I32, 0);
+                let first = b.number(Type::I32, 0);
                 let step = self.element(b, element, b.module.types.size(element), size);
                 self.root.path.extend(step.as_ref().map(|_| first));
                 step
             }
-            TypeData::Struct { .. } => {
-                field(types, ty, &self.offset, size, self.root.space == space::UNIFORM).map(
-                    |(index, field, start)| {
-                        (b.int(Type::I32, index as u64), field, self.offset.plus(-(start as i64)))
-                    },
-                )
-            }
+            TypeData::Struct { .. } => field(
+                types,
+                ty,
+                &self.offset,
+                size,
+                self.root.space == space::UNIFORM,
+            )
+            .map(|(index, field, start)| {
+                (b.number(Type::I32, index as u64), field, self.offset.plus(-(start as i64)))
+            }),
             // The bytes after a third lane can be accessed, but no index leads to them.
             TypeData::Vector { .. }
                 if types.store_size(ty) < types.size(ty)
@@ -74,7 +77,7 @@ impl Chain {
     }
 
     pub fn pointer(&self, b: &mut Builder) -> Value {
-        let mut indices = vec![b.int(Type::I32, 0)];
+        let mut indices = vec![b.number(Type::I32, 0)];
         indices.extend(&self.root.path);
         b.gep(Flags::empty(), self.root.variable_type, self.root.variable, &indices)
     }

@@ -93,7 +93,7 @@ impl Addresses<'_> {
                     (b.mul(place.element[0], stride), place.offset.in_units(b, 1));
                 b.add(start, offset)
             });
-            b.icmp(Predicate::Ult, from, to)
+            b.compare(Predicate::Ult, from, to)
         });
         let mut piece = |b: &mut Builder, distance: &Offset, ty| {
             let [to_offset, from_offset] =
@@ -279,7 +279,7 @@ fn each(
     base: &Offset,
     body: &mut dyn FnMut(&mut Builder, &Offset) -> Result<()>,
 ) -> Result<()> {
-    let (times, mut result) = (b.int(Type::I32, count), Ok(()));
+    let (times, mut result) = (b.number(Type::I32, count), Ok(()));
     b.repeat(times, |b, index| {
         let mut offset = base.clone();
         offset.add(b, Term::bounded(index, stride, count - 1));

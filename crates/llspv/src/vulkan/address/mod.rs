@@ -244,7 +244,7 @@ fn compare(b: &mut Builder, step: Step) -> Value {
         _ => (BinaryOp::And, POINTER_WORDS - 1),
     };
     let each: Vec<Value> =
-        (first..POINTER_WORDS).map(|word| b.icmp(predicate, lhs[word], rhs[word])).collect();
+        (first..POINTER_WORDS).map(|word| b.compare(predicate, lhs[word], rhs[word])).collect();
     each.into_iter().reduce(|all, one| b.binary(op, all, one)).expect("a pointer has words")
 }
 

@@ -110,7 +110,7 @@ impl Offset {
 
     /// The offset as a number of units, which the constant and every scale are multiples of.
     pub fn in_units(&self, b: &mut Builder, unit: u64) -> Value {
-        let mut sum = b.int(Type::I32, 0);
+        let mut sum = b.number(Type::I32, 0);
         for term in &self.terms {
             let scaled = b.mul(term.value, term.scale / unit);
             sum = b.add(sum, scaled);

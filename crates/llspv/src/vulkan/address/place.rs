@@ -62,10 +62,10 @@ pub(super) struct Place {
 
 impl Place {
     fn new(b: &mut Builder, objects: Objects, tag: u64) -> Self {
-        let zero = b.int(Type::I32, 0);
+        let zero = b.number(Type::I32, 0);
         Self {
             objects,
-            tag: b.int(Type::I32, tag),
+            tag: b.number(Type::I32, tag),
             descriptor: zero,
             is_chosen: false,
             element: [zero; 3],
@@ -182,7 +182,7 @@ impl Addresses<'_> {
             _ => b.spend(objects.len() as u64)?,
         }
         let case =
-            |object: &Object| Edge { value: b.int(Type::I32, object.tag()), block: b.label() };
+            |object: &Object| Edge { value: b.number(Type::I32, object.tag()), block: b.label() };
         let (cases, mut results): (Vec<Edge>, Vec<_>) =
             (objects.iter().map(case).collect(), Vec::new());
         let after = b.label();

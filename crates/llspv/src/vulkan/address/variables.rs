@@ -292,6 +292,6 @@ fn block(b: &mut Builder, ty: Type, path: &mut Vec<Value>) -> (Type, Type) {
     if matches!(b.module.types[ty], TypeData::Struct { .. }) {
         return (ty, ty);
     }
-    path.push(b.int(Type::I32, 0));
+    path.push(b.number(Type::I32, 0));
     (b.module.types.tuple(&[ty]), ty)
 }
