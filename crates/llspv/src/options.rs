@@ -61,21 +61,32 @@ impl Options {
 
     /// Allows or forbids an extension. The output declares only those that it uses.
     pub fn extension(mut self, extension: SpirvExtension, allowed: bool) -> Self {
-        if allowed {
-            self.extensions.insert(extension.0);
-            self.named_extensions.insert(extension.0);
-        } else {
-            self.extensions.remove(extension.0);
+        self.named_extensions.insert(extension.0);
+        self.extension_group([extension], allowed)
+    }
+
+    /// Allows or forbids several extensions without naming any. Two that few drivers get right, and
+    /// that llspv can do without, are chosen only if [`extension`](Self::extension) names them:
+    /// `SPV_KHR_fma` and `SPV_INTEL_arbitrary_precision_integers`.
+    pub fn extension_group(
+        mut self,
+        group: impl IntoIterator<Item = SpirvExtension>,
+        allowed: bool,
+    ) -> Self {
+        for SpirvExtension(extension) in group {
+            if allowed {
+                self.extensions.insert(extension);
+            } else {
+                self.extensions.remove(extension);
+                self.named_extensions.remove(extension);
+            }
         }
         self
     }
 
-    /// Allows or forbids every extension. Two that few drivers get right, and that llspv can do
-    /// without, are still chosen only if [`extension`](Self::extension) names them: `SPV_KHR_fma` and
-    /// `SPV_INTEL_arbitrary_precision_integers`.
-    pub fn all_extensions(mut self, allowed: bool) -> Self {
-        self.extensions = if allowed { ExtensionSet::all() } else { ExtensionSet::EMPTY };
-        self
+    /// Allows or forbids every extension, as [a group](Self::extension_group).
+    pub fn all_extensions(self, allowed: bool) -> Self {
+        self.extension_group(SpirvExtension::all(), allowed)
     }
 
     /// Holds the module to the rules of a client API, its highest version of SPIR-V included.

@@ -39,13 +39,13 @@ impl FromStr for Switch {
 
 impl Switch {
     pub fn apply(&self, options: Options, messages: &mut Messages) -> Options {
-        let set = |options: Options, extension| options.extension(extension, self.allowed);
         match (self.name.as_str(), self.name.parse()) {
-            (_, Ok(extension)) => set(options, extension),
+            (_, Ok(extension)) => options.extension(extension, self.allowed),
             ("all", _) => options.all_extensions(self.allowed),
-            ("khr" | "KHR", _) => SpirvExtension::all()
-                .filter(|extension| extension.to_string().starts_with("SPV_KHR_"))
-                .fold(options, set),
+            ("khr" | "KHR", _) => {
+                let is_khr = |it: &SpirvExtension| it.to_string().starts_with("SPV_KHR_");
+                options.extension_group(SpirvExtension::all().filter(is_khr), self.allowed)
+            }
             (name, _) if name.is_empty() || DRAFTS.split(' ').any(|draft| draft == name) => options,
             (name, Err(unknown)) => {
                 warn(name, &unknown, messages);
