@@ -1,8 +1,5 @@
 //! The bitcode reader, on what each release of `llvm-as` writes.
 
-use std::io::Write;
-use std::process::Stdio;
-
 use llspv_ir::{FaultKind, Result, print, verify};
 use llspv_testkit::tools;
 
@@ -10,12 +7,7 @@ const TYPED: &str = include_str!("bitcode/typed.ll");
 const OPAQUE: &str = include_str!("bitcode/opaque.ll");
 
 fn assemble(text: &str, release: u32) -> Vec<u8> {
-    let mut command = tools::llvm("llvm-as", release).unwrap();
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success(), "llvm-as-{release} rejects:\n{text}");
-    output.stdout
+    tools::convert("llvm-as", release, &[], text.as_bytes()).expect(text)
 }
 
 /// The verified module as text, and then the hints of its functions.

@@ -18,9 +18,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use libtest_mimic::{Arguments, Trial};
 use llspv_ir::{FaultKind, Module, print};
-use llspv_testkit::tools::LLVM;
+use llspv_testkit::tools::{LLVM, convert};
 
-use common::{convert, files, releases};
+use common::{files, releases};
 
 fn main() -> Result<std::process::ExitCode> {
     let mut trials = Vec::new();

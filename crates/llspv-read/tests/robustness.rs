@@ -8,8 +8,9 @@ use std::panic::catch_unwind;
 use anyhow::{Result, ensure};
 use llspv_ir::{FaultKind, Site, limits, print};
 use llspv_testkit::damage::{self, Damage};
+use llspv_testkit::tools::convert;
 
-use common::{convert, files, releases};
+use common::{files, releases};
 
 /// How often each input is damaged, unless `LLSPV_MUTATIONS` says otherwise.
 const MUTATIONS: u64 = 100;

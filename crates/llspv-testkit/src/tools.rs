@@ -6,6 +6,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::process::Run;
+
 /// The LLVM release that tests use unless they name another.
 pub const LLVM: u32 = 22;
 
@@ -98,6 +100,19 @@ pub fn assembler(version: u32, text: &Path, bitcode: &Path) -> Result<Command> {
     }
     command.arg(text).arg("-o").arg(bitcode);
     Ok(command)
+}
+
+/// What one of LLVM's tools makes of `input`.
+pub fn convert(tool: &str, release: u32, flags: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, input)?;
+    let output = llvm(tool, release)?.args(flags).arg(file.path()).arg("-o=-").capture()?;
+    ensure!(
+        output.status.success(),
+        "{tool}-{release}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(output.stdout)
 }
 
 /// The target triple of IR text.

@@ -3,9 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use llspv_testkit::process::Run;
-use llspv_testkit::tools;
+use anyhow::{Context, Result};
 
 /// The `.ll` files of a folder under `tests`, in order.
 pub fn files(folder: &str) -> Result<Vec<PathBuf>> {
@@ -21,17 +19,4 @@ pub fn releases(text: &str) -> Result<Vec<u32>> {
     let line = text.lines().find_map(|line| line.strip_prefix("; llvm:"));
     let words = line.context("the file has no `; llvm:` line")?.split_whitespace();
     words.filter(|&word| word != "none").map(|word| Ok(word.parse()?)).collect()
-}
-
-/// What one of LLVM's tools makes of `input`.
-pub fn convert(tool: &str, release: u32, flags: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-    let file = tempfile::NamedTempFile::new()?;
-    fs::write(&file, input)?;
-    let output = tools::llvm(tool, release)?.args(flags).arg(file.path()).arg("-o=-").capture()?;
-    ensure!(
-        output.status.success(),
-        "{tool}-{release}: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(output.stdout)
 }
