@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use generate::{Program, hex, resources};
 
 /// The usual size of a program.
@@ -151,7 +151,7 @@ impl Settings {
         inconclusive: bool,
     ) -> Result<Failure> {
         fs::create_dir_all(&self.failures)?;
-        let saved = self.failures.join(format!("seed-{name}.ll"));
+        let saved = self.failures.join(format!("{:?}-seed-{name}.ll", self.api));
         fs::write(&saved, text)?;
         Ok(Failure { saved, reason: format!("{error:#}"), inconclusive })
     }
@@ -206,6 +206,12 @@ fn first_difference(expected: &[u8], actual: &[u8]) -> Option<usize> {
 
 /// Names the first value in which two buffers differ.
 fn same(program: &Program, expected: &[u8], actual: &[u8]) -> Result<()> {
+    ensure!(
+        actual.len() == expected.len(),
+        "{} bytes came back, of {}",
+        actual.len(),
+        expected.len()
+    );
     let Some(offset) = first_difference(expected, actual) else { return Ok(()) };
     let slot = program
         .slots
