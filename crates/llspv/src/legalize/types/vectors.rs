@@ -13,25 +13,6 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, step: Step) -> Result<Optio
     }
     let (lane_type, lane_count) = (types.scalar(result), types.lanes(result).unwrap_or(1));
     let lanes: Vec<_> = match step.op {
-        Op::Binary { .. }
-        | Op::FNeg { .. }
-        | Op::Cast { .. }
-        | Op::Compare { .. }
-        | Op::Select { .. }
-        | Op::Freeze { .. }
-        | Op::Gep { .. } => {
-            b.reserve(u64::from(lane_count) * operands.len() as u64)?;
-            let in_lane = |index| {
-                push_with_operands(b, step, lane_type, |b, operand, old| {
-                    if b.module.types.lanes(old).is_some() {
-                        lane(b, operand, index)
-                    } else {
-                        operand
-                    }
-                })
-            };
-            (0..lane_count).map(in_lane).collect()
-        }
         Op::ExtractElement { vector, index } => return Ok(Some(extract(b, vector, index))),
         Op::InsertElement { vector, element, index } => {
             return Ok(Some(insert(b, vector, element, index)));
@@ -45,6 +26,18 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, step: Step) -> Result<Optio
                 None => b.poison(lane_type),
             };
             choices.into_iter().map(pick).collect()
+        }
+        // The vectors inside an aggregate move as wholes.
+        Op::ExtractValue { .. } | Op::InsertValue { .. } => return Ok(None),
+        op if op.only_computes() => {
+            b.reserve(u64::from(lane_count) * operands.len() as u64)?;
+            let in_lane = |index| {
+                push_with_operands(b, step, lane_type, |b, operand, old| {
+                    let is_vector = b.module.types.lanes(old).is_some();
+                    if is_vector { lane(b, operand, index) } else { operand }
+                })
+            };
+            (0..lane_count).map(in_lane).collect()
         }
         _ => return Ok(None),
     };
