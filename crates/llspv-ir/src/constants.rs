@@ -212,6 +212,14 @@ impl Constants {
         }
     }
 
+    /// The variable that a value is the address of.
+    pub fn global(&self, value: impl Into<Value>) -> Option<Global> {
+        match self[value.into().constant()?].kind {
+            ConstantKind::Global(global) => Some(global),
+            _ => None,
+        }
+    }
+
     pub fn is_zero(&self, constant: Constant) -> bool {
         match &self[constant].kind {
             ConstantKind::Zero | ConstantKind::Bits(0) => true,

@@ -62,7 +62,7 @@ pub(super) fn copy_byval_arguments(b: &mut Builder, outer: Func, args: &mut [Val
 }
 
 /// A new variable that holds the `ty` at `source`.
-pub(super) fn copy_to_stack(
+pub(crate) fn copy_to_stack(
     b: &mut Builder,
     source: Value,
     ty: Type,

@@ -14,6 +14,7 @@ mod types;
 use llspv_ir::{Builder, Fault, Module, Result, Rewriter, Type, Value};
 use llspv_spirv::{Extension, Target};
 
+pub(crate) use self::inner::copy_to_stack;
 use self::native::Native;
 pub(crate) use self::operations::{expand_arithmetic, with_math};
 

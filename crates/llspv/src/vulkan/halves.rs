@@ -6,8 +6,24 @@ use llspv_ir::{
     Step, Type, TypeData, Types, Value,
 };
 
+use super::opaque::types_holding;
+
 /// The low word and the high one.
 type Pair = [Value; 2];
+
+/// The words of any value of 64 bits.
+pub(super) fn words_of(b: &mut Builder, value: Value) -> Pair {
+    let vector = b.module.types.vector(Type::I32, 2);
+    let words = b.bitcast(value, vector);
+    split(b, words)
+}
+
+/// The inverse of [`words_of`].
+pub(super) fn from_words(b: &mut Builder, words: Pair, ty: Type) -> Value {
+    let vector = b.module.types.vector(Type::I32, 2);
+    let words = b.compose(vector, &words);
+    b.bitcast(words, ty)
+}
 
 fn bodies<'m>(module: &'m Module, functions: &[Func]) -> impl Iterator<Item = &'m Body> {
     functions.iter().flat_map(|&func| &module.functions[func].body)
@@ -35,12 +51,7 @@ pub(super) fn can_halve(module: &Module, functions: &[Func]) -> bool {
     if !insts().any(|(body, inst)| body[inst].ty == Type::I64) {
         return false;
     }
-    let mut holders = llspv_ir::EntitySet::new();
-    for ty in types.handles() {
-        if ty == Type::I64 || types.parts(ty).any(|part| holders.contains(part)) {
-            holders.insert(ty);
-        }
-    }
+    let holders = types_holding(types, |ty| ty == Type::I64);
     insts().all(|(body, inst)| {
         let is_cheap = is_cheap(module, body, inst);
         let fits = |ty| !holders.contains(ty) || (ty == Type::I64 && is_cheap);
@@ -124,9 +135,7 @@ fn join(b: &mut Builder, words: Pair) -> Value {
 
 fn widen(b: &mut Builder, op: CastOp, value: Value) -> Pair {
     if op == CastOp::BitCast {
-        let ty = b.module.types.vector(Type::I32, 2);
-        let words = b.bitcast(value, ty);
-        return split(b, words);
+        return words_of(b, value);
     }
     let low = b.cast(op, value, Type::I32);
     [low, if op == CastOp::SExt { b.ashr(low, 31) } else { b.zero(Type::I32) }]
@@ -140,9 +149,8 @@ fn consume(b: &mut Builder, mut op: Op, ty: Type) -> Value {
             compare(b, predicate, x, y)
         }
         Op::Cast { op: CastOp::BitCast, value, .. } => {
-            let (words, pair) = (split(b, value), b.module.types.vector(Type::I32, 2));
-            let words = b.compose(pair, &words);
-            b.bitcast(words, ty)
+            let words = split(b, value);
+            from_words(b, words, ty)
         }
         Op::Cast { value, .. } => {
             let low = b.extract(value, 0);

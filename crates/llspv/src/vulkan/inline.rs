@@ -3,8 +3,8 @@
 
 use llspv_ir::{
     Align, Block, Body, Builder, CastOp, Cfg, Constant, ConstantKind, EntityRef, Func, Global,
-    Inst, Intrinsic, Module, Op, Origin, Pass, PointeeRole, Result, Rewriter, SecondaryMap, Site,
-    Step, Type, Value, ValueKind,
+    Inst, Module, Op, Origin, Pass, PointeeRole, Result, Rewriter, SecondaryMap, Step, Type, Value,
+    ValueKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -13,21 +13,9 @@ use super::entries::EntryPoint;
 use super::intrinsics::{Intrinsics, Spv};
 use super::opaque::{Opaque, Part};
 use super::resources::ConstantBuffers;
+use super::sources::Sources;
+use crate::legalize::{copy_to_stack, nothing};
 use crate::space;
-
-/// Inlined instructions have origins beyond those of their caller. For each run of them: the
-/// caller, the first origin, and the function that they come from.
-#[derive(Default)]
-pub(super) struct Sources(Vec<(Func, usize, Func)>);
-
-impl Sources {
-    /// The place in the input that a site in rewritten code stands for.
-    pub fn site(&self, site: Site) -> Site {
-        let Site::Inst(func, inst) = site else { return site };
-        let run = self.0.iter().rfind(|run| run.0 == func && run.1 <= inst.index());
-        run.map_or(site, |&(_, first, source)| Site::Inst(source, Inst::new(inst.index() - first)))
-    }
-}
 
 /// `reached` has each function after those that it calls. Returns those that keep a body.
 pub(super) fn inline(
@@ -49,22 +37,7 @@ pub(super) fn inline(
     };
     for &func in reached {
         let body = module.functions[func].body.as_ref().expect("only definitions are reached");
-        let mut named = Named::default();
-        for inst in body.insts.keys() {
-            body.for_each_operand(inst, |operand| {
-                match operand.constant().map(|it| &module.constants[it].kind) {
-                    Some(&ConstantKind::Global(global)) if becomes_local(module, global) => {
-                        named.globals.push(global);
-                        named.reaches_global = true;
-                    }
-                    Some(ConstantKind::Function(func)) if let Some(callee) = callees.get(func) => {
-                        named.callees.push(*func);
-                        named.reaches_global |= callee.named.reaches_global;
-                    }
-                    _ => {}
-                }
-            });
-        }
+        let named = Named::in_body(module, body, &callees, |global| becomes_local(module, global));
         let signature = module.functions[func].signature;
         // Lavapipe cannot make a pipeline in which a function takes or gives an empty struct.
         let is_empty = |ty| module.types.is_aggregate(ty) && module.types.size(ty) == 0;
@@ -106,6 +79,29 @@ struct Named {
 }
 
 impl Named {
+    fn in_body(
+        module: &Module,
+        body: &Body,
+        callees: &FxHashMap<Func, Callee>,
+        becomes_local: impl Fn(Global) -> bool,
+    ) -> Self {
+        let mut named = Self::default();
+        let mut note =
+            |operand: Value| match operand.constant().map(|it| &module.constants[it].kind) {
+                Some(&ConstantKind::Global(global)) if becomes_local(global) => {
+                    named.globals.push(global);
+                    named.reaches_global = true;
+                }
+                Some(ConstantKind::Function(func)) if let Some(callee) = callees.get(func) => {
+                    named.callees.push(*func);
+                    named.reaches_global |= callee.named.reaches_global;
+                }
+                _ => {}
+            };
+        body.insts.keys().for_each(|inst| body.for_each_operand(inst, &mut note));
+        named
+    }
+
     fn all_globals(&self, callees: &FxHashMap<Func, Callee>) -> Vec<Global> {
         let (mut all, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![self]);
         while let Some(named) = pending.pop() {
@@ -179,12 +175,8 @@ struct Frame<'a> {
 impl Pass for Inliner<'_> {
     fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
         self.start(b)?;
-        Ok(match b.module.constants[constant].kind {
-            ConstantKind::Global(global) if let Some(&address) = self.variables.get(&global) => {
-                address
-            }
-            _ => constant.into(),
-        })
+        let variable = b.module.constants.global(constant).and_then(|it| self.variables.get(&it));
+        Ok(variable.copied().unwrap_or(constant.into()))
     }
 
     fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {
@@ -239,7 +231,7 @@ impl<'a> Inliner<'a> {
         match op {
             Op::Bundle { .. } => {
                 self.bundle = Some(op);
-                return Ok(Some(b.poison(Type::I1)));
+                return Ok(Some(nothing(b)));
             }
             Op::Call { callee, args, .. }
                 if let Some(func) = b.module.constants.function(callee)
@@ -274,7 +266,10 @@ impl<'a> Inliner<'a> {
             let attributes =
                 b.module.attributes.of_param(b.module.functions[func].attributes, param.index());
             values[param] = Some(match attributes.pointee_as(PointeeRole::ByVal) {
-                Some(ty) => copy_argument(b, ty, arg),
+                Some(ty) => {
+                    let copy = copy_to_stack(b, arg, ty, None);
+                    b.cast(CastOp::AddrSpaceCast, copy, b.type_of(arg))
+                }
                 None => arg,
             });
         }
@@ -313,7 +308,7 @@ impl<'a> Inliner<'a> {
                 from.attachments.iter().map(|&(inst, kind, node)| (moved(inst), kind, node)),
             );
             self.next_origin += callee.origin_count;
-            self.sources.0.push((self.func, first, func));
+            self.sources.add(self.func, first, func);
             first
         })
     }
@@ -383,7 +378,7 @@ impl<'a> Inliner<'a> {
         }
         b.begin(frame.after);
         Ok(match frame.returns[..] {
-            [] if frame.result == Type::VOID => b.poison(Type::I1),
+            [] if frame.result == Type::VOID => nothing(b),
             [] => b.poison(frame.result),
             [(value, _)] => value,
             _ => {
@@ -393,13 +388,6 @@ impl<'a> Inliner<'a> {
             }
         })
     }
-}
-
-fn copy_argument(b: &mut Builder, ty: Type, from: Value) -> Value {
-    let to = b.alloca(ty);
-    let (size, volatile) = (b.number(Type::I64, b.module.types.size(ty)), b.number(Type::I1, 0));
-    b.call_intrinsic(Intrinsic::MemCpy, Type::VOID, &[to, from, size, volatile]);
-    b.cast(CastOp::AddrSpaceCast, to, b.type_of(from))
 }
 
 impl Frame<'_> {

@@ -335,7 +335,7 @@ impl Intrinsics {
     }
 
     #[inline]
-    pub(super) fn called(&self, module: &Module, callee: Value) -> Option<Spv> {
+    pub fn called(&self, module: &Module, callee: Value) -> Option<Spv> {
         self.known[module.constants.function(callee)?]
     }
 

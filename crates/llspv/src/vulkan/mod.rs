@@ -7,23 +7,26 @@ mod halves;
 mod inline;
 mod intrinsics;
 mod layout;
-mod matrices;
+
 mod opaque;
 mod promote;
 mod prune;
 mod resources;
+mod sources;
 mod ssa;
 mod structure;
 
-use llspv_ir::{Fault, Func, Global, Module, Result, Rewriter, SecondaryMap, Site};
+use llspv_ir::{
+    Access, Fault, Func, Global, Module, Ordering, Result, Rewriter, SecondaryMap, Site, SyncScope,
+};
 use llspv_spirv::{Target, Version};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::entries::{EntryPoint, wave_size};
-use self::inline::Sources;
 use self::intrinsics::Intrinsics;
 pub(crate) use self::intrinsics::{Lowering, Memory, Role, Spv};
 use self::resources::ConstantBuffers;
+use self::sources::Sources;
 use self::structure::Constructs;
 pub(crate) use self::structure::Merge;
 use crate::legalize::{self, SHADER_LANES as MOST_LANES};
@@ -79,18 +82,16 @@ impl Shader {
         let functions =
             inline::inline(module, rewriter, intrinsics, (entries, &reached), &buffers, sources)?;
         let opaque = opaque::Opaque::of(module);
+        let has_packed_dot = target.max_version >= Version::V1_6;
         for &func in &functions {
-            expand::expand(
-                module,
-                rewriter,
-                intrinsics,
-                func,
-                target.max_version >= Version::V1_6,
-            )?;
+            expand::expand(module, rewriter, intrinsics, func, has_packed_dot)?;
             promote::promote(module, rewriter, (intrinsics, &opaque), func)
                 .map_err(|fault| fault.at(Site::Function(func)))?;
         }
-        *bindings = address::resolve(module, rewriter, intrinsics, &functions, &buffers)?;
+        let mut unbound = Vec::new();
+        *bindings =
+            address::resolve(module, rewriter, intrinsics, &functions, &buffers, &mut unbound)?;
+        warnings.extend(unbound.into_iter().map(|warning| sources.place(warning)));
         functions.iter().for_each(|&func| prune::prune(module, intrinsics, func));
         let wants_long = halves::has_long_product(module, &functions);
         legalize::shader_types(module, rewriter)?;
@@ -102,8 +103,7 @@ impl Shader {
                 rewriter.rewrite(module, func, &mut halves::Halves)?;
                 prune::prune(module, intrinsics, func);
             }
-            constructs[func] = structure::structurize(module, func)
-                .map_err(|fault| fault.at(Site::Function(func)))?;
+            constructs[func] = structure::structurize(module, func)?;
         }
         Ok(())
     }
@@ -113,8 +113,12 @@ impl Shader {
         self.sources.site(site)
     }
 
-    pub fn place(&self, mut fault: Fault) -> Fault {
-        fault.site = self.site(fault.site);
-        fault
+    pub fn place(&self, fault: Fault) -> Fault {
+        self.sources.place(fault)
     }
+}
+
+/// The access of HLSL's atomic operations, which order nothing else.
+fn relaxed(access: impl Into<Access>) -> Access {
+    Access { ordering: Ordering::Monotonic, scope: SyncScope::Device, ..access.into() }
 }

@@ -7,6 +7,17 @@ pub(super) fn is_handle(types: &Types, ty: Type) -> bool {
     matches!(types[ty], TypeData::Target(_)) && !types.is_padding(ty)
 }
 
+/// The types that are sought, or have such a one inside.
+pub(super) fn types_holding(types: &Types, is_sought: impl Fn(Type) -> bool) -> EntitySet<Type> {
+    let mut holders = EntitySet::new();
+    for ty in types.handles() {
+        if is_sought(ty) || types.parts(ty).any(|part| holders.contains(part)) {
+            holders.insert(ty);
+        }
+    }
+    holders
+}
+
 /// The types, of those that the module had, that are a pointer or a handle or have one inside.
 pub(super) struct Opaque(EntitySet<Type>);
 
@@ -20,14 +31,8 @@ pub(super) struct Part {
 
 impl Opaque {
     pub fn of(module: &Module) -> Self {
-        let (types, mut set) = (&module.types, EntitySet::new());
-        for ty in types.handles() {
-            let is_opaque = is_handle(types, ty) || types.address_space(ty).is_some();
-            if is_opaque || types.parts(ty).any(|part| set.contains(part)) {
-                set.insert(ty);
-            }
-        }
-        Self(set)
+        let types = &module.types;
+        Self(types_holding(types, |ty| is_handle(types, ty) || types.address_space(ty).is_some()))
     }
 
     #[inline]

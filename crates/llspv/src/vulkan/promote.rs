@@ -142,9 +142,10 @@ fn promotable(module: &Module, body: &Body, addresses: &Addresses) -> Accesses {
     found.sort_unstable_by_key(|entry| (entry.0, entry.1.index()));
     let (mut accesses, mut rest) = (Accesses::default(), &found[..]);
     while let Some(&(first, _, ty)) = rest.first() {
-        let mut end = first.offset + 1;
+        let mut end = 0;
         let overlaps = |&&(address, _, ty): &&(Address, Inst, Type)| {
-            let is_inside = address.variable == first.variable && address.offset < end;
+            let is_inside =
+                address == first || (address.variable == first.variable && address.offset < end);
             end = end.max(address.offset.saturating_add(module.types.store_size(ty)));
             is_inside
         };

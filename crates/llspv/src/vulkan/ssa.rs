@@ -100,49 +100,56 @@ impl Renamer {
             Some(tree) => tree,
             None => tree.insert(Tree::new(old, budget)?),
         };
-        let mut joins = tree.joins(stores, budget)?;
+        let joins = tree.joins(stores, budget)?;
         let timeline = tree.timeline(stores, &joins, undefined);
         let at_end = |block: Block| {
             timeline[timeline.partition_point(|at| at.0 <= tree.spans[block].start) - 1].1
         };
-        let first_phi = phis.len();
-        let value_of =
-            |holds, draft: &mut Body, phis: &mut Vec<(Block, Inst)>, joins: &mut Joins| match holds
-            {
-                Holds::Value(value) => value,
-                Holds::Phi(block) => {
-                    Value::from(*joins.entry(block).or_default().get_or_insert_with(|| {
-                        let incoming = draft.edge_list([]);
-                        phis.push((
-                            block,
-                            draft.push(Op::Phi { math: FastMath::empty(), incoming }, ty),
-                        ));
-                        phis[phis.len() - 1].1
-                    }))
-                }
-            };
+        let mut next = phis.len();
+        let mut variable = Variable { ty, joins, draft, phis };
         for &(load, block) in loads {
             let holds = match block {
-                _ if joins.contains_key(&block) => Holds::Phi(block),
+                _ if variable.joins.contains_key(&block) => Holds::Phi(block),
                 Block::ENTRY => Holds::Value(undefined),
                 _ => at_end(tree.dominators.immediate(block)),
             };
-            replacements[load] = Some(value_of(holds, draft, phis, &mut joins));
+            replacements[load] = Some(variable.value(holds));
         }
-        let mut next = first_phi;
-        while let Some(&(block, phi)) = phis.get(next) {
+        while let Some(&(block, phi)) = variable.phis.get(next) {
             let sources = tree.cfg.predecessors(block);
             spend(budget, sources.len())?;
-            let edge = |&block: &Block| Edge {
-                value: value_of(at_end(block), draft, phis, &mut joins),
-                block,
-            };
+            let edge = |&block: &Block| Edge { value: variable.value(at_end(block)), block };
             let edges: Vec<Edge> = sources.iter().map(edge).collect();
-            draft.insts[phi].op =
-                Op::Phi { math: FastMath::empty(), incoming: draft.edge_list(edges) };
+            let incoming = variable.draft.edge_list(edges);
+            variable.draft.insts[phi].op = Op::Phi { math: FastMath::empty(), incoming };
             next += 1;
         }
         Ok(())
+    }
+}
+
+/// The variable whose loads are being replaced.
+struct Variable<'a> {
+    ty: Type,
+    joins: Joins,
+    draft: &'a mut Body,
+    phis: &'a mut Vec<(Block, Inst)>,
+}
+
+impl Variable<'_> {
+    /// A phi that is new has no entries yet.
+    fn value(&mut self, holds: Holds) -> Value {
+        let block = match holds {
+            Holds::Value(value) => return value,
+            Holds::Phi(block) => block,
+        };
+        let make = || {
+            let incoming = self.draft.edge_list([]);
+            let phi = self.draft.push(Op::Phi { math: FastMath::empty(), incoming }, self.ty);
+            self.phis.push((block, phi));
+            phi
+        };
+        Value::from(*self.joins.entry(block).or_default().get_or_insert_with(make))
     }
 }
 

@@ -27,35 +27,38 @@ impl Optional {
     }
 }
 
+/// A call whose first argument is an image, or a pointer to one.
+#[derive(Clone, Copy)]
+struct ImageCall<'a> {
+    image: Image,
+    handle: Typed,
+    call: &'a Call<'a>,
+}
+
 impl Emitter<'_> {
     /// `None` unless the call is on an image, with types that fit it.
     pub(super) fn image_call(&mut self, lowering: Lowering, call: &Call) -> Result<Option<Typed>> {
-        use Lowering::{
-            Fetch, Gather, QueryLod, ReadTexel, Sample, Size, TexelPointer, WriteTexel,
-        };
-        if !matches!(
-            lowering,
-            Sample(_)
-                | Gather(_)
-                | QueryLod(_)
-                | Fetch
-                | Size(_)
-                | ReadTexel
-                | WriteTexel
-                | TexelPointer
-        ) {
-            return Ok(None);
-        }
         let handle = call.value(&mut self.writer, 0);
         let ty = self.writer.module.types.pointee(handle.ty).unwrap_or(handle.ty);
         let Some(image) = Image::of(self.writer.module, ty) else { return Ok(None) };
+        let on = ImageCall { image, handle, call };
         Ok(match lowering {
-            Size(extra) => self.size(image, handle, extra, call),
+            Lowering::Size(extra) => self.size(on, extra),
             _ if image.is_multisampled => None,
-            Sample(roles) => self.sample(image, handle, roles, false, call)?,
-            Gather(role) => self.sample(image, handle, &[role, Role::Offset], true, call)?,
-            QueryLod(component) => self.level_of_detail(image, handle, component, call),
-            _ => self.texel(image, handle, lowering, call),
+            Lowering::Sample(roles) => {
+                check_constant(call, roles, Role::Offset)?;
+                self.sample(on, roles, false)
+            }
+            Lowering::Gather(role) => {
+                check_constant(call, &[role], Role::Component)?;
+                self.sample(on, &[role, Role::Offset], true)
+            }
+            Lowering::QueryLod(component) => self.level_of_detail(on, component),
+            Lowering::TexelPointer => self.texel_pointer(on),
+            Lowering::WriteTexel => self.write_texel(on),
+            Lowering::ReadTexel => self.read_texel(on, false),
+            Lowering::Fetch => self.read_texel(on, true),
+            _ => None,
         })
     }
 
@@ -66,72 +69,62 @@ impl Emitter<'_> {
             .then_some(value)
     }
 
-    fn texel(
-        &mut self,
-        image: Image,
-        handle: Typed,
-        lowering: Lowering,
-        call: &Call,
-    ) -> Option<Typed> {
+    fn texel_pointer(&mut self, ImageCall { image, handle, call }: ImageCall) -> Option<Typed> {
+        use ImageFormat as F;
+        let coordinates = self.lanes(call, 1, Type::I32, image.texel_coordinates())?;
+        matches!(image.format, F::R32i | F::R32ui | F::R64i | F::R64ui).then_some(())?;
+        let (pointee, sample) = (self.writer.sampled_type(image), self.writer.u32(0));
+        let class = self.writer.storage_class(space::TEXEL);
+        let pointer = self.writer.spirv.ty(spirv::Type::Pointer { class, pointee });
+        let operands = (handle.id, coordinates.id, sample);
+        let id = self.writer.spirv.value(Op::ImageTexelPointer, pointer, operands);
+        self.inherit_uniformity(id, &[handle.id]);
+        if image.is_signed {
+            self.variables.signed_texels.insert(id, pointee);
+        }
+        Some(Typed { id, ty: self.writer.pointer_type(image.texel, space::TEXEL) })
+    }
+
+    fn write_texel(&mut self, ImageCall { image, handle, call }: ImageCall) -> Option<Typed> {
+        let coordinates = self.lanes(call, 1, Type::I32, image.texel_coordinates())?;
+        let texel = call.value(&mut self.writer, 2);
+        let texel = self.for_writing(image, texel).filter(|_| image.is_storage())?;
+        if image.format == ImageFormat::Unknown {
+            self.writer.spirv.require(Capability::StorageImageWriteWithoutFormat);
+        }
+        self.writer.spirv.op(Op::ImageWrite, (handle.id, coordinates.id, texel));
+        Some(handle)
+    }
+
+    /// A call that `has_level` has an offset too.
+    fn read_texel(&mut self, on: ImageCall, has_level: bool) -> Option<Typed> {
+        let ImageCall { image, handle, call } = on;
         let mut coordinates = self.lanes(call, 1, Type::I32, image.texel_coordinates())?;
-        let without_format = image.is_storage() && image.format == ImageFormat::Unknown;
-        let mut optional = Optional::default();
-        match lowering {
-            Lowering::TexelPointer => {
-                use ImageFormat as F;
-                matches!(image.format, F::R32i | F::R32ui | F::R64i | F::R64ui).then_some(())?;
-                let (pointee, sample) = (self.writer.sampled_type(image), self.writer.u32(0));
-                let class = self.writer.storage_class(space::TEXEL);
-                let pointer = self.writer.spirv.ty(spirv::Type::Pointer { class, pointee });
-                let id = self.writer.spirv.value(
-                    Op::ImageTexelPointer,
-                    pointer,
-                    (handle.id, coordinates.id, sample),
-                );
-                self.inherit_uniformity(id, &[handle.id]);
-                if image.is_signed {
-                    self.variables.signed_texels.insert(id, pointee);
-                }
-                return Some(Typed { id, ty: self.writer.pointer_type(image.texel, space::TEXEL) });
-            }
-            Lowering::WriteTexel => {
-                let texel = call.value(&mut self.writer, 2);
-                let texel = self.for_writing(image, texel).filter(|_| image.is_storage())?;
-                if without_format {
-                    self.writer.spirv.require(Capability::StorageImageWriteWithoutFormat);
-                }
-                self.writer.spirv.op(Op::ImageWrite, (handle.id, coordinates.id, texel));
-                return Some(handle);
-            }
-            Lowering::Fetch if !self.writer.module.constants.is_zero_value(call.args[3]) => {
-                let offset = self.lanes(call, 3, Type::I32, image.dimensions())?;
-                let offset = self.with_lanes(offset, image.texel_coordinates());
-                coordinates =
-                    self.writer.value(Op::IAdd, coordinates.ty, (coordinates.id, offset.id));
-            }
-            _ => {}
+        if has_level && !self.writer.module.constants.is_zero_value(call.args[3]) {
+            let offset = self.lanes(call, 3, Type::I32, image.dimensions())?;
+            let offset = self.with_lanes(offset, image.texel_coordinates());
+            coordinates = self.writer.value(Op::IAdd, coordinates.ty, (coordinates.id, offset.id));
         }
-        if without_format {
-            self.writer.spirv.require(Capability::StorageImageReadWithoutFormat);
+        let (writer, mut optional) = (&mut self.writer, Optional::default());
+        match (image.is_storage(), image.dim) {
+            (true, _) if image.format == ImageFormat::Unknown => {
+                writer.spirv.require(Capability::StorageImageReadWithoutFormat);
+            }
+            (true, _) | (_, Dim::Buffer) => {}
+            (_, Dim::Cube) => return None,
+            _ => {
+                let level = if has_level { call.value(writer, 2).id } else { writer.u32(0) };
+                optional.0.push((ImageOperands::Lod, level));
+            }
         }
-        if !image.is_storage() && image.dim != Dim::Buffer {
-            let level = if lowering == Lowering::Fetch {
-                call.value(&mut self.writer, 2).id
-            } else {
-                self.writer.u32(0)
-            };
-            optional.0.push((ImageOperands::Lod, Some(level).filter(|_| image.dim != Dim::Cube)?));
-        }
-        let (op, four) = (
-            if image.is_storage() { Op::ImageRead } else { Op::ImageFetch },
-            self.texel_type(image, 4),
-        );
-        let id =
-            self.writer.spirv.value(op, four, (handle.id, coordinates.id, optional.operands()));
+        let op = if image.is_storage() { Op::ImageRead } else { Op::ImageFetch };
+        let (four, operands) =
+            (self.texel_type(image, 4), (handle.id, coordinates.id, optional.operands()));
+        let id = self.writer.spirv.value(op, four, operands);
         self.as_read(image, (id, 4), call.result)
     }
 
-    fn sampled_image(&mut self, image: Image, handle: Typed, call: &Call) -> Option<Id> {
+    fn sampled_image(&mut self, ImageCall { image, handle, call }: ImageCall) -> Option<Id> {
         let sampler = call.value(&mut self.writer, 1);
         (self.writer.is_sampler(sampler.ty) && !image.is_storage() && image.dim != Dim::Buffer)
             .then_some(())?;
@@ -142,58 +135,51 @@ impl Emitter<'_> {
         Some(id)
     }
 
-    fn level_of_detail(
-        &mut self,
-        image: Image,
-        handle: Typed,
-        component: u32,
-        call: &Call,
-    ) -> Option<Typed> {
+    fn level_of_detail(&mut self, on: ImageCall, component: u32) -> Option<Typed> {
+        let ImageCall { image, call, .. } = on;
         let coordinates = self
             .lanes(call, 2, Type::FLOAT, image.dimensions())
             .filter(|_| call.result == Type::FLOAT)?;
-        let (sampled, pair) = (
-            self.sampled_image(image, handle, call)?,
-            self.writer.module.types.vector(Type::FLOAT, 2),
-        );
+        let (sampled, pair) =
+            (self.sampled_image(on)?, self.writer.module.types.vector(Type::FLOAT, 2));
         self.writer.uses.traits |= Traits::DERIVES;
         let levels = self.writer.value(Op::ImageQueryLod, pair, (sampled, coordinates.id));
         Some(self.writer.value(Op::CompositeExtract, Type::FLOAT, (levels.id, component)))
     }
 
-    fn sample(
-        &mut self,
-        image: Image,
-        handle: Typed,
-        roles: &[Role],
-        gathers: bool,
-        call: &Call,
-    ) -> Result<Option<Typed>> {
-        let mut arguments =
-            roles.iter().filter(|&&role| role != Role::LevelZero).zip(&call.args[3..]);
-        let is_computed = |(&role, arg): (&Role, &llspv_ir::Value)| match role {
-            Role::Offset => !gathers && arg.constant().is_none(),
-            Role::Component => arg.constant().is_none(),
-            _ => false,
-        };
-        if arguments.any(is_computed) {
-            return Err(Fault::unsupported(
-                "Vulkan takes only a constant for the offset of a sample or the component of a gather",
-            ));
-        }
-        Ok(self.checked_sample(image, handle, roles, gathers, call))
-    }
-
-    fn checked_sample(
-        &mut self,
-        image: Image,
-        handle: Typed,
-        roles: &[Role],
-        gathers: bool,
-        call: &Call,
-    ) -> Option<Typed> {
+    fn sample(&mut self, on: ImageCall, roles: &[Role], gathers: bool) -> Option<Typed> {
+        let ImageCall { image, call, .. } = on;
         let coordinates =
             self.lanes(call, 2, Type::FLOAT, image.dimensions() + u32::from(image.is_arrayed))?;
+        let (required, optional) = self.sample_operands(on, roles)?;
+        let (compares, is_explicit) = (
+            roles.contains(&Role::Reference),
+            optional.has(ImageOperands::Lod | ImageOperands::Grad),
+        );
+        let (op, lanes) = match (gathers, compares, is_explicit) {
+            (true, ..) if !matches!(image.dim, Dim::Dim2D | Dim::Cube) => return None,
+            (true, false, _) => (Op::ImageGather, 4),
+            (true, true, _) => (Op::ImageDrefGather, 4),
+            (false, false, false) => (Op::ImageSampleImplicitLod, 4),
+            (false, false, true) => (Op::ImageSampleExplicitLod, 4),
+            (false, true, false) => (Op::ImageSampleDrefImplicitLod, 1),
+            (false, true, true) => (Op::ImageSampleDrefExplicitLod, 1),
+        };
+        if !gathers && !is_explicit {
+            self.writer.uses.traits |= Traits::DERIVES;
+        }
+        let (sampled, ty) = (self.sampled_image(on)?, self.texel_type(image, lanes));
+        let id = self.writer.spirv.value(
+            op,
+            ty,
+            (sampled, coordinates.id, required, optional.operands()),
+        );
+        self.as_read(image, (id, lanes), call.result)
+    }
+
+    /// The operand that follows the coordinates, if there is one, and the optional ones.
+    fn sample_operands(&mut self, on: ImageCall, roles: &[Role]) -> Option<(Option<Id>, Optional)> {
+        let ImageCall { image, call, .. } = on;
         let (mut optional, mut required, mut index) = (Optional::default(), None, 3);
         for &role in roles {
             let (kind, scalar, lanes) = match role {
@@ -225,39 +211,11 @@ impl Emitter<'_> {
             }
             index += 1;
         }
-        let (compares, is_explicit) = (
-            roles.contains(&Role::Reference),
-            optional.has(ImageOperands::Lod | ImageOperands::Grad),
-        );
-        let (op, lanes) = match (gathers, compares, is_explicit) {
-            (true, ..) if !matches!(image.dim, Dim::Dim2D | Dim::Cube) => return None,
-            (true, false, _) => (Op::ImageGather, 4),
-            (true, true, _) => (Op::ImageDrefGather, 4),
-            (false, false, false) => (Op::ImageSampleImplicitLod, 4),
-            (false, false, true) => (Op::ImageSampleExplicitLod, 4),
-            (false, true, false) => (Op::ImageSampleDrefImplicitLod, 1),
-            (false, true, true) => (Op::ImageSampleDrefExplicitLod, 1),
-        };
-        if !gathers && !is_explicit {
-            self.writer.uses.traits |= Traits::DERIVES;
-        }
-        let (sampled, ty) =
-            (self.sampled_image(image, handle, call)?, self.texel_type(image, lanes));
-        let id = self.writer.spirv.value(
-            op,
-            ty,
-            (sampled, coordinates.id, required, optional.operands()),
-        );
-        self.as_read(image, (id, lanes), call.result)
+        Some((required, optional))
     }
 
-    fn size(
-        &mut self,
-        image: Image,
-        handle: Typed,
-        extra: Option<Op>,
-        call: &Call,
-    ) -> Option<Typed> {
+    fn size(&mut self, on: ImageCall, extra: Option<Op>) -> Option<Typed> {
+        let ImageCall { image, handle, call } = on;
         let has_levels = !image.is_storage() && !image.is_multisampled && image.dim != Dim::Buffer;
         let count = if image.dim == Dim::Cube { 2 } else { image.dimensions() }
             + u32::from(image.is_arrayed);
@@ -353,4 +311,15 @@ impl Emitter<'_> {
             value.id
         })
     }
+}
+
+/// Fails if the argument of a sample or a gather that has this role is computed.
+fn check_constant(call: &Call, roles: &[Role], role: Role) -> Result<()> {
+    let mut arguments = roles.iter().filter(|&&it| it != Role::LevelZero).zip(&call.args[3..]);
+    if arguments.any(|(&it, argument)| it == role && argument.constant().is_none()) {
+        return Err(Fault::unsupported(
+            "Vulkan takes only a constant for the offset of a sample or the component of a gather",
+        ));
+    }
+    Ok(())
 }

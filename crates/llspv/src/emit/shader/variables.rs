@@ -1,8 +1,6 @@
 //! The variables that a shader shares with its client, and access chains.
 
-use llspv_ir::{
-    ConstantKind, Fault, Global, MdKind, Op as Ir, Result, Site, Type, TypeData, Value,
-};
+use llspv_ir::{Fault, Global, MdKind, Op as Ir, Result, Site, Type, TypeData, Value};
 use llspv_spirv::{self as spirv, BuiltIn, Capability, Decoration, Dim, Id, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -54,11 +52,7 @@ impl Emitter<'_> {
     ) -> Result<Typed> {
         let module = &*self.writer.module;
         let space = self.writer.space_of(code.body.type_of(&module.constants, base));
-        let global = base.constant().and_then(|it| match module.constants[it].kind {
-            ConstantKind::Global(global) => Some(global),
-            _ => None,
-        });
-        let (variable, block) = match global {
+        let (variable, block) = match module.constants.global(base) {
             Some(global) if space == space::INPUT => {
                 (self.input(global).map_err(|fault| fault.at(Site::Global(global)))?, None)
             }
@@ -96,14 +90,10 @@ impl Emitter<'_> {
         if let (Some(_), TypeData::Array { element, .. }, Some(index)) =
             (block, &self.writer.module.types[source], indices[1].inst())
         {
-            let callee =
-                |callee| shader.intrinsics.get(self.writer.module.constants.function(callee)?);
-            let differs = matches!(code.body[index].op, Ir::Call { callee: it, .. } if callee(it) == Some(Spv::NonUniformIndex));
-            self.writer.spirv.require(indexing_capability(
-                space,
-                Image::of(self.writer.module, *element),
-                differs,
-            ));
+            let differs = matches!(code.body[index].op, Ir::Call { callee, .. }
+                if shader.intrinsics.called(self.writer.module, callee) == Some(Spv::NonUniformIndex));
+            let image = Image::of(self.writer.module, *element);
+            self.writer.spirv.require(indexing_capability(space, image, differs));
             if differs {
                 self.mark_non_uniform(id);
             }

@@ -1,8 +1,6 @@
 //! Loads, stores and atomics, taken apart until each part is something that its variable holds.
 
-use llspv_ir::{
-    Access, AtomicOp, Builder, Fault, Op, Ordering, Result, Step, SyncScope, Type, Value,
-};
+use llspv_ir::{Access, AtomicOp, Builder, Fault, Op, Pass, Result, Step, Type, Value};
 
 use super::Addresses;
 use super::bits::{Pieces, as_integer};
@@ -13,7 +11,7 @@ use super::variables::View;
 use crate::legalize::nothing;
 use crate::space;
 use crate::vulkan::opaque::is_handle;
-use crate::vulkan::resources::Kind;
+use crate::vulkan::relaxed;
 
 /// Finding the way through so many levels of a type is charged as one instruction.
 const LEVELS_PER_INSTRUCTION: u64 = 4;
@@ -111,7 +109,6 @@ impl Addresses<'_> {
         ty: Type,
         access: Access,
     ) -> Result<Value> {
-        use llspv_ir::Pass;
         let new = self.ty(b.module, ty)?;
         if let Some(image) = self.image_of(spot.object) {
             return self.load_texel(b, spot, image, offset, ty);
@@ -209,11 +206,7 @@ impl Addresses<'_> {
             Object::Global(global) => {
                 !matches!(b.module.globals[global].space, space::INPUT | space::PUSH_CONSTANT)
             }
-            Object::Resource(id) => match self.resources.get(id).1 {
-                Kind::Buffer { is_writable, .. } => is_writable,
-                Kind::Image(image) => image.is_storage(),
-                Kind::Sampler => false,
-            },
+            Object::Resource(id) => self.resources.get(id).1.is_writable(),
         };
         is_writable.then_some(()).ok_or_else(|| Fault::unsupported("this memory can only be read"))
     }
@@ -294,7 +287,7 @@ impl Addresses<'_> {
         share: Share,
     ) -> Result<Cell> {
         b.spend(1)?;
-        let align = gcd(gcd(offset.constant.unsigned_abs(), offset.granule()), 4);
+        let align = gcd(offset.divisor(), 4);
         let own_words = match share {
             Share::Exact(ty) => Some(ty),
             _ => Some(Type::I16).filter(|_| size.min(align) == 2),
@@ -342,7 +335,7 @@ fn change_bytes(b: &mut Builder, cell: &Cell, bytes: Value, access: Access) {
     let (bytes, mask) = (b.shl(bytes, shift), b.shl(ones, shift));
     let (others, pointer) = (b.not(mask), cell.chain.pointer(b));
     if is_shared(&cell.chain) {
-        let access = Access { ordering: Ordering::Monotonic, scope: SyncScope::Device, ..access };
+        let access = relaxed(access);
         for (op, value) in [(AtomicOp::And, others), (AtomicOp::Or, bytes)] {
             b.push(Op::AtomicRmw { op, pointer, value, access }, ty);
         }

@@ -4,6 +4,8 @@ use llspv_ir::{Builder, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::vulkan::halves::words_of;
+
 /// Scalars of 1, 2, 4 or 8 bytes, lowest first.
 pub(super) type Pieces = SmallVec<[Value; 2]>;
 
@@ -78,9 +80,7 @@ impl Joined {
         let part = if bits == 8 * size {
             value
         } else if (bits, size, start % 4) == (64, 4, 0) && value.inst().is_some() {
-            let pair = b.module.types.vector(Type::I32, 2);
-            let pair = b.bitcast(value, pair);
-            b.extract(pair, (start / 4) as u32)
+            words_of(b, value)[start as usize / 4]
         } else {
             let (whole, part) = (as_integer(b, value), b.module.types.int(8 * size as u32));
             let lowered = b.lshr(whole, 8 * start);

@@ -1,8 +1,7 @@
 //! The calls that make handles and pointers, and those that take them.
 
 use llspv_ir::{
-    Access, AtomicOp, Builder, Fault, Intrinsic, Op, Ordering, Predicate, Result, Step, SyncScope,
-    Type, Value,
+    AtomicOp, Builder, Fault, Intrinsic, Op, Predicate, Result, Site, Step, Type, Value, print,
 };
 use smallvec::SmallVec;
 
@@ -14,6 +13,7 @@ use super::{Addresses, old_args};
 use crate::space;
 use crate::vulkan::intrinsics::{Lowering, Spv};
 use crate::vulkan::opaque::is_handle;
+use crate::vulkan::relaxed;
 use crate::writer::Image;
 
 type Args = SmallVec<[Value; 8]>;
@@ -64,10 +64,10 @@ impl Addresses<'_> {
                 return Err(spv.misused());
             }
             Lowering::BindCounter => {
-                let Place { descriptor, is_chosen, .. } = self.place(b, step, old[0]);
+                let Place { descriptor, is_chosen, .. } = self.resource(b, step, old[0]);
                 Place { descriptor, is_chosen, ..self.bound(b, step) }
             }
-            Lowering::Base => self.place(b, step, old[0]),
+            Lowering::Base => self.resource(b, step, old[0]),
             Lowering::Element => self.element(b, step, args[1]).ok_or_else(|| spv.misused())?,
             _ => return self.use_handles(b, step, spv, &old[..handles], args).map(Some),
         };
@@ -78,9 +78,23 @@ impl Addresses<'_> {
         self.place_of_object(b, Object::Resource(self.resources.bound[&(self.func, step.inst)]))
     }
 
-    fn element(&self, b: &mut Builder, step: Step, index: Value) -> Option<Place> {
+    /// The place of a handle that a call uses. Code that never runs may use one that is not bound.
+    fn resource(&mut self, b: &mut Builder, step: Step, handle: Value) -> Place {
+        let (place, ty) =
+            (self.place(b, step, handle), step.old.type_of(&b.module.constants, handle));
+        if self.objects(&place).is_empty() && self.unbound.insert(ty) {
+            let name = print::ty(b.module, ty);
+            let warning = Fault::unsupported(format!("this `{name}` is never bound to a resource"))
+                .note("what is written through it is lost, and what is read is undefined");
+            self.warnings
+                .push(warning.at(Site::Inst(self.func, step.old.origin(step.inst).inst())));
+        }
+        place
+    }
+
+    fn element(&mut self, b: &mut Builder, step: Step, index: Value) -> Option<Place> {
         let old = old_args(step.old, step.inst);
-        let mut place = self.place(b, step, old[0]);
+        let mut place = self.resource(b, step, old[0]);
         match stepping(b.module, step.old, old) {
             Stepping::Field(offset) => place.offset.constant = offset as i64,
             Stepping::Bytes => {
@@ -118,15 +132,9 @@ impl Addresses<'_> {
         handles: &[Value],
         mut args: Args,
     ) -> Result<Value> {
-        let first = self.place(b, step, handles[0]);
+        let first = self.resource(b, step, handles[0]);
         if matches!(spv.lowering(), Lowering::Sample(_) | Lowering::Gather(_) | Lowering::Fetch) {
-            // Offsets must be constants, which unoptimised code builds lane by lane.
-            for arg in &mut args[handles.len() + 1..] {
-                let lanes = b.members(*arg);
-                if lanes.iter().all(|lane| lane.constant().is_some()) {
-                    *arg = b.compose(b.type_of(*arg), &lanes);
-                }
-            }
+            args[handles.len() + 1..].iter_mut().for_each(|arg| *arg = as_constant(b, *arg));
         }
         self.for_object(b, &first, step.ty, |pass, b, object| {
             let first = Spot { old: step.old, object, place: &first };
@@ -143,7 +151,7 @@ impl Addresses<'_> {
                     Ok(pass.intrinsics.call(b, spv, step.ty, &args))
                 }
                 (_, &[_, second]) => {
-                    let second = pass.place(b, step, second);
+                    let second = pass.resource(b, step, second);
                     pass.for_object(b, &second, step.ty, |pass, b, object| {
                         args[0] = pass.handle(b, first)?;
                         args[1] = pass.handle(b, Spot { old: step.old, object, place: &second })?;
@@ -161,8 +169,7 @@ impl Addresses<'_> {
         let chain = self.descriptor_chain(b, spot, View::Typed)?;
         let Some(chain) = chain.filter(|chain| chain.root.ty == Type::I32) else { return Ok(None) };
         let (pointer, value) = (chain.pointer(b), b.sext(by, Type::I32));
-        let plain = Access::plain(b.module.types.align(Type::I32));
-        let access = Access { ordering: Ordering::Monotonic, scope: SyncScope::Device, ..plain };
+        let access = relaxed(b.module.types.align(Type::I32));
         let before = b.push(Op::AtomicRmw { op: AtomicOp::Add, pointer, value, access }, Type::I32);
         let (after, goes_up) = (b.add(before, value), b.compare(Predicate::Ult, value, 1 << 31));
         Ok(Some(b.select(goes_up, before, after)))
@@ -192,4 +199,16 @@ impl Addresses<'_> {
         }
         Ok(None)
     }
+}
+
+/// The constant that an argument is, if it is one, with zero where it is undefined. Vulkan asks that
+/// of an offset, which unoptimised code builds lane by lane, and of a component.
+fn as_constant(b: &mut Builder, arg: Value) -> Value {
+    let ty = b.type_of(arg);
+    let (lanes, zero) = (b.members(arg), b.zero(b.module.types.scalar(ty)));
+    let defined = |lane: Value| {
+        Some(if b.module.constants.is_undefined(lane.constant()?) { zero } else { lane })
+    };
+    let lanes: Option<Vec<Value>> = lanes.into_iter().map(defined).collect();
+    lanes.map_or(arg, |lanes| b.compose(ty, &lanes))
 }

@@ -10,6 +10,7 @@ mod bits;
 mod calls;
 mod chain;
 mod copies;
+mod cover;
 mod initializers;
 mod offset;
 mod origins;
@@ -21,7 +22,7 @@ use llspv_ir::{
     BinaryOp, Body, Builder, CastOp, Constant, ConstantKind, Fault, Func, Global, Inst, Module, Op,
     Pass, Predicate, Result, Rewriter, Step, Symbol, Type, TypeData, Types, Value,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::bits::Joined;
 use self::origins::Origins;
@@ -30,25 +31,27 @@ use self::variables::Variables;
 use super::Binding;
 use super::intrinsics::Intrinsics;
 use super::opaque::{Opaque, is_handle};
-use super::resources::{ConstantBuffers, Resources, global_at};
+use super::resources::{ConstantBuffers, Resources};
 use crate::legalize::nothing;
 
-/// Returns the variables that stand for descriptors.
+/// Returns the variables that stand for descriptors, and warns of the handles that are never bound.
 pub(super) fn resolve(
     module: &mut Module,
     rewriter: &mut Rewriter,
     intrinsics: &mut Intrinsics,
     functions: &[Func],
     buffers: &ConstantBuffers,
+    warnings: &mut Vec<Fault>,
 ) -> Result<FxHashMap<Global, Binding>> {
     let resources = Resources::of(module, intrinsics, functions, buffers)?;
     let (opaque, mut variables) = (Opaque::of(module), Variables::default());
     let has_16_bit_types = (module.named_metadata("llvm.module.flags").iter())
         .any(|&flag| module.md_string(flag, 1) == Some(b"dx.nativelowprec"));
+    let mut unbound = FxHashSet::default();
     loop {
         let mut originals = Vec::with_capacity(functions.len());
         for &func in functions {
-            let body = module.functions[func].body.clone().expect("it is defined");
+            let body = module.functions[func].body.take().expect("it is defined");
             let mut pass = Addresses {
                 func,
                 origins: Origins::of(module, intrinsics, &resources, func, &body),
@@ -61,8 +64,10 @@ pub(super) fn resolve(
                 places: FxHashMap::default(),
                 types: FxHashMap::default(),
                 joined: Joined::default(),
+                unbound: &mut unbound,
+                warnings,
             };
-            rewriter.rewrite(module, func, &mut pass)?;
+            module.functions[func].body = Some(rewriter.rebuilt(module, func, &body, &mut pass)?);
             originals.push(body);
         }
         if variables.end_round() {
@@ -88,6 +93,9 @@ struct Addresses<'a> {
     places: FxHashMap<Inst, Place>,
     types: FxHashMap<Type, Type>,
     joined: Joined,
+    /// The types of handle that there is a warning about.
+    unbound: &'a mut FxHashSet<Type>,
+    warnings: &'a mut Vec<Fault>,
 }
 
 impl Pass for Addresses<'_> {
@@ -165,7 +173,7 @@ impl Pass for Addresses<'_> {
             Op::Compare { lhs, .. } if is_opaque(lhs) => return Ok(Some(compare(b, step))),
             Op::Call { .. } => return self.call(b, step),
             Op::Store { pointer, value, .. }
-                if let Some(holder) = global_at(b.module, pointer)
+                if let Some(holder) = b.module.constants.global(pointer)
                     && self.buffers.is_handle(holder) =>
             {
                 return self.check_holder(b, holder, value).map(|()| Some(nothing(b)));

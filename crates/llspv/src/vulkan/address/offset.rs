@@ -99,6 +99,11 @@ impl Offset {
         self.terms.iter().fold(0, |all, term| gcd(all, term.granule()))
     }
 
+    /// What the whole offset is a multiple of; 0 if it is zero.
+    pub fn divisor(&self) -> u64 {
+        gcd(self.granule(), self.constant.unsigned_abs())
+    }
+
     /// The least and the most that the offset can be.
     pub fn range(&self) -> (i64, i64) {
         let span = |term: &Term| Some(term.most?.saturating_mul(term.scale));

@@ -9,7 +9,7 @@ use super::offset::gcd;
 use super::place::{Object, Stepping, object_of_global, stepping};
 use crate::vulkan::intrinsics::{Intrinsics, Lowering};
 use crate::vulkan::opaque::is_handle;
-use crate::vulkan::resources::{Resources, global_at};
+use crate::vulkan::resources::Resources;
 
 #[derive(Clone, Default)]
 pub(super) struct Class {
@@ -69,14 +69,15 @@ impl Origins {
         let mut summaries = SecondaryMap::<Inst, Option<Summary>>::new();
         let mut by_type = FxHashMap::<Type, u32>::default();
         let mut inputs = Vec::<(u32, Summary)>::new();
-        let summary =
-            |summaries: &SecondaryMap<Inst, Option<Summary>>, value: Value| match value.inst() {
-                Some(inst) => summaries[inst],
-                None => {
-                    let (object, offset) = object_of_global(resources, global_at(module, value)?);
-                    Some(Summary::of(Base::Object(object)).after(offset as i64, 0))
-                }
-            };
+        let summary = |summaries: &SecondaryMap<Inst, Option<Summary>>, value: Value| match value
+            .inst()
+        {
+            Some(inst) => summaries[inst],
+            None => {
+                let (object, offset) = object_of_global(resources, module.constants.global(value)?);
+                Some(Summary::of(Base::Object(object)).after(offset as i64, 0))
+            }
+        };
         for (inst, data) in &body.insts {
             if types.address_space(data.ty).is_none() && !is_handle(types, data.ty) {
                 continue;

@@ -8,7 +8,7 @@ use llspv_ir::{
 use super::Addresses;
 use super::offset::{Offset, Term};
 use crate::legalize::nothing;
-use crate::vulkan::resources::{ResourceId, Resources, global_at};
+use crate::vulkan::resources::{ResourceId, Resources};
 
 /// The tag of the object, and the index into an array of descriptors.
 pub(super) const HANDLE_WORDS: usize = 2;
@@ -136,7 +136,7 @@ impl Addresses<'_> {
     /// The place of a pointer or a handle of the old body.
     pub(super) fn place(&self, b: &mut Builder, step: Step, old: Value) -> Place {
         let Some(inst) = old.inst() else {
-            return match global_at(b.module, old) {
+            return match b.module.constants.global(old) {
                 Some(global) => self.place_of_global(b, global),
                 None => Place::new(b, Objects::None, 0),
             };
@@ -162,6 +162,15 @@ impl Addresses<'_> {
         place
     }
 
+    /// Those that a place may be in.
+    pub(super) fn objects<'a>(&'a self, place: &'a Place) -> &'a [Object] {
+        match &place.objects {
+            Objects::None => &[],
+            Objects::One(object) => std::slice::from_ref(object),
+            Objects::Class(number) => &self.origins.class(*number).objects,
+        }
+    }
+
     /// Runs `each` for the object that a place is in, on a branch of its own if there may be several.
     pub(super) fn for_object(
         &mut self,
@@ -170,17 +179,13 @@ impl Addresses<'_> {
         ty: Type,
         mut each: impl FnMut(&mut Self, &mut Builder, Object) -> Result<Value>,
     ) -> Result<Value> {
-        let objects = match place.objects {
-            Objects::One(object) => return each(self, b, object),
-            Objects::Class(number) => self.origins.class(number).objects.clone(),
-            Objects::None => Vec::new(),
-        };
-        match objects[..] {
+        let objects = match *self.objects(place) {
             [] if ty == Type::VOID => return Ok(nothing(b)),
             [] => return Ok(b.poison(ty)),
             [object] => return each(self, b, object),
-            _ => b.spend(objects.len() as u64)?,
-        }
+            ref several => several.to_vec(),
+        };
+        b.spend(objects.len() as u64)?;
         let case =
             |object: &Object| Edge { value: b.number(Type::I32, object.tag()), block: b.label() };
         let (cases, mut results): (Vec<Edge>, Vec<_>) =

@@ -89,11 +89,7 @@ impl Variables {
         let numbers = resources.bindings(self.used.values().copied());
         let key = |id| (resources.get(id).0.set, resources.get(id).0.number);
         let mut sharers = FxHashMap::<_, (u32, bool)>::default();
-        let is_writable = |id| match resources.get(id).1 {
-            Kind::Buffer { is_writable, .. } => is_writable,
-            Kind::Image(image) => image.is_storage(),
-            Kind::Sampler => false,
-        };
+        let is_writable = |id| resources.get(id).1.is_writable();
         for &id in self.used.values() {
             let entry = sharers.entry(key(id)).or_default();
             *entry = (entry.0 + 1, entry.1 || is_writable(id));
@@ -280,7 +276,7 @@ impl Addresses<'_> {
     /// A descriptor gets a binding only if code that stays uses it.
     pub(super) fn note_use(&mut self, b: &Builder, object: Object, root: &Root) {
         if let (Object::Resource(id), Some(global)) =
-            (object, crate::vulkan::resources::global_at(b.module, root.variable))
+            (object, b.module.constants.global(root.variable))
         {
             self.variables.used.insert(global, id);
         }

@@ -231,22 +231,30 @@ impl Rebuilder<'_> {
 
 /// Phis.
 impl Rebuilder<'_> {
-    fn begin_phis(&mut self, planned: &Planned, block: Block) {
-        let incoming = self.body.edge_list([]);
+    /// The old phis that a block has one for; `None` stands for the label.
+    fn joined_phis(&self, planned: &Planned) -> Vec<Option<Inst>> {
         match planned.joins {
-            Some(Joins::Label) => {
-                self.push(Op::Phi { math: FastMath::empty(), incoming }, Type::I32);
-            }
+            Some(Joins::Label) => vec![None],
             Some(Joins::Phis(node)) if !self.plan.visits[node].has_mixed => {
-                let is_last = self.plan.visits[node].block == block.index();
-                for phi in self.graph.nodes[node].phis(self.old) {
-                    let origin = self.old.origin(phi);
-                    self.origin = if is_last { origin } else { origin.helper() };
-                    self.push(Op::Phi { math: FastMath::empty(), incoming }, self.old[phi].ty);
-                }
-                self.origin = self.origin.helper();
+                self.graph.nodes[node].phis(self.old).map(Some).collect()
             }
-            _ => {}
+            _ => Vec::new(),
+        }
+    }
+
+    fn begin_phis(&mut self, planned: &Planned, block: Block) {
+        let op = Op::Phi { math: FastMath::empty(), incoming: self.body.edge_list([]) };
+        let is_last = matches!(planned.joins,
+            Some(Joins::Phis(node)) if self.plan.visits[node].block == block.index());
+        for phi in self.joined_phis(planned) {
+            match phi {
+                None => self.push(op, Type::I32),
+                Some(phi) if is_last => self.push_as(phi, op),
+                Some(phi) => {
+                    self.origin = self.old.origin(phi).helper();
+                    self.push(op, self.old[phi].ty)
+                }
+            };
         }
     }
 
@@ -255,13 +263,10 @@ impl Rebuilder<'_> {
         cfg.compute(&self.body);
         let mut arrivals = FxHashMap::default();
         for (block, planned) in self.body.blocks().zip(&self.plan.blocks) {
-            let olds: Vec<Option<Inst>> = match planned.joins {
-                Some(Joins::Label) => vec![None],
-                Some(Joins::Phis(node)) if !self.plan.visits[node].has_mixed => {
-                    self.graph.nodes[node].phis(self.old).map(Some).collect()
-                }
-                _ => continue,
-            };
+            let olds = self.joined_phis(planned);
+            if olds.is_empty() {
+                continue;
+            }
             arrivals.extend(planned.arrivals.iter().map(|&arrival| (arrival.from, arrival)));
             for (index, (new, old)) in self.body.block_insts(block).zip(olds).enumerate() {
                 // LLVM has an entry for each edge, and a switch may have several to one block.

@@ -1,12 +1,15 @@
 //! What a shader binds: its descriptors, their bindings, and the members of its constant buffers.
 
+mod constant_buffers;
+
 use llspv_ir::{
-    AddressSpace, Body, ConstantKind, EntitySet, Fault, Func, Global, Inst, Module, Op, Result,
-    Site, Symbol, Type, TypeData, Value, print,
+    AddressSpace, Body, ConstantKind, Fault, Func, Global, Inst, Module, Op, Result, Site, Symbol,
+    Type, TypeData, Value, print,
 };
 use llspv_spirv::StorageClass;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+pub(super) use self::constant_buffers::ConstantBuffers;
 use super::intrinsics::{Intrinsics, Lowering, Spv};
 use super::layout;
 use super::opaque::is_handle;
@@ -71,54 +74,13 @@ impl Kind {
             || format!("the resource type `{}` is not supported", print::ty(module, handle));
         kind.ok_or_else(|| Fault::unsupported(refusal()))
     }
-}
 
-/// What `!hlsl.cbs` says: which global holds the handle of each constant buffer, and its members.
-#[derive(Default)]
-pub(super) struct ConstantBuffers {
-    handles: EntitySet<Global>,
-    /// The global with the handle, and the member's offset.
-    members: FxHashMap<Global, (Global, u64)>,
-}
-
-impl ConstantBuffers {
-    pub fn of(module: &mut Module) -> Result<Self> {
-        let (mut buffers, mut seen) = (Self::default(), FxHashSet::default());
-        for node in module.named_metadata("hlsl.cbs").to_vec() {
-            let global = |module: &Module, index| {
-                global_at(
-                    module,
-                    module.metadata.constant(module.metadata.item(node, index)?)?.into(),
-                )
-            };
-            let Some(handle) = global(module, 0).filter(|_| seen.insert(node)) else { continue };
-            let site = Site::Global(handle);
-            let malformed =
-                || Fault::invalid("`!hlsl.cbs` does not fit the buffer's layout").at(site);
-            let kind = Kind::of(module, module.globals[handle].value_type)
-                .map_err(|fault| fault.at(site))?;
-            let Kind::Buffer { contents, .. } = kind else { return Err(malformed()) };
-            buffers.handles.insert(handle);
-            let mut offsets = layout::fields(&module.types, contents).map(|field| field.0);
-            for index in 1..module.metadata.items(node).len() {
-                let offset = offsets.next().ok_or_else(malformed)?;
-                buffers
-                    .members
-                    .extend(global(module, index).map(|member| (member, (handle, offset))));
-            }
+    pub fn is_writable(self) -> bool {
+        match self {
+            Self::Buffer { is_writable, .. } => is_writable,
+            Self::Image(image) => image.is_storage(),
+            Self::Sampler => false,
         }
-        Ok(buffers)
-    }
-
-    pub fn is_handle(&self, global: Global) -> bool {
-        self.handles.contains(global)
-    }
-}
-
-pub(super) fn global_at(module: &Module, value: Value) -> Option<Global> {
-    match module.constants[value.constant()?].kind {
-        ConstantKind::Global(global) => Some(global),
-        _ => None,
     }
 }
 
@@ -127,7 +89,7 @@ pub(super) struct ResourceId(pub u32);
 
 #[derive(Default)]
 pub(super) struct Resources {
-    pub all: Vec<(Resource, Kind)>,
+    all: Vec<(Resource, Kind)>,
     ids: FxHashMap<Resource, ResourceId>,
     /// The resource that each call makes a handle of.
     pub bound: FxHashMap<(Func, Inst), ResourceId>,
@@ -259,7 +221,7 @@ impl Resources {
             match data.op {
                 Op::Call { callee, .. } if intrinsics.called(module, callee).is_some() => {}
                 Op::Store { value, pointer, .. }
-                    if let Some(global) = global_at(module, pointer)
+                    if let Some(global) = module.constants.global(pointer)
                         && resource(value).is_some_and(|(_, id)| is_kept_in(global, id)) => {}
                 _ => body.for_each_operand(inst, |operand| {
                     if let Some((ty, id)) = resource(operand) {
@@ -301,7 +263,7 @@ impl Resources {
 /// The C string that a global holds, if it is no longer than a name might be.
 fn text_at(module: &Module, pointer: Value) -> Option<Vec<u8>> {
     const LONGEST: usize = 256;
-    let initializer = module.globals[global_at(module, pointer)?].initializer?;
+    let initializer = module.globals[module.constants.global(pointer)?].initializer?;
     let ConstantKind::Aggregate(bytes) = &module.constants[initializer].kind else { return None };
     let bytes = bytes.iter().take(LONGEST).map_while(|&byte| module.constants.bits(byte));
     Some(bytes.map(|byte| byte as u8).take_while(|&byte| byte != 0).collect())

@@ -1,0 +1,167 @@
+//! Cuts the bytes of a copy or a fill into pieces that can be loaded and stored.
+
+use std::ops::Range;
+
+use llspv_ir::{Builder, Result, Type, TypeData, Value};
+
+use super::offset::{Offset, Term, gcd, word};
+use crate::vulkan::layout::fields;
+
+/// The most elements of an array that are copied without a loop.
+const UNROLLED: u64 = 8;
+
+/// Copies or sets one piece, which lies so far from the start.
+type Piece<'f> = dyn FnMut(&mut Builder, &Offset, Type) -> Result<()> + 'f;
+
+/// Covers `size` bytes with the members of a type that they lie in, or else with words.
+pub(super) fn pieces_of(
+    b: &mut Builder,
+    guide: Option<(Type, u64)>,
+    size: u64,
+    piece: &mut Piece,
+) -> Result<()> {
+    let mut cover = Cover { piece, with_gaps: true };
+    let Some((ty, start)) = guide else { return cover.gap(b, 0..size, &Offset::default()) };
+    cover.typed(b, ty, start..start.saturating_add(size), &Offset::of(-(start as i64)))
+}
+
+pub(super) struct Cover<'a, 'f> {
+    pub piece: &'a mut Piece<'f>,
+    /// Whether the bytes between members count.
+    pub with_gaps: bool,
+}
+
+impl Cover<'_, '_> {
+    /// Covers a range of the bytes of a type that lies at `base`.
+    pub fn typed(
+        &mut self,
+        b: &mut Builder,
+        ty: Type,
+        range: Range<u64>,
+        base: &Offset,
+    ) -> Result<()> {
+        b.spend(1)?;
+        let (types, Range { start, end }) = (&b.module.types, range);
+        let size = types.store_size(ty);
+        let done = match types[ty] {
+            _ if !types.is_aggregate(ty) && start == 0 && end >= size => {
+                (self.piece)(b, base, ty)?;
+                size
+            }
+            TypeData::Struct { .. } => self.fields(b, ty, start..end, base)?,
+            TypeData::Array { element, .. } | TypeData::Vector { element, .. } => {
+                self.elements(b, element, start..end.min(size), base)?
+            }
+            _ => start,
+        };
+        self.gap(b, done..end, base)
+    }
+
+    /// Returns how far it has come.
+    fn fields(
+        &mut self,
+        b: &mut Builder,
+        ty: Type,
+        range: Range<u64>,
+        base: &Offset,
+    ) -> Result<u64> {
+        let mut done = range.start;
+        for (start, field) in Vec::from_iter(fields(&b.module.types, ty)) {
+            let end = (start + b.module.types.size(field)).min(range.end);
+            b.spend(1)?;
+            if done < end && start < end {
+                self.gap(b, done..start, base)?;
+                let within = done.max(start) - start..end - start;
+                self.typed(b, field, within, &base.plus(start as i64))?;
+                done = end;
+            }
+        }
+        Ok(done)
+    }
+
+    /// Returns how far it has come.
+    fn elements(
+        &mut self,
+        b: &mut Builder,
+        element: Type,
+        range: Range<u64>,
+        base: &Offset,
+    ) -> Result<u64> {
+        let (stride, mut done, end) = (b.module.types.size(element), range.start, range.end);
+        while done < end {
+            let start = done - done % stride;
+            let whole = if done == start { (end - done) / stride } else { 0 };
+            let base = base.plus(start as i64);
+            if whole > UNROLLED {
+                each(b, whole, stride, &base, |b, base| self.typed(b, element, 0..stride, base))?;
+                done += whole * stride;
+            } else {
+                self.typed(b, element, done - start..(end - start).min(stride), &base)?;
+                done = (start + stride).min(end);
+            }
+        }
+        Ok(done)
+    }
+
+    /// Covers bytes whose type is not known.
+    fn gap(
+        &mut self,
+        b: &mut Builder,
+        Range { mut start, end }: Range<u64>,
+        base: &Offset,
+    ) -> Result<()> {
+        while self.with_gaps && start < end {
+            let size = 1 << (end - start).min(4).ilog2().min(start.trailing_zeros());
+            let (ty, base) = (b.module.types.int(8 * size as u32), base.plus(start as i64));
+            let count = Some((end - start) / size).filter(|&count| size == 4 && count > UNROLLED);
+            match count {
+                Some(count) => each(b, count, size, &base, |b, base| (self.piece)(b, base, ty))?,
+                None => (self.piece)(b, &base, ty)?,
+            }
+            start += count.unwrap_or(1) * size;
+        }
+        Ok(())
+    }
+}
+
+fn each(
+    b: &mut Builder,
+    count: u64,
+    stride: u64,
+    base: &Offset,
+    mut body: impl FnMut(&mut Builder, &Offset) -> Result<()>,
+) -> Result<()> {
+    let (times, mut result) = (b.number(Type::I32, count), Ok(()));
+    b.repeat(times, |b, index| {
+        let mut offset = base.clone();
+        offset.add(b, Term::bounded(index, stride, count - 1));
+        result = body(b, &offset);
+    });
+    result
+}
+
+/// Covers a computed length, with words if it is known to be a number of them.
+pub(super) fn in_loop(
+    b: &mut Builder,
+    length: Value,
+    backwards: Option<Value>,
+    piece: &mut Piece,
+) -> Result<()> {
+    let mut bytes = Offset::default();
+    let term = Term::of(b, length, 1, true);
+    bytes.add(b, term);
+    let size = gcd(bytes.divisor(), 4);
+    let (ty, length) = (b.module.types.int(8 * size as u32), word(b, term.value));
+    let (count, mut result) = (b.lshr(length, u64::from(size.ilog2())), Ok(()));
+    b.repeat(count, |b, step| {
+        let index = backwards.map_or(step, |backwards| {
+            let last = b.sub(count, 1);
+            let from_end = b.sub(last, step);
+            b.select(backwards, from_end, step)
+        });
+        let mut distance = Offset::default();
+        distance.add(b, Term::bounded(index, size, u32::MAX.into()));
+        result = piece(b, &distance, ty);
+    });
+    result
+}
