@@ -5,8 +5,8 @@
 //! because it is the least certain.
 
 use llspv_ir::{
-    Body, CastOp, ConstantKind, EntityRef, Func, Inst, Intrinsic, Module, Op, PrimaryMap, Type,
-    TypeData, Value, ValueKind,
+    Body, CastOp, EntityRef, Func, Inst, Intrinsic, Module, Op, PrimaryMap, Type, TypeData, Value,
+    ValueKind,
 };
 use smallvec::SmallVec;
 
@@ -47,10 +47,9 @@ impl Inferred {
     pub fn node(&self, module: &Module, func: Func, value: Value) -> Option<Node> {
         match value.kind() {
             ValueKind::Inst(inst) => Some(self.functions[func].of(inst)),
-            ValueKind::Constant(constant) => match module.constants[constant].kind {
-                ConstantKind::Global(global) => Some(self.first_global.after(global.index())),
-                _ => None,
-            },
+            ValueKind::Constant(_) => {
+                Some(self.first_global.after(module.constants.global(value)?.index()))
+            }
         }
     }
 }
@@ -320,10 +319,7 @@ impl Walk<'_> {
 /// What a load of an `i32` from a constant global gives: how SPIR 1.2 names a constant sampler.
 pub(super) fn integer_constant(module: &Module, body: &Body, load: Inst) -> Option<Value> {
     let Op::Load { pointer, .. } = body[load].op else { return None };
-    let ConstantKind::Global(global) = module.constants[pointer.constant()?].kind else {
-        return None;
-    };
-    let global = &module.globals[global];
+    let global = &module.globals[module.constants.global(pointer)?];
     let is_fixed = global.is_constant && !global.externally_initialized;
     let fits = global.value_type == Type::I32 && body[load].ty == Type::I32;
     global.initializer.filter(|_| is_fixed && fits).map(Value::from)

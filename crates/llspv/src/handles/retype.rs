@@ -178,7 +178,7 @@ fn redeclare(module: &mut Module, func: Func) -> Func {
 }
 
 fn with_places(module: &mut Module, signature: Type, places: &[Type]) -> Type {
-    let variadic = matches!(module.types[signature], TypeData::Function { variadic: true, .. });
+    let variadic = module.types.is_variadic(signature);
     let (result, params) = (places[RESULT], places[1..].into());
     module.types.intern(TypeData::Function { result, params, variadic })
 }
