@@ -7,6 +7,10 @@ pub(super) fn is_handle(types: &Types, ty: Type) -> bool {
     matches!(types[ty], TypeData::Target(_)) && !types.is_padding(ty)
 }
 
+pub(super) fn is_pointer_or_handle(types: &Types, ty: Type) -> bool {
+    types.address_space(ty).is_some() || is_handle(types, ty)
+}
+
 /// The types that are sought, or have such a one inside.
 pub(super) fn types_holding(types: &Types, is_sought: impl Fn(Type) -> bool) -> EntitySet<Type> {
     let mut holders = EntitySet::new();
@@ -32,7 +36,7 @@ pub(super) struct Part {
 impl Opaque {
     pub fn of(module: &Module) -> Self {
         let types = &module.types;
-        Self(types_holding(types, |ty| is_handle(types, ty) || types.address_space(ty).is_some()))
+        Self(types_holding(types, |ty| is_pointer_or_handle(types, ty)))
     }
 
     #[inline]

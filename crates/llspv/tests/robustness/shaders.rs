@@ -112,3 +112,17 @@ fn handles_cost_no_more_for_there_being_many() {
     let code = format!("%from = alloca %words\n%to = alloca %words\n{calls}");
     compiles(&shader(&code, &joined(MANY / 2, "\n", copy)));
 }
+
+/// If each copy looked at every field, these would exceed a limit.
+#[test]
+fn a_copy_costs_no_more_for_its_struct_being_long() {
+    const FIELDS: usize = 1600;
+    let copy = |at| {
+        format!(
+            "%f{at} = getelementptr %long, ptr %a, i32 0, i32 {at}
+             call void @llvm.memcpy.p0.p11.i32(ptr align 4 %f{at}, ptr addrspace(11) align 4 %out, i32 8, i1 false)"
+        )
+    };
+    let code = format!("%a = alloca %long\n{}", joined(FIELDS - 1, "\n", copy));
+    compiles(&shader(&code, &format!("%long = type {{ {} }}", vec!["i32"; FIELDS].join(", "))));
+}

@@ -5,7 +5,6 @@ use std::ops::Range;
 use llspv_ir::{Builder, Result, Type, TypeData, Value};
 
 use super::offset::{Offset, Term, gcd, word};
-use crate::vulkan::layout::fields;
 
 /// The most elements of an array that are copied without a loop.
 const UNROLLED: u64 = 8;
@@ -65,11 +64,15 @@ impl Cover<'_, '_> {
         range: Range<u64>,
         base: &Offset,
     ) -> Result<u64> {
-        let mut done = range.start;
-        for (start, field) in Vec::from_iter(fields(&b.module.types, ty)) {
+        let offsets = b.module.types.field_offsets(ty);
+        let first = offsets.partition_point(|&start| start <= range.start).saturating_sub(1);
+        let (indices, mut done) =
+            (first..offsets.partition_point(|&start| start < range.end), range.start);
+        for index in indices {
+            let (field, start) = b.module.types.locate(ty, index as u64).expect("it has an offset");
             let end = (start + b.module.types.size(field)).min(range.end);
             b.spend(1)?;
-            if done < end && start < end {
+            if done.max(start) < end && !b.module.types.is_padding(field) {
                 self.gap(b, done..start, base)?;
                 let within = done.max(start) - start..end - start;
                 self.typed(b, field, within, &base.plus(start as i64))?;

@@ -46,10 +46,9 @@ fn write(module: &Module, constant: Constant, bytes: &mut [u8], start: u64) -> R
         }
         _ => return Err(Fault::unsupported("a shader's initializer cannot hold an address")),
     };
-    for bit in
-        (0..64 * words.len() as u64).filter(|bit| words[*bit as usize / 64] >> (bit % 64) & 1 != 0)
-    {
-        bytes[((start + bit) / 8) as usize] |= 1 << ((start + bit) % 8);
+    for (&word, first) in words.iter().zip((start as usize / 8..).step_by(8)) {
+        let shifted = (u128::from(word) << (start % 8)).to_le_bytes();
+        bytes.iter_mut().skip(first).zip(shifted).for_each(|(byte, bits)| *byte |= bits);
     }
     Ok(())
 }

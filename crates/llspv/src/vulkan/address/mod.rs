@@ -30,7 +30,7 @@ use self::place::{HANDLE_WORDS, POINTER_WORDS, Place};
 use self::variables::Variables;
 use super::Binding;
 use super::intrinsics::Intrinsics;
-use super::opaque::{Opaque, is_handle};
+use super::opaque::{Opaque, is_handle, is_pointer_or_handle};
 use super::resources::{ConstantBuffers, Resources};
 use crate::legalize::nothing;
 
@@ -158,7 +158,7 @@ impl Pass for Addresses<'_> {
             }
             Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. }
             | Op::Freeze { value }
-                if is_pointer || is_handle(types, old.ty) =>
+                if is_pointer_or_handle(types, old.ty) =>
             {
                 self.place(b, step, value)
             }
@@ -167,7 +167,7 @@ impl Pass for Addresses<'_> {
                     "a shader cannot convert between pointers and integers",
                 ));
             }
-            Op::Select { .. } if is_pointer || is_handle(types, old.ty) => {
+            Op::Select { .. } if is_pointer_or_handle(types, old.ty) => {
                 return Ok(Some(select(b, step)));
             }
             Op::Compare { lhs, .. } if is_opaque(lhs) => return Ok(Some(compare(b, step))),

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::offset::gcd;
 use super::place::{Object, Stepping, object_of_global, stepping};
 use crate::vulkan::intrinsics::{Intrinsics, Lowering};
-use crate::vulkan::opaque::is_handle;
-use crate::vulkan::resources::Resources;
+use crate::vulkan::opaque::is_pointer_or_handle;
+use crate::vulkan::resources::{ResourceId, Resources};
 
 #[derive(Clone, Default)]
 pub(super) struct Class {
@@ -48,12 +48,99 @@ impl Summary {
         Self { base, constant: 0, granule: 0 }
     }
 
+    fn of_resource(id: ResourceId) -> Self {
+        Self::of(Base::Object(Object::Resource(id)))
+    }
+
     fn after(self, constant: i64, granule: u64) -> Self {
         Self {
             constant: self.constant.wrapping_add(constant),
             granule: gcd(self.granule, granule),
             ..self
         }
+    }
+}
+
+/// Works out the summaries of a function, and what flows into each node.
+struct Walk<'a> {
+    module: &'a Module,
+    intrinsics: &'a Intrinsics,
+    resources: &'a Resources,
+    func: Func,
+    body: &'a Body,
+    origins: Origins,
+    summaries: SecondaryMap<Inst, Option<Summary>>,
+    /// The node that all handles of a type share if they come out of memory or an aggregate.
+    by_type: FxHashMap<Type, u32>,
+    inputs: Vec<(u32, Summary)>,
+}
+
+impl Walk<'_> {
+    fn summary(&self, value: Value) -> Option<Summary> {
+        if let Some(inst) = value.inst() {
+            return self.summaries[inst];
+        }
+        let (object, offset) =
+            object_of_global(self.resources, self.module.constants.global(value)?);
+        Some(Summary::of(Base::Object(object)).after(offset as i64, 0))
+    }
+
+    fn summarize(&mut self, inst: Inst) -> Option<Summary> {
+        let (module, body) = (self.module, self.body);
+        let node = match body[inst].op {
+            Op::Alloca { .. } => return Some(Summary::of(Base::Object(Object::Local(inst)))),
+            Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. }
+            | Op::Freeze { value } => return self.summary(value),
+            Op::Gep { source, base, indices, .. } => {
+                let (constant, computed) = module.offset_terms(source, &body[indices]);
+                let granule = computed.iter().fold(0, |all, term| gcd(all, term.1));
+                return Some(self.summary(base)?.after(constant, granule));
+            }
+            Op::Call { .. } if let Some(&id) = self.resources.bound.get(&(self.func, inst)) => {
+                return Some(Summary::of_resource(id));
+            }
+            Op::Call { callee, args, .. }
+                if let Some(spv) = self.intrinsics.called(module, callee) =>
+            {
+                let (args, is_element) = (&body[args], spv.lowering() == Lowering::Element);
+                let handle = self.summary(*args.first()?)?;
+                return Some(match is_element.then(|| stepping(module, body, args)) {
+                    Some(Stepping::Bytes) => handle.after(0, 1),
+                    Some(Stepping::Field(offset)) => handle.after(offset as i64, 0),
+                    _ => handle,
+                });
+            }
+            Op::Phi { .. } | Op::Select { .. } => self.origins.add_node(),
+            _ => self.node_of_type(body[inst].ty),
+        };
+        self.origins.nodes[inst] = Some(node);
+        Some(Summary::of(Base::Node(node)))
+    }
+
+    fn node_of_type(&mut self, ty: Type) -> u32 {
+        *self.by_type.entry(ty).or_insert_with(|| {
+            let (node, ids) = (self.origins.add_node(), self.resources.escaping.get(&ty));
+            self.inputs
+                .extend(ids.into_iter().flatten().map(|&id| (node, Summary::of_resource(id))));
+            node
+        })
+    }
+
+    /// Notes the operands of a comparison, or of a choice, which flow into its node.
+    fn choose(&mut self, inst: Inst) {
+        let (body, node) = (self.body, self.origins.nodes[inst]);
+        match body[inst].op {
+            Op::Compare { .. } => {}
+            Op::Phi { .. } | Op::Select { .. } if node.is_some() => {}
+            _ => return,
+        }
+        body.for_each_operand(inst, |operand| {
+            let Some(input) = self.summary(operand) else { return };
+            if let Some(chosen) = operand.inst() {
+                self.origins.chosen.insert(chosen);
+            }
+            self.inputs.extend(node.map(|node| (node, input)));
+        });
     }
 }
 
@@ -65,86 +152,23 @@ impl Origins {
         func: Func,
         body: &Body,
     ) -> Self {
-        let (mut origins, types) = (Self::default(), &module.types);
-        let mut summaries = SecondaryMap::<Inst, Option<Summary>>::new();
-        let mut by_type = FxHashMap::<Type, u32>::default();
-        let mut inputs = Vec::<(u32, Summary)>::new();
-        let summary = |summaries: &SecondaryMap<Inst, Option<Summary>>, value: Value| match value
-            .inst()
-        {
-            Some(inst) => summaries[inst],
-            None => {
-                let (object, offset) = object_of_global(resources, module.constants.global(value)?);
-                Some(Summary::of(Base::Object(object)).after(offset as i64, 0))
-            }
-        };
+        let (origins, summaries, by_type, inputs) = Default::default();
+        let mut walk =
+            Walk { module, intrinsics, resources, func, body, origins, summaries, by_type, inputs };
         for (inst, data) in &body.insts {
-            if types.address_space(data.ty).is_none() && !is_handle(types, data.ty) {
-                continue;
-            }
-            let of = |value| summary(&summaries, value);
-            summaries[inst] = match data.op {
-                Op::Alloca { .. } => Some(Summary::of(Base::Object(Object::Local(inst)))),
-                Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. }
-                | Op::Freeze { value } => of(value),
-                Op::Gep { source, base, indices, .. } => {
-                    let (constant, computed) = module.offset_terms(source, &body[indices]);
-                    of(base).map(|it| {
-                        it.after(constant, computed.iter().fold(0, |all, term| gcd(all, term.1)))
-                    })
-                }
-                Op::Call { .. } if let Some(&id) = resources.bound.get(&(func, inst)) => {
-                    Some(Summary::of(Base::Object(Object::Resource(id))))
-                }
-                Op::Call { callee, args, .. }
-                    if let Some(spv) = intrinsics.called(module, callee) =>
-                {
-                    let args = &body[args];
-                    let handle = args.first().and_then(|&handle| of(handle));
-                    let steps =
-                        (spv.lowering() == Lowering::Element).then(|| stepping(module, body, args));
-                    handle.map(|handle| match steps {
-                        Some(Stepping::Bytes) => handle.after(0, 1),
-                        Some(Stepping::Field(offset)) => handle.after(offset as i64, 0),
-                        _ => handle,
-                    })
-                }
-                Op::Phi { .. } | Op::Select { .. } => Some(origins.start(inst, None)),
-                _ => {
-                    let is_first = !by_type.contains_key(&data.ty);
-                    let node = *by_type.entry(data.ty).or_insert(origins.parents.len() as u32);
-                    let ids =
-                        resources.escaping.get(&data.ty).filter(|_| is_first).into_iter().flatten();
-                    inputs.extend(
-                        ids.map(|&id| (node, Summary::of(Base::Object(Object::Resource(id))))),
-                    );
-                    Some(origins.start(inst, Some(node).filter(|_| !is_first)))
-                }
-            };
-        }
-        for (inst, data) in &body.insts {
-            let node = origins.nodes[inst]
-                .filter(|_| matches!(data.op, Op::Phi { .. } | Op::Select { .. }));
-            if node.is_some() || matches!(data.op, Op::Compare { .. }) {
-                body.for_each_operand(inst, |operand| {
-                    if let Some(input) = summary(&summaries, operand) {
-                        operand.inst().map(|chosen| origins.chosen.insert(chosen));
-                        inputs.extend(node.map(|node| (node, input)));
-                    }
-                });
+            if is_pointer_or_handle(&module.types, data.ty) {
+                walk.summaries[inst] = walk.summarize(inst);
             }
         }
-        origins.solve(&inputs);
-        origins
+        body.insts.keys().for_each(|inst| walk.choose(inst));
+        walk.origins.solve(&walk.inputs);
+        walk.origins
     }
 
-    fn start(&mut self, inst: Inst, shared: Option<u32>) -> Summary {
-        let node = shared.unwrap_or_else(|| {
-            self.parents.push(self.parents.len() as u32);
-            self.parents.len() as u32 - 1
-        });
-        self.nodes[inst] = Some(node);
-        Summary::of(Base::Node(node))
+    fn add_node(&mut self) -> u32 {
+        let node = self.parents.len() as u32;
+        self.parents.push(node);
+        node
     }
 
     fn root(&mut self, mut node: u32) -> u32 {

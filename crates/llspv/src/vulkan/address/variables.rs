@@ -255,8 +255,8 @@ impl Addresses<'_> {
         view: View,
     ) -> Option<Type> {
         let layouts = &mut self.variables.layouts;
-        match (view, module.types[contents].clone(), space) {
-            (View::Typed, TypeData::Array { element, len: 0 }, space::STORAGE_BUFFER) => {
+        match (view, &module.types[contents], space) {
+            (View::Typed, &TypeData::Array { element, len: 0 }, space::STORAGE_BUFFER) => {
                 let single = module.types.array(element, 1);
                 let element = layouts.held(&mut module.types, single)?;
                 Some(module.types.array(module.types.member(element, 0)?, 0))

@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use llspv_ir::{
-    AttributeFlags, Block, Body, Cfg, EntityRef, Inst, Module, Op, SecondaryMap, Type, TypeData,
-};
+use llspv_ir::{AttributeFlags, Block, Body, Cfg, EntityRef, Inst, Module, Op, SecondaryMap, Type};
 use smallvec::SmallVec;
+
+use crate::vulkan::opaque::is_pointer_or_handle;
 
 /// A block, or a part of one. The optimiser joins a loop's last block with the code after the
 /// loop, and only the tokens tell where one ends and the other starts.
@@ -165,16 +165,11 @@ fn converges(module: &Module, body: &Body, call: Inst, token: Option<Inst>) -> b
     let declared = module.constants.function(callee).map(|func| module.functions[func].attributes);
     let is_marked =
         |list| module.attributes.of_function(list).flags.contains(AttributeFlags::CONVERGENT);
-    !is_address(module, body[call].ty)
+    !is_pointer_or_handle(&module.types, body[call].ty)
         && (token.is_some()
             || body[call].ty == Type::TOKEN
             || is_marked(module.attributes[site].attributes)
             || declared.is_some_and(is_marked))
-}
-
-/// Whether the type is a pointer or a handle, which no variable can hold.
-pub fn is_address(module: &Module, ty: Type) -> bool {
-    matches!(module.types[ty], TypeData::Pointer(_) | TypeData::Target(_))
 }
 
 /// Whether the instruction defines a convergence token, or is the bundle that passes one.

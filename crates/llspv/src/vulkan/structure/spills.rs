@@ -4,8 +4,9 @@ use llspv_ir::{Block, Body, EntityRef, Fault, Inst, Module, Op, Result, Value, l
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dominance::Tree;
-use super::graph::{Graph, Node, is_about_tokens, is_address};
+use super::graph::{Graph, Node, is_about_tokens};
 use super::plan::Plan;
+use crate::vulkan::opaque::is_pointer_or_handle;
 
 pub struct Spills {
     /// What each phi takes from each predecessor.
@@ -71,7 +72,7 @@ impl Spills {
         while let Some(inst) = used.pop() {
             let is_copied = !node.is_first
                 && self.homes[inst.index()] != block
-                && is_address(module, old[inst].ty)
+                && is_pointer_or_handle(&module.types, old[inst].ty)
                 && !matches!(old[inst].op, Op::Param | Op::Alloca { .. } | Op::Phi { .. })
                 && old.block_of(inst) == node.block;
             if is_copied && copies.insert(inst) {
