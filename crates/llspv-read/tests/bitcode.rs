@@ -112,6 +112,17 @@ fn the_remains_of_an_upgrade_by_llvm_are_dropped() {
 }
 
 #[test]
+fn a_dropped_call_takes_its_bundles_along() {
+    let text = r#"define void @f() {
+          call void @llvm.dbg.label(metadata !{}) [ "tag"(i32 1) ]
+          ret void
+        }
+        declare void @llvm.dbg.label(metadata)"#;
+    let expected = printed(b"define void @f() { ret void }").unwrap();
+    assert_eq!(printed(text.as_bytes()).unwrap(), expected);
+}
+
+#[test]
 fn what_the_ir_cannot_hold_is_named() {
     let rows = [
         ("module asm \"nop\"", "`module asm`"),

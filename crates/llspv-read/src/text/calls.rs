@@ -30,7 +30,9 @@ impl Parser<'_> {
         let pointer = self.pointer(space);
         let Some(callee) = self.callee(pointer)? else {
             self.input.skip_arguments()?;
-            return self.attributes(Place::Call).map(|_| None);
+            self.attributes(Place::Call)?;
+            let has_bundles = self.input.peek() == b'[';
+            return if has_bundles { self.input.skip_group().map(|()| None) } else { Ok(None) };
         };
         let mut types = ArgumentTypes::new();
         let args = self.arguments(&mut types, &mut sets)?;
