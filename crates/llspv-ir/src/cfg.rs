@@ -35,7 +35,8 @@ impl Cfg {
         self.search(body);
     }
 
-    fn find_predecessors(&mut self, body: &Body) {
+    /// The part of [`Cfg::compute`] that [`Cfg::predecessors`] needs.
+    pub fn find_predecessors(&mut self, body: &Body) {
         // Counts go two places up, so that filling moves each start into its own place.
         reset(&mut self.starts, body.block_count() + 2, 0);
         for block in body.blocks() {

@@ -46,6 +46,10 @@ pub const STRING_ATTRIBUTES: usize = 64;
 pub const ARGUMENT_STRING_BYTES: usize = 64;
 /// How many bytes the longer ones may add up to beyond that, counted for each argument that has one.
 pub const ARGUMENT_TEXT_BYTES: usize = 1 << 24;
+/// How many times over the searches for where loop counters come from may read a function.
+pub const COUNTER_FACTOR: usize = 16;
+/// How many values, and how many blocks before each load, one such search follows.
+pub const COUNTER_SOURCES: usize = 32;
 /// How many of a loop's properties are searched for a hint.
 pub const LOOP_PROPERTIES: usize = 64;
 /// How many global variables the entry points may list, all together.

@@ -7,6 +7,7 @@ use llspv_ir::{
 use llspv_spirv::{FunctionKind, Id, Limit, Op, Position};
 use smallvec::SmallVec;
 
+use super::counters::{exclusive_test, inclusive_tests};
 use super::frozen::may_be_frozen;
 use super::loops::Loops;
 use super::shader::is_plain_memory;
@@ -27,6 +28,7 @@ pub(super) struct Scratch {
     last_location: Option<Location>,
     /// Known only in a function that has a `freeze`.
     may_be_frozen: EntitySet<Inst>,
+    inclusive_tests: EntitySet<Inst>,
     pub loops: Loops,
 }
 
@@ -102,6 +104,7 @@ impl Emitter<'_> {
         self.list_phi_inputs(body);
         if self.shader.is_none() {
             self.find_loop_hints(code);
+            self.scratch.inclusive_tests = inclusive_tests(self.writer.module, body);
         }
         self.begin_aliasing(code);
         let is_plain = self.shader.is_none()
@@ -315,6 +318,9 @@ impl Emitter<'_> {
             }
             ir::Op::Call { math, site, callee, args } => {
                 self.call(callee, &Call { args: &body[args], result: ty, math, site })?
+            }
+            ir::Op::Compare { .. } if self.scratch.inclusive_tests.contains(inst) => {
+                Some(exclusive_test(&mut self.writer, body, inst))
             }
             ir::Op::VaArg { .. } => {
                 return Err(Fault::unsupported(

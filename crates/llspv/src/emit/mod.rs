@@ -5,6 +5,7 @@
 
 mod annotations;
 mod calls;
+mod counters;
 mod environment;
 mod frozen;
 mod function;

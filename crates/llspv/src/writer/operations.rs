@@ -159,7 +159,7 @@ impl Writer<'_> {
         }
     }
 
-    fn cast(&mut self, op: CastOp, value: Typed, ty: Type) -> Typed {
+    pub fn cast(&mut self, op: CastOp, value: Typed, ty: Type) -> Typed {
         if self.is_boolean(value.ty) && op != CastOp::BitCast {
             return self.widen_boolean(op, value, ty);
         }
