@@ -31,19 +31,11 @@ impl Writer<'_> {
         if self.pointee(pointer.ty) == pointee { pointer } else { self.repoint(pointer, pointee) }
     }
 
+    /// Casts even to a first member. Drivers read a cast as nothing, as the IR has it, but a chain
+    /// of zeros as an instruction, which keeps Intel's CPU runtime from merging two branches' stores.
     fn repoint(&mut self, pointer: Typed, pointee: Type) -> Typed {
         let ty = self.pointer_type(pointee, self.space_of(pointer.ty));
-        match self
-            .leading_types(self.pointee(pointer.ty))
-            .iter()
-            .position(|&inner| inner == pointee)
-        {
-            Some(depth) => {
-                let zeros: Indices = smallvec::smallvec![self.u32(0); depth];
-                self.value(Op::AccessChain, ty, (pointer.id, zeros))
-            }
-            None => self.bitcast(pointer, ty),
-        }
+        self.bitcast(pointer, ty)
     }
 
     /// The [`leading_members`], with what the last points to if it is a pointer.

@@ -1,5 +1,6 @@
-; The integer is the deepest first member that an access chain reaches, and is accessed first.
-; check-not: OpBitcast
+; The integer is the deepest first member that inference looks for, and is accessed first.
+; check: %out = OpFunctionParameter %_ptr_CrossWorkgroup_deep
+; check-count: 1 OpBitcast
 ; expect: 5 6
 target triple = "spir64"
 

@@ -1,6 +1,8 @@
 ; A list node that points to its own type, and two structs that hold one another.
 ; check: OpTypeForwardPointer
-; check-not: OpBitcast
+; The only casts are to the first member of a node.
+; check-count: 2 OpBitcast
+; check-count: 2 OpBitcast %_ptr_Function__ptr_Function_node
 ; expect: 30 5
 target triple = "spir64-unknown-unknown"
 
