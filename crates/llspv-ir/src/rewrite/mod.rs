@@ -91,16 +91,16 @@ impl Rewriter {
     /// change the signature itself.
     pub fn rewrite(&mut self, module: &mut Module, func: Func, pass: &mut dyn Pass) -> Result<()> {
         let Some(old) = module.functions[func].body.take() else { return Ok(()) };
-        let (body, result) = match self.rebuilt(module, func, &old, pass) {
+        let (body, result) = match self.rebuild(module, func, &old, pass) {
             Ok(body) => (body, Ok(())),
-            Err(fault) => (old, Err(fault)),
+            Err(fault) => (old, Err(fault.at(Site::Function(func)))),
         };
         module.functions[func].body = Some(body);
         result
     }
 
     /// What [`Self::rewrite`] would make of a body that the caller has taken from `func`.
-    pub fn rebuilt(
+    pub fn rebuild(
         &mut self,
         module: &mut Module,
         func: Func,
@@ -108,16 +108,6 @@ impl Rewriter {
         pass: &mut dyn Pass,
     ) -> Result<Body> {
         self.library.allowance += old.insts.len() * limits::EXPANSION_FACTOR;
-        self.rebuild(module, func, old, pass).map_err(|fault| fault.at(Site::Function(func)))
-    }
-
-    fn rebuild(
-        &mut self,
-        module: &mut Module,
-        func: Func,
-        old: &Body,
-        pass: &mut dyn Pass,
-    ) -> Result<Body> {
         let flow = &mut self.flow;
         flow.prepare(old);
         let mut b = Builder::new(module, &mut self.library, old.block_count());

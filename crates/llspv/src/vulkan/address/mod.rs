@@ -20,7 +20,7 @@ mod variables;
 
 use llspv_ir::{
     BinaryOp, Body, Builder, CastOp, Constant, ConstantKind, Fault, Func, Global, Inst, Module, Op,
-    Pass, Predicate, Result, Rewriter, Step, Symbol, Type, TypeData, Types, Value,
+    Pass, Predicate, Result, Rewriter, Site, Step, Symbol, Type, TypeData, Types, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -67,7 +67,9 @@ pub(super) fn resolve(
                 unbound: &mut unbound,
                 warnings,
             };
-            module.functions[func].body = Some(rewriter.rebuilt(module, func, &body, &mut pass)?);
+            let new = rewriter.rebuild(module, func, &body, &mut pass);
+            module.functions[func].body =
+                Some(new.map_err(|fault| fault.at(Site::Function(func)))?);
             originals.push(body);
         }
         if variables.end_round() {
