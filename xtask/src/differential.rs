@@ -60,5 +60,6 @@ pub fn run(options: Options, compiler: PathBuf) -> Result<()> {
         results.iter().flatten().partition(|failure| failure.inconclusive);
     println!("{count} programs: {} failed, {} inconclusive", failed.len(), inconclusive.len());
     ensure!(failed.is_empty(), "the failing programs are in {}", settings.failures.display());
+    ensure!((inconclusive.len() as u64) < count, "no program was checked");
     Ok(())
 }

@@ -23,6 +23,8 @@ pub struct Body {
     pub edges: Vec<Edge>,
     /// Where each instruction came from. Empty until a pass rebuilds the body.
     pub origins: Vec<Origin>,
+    /// Whether a survey found nothing for the passes to do. A new body has not been surveyed.
+    pub is_plain: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +61,13 @@ impl Body {
     pub fn hand_over(&mut self) -> Self {
         const MOST_COPIED: usize = 1 << 14;
         if self.insts.len() > MOST_COPIED { std::mem::take(self) } else { self.clone() }
+    }
+
+    /// Whether a pass that looks for work with `needs_work` finds any.
+    #[inline]
+    pub fn needs(&self, needs_work: impl Fn() -> bool) -> bool {
+        debug_assert!(!self.is_plain || !needs_work(), "the survey is out of date");
+        !self.is_plain && needs_work()
     }
 
     /// Starts the next block.

@@ -376,6 +376,13 @@ impl Op {
         matches!(self, Return { .. } | Jump { .. } | Branch { .. } | Switch { .. } | Unreachable)
     }
 
+    /// Whether some of its operands are in a pool.
+    #[inline]
+    pub fn has_list(&self) -> bool {
+        use Op::{Bundle, Call, Gep, Phi, Switch};
+        matches!(self, Gep { .. } | Call { .. } | Bundle { .. } | Phi { .. } | Switch { .. })
+    }
+
     /// Whether the operation only makes a value of its operands.
     pub fn only_computes(&self) -> bool {
         matches!(
@@ -396,7 +403,7 @@ impl Op {
     }
 
     /// Visits each operand, given the pools that the operation's lists refer to.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_operand(&self, values: &[Value], edges: &[Edge], mut visit: impl FnMut(Value)) {
         visit_operands!(self,
             value => visit(*value),

@@ -5,7 +5,7 @@ use cranelift_entity::PrimaryMap;
 use crate::{
     AddressSpace, Alias, Align, Attachments, AttributeList, Attributes, Body, CallingConvention,
     Constant, ConstantKind, Constants, Func, Global, Linkage, Location, Md, Metadata, Notes, Op,
-    Symbol, Symbols, Type, Types, Visibility,
+    Shared, Symbol, Symbols, Type, Types, Visibility,
 };
 
 /// Functions, globals and aliases are numbered in the order in which the input defines or declares
@@ -17,11 +17,11 @@ pub struct Module {
     pub symbols: Symbols,
     pub types: Types,
     pub constants: Constants,
-    pub attributes: Attributes,
-    pub metadata: Metadata,
+    pub attributes: Shared<Attributes>,
+    pub metadata: Shared<Metadata>,
     pub globals: PrimaryMap<Global, GlobalVariable>,
     pub aliases: PrimaryMap<Alias, AliasData>,
-    pub functions: PrimaryMap<Func, Function>,
+    pub functions: Shared<PrimaryMap<Func, Function>>,
 }
 
 #[derive(Clone)]
@@ -134,6 +134,11 @@ impl Module {
         self.types
             .signature(self.functions[func].signature)
             .expect("a function has a function type")
+    }
+
+    /// Each function that is defined, with its code.
+    pub fn bodies(&self) -> impl DoubleEndedIterator<Item = (Func, &Body)> {
+        self.functions.iter().filter_map(|(func, function)| Some((func, function.body.as_ref()?)))
     }
 
     /// Each direct call in a body, by its callee.

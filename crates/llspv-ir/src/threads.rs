@@ -9,52 +9,113 @@ pub const THREAD_NAME: &str = "llspv-helper";
 /// What the [`limits`](crate::limits) are made for.
 const STACK_BYTES: usize = 2 << 20;
 
-/// The result of `work` for each part, in the order of the parts.
+/// Runs each of `tasks` on a thread of its own while the caller runs `own`.
 ///
-/// The calling thread is one of the `threads`. Each takes the next part when it is free, so one that
-/// starts late or cannot be started at all only costs time.
-pub fn in_parallel<P: Send, R: Send>(
-    threads: usize,
-    parts: Vec<P>,
-    work: impl Fn(P) -> R + Sync,
-) -> Vec<R> {
-    let helpers = threads.min(parts.len()).saturating_sub(1);
-    if helpers == 0 {
-        return parts.into_iter().map(work).collect();
+/// A task is left out if its thread cannot be started, and then has no result.
+pub fn with_helpers<T, R: Send>(
+    tasks: Vec<impl FnOnce() -> R + Send>,
+    own: impl FnOnce() -> T,
+) -> (T, Vec<R>) {
+    if tasks.is_empty() {
+        return (own(), Vec::new());
     }
-    let queue = Mutex::new(parts.into_iter().enumerate());
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let drain = || Vec::from_iter(std::iter::from_fn(next).map(|(at, part)| (at, work(part))));
-    let mut results = thread::scope(|scope| {
-        let helper = || thread::Builder::new().name(THREAD_NAME.into()).stack_size(STACK_BYTES);
-        let start = |_| helper().spawn_scoped(scope, drain);
-        let helpers: Vec<_> = (0..helpers).map(start).map_while(Result::ok).collect();
-        let mut results = drain();
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+    let leave_caller = placement::away_from_here();
+    thread::scope(|scope| {
+        let mut helpers = Vec::new();
+        for task in tasks {
+            let helper = thread::Builder::new().name(THREAD_NAME.into()).stack_size(STACK_BYTES);
+            helpers.extend(helper.spawn_scoped(scope, || {
+                leave_caller();
+                task()
+            }));
         }
-        results
-    });
-    results.sort_unstable_by_key(|result| result.0);
-    results.into_iter().map(|result| result.1).collect()
+        // A helper that waits for this processor gets its chance to leave.
+        thread::yield_now();
+        let result = own();
+        let results = helpers.into_iter().map(|helper| helper.join());
+        (result, results.map(|it| it.unwrap_or_else(|panic| resume_unwind(panic))).collect())
+    })
 }
 
-/// Cuts `items` into at most `count` runs of about the same weight.
-pub fn even_runs<T>(items: &[T], count: usize, weight: impl Fn(&T) -> usize) -> Vec<&[T]> {
-    let (mut rest, mut left) = (items, items.iter().map(&weight).sum::<usize>());
-    let mut runs = Vec::new();
-    for count in (2..=count.min(items.len())).rev() {
-        let (share, mut taken) = (left / count, 0);
-        let is_full = |item| {
-            taken += weight(item);
-            taken >= share
-        };
-        let Some(last) = rest.iter().position(is_full) else { break };
-        runs.extend(rest.split_off(..=last));
-        left -= taken;
+/// Linux may queue a new thread behind its parent until the next tick, which is milliseconds away.
+#[cfg(target_os = "linux")]
+mod placement {
+    use rustix::thread::{sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+    /// What moves a helper off the caller's processor, and then lets it run anywhere again.
+    pub fn away_from_here() -> impl Fn() + Sync {
+        let taken = sched_getcpu();
+        move || {
+            if sched_getcpu() == taken
+                && let Ok(allowed) = sched_getaffinity(None)
+            {
+                let mut others = allowed;
+                others.unset(taken);
+                _ = sched_setaffinity(None, &others)
+                    .and_then(|()| sched_setaffinity(None, &allowed));
+            }
+        }
     }
-    runs.extend(Some(rest).filter(|rest| !rest.is_empty()));
-    runs
+}
+
+#[cfg(not(target_os = "linux"))]
+mod placement {
+    pub fn away_from_here() -> impl Fn() + Sync {
+        || {}
+    }
+}
+
+/// How many of `threads` can be kept busy by parts of these sizes, if each needs about `share`.
+pub fn busy(threads: usize, sizes: impl Iterator<Item = usize>, share: usize) -> usize {
+    let (mut count, mut total, mut largest) = (0, 0, 0);
+    for size in sizes {
+        (count, total, largest) = (count + 1, total + size, largest.max(size));
+    }
+    threads.min(count).min((total - largest) / share + 1).max(1)
+}
+
+/// Prepares a helper to allocate `bytes` in small pieces. For those, glibc would grow its heap by a
+/// system call for every page or two.
+pub fn expect_allocations(bytes: usize) {
+    /// Just under what gets a mapping of its own.
+    const PIECE: usize = 120 << 10;
+    const MOST_PIECES: usize = 256;
+    let pieces = (0..MOST_PIECES.min(bytes / PIECE)).map(|_| Vec::<u8>::with_capacity(PIECE));
+    std::hint::black_box(Vec::from_iter(pieces));
+}
+
+/// Work that the caller takes from the front and its helpers from the back.
+///
+/// So a helper that starts late only takes less, and from one stage to the next each thread meets
+/// mostly the same functions, whose memory is its own.
+pub struct Queue<I>(Mutex<I>);
+
+impl<I: DoubleEndedIterator> Queue<I> {
+    pub fn new(items: I) -> Self {
+        Self(Mutex::new(items))
+    }
+
+    pub fn front(&self) -> impl Iterator<Item = I::Item> {
+        std::iter::from_fn(|| self.0.lock().unwrap_or_else(PoisonError::into_inner).next())
+    }
+
+    pub fn back(&self) -> impl Iterator<Item = I::Item> {
+        std::iter::from_fn(|| self.0.lock().unwrap_or_else(PoisonError::into_inner).next_back())
+    }
+}
+
+/// Shares `items` among `threads`, of which the caller is one. Each runs `work` once, on those that
+/// it gets.
+pub fn share<I: DoubleEndedIterator + Send, R: Send>(
+    threads: usize,
+    items: I,
+    work: impl Fn(&mut dyn Iterator<Item = I::Item>) -> R + Sync,
+) -> Vec<R> {
+    let queue = Queue::new(items);
+    let tasks = (1..threads).map(|_| || work(&mut queue.back())).collect();
+    let (own, mut all) = with_helpers(tasks, || work(&mut queue.front()));
+    all.insert(0, own);
+    all
 }
 
 #[cfg(test)]
@@ -62,21 +123,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn runs_are_even_and_leave_nothing_out() {
-        let runs = |items: &'static [usize], count| even_runs(items, count, |&item| item);
-        assert_eq!(runs(&[1, 1, 1, 1, 4], 2), [&[1, 1, 1, 1][..], &[4]]);
-        assert_eq!(runs(&[9, 1, 1], 3), [[9], [1], [1]]);
-        assert_eq!(runs(&[1, 1, 9], 3), [[1, 1, 9]]);
-        assert!(runs(&[], 2).is_empty());
+    fn the_largest_part_keeps_only_one_thread_busy() {
+        let busy = |threads, sizes: &[usize]| busy(threads, sizes.iter().copied(), 10);
+        assert_eq!([busy(8, &[]), busy(8, &[900, 9]), busy(8, &[900, 900])], [1, 1, 2]);
+        assert_eq!([busy(8, &[5; 7]), busy(3, &[5; 7])], [4, 3]);
     }
 
     #[test]
-    fn parts_run_at_once_and_come_back_in_order() {
-        let all_started = std::sync::Barrier::new(3);
-        let work = |part| {
-            all_started.wait();
-            part * 2
+    fn threads_run_at_once_and_leave_nothing_out() {
+        let all_have_one = std::sync::Barrier::new(3);
+        let work = |items: &mut dyn Iterator<Item = u32>| {
+            let first = items.next();
+            all_have_one.wait();
+            Vec::from_iter(first.into_iter().chain(items))
         };
-        assert_eq!(in_parallel(3, Vec::from_iter(0..9), work), [0, 2, 4, 6, 8, 10, 12, 14, 16]);
+        let shares = share(3, 0..9, work);
+        assert_eq!(shares[0][0], 0);
+        let mut all = shares.concat();
+        all.sort_unstable();
+        assert_eq!(all, Vec::from_iter(0..9));
     }
 }

@@ -20,13 +20,8 @@ pub fn read(input: &[u8]) -> Result<Module> {
     read_with_threads(input, 1)
 }
 
-/// Gives the same module as [`read`], or the same fault. Text is always read on one thread.
+/// Gives the same module as [`read`] but for its numbering. It may meet another fault, or a limit
+/// sooner. Text is always read on one thread.
 pub fn read_with_threads(input: &[u8], threads: usize) -> Result<Module> {
-    if !is_bitcode(input) {
-        return text::read(input);
-    }
-    match bitcode::read(input, threads) {
-        Err(_) if threads > 1 => bitcode::read(input, 1),
-        result => result,
-    }
+    if is_bitcode(input) { bitcode::read(input, threads) } else { text::read(input) }
 }

@@ -14,8 +14,8 @@ mod target;
 mod version;
 
 pub use builder::{
-    Builder, FunctionKind, ImageType, Module, Need, Operand, Operands, Position, Requirement,
-    StructType, Type,
+    Builder, Draft, FunctionKind, ImageType, Module, Need, Operand, Operands, Position,
+    Requirement, StructType, Type,
 };
 pub use disassemble::{DisassemblyError, Instruction, disassemble, instructions};
 pub use error::{Error, ErrorKind, Limit, Origin, Subject};

@@ -31,6 +31,7 @@ mod manual;
 mod names;
 mod options;
 mod output;
+mod pipeline;
 mod platform;
 mod pointers;
 pub mod report;
@@ -41,43 +42,27 @@ mod writer;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use llspv_ir::{Fault, FaultKind, Module};
+use llspv_ir::{Fault, FaultKind};
 
 pub use builtins::{
     BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names, builtin_overloads,
 };
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Position};
-use emit::Addressing;
 pub use environment::Environment;
 #[doc(hidden)]
 pub use llspv_ir::threads::THREAD_NAME;
 pub use names::{SpirvCapability, SpirvExtension, SpirvVersion, UnknownName};
 pub use options::{Contraction, Options};
 pub use output::Output;
-use platform::Platform;
-use timing::Stopwatch;
+use pipeline::Pipeline;
 pub use timing::Timing;
 
 /// Compiles a module of LLVM IR, as bitcode or as text. The same input always gives the same words.
 pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
     guarded(input, || {
-        let (mut warnings, mut watch) = (Vec::new(), Stopwatch::new(options.timings));
-        let mut module = read(input, options, &mut watch)?;
-        let (platform, shader) = lower(&mut module, options, &mut warnings)?;
-        watch.lap("legalize");
-        let builtins = builtins::resolve(&mut module, &mut warnings)?;
-        watch.lap("builtins");
-        let addressing = match shader {
-            Some(shader) => Addressing::Logical(shader),
-            None => {
-                Addressing::Physical(pointers::infer(&mut module, &builtins, &platform.target)?)
-            }
-        };
-        watch.lap("pointers");
-        let module =
-            emit::emit(&mut module, &builtins, &addressing, &platform, options, &mut warnings)?;
-        watch.lap("emit");
-        Ok(Output { module, warnings: Diagnostic::all(warnings, input), timings: watch.timings })
+        let mut pipeline = Pipeline::new(options, options.threads_for(input));
+        let module = pipeline.run(input)?;
+        Ok(Output::new(module, Diagnostic::all(pipeline.warnings, input), pipeline.watch.timings))
     })
 }
 
@@ -85,7 +70,7 @@ pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
 pub fn report(input: &[u8], options: &Options) -> Result<report::Report, Error> {
     // The names of arguments come from the module.
     let output = compile(input, &options.clone().strip(false))?;
-    guarded(input, || report::Report::of(output, &read(input, options, &mut Stopwatch::default())?))
+    guarded(input, || report::Report::of(output, &Pipeline::new(options, 1).read(input)?))
 }
 
 /// A point in the pipeline at which [`print_ir`] can show a module.
@@ -101,36 +86,13 @@ pub enum Stage {
 /// Prints a module as text that LLVM accepts.
 pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String, Error> {
     guarded(input, || {
-        let mut module = read(input, options, &mut Stopwatch::default())?;
+        let mut pipeline = Pipeline::new(options, 1);
+        let mut module = pipeline.read(input)?;
         if stage == Stage::Legalized {
-            lower(&mut module, options, &mut Vec::new())?;
+            pipeline.lower(&mut module)?;
         }
         Ok(llspv_ir::print::module(&module))
     })
-}
-
-fn read(input: &[u8], options: &Options, watch: &mut Stopwatch) -> llspv_ir::Result<Module> {
-    let threads = options.threads_for(input);
-    let module = input::read(input, threads)?;
-    watch.lap("read");
-    llspv_ir::verify_with_threads(&module, threads)?;
-    watch.lap("verify");
-    Ok(module)
-}
-
-fn lower(
-    module: &mut Module,
-    options: &Options,
-    warnings: &mut Vec<Fault>,
-) -> llspv_ir::Result<(Platform, Option<vulkan::Shader>)> {
-    let platform = Platform::of(module, options)?;
-    if platform.is_vulkan() {
-        let shader = vulkan::lower(module, &platform.target, warnings)?;
-        return Ok((platform, Some(shader)));
-    }
-    builtins::load_variables(module)?;
-    legalize::legalize(module, &platform.target, warnings)?;
-    Ok((platform, None))
 }
 
 /// Places a fault in the input, and keeps a bug from unwinding into the caller's runtime.

@@ -11,9 +11,6 @@ use crate::names::{SpirvCapability, SpirvExtension, SpirvVersion, UnknownName};
 /// How many bytes of input a thread gets at least.
 const BITCODE_PER_THREAD: usize = 128 << 10;
 const TEXT_PER_THREAD: usize = 1 << 20;
-/// How many such shares it takes for threads to pay when nobody gave their number. A virtual
-/// machine may run a new thread beside its parent for the first few milliseconds.
-const SHARES_THAT_PAY: usize = 8;
 /// Each thread reads into its own copy of the module's tables, which takes time and memory.
 const MOST_THREADS: usize = 8;
 
@@ -134,8 +131,8 @@ impl Options {
     }
 
     /// The most threads that one call may use, the caller's included: 1 by default, and 0 for one on
-    /// each processor. Bitcode gets one for each 128 KiB and text for each MiB, up to eight; with 0,
-    /// none starts until eight could. The result does not depend on them.
+    /// each processor. Bitcode gets one for each 128 KiB and text for each MiB, up to eight.
+    /// The result does not depend on them.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads);
         self
@@ -152,9 +149,7 @@ impl Options {
             if llspv_read::is_bitcode(input) { BITCODE_PER_THREAD } else { TEXT_PER_THREAD };
         let useful = (input.len() / share).min(MOST_THREADS);
         match self.threads {
-            Some(0) if useful >= SHARES_THAT_PAY => {
-                available_parallelism().map_or(1, usize::from).min(useful)
-            }
+            Some(0) if useful > 1 => available_parallelism().map_or(1, usize::from).min(useful),
             threads => threads.unwrap_or(1).min(useful).max(1),
         }
     }

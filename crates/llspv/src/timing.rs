@@ -24,10 +24,14 @@ impl Stopwatch {
         Self { last: is_running.then(Instant::now), timings: Vec::new() }
     }
 
-    /// Counts the time since the last call to `stage`.
+    /// Counts the time since the last call to `stage`, which may have run before.
     pub fn lap(&mut self, stage: &'static str) {
         let Some(last) = &mut self.last else { return };
         let now = Instant::now();
-        self.timings.push(Timing { stage, duration: now - std::mem::replace(last, now) });
+        let duration = now - std::mem::replace(last, now);
+        match self.timings.iter_mut().find(|earlier| earlier.stage == stage) {
+            Some(earlier) => earlier.duration += duration,
+            None => self.timings.push(Timing { stage, duration }),
+        }
     }
 }

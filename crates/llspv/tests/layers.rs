@@ -20,6 +20,10 @@ fn no_modules_form_a_cycle() -> Result<()> {
         let source = fs::read_to_string(&path)?;
         let code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
         let paths = code.flat_map(|line| line.split("crate::").skip(1));
+        let paths = paths.flat_map(|path| match path.strip_prefix('{') {
+            Some(list) => list.split(", ").collect(),
+            None => vec![path],
+        });
         let used =
             paths.filter_map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_').next());
         uses.entry(module.into())

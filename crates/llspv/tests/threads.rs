@@ -95,3 +95,23 @@ fn the_first_error_is_the_same() -> Result<()> {
     }
     Ok(())
 }
+
+/// A draft tells its ids by their highest byte, and asks about hints as of when the threads start.
+#[test]
+fn what_a_draft_cannot_hold_is_the_same() -> Result<()> {
+    let like_an_id = "switch i32 %sum, label %rest [ i32 u0xFE000003, label %rest ]\nrest:";
+    let hint = "%more = add nsw i32 %sum, 1\nstore i32 %more, ptr addrspace(1) %p";
+    let raises_version =
+        "%span = call i64 @_Z15__spirv_PtrDiffPU3AS1iS0_(ptr addrspace(1) %p, ptr addrspace(1) %p)";
+    let declaration =
+        "\ndeclare i64 @_Z15__spirv_PtrDiffPU3AS1iS0_(ptr addrspace(1), ptr addrspace(1))";
+    let text =
+        module(|n| if n == 0 { raises_version } else { [like_an_id, hint][n % 2] })? + declaration;
+    let bitcode = assemble(&text)?;
+    let [alone, helped] =
+        [1, 7].map(|threads| llspv::compile(&bitcode, &Options::new().threads(threads)));
+    let (alone, helped) = (alone?, helped?);
+    assert_eq!(alone.to_assembly().matches("NoSignedWrap").count(), FUNCTIONS / 2);
+    assert!(alone.words() == helped.words());
+    Ok(())
+}

@@ -3,7 +3,7 @@
 mod signature;
 mod table;
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use self::signature::{Match, find_match};
@@ -127,6 +127,13 @@ impl Module {
     #[inline]
     pub fn intrinsic(&self, func: Func) -> Option<Intrinsic> {
         Intrinsic::from_name(self.function_name(func))
+    }
+
+    /// [`Self::intrinsic`] for every function.
+    pub fn intrinsics(&self) -> SecondaryMap<Func, Option<Intrinsic>> {
+        let mut intrinsics = SecondaryMap::with_capacity(self.functions.len());
+        self.functions.keys().for_each(|func| intrinsics[func] = self.intrinsic(func));
+        intrinsics
     }
 
     /// Checks the declaration of a function, if it is an intrinsic.

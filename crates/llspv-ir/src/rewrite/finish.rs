@@ -32,7 +32,11 @@ impl Builder<'_> {
     /// The body without what folding left unused, and with its variables in the entry block.
     pub(super) fn finish(self) -> Body {
         let variables: Vec<_> = self.variables.iter().map(|&inst| (Block::ENTRY, inst)).collect();
-        self.body.retain(&variables, live_instructions(&self.body))
+        let live = live_instructions(&self.body);
+        if variables.is_empty() && !live.contains(&false) {
+            return self.body;
+        }
+        self.body.retain(&variables, live)
     }
 }
 

@@ -111,6 +111,8 @@ impl Rewriter {
         let flow = &mut self.flow;
         flow.prepare(old);
         let mut b = Builder::new(module, &mut self.library, old.block_count());
+        b.body.insts.reserve(old.insts.len() + old.insts.len() / 8);
+        b.body.origins.reserve(old.insts.len() + old.insts.len() / 8);
         for param in old.params() {
             b.origin = old.origin(param);
             let ty = pass.ty(b.module, old[param].ty)?;
@@ -135,15 +137,26 @@ impl Rewriter {
 impl Flow {
     fn prepare(&mut self, old: &Body) {
         self.cfg.compute(old);
-        self.dominators.compute(&self.cfg);
         self.order.clear();
         self.order.extend(old.blocks().filter(|&block| self.cfg.is_reachable(block)));
-        if self.order.iter().any(|&block| self.dominators.immediate(block) > block) {
+        if !self.follows_dominators() {
             self.order.copy_from_slice(self.cfg.reverse_postorder());
         }
         self.phis.prepare(old, &self.order);
         self.values.resize(old.insts.len(), Inst::new(0).into());
         self.owners.clear();
+    }
+
+    /// Whether each block of `order` is after its dominators, as it is if a predecessor is.
+    fn follows_dominators(&mut self) -> bool {
+        let Self { cfg, dominators, order, .. } = self;
+        let follows_predecessor = |&block: &Block| {
+            cfg.predecessors(block).iter().any(|&it| it < block && cfg.is_reachable(it))
+        };
+        order[1..].iter().all(follows_predecessor) || {
+            dominators.compute(cfg);
+            order.iter().all(|&block| dominators.immediate(block) <= block)
+        }
     }
 
     fn visit(
@@ -185,6 +198,16 @@ impl Flow {
         old: &Body,
         inst: Inst,
     ) -> Result<Op> {
+        let (mut op, mut are_results) = (old[inst].op, !old[inst].op.has_list());
+        if are_results {
+            op.map_operands(&mut [], &mut [], |value| {
+                are_results &= value.inst().is_some();
+                value.inst().map_or(value, |inst| self.values[inst.index()])
+            });
+        }
+        if are_results {
+            return Ok(op);
+        }
         // Mapping a constant may add to the pools, so the operands are gathered first.
         let mut operands = smallvec::SmallVec::<[Value; 8]>::new();
         old.for_each_operand(inst, |value| operands.push(value));

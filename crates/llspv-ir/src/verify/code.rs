@@ -14,10 +14,10 @@ use crate::{
 pub(super) fn check(
     shapes: &Shapes,
     intrinsics: &Intrinsics,
-    bodies: &[(Func, &Body)],
+    bodies: &mut dyn Iterator<Item = (Func, &Body)>,
 ) -> Result<()> {
     let mut scratch = Scratch::default();
-    for &(func, body) in bodies {
+    for (func, body) in bodies {
         let Body { insts, values, edges, .. } = body;
         let mut checker = Checker {
             operands: Operands { shapes, insts, values, edges, defined: Defined::default() },

@@ -18,11 +18,8 @@ mod types;
 use cranelift_entity::SecondaryMap;
 
 use self::types::Shapes;
-use crate::threads::{even_runs, in_parallel};
+use crate::threads::share;
 use crate::{CheckedIntrinsic, Fault, Func, Module, Result};
-
-/// Several, so that the others make up for a thread that starts late.
-const RUNS_PER_HELPER: usize = 16;
 
 /// Finds the first fault of a module whose handles and lists are in range, whose aggregate
 /// constants have members of the right types, and whose bodies begin with their parameters.
@@ -30,15 +27,14 @@ pub fn verify(module: &Module) -> Result<()> {
     verify_with_threads(module, 1)
 }
 
-/// Finds the same fault as [`verify`].
+/// Finds a fault if [`verify`] does, though not always the first.
 pub fn verify_with_threads(module: &Module, threads: usize) -> Result<()> {
     let shapes = Shapes::of(module)?;
     constants::check(&shapes)?;
     let intrinsics = globals::check(&shapes)?;
-    let bodies = module.functions.iter().filter_map(|(func, it)| Some((func, it.body.as_ref()?)));
-    let bodies: Vec<_> = bodies.collect();
-    let runs = even_runs(&bodies, (threads - 1) * RUNS_PER_HELPER + 1, |it| it.1.insts.len());
-    in_parallel(threads, runs, |run| code::check(&shapes, &intrinsics, run)).into_iter().collect()
+    share(threads, module.bodies(), |bodies| code::check(&shapes, &intrinsics, bodies))
+        .into_iter()
+        .collect()
 }
 
 type Intrinsics = SecondaryMap<Func, Option<CheckedIntrinsic>>;

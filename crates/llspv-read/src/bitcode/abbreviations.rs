@@ -47,6 +47,24 @@ impl Field {
         bits.vbr(self.width)
     }
 
+    /// The same from a [`Bits::peek`]ed word that has room for two chunks, and is kept up to date.
+    #[inline(always)]
+    pub fn read_from(&self, bits: &mut Bits, word: &mut u64) -> u64 {
+        let (first, second) = (*word, *word >> self.width);
+        if first & self.more == 0 {
+            (*word, bits.position) = (second, bits.position + self.width as usize);
+            return first & self.mask | self.literal;
+        }
+        if second & self.more == 0 {
+            (*word, bits.position) =
+                (second >> self.width, bits.position + 2 * self.width as usize);
+            return first & self.mask | ((second & self.mask) * self.more);
+        }
+        let value = bits.vbr(self.width);
+        *word = bits.peek();
+        value
+    }
+
     pub fn decode(&self, slots: &mut [u64]) {
         const CHARS: &[u8; 64] =
             b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
@@ -63,6 +81,8 @@ pub(super) struct Abbreviation {
     pub tail: Tail,
     /// Whether it has neither a tail nor characters.
     pub is_plain: bool,
+    /// Its code, if it is plain, that is a literal, and one peek holds two chunks of each field.
+    pub short_code: Option<u8>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -106,7 +126,12 @@ impl Abbreviation {
             return Err(malformed());
         }
         let is_plain = tail == Tail::None && !pool[start..].iter().any(|field| field.is_char6);
-        Ok(Self { fields: start as u32..end as u32, tail, is_plain })
+        let width = |field: &Field| u64::from(field.width) << u32::from(field.more != 0);
+        let is_short = is_plain
+            && pool[start].width == 0
+            && pool[start..].iter().map(width).sum::<u64>() <= PEEKED.into();
+        let short_code = u8::try_from(pool[start].literal).ok().filter(|_| is_short);
+        Ok(Self { fields: start as u32..end as u32, tail, is_plain, short_code })
     }
 }
 

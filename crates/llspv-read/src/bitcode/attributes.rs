@@ -7,7 +7,8 @@ use llspv_ir::{
 use rustc_hash::FxHashMap;
 
 use super::codes::block;
-use super::stream::{Codes, Record, Stream};
+use super::record::{Operands, Record};
+use super::stream::{Codes, Stream};
 use super::{Reader, corrupt, lookup, undefined};
 use crate::upgrade;
 

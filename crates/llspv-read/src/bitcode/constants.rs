@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 
 use super::bits::signed;
 use super::codes::{self, block, constant};
-use super::stream::{Codes, Record, Stream};
+use super::record::{Operands, Record};
+use super::stream::{Codes, Stream};
 use super::{Operand, Reader, corrupt, undefined};
 use crate::upgrade;
 

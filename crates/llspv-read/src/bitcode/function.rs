@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use llspv_ir::{
-    Block, Body, CallSite, CallSiteData, EntityRef, Func, Inst, Location, Notes, Op, Result,
+    Block, Body, CallSite, CallSiteData, EntityRef, Function, Inst, Location, Notes, Op, Result,
     SecondaryMap, Symbol, Type, Value,
 };
 
@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::codes::{block, inst};
 use super::names::Names;
-use super::stream::{Codes, Entry, Record, Stream};
+use super::record::{InPlace, Operands, Record};
+use super::stream::{Codes, Entry, Short, Stream};
 use super::{Operand, Reader, corrupt, undefined};
 
 /// The function that is being read. Its memory serves all of them in turn, and each keeps a copy
@@ -49,19 +50,22 @@ const FORWARD: usize = 1 << 30;
 const WANTED: Codes = Codes::outside(inst::FIRST_DEBUG_RECORD, inst::LAST_DEBUG_RECORD);
 
 impl<'a> Reader<'a> {
-    pub(super) fn read_function(&mut self, stream: &mut Stream<'a>) -> Result<()> {
-        let func = self.globals.bodies.pop_front().ok_or_else(|| undefined("a function"))?;
+    pub(super) fn read_function(
+        &mut self,
+        stream: &mut Stream<'a>,
+        function: &mut Function,
+    ) -> Result<()> {
         let (start, values, metadata) =
             (stream.position(), self.values.len(), self.metadata.mark());
         self.code.assumed_types.clear();
         // No function may depend on the one before.
         stream.take_blob();
         loop {
-            self.begin_function(func)?;
-            self.read_code(stream, func)?;
+            self.begin_function(function)?;
+            self.read_code(stream, function)?;
             let is_settled = self.confirm_assumed_types();
             if is_settled {
-                self.finish_function(func)?;
+                self.finish_function(function)?;
             }
             self.values.truncate(values);
             self.metadata.rewind(metadata);
@@ -74,15 +78,34 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(never)]
-    fn read_code(&mut self, stream: &mut Stream<'a>, func: Func) -> Result<()> {
+    fn read_code(&mut self, stream: &mut Stream<'a>, function: &mut Function) -> Result<()> {
         stream.enter(block::FUNCTION)?;
         loop {
+            let end = match stream.peek_short() {
+                Short::Unabbreviated(code, record) => self.in_place(code, record)?,
+                Short::Abbreviated(code, record) => self.in_place(code, record)?,
+                Short::Other => None,
+            };
+            if let Some(end) = end {
+                stream.seek(end);
+                continue;
+            }
             match stream.next(&WANTED)? {
                 Entry::Record(code, record) => self.function_record(code, record)?,
-                Entry::Block(id) => self.function_block(stream, id, func)?,
+                Entry::Block(id) => self.function_block(stream, id, function)?,
                 Entry::End => return Ok(()),
             }
         }
+    }
+
+    /// Gives the end of the record, or `None` if it is not one of the common instructions.
+    #[inline(always)]
+    fn in_place(&mut self, code: u32, mut record: impl InPlace) -> Result<Option<usize>> {
+        if !self.common_instruction(code, &mut record)? {
+            return Ok(None);
+        }
+        self.code.ends.push(self.code.body.insts.len() as u32);
+        Ok(Some(record.end()))
     }
 
     /// Corrects them, and says whether all were right.
@@ -95,10 +118,10 @@ impl<'a> Reader<'a> {
         were_right
     }
 
-    fn begin_function(&mut self, func: Func) -> Result<()> {
-        self.current = Some(func);
-        self.module.functions[func].notes = Notes::default();
-        self.spend(self.module.signature(func).1.len() * size_of::<llspv_ir::Instruction>())?;
+    fn begin_function(&mut self, function: &mut Function) -> Result<()> {
+        self.current = Some(function.name);
+        function.notes = Notes::default();
+        let params = self.module.types.signature(function.signature).map_or(&[][..], |it| it.1);
         let code = &mut self.code;
         code.body.clear();
         code.ends.clear();
@@ -106,12 +129,12 @@ impl<'a> Reader<'a> {
         code.locations.clear();
         code.names.clear(self.values.len());
         (code.block_count, code.terminators, code.last_location) = Default::default();
-        for &ty in self.module.signature(func).1 {
+        for &ty in params {
             self.values.push(Operand { value: code.body.push(Op::Param, ty).into(), ty });
         }
         code.ends.push(code.body.insts.len() as u32);
         code.body.begin(Symbol::EMPTY);
-        Ok(())
+        self.spend(params.len() * size_of::<llspv_ir::Instruction>())
     }
 
     #[inline(always)]
@@ -149,23 +172,28 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(never)]
-    fn function_block(&mut self, stream: &mut Stream<'a>, id: u32, func: Func) -> Result<()> {
+    fn function_block(
+        &mut self,
+        stream: &mut Stream<'a>,
+        id: u32,
+        function: &mut Function,
+    ) -> Result<()> {
         match id {
             block::CONSTANTS => self.read_constants(stream),
             block::METADATA => self.read_metadata(stream),
             block::NAMES => self.read_names(stream),
             block::ATTACHMENTS => stream.records(id, Codes::ALL, |_, record| {
                 if record.0.len() % 2 == 0 {
-                    self.attach_to_function(func, record)
+                    self.attach_to_function(function, record)
                 } else {
-                    self.attach_to_instruction(func, record)
+                    self.attach_to_instruction(function, record)
                 }
             }),
             _ => stream.skip(),
         }
     }
 
-    fn attach_to_instruction(&mut self, func: Func, mut record: Record) -> Result<()> {
+    fn attach_to_instruction(&mut self, function: &mut Function, mut record: Record) -> Result<()> {
         let parts = self.code.parts((record.next_u32()? as usize).wrapping_add(1));
         let Some(inst) = parts.ok_or_else(|| undefined("an instruction"))?.next_back() else {
             return Ok(());
@@ -173,12 +201,12 @@ impl<'a> Reader<'a> {
         for &[kind, id] in record.0.as_chunks().0 {
             let Some(kind) = self.metadata.kind(kind) else { continue };
             let node = self.node(id)?;
-            self.module.functions[func].notes.attachments.push((Inst::new(inst), kind, node));
+            function.notes.attachments.push((Inst::new(inst), kind, node));
         }
         Ok(())
     }
 
-    fn finish_function(&mut self, func: Func) -> Result<()> {
+    fn finish_function(&mut self, function: &mut Function) -> Result<()> {
         if self.code.terminators != self.code.block_count
             || self.code.body.block_count() != self.code.block_count
             || self.code.ends.last() != Some(&(self.code.body.insts.len() as u32))
@@ -186,8 +214,7 @@ impl<'a> Reader<'a> {
             return Err(corrupt(&format!("the blocks{} do not add up", self.place())));
         }
         self.resolve()?;
-        self.give_names(func)?;
-        let function = &mut self.module.functions[func];
+        self.give_names(function)?;
         function.body = Some(self.code.body.hand_over());
         let Notes { locations, attachments, .. } = &mut function.notes;
         attachments.sort_by_key(|entry| (entry.0, entry.1));
@@ -246,13 +273,13 @@ impl Reader<'_> {
 
     /// An operand whose type follows from the instruction.
     #[inline(always)]
-    pub(super) fn value(&mut self, record: &mut Record) -> Result<Value> {
+    pub(super) fn value(&mut self, record: &mut impl Operands) -> Result<Value> {
         Ok(self.value_with_id(self.value_id(record.next()?)))
     }
 
     /// An operand that is followed by its type if it is defined later.
     #[inline(always)]
-    pub(super) fn operand(&mut self, record: &mut Record) -> Result<Operand> {
+    pub(super) fn operand(&mut self, record: &mut impl Operands) -> Result<Operand> {
         let id = self.value_id(record.next()?);
         match self.values.get(id) {
             Some(&operand) => Ok(operand),

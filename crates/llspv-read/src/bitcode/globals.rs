@@ -8,7 +8,8 @@ use llspv_ir::{
 };
 
 use super::codes::{self, module};
-use super::stream::{Codes, Record};
+use super::record::{Operands, Record};
+use super::stream::Codes;
 use super::{Operand, Reader, corrupt, lookup, truncated, undefined};
 use crate::upgrade;
 

@@ -9,27 +9,40 @@ use smallvec::SmallVec;
 use super::bits::signed;
 use super::codes::{self, inst};
 use super::globals::{DROPPED, alignment};
-use super::stream::Record;
+use super::record::{Operands, Record};
 use super::{Operand, Reader, corrupt, lookup};
 use crate::upgrade;
 
 impl Reader<'_> {
+    /// Those that have a few operands and make up most code. False for any other.
+    #[inline(always)]
+    pub(super) fn common_instruction(
+        &mut self,
+        code: u32,
+        record: &mut impl Operands,
+    ) -> Result<bool> {
+        match code {
+            inst::BINARY => self.binary(record)?,
+            inst::CAST => self.cast(record)?,
+            inst::COMPARE => self.compare(record)?,
+            inst::LOAD => self.load(record, false)?,
+            inst::STORE => self.store(record, false)?,
+            inst::ALLOCA => self.alloca(record)?,
+            inst::BRANCH => self.branch(record)?,
+            inst::EXTRACT_ELEMENT | inst::INSERT_ELEMENT | inst::SHUFFLE => {
+                self.lanes(code, record)?
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
     #[inline(always)]
     pub(super) fn instruction(&mut self, code: u32, record: Record) -> Result<()> {
         match code {
-            inst::BINARY => self.binary(record),
-            inst::CAST => self.cast(record),
-            inst::COMPARE => self.compare(record),
-            inst::LOAD => self.load(record, false),
-            inst::STORE => self.store(record, false),
-            inst::ALLOCA => self.alloca(record),
             inst::GEP => self.gep(record),
             inst::CALL => self.call(record),
             inst::PHI => self.phi(record),
-            inst::BRANCH => self.branch(record),
-            inst::EXTRACT_ELEMENT | inst::INSERT_ELEMENT | inst::SHUFFLE => {
-                self.lanes(code, record)
-            }
             _ => self.rarer_instruction(code, record),
         }
     }
@@ -37,8 +50,8 @@ impl Reader<'_> {
     #[inline(never)]
     fn rarer_instruction(&mut self, code: u32, mut record: Record) -> Result<()> {
         match code {
-            inst::ATOMIC_LOAD => self.load(record, true)?,
-            inst::ATOMIC_STORE => self.store(record, true)?,
+            inst::ATOMIC_LOAD => self.load(&mut record, true)?,
+            inst::ATOMIC_STORE => self.store(&mut record, true)?,
             inst::ATOMIC_RMW | inst::OLD_ATOMIC_RMW => self.atomic_rmw(code, record)?,
             inst::CMPXCHG => self.cmpxchg(record)?,
             inst::EXTRACT_VALUE | inst::INSERT_VALUE => self.member(code, record)?,
@@ -79,6 +92,7 @@ impl Reader<'_> {
                 let list = self.value(&mut record)?;
                 self.push(Op::VaArg { list }, self.ty(record.next()?)?);
             }
+            _ if self.common_instruction(code, &mut record)? => {}
             _ => {
                 return Err(match codes::foreign_instruction(code) {
                     Some(name) => self.unsupported(&format!("`{name}`")),
@@ -90,9 +104,9 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn binary(&mut self, mut record: Record) -> Result<()> {
-        let Operand { value: lhs, ty } = self.operand(&mut record)?;
-        let (rhs, code) = (self.value(&mut record)?, record.next()?);
+    fn binary(&mut self, record: &mut impl Operands) -> Result<()> {
+        let Operand { value: lhs, ty } = self.operand(record)?;
+        let (rhs, code) = (self.value(record)?, record.next()?);
         let types = &self.module.types;
         if let TypeData::Foreign(_) = types[ty] {
             return Err(self.misfit(ty, "an operand"));
@@ -104,8 +118,8 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn cast(&mut self, mut record: Record) -> Result<()> {
-        let Operand { value, ty: from } = self.operand(&mut record)?;
+    fn cast(&mut self, record: &mut impl Operands) -> Result<()> {
+        let Operand { value, ty: from } = self.operand(record)?;
         let (ty, code) = (self.ty(record.next()?)?, record.next()?);
         let op = codes::cast(code, record.next_or_zero());
         let (op, flags, math) = op.ok_or_else(|| self.unknown("cast", code))?;
@@ -115,9 +129,9 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn compare(&mut self, mut record: Record) -> Result<()> {
-        let Operand { value: lhs, ty } = self.operand(&mut record)?;
-        let (rhs, code) = (self.value(&mut record)?, record.next()?);
+    fn compare(&mut self, record: &mut impl Operands) -> Result<()> {
+        let Operand { value: lhs, ty } = self.operand(record)?;
+        let (rhs, code) = (self.value(record)?, record.next()?);
         let op = codes::comparison(code, record.next_or_zero());
         let (predicate, flags, math) = op.ok_or_else(|| self.unknown("predicate", code))?;
         let ty = self.module.types.shaped_like(Type::I1, ty);
@@ -126,17 +140,17 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn lanes(&mut self, code: u32, mut record: Record) -> Result<()> {
-        let Operand { value: vector, ty } = self.operand(&mut record)?;
+    fn lanes(&mut self, code: u32, record: &mut impl Operands) -> Result<()> {
+        let Operand { value: vector, ty } = self.operand(record)?;
         let TypeData::Vector { element, lanes } = self.module.types[ty] else {
             return Err(self.misfit(ty, "a vector"));
         };
         if code == inst::EXTRACT_ELEMENT {
-            let index = self.operand(&mut record)?.value;
+            let index = self.operand(record)?.value;
             self.push(Op::ExtractElement { vector, index }, element);
             return Ok(());
         }
-        let (second, third) = (self.value(&mut record)?, self.operand(&mut record)?);
+        let (second, third) = (self.value(record)?, self.operand(record)?);
         if code == inst::INSERT_ELEMENT {
             self.push(Op::InsertElement { vector, element: second, index: third.value }, ty);
             return Ok(());
@@ -169,20 +183,20 @@ impl Reader<'_> {
 /// Memory.
 impl Reader<'_> {
     #[inline(always)]
-    fn alloca(&mut self, mut record: Record) -> Result<()> {
+    fn alloca(&mut self, record: &mut impl Operands) -> Result<()> {
         let allocated = self.ty(record.next()?)?;
         record.next()?;
         let count = self.value_with_id(record.next_u32()? as usize);
         // Three flags lie between the two parts of the alignment.
         let packed = record.next()?;
         let align = self.align_or_natural(packed & 31 | (packed >> 8 & 7) << 5, allocated)?;
-        let ty = match (record.0.first(), self.alloca_pointer) {
+        let ty = match (record.pop(), self.alloca_pointer) {
             (None, Some(ty)) => ty,
             (None, None) => {
                 let space = self.module.types.data_layout().alloca_space;
                 *self.alloca_pointer.insert(self.module.types.pointer(space))
             }
-            (Some(&space), _) => self.module.types.pointer(AddressSpace(space as u32)),
+            (Some(space), _) => self.module.types.pointer(AddressSpace(space as u32)),
         };
         self.push(Op::Alloca { allocated, count, align }, ty);
         Ok(())
@@ -194,27 +208,27 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn access(&self, mut record: Record, ty: Type, atomic: bool) -> Result<Access> {
+    fn access(&self, record: &mut impl Operands, ty: Type, atomic: bool) -> Result<Access> {
         let align = self.align_or_natural(record.next()?, ty)?;
         let mut access = Access { volatile: record.next()? != 0, ..Access::plain(align) };
         if atomic {
-            (access.ordering, access.scope) = self.synchronization(&mut record)?;
+            (access.ordering, access.scope) = self.synchronization(record)?;
         }
         Ok(access)
     }
 
     #[inline(always)]
-    fn load(&mut self, mut record: Record, atomic: bool) -> Result<()> {
-        let pointer = self.operand(&mut record)?.value;
+    fn load(&mut self, record: &mut impl Operands, atomic: bool) -> Result<()> {
+        let pointer = self.operand(record)?.value;
         let ty = self.ty(record.next()?)?;
         self.push(Op::Load { pointer, access: self.access(record, ty, atomic)? }, ty);
         Ok(())
     }
 
     #[inline(always)]
-    fn store(&mut self, mut record: Record, atomic: bool) -> Result<()> {
-        let pointer = self.operand(&mut record)?.value;
-        let Operand { value, ty } = self.operand(&mut record)?;
+    fn store(&mut self, record: &mut impl Operands, atomic: bool) -> Result<()> {
+        let pointer = self.operand(record)?.value;
+        let Operand { value, ty } = self.operand(record)?;
         self.push(
             Op::Store { value, pointer, access: self.access(record, ty, atomic)? },
             Type::VOID,
@@ -246,7 +260,7 @@ impl Reader<'_> {
         codes::ordering(code).ok_or_else(|| self.unknown("atomic ordering", code))
     }
 
-    fn synchronization(&self, record: &mut Record) -> Result<(Ordering, SyncScope)> {
+    fn synchronization(&self, record: &mut impl Operands) -> Result<(Ordering, SyncScope)> {
         let ordering = self.ordering(record.next()?)?;
         Ok((ordering, *lookup(&self.sync_scopes, record.next()?, "a scope")?))
     }
@@ -395,13 +409,14 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn branch(&mut self, mut record: Record) -> Result<()> {
+    fn branch(&mut self, record: &mut impl Operands) -> Result<()> {
         let target = self.block(record.next()?)?;
-        let op = if record.is_empty() {
-            Op::Jump { target }
-        } else {
-            let if_false = self.block(record.next()?)?;
-            Op::Branch { condition: self.value(&mut record)?, if_true: target, if_false }
+        let op = match record.pop() {
+            None => Op::Jump { target },
+            Some(id) => {
+                let if_false = self.block(id)?;
+                Op::Branch { condition: self.value(record)?, if_true: target, if_false }
+            }
         };
         self.terminate(op);
         Ok(())

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use llspv_ir::{Constant, ConstantKind, Func, Location, Md, MdKind, MdNode, Result, Symbol};
+use llspv_ir::{Constant, ConstantKind, Function, Location, Md, MdKind, MdNode, Result, Symbol};
 
 use super::bits::Bits;
 use super::codes::{block, metadata};
-use super::stream::{Codes, Entry, Record, Stream};
+use super::record::{Operands, Record};
+use super::stream::{Codes, Entry, Stream};
 use super::{Reader, corrupt, lookup, undefined};
 use crate::upgrade;
 
@@ -99,7 +100,9 @@ impl<'a> Reader<'a> {
                     let (count, offset) = (record.next()?, record.next_u32()?);
                     self.metadata_strings(count, offset as usize, stream.take_blob())?;
                 }
-                Entry::Record(metadata::NAMED | metadata::GLOBAL_ATTACHMENT, _) if self.is_fork => {
+                Entry::Record(metadata::NAMED | metadata::GLOBAL_ATTACHMENT, _)
+                    if self.is_forked =>
+                {
                     return Err(corrupt("a function has metadata of the module"));
                 }
                 Entry::Record(metadata::NAME, record) => {
@@ -225,7 +228,9 @@ impl<'a> Reader<'a> {
     fn attach_to_global(&mut self, mut record: Record) -> Result<()> {
         let address = self.constant(record.next()?)?;
         match self.module.constants[address].kind {
-            ConstantKind::Function(func) => self.attach_to_function(func, record),
+            ConstantKind::Function(func) => self.with_function(func, |reader, function| {
+                reader.attach_to_function(function, record)
+            }),
             ConstantKind::Global(global) => {
                 for &[kind, id] in record.0.as_chunks().0 {
                     let Some(kind) = self.metadata.kind(kind) else { continue };
@@ -241,17 +246,21 @@ impl<'a> Reader<'a> {
     }
 
     /// `record` is pairs of a kind and a node.
-    pub(super) fn attach_to_function(&mut self, func: Func, record: Record) -> Result<()> {
+    pub(super) fn attach_to_function(
+        &mut self,
+        function: &mut Function,
+        record: Record,
+    ) -> Result<()> {
         for &[kind, id] in record.0.as_chunks().0 {
             if let Some(kind) = self.metadata.kind(kind) {
                 let node = self.node(id)?;
-                self.module.functions[func].attachments.set(kind, node);
+                function.attachments.set(kind, node);
             } else if kind == DEBUG_KIND
                 && let (Slot::Scope { line, .. }, _) =
                     *lookup(&self.metadata.slots, id, "metadata")?
             {
                 let file = self.file_of_scope(id + 1)?;
-                self.module.functions[func].location = Location { file, line, column: 0 };
+                function.location = Location { file, line, column: 0 };
             }
         }
         Ok(())

@@ -13,15 +13,19 @@ mod instructions;
 mod metadata;
 mod names;
 mod parallel;
+mod record;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod types;
 
-use llspv_ir::{Fault, Func, Module, Result, Symbol, SyncScope, Type, TypeData, Value, limits};
+use llspv_ir::{
+    Fault, Func, Function, Module, Result, Symbol, SyncScope, Type, TypeData, Value, limits,
+};
 
 use self::codes::{block, identification};
-use self::stream::{Codes, Entry, Record, Stream};
+use self::record::{Operands, Record};
+use self::stream::{Codes, Entry, Stream};
 use crate::upgrade;
 
 const MAGIC: &[u8] = b"BC\xC0\xDE";
@@ -98,8 +102,8 @@ struct Reader<'a> {
     allowance: usize,
     /// How many may read the functions. That is tried once.
     threads: usize,
-    /// Whether this is a copy, of which only the functions are kept.
-    is_fork: bool,
+    /// Whether other threads are reading functions into copies, which must not go stale.
+    is_forked: bool,
     /// A buffer for any string.
     text: Vec<u8>,
     types: types::TypeTable,
@@ -112,8 +116,8 @@ struct Reader<'a> {
     alloca_pointer: Option<Type>,
     bundle_tags: Vec<Symbol>,
     sync_scopes: Vec<SyncScope>,
-    /// The function whose body is being read.
-    current: Option<Func>,
+    /// The name of the function whose body is being read.
+    current: Option<Symbol>,
     code: function::Code,
 }
 
@@ -172,7 +176,10 @@ impl<'a> Reader<'a> {
             block::METADATA_KINDS => self.read_metadata_kinds(stream),
             block::METADATA => self.read_metadata(stream),
             block::FUNCTION if self.threads > 1 => self.read_functions(stream),
-            block::FUNCTION => self.read_function(stream),
+            block::FUNCTION => {
+                let func = self.next_body()?;
+                self.with_function(func, |reader, function| reader.read_function(stream, function))
+            }
             block::BUNDLE_TAGS => stream.records(id, Codes::ALL, |_, record| {
                 let tag = self.symbol(record);
                 self.bundle_tags.push(tag);
@@ -184,6 +191,22 @@ impl<'a> Reader<'a> {
             }),
             _ => stream.skip(),
         }
+    }
+
+    /// The function that the next block is the body of.
+    fn next_body(&mut self) -> Result<Func> {
+        self.globals.bodies.pop_front().ok_or_else(|| undefined("a function"))
+    }
+
+    /// Lends a function to `read`, which cannot reach it through the module meanwhile.
+    fn with_function(
+        &mut self,
+        func: Func,
+        read: impl FnOnce(&mut Self, &mut Function) -> Result<()>,
+    ) -> Result<()> {
+        let vacant = Function::new(Symbol::EMPTY, Type::VOID);
+        let mut function = std::mem::replace(&mut self.module.functions[func], vacant);
+        read(self, &mut function).map(|()| self.module.functions[func] = function)
     }
 
     fn symbol(&mut self, record: Record) -> Symbol {
@@ -230,7 +253,7 @@ impl<'a> Reader<'a> {
 
     /// No module comes out of a failed read, so a site would mean nothing.
     fn place(&self) -> String {
-        let name = |func| self.module.function_name(func).escape_ascii();
-        self.current.map(|func| format!(" in function `{}`", name(func))).unwrap_or_default()
+        let name = self.current.map(|name| self.module.symbols.display(name));
+        name.map(|name| format!(" in function `{name}`")).unwrap_or_default()
     }
 }

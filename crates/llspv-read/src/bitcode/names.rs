@@ -3,9 +3,10 @@
 //! They come in the order of a hash table. Interning them in the order of the code instead lets
 //! later stages read them from memory in sequence.
 
-use llspv_ir::{Block, EntityRef, Func, Result, SecondaryMap, Symbol, Symbols};
+use llspv_ir::{Block, EntityRef, Function, Result, SecondaryMap, Symbol, Symbols};
 
 use super::codes::{block, name};
+use super::record::Operands;
 use super::stream::{Codes, Stream};
 use super::{Reader, corrupt, undefined};
 
@@ -85,13 +86,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn give_names(&mut self, func: Func) -> Result<()> {
+    pub(super) fn give_names(&mut self, function: &mut Function) -> Result<()> {
         let Names { first, text, values, blocks } = &self.code.names;
         if text.is_empty() {
             return Ok(());
         }
         let (symbols, body) = (&mut self.module.symbols, &mut self.code.body);
-        let names = &mut self.module.functions[func].notes.names;
+        let names = &mut function.notes.names;
         *names = SecondaryMap::with_capacity(body.insts.len());
         names.resize(body.insts.len());
         intern_each(symbols, text, values, |place, name| {

@@ -7,6 +7,7 @@ use llspv_ir::{Fault, Result, limits};
 use super::abbreviations::{Abbreviation, Field, MAX_WIDTH, Tail};
 use super::bits::Bits;
 use super::codes::block;
+use super::record::{Abbreviated, Operands, Record, Unabbreviated};
 use super::{corrupt, truncated};
 
 /// What comes next in a block.
@@ -17,58 +18,11 @@ pub(super) enum Entry<'r> {
     End,
 }
 
-/// The operands of a record that are still to be read.
-#[derive(Clone, Copy)]
-pub(super) struct Record<'r>(pub &'r [u64]);
-
-impl<'r> Record<'r> {
-    #[inline(always)]
-    pub fn next(&mut self) -> Result<u64> {
-        self.0.split_off_first().copied().ok_or_else(too_short)
-    }
-
-    #[inline(always)]
-    pub fn next_u32(&mut self) -> Result<u32> {
-        u32::try_from(self.next()?).map_err(|_| corrupt("a number is out of range"))
-    }
-
-    /// An operand that older releases did not write, or that is left off when it is zero.
-    #[inline(always)]
-    pub fn next_or_zero(&mut self) -> u64 {
-        self.0.split_off_first().copied().unwrap_or(0)
-    }
-
-    pub fn at_or_zero(self, index: usize) -> u64 {
-        self.0.get(index).copied().unwrap_or(0)
-    }
-
-    pub fn take(&mut self, count: u64) -> Result<Self> {
-        let count = usize::try_from(count).unwrap_or(usize::MAX);
-        self.0.split_off(..count).map(Self).ok_or_else(too_short)
-    }
-
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// The operands as bytes, in `buffer`.
-    pub fn text(self, buffer: &mut Vec<u8>) -> &[u8] {
-        buffer.clear();
-        buffer.extend(self.0.iter().map(|&operand| operand as u8));
-        buffer
-    }
-
-    /// Passes over the bounds of a range of integers that are `bits` wide.
-    pub fn skip_range(&mut self, bits: u64) -> Result<()> {
-        let words = if bits > 64 { self.next()? } else { 2 };
-        self.take((words & u64::from(u32::MAX)) + (words >> 32)).map(drop)
-    }
-}
-
-#[cold]
-fn too_short() -> Fault {
-    corrupt("a record is too short")
+/// A record with its code, if it can be read in place.
+pub(super) enum Short<'r> {
+    Unabbreviated(u32, Unabbreviated<'r>),
+    Abbreviated(u32, Abbreviated<'r>),
+    Other,
 }
 
 /// A set of record codes below 128.
@@ -182,6 +136,31 @@ impl<'a> Stream<'a> {
             let (code, operands) = self.operands[..end].split_first().expect("a record has a code");
             return Ok(Entry::Record(*code as u32, Record(operands)));
         }
+    }
+
+    /// Looks at the next entry. To take it, [`Self::seek`] to its end.
+    #[inline(always)]
+    pub fn peek_short(&self) -> Short<'_> {
+        let (mut bits, width) = (self.bits, self.scope.id_width);
+        let mut word = bits.peek();
+        let id = word & ((1 << width) - 1);
+        bits.position += width as usize;
+        if id == UNABBREVIATED {
+            word >>= width;
+            let (code, count) = (bits.vbr6(&mut word), bits.vbr6(&mut word));
+            if count <= Unabbreviated::MOST {
+                return Short::Unabbreviated(code as u32, Unabbreviated::new(bits, count));
+            }
+        } else if let Some(index) = id.checked_sub(FIRST_ABBREVIATION)
+            && let Some(abbreviation) =
+                self.abbreviations.get(self.scope.first_abbreviation + index as usize)
+            && let Some(code) = abbreviation.short_code
+        {
+            let Range { start, end } = abbreviation.fields;
+            let fields = &self.fields[start as usize + 1..end as usize];
+            return Short::Abbreviated(code.into(), Abbreviated::new(bits, fields));
+        }
+        Short::Other
     }
 
     /// Enters a block, and hands each of its records to `read`.

@@ -4,7 +4,8 @@ use llspv_ir::{AddressSpace, FloatKind, Result, Symbol, TargetType, Type, TypeDa
 use rustc_hash::FxHashMap;
 
 use super::codes::{block, ty};
-use super::stream::{Codes, Record, Stream};
+use super::record::{Operands, Record};
+use super::stream::{Codes, Stream};
 use super::{Reader, corrupt, lookup};
 use crate::upgrade;
 

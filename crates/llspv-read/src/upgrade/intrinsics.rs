@@ -145,7 +145,8 @@ fn moved_attributes(
     if let (Change::AlignAttribute(_, pointers), Some(_)) = (change, align) {
         for &pointer in pointers {
             let set = &mut sets[place(pointer)];
-            *set = attributes.set(AttributeData { align, ..attributes[*set].clone() });
+            let aligned = AttributeData { align, ..attributes[*set].clone() };
+            *set = attributes.set(aligned);
         }
     }
     sets.remove(place(removed));

@@ -47,6 +47,7 @@ impl Builder {
         self.append(Section::Names, Op::Name, (id, &*String::from_utf8_lossy(name.as_ref())));
     }
 
+    #[inline]
     pub fn decorate(&mut self, id: Id, decoration: Decoration, operands: impl Operands) {
         self.append(Section::Decorations, Op::Decorate, (id, decoration, operands));
     }

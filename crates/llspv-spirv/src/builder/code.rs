@@ -80,20 +80,14 @@ impl Builder {
     fn move_to_section(&mut self, function: &OpenFunction) {
         let (code, locals) =
             (&self.code[function.code_start..], &self.locals[function.locals_start..]);
-        self.requirements.check_limit(
-            Limit::LOCAL_VARIABLES,
-            locals.len() / VARIABLE_WORDS,
-            Op::Function.into(),
-        );
-        let (section, split) = match (function.kind, prologue_length(code)) {
-            (FunctionKind::Definition, Some(length)) => (Section::Definitions, length),
-            (FunctionKind::Declaration, None) if locals.is_empty() => (Section::Declarations, 0),
-            _ => return self.requirements.fail(ErrorKind::Misuse, Op::Label.into()),
-        };
-        let section = &mut self.sections[section as usize];
-        section.reserve(code.len() + locals.len());
-        for part in [&code[..split], locals, &code[split..]] {
-            section.extend_from_slice(part);
+        match (function.kind, prologue_length(code)) {
+            (FunctionKind::Definition, Some(length)) => {
+                self.definitions.push([&code[..length], locals, &code[length..]].concat());
+            }
+            (FunctionKind::Declaration, None) if locals.is_empty() => {
+                self.sections[Section::Declarations as usize].extend_from_slice(code);
+            }
+            _ => self.requirements.fail(ErrorKind::Misuse, Op::Label.into()),
         }
     }
 
@@ -117,43 +111,31 @@ impl Builder {
     }
 
     /// Writes `OpLoad` or `OpStore`, which are half of unoptimised code, in one step. `ids` are its
-    /// operands up to the mask, which must call for an alignment and nothing else.
+    /// operands up to the mask, which must call for an alignment and for nothing that has requirements.
     #[inline(always)]
     pub fn access<const N: usize>(&mut self, op: Op, ids: [Id; N], mask: MemoryAccess, align: u32) {
-        self.requirements.note(op.into());
-        self.requirements.note(mask.into());
         let mut words = [(N as u32 + 3) << 16 | op.0; 6];
         words[1..=N].copy_from_slice(&ids.map(Id::get));
         (words[N + 1], words[N + 2]) = (mask.0, align);
         self.code.extend_from_slice(&words[..N + 3]);
     }
 
-    /// The id of `OpenCL.std`, which is imported on first use.
-    pub fn opencl_set(&mut self) -> Id {
-        let set = self.opencl_set.unwrap_or_else(|| self.import("OpenCL.std"));
-        *self.opencl_set.insert(set)
-    }
-
-    /// The id of `GLSL.std.450`, which is imported on first use.
-    pub fn glsl_set(&mut self) -> Id {
-        let set = self.glsl_set.unwrap_or_else(|| self.import("GLSL.std.450"));
-        *self.glsl_set.insert(set)
-    }
-
     /// Adds a variable to the top of the open function's first block.
+    #[inline]
     pub fn local_variable(&mut self, pointer_type: Id) -> Id {
         let id = self.id();
         self.local_variable_with_id(pointer_type, id);
         id
     }
 
+    #[inline]
     pub fn local_variable_with_id(&mut self, pointer_type: Id, id: Id) {
-        encode(
-            &mut self.locals,
-            &mut self.requirements,
-            Op::Variable,
-            (pointer_type, id, StorageClass::Function),
-        );
+        let class = StorageClass::Function;
+        let first = (VARIABLE_WORDS as u32) << 16 | Op::Variable.0;
+        self.locals.extend_from_slice(&[first, pointer_type.get(), id.get(), class.0]);
+        let start = self.open_functions.last().map_or(0, |function| function.locals_start);
+        let count = (self.locals.len() - start) / VARIABLE_WORDS;
+        self.requirements.check_limit(Limit::LOCAL_VARIABLES, count, Op::Function.into());
     }
 
     /// Where the next instruction will start. Valid until the function ends.

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod code;
+mod draft;
 mod operands;
 mod registry;
 mod requirements;
@@ -12,6 +13,8 @@ use std::num::NonZeroU32;
 
 use code::OpenFunction;
 pub use code::{FunctionKind, Position};
+pub use draft::Draft;
+use draft::Step;
 pub(crate) use operands::Writer;
 use operands::encode;
 pub use operands::{Operand, Operands};
@@ -24,7 +27,7 @@ use crate::{
     Enumerant, Error, ErrorKind, Extension, Id, Limit, MAGIC, Op, Origin, Subject, Target, Version,
 };
 
-/// The parts of a module, in the order that the specification gives them.
+/// The parts of a module before its definitions, in the order that the specification gives them.
 #[derive(Clone, Copy)]
 enum Section {
     /// Capabilities and extensions.
@@ -41,14 +44,14 @@ enum Section {
     /// Types, constants and global variables.
     Globals,
     Declarations,
-    Definitions,
 }
 
 /// A finished module.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Module {
-    pub words: Vec<u32>,
+    /// The words, in runs. Each function has its own, which can reuse memory that the caller has freed.
+    pub parts: Vec<Vec<u32>>,
     pub version: Version,
     /// Each declared capability and extension, and the version if something raised it.
     pub needs: Vec<Need>,
@@ -79,7 +82,9 @@ pub struct Module {
 /// ```
 pub struct Builder {
     next_id: Id,
-    sections: [Vec<u32>; Section::Definitions as usize + 1],
+    first_id: Id,
+    sections: [Vec<u32>; Section::Declarations as usize + 1],
+    definitions: Vec<Vec<u32>>,
     requirements: Requirements,
     registry: Registry,
     stated: stated::Stated,
@@ -87,29 +92,26 @@ pub struct Builder {
     code: Vec<u32>,
     locals: Vec<u32>,
     open_functions: Vec<OpenFunction>,
-    opencl_set: Option<Id>,
-    glsl_set: Option<Id>,
 }
 
 impl Builder {
     pub fn new(target: Target) -> Self {
+        Self::with(Id(NonZeroU32::MIN), Requirements::new(target))
+    }
+
+    fn with(first_id: Id, requirements: Requirements) -> Self {
         Self {
-            next_id: Id(NonZeroU32::MIN),
+            next_id: first_id,
+            first_id,
             sections: Default::default(),
-            requirements: Requirements::new(target),
+            definitions: Vec::new(),
+            requirements,
             registry: Registry::default(),
             stated: stated::Stated::default(),
             code: Vec::new(),
             locals: Vec::new(),
             open_functions: Vec::new(),
-            opencl_set: None,
-            glsl_set: None,
         }
-    }
-
-    /// Makes room for a module of about this many words, so that it need not move as it grows.
-    pub fn reserve(&mut self, words: usize) {
-        self.sections[Section::Definitions as usize].reserve(words);
     }
 
     /// A fresh id.
@@ -125,7 +127,7 @@ impl Builder {
         self.next_id = first.offset(count);
         self.requirements.check_limit(
             Limit::IDS,
-            self.next_id.get() as usize - 1,
+            (self.next_id.get() - self.first_id.get()) as usize,
             Subject::Other("the module"),
         );
         first
@@ -169,14 +171,20 @@ impl Builder {
 
     /// Whether `thing` can be used within the target, without an avoided capability and without
     /// mixing `Kernel` and `Shader`. Set the memory model first: it decides which of those the module is.
-    pub fn allows(&self, thing: impl Into<Enumerant>) -> bool {
-        self.requirements.allows(thing.into())
+    pub fn allows(&mut self, thing: impl Into<Enumerant>) -> bool {
+        let thing = thing.into();
+        let answer = self.requirements.allows(thing);
+        self.requirements.log(Step::Allows(thing, answer));
+        answer
     }
 
     /// Whether an optional hint is [allowed](Self::allows) and would not raise the version.
     /// See also [`Module::declined_hints_fit`].
     pub fn carries(&mut self, thing: impl Into<Enumerant>) -> bool {
-        self.requirements.carries(thing.into())
+        let thing = thing.into();
+        let answer = self.requirements.carries(thing);
+        self.requirements.log(Step::Carries(thing, answer));
+        answer
     }
 
     #[inline]
@@ -213,20 +221,10 @@ impl Builder {
         }
         let version = self.version();
         let header = [MAGIC, version.word(), 0, self.next_id.get(), 0];
-        // The last section is most of the module, so it moves up in its own memory.
-        let [earlier @ .., mut words] = self.sections;
-        let (code_length, code_start) =
-            (words.len(), header.len() + earlier.iter().map(Vec::len).sum::<usize>());
-        words.reserve_exact(code_start);
-        words.resize(code_start + code_length, 0);
-        words.copy_within(..code_length, code_start);
-        let mut filled = 0;
-        for part in [&header[..]].into_iter().chain(earlier.iter().map(Vec::as_slice)) {
-            words[filled..][..part.len()].copy_from_slice(part);
-            filled += part.len();
-        }
+        let mut parts = self.definitions;
+        parts.splice(..0, [header.to_vec()].into_iter().chain(self.sections));
         Ok(Module {
-            words,
+            parts,
             version,
             needs,
             declined_hints_fit: self.requirements.declined_hints_fit(),

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::draft::looks_like_draft_id;
 use super::requirements::Requirements;
 use crate::{Enumerant, ErrorKind, Id, Limit, Op};
 
@@ -48,6 +49,7 @@ pub(super) fn instructions(mut words: &[u32]) -> impl Iterator<Item = (Op, &[u32
 
 #[cold]
 fn check_length(requirements: &mut Requirements, op: Op, length: usize) {
+    requirements.has_lookalike |= looks_like_draft_id((length as u32) << 16);
     let (limit, other_words) = match op {
         Op::TypeStruct => (Limit::STRUCT_MEMBERS, 2),
         Op::TypeFunction => (Limit::PARAMETERS, 3),
@@ -98,6 +100,7 @@ impl Operands for Operand<'_> {
 impl Operands for u32 {
     #[inline]
     fn write(&self, out: &mut Writer<'_>) {
+        out.requirements.has_lookalike |= looks_like_draft_id(*self);
         out.words.push(*self);
     }
 }

@@ -1,6 +1,7 @@
 //! Declares each global entity once. An entity is written when it is first asked for, which is
 //! after its operands, so the order is right by construction.
 
+use std::cell::Cell;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -24,6 +25,7 @@ pub(super) struct Registry {
     pub struct_depths: FxHashMap<Id, u32>,
     incomplete_pointers: usize,
     variables: usize,
+    was_asked: Cell<bool>,
 }
 
 struct Entity {
@@ -39,6 +41,10 @@ impl Entity {
 }
 
 impl Registry {
+    pub fn is_unused(&self) -> bool {
+        self.entities.is_empty() && !self.was_asked.get()
+    }
+
     pub fn has_incomplete_pointers(&self) -> bool {
         self.incomplete_pointers != 0
     }
@@ -205,6 +211,7 @@ impl Builder {
 
     /// The opcode and operands of a global entity: its result type first if it has one, and no result id.
     pub fn describe(&self, id: Id) -> Option<(Op, &[u32])> {
+        self.registry.was_asked.set(true);
         let key = self.registry.entities[self.registry.place_of(id)?].key(&self.registry.keys);
         instructions(key).next()
     }

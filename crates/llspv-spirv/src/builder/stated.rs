@@ -15,6 +15,12 @@ pub(super) struct Stated {
     by_key: FxHashMap<Vec<u32>, Range<usize>>,
 }
 
+impl Stated {
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+}
+
 /// What makes two annotations the same one: the opcode, the id, the kind, and for kinds that may
 /// be repeated whatever tells the repetitions apart.
 fn key(op: Op, operands: &[u32]) -> Vec<u32> {

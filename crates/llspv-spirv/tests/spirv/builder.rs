@@ -16,7 +16,7 @@ fn the_words_are_those_of_the_specification() {
         &[4 << 16 | 5, 1, 0x6463_6261, 0],
         &[4 << 16 | 21, 1, 32, 0],
     ];
-    assert_eq!(builder.finish().unwrap().words, expected.concat());
+    assert_eq!(builder.finish().unwrap().parts.concat(), expected.concat());
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn variables_and_declarations_move_to_their_places() {
     begin(&mut builder);
     let int = builder.ty(INT);
     let position = builder.position();
-    let set = builder.opencl_set();
+    let set = builder.import("OpenCL.std");
     let value = builder.value(Op::ExtInst, int, (set, OpenClStd::clz, Id::PLACEHOLDER));
     let (signature, import) =
         (builder.ty(Type::Function { result: int, parameters: &[] }), builder.id());

@@ -48,7 +48,7 @@ fn sample() -> Builder {
     let block = builder.id();
     builder.op(Op::Switch, (sum, block, Operand::Literal64(1 << 40), block));
     builder.op(Op::Label, block);
-    let set = builder.opencl_set();
+    let set = builder.import("OpenCL.std");
     builder.value(
         Op::ExtInst,
         long,
@@ -91,7 +91,7 @@ fn names_are_unique_and_short() {
 
 #[test]
 fn damage_is_an_error_or_shows_in_the_text() {
-    let words = sample().finish().unwrap().words;
+    let words = sample().finish().unwrap().parts.concat();
     let intact = disassemble(&words);
     assert!(intact.as_ref().unwrap().starts_with("; SPIR-V\n; Version: 1.0\n"));
     assert_eq!(disassemble(&words[..4]), Err(DisassemblyError::Header));

@@ -43,7 +43,7 @@ fn an_extension_goes_by_the_name_that_drivers_know() {
     let mut builder =
         crate::kernel_for(Target { extensions: ExtensionSet::all(), ..Target::default() });
     builder.require(Capability::FPGALoopControlsALTERA);
-    let text = disassemble(&builder.finish().unwrap().words).unwrap();
+    let text = disassemble(&builder.finish().unwrap().parts.concat()).unwrap();
     assert!(text.contains(r#"OpExtension "SPV_INTEL_fpga_loop_controls""#), "{text}");
 }
 

@@ -21,7 +21,7 @@ fn kernel() -> Builder {
 
 /// The finished module's instructions after its memory model.
 fn body(builder: Builder) -> String {
-    let text = disassemble(&builder.finish().unwrap().words).unwrap();
+    let text = disassemble(&builder.finish().unwrap().parts.concat()).unwrap();
     text.split_once("OpMemoryModel Physical64 OpenCL\n").unwrap().1.to_owned()
 }
 

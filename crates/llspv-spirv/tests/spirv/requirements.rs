@@ -81,7 +81,7 @@ fn a_kernel_does_not_become_a_shader_by_choice() {
         failure(using(kernel(), Op::BitReverse)),
         "OpBitReverse needs the extension SPV_KHR_bit_instructions"
     );
-    let builder = within(Version::V1_0, &[Extension::SPV_KHR_bit_instructions]);
+    let mut builder = within(Version::V1_0, &[Extension::SPV_KHR_bit_instructions]);
     assert!(builder.allows(Op::BitReverse));
     assert_eq!(needs(using(builder, Op::BitReverse)), "BitInstructions SPV_KHR_bit_instructions");
     assert_eq!(needs(using(shader(), Op::BitReverse)), "Shader");
@@ -90,7 +90,7 @@ fn a_kernel_does_not_become_a_shader_by_choice() {
 #[test]
 fn avoided_capabilities_come_last() {
     let avoided_capabilities = vec![Capability::GroupNonUniformArithmetic];
-    let builder = kernel_for(Target { avoided_capabilities, ..Target::default() });
+    let mut builder = kernel_for(Target { avoided_capabilities, ..Target::default() });
     assert!(!builder.allows(Capability::GroupNonUniformArithmetic));
     assert_eq!(needs(using(builder, Op::GroupNonUniformIAdd)), "GroupNonUniformClustered 1.3");
 }

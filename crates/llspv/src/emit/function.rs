@@ -56,8 +56,23 @@ pub(super) struct Code<'f> {
     pub notes: &'f Notes,
 }
 
+/// A definition keeps an empty body, and a declaration gives one.
+pub(super) fn take_body(function: &mut ir::Function) -> Body {
+    function.body.as_mut().map(std::mem::take).unwrap_or_default()
+}
+
 impl Emitter<'_> {
-    pub(super) fn function(&mut self, func: Func) -> Result<()> {
+    /// Writes a function whose body has been taken out of the module, and frees that.
+    pub(super) fn function(&mut self, func: Func, body: Body) -> Result<()> {
+        self.all_but_end(func, &body)?;
+        // The function's words can take its place.
+        drop(body);
+        self.writer.uses.end_function(func);
+        self.writer.spirv.end_function();
+        self.writer.check()
+    }
+
+    pub(super) fn all_but_end(&mut self, func: Func, body: &Body) -> Result<()> {
         self.writer.spirv.set_origin(origin_of(func, None));
         let id = self.writer.function(func);
         let function = &self.writer.module.functions[func];
@@ -76,19 +91,13 @@ impl Emitter<'_> {
         self.decorate_function(func, id, &params)?;
         self.writer.check()?;
         self.writer.uses.begin_function();
-        let function = &mut self.writer.module.functions[func];
-        if let Some(body) = function.body.as_mut().map(std::mem::take) {
-            let notes = std::mem::take(&mut function.notes);
-            self.body(Code { func, body: &body, notes: &notes }, &params)?;
-            let function = &mut self.writer.module.functions[func];
-            (function.body, function.notes) = (Some(body), notes);
-        } else {
-            // Nothing is known of what it computes.
-            self.writer.uses.traits = Traits::all() - Traits::NAMES_GLOBALS;
+        if is_defined {
+            let functions = self.writer.module.functions.clone();
+            return self.body(Code { func, body, notes: &functions[func].notes }, &params);
         }
-        self.writer.uses.end_function(func);
-        self.writer.spirv.end_function();
-        self.writer.check()
+        // Nothing is known of what it computes.
+        self.writer.uses.traits = Traits::all() - Traits::NAMES_GLOBALS;
+        Ok(())
     }
 
     fn body(&mut self, code: Code<'_>, params: &[Typed]) -> Result<()> {
@@ -244,8 +253,16 @@ impl Emitter<'_> {
 
     /// In a `PLAIN` function, which most are, no instruction has a source line or a hint or is a
     /// `freeze`, and the environment needs no changes.
+    #[inline(never)]
     fn block<const PLAIN: bool>(&mut self, code: Code<'_>, block: Block) -> Result<()> {
+        let has_names = !code.notes.names.is_empty();
         for inst in code.body.block_insts(block) {
+            if PLAIN && self.direct_access(inst, &code.body[inst]) {
+                if has_names && let Some(loaded) = self.writer.values[inst] {
+                    self.writer.name(loaded.id, code.notes.name(code.body.origin(inst)));
+                }
+                continue;
+            }
             let origin = code.body.origin(inst).inst();
             self.writer.spirv.set_origin(origin_of(code.func, Some(origin)));
             let written = if PLAIN {
@@ -294,17 +311,18 @@ impl Emitter<'_> {
                 self.shader_memory(shader, code, inst)?
             }
             ir::Op::Phi { .. } => Some(self.phi(inst, ty)?),
+            ir::Op::Alloca { count, .. }
+                if count.inst().is_some()
+                    && let Some(array) = self.specialized_alloca(code, inst)? =>
+            {
+                Some(array)
+            }
             ir::Op::Alloca { allocated, count, align } => {
-                match self.specialized_alloca(code, inst)? {
-                    None => Some(self.alloca(allocated, count, align, ty)?),
-                    specialized => specialized,
-                }
+                Some(self.alloca(allocated, count, align, ty)?)
             }
-            ir::Op::Load { pointer, access } => {
-                Some(self.load::<PLAIN>(code, inst, pointer, access)?)
-            }
+            ir::Op::Load { pointer, access } => Some(self.load(code, inst, pointer, access)?),
             ir::Op::Store { value, pointer, access } => {
-                return self.store::<PLAIN>(code, inst, value, pointer, access);
+                return self.store(code, inst, value, pointer, access);
             }
             ir::Op::AtomicRmw { op, pointer, value, access } => {
                 Some(self.atomic_update(op, pointer, value, access)?)
@@ -341,7 +359,9 @@ impl Emitter<'_> {
                 self.decorate_result(code, inst, start, result)?;
             }
             // An operation that wrote nothing passes on another's value, and must not rename it.
-            if self.writer.spirv.position() != start || matches!(op, ir::Op::Alloca { .. }) {
+            if !notes.names.is_empty()
+                && (self.writer.spirv.position() != start || matches!(op, ir::Op::Alloca { .. }))
+            {
                 self.writer.name(result.id, notes.name(body.origin(inst)));
             }
             self.define(inst, ty, result);
@@ -368,9 +388,7 @@ impl Emitter<'_> {
         let Some(Location { file, line, column }) = location else {
             return self.writer.spirv.op(Op::NoLine, ());
         };
-        let name = &self.writer.module.symbols[file];
-        let file = *self.files[file]
-            .get_or_insert_with(|| self.writer.spirv.string(&*String::from_utf8_lossy(name)));
+        let file = self.writer.file(file);
         self.writer.spirv.op(Op::Line, (file, line, column));
     }
 

@@ -1,7 +1,8 @@
 //! Variables, loads, stores and atomic instructions.
 
 use llspv_ir::{
-    Access, Align, AtomicOp, Fault, Inst, MdKind, Ordering, Result, SyncScope, Type, Value,
+    self as ir, Access, AddressSpace, Align, AtomicOp, Fault, Inst, MdKind, Ordering, Result,
+    SyncScope, Type, TypeData, Value,
 };
 use llspv_spirv::{Decoration, Id, MemoryAccess, MemorySemantics, Op, Scope};
 
@@ -33,11 +34,61 @@ impl Emitter<'_> {
             writer.value(Op::VariableLengthArrayINTEL, ty, count.id).id
         };
         writer.spirv.decorate(id, Decoration::Alignment, alignment(align));
-        Ok(writer.cast_address_space(Typed { id, ty }, wanted_space))
+        let variable = Typed { id, ty };
+        Ok(if wanted_space == space::PRIVATE {
+            variable
+        } else {
+            writer.cast_address_space(variable, wanted_space)
+        })
     }
 
+    /// Writes a load or a store that needs no cast and no new type, and says whether it is one.
     #[inline(always)]
-    pub(super) fn load<const PLAIN: bool>(
+    pub(super) fn direct_access(&mut self, inst: Inst, instruction: &ir::Instruction) -> bool {
+        let writer = &mut self.writer;
+        let result = |value: Value| writer.values[value.inst()?];
+        match instruction.op {
+            ir::Op::Load { pointer, access } if !access.is_atomic() => {
+                let (ty, pointer) = (instruction.ty, result(pointer));
+                let (Some(pointer), Some(ty_id)) = (pointer, writer.declared(ty)) else {
+                    return false;
+                };
+                if writer.module.types.pointee(pointer.ty) != Some(ty) {
+                    return false;
+                }
+                let id = writer.spirv.id();
+                writer.spirv.access(
+                    Op::Load,
+                    [ty_id, id, pointer.id],
+                    mask_of(access),
+                    alignment(access.align),
+                );
+                writer.values[inst] = Some(Typed { id, ty });
+            }
+            ir::Op::Store { value, pointer, access } if !access.is_atomic() => {
+                let (Some(value), Some(pointer)) = (result(value), result(pointer)) else {
+                    return false;
+                };
+                let TypeData::TypedPointer { pointee, space } = writer.module.types[pointer.ty]
+                else {
+                    return false;
+                };
+                if pointee != value.ty || !is_writable(space) {
+                    return false;
+                }
+                writer.spirv.access(
+                    Op::Store,
+                    [pointer.id, value.id],
+                    mask_of(access),
+                    alignment(access.align),
+                );
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    pub(super) fn load(
         &mut self,
         code: Code<'_>,
         inst: Inst,
@@ -51,18 +102,11 @@ impl Emitter<'_> {
             let operands = self.atomic_operands(Op::AtomicLoad, pointer, access)?;
             return Ok(self.atomic(Op::AtomicLoad, pointer, operands, &[]));
         }
-        if PLAIN {
-            let (ty_id, id) = (self.writer.ty(ty), self.writer.spirv.id());
-            let ids = [ty_id, id, pointer.id];
-            self.writer.spirv.access(Op::Load, ids, mask_of(access), alignment(access.align));
-            return Ok(Typed { id, ty });
-        }
         let operands = self.memory_operands(code, inst, access);
         Ok(self.writer.value(Op::Load, ty, (pointer.id, operands)))
     }
 
-    #[inline(always)]
-    pub(super) fn store<const PLAIN: bool>(
+    pub(super) fn store(
         &mut self,
         code: Code<'_>,
         inst: Inst,
@@ -79,24 +123,15 @@ impl Emitter<'_> {
             return Ok(());
         }
         self.check_writable(pointer)?;
-        let ids = [pointer.id, value.id];
-        if PLAIN {
-            self.writer.spirv.access(Op::Store, ids, mask_of(access), alignment(access.align));
-        } else {
-            let operands = self.memory_operands(code, inst, access);
-            self.writer.spirv.op(Op::Store, (ids, operands));
-        }
+        let operands = self.memory_operands(code, inst, access);
+        self.writer.spirv.op(Op::Store, (pointer.id, value.id, operands));
         Ok(())
     }
 
     #[inline]
     fn check_writable(&self, pointer: Typed) -> Result<()> {
-        match self.writer.space_of(pointer.ty) {
-            space::CONSTANT | space::INPUT => {
-                Err(Fault::unsupported("this address space cannot be written to"))
-            }
-            _ => Ok(()),
-        }
+        let refusal = || Fault::unsupported("this address space cannot be written to");
+        is_writable(self.writer.space_of(pointer.ty)).then_some(()).ok_or_else(refusal)
     }
 
     pub(super) fn atomic_update(
@@ -235,4 +270,9 @@ fn mask_of(access: Access) -> MemoryAccess {
     } else {
         MemoryAccess::Aligned
     }
+}
+
+#[inline]
+fn is_writable(space: AddressSpace) -> bool {
+    !matches!(space, space::CONSTANT | space::INPUT)
 }

@@ -15,58 +15,46 @@ mod kernels;
 mod loops;
 mod memory;
 mod memory_hints;
+mod parallel;
 mod shader;
 mod signature;
 mod specialized;
 
-use llspv_ir::{
-    EntityRef, Fault, Func, Inst, Intrinsic, Module, Result, SecondaryMap, Site, Symbol,
-};
-use llspv_spirv::{self as spirv, Builder, Capability, Id, MemoryModel, Origin, SourceLanguage};
+use llspv_ir::{EntityRef, Fault, Func, Inst, Intrinsic, Module, Result, SecondaryMap, Site};
+use llspv_spirv::{self as spirv, Builder, Capability, MemoryModel, Origin, SourceLanguage};
 
+use self::function::take_body;
+#[cfg(test)]
+pub(crate) use self::parallel::DRAFTS_ADOPTED;
 use crate::builtins::Builtins;
 use crate::options::{Contraction, Options};
 use crate::platform::Platform;
 use crate::vulkan::Shader;
 use crate::writer::{Slots, Writer, builder_fault, is_linked};
 
-/// A little more than is usual.
-const WORDS_PER_INSTRUCTION: usize = 8;
-
-/// What the stage before has worked out about pointers.
-pub(crate) enum Addressing {
-    Physical(Slots),
-    Logical(Shader),
+/// What the stages before have worked out, and what the caller asks for.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting<'a> {
+    pub builtins: &'a Builtins,
+    pub slots: &'a Slots,
+    pub shader: Option<&'a Shader>,
+    pub platform: &'a Platform,
+    pub options: &'a Options,
 }
 
+/// Frees each body once it is written.
 pub(crate) fn emit(
     module: &mut Module,
-    builtins: &Builtins,
-    addressing: &Addressing,
-    platform: &Platform,
-    options: &Options,
+    setting: Setting<'_>,
+    threads: usize,
     warnings: &mut Vec<Fault>,
 ) -> Result<spirv::Module> {
-    let (earlier, no_slots) = (warnings.len(), Slots::default());
-    let (slots, shader) = match addressing {
-        Addressing::Physical(slots) => (slots, None),
-        Addressing::Logical(shader) => (&no_slots, Some(shader)),
-    };
-    let mut write = |target: spirv::Target| {
-        warnings.truncate(earlier);
-        let writer = Writer::new(module, slots, Builder::new(target), platform.size_type);
-        let emitter = Emitter::new(writer, builtins, shader, platform, options, warnings);
-        match shader {
-            Some(shader) => emitter.shader_module(shader).map_err(|fault| shader.place(fault)),
-            None => emitter.kernel_module(),
-        }
-    };
-    let written = write(platform.target.clone())?;
-    if !written.declined_hints_fit {
-        return Ok(written);
+    let builder = Builder::new(setting.platform.target.clone());
+    let emitter = Emitter::new(module, builder, setting, warnings);
+    match setting.shader {
+        Some(shader) => emitter.shader_module(shader).map_err(|fault| shader.place(fault)),
+        None => emitter.kernel_module(setting, threads),
     }
-    // Something late in the module raised the version to one that can carry earlier hints.
-    write(spirv::Target { min_version: written.version, ..platform.target.clone() })
 }
 
 struct Emitter<'a> {
@@ -77,8 +65,6 @@ struct Emitter<'a> {
     options: &'a Options,
     warnings: &'a mut Vec<Fault>,
     intrinsics: SecondaryMap<Func, Option<Intrinsic>>,
-    /// The `OpString` of each source file.
-    files: SecondaryMap<Symbol, Option<Id>>,
     scratch: function::Scratch,
     aliasing: memory_hints::Aliasing,
     variables: shader::Variables,
@@ -86,25 +72,18 @@ struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     fn new(
-        mut writer: Writer<'a>,
-        builtins: &'a Builtins,
-        shader: Option<&'a Shader>,
-        platform: &'a Platform,
-        options: &'a Options,
+        module: &'a mut Module,
+        builder: Builder,
+        Setting { builtins, slots, shader, platform, options }: Setting<'a>,
         warnings: &'a mut Vec<Fault>,
     ) -> Self {
+        let intrinsics = module.intrinsics();
+        let mut writer = Writer::new(module, slots, builder, platform.size_type);
         (writer.strip, writer.is_shader) = (options.strip, shader.is_some());
         writer.forbids_contraction = options.contraction == Contraction::Off;
-        writer.prefers_fma_instruction = [options.extensions, options.named_extensions]
-            .iter()
-            .all(|set| set.contains(spirv::Extension::SPV_KHR_fma));
-        let bodies = writer.module.functions.values().flat_map(|function| &function.body);
-        writer.spirv.reserve(bodies.map(|body| body.insts.len() * WORDS_PER_INSTRUCTION).sum());
-        let mut intrinsics = SecondaryMap::new();
-        for func in writer.module.functions.keys() {
-            intrinsics[func] = writer.module.intrinsic(func);
-        }
-        let (files, scratch, aliasing, variables) = Default::default();
+        writer.prefers_fma_instruction =
+            options.named_extensions.contains(spirv::Extension::SPV_KHR_fma);
+        let (scratch, aliasing, variables) = Default::default();
         Self {
             writer,
             builtins,
@@ -113,14 +92,13 @@ impl<'a> Emitter<'a> {
             options,
             warnings,
             intrinsics,
-            files,
             scratch,
             aliasing,
             variables,
         }
     }
 
-    fn kernel_module(mut self) -> Result<spirv::Module> {
+    fn kernel_module(mut self, setting: Setting<'_>, threads: usize) -> Result<spirv::Module> {
         self.writer.spirv.memory_model(self.platform.addressing, MemoryModel::OpenCL);
         self.source_language();
         self.annotate_module()?;
@@ -143,7 +121,12 @@ impl<'a> Emitter<'a> {
             self.writer.function(func);
         }
         self.keep_referenced_functions();
-        self.wanted_functions()?;
+        // The rules of early OpenCL look constants up by id, which a draft cannot.
+        if threads > 1 && self.strict_environment().is_none() {
+            self.wanted_functions_with_helpers(setting, threads - 1)?;
+        } else {
+            self.wanted_functions()?;
+        }
         if kernels.is_empty() {
             self.writer.spirv.require(Capability::Linkage);
         }
@@ -153,11 +136,21 @@ impl<'a> Emitter<'a> {
         self.finish()
     }
 
-    /// Writes each function that has been asked for, and those that they ask for.
     fn wanted_functions(&mut self) -> Result<()> {
+        self.for_each_wanted(|emitter, func| {
+            let body = take_body(&mut emitter.writer.module.functions[func]);
+            emitter.function(func, body)
+        })
+    }
+
+    /// Visits each function that has been asked for, and those that they ask for.
+    fn for_each_wanted(
+        &mut self,
+        mut write: impl FnMut(&mut Self, Func) -> Result<()>,
+    ) -> Result<()> {
         let mut written = 0;
         while let Some(&func) = self.writer.wanted_functions.get(written) {
-            self.function(func).map_err(|fault| fault.at(Site::Function(func)))?;
+            write(self, func).map_err(|fault| fault.at(Site::Function(func)))?;
             written += 1;
         }
         Ok(())

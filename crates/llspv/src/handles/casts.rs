@@ -17,14 +17,14 @@ use super::spelling::{self, is_handle};
 
 /// Whether anything casts or compares a handle.
 pub(super) fn are_any(module: &Module) -> bool {
-    let mut bodies = module.functions.values().filter_map(|function| function.body.as_ref());
+    let has_any = |body: &Body| body.insts.values().any(|it| is_on_handle(module, body, it));
     module.types.handles().any(|ty| is_handle(&module.types, ty))
         && (module.constants.handles().any(|constant| cast_operand(module, constant).is_some())
-            || bodies.any(|body| body.insts.values().any(|it| is_on_handle(module, body, it))))
+            || module.bodies().any(|(_, body)| body.needs(|| has_any(body))))
 }
 
-#[inline]
-fn is_on_handle(module: &Module, body: &Body, instruction: &Instruction) -> bool {
+#[inline(always)]
+pub(crate) fn is_on_handle(module: &Module, body: &Body, instruction: &Instruction) -> bool {
     let (first, second) = match instruction.op {
         Op::Cast { value, .. } => (value, instruction.ty),
         Op::Compare { lhs, rhs, .. } => (lhs, body.type_of(&module.constants, rhs)),

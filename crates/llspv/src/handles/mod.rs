@@ -13,16 +13,23 @@ mod spelling;
 
 use llspv_ir::{Module, Result, Rewriter};
 
-/// Only looks at a module that spells its handles as LLVM 17 and later do.
+pub(crate) use casts::is_on_handle;
+
+/// False for a module that spells its handles as LLVM 17 and later do.
+pub(crate) fn are_misspelled(module: &mut Module) -> bool {
+    has_partial(module) || evidence::is_any_misspelled(module) || casts::are_any(module)
+}
+
+fn has_partial(module: &Module) -> bool {
+    module.types.handles().any(|ty| spelling::is_partial(module, ty))
+}
+
 pub(crate) fn run(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
-    let has_partial = module.types.handles().any(|ty| spelling::is_partial(module, ty));
-    if has_partial || evidence::is_any_misspelled(module) || casts::are_any(module) {
-        let classes = infer::infer(module);
-        retype::retype(module, classes);
-        if has_partial {
-            respell::complete_types(module);
-        }
-        casts::lower(module, rewriter)?;
+    let has_partial = has_partial(module);
+    let classes = infer::infer(module);
+    retype::retype(module, classes);
+    if has_partial {
+        respell::complete_types(module);
     }
-    Ok(())
+    casts::lower(module, rewriter)
 }

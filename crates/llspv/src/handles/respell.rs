@@ -82,7 +82,8 @@ impl Map {
         let mut sets = attributes[list].to_vec();
         for set in &mut sets {
             let pointee = attributes[*set].pointee.map(|(role, ty)| (role, self.types[ty]));
-            *set = attributes.set(AttributeData { pointee, ..attributes[*set].clone() });
+            let respelled = AttributeData { pointee, ..attributes[*set].clone() };
+            *set = attributes.set(respelled);
         }
         attributes.list(&sets)
     }

@@ -174,7 +174,8 @@ fn redeclare(module: &mut Module, func: Func) -> Func {
         name.extend(format!(".{}", module.functions.len()).bytes());
     }
     let name = module.symbols.intern(&name);
-    module.functions.push(Function { name, ..module.functions[func].clone() })
+    let copy = Function { name, ..module.functions[func].clone() };
+    module.functions.push(copy)
 }
 
 fn with_places(module: &mut Module, signature: Type, places: &[Type]) -> Type {

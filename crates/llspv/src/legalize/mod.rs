@@ -9,6 +9,7 @@ mod inner;
 mod native;
 mod operations;
 mod shapes;
+mod survey;
 mod types;
 
 use llspv_ir::{Builder, Fault, Module, Result, Rewriter, Type, Value};
@@ -24,6 +25,7 @@ pub(crate) const SHADER_LANES: u32 = 4;
 pub(crate) fn legalize(
     module: &mut Module,
     target: &Target,
+    threads: usize,
     warnings: &mut Vec<Fault>,
 ) -> Result<()> {
     let mut rewriter = Rewriter::default();
@@ -33,7 +35,11 @@ pub(crate) fn legalize(
     if native.has(Extension::SPV_INTEL_function_pointers) {
         shapes::adapt_function_addresses(module)?;
     }
-    crate::handles::run(module, &mut rewriter)?;
+    survey::mark_plain_bodies(module, native, threads);
+    if crate::handles::are_misspelled(module) {
+        survey::unmark_bodies(module);
+        crate::handles::run(module, &mut rewriter)?;
+    }
     shapes::legalize_variables(module, &mut rewriter, native)?;
     operations::substitute_builtins(module, &mut rewriter, target)?;
     if !native.has(Extension::SPV_EXT_relaxed_printf_string_address_space) {

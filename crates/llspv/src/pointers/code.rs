@@ -15,7 +15,7 @@ impl Inference<'_> {
         let Some(body) = self.module.functions[func].body.take() else { return Ok(()) };
         self.values.clear();
         self.values.resize(body.insts.len());
-        for (inst, &instruction) in body.insts.iter() {
+        for (inst, instruction) in body.insts.iter() {
             self.visit(func, &body, inst, instruction)
                 .map_err(|fault| fault.at(Site::Inst(func, body.origin(inst).inst())))?;
         }
@@ -29,9 +29,9 @@ impl Inference<'_> {
         func: Func,
         body: &Body,
         inst: Inst,
-        Instruction { op, ty }: Instruction,
+        &Instruction { ref op, ty }: &Instruction,
     ) -> Result<()> {
-        match op {
+        match *op {
             Op::Load { pointer, .. } => match self.access(pointer, ty) {
                 Some(held) => self.define(inst, held),
                 None if self.is_pointer(ty) => _ = self.choose(func, inst),
@@ -71,7 +71,7 @@ impl Inference<'_> {
                 let slot = self.slot(ty, index.into());
                 self.flow(member, Some(slot));
             }
-            _ if self.is_pointer(ty) => self.visit_pointer(func, body, inst, op),
+            _ if self.is_pointer(ty) => self.visit_pointer(func, body, inst, *op),
             _ => {}
         }
         Ok(())
@@ -156,6 +156,12 @@ impl Inference<'_> {
     #[inline(always)]
     fn access(&mut self, pointer: Value, ty: Type) -> Option<Class> {
         let class = self.class_of(pointer)?;
+        // Most accesses are to what was declared to have their type.
+        if self.known[ty] == Some(class) { None } else { self.other_access(class, ty) }
+    }
+
+    #[inline(never)]
+    fn other_access(&mut self, class: Class, ty: Type) -> Option<Class> {
         match (self.classes.pointee(class), self.module.types.address_space(ty)) {
             (Pointee::Type(held), None) if held == ty => None,
             (held, Some(space)) => self.access_pointer(class, held, space::canonical(space)),
@@ -166,7 +172,6 @@ impl Inference<'_> {
         }
     }
 
-    #[inline(never)]
     fn access_pointer(
         &mut self,
         class: Class,
@@ -185,7 +190,6 @@ impl Inference<'_> {
     }
 
     /// An access to a first member looks like one to the member alone, so the outermost type wins.
-    #[inline(never)]
     fn widen(&mut self, class: Class, held: Pointee, ty: Type) {
         match held {
             Pointee::Type(held)

@@ -91,13 +91,18 @@ impl Inference<'_> {
     }
 
     /// The class of a pointer that is declared to point to `ty`.
+    #[inline]
     fn pointing_to(&mut self, ty: Type) -> Class {
+        self.known[ty].unwrap_or_else(|| self.first_pointing_to(ty))
+    }
+
+    fn first_pointing_to(&mut self, ty: Type) -> Class {
         match self.module.types.address_space(ty) {
             Some(space) => {
                 let inner = self.fresh();
                 self.classes.add(Pointee::Pointer(space::canonical(space), inner))
             }
-            None => *self.known[ty].get_or_insert_with(|| self.classes.add(Pointee::Type(ty))),
+            None => *self.known[ty].insert(self.classes.add(Pointee::Type(ty))),
         }
     }
 
@@ -231,10 +236,13 @@ impl Inference<'_> {
     }
 
     fn write_back(mut self) -> Slots {
-        for (func, inst, class) in std::mem::take(&mut self.results) {
-            let body = self.module.functions[func].body.as_ref().expect("the function was visited");
-            let ty = self.typed(body[inst].ty, class);
-            self.module.functions[func].body.as_mut().expect("as above").insts[inst].ty = ty;
+        for results in std::mem::take(&mut self.results).chunk_by(|a, b| a.0 == b.0) {
+            let func = results[0].0;
+            let mut body = self.module.functions[func].body.take().expect("it was visited");
+            for &(_, inst, class) in results {
+                body.insts[inst].ty = self.typed(body[inst].ty, class);
+            }
+            self.module.functions[func].body = Some(body);
         }
         for global in self.module.globals.keys() {
             if let Some(class) = self.globals[global] {

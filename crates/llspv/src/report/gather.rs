@@ -19,7 +19,7 @@ const SPELLED_DEPTH: u32 = 8;
 impl Report {
     /// `input` is the module as it was read.
     pub(crate) fn of(output: Output, input: &Module) -> Result<Self> {
-        let mut report = Self { warnings: output.warnings, ..Self::default() };
+        let mut report = Self { warnings: output.warnings.clone(), ..Self::default() };
         report.version.name = output.module.version.to_string();
         for need in &output.module.needs {
             match need.requirement {
@@ -35,7 +35,7 @@ impl Report {
             }
         }
         let mut listing = Listing::default();
-        spirv::instructions(&output.module.words)
+        spirv::instructions(output.words())
             .try_for_each(|instruction| listing.record(instruction?))
             .map_err(|error| Fault::new(FaultKind::Internal, error.to_string()))?;
         let sources: FxHashMap<&[u8], Func> =

@@ -2,11 +2,14 @@
 
 use bitflags::bitflags;
 use llspv_ir::{Constant, ConstantKind, Fault, Site, Type, TypeData, Value, print};
-use llspv_spirv::{Id, Op, Operand, Operands};
+use llspv_spirv::{Id, Op, Operand, Operands, SamplerAddressingMode, SamplerFilterMode};
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Matrix, Typed, Writer};
+use super::{Matrix, Request, Typed, Writer};
+
+/// With whether coordinates are normalised.
+pub(crate) type Sampling = (SamplerAddressingMode, bool, SamplerFilterMode);
 
 #[derive(Clone, Copy)]
 pub(super) struct Declared {
@@ -49,8 +52,11 @@ impl Writer<'_> {
     }
 
     fn use_constant(&mut self, mut constant: Constant) -> Typed {
-        if self.avoid_poison && !self.in_constant {
+        if self.avoid_poison {
             constant = self.without_undefined(constant);
+        }
+        if self.requests.is_some() {
+            return self.draft_constant(constant);
         }
         let Declared { value, holds } =
             self.constants[constant].unwrap_or_else(|| self.declare_with_parts(constant));
@@ -58,6 +64,25 @@ impl Writer<'_> {
             self.uses.note_address(constant);
         }
         value
+    }
+
+    /// Whatever may hold an address is requested at each use, since each is noted.
+    fn draft_constant(&mut self, constant: Constant) -> Typed {
+        let data = &self.module.constants[constant];
+        let (ty, holds) = match data.kind {
+            ConstantKind::Global(global) => {
+                let global = &self.module.globals[global];
+                (self.pointer_type(global.value_type, global.space), Holds::ADDRESS)
+            }
+            ConstantKind::Aggregate(_) => (data.ty, Holds::ADDRESS),
+            ConstantKind::Bits(_)
+            | ConstantKind::Zero
+            | ConstantKind::Undef
+            | ConstantKind::Poison => (data.ty, Holds::empty()),
+            _ => return self.fail(Fault::unsupported("a draft cannot tell this constant's type")),
+        };
+        let id = self.stand_in(Request::Constant(constant)).unwrap_or(Id::PLACEHOLDER);
+        self.constants[constant].get_or_insert(Declared { value: Typed { id, ty }, holds }).value
     }
 
     pub(super) fn holds_address(&self, constant: Constant) -> bool {
@@ -90,6 +115,15 @@ impl Writer<'_> {
     pub fn is_zero(&mut self, value: Typed) -> bool {
         let zero = self.module.constants.zero(&self.module.types, value.ty);
         self.constants[zero].is_some_and(|declared| declared.value == value)
+    }
+
+    pub fn sampler(&mut self, ty: Type, sampling: Sampling) -> Typed {
+        let (addressing, is_normalized, filter) = sampling;
+        let operands = (addressing, u32::from(is_normalized), filter);
+        match self.stand_in(Request::Sampler(ty, sampling)) {
+            Some(id) => Typed { id, ty },
+            None => self.plain_constant(Op::ConstantSampler, ty, operands),
+        }
     }
 
     pub fn undef(&mut self, ty: Type) -> Typed {
@@ -168,7 +202,9 @@ impl Writer<'_> {
 
     /// Declares depth first without recursion, because a chain of initializers has no bound.
     fn declare_with_parts(&mut self, root: Constant) -> Declared {
-        let was_in_constant = std::mem::replace(&mut self.in_constant, true);
+        // Nothing may depend on the function that happens to use a constant first.
+        let outer = (self.in_constant, self.avoid_poison, self.may_be_frozen);
+        (self.in_constant, self.avoid_poison, self.may_be_frozen) = (true, false, false);
         let mut open_globals = FxHashSet::default();
         let mut stack: SmallVec<[(Constant, bool); 16]> = smallvec![(root, false)];
         while let Some((constant, parts_are_done)) = stack.pop() {
@@ -196,7 +232,7 @@ impl Writer<'_> {
                 stack[first..].reverse();
             }
         }
-        self.in_constant = was_in_constant;
+        (self.in_constant, self.avoid_poison, self.may_be_frozen) = outer;
         self.constants[root].expect("the root is declared last")
     }
 

@@ -43,7 +43,7 @@ impl Writer<'_> {
     }
 
     /// Without the extension, legalisation has left nothing that minds what the 16 bits mean.
-    pub(super) fn bfloat_type(&self) -> spirv::Type<'static> {
+    pub(super) fn bfloat_type(&mut self) -> spirv::Type<'static> {
         match self.spirv.allows(Extension::SPV_KHR_bfloat16) {
             true => spirv::Type::Float { width: 16, encoding: Some(FPEncoding::BFloat16KHR) },
             false => spirv::Type::Int { width: 16, signed: false },
@@ -61,7 +61,7 @@ impl Writer<'_> {
 
     /// `OpBitcast`, unless SPIR-V spells both types alike, as it may `bfloat` and `i16`.
     pub(super) fn bitcast(&mut self, value: Typed, ty: Type) -> Typed {
-        if self.ty(value.ty) == self.ty(ty) {
+        if self.are_alike(value.ty, ty) {
             return Typed { ty, ..value };
         }
         self.value(Op::Bitcast, ty, value.id)

@@ -8,6 +8,7 @@
 mod address;
 mod call;
 mod constants;
+mod draft;
 mod extended;
 mod operations;
 mod shader;
@@ -15,13 +16,17 @@ mod symbols;
 mod types;
 mod uses;
 
-use llspv_ir::{Constant, Fault, Func, Inst, Module, Result, SecondaryMap, Type, Value, ValueKind};
+use llspv_ir::{
+    Constant, Fault, Func, Inst, Module, Result, SecondaryMap, Symbol, Type, Value, ValueKind,
+};
 use llspv_spirv::{Builder, Enumerant, Id, Op, OpenClStd, Operands};
 use rustc_hash::FxHashMap;
 
 pub(crate) use address::{is_raw_bytes, leading_members};
 pub(crate) use call::Call;
 use constants::Declared;
+pub(crate) use draft::Draft;
+use draft::Request;
 pub(crate) use extended::Matrix;
 use shader::LaidOut;
 pub(crate) use shader::{Image, is_laid_out, padded_array};
@@ -43,7 +48,7 @@ impl Typed {
 }
 
 pub(crate) struct Writer<'a> {
-    /// While a function is being written, its body and notes are taken out of it.
+    /// A function's body is taken out of it before it is written.
     pub module: &'a mut Module,
     pub spirv: Builder,
     /// `size_t`.
@@ -76,6 +81,11 @@ pub(crate) struct Writer<'a> {
     function_ids: SecondaryMap<Func, Option<Id>>,
     /// Each function that has an id, in the order in which they got one.
     pub wanted_functions: Vec<Func>,
+    /// The `OpString` of each source file.
+    files: SecondaryMap<Symbol, Option<Id>>,
+    opencl_set: Option<Id>,
+    /// In a writer of drafts, what the stand-ins of the function stand for.
+    requests: Option<Vec<Request>>,
     /// Whether operations become `OpSpecConstantOp`s, as they do in an initializer.
     in_constant: bool,
     wrap_hints: Option<bool>,
@@ -104,6 +114,9 @@ impl<'a> Writer<'a> {
             nullable: FxHashMap::default(),
             function_ids: SecondaryMap::new(),
             wanted_functions: Vec::new(),
+            files: SecondaryMap::new(),
+            opencl_set: None,
+            requests: None,
             in_constant: false,
             wrap_hints: None,
             fault: None,
@@ -177,8 +190,22 @@ impl<'a> Writer<'a> {
         if self.prefers_fma_instruction && instruction == OpenClStd::fma {
             return self.value(Op::FmaKHR, ty, operands);
         }
-        let set = self.spirv.opencl_set();
+        let set = self.opencl_set();
         self.value(Op::ExtInst, ty, (set, instruction, operands))
+    }
+
+    #[inline]
+    fn opencl_set(&mut self) -> Id {
+        let set = self.opencl_set.or_else(|| self.stand_in(Request::OpenCl));
+        *self.opencl_set.insert(set.unwrap_or_else(|| self.spirv.import("OpenCL.std")))
+    }
+
+    /// The `OpString` of a source file.
+    #[inline]
+    pub fn file(&mut self, file: Symbol) -> Id {
+        let id = self.files[file].or_else(|| self.stand_in(Request::File(file)));
+        let name = || String::from_utf8_lossy(&self.module.symbols[file]);
+        *self.files[file].insert(id.unwrap_or_else(|| self.spirv.string(&*name())))
     }
 
     /// Truncates or extends an integer, or a vector of them, to `ty`.
@@ -200,8 +227,9 @@ impl<'a> Writer<'a> {
     }
 
     /// Gives `id` a debug name, unless it is empty or names are stripped.
-    pub fn name(&mut self, id: Id, name: llspv_ir::Symbol) {
-        if name != llspv_ir::Symbol::EMPTY && !self.strip {
+    #[inline]
+    pub fn name(&mut self, id: Id, name: Symbol) {
+        if name != Symbol::EMPTY && !self.strip {
             self.spirv.name(id, &self.module.symbols[name]);
         }
     }

@@ -236,7 +236,7 @@ impl Writer<'_> {
             let ty = print::ty(self.module, ty);
             return self.fail(Fault::unsupported(format!("Vulkan has no {instruction} of `{ty}`")));
         }
-        let set = self.spirv.glsl_set();
+        let set = self.spirv.import("GLSL.std.450");
         self.value(Op::ExtInst, ty, (set, instruction, operands))
     }
 

@@ -5,36 +5,40 @@ use llspv_spirv::{
     BuiltIn, Decoration, Extension, Id, LinkageType, MemoryAccess, Op, StorageClass, Target,
 };
 
-use super::{Typed, Writer};
+use super::{Request, Typed, Writer};
 use crate::space;
 
 impl Writer<'_> {
     /// The id of a function, which will be written because it has been asked for.
     pub fn function(&mut self, func: Func) -> Id {
-        *self.function_ids[func].get_or_insert_with(|| {
+        let id = self.function_ids[func].or_else(|| self.stand_in(Request::Function(func)));
+        *self.function_ids[func].insert(id.unwrap_or_else(|| {
             self.wanted_functions.push(func);
             self.spirv.id()
-        })
+        }))
     }
 
     /// Loads a builtin variable, which is declared with type `ty` on its first use.
     pub fn builtin_variable(&mut self, builtin: BuiltIn, ty: Type) -> Typed {
         let variable = self.builtin_address(builtin, ty);
-        if self.pointee(variable.ty) != ty {
-            return self.fail(Fault::unsupported(format!(
-                "the builtin variable {builtin} is used with two types"
-            )));
-        }
         let align = self.module.types.align(ty);
         let aligned = (!self.is_shader).then(|| (MemoryAccess::Aligned, alignment(align)));
         self.value(Op::Load, ty, (variable.id, aligned))
     }
 
     pub fn builtin_address(&mut self, builtin: BuiltIn, ty: Type) -> Typed {
-        if let Some(variable) = self.uses.note_builtin(builtin) {
-            return variable;
-        }
         let pointer = self.pointer_type(ty, space::INPUT);
+        if let Some(id) = self.stand_in(Request::Builtin(builtin, ty)) {
+            return Typed { id, ty: pointer };
+        }
+        match self.uses.note_builtin(builtin) {
+            Some(variable) if variable.ty == pointer => return variable,
+            Some(_) => {
+                let message = format!("the builtin variable {builtin} is used with two types");
+                return self.fail(Fault::unsupported(message));
+            }
+            None => {}
+        }
         let pointer_id = self.ty(pointer);
         let id = self.spirv.global_variable(pointer_id, StorageClass::Input, None);
         self.spirv.decorate(id, Decoration::BuiltIn, builtin);

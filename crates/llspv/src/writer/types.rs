@@ -8,7 +8,7 @@ use llspv_spirv::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Matrix, Writer};
+use super::{Matrix, Request, Writer};
 use crate::space;
 
 /// The typed pointer in a struct's field, or in every element of an array, which counts as field 0.
@@ -21,7 +21,7 @@ pub(crate) type Slots = FxHashMap<(Type, u32), Type>;
 pub(super) struct TypeIds {
     declared: SecondaryMap<Type, Option<Id>>,
     /// The declared types whose values have the capabilities that they need.
-    of_values: SecondaryMap<Type, Option<Id>>,
+    pub of_values: SecondaryMap<Type, Option<Id>>,
     /// Forward pointers whose pointee is yet to be declared.
     incomplete: Vec<Type>,
 }
@@ -30,11 +30,20 @@ impl Writer<'_> {
     /// The id of the type of a value.
     #[inline]
     pub fn ty(&mut self, ty: Type) -> Id {
-        self.type_ids.of_values[ty].unwrap_or_else(|| self.first_value_of(ty))
+        self.declared(ty).unwrap_or_else(|| self.first_value_of(ty))
+    }
+
+    /// The same, if it has been asked for before.
+    #[inline]
+    pub fn declared(&self, ty: Type) -> Option<Id> {
+        self.type_ids.of_values[ty]
     }
 
     #[cold]
     fn first_value_of(&mut self, ty: Type) -> Id {
+        if let Some(id) = self.stand_in(Request::Type(ty)) {
+            return *self.type_ids.of_values[ty].insert(id);
+        }
         let id = self.declare(ty);
         while let Some(pointer) = self.type_ids.incomplete.pop() {
             let (class, pointee) = self.pointer_parts(pointer);
@@ -56,6 +65,40 @@ impl Writer<'_> {
         id
     }
 
+    /// Whether two types have one id. A draft has no ids to compare, so it fails unless that is plain.
+    pub(super) fn are_alike(&mut self, a: Type, b: Type) -> bool {
+        if self.requests.is_some() && a != b && !self.surely_differ(a, b) {
+            self.fail(Fault::unsupported("a draft cannot tell these types apart"));
+        }
+        self.ty(a) == self.ty(b)
+    }
+
+    fn surely_differ(&self, a: Type, b: Type) -> bool {
+        use TypeData::{Array, Float, Function, Int, Pointer, Struct, TypedPointer, Vector};
+        let types = &self.module.types;
+        match (&types[a], &types[b]) {
+            _ if a == b => false,
+            (Pointer(_) | TypedPointer { .. }, Pointer(_) | TypedPointer { .. }) => {
+                self.space_of(a) != self.space_of(b)
+                    || self.surely_differ(self.pointee(a), self.pointee(b))
+            }
+            (Vector { .. }, Vector { .. }) | (Array { .. }, Array { .. }) => {
+                let [first, second] = [a, b].map(|ty| types.member(ty, 0).unwrap_or(Type::VOID));
+                // Inference decides what the pointers in an array point to.
+                types.member_count(a) != types.member_count(b)
+                    || (types.address_space(first).is_none() && self.surely_differ(first, second))
+            }
+            (Struct { name, .. }, Struct { name: other, .. }) => {
+                types.member_count(a) != types.member_count(b) || (name != other && !self.strip)
+            }
+            (Float(FloatKind::BFloat), Int(_)) | (Int(_), Float(FloatKind::BFloat)) => false,
+            (Function { .. }, Function { .. }) | (TypeData::Target(_), TypeData::Target(_)) => {
+                false
+            }
+            _ => true,
+        }
+    }
+
     /// The type of a member of a struct, an array or a vector, with its pointee if it is a pointer.
     pub fn member_type(&mut self, composite: Type, index: u64) -> Type {
         let types = &mut self.module.types;
@@ -67,6 +110,15 @@ impl Writer<'_> {
         inferred.unwrap_or_else(|| self.pointer_type(Type::I8, space))
     }
 
+    /// The type of an image of type `image` that is joined with a sampler.
+    pub fn sampled_image_type(&mut self, image: Type) -> Id {
+        self.stand_in(Request::SampledImage(image)).unwrap_or_else(|| {
+            let image = self.ty(image);
+            self.spirv.ty(spirv::Type::SampledImage(image))
+        })
+    }
+
+    #[inline]
     pub fn pointer_type(&mut self, pointee: Type, space: AddressSpace) -> Type {
         self.module.types.typed_pointer(pointee, space::canonical(space))
     }

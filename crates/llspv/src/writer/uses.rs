@@ -66,6 +66,13 @@ struct Summary {
     addresses: std::ops::Range<usize>,
 }
 
+/// What a draft uses.
+pub(super) struct Calls {
+    traits: Traits,
+    callees: Box<[Func]>,
+    any_target: Option<Func>,
+}
+
 impl Uses {
     pub fn note_call(&mut self, callee: Func) {
         self.functions[callee].is_called = true;
@@ -99,6 +106,18 @@ impl Uses {
     pub(super) fn add_builtin(&mut self, builtin: BuiltIn, variable: Typed) -> bool {
         self.builtins.push((builtin, variable));
         self.note_builtin(builtin).is_some()
+    }
+
+    /// What the open function has noted, other than through a request.
+    pub(super) fn take_calls(&mut self) -> Calls {
+        let callees = self.callees.drain(..).as_slice().into();
+        Calls { traits: self.traits, callees, any_target: self.any_target.take() }
+    }
+
+    pub(super) fn note_calls(&mut self, calls: &Calls) {
+        self.traits |= calls.traits;
+        self.any_target = self.any_target.or(calls.any_target);
+        calls.callees.iter().for_each(|&callee| self.note_call(callee));
     }
 
     pub fn begin_function(&mut self) {

@@ -4,8 +4,10 @@
 //! because something that the module needs later may meet them for free.
 
 mod cost;
+mod drafts;
 
 use self::cost::Cost;
+use super::draft::Step;
 use crate::grammar::names::KIND_COUNT;
 use crate::grammar::{Needs, ROW_COUNT};
 use crate::{
@@ -52,12 +54,18 @@ struct Declared {
 /// Opcodes below this, which include all the common ones, are recognised without a search.
 const QUICK_OPS: u32 = 512;
 
+/// For each kind, the mask bits or the values below 64; then the low opcodes.
+type QuickSet = [u64; KIND_COUNT + QUICK_OPS as usize / 64];
+
+#[derive(Clone)]
 pub(super) struct Requirements {
     target: Target,
     pub origin: Origin,
     pub error: Option<Error>,
-    /// For each kind, the mask bits or the values below 64 that were seen; then the low opcodes.
-    seen_quick: [u64; KIND_COUNT + QUICK_OPS as usize / 64],
+    /// Whether some other word could be taken for an id of a draft.
+    pub has_lookalike: bool,
+    log: Option<Box<drafts::Log>>,
+    seen_quick: QuickSet,
     seen_rows: [u64; ROW_COUNT.div_ceil(64)],
     version: Version,
     version_reason: Option<Reason>,
@@ -111,6 +119,8 @@ impl Requirements {
             target,
             origin: Origin::default(),
             error: None,
+            has_lookalike: false,
+            log: None,
             seen_quick: [0; _],
             seen_rows: [0; _],
             version_reason: None,
@@ -157,6 +167,9 @@ impl Requirements {
     fn note_rare(&mut self, thing: Enumerant) {
         if let Some((word, bits)) = quick_bits(thing) {
             self.seen_quick[word] |= bits;
+        }
+        if self.log(Step::Note(thing, self.origin)) {
+            return;
         }
         for part in thing.parts() {
             let Some((index, row)) = part.locate() else {

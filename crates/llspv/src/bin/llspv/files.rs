@@ -1,7 +1,7 @@
 //! Reading the input and writing the result.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, IoSlice, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::Reported;
@@ -35,8 +35,8 @@ impl Stream {
         })
     }
 
-    pub fn write(&self, bytes: &[u8], messages: &mut Messages) -> Result<(), Reported> {
-        self.try_write(bytes).map_err(|error| match error.kind() {
+    pub fn write(&self, parts: &[&[u8]], messages: &mut Messages) -> Result<(), Reported> {
+        self.try_write(parts).map_err(|error| match error.kind() {
             // The reader has seen enough, as `head` does.
             io::ErrorKind::BrokenPipe => Reported,
             _ => messages.fail(format_args!("cannot write {}: {error}", self.name_or("<stdout>"))),
@@ -51,20 +51,20 @@ impl Stream {
         fs::read(path)
     }
 
-    fn try_write(&self, bytes: &[u8]) -> io::Result<()> {
+    fn try_write(&self, parts: &[&[u8]]) -> io::Result<()> {
         match self {
-            Self::Standard => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Self::Standard => write_all(io::stdout(), parts),
             // The caller reads through its descriptor, and would not see a new file.
-            Self::File(path) if is_descriptor(path) => fs::write(path, bytes),
+            Self::File(path) if is_descriptor(path) => write_all(fs::File::create(path)?, parts),
             Self::File(path) => match fs::metadata(path) {
                 Ok(existing) if existing.is_file() => {
                     // A symbolic link is written through, not replaced.
                     let target = path.is_symlink().then(|| fs::canonicalize(path)).transpose()?;
-                    replace(target.as_deref().unwrap_or(path), bytes, Some(existing.permissions()))
+                    replace(target.as_deref().unwrap_or(path), parts, Some(existing.permissions()))
                 }
-                Err(_) if !path.is_symlink() => replace(path, bytes, None),
+                Err(_) if !path.is_symlink() => replace(path, parts, None),
                 // A device, a pipe or a dangling link has no contents to lose.
-                _ => fs::write(path, bytes),
+                _ => write_all(fs::File::create(path)?, parts),
             },
         }
     }
@@ -75,18 +75,33 @@ pub fn create_folder(path: &Path, messages: &mut Messages) -> Result<(), Reporte
         .map_err(|error| messages.fail(format_args!("cannot create {}: {error}", path.display())))
 }
 
+/// `Write::write_all_vectored` is not stable.
+fn write_all(mut sink: impl Write, parts: &[&[u8]]) -> io::Result<()> {
+    let mut slices: Vec<_> = parts.iter().map(|part| IoSlice::new(part)).collect();
+    let mut rest = &mut slices[..];
+    while rest.iter().any(|slice| !slice.is_empty()) {
+        match sink.write_vectored(rest) {
+            Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
+            Ok(written) => IoSlice::advance_slices(&mut rest, written),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    sink.flush()
+}
+
 fn is_descriptor(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
 }
 
 /// Puts a complete file at `path`, or leaves it as it was.
-fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
+fn replace(path: &Path, parts: &[&[u8]], permissions: Option<fs::Permissions>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new(""));
     // Created like any other file, so that the umask applies.
     let mut file = tempfile::Builder::new()
         .prefix(".llspv")
         .make_in(folder, |path| fs::File::create_new(path))?;
-    file.as_file_mut().write_all(bytes)?;
+    write_all(file.as_file_mut(), parts)?;
     if let Some(permissions) = permissions {
         file.as_file().set_permissions(permissions)?;
         #[cfg(target_os = "linux")]

@@ -1,6 +1,5 @@
 //! The work for one input: reading it, compiling it and writing the result.
 
-use std::borrow::Cow;
 use std::io::{self, IsTerminal};
 
 use annotate_snippets::Level;
@@ -42,15 +41,18 @@ pub struct Job {
 
 enum Product {
     Module(Output),
-    Text(String),
+    Bytes(Vec<u8>),
 }
 
 impl Product {
-    fn bytes(&self) -> Cow<'_, [u8]> {
+    fn text(text: String) -> Self {
+        Self::Bytes(text.into_bytes())
+    }
+
+    fn parts(&self) -> Vec<&[u8]> {
         match self {
-            Self::Module(output) if cfg!(target_endian = "big") => output.to_bytes().into(),
-            Self::Module(output) => output.words().as_bytes().into(),
-            Self::Text(text) => text.as_bytes().into(),
+            Self::Module(output) => output.parts().map(IntoBytes::as_bytes).collect(),
+            Self::Bytes(bytes) => vec![bytes],
         }
     }
 }
@@ -75,8 +77,8 @@ impl Job {
             Reported
         })?;
         match self.destination {
-            Stream::Standard => Ok(Some(product.bytes().into_owned())),
-            Stream::File(_) => self.destination.write(&product.bytes(), messages).map(|()| None),
+            Stream::Standard => Ok(Some(product.parts().concat())),
+            Stream::File(_) => self.destination.write(&product.parts(), messages).map(|()| None),
         }
     }
 
@@ -89,22 +91,21 @@ impl Job {
         let name = &self.source.input_name();
         let warn = |warning: &Diagnostic| messages.describe(Level::WARNING, warning, name, input);
         match self.form {
-            Form::Ir(stage) => llspv::print_ir(input, options, stage).map(Product::Text),
+            Form::Ir(stage) => llspv::print_ir(input, options, stage).map(Product::text),
             Form::Binary | Form::Assembly => {
                 let output = llspv::compile(input, options)?;
                 output.warnings().iter().for_each(warn);
                 messages.timings(name, output.timings());
-                let is_binary = self.form == Form::Binary;
-                Ok(if is_binary {
-                    Product::Module(output)
-                } else {
-                    Product::Text(output.to_assembly())
+                Ok(match self.form {
+                    Form::Assembly => Product::text(output.to_assembly()),
+                    _ if cfg!(target_endian = "big") => Product::Bytes(output.to_bytes()),
+                    _ => Product::Module(output),
                 })
             }
             Form::Report | Form::Json => {
                 let report = llspv::report(input, options)?;
                 report.warnings.iter().for_each(warn);
-                Ok(Product::Text(self.spell(&report)))
+                Ok(Product::text(self.spell(&report)))
             }
         }
     }
@@ -133,6 +134,6 @@ impl Job {
             bytes =
                 text.lines().map(|line| printable(line) + "\n").collect::<String>().into_bytes();
         }
-        Stream::Standard.write(&bytes, messages)
+        Stream::Standard.write(&[&bytes], messages)
     }
 }

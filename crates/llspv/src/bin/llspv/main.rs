@@ -29,12 +29,12 @@ struct Reported;
 fn run(messages: &mut Messages) -> Result<(), Reported> {
     let arguments = Arguments::from_command_line();
     if let Some(text) = manual::requested(&arguments) {
-        return Stream::Standard.write(&text, messages);
+        return Stream::Standard.write(&[&text], messages);
     }
     if let Some(text) = builtins::requested(&arguments) {
         let text = text.map_err(|unknown| messages.fail(unknown))?;
         let destination = arguments.output.as_deref().map_or(Stream::Standard, Stream::named);
-        return destination.write(text.as_bytes(), messages);
+        return destination.write(&[text.as_bytes()], messages);
     }
     let options = arguments.options(messages);
     let jobs = arguments.jobs();

@@ -2,7 +2,7 @@
 
 use llspv_ir::Type;
 use llspv_spirv::{
-    self as spirv, Capability, Dim, Id, ImageOperands, Op, SamplerAddressingMode, SamplerFilterMode,
+    Capability, Dim, Id, ImageOperands, Op, SamplerAddressingMode, SamplerFilterMode,
 };
 
 use super::{Ids, Lowerer};
@@ -30,10 +30,7 @@ impl Lowerer<'_, '_> {
         if addressing.name().is_empty() || filter.name().is_empty() {
             return self.refuse(format!("{bits:#x} does not describe a sampler"));
         }
-        let ty = self.writer.ty(self.result);
-        let id =
-            self.writer.spirv.constant(Op::ConstantSampler, ty, (addressing, bits & 1, filter));
-        Typed { id, ty: self.result }
+        self.writer.sampler(self.result, (addressing, bits & 1 != 0, filter))
     }
 
     pub(super) fn sample_image(&mut self) -> Typed {
@@ -50,8 +47,7 @@ impl Lowerer<'_, '_> {
         let level = if extra.len() == 2 { ImageOperands::Grad } else { ImageOperands::Lod };
         let operands = self.image_operands(self.overload.signature.result, level, extra);
 
-        let image_type = self.writer.ty(image.ty);
-        let sampled_type = self.writer.spirv.ty(spirv::Type::SampledImage(image_type));
+        let sampled_type = self.writer.sampled_image_type(image.ty);
         let sampled = self.writer.spirv.value(Op::SampledImage, sampled_type, (image.id, sampler));
         // Sampling gives four lanes even of a depth image.
         let types = &mut self.writer.module.types;

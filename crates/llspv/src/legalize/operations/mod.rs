@@ -44,10 +44,7 @@ fn expand(module: &mut Module, rewriter: &mut Rewriter, native: Native) -> Resul
     let mut pass = Operations::new(module, native);
     for func in module.functions.keys() {
         let Some(body) = &module.functions[func].body else { continue };
-        let is_affected = |it: &Instruction| {
-            pass.expands(module, body, it) || pass.expressions.occur_in(body, &it.op)
-        };
-        if body.insts.values().any(is_affected) {
+        if body.needs(|| body.insts.values().any(|it| pass.affects(module, body, it))) {
             pass.expressions.forget_values();
             pass.has_stack = native.has_stack(module, body);
             rewriter.rewrite(module, func, &mut pass)?;
@@ -56,7 +53,7 @@ fn expand(module: &mut Module, rewriter: &mut Rewriter, native: Native) -> Resul
     Ok(())
 }
 
-struct Operations {
+pub(super) struct Operations {
     intrinsics: SecondaryMap<Func, Option<Intrinsic>>,
     expressions: Expressions,
     /// The tag of a bundle of the call that comes next.
@@ -67,11 +64,9 @@ struct Operations {
 }
 
 impl Operations {
-    fn new(module: &Module, native: Native) -> Self {
-        let mut intrinsics = SecondaryMap::with_capacity(module.functions.len());
-        module.functions.keys().for_each(|func| intrinsics[func] = module.intrinsic(func));
+    pub fn new(module: &Module, native: Native) -> Self {
         Self {
-            intrinsics,
+            intrinsics: module.intrinsics(),
             expressions: Expressions::new(module),
             bundle: None,
             native,
@@ -83,7 +78,12 @@ impl Operations {
         self.native.is_shader && &module.symbols[tag] == b"convergencectrl"
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn affects(&self, module: &Module, body: &Body, instruction: &Instruction) -> bool {
+        self.expands(module, body, instruction) || self.expressions.occur_in(body, &instruction.op)
+    }
+
+    #[inline(always)]
     fn expands(&self, module: &Module, body: &Body, instruction: &Instruction) -> bool {
         let ty = instruction.ty;
         match instruction.op {

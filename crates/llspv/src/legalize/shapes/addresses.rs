@@ -19,12 +19,13 @@ pub(in crate::legalize) fn adapt_function_addresses(module: &mut Module) -> Resu
             continue;
         }
         let name = [module.function_name(func), b".indirect"].concat();
-        let adapter = module.functions.push(Function {
+        let adapter = Function {
             linkage: Linkage::Internal,
             convention: CallingConvention::SPIR_FUNC,
             space: function.space,
             ..Function::new(module.symbols.fresh(name), function.signature)
-        });
+        };
+        let adapter = module.functions.push(adapter);
         forward(module, adapter, func);
         let [old, new] = [func, adapter].map(|func| module.function_address(func));
         substitution.constants.insert(old, new);

@@ -20,7 +20,7 @@ pub(super) use switches::split_switches;
 pub(super) use symbols::resolve_symbols;
 pub(super) use tables::split_tables;
 pub(super) use traps::return_from_traps;
-pub(super) use variables::legalize_variables;
+pub(super) use variables::{is_odd_variable, legalize_variables};
 
 /// The most words in an instruction, less its opcode, its type and its result.
 const OPERANDS: usize = llspv_spirv::Limit::INSTRUCTION_WORDS.maximum as usize - 3;

@@ -1,13 +1,23 @@
 //! `alloca`: SPIR-V's variables hold one value each, and exist once in each call of a function.
 
 use llspv_ir::{
-    Block, Body, Builder, Cfg, EntitySet, Fault, Func, Inst, Intrinsic, Module, Op, Pass, Result,
-    Rewriter, SecondaryMap, Site, Step, Type, Value, limits,
+    Block, Body, Builder, Cfg, EntitySet, Fault, Func, Inst, Instruction, Intrinsic, Module, Op,
+    Pass, Result, Rewriter, SecondaryMap, Site, Step, Type, Value, limits,
 };
 use llspv_spirv::Extension;
 use rustc_hash::FxHashMap;
 
 use crate::legalize::Native;
+
+/// Whether this is an `alloca` that cannot simply be a variable. A late one is after the entry block.
+#[inline(always)]
+pub(in crate::legalize) fn is_odd_variable(
+    module: &Module,
+    instruction: &Instruction,
+    is_late: bool,
+) -> bool {
+    matches!(instruction.op, Op::Alloca { count, .. } if is_late || module.constants.bits(count) != Some(1))
+}
 
 pub(in crate::legalize) fn legalize_variables(
     module: &mut Module,
@@ -17,7 +27,7 @@ pub(in crate::legalize) fn legalize_variables(
     let mut late = Vec::new();
     let Module { functions, types, constants, .. } = module;
     for (func, function) in functions.iter_mut() {
-        let Some(body) = &mut function.body else { continue };
+        let Some(body) = function.body.as_mut().filter(|body| !body.is_plain) else { continue };
         let end_of_entry = body.terminator(Block::ENTRY);
         for (inst, data) in body.insts.iter_mut() {
             let Op::Alloca { allocated, count, .. } = &mut data.op else { continue };

@@ -3,7 +3,7 @@
 use bitflags::bitflags;
 use llspv_ir::{
     Align, AttributeList, BinaryOp, Body, CallSite, CastOp, EntityRef, Func, Instruction, Module,
-    Op, Predicate, SecondaryMap, Type, TypeData, Types,
+    Op, Predicate, Type, TypeData, Types,
 };
 
 use super::aggregates::{cannot_be_selected, is_small_aggregate};
@@ -11,7 +11,7 @@ use crate::legalize::SHADER_LANES;
 
 bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-    pub(super) struct Needs: u8 {
+    pub(in crate::legalize) struct Needs: u8 {
         const MEMORY = 1;
         const BITCASTS = 1 << 1;
         const VECTORS = 1 << 2;
@@ -34,7 +34,7 @@ struct TypeFacts {
 }
 
 #[derive(Default)]
-pub(super) struct Facts {
+pub(in crate::legalize) struct Facts {
     types: Vec<TypeFacts>,
     /// Whether any type needs a pass. If not, operands need not be looked at.
     any_value: bool,
@@ -44,7 +44,7 @@ pub(super) struct Facts {
     pub is_shader: bool,
     /// The sum of the widths, of 8 and 16, that a shader does without.
     pub shunned_widths: u64,
-    call_sites: SecondaryMap<CallSite, Option<Needs>>,
+    call_sites: Vec<Needs>,
 }
 
 /// Facts about types.
@@ -82,6 +82,11 @@ impl Facts {
     #[inline]
     pub fn is_split(&self, ty: Type) -> bool {
         self.types[ty.index()].split
+    }
+
+    /// Whether values and memory both have the type as it is.
+    pub fn is_simple(&self, ty: Type) -> bool {
+        self.of_value(ty).is_empty() && !self.is_misplaced(ty)
     }
 
     fn work_out(&self, types: &Types, ty: Type) -> TypeFacts {
@@ -147,8 +152,23 @@ impl Facts {
 
 /// Facts about code.
 impl Facts {
-    pub fn of_function(&mut self, module: &Module, func: Func) -> Needs {
+    /// For a kernel module as it is, with no extension that would spare it a pass.
+    pub fn of(module: &Module) -> Self {
+        let mut facts = Self::default();
+        facts.update_all(module);
+        facts
+    }
+
+    fn update_all(&mut self, module: &Module) {
         self.update(&module.types);
+        for site in (self.call_sites.len()..module.attributes.call_sites().len()).map(CallSite::new)
+        {
+            self.call_sites.push(self.of_attributes(module, module.attributes[site].attributes));
+        }
+    }
+
+    pub fn of_function(&mut self, module: &Module, func: Func) -> Needs {
+        self.update_all(module);
         let function = &module.functions[func];
         let mut needs =
             self.of_value(function.signature) | self.of_attributes(module, function.attributes);
@@ -158,9 +178,20 @@ impl Facts {
         let Some(body) = &function.body else {
             return if self.is_shader { Needs::empty() } else { needs };
         };
-        for instruction in body.insts.values() {
-            needs |= self.of_operation(module, body, instruction);
+        let of_code = || {
+            let operations = body.insts.values().map(|it| self.of_operation(module, body, it));
+            operations.collect::<Needs>() | self.of_values(module, body)
+        };
+        debug_assert!(!body.is_plain || of_code().is_empty(), "the survey is out of date");
+        if !body.is_plain {
+            needs |= of_code();
         }
+        if self.is_shader { needs - Needs::MEMORY } else { needs }
+    }
+
+    /// What the types of a body's results and operands need.
+    pub fn of_values(&self, module: &Module, body: &Body) -> Needs {
+        let mut needs = Needs::empty();
         if self.any_value {
             for (inst, instruction) in body.insts.iter() {
                 needs |= self.of_value(instruction.ty);
@@ -169,12 +200,12 @@ impl Facts {
                 });
             }
         }
-        if self.is_shader { needs - Needs::MEMORY } else { needs }
+        needs
     }
 
     /// What an instruction needs apart from what the types of its values do.
-    #[inline]
-    fn of_operation(&mut self, module: &Module, body: &Body, instruction: &Instruction) -> Needs {
+    #[inline(always)]
+    pub fn of_operation(&self, module: &Module, body: &Body, instruction: &Instruction) -> Needs {
         use BinaryOp::{And, Or, Xor};
         let (types, ty) = (&module.types, instruction.ty);
         let type_of = |value| body.type_of(&module.constants, value);
@@ -191,7 +222,7 @@ impl Facts {
                 when(self.is_misplaced(source), Needs::MEMORY)
                     | when(body[indices].iter().any(|&at| type_of(at) == Type::I1), Needs::NARROW)
             }
-            Op::Call { site, .. } => self.of_call_site(module, site),
+            Op::Call { site, .. } => self.call_sites[site.index()],
             Op::Binary { op: And | Or | Xor, .. }
             | Op::Compare { predicate: Predicate::Eq | Predicate::Ne, .. } => Needs::empty(),
             Op::Binary { .. } => when(is_truth(ty), Needs::NARROW),
@@ -216,13 +247,6 @@ impl Facts {
 
     pub fn is_legal_bitcast(&self, from: Type, to: Type) -> bool {
         !self.is_split(from) && !self.is_split(to)
-    }
-
-    fn of_call_site(&mut self, module: &Module, site: CallSite) -> Needs {
-        self.call_sites[site].unwrap_or_else(|| {
-            let needs = self.of_attributes(module, module.attributes[site].attributes);
-            *self.call_sites[site].insert(needs)
-        })
     }
 
     fn of_attributes(&self, module: &Module, list: AttributeList) -> Needs {

@@ -25,7 +25,8 @@ mod wide_float;
 use llspv_ir::{EntityRef, Fault, FaultKind, Func, Module, Op, Result, Rewriter, Site};
 use llspv_spirv::Extension;
 
-use self::facts::{Facts, Needs};
+pub(super) use self::facts::Facts;
+use self::facts::Needs;
 use self::retype::{Expansion, Mapping, Retype};
 use self::storage::Storage;
 use super::Native;

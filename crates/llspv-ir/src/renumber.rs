@@ -1,0 +1,214 @@
+//! Brings what a copy of a module has added to its tables back into the module.
+
+use cranelift_entity::EntityRef;
+
+use crate::{
+    CallSite, Constant, ConstantData, ConstantKind, Function, Md, MdNode, Module, Op, Symbol, Type,
+    TypeData, Value,
+};
+
+/// How full a module's tables were.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    symbols: usize,
+    types: usize,
+    constants: usize,
+}
+
+/// What those tables have gained.
+#[derive(Default)]
+pub struct Additions {
+    symbols: Vec<Box<[u8]>>,
+    types: Vec<TypeData>,
+    constants: Vec<ConstantData>,
+}
+
+impl Mark {
+    pub fn of(module: &Module) -> Self {
+        Self {
+            symbols: module.symbols.handles().len(),
+            types: module.types.handles().len(),
+            constants: module.constants.handles().len(),
+        }
+    }
+
+    /// Moves the mark to the present, and gives what it has passed.
+    pub fn advance(&mut self, module: &Module) -> Additions {
+        let (old, new) = (std::mem::replace(self, Self::of(module)), *self);
+        let symbol = |at| module.symbols[Symbol::new(at)].into();
+        let constant = |at| module.constants[Constant::new(at)].clone();
+        Additions {
+            symbols: (old.symbols..new.symbols).map(symbol).collect(),
+            types: (old.types..new.types).map(|at| module.types[Type::new(at)].clone()).collect(),
+            constants: (old.constants..new.constants).map(constant).collect(),
+        }
+    }
+}
+
+/// What the handles of one kind become. Those from before the copy stay as they are.
+#[derive(Clone)]
+struct Map<H> {
+    shared: usize,
+    later: Vec<H>,
+}
+
+impl<H: EntityRef> Map<H> {
+    fn new(shared: usize) -> Self {
+        Self { shared, later: Vec::new() }
+    }
+
+    #[inline]
+    fn of(&self, handle: H) -> H {
+        self.later.get(handle.index().wrapping_sub(self.shared)).copied().unwrap_or(handle)
+    }
+}
+
+/// From the handles of a copy to those of the module. A copy adds no attributes, globals or functions.
+#[derive(Clone)]
+pub struct Renumbering {
+    symbols: Map<Symbol>,
+    types: Map<Type>,
+    constants: Map<Constant>,
+    call_sites: Map<CallSite>,
+    nodes: Map<Md>,
+}
+
+impl Renumbering {
+    pub fn of_copy(module: &Module) -> Self {
+        let Mark { symbols, types, constants } = Mark::of(module);
+        Self {
+            symbols: Map::new(symbols),
+            types: Map::new(types),
+            constants: Map::new(constants),
+            call_sites: Map::new(module.attributes.call_sites().len()),
+            nodes: Map::new(module.metadata.nodes.len()),
+        }
+    }
+
+    #[inline]
+    pub fn ty(&self, ty: Type) -> Type {
+        self.types.of(ty)
+    }
+
+    #[inline]
+    pub fn constant(&self, constant: Constant) -> Constant {
+        self.constants.of(constant)
+    }
+
+    pub fn node(&self, node: Md) -> Md {
+        self.nodes.of(node)
+    }
+
+    /// Adds the next of a copy's additions, for one that makes no metadata and no calls.
+    pub fn intern(&mut self, additions: Additions, module: &mut Module) {
+        self.symbols.later.extend(additions.symbols.iter().map(|text| module.symbols.intern(text)));
+        additions.types.into_iter().for_each(|data| self.add_type(data, module));
+        additions.constants.into_iter().for_each(|data| self.add_constant(data, module));
+    }
+
+    /// Adds all that is new in `copy`, but for the nodes that the module has `made` itself.
+    pub fn intern_all(&mut self, copy: &Module, made: &[Option<Md>], module: &mut Module) {
+        let symbols = copy.symbols.handles().skip(self.symbols.shared);
+        self.symbols.later.extend(symbols.map(|it| module.symbols.intern(&copy.symbols[it])));
+        for ty in copy.types.handles().skip(self.types.shared) {
+            self.add_type(copy.types[ty].clone(), module);
+        }
+        for site in copy.attributes.call_sites().skip(self.call_sites.shared) {
+            let mut data = copy.attributes[site];
+            data.signature = self.ty(data.signature);
+            self.call_sites.later.push(module.attributes.call_site(data));
+        }
+        // Nodes and constants hold each other, so nodes get their numbers first.
+        let shared = self.nodes.shared;
+        let nodes = || copy.metadata.nodes.iter().zip(made).skip(shared);
+        let mut number = || module.metadata.nodes.push(MdNode::Skipped);
+        self.nodes.later = nodes().map(|(_, made)| made.unwrap_or_else(&mut number)).collect();
+        for constant in copy.constants.handles().skip(self.constants.shared) {
+            self.add_constant(copy.constants[constant].clone(), module);
+        }
+        for ((node, data), _) in nodes().filter(|(_, made)| made.is_none()) {
+            module.metadata[self.node(node)] = self.node_data(data.clone());
+        }
+    }
+
+    fn add_type(&mut self, mut data: TypeData, module: &mut Module) {
+        data.parts_mut().for_each(|part| *part = self.ty(*part));
+        match &mut data {
+            TypeData::Struct { name, .. } | TypeData::Opaque(name) | TypeData::Foreign(name) => {
+                *name = self.symbols.of(*name);
+            }
+            TypeData::Target(target) => {
+                target.name = self.symbols.of(target.name);
+                target.types.iter_mut().for_each(|part| *part = self.ty(*part));
+            }
+            _ => {}
+        }
+        self.types.later.push(module.types.intern(data));
+    }
+
+    fn add_constant(&mut self, ConstantData { ty, mut kind }: ConstantData, module: &mut Module) {
+        match &mut kind {
+            ConstantKind::Aggregate(members) => {
+                members.iter_mut().for_each(|member| *member = self.constant(*member));
+            }
+            ConstantKind::Expr(expr) => {
+                expr.op.map_operands(&mut expr.pool, &mut [], |operand| self.value(operand));
+                self.operation(&mut expr.op);
+            }
+            ConstantKind::Metadata(node) => *node = self.node(*node),
+            ConstantKind::InlineAsm(asm) => {
+                asm.text = self.symbols.of(asm.text);
+                asm.constraints = self.symbols.of(asm.constraints);
+            }
+            _ => {}
+        }
+        self.constants.later.push(module.constants.intern(self.ty(ty), kind));
+    }
+
+    fn node_data(&self, mut node: MdNode) -> MdNode {
+        match &mut node {
+            MdNode::String(text) => *text = self.symbols.of(*text),
+            MdNode::Constant(constant) => *constant = self.constant(*constant),
+            MdNode::Tuple { items, .. } => {
+                items.iter_mut().flatten().for_each(|item| *item = self.node(*item));
+            }
+            MdNode::Skipped => {}
+        }
+        node
+    }
+
+    #[inline]
+    fn value(&self, value: Value) -> Value {
+        value.constant().map_or(value, |constant| self.constant(constant).into())
+    }
+
+    /// What an operation names besides its operands.
+    #[inline]
+    fn operation(&self, op: &mut Op) {
+        match op {
+            Op::Call { site, .. } => *site = self.call_sites.of(*site),
+            Op::Alloca { allocated: ty, .. } | Op::Gep { source: ty, .. } => *ty = self.ty(*ty),
+            Op::Bundle { tag, .. } => *tag = self.symbols.of(*tag),
+            _ => {}
+        }
+    }
+
+    /// Renumbers the code of a function, and what came with it.
+    pub fn function(&self, function: &mut Function) {
+        let Function { body: Some(body), notes, location, attachments, .. } = function else {
+            return;
+        };
+        for instruction in body.insts.values_mut() {
+            instruction.ty = self.ty(instruction.ty);
+            instruction.op.map_operands(&mut body.values, &mut body.edges, |it| self.value(it));
+            self.operation(&mut instruction.op);
+        }
+        for block in body.blocks() {
+            body.set_block_name(block, self.symbols.of(body.block_name(block)));
+        }
+        let files = notes.locations.values_mut().chain([location]).map(|it| &mut it.file);
+        files.chain(notes.names.values_mut()).for_each(|it| *it = self.symbols.of(*it));
+        let nodes = notes.attachments.iter_mut().map(|entry| &mut entry.2);
+        nodes.chain(attachments.nodes_mut()).for_each(|node| *node = self.node(*node));
+    }
+}
