@@ -113,10 +113,16 @@ impl Builder {
     /// Writes `OpLoad` or `OpStore`, which are half of unoptimised code, in one step. `ids` are its
     /// operands up to the mask, which must call for an alignment and for nothing that has requirements.
     #[inline(always)]
-    pub fn access<const N: usize>(&mut self, op: Op, ids: [Id; N], mask: MemoryAccess, align: u32) {
-        let mut words = [(N as u32 + 3) << 16 | op.0; 6];
+    pub fn access<const N: usize>(
+        &mut self,
+        op: Op,
+        ids: [Id; N],
+        aligned: Option<(MemoryAccess, u32)>,
+    ) {
+        let mut words = [(N as u32 + 1) << 16 | op.0; 6];
         words[1..=N].copy_from_slice(&ids.map(Id::get));
-        (words[N + 1], words[N + 2]) = (mask.0, align);
+        let Some((mask, align)) = aligned else { return self.code.extend_from_slice(&words[..=N]) };
+        (words[0], words[N + 1], words[N + 2]) = (words[0] + (2 << 16), mask.0, align);
         self.code.extend_from_slice(&words[..N + 3]);
     }
 

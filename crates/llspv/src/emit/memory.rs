@@ -2,7 +2,7 @@
 
 use llspv_ir::{
     self as ir, Access, AddressSpace, Align, AtomicOp, Fault, Inst, MdKind, Ordering, Result,
-    SyncScope, Type, TypeData, Value,
+    SyncScope, Type, TypeData, Types, Value,
 };
 use llspv_spirv::{Decoration, Id, MemoryAccess, MemorySemantics, Op, Scope};
 
@@ -24,8 +24,8 @@ impl Emitter<'_> {
         if !matches!(wanted_space, space::PRIVATE | space::GENERIC) {
             return Err(Fault::unsupported("an `alloca` must be in address space 0 or 4"));
         }
-        let ty = writer
-            .pointer_type(writer.module.types.pointee(ty).unwrap_or(allocated), space::PRIVATE);
+        let held = writer.module.types.pointee(ty).unwrap_or(allocated);
+        let ty = writer.pointer_type(held, space::PRIVATE);
         let id = if writer.module.constants.bits(count) == Some(1) {
             let ty_id = writer.ty(ty);
             writer.spirv.local_variable(ty_id)
@@ -33,7 +33,9 @@ impl Emitter<'_> {
             let count = writer.operand(count);
             writer.value(Op::VariableLengthArrayINTEL, ty, count.id).id
         };
-        writer.spirv.decorate(id, Decoration::Alignment, alignment(align));
+        if !is_implied(&writer.module.types, ty, align) {
+            writer.spirv.decorate(id, Decoration::Alignment, alignment(align));
+        }
         let variable = Typed { id, ty };
         Ok(if wanted_space == space::PRIVATE {
             variable
@@ -56,13 +58,9 @@ impl Emitter<'_> {
                 if writer.module.types.pointee(pointer.ty) != Some(ty) {
                     return false;
                 }
-                let id = writer.spirv.id();
-                writer.spirv.access(
-                    Op::Load,
-                    [ty_id, id, pointer.id],
-                    mask_of(access),
-                    alignment(access.align),
-                );
+                let (id, operands) =
+                    (writer.spirv.id(), plain_operands(&writer.module.types, pointer, access));
+                writer.spirv.access(Op::Load, [ty_id, id, pointer.id], operands);
                 writer.values[inst] = Some(Typed { id, ty });
             }
             ir::Op::Store { value, pointer, access } if !access.is_atomic() => {
@@ -76,12 +74,8 @@ impl Emitter<'_> {
                 if pointee != value.ty || !is_writable(space) {
                     return false;
                 }
-                writer.spirv.access(
-                    Op::Store,
-                    [pointer.id, value.id],
-                    mask_of(access),
-                    alignment(access.align),
-                );
+                let operands = plain_operands(&writer.module.types, pointer, access);
+                writer.spirv.access(Op::Store, [pointer.id, value.id], operands);
             }
             _ => return false,
         }
@@ -102,7 +96,7 @@ impl Emitter<'_> {
             let operands = self.atomic_operands(Op::AtomicLoad, pointer, access)?;
             return Ok(self.atomic(Op::AtomicLoad, pointer, operands, &[]));
         }
-        let operands = self.memory_operands(code, inst, access);
+        let operands = self.memory_operands(code, inst, pointer, access);
         Ok(self.writer.value(Op::Load, ty, (pointer.id, operands)))
     }
 
@@ -123,7 +117,7 @@ impl Emitter<'_> {
             return Ok(());
         }
         self.check_writable(pointer)?;
-        let operands = self.memory_operands(code, inst, access);
+        let operands = self.memory_operands(code, inst, pointer, access);
         self.writer.spirv.op(Op::Store, (pointer.id, value.id, operands));
         Ok(())
     }
@@ -252,15 +246,35 @@ impl Emitter<'_> {
         &mut self,
         code: Code<'_>,
         inst: Inst,
+        pointer: Typed,
         access: Access,
-    ) -> (MemoryAccess, u32, [Option<Id>; 2]) {
+    ) -> Option<(MemoryAccess, u32, [Option<Id>; 2])> {
         let mut mask = mask_of(access);
         if code.notes.attachment(code.body.origin(inst), MdKind::NonTemporal).is_some() {
             mask |= MemoryAccess::Nontemporal;
         }
         let scopes = self.alias_operands(code, inst, &mut mask);
-        (mask, alignment(access.align), scopes)
+        let is_bare = mask == MemoryAccess::Aligned
+            && is_implied(&self.writer.module.types, pointer.ty, access.align);
+        (!is_bare).then(|| (mask, alignment(access.align), scopes))
     }
+}
+
+/// Those of an access that has no hints.
+#[inline(always)]
+fn plain_operands(types: &Types, pointer: Typed, access: Access) -> Option<(MemoryAccess, u32)> {
+    (access.volatile || !is_implied(types, pointer.ty, access.align))
+        .then(|| (mask_of(access), alignment(access.align)))
+}
+
+/// OpenCL aligns a number, a vector or a pointer to its size. Saying so for each private variable
+/// and each access to one would be a fifth of an unoptimised module.
+#[inline(always)]
+fn is_implied(types: &Types, pointer: Type, align: Align) -> bool {
+    use TypeData::{Float, Int, Pointer, TypedPointer, Vector};
+    let TypedPointer { pointee, space: space::PRIVATE } = types[pointer] else { return false };
+    matches!(types[pointee], Int(_) | Float(_) | Vector { .. } | Pointer(_) | TypedPointer { .. })
+        && types.size(pointee) == align.bytes()
 }
 
 #[inline]
