@@ -1,5 +1,6 @@
 //! Work on several threads, with results that do not depend on how many.
 
+use std::collections::VecDeque;
 use std::panic::resume_unwind;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
@@ -8,6 +9,7 @@ use std::thread;
 pub const THREAD_NAME: &str = "llspv-helper";
 /// What the [`limits`](crate::limits) are made for.
 const STACK_BYTES: usize = 2 << 20;
+const INSTRUCTIONS_PER_THREAD: usize = 1 << 14;
 
 /// Runs each of `tasks` on a thread of its own while the caller runs `own`.
 ///
@@ -65,13 +67,13 @@ mod placement {
     }
 }
 
-/// How many of `threads` can be kept busy by parts of these sizes, if each needs about `share`.
-pub fn busy(threads: usize, sizes: impl Iterator<Item = usize>, share: usize) -> usize {
+/// How many of `threads` are worth starting for functions of so many instructions each.
+pub fn busy(threads: usize, sizes: impl Iterator<Item = usize>) -> usize {
     let (mut count, mut total, mut largest) = (0, 0, 0);
     for size in sizes {
         (count, total, largest) = (count + 1, total + size, largest.max(size));
     }
-    threads.min(count).min((total - largest) / share + 1).max(1)
+    threads.min(count).min((total - largest) / INSTRUCTIONS_PER_THREAD + 1).max(1)
 }
 
 /// Prepares a helper to allocate `bytes` in small pieces. For those, glibc would grow its heap by a
@@ -96,11 +98,33 @@ impl<I: DoubleEndedIterator> Queue<I> {
     }
 
     pub fn front(&self) -> impl Iterator<Item = I::Item> {
-        std::iter::from_fn(|| self.0.lock().unwrap_or_else(PoisonError::into_inner).next())
+        self.in_batches(I::next)
     }
 
+    /// Has taken something already, if anything was left.
     pub fn back(&self) -> impl Iterator<Item = I::Item> {
-        std::iter::from_fn(|| self.0.lock().unwrap_or_else(PoisonError::into_inner).next_back())
+        self.in_batches(I::next_back)
+    }
+
+    /// Takes several at a time while many are left, or threads with small items would fight for the
+    /// lock. So whoever stops early loses some.
+    fn in_batches(&self, next: fn(&mut I) -> Option<I::Item>) -> impl Iterator<Item = I::Item> {
+        const LEFT_PER_EXTRA_ITEM: usize = 256;
+        const MOST_EXTRA: usize = 63;
+        let refill = move |batch: &mut VecDeque<I::Item>| {
+            let mut items = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let (least, most) = items.size_hint();
+            let extra = MOST_EXTRA.min(most.unwrap_or(least) / LEFT_PER_EXTRA_ITEM);
+            batch.extend(std::iter::from_fn(|| next(&mut items)).take(1 + extra));
+        };
+        let mut batch = VecDeque::new();
+        refill(&mut batch);
+        std::iter::from_fn(move || {
+            if batch.is_empty() {
+                refill(&mut batch);
+            }
+            batch.pop_front()
+        })
     }
 }
 
@@ -124,7 +148,9 @@ mod tests {
 
     #[test]
     fn the_largest_part_keeps_only_one_thread_busy() {
-        let busy = |threads, sizes: &[usize]| busy(threads, sizes.iter().copied(), 10);
+        let busy = |threads, sizes: &[usize]| {
+            busy(threads, sizes.iter().map(|tenths| tenths * INSTRUCTIONS_PER_THREAD / 10))
+        };
         assert_eq!([busy(8, &[]), busy(8, &[900, 9]), busy(8, &[900, 900])], [1, 1, 2]);
         assert_eq!([busy(8, &[5; 7]), busy(3, &[5; 7])], [4, 3]);
     }
@@ -137,10 +163,10 @@ mod tests {
             all_have_one.wait();
             Vec::from_iter(first.into_iter().chain(items))
         };
-        let shares = share(3, 0..9, work);
+        let shares = share(3, 0..9000, work);
         assert_eq!(shares[0][0], 0);
         let mut all = shares.concat();
         all.sort_unstable();
-        assert_eq!(all, Vec::from_iter(0..9));
+        assert_eq!(all, Vec::from_iter(0..9000));
     }
 }

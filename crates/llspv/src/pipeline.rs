@@ -10,9 +10,6 @@ use crate::timing::Stopwatch;
 use crate::vulkan::{self, Shader};
 use crate::{builtins, input, legalize, pointers};
 
-/// How much code makes a thread worth starting.
-const INSTRUCTIONS_PER_THREAD: usize = 1 << 14;
-
 /// One compilation, which in rare cases takes a second attempt.
 pub(crate) struct Pipeline<'a> {
     options: &'a Options,
@@ -50,7 +47,7 @@ impl<'a> Pipeline<'a> {
         let module = input::read(input, self.most_threads)?;
         self.watch.lap("read");
         let sizes = module.bodies().map(|(_, body)| body.insts.len());
-        self.threads = threads::busy(self.most_threads, sizes, INSTRUCTIONS_PER_THREAD);
+        self.threads = threads::busy(self.most_threads, sizes);
         llspv_ir::verify_with_threads(&module, self.threads)?;
         self.watch.lap("verify");
         Ok(module)

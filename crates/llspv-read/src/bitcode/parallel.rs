@@ -45,7 +45,7 @@ impl<'a> Reader<'a> {
         let task = |_| {
             let (mut fork, stream) = (Reader { allowance, ..self.clone() }, stream.clone());
             // Having one function for certain, a fork is tested by the smallest module.
-            let bodies = queue.back().next().into_iter().chain(queue.back());
+            let bodies = queue.back();
             move || {
                 threads::expect_allocations(memory);
                 fork.read_each(stream, bodies).map(|read| (fork, read))
@@ -65,6 +65,7 @@ impl<'a> Reader<'a> {
         }
         let read =
             absorbed.iter_mut().flat_map(|(new, read)| read.iter_mut().map(|it| (&*new, it)));
+        let read = Vec::from_iter(read).into_iter();
         threads::share(threads, read, |read| read.for_each(|(new, it)| new.function(it)));
         Ok(())
     }

@@ -121,12 +121,7 @@ impl<'a> Emitter<'a> {
             self.writer.function(func);
         }
         self.keep_referenced_functions();
-        // The rules of early OpenCL look constants up by id, which a draft cannot.
-        if threads > 1 && self.strict_environment().is_none() {
-            self.wanted_functions_with_helpers(setting, threads - 1)?;
-        } else {
-            self.wanted_functions()?;
-        }
+        self.wanted_functions_on(threads, setting)?;
         if kernels.is_empty() {
             self.writer.spirv.require(Capability::Linkage);
         }

@@ -7,13 +7,22 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 
 use llspv_ir::renumber::{Additions, Mark, Renumbering};
-use llspv_ir::threads::{Queue, with_helpers};
+use llspv_ir::threads::{Queue, busy, with_helpers};
 use llspv_ir::{Body, EntityRef, Fault, FaultKind, Func, Module, Result};
 use llspv_spirv::Builder;
 
 use super::function::take_body;
 use super::{Emitter, Setting};
 use crate::writer::Draft;
+
+/// Adopting a smaller function takes about as long as writing it.
+const LEAST_INSTRUCTIONS: usize = 32;
+/// Unit tests leave every function to the helpers.
+const DRAFTS_EVERYTHING: bool = cfg!(test);
+
+fn draftable(module: &Module) -> impl Iterator<Item = (Func, &Body)> {
+    module.bodies().filter(|it| DRAFTS_EVERYTHING || it.1.insts.len() >= LEAST_INSTRUCTIONS)
+}
 
 /// The bodies that no thread has taken yet.
 struct Waiting {
@@ -48,11 +57,22 @@ thread_local! {
 }
 
 impl Emitter<'_> {
-    pub(super) fn wanted_functions_with_helpers(
+    pub(super) fn wanted_functions_on(
         &mut self,
+        threads: usize,
         setting: Setting<'_>,
-        helpers: usize,
     ) -> Result<()> {
+        let sizes = draftable(self.writer.module).map(|(_, body)| body.insts.len());
+        let useful = busy(threads, sizes);
+        let helpers = if DRAFTS_EVERYTHING { threads } else { useful } - 1;
+        // The rules of early OpenCL look constants up by id, which a draft cannot.
+        if helpers == 0 || self.strict_environment().is_some() {
+            return self.wanted_functions();
+        }
+        self.wanted_functions_with(helpers, setting)
+    }
+
+    fn wanted_functions_with(&mut self, helpers: usize, setting: Setting<'_>) -> Result<()> {
         let module = &mut *self.writer.module;
         let waiting = &Waiting::of(module);
         let (sender, receiver) = channel();
@@ -68,8 +88,7 @@ impl Emitter<'_> {
         });
         let tasks: Vec<_> = tasks.collect();
         let own = move || {
-            // A unit test has the helpers take everything.
-            while cfg!(test) && inbox.receive(self.writer.module).is_ok() {}
+            while DRAFTS_EVERYTHING && inbox.receive(self.writer.module).is_ok() {}
             self.for_each_wanted(|emitter, func| match waiting.take(func) {
                 Some(body) => emitter.function(func, body),
                 None => emitter.delivered(func, &mut inbox),
@@ -107,10 +126,10 @@ impl Emitter<'_> {
 
 impl Waiting {
     fn of(module: &mut Module) -> Self {
+        let for_helpers = Vec::from_iter(draftable(module).map(|(func, _)| func));
         let take = |function| Mutex::new(Some(take_body(function)));
         let bodies = module.functions.values_mut().map(take).collect();
-        let defined = Vec::from_iter(module.bodies().map(|(func, _)| func));
-        Self { bodies, for_helpers: Queue::new(defined.into_iter()) }
+        Self { bodies, for_helpers: Queue::new(for_helpers.into_iter()) }
     }
 
     fn take(&self, func: Func) -> Option<Body> {
