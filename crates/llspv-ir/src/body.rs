@@ -91,6 +91,15 @@ impl Body {
         List::push(&mut self.edges, edges)
     }
 
+    /// The operation of an instruction of another body, with these operands in place of its own.
+    pub fn adopt(&mut self, old: &Self, inst: Inst, operands: &[Value]) -> Op {
+        let Self { values, edges, .. } = self;
+        let mut op = old[inst].op.copy_lists((&old.values, &old.edges), (values, edges));
+        let mut operands = operands.iter().copied();
+        op.map_operands(values, edges, |value| operands.next().unwrap_or(value));
+        op
+    }
+
     /// Appends an `extractvalue` for each index of a path into a value of type `ty`. `None` if
     /// the path is empty or does not fit the type.
     pub fn push_extract_path(

@@ -51,15 +51,6 @@ impl<'a> Builder<'a> {
         self.body.push(op, ty).into()
     }
 
-    /// The operation of an instruction of another body, with these operands in place of its own.
-    pub fn adopt(&mut self, old: &Body, inst: Inst, operands: &[Value]) -> Op {
-        let Body { values, edges, .. } = &mut self.body;
-        let mut op = old[inst].op.copy_lists((&old.values, &old.edges), (values, edges));
-        let mut operands = operands.iter().copied();
-        op.map_operands(values, edges, |value| operands.next().unwrap_or(value));
-        op
-    }
-
     /// Fails unless the module may grow by `count` more instructions. The rewriter asks after
     /// each instruction; an expansion asks before it does work that its input does not bound.
     pub fn reserve(&self, count: u64) -> Result<()> {

@@ -214,6 +214,6 @@ impl Flow {
         for operand in &mut operands {
             *operand = self.map_value(b, pass, *operand)?;
         }
-        Ok(b.adopt(old, inst, &operands))
+        Ok(b.body.adopt(old, inst, &operands))
     }
 }

@@ -332,7 +332,7 @@ impl<'a> Inliner<'a> {
         for operand in &mut operands {
             *operand = self.map(b, frame, *operand)?;
         }
-        let mut op = b.adopt(old, inst, &operands);
+        let mut op = b.body.adopt(old, inst, &operands);
         if op.is_terminator() {
             frame.end_block(b);
             op.map_blocks(&mut b.body.edges, |block| frame.label(block));

@@ -211,12 +211,14 @@ impl Writer<'_> {
             if parts_are_done {
                 self.constants[constant] = Some(self.declare_one(constant));
                 if let Some(global) =
-                    self.global_named_by(constant).filter(|_| self.fault.is_some())
+                    self.module.constants.global(constant).filter(|_| self.fault.is_some())
                 {
                     self.fault = self.fault.take().map(|fault| fault.at(Site::Global(global)));
                 }
             } else if self.constants[constant].is_none() {
-                if self.global_named_by(constant).is_some() && !open_globals.insert(constant) {
+                if self.module.constants.global(constant).is_some()
+                    && !open_globals.insert(constant)
+                {
                     self.refuse_cycle(constant, &stack);
                     self.constants[constant] =
                         Some(Declared { value: Typed::FAILED, holds: Holds::empty() });
@@ -236,20 +238,13 @@ impl Writer<'_> {
         self.constants[root].expect("the root is declared last")
     }
 
-    pub(super) fn global_named_by(&self, constant: Constant) -> Option<llspv_ir::Global> {
-        match self.module.constants[constant].kind {
-            ConstantKind::Global(global) => Some(global),
-            _ => None,
-        }
-    }
-
     #[cold]
     fn refuse_cycle(&mut self, repeated: Constant, stack: &[(Constant, bool)]) {
         const MOST_NAMES: usize = 12;
         let open = stack.iter().filter(|entry| entry.1).map(|entry| entry.0);
         let cycle = open.skip_while(|&constant| constant != repeated).chain([repeated]);
         let mut names: Vec<_> = cycle
-            .filter_map(|constant| self.global_named_by(constant))
+            .filter_map(|constant| self.module.constants.global(constant))
             .map(|global| {
                 format!("@{}", self.module.symbols.display(self.module.globals[global].name))
             })
@@ -259,7 +254,7 @@ impl Writer<'_> {
         }
         let message =
             format!("SPIR-V cannot express a cycle of initializers: {}", names.join(" -> "));
-        let site = self.global_named_by(repeated).map_or(Site::Module, Site::Global);
+        let site = self.module.constants.global(repeated).map_or(Site::Module, Site::Global);
         self.fail(Fault::unsupported(message).at(site));
     }
 

@@ -209,7 +209,7 @@ impl Writer<'_> {
             );
         }
         while let Some(constant) = constants.pop() {
-            globals.extend(self.global_named_by(constant));
+            globals.extend(self.module.constants.global(constant));
             self.for_each_dependency(constant, |part| {
                 steps += 1;
                 if self.holds_address(part) && seen_constants.insert(part) {

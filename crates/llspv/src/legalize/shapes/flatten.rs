@@ -145,9 +145,7 @@ fn lend(b: &mut Builder, callee: Func, index: usize, arg: Value) -> Option<Value
     let (module, root) = (&*b.module, origin(b, arg).0);
     let ConstantKind::Expr(expr) = &module.constants[root.constant()?].kind else { return None };
     let Op::Cast { op: CastOp::AddrSpaceCast, value, .. } = expr.op else { return None };
-    let ConstantKind::Global(global) = module.constants[value.constant()?].kind else {
-        return None;
-    };
+    let global = module.constants.global(value)?;
     let GlobalVariable { is_constant: true, value_type, align, .. } = module.globals[global] else {
         return None;
     };

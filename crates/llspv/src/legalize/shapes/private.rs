@@ -4,8 +4,8 @@
 //! few pointers to them move along. Otherwise any private pointer might be one: see `flatten`.
 
 use llspv_ir::{
-    Body, Builder, CastOp, Cfg, Constant, ConstantKind, EntitySet, Global, Inst, Module, Op, Pass,
-    Result, Rewriter, SecondaryMap, Step, Value, ValueKind,
+    Body, Builder, CastOp, Cfg, Constant, EntitySet, Global, Inst, Module, Op, Pass, Result,
+    Rewriter, SecondaryMap, Step, Value, ValueKind,
 };
 
 use super::flatten::{call_new_overload, flatten};
@@ -72,7 +72,7 @@ impl Uses<'_> {
     fn escape(&mut self, constant: Constant) {
         let (constants, mut pending) = (&self.module.constants, vec![constant]);
         while let Some(constant) = pending.pop() {
-            if let ConstantKind::Global(global) = constants[constant].kind {
+            if let Some(global) = constants.global(constant) {
                 self.most[global] = Use::Escape;
             } else if self.seen.insert(constant) {
                 constants.for_each_part(constant, |part| pending.push(part));
@@ -106,7 +106,7 @@ impl Uses<'_> {
     }
 
     fn named_by(&mut self, constant: Constant) -> Option<Global> {
-        let ConstantKind::Global(global) = self.module.constants[constant].kind else {
+        let Some(global) = self.module.constants.global(constant) else {
             self.escape(constant);
             return None;
         };
@@ -140,10 +140,8 @@ struct Follow;
 
 impl Pass for Follow {
     fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
-        Ok(match b.module.constants[constant].kind {
-            ConstantKind::Global(global) => b.module.global_address(global).into(),
-            _ => constant.into(),
-        })
+        let global = b.module.constants.global(constant);
+        Ok(global.map_or(constant, |global| b.module.global_address(global)).into())
     }
 
     fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>> {

@@ -186,7 +186,7 @@ pub(super) fn push_with_operands(
     for (operand, old) in operands.iter_mut().zip(operand_types(b, step)) {
         *operand = map(b, *operand, old);
     }
-    let op = b.adopt(step.old, step.inst, &operands);
+    let op = b.body.adopt(step.old, step.inst, &operands);
     b.push(op, ty)
 }
 

@@ -152,11 +152,7 @@ impl Rebuilder<'_> {
         let old = self.old;
         let mut operands = smallvec::SmallVec::<[Value; 8]>::new();
         old.for_each_operand(inst, |value| operands.push(self.operand(value, block)));
-        let Body { values, edges, .. } = &mut self.body;
-        let mut op = old[inst].op.copy_lists((&old.values, &old.edges), (values, edges));
-        let mut operands = operands.into_iter();
-        op.map_operands(values, edges, |value| operands.next().unwrap_or(value));
-        op
+        self.body.adopt(old, inst, &operands)
     }
 
     fn operand(&mut self, value: Value, block: Block) -> Value {
