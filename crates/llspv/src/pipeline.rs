@@ -102,6 +102,17 @@ mod tests {
         Ok((module.parts.concat(), reasons))
     }
 
+    #[test]
+    fn a_constant_that_stops_a_draft_keeps_its_type() {
+        let text = br#"target triple = "spir64"
+            define i64 @f() {
+              %m = extractvalue {i64} insertvalue ({i64} undef, i64 ptrtoint (ptr @f to i64), 0), 0
+              ret i64 %m
+            }"#;
+        let options = Options::new().all_extensions(true);
+        assert_eq!(translate(text, &options, 1).unwrap(), translate(text, &options, 2).unwrap());
+    }
+
     /// `LLSPV_CORPUS` may name another folder of IR.
     #[test]
     fn drafts_give_the_words_of_one_thread() {

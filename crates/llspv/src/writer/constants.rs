@@ -79,7 +79,11 @@ impl Writer<'_> {
             | ConstantKind::Zero
             | ConstantKind::Undef
             | ConstantKind::Poison => (data.ty, Holds::empty()),
-            _ => return self.fail(Fault::unsupported("a draft cannot tell this constant's type")),
+            // The rest of the instruction is still written, and may rely on a verified type.
+            _ => {
+                let (ty, fault) = (data.ty, "a draft cannot tell this constant's type");
+                return Typed { ty, ..self.fail(Fault::unsupported(fault)) };
+            }
         };
         let id = self.stand_in(Request::Constant(constant)).unwrap_or(Id::PLACEHOLDER);
         self.constants[constant].get_or_insert(Declared { value: Typed { id, ty }, holds }).value
