@@ -81,6 +81,16 @@ fn two_megabytes_of_stack_are_enough() {
 }
 
 #[test]
+fn what_a_global_needs_is_not_put_down_to_the_last_function() {
+    let ir = r#"
+        @g = addrspace(1) global i32 0, !spirv.Decorations !{!{i32 6188, i32 1, !"g"}}
+        define void @last() { ret void }"#;
+    let options = Options::new().all_extensions(true);
+    let report = llspv::report(format!("{TRIPLE}{ir}").as_bytes(), &options).unwrap().to_string();
+    assert!(report.contains("HostAccessINTEL") && !report.contains("ret void"), "{report}");
+}
+
+#[test]
 fn timings_come_when_they_are_asked_for() {
     let compile =
         |options| llspv::compile(include_bytes!("../examples/saxpy.ll"), &options).unwrap();

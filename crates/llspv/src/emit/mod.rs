@@ -122,6 +122,7 @@ impl<'a> Emitter<'a> {
         }
         self.keep_referenced_functions();
         self.wanted_functions_on(threads, setting)?;
+        self.writer.spirv.set_origin(Origin::default());
         if kernels.is_empty() {
             self.writer.spirv.require(Capability::Linkage);
         }
