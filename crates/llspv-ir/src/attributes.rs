@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use bitflags::bitflags;
+use cranelift_entity::Keys;
 
 use crate::intern::Interner;
 use crate::keywords::keywords;
@@ -160,12 +161,20 @@ impl Attributes {
         self.lists.intern_slice(&sets[..used])
     }
 
+    pub(crate) fn set_handles(&self) -> Keys<AttributeSet> {
+        self.sets.handles()
+    }
+
+    pub(crate) fn list_handles(&self) -> Keys<AttributeList> {
+        self.lists.handles()
+    }
+
     #[inline]
     pub fn call_site(&mut self, data: CallSiteData) -> CallSite {
         self.call_sites.intern(data)
     }
 
-    pub fn call_sites(&self) -> cranelift_entity::Keys<CallSite> {
+    pub fn call_sites(&self) -> Keys<CallSite> {
         self.call_sites.handles()
     }
 

@@ -3,8 +3,8 @@
 use cranelift_entity::EntityRef;
 
 use crate::{
-    CallSite, Constant, ConstantData, ConstantKind, Function, Md, MdNode, Module, Op, Symbol, Type,
-    TypeData, Value,
+    AttributeList, AttributeSet, Attributes, CallSite, Constant, ConstantData, ConstantKind,
+    Function, Md, MdNode, Module, Op, Symbol, Type, TypeData, Value,
 };
 
 /// How full a module's tables were.
@@ -63,12 +63,14 @@ impl<H: EntityRef> Map<H> {
     }
 }
 
-/// From the handles of a copy to those of the module. A copy adds no attributes, globals or functions.
+/// From the handles of a copy to those of the module. A copy adds no globals or functions.
 #[derive(Clone)]
 pub struct Renumbering {
     symbols: Map<Symbol>,
     types: Map<Type>,
     constants: Map<Constant>,
+    sets: Map<AttributeSet>,
+    lists: Map<AttributeList>,
     call_sites: Map<CallSite>,
     nodes: Map<Md>,
 }
@@ -80,6 +82,8 @@ impl Renumbering {
             symbols: Map::new(symbols),
             types: Map::new(types),
             constants: Map::new(constants),
+            sets: Map::new(module.attributes.set_handles().len()),
+            lists: Map::new(module.attributes.list_handles().len()),
             call_sites: Map::new(module.attributes.call_sites().len()),
             nodes: Map::new(module.metadata.nodes.len()),
         }
@@ -113,11 +117,7 @@ impl Renumbering {
         for ty in copy.types.handles().skip(self.types.shared) {
             self.add_type(copy.types[ty].clone(), module);
         }
-        for site in copy.attributes.call_sites().skip(self.call_sites.shared) {
-            let mut data = copy.attributes[site];
-            data.signature = self.ty(data.signature);
-            self.call_sites.later.push(module.attributes.call_site(data));
-        }
+        self.add_attributes(&copy.attributes, &mut module.attributes);
         // Nodes and constants hold each other, so nodes get their numbers first.
         let shared = self.nodes.shared;
         let nodes = || copy.metadata.nodes.iter().zip(made).skip(shared);
@@ -144,6 +144,27 @@ impl Renumbering {
             _ => {}
         }
         self.types.later.push(module.types.intern(data));
+    }
+
+    fn add_attributes(&mut self, copy: &Attributes, attributes: &mut Attributes) {
+        for set in copy.set_handles().skip(self.sets.shared) {
+            let mut data = copy[set].clone();
+            data.pointee = data.pointee.map(|(role, ty)| (role, self.ty(ty)));
+            for (key, value) in &mut data.strings {
+                (*key, *value) = (self.symbols.of(*key), self.symbols.of(*value));
+            }
+            self.sets.later.push(attributes.set(data));
+        }
+        for list in copy.list_handles().skip(self.lists.shared) {
+            let sets = Vec::from_iter(copy[list].iter().map(|&set| self.sets.of(set)));
+            self.lists.later.push(attributes.list(&sets));
+        }
+        for site in copy.call_sites().skip(self.call_sites.shared) {
+            let mut data = copy[site];
+            data.signature = self.ty(data.signature);
+            data.attributes = self.lists.of(data.attributes);
+            self.call_sites.later.push(attributes.call_site(data));
+        }
     }
 
     fn add_constant(&mut self, ConstantData { ty, mut kind }: ConstantData, module: &mut Module) {

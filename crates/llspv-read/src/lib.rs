@@ -21,7 +21,7 @@ pub fn read(input: &[u8]) -> Result<Module> {
 }
 
 /// Gives the same module as [`read`] but for its numbering. It may meet another fault, or a limit
-/// sooner. Text is always read on one thread.
+/// sooner.
 pub fn read_with_threads(input: &[u8], threads: usize) -> Result<Module> {
-    if is_bitcode(input) { bitcode::read(input, threads) } else { text::read(input) }
+    if is_bitcode(input) { bitcode::read(input, threads) } else { text::read(input, threads) }
 }

@@ -49,15 +49,14 @@ fn language(path: &Path) -> Result<()> {
         anyhow::Error::new(fault).context(format!("line {}", line_and_column(&text, at).0))
     })?;
     let (printed, described) = (print::module(&module), describe(&module)?);
+    same_on_threads(&described, text.as_bytes())?;
     for release in releases(&text)? {
         let bitcode = convert("llvm-as", release, &[], text.as_bytes())?;
         let other = read(&bitcode).with_context(|| format!("the bitcode of LLVM {release}"))?;
         same(&described, &describe(&other)?)
             .with_context(|| format!("text and LLVM {release}'s bitcode"))?;
-        for threads in [2, 7] {
-            same(&described, &describe(&llspv_read::read_with_threads(&bitcode, threads)?)?)
-                .with_context(|| format!("LLVM {release}'s bitcode on {threads} threads"))?;
-        }
+        same_on_threads(&described, &bitcode)
+            .with_context(|| format!("LLVM {release}'s bitcode"))?;
     }
     for unprinted in text.lines().filter_map(|line| line.strip_prefix("; has: ")) {
         ensure!(
@@ -76,6 +75,14 @@ fn language(path: &Path) -> Result<()> {
 
     let untidy = [b"\xEF\xBB\xBF; \xFF\xFE\r\n", text.replace('\n', "\r\n").as_bytes()].concat();
     same(&described, &describe(&read(&untidy)?)?).context("with a byte-order mark and CRLF")
+}
+
+/// With 99, a helper has each body but the first.
+fn same_on_threads(described: &str, input: &[u8]) -> Result<()> {
+    [2, 7, 99].into_iter().try_for_each(|threads| {
+        same(described, &describe(&llspv_read::read_with_threads(input, threads)?)?)
+            .with_context(|| format!("on {threads} threads"))
+    })
 }
 
 /// The printed module, and what the printer leaves out. A file's `; has:` lines are among these.
@@ -149,6 +156,11 @@ fn error(case: &str) -> Result<()> {
     };
     let expected = case.lines().enumerate().find_map(marker).context("the case has no marker")?;
     let fault = read(case.as_bytes()).err().context("the case was accepted")?;
+    let helped = llspv_read::read_with_threads(
+        format!("define void @first() {{ ret void }}\n{case}").as_bytes(),
+        2,
+    );
+    ensure!(fault.offset.is_none() || helped.is_err(), "a helper accepted the case");
     let offset = fault.offset.or(llspv_read::locate(case.as_bytes(), fault.site));
     let place = line_and_column(case, offset.context("the fault has no place")?);
     let kind = format!("{:?}", fault.kind).to_lowercase();

@@ -10,7 +10,7 @@ use crate::names::{SpirvCapability, SpirvExtension, SpirvVersion, UnknownName};
 
 /// How many bytes of input a thread gets at least.
 const BITCODE_PER_THREAD: usize = 128 << 10;
-const TEXT_PER_THREAD: usize = 1 << 20;
+const TEXT_PER_THREAD: usize = 512 << 10;
 /// Each thread reads into its own copy of the module's tables, which takes time and memory.
 const MOST_THREADS: usize = 8;
 

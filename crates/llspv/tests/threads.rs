@@ -76,9 +76,11 @@ fn the_words_are_the_same() -> Result<()> {
     let text = module(|_| "")?;
     let (expected, bitcode) = (compile(text.as_bytes(), 1)?, assemble(&text)?);
     assert_eq!(expected.to_assembly().matches("OpAliasScopeDeclINTEL").count(), 1);
-    assert!(compile(text.as_bytes(), 2)?.words() == expected.words());
-    for threads in [1, 2, 7, 0] {
-        assert!(compile(&bitcode, threads)?.words() == expected.words(), "{threads} threads");
+    assert!(compile(&bitcode, 1)?.words() == expected.words());
+    for threads in [2, 7, 0] {
+        for input in [text.as_bytes(), &bitcode] {
+            assert!(compile(input, threads)?.words() == expected.words(), "{threads} threads");
+        }
     }
     Ok(())
 }
@@ -88,10 +90,15 @@ fn the_first_error_is_the_same() -> Result<()> {
     let for_the_reader = "indirectbr ptr null, []\nrest:";
     let for_the_verifier = "%early = add i32 %late, 1\n%late = add i32 %sum, 1";
     for fault in [for_the_reader, for_the_verifier] {
-        let bitcode = assemble(&module(|n| if n > 1600 && n % 400 == 1 { fault } else { "" })?)?;
-        let errors = [1, 2, 7].map(|threads| compile(&bitcode, threads).unwrap_err().to_string());
-        assert!(errors[0].contains("f1601"), "{}", errors[0]);
-        assert!(errors.iter().all(|error| *error == errors[0]), "{errors:#?}");
+        let text = module(|n| if n > 1600 && n % 400 == 1 { fault } else { "" })?;
+        let errors =
+            |input| [1, 2, 7].map(|threads| compile(input, threads).unwrap_err().to_string());
+        let bitcode = assemble(&text)?;
+        let [of_bitcode, of_text] = [&bitcode, text.as_bytes()].map(errors);
+        assert!(of_bitcode[0].contains("f1601"), "{}", of_bitcode[0]);
+        for errors in [of_bitcode, of_text] {
+            assert!(errors.iter().all(|error| *error == errors[0]), "{errors:#?}");
+        }
     }
     Ok(())
 }

@@ -1,14 +1,17 @@
 //! The blocks of a function, and its local names.
 
-use llspv_ir::{Block, Body, Edge, EntityRef, Func, Inst, Notes, Op, Result, Symbol, Type, Value};
+use llspv_ir::{
+    Block, Body, Edge, EntityRef, Func, Function, Inst, Notes, Op, Result, Symbol, Type, Value,
+};
 
 use super::cursor::Cursor;
-use super::entities::Entity;
+use super::entities::{Entity, headless};
 use super::metadata::Attachment;
 use super::names::{Counter, Name, Table};
 use super::{Parser, invalid};
 
 /// The function that is being read. Its memory is used again for the next.
+#[derive(Default)]
 pub(super) struct Code {
     pub body: Body,
     notes: Notes,
@@ -25,19 +28,10 @@ pub(super) struct Code {
     unresolved: Vec<Inst>,
 }
 
-impl Default for Code {
-    fn default() -> Self {
-        Self {
-            body: Body::default(),
-            notes: Notes::default(),
-            values: Vec::new(),
-            edges: Vec::new(),
-            locals: Table::new(0),
-            counter: Counter::default(),
-            in_block: false,
-            mentions: Vec::new(),
-            unresolved: Vec::new(),
-        }
+impl Code {
+    /// Forgets a function that was not read to its end.
+    pub fn abandon(&mut self) {
+        *self = Self { locals: std::mem::take(&mut self.locals), ..Self::default() };
     }
 }
 
@@ -80,21 +74,25 @@ impl Cursor<'_> {
 }
 
 impl Parser<'_> {
-    pub(super) fn body(&mut self, entity: &Entity, func: Func) -> Result<()> {
-        self.begin_body(entity, func)?;
+    /// Reads what follows the head of `func` into `function`.
+    pub(super) fn body(
+        &mut self,
+        entity: &Entity,
+        func: Func,
+        function: &mut Function,
+    ) -> Result<()> {
+        self.begin_body(entity, func, function)?;
         while self.next_instruction()? {
             self.statement()?;
         }
         self.resolve_mentions()?;
-        let function = &mut self.module.functions[func];
         function.body = Some(self.code.body.hand_over());
         function.notes = self.code.notes.clone();
         Ok(())
     }
 
     pub(super) fn locate_inst(&mut self, entity: &Entity, func: Func, inst: Inst) -> Option<usize> {
-        self.input.seek(entity.rest);
-        self.begin_body(entity, func).ok()?;
+        self.begin_body(entity, func, &mut headless()).ok()?;
         if inst < self.code.body.insts.next_key() {
             return Some(self.params[entity.first_param + inst.index()].1);
         }
@@ -108,8 +106,8 @@ impl Parser<'_> {
         None
     }
 
-    fn begin_body(&mut self, entity: &Entity, func: Func) -> Result<()> {
-        self.function_attachments(func)?;
+    fn begin_body(&mut self, entity: &Entity, func: Func, function: &mut Function) -> Result<()> {
+        self.function_attachments(entity.rest, function)?;
         self.input.expect(b'{')?;
         let code = &mut self.code;
         code.body.clear();
@@ -118,12 +116,17 @@ impl Parser<'_> {
         code.notes.attachments.clear();
         code.locals.reset(entity.end - entity.start);
         code.counter = Counter::default();
-        for index in 0..self.module.signature(func).1.len() {
+        for index in 0..self.param_types(func).len() {
             let (name, at) = self.params[entity.first_param + index];
-            let inst = self.code.body.push(Op::Param, self.module.signature(func).1[index]);
+            let inst = self.code.body.push(Op::Param, self.param_types(func)[index]);
             self.define_value(name, at, inst)?;
         }
         Ok(())
+    }
+
+    fn param_types(&self, func: Func) -> &[Type] {
+        let signature = self.signatures[func].and_then(|ty| self.module.types.signature(ty));
+        signature.expect("a function in the text has a function type").1
     }
 
     /// Moves to the next instruction, starting a block if need be, or else out of the function.

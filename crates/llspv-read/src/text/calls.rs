@@ -68,7 +68,10 @@ impl Parser<'_> {
         }
         match &self.module.symbols[name.symbol()] {
             text if upgrade::is_dropped(text) => Ok(None),
-            text if text.starts_with(b"llvm.") => Ok(Some(Callee::Undeclared(name.symbol()))),
+            // The order of the functions shows, so a fork declares none.
+            text if text.starts_with(b"llvm.") && self.stand_ins.is_none() => {
+                Ok(Some(Callee::Undeclared(name.symbol())))
+            }
             _ => Err(self.bad_name(at, '@', name, "is not defined")),
         }
     }
@@ -109,9 +112,9 @@ impl Parser<'_> {
     ) -> Result<Type> {
         if let Callee::Known(callee) = *callee
             && let Some(func) = self.module.constants.function(callee)
-            && let own = self.module.functions[func].signature
+            && let Some(own) = self.signatures[func]
             && let TypeData::Function { variadic: false, .. } = self.module.types[own]
-            && self.module.signature(func) == (result, params)
+            && self.module.types.signature(own) == Some((result, params))
         {
             return Ok(own);
         }

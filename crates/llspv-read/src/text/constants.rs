@@ -273,15 +273,20 @@ impl Parser<'_> {
             TypeData::Foreign(_) => return Err(unsupported(at, "a scalable vector")),
             _ => return Err(self.expected_value(ty)),
         };
-        self.splat_budget = self.splat_budget.checked_sub(lanes).ok_or_else(|| {
-            located(at, Fault::limit("the `splat` constants are too large for a file of this size"))
-        })?;
+        self.spend_lanes(at, lanes)?;
         self.input.advance("splat".len());
         self.input.expect(b'(')?;
         let element = self.member_of(ty, 0)?;
         let scalar = self.constant(element)?;
         self.input.expect(b')')?;
         Ok(self.module.constants.splat(&self.module.types, ty, scalar))
+    }
+
+    pub(super) fn spend_lanes(&mut self, at: usize, lanes: usize) -> Result<()> {
+        self.splat_budget = self.splat_budget.checked_sub(lanes).ok_or_else(|| {
+            located(at, Fault::limit("the `splat` constants are too large for a file of this size"))
+        })?;
+        Ok(())
     }
 
     fn inline_asm(&mut self, ty: Type) -> Result<Constant> {

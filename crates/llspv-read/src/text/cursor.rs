@@ -56,6 +56,10 @@ impl<'a> Cursor<'a> {
         self.at
     }
 
+    pub fn text(&self) -> &'a [u8] {
+        self.text
+    }
+
     pub fn at_end(&self) -> bool {
         self.at >= self.text.len()
     }

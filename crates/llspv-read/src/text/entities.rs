@@ -1,8 +1,8 @@
 //! Global variables, aliases and functions.
 
 use llspv_ir::{
-    AddressSpace, Alias, AliasData, AttributeList, AttributeSet, Constant, ConstantKind, Function,
-    Global, GlobalVariable, Linkage, Result, Site, Symbol, Type, TypeData, Visibility,
+    AddressSpace, Alias, AliasData, AttributeList, AttributeSet, Constant, ConstantKind, Func,
+    Function, Global, GlobalVariable, Linkage, Result, Site, Symbol, Type, TypeData, Visibility,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -24,6 +24,11 @@ pub(super) struct Entity {
     pub is_defined: bool,
     /// Where a function's parameters start in [`Parser::params`].
     pub first_param: usize,
+}
+
+/// Room for what follows the head of a function, apart from any module.
+pub(super) fn headless() -> Function {
+    Function::new(Symbol::EMPTY, Type::VOID)
 }
 
 impl Cursor<'_> {
@@ -161,8 +166,9 @@ impl Parser<'_> {
         sets[AttributeList::FUNCTION] = self.attributes(Place::Function)?;
         function.attributes = self.module.attributes.list(&sets);
         self.function_properties()?;
-        let space = function.space;
+        let (space, signature) = (function.space, function.signature);
         let func = self.module.functions.push(function);
+        self.signatures[func] = Some(signature);
         self.define_global(name, space, ConstantKind::Function(func));
         Ok(Some((Site::Function(func), is_defined)))
     }
@@ -176,6 +182,7 @@ impl Parser<'_> {
     ) -> Result<()> {
         let at = self.input.offset();
         let (mut types, mut pointees) = (SmallVec::<[Type; 16]>::new(), Vec::new());
+        let mut names = SmallVec::<[_; 16]>::new();
         self.input.expect(b'(')?;
         let variadic = self.parameters(|this| {
             let at = this.input.offset();
@@ -184,11 +191,12 @@ impl Parser<'_> {
             pointees.push(pointee);
             sets.push(this.attributes(Place::Param)?);
             let name = if this.input.peek() == b'%' { Some(this.name(1)?) } else { None };
-            if is_defined {
-                this.params.push((name, at));
-            }
+            names.push((name, at));
             Ok(())
         })?;
+        if is_defined {
+            self.params.extend_from_slice(&names);
+        }
         function.signature = self.signature(at, result, &types, variadic)?;
         function.pointee_hints = upgrade::pointee_hints(pointees);
         Ok(())
@@ -233,11 +241,16 @@ impl Parser<'_> {
         match entity.site {
             Site::Global(global) => self.variable_definition(global, entity.is_defined)?,
             Site::Alias(alias) => self.alias_definition(alias)?,
-            Site::Function(func) if entity.is_defined => self.body(entity, func)?,
+            Site::Function(func) if entity.is_defined => {
+                let mut rest = headless();
+                self.body(entity, func, &mut rest)?;
+                self.complete(func, rest);
+            }
             Site::Function(func) => {
-                self.read_at(entity.start + "declare".len(), |this| {
-                    this.function_attachments(func)
-                })?;
+                let mut rest = headless();
+                self.function_attachments(entity.start + "declare".len(), &mut rest)?;
+                self.complete(func, rest);
+                self.input.seek(entity.rest);
             }
             Site::Module | Site::Inst(..) => {}
         }
@@ -245,6 +258,14 @@ impl Parser<'_> {
             return Err(self.input.expected("a top-level definition"));
         }
         Ok(())
+    }
+
+    /// Adds what follows the head of a function.
+    #[inline]
+    pub(super) fn complete(&mut self, func: Func, rest: Function) {
+        let function = &mut self.module.functions[func];
+        (function.attachments, function.location) = (rest.attachments, rest.location);
+        (function.body, function.notes) = (rest.body, rest.notes);
     }
 
     fn variable_definition(&mut self, global: Global, is_defined: bool) -> Result<()> {

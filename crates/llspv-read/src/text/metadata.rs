@@ -1,24 +1,37 @@
 //! Metadata, read only as far as something that is kept refers to it.
 
-use llspv_ir::{Func, Location, Md, MdKind, MdNode, Result, Type};
+use llspv_ir::{Function, Location, Md, MdKind, MdNode, Result, Symbol, Type};
+use rustc_hash::FxHashMap;
 
 use super::cursor::{Cursor, unescape};
 use super::names::{Name, Table};
 use super::{Parser, invalid};
 use crate::upgrade;
 
-/// A numbered node: where it is, and what has been made of it.
+/// What has been made of a numbered node.
 #[derive(Clone, Copy)]
-pub(super) struct Node {
-    offset: u32,
-    md: Option<Md>,
-    is_open: bool,
-    location: Option<Location>,
+pub(super) enum Progress {
+    Open,
+    /// It is finished, or else it is open and in a cycle.
+    Known(Md),
 }
 
-impl Node {
-    pub fn unread(offset: usize) -> Self {
-        Self { offset: offset as u32, md: None, is_open: false, location: None }
+/// The places that numbered nodes name. None depends on which was asked for first.
+pub(super) struct Locations {
+    attached: Table<Location>,
+    /// By the offset of a scope or a file, and by how many links may be followed from it.
+    files: FxHashMap<(u32, u32), Symbol>,
+    /// The entry that was last asked for. No node is at offset 0.
+    last_file: ((u32, u32), Symbol),
+}
+
+impl Locations {
+    pub fn new(text_len: usize) -> Self {
+        Self {
+            attached: Table::new(text_len),
+            files: FxHashMap::default(),
+            last_file: Default::default(),
+        }
     }
 }
 
@@ -52,6 +65,10 @@ impl Cursor<'_> {
     /// Passes `!kind !node`.
     pub(super) fn skip_attachment(&mut self) -> Result<()> {
         self.skip_item()?;
+        self.skip_number_or_node()
+    }
+
+    fn skip_number_or_node(&mut self) -> Result<()> {
         if self.at_node_number() { self.skip_item() } else { self.skip_node() }
     }
 
@@ -88,16 +105,21 @@ impl Cursor<'_> {
 
 /// Tuples.
 impl<'a> Parser<'a> {
+    /// Passes `!1`, and gives its name and where it is defined.
     #[inline(always)]
-    fn numbered_node(&mut self) -> Result<(Name, Node)> {
+    fn numbered_node(&mut self) -> Result<(Name, usize)> {
         let at = self.input.offset();
         let name = Name::Number(self.input.number_after(1)?);
-        let node = self.nodes.get(name);
-        Ok((name, node.ok_or_else(|| self.bad_name(at, '!', name, "is not defined"))?))
+        let offset = self.nodes.get(name).map(|offset| offset.get() as usize);
+        Ok((name, offset.ok_or_else(|| self.bad_name(at, '!', name, "is not defined"))?))
     }
 
     /// `!1`, or a node written in place.
     fn node(&mut self) -> Result<Md> {
+        if self.stand_ins.is_some() {
+            let start = self.input.offset();
+            return self.input.skip_number_or_node().map(|()| self.stand_in(start));
+        }
         let mut open = Vec::new();
         let mut finished = self.begin_node(&mut open)?;
         while let Some(tuple) = open.last_mut() {
@@ -126,13 +148,14 @@ impl<'a> Parser<'a> {
     fn begin_node(&mut self, open: &mut Vec<OpenTuple<'a>>) -> Result<Option<Md>> {
         let mut mention = None;
         if self.input.at_node_number() {
-            let (name, node) = self.numbered_node()?;
-            if node.is_open || node.md.is_some() {
-                return Ok(Some(self.own_handle(name, node)));
-            }
-            self.nodes.set(name, Node { is_open: true, ..node });
+            let (name, offset) = self.numbered_node()?;
+            match self.progress.get(name) {
+                Some(Progress::Known(md)) => return Ok(Some(md)),
+                Some(Progress::Open) => return Ok(Some(self.promise(name))),
+                None => self.progress.set(name, Progress::Open),
+            };
             mention = Some((name, self.input));
-            self.input.seek(node.offset as usize);
+            self.input.seek(offset);
         }
         let distinct = self.input.eat_word("distinct");
         if self.input.peek() == b'!' && self.input.after(1).peek() == b'{' {
@@ -146,14 +169,17 @@ impl<'a> Parser<'a> {
     }
 
     /// A tuple in a cycle needs a handle before it is finished.
-    fn own_handle(&mut self, name: Name, node: Node) -> Md {
-        let md = node.md.unwrap_or_else(|| self.module.metadata.nodes.push(MdNode::Skipped));
-        self.nodes.set(name, Node { md: Some(md), ..node });
+    fn promise(&mut self, name: Name) -> Md {
+        let md = self.module.metadata.nodes.push(MdNode::Skipped);
+        self.progress.set(name, Progress::Known(md));
         md
     }
 
     fn finish_tuple(&mut self, OpenTuple { mention, distinct, items }: OpenTuple<'a>) -> Md {
-        let promised = mention.and_then(|(name, _)| self.nodes.get(name)?.md);
+        let promised = mention.and_then(|(name, _)| match self.progress.get(name)? {
+            Progress::Open => None,
+            Progress::Known(md) => Some(md),
+        });
         // As in LLVM, a tuple that holds itself equals no other.
         let distinct = distinct || (promised.is_some() && items.contains(&promised));
         let tuple = MdNode::Tuple { distinct, items: items.into() };
@@ -169,10 +195,8 @@ impl<'a> Parser<'a> {
     }
 
     fn leave_node(&mut self, mention: Option<(Name, Cursor<'a>)>, md: Md) -> Md {
-        if let Some((name, resume)) = mention
-            && let Some(node) = self.nodes.get(name)
-        {
-            self.nodes.set(name, Node { md: Some(md), is_open: false, ..node });
+        if let Some((name, resume)) = mention {
+            self.progress.set(name, Progress::Known(md));
             self.input = resume;
         }
         md
@@ -196,7 +220,7 @@ impl<'a> Parser<'a> {
                 ty => MdNode::Constant(self.constant(ty)?),
             }
         };
-        Ok(self.unique(node))
+        Ok(if self.stand_ins.is_some() { self.stand_in(at) } else { self.unique(node) })
     }
 
     /// What follows `metadata` in the arguments of a call.
@@ -208,8 +232,8 @@ impl<'a> Parser<'a> {
     pub(super) fn producer(&mut self) -> Option<Vec<u8>> {
         self.input.seek(self.ident?);
         self.input = self.input.after(1).after(1);
-        let node = self.numbered_node().ok()?.1;
-        self.input.seek(node.offset as usize);
+        let offset = self.numbered_node().ok()?.1;
+        self.input.seek(offset);
         Some(self.input.after(1).after(1).string_after(1).ok()?.into_owned())
     }
 
@@ -247,7 +271,7 @@ pub(super) enum Attachment {
 impl Parser<'_> {
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
         if self.has_debug_info && self.input.eat_word("!dbg") {
-            return self.location(LINKS_TO_FILE).map(Attachment::Location);
+            return self.attached_location().map(Attachment::Location);
         }
         let kind = self.input.word_at(1);
         if self.input.peek() != b'!' || kind.first().is_none_or(u8::is_ascii_digit) {
@@ -265,12 +289,17 @@ impl Parser<'_> {
         Ok(Attachment::Dropped)
     }
 
-    /// The attachments of a function, which no commas separate.
-    pub(super) fn function_attachments(&mut self, func: Func) -> Result<()> {
+    /// The attachments of a function, which start at `at` and which no commas separate.
+    pub(super) fn function_attachments(
+        &mut self,
+        at: usize,
+        function: &mut Function,
+    ) -> Result<()> {
+        self.input.seek(at);
         while self.input.peek() == b'!' {
             match self.attachment()? {
-                Attachment::Kept(kind, md) => self.module.functions[func].attachments.set(kind, md),
-                Attachment::Location(location) => self.module.functions[func].location = location,
+                Attachment::Kept(kind, md) => function.attachments.set(kind, md),
+                Attachment::Location(location) => function.location = location,
                 Attachment::Dropped => {}
             }
         }
@@ -284,38 +313,59 @@ impl Parser<'_> {
             self.input.seek(offset);
             b"!{".iter().try_for_each(|&byte| self.input.expect(byte))?;
             while self.input.at_node_number() {
-                flags.push(self.numbered_node()?.1.offset);
+                flags.push(self.numbered_node()?.1);
                 self.input.eat(b',');
             }
         }
         flags.sort_unstable();
         flags.dedup();
         self.has_debug_info = flags.into_iter().any(|flag| {
-            self.input.seek(flag as usize);
+            self.input.seek(flag);
             self.input.at_debug_version()
         });
         Ok(())
     }
 
-    /// The place that a location, a scope or a file names, following at most `links` references.
-    fn location(&mut self, links: u32) -> Result<Location> {
+    /// The place that the node after `!dbg` names.
+    fn attached_location(&mut self) -> Result<Location> {
         if !self.input.at_node_number() {
-            return self.location_fields(links);
+            return self.location_fields(LINKS_TO_FILE);
         }
-        let (name, node) = self.numbered_node()?;
-        if let Some(location) = node.location {
+        let (name, offset) = self.numbered_node()?;
+        if let Some(location) = self.locations.attached.get(name) {
             return Ok(location);
         }
-        let location = self.read_at(node.offset as usize, |this| {
-            if links > 0
-                && let Some((line, column)) = this.input.usual_location()
-            {
-                return Ok(Location { line, column, ..this.location(links - 1)? });
+        let location = self.read_at(offset, |this| match this.input.usual_location() {
+            Some((line, column)) => {
+                Ok(Location { line, column, file: this.file(LINKS_TO_FILE - 1)? })
             }
-            this.location_fields(links)
+            None => this.location_fields(LINKS_TO_FILE),
         })?;
-        self.nodes.set(name, Node { location: Some(location), ..node });
+        self.locations.attached.set(name, location);
         Ok(location)
+    }
+
+    /// The path that a scope or a file names, following at most `links` references.
+    #[inline(always)]
+    fn file(&mut self, links: u32) -> Result<Symbol> {
+        if !self.input.at_node_number() {
+            return Ok(self.location_fields(links)?.file);
+        }
+        let key = (self.numbered_node()?.1 as u32, links);
+        if self.locations.last_file.0 != key {
+            self.locations.last_file = (key, self.numbered_file(key)?);
+        }
+        Ok(self.locations.last_file.1)
+    }
+
+    #[inline(never)]
+    fn numbered_file(&mut self, key @ (offset, links): (u32, u32)) -> Result<Symbol> {
+        if let Some(&file) = self.locations.files.get(&key) {
+            return Ok(file);
+        }
+        let file = self.read_at(offset as usize, |this| this.location_fields(links))?.file;
+        self.locations.files.insert(key, file);
+        Ok(file)
     }
 
     fn location_fields(&mut self, links: u32) -> Result<Location> {
@@ -339,7 +389,7 @@ impl Parser<'_> {
                 b"filename" => filename = self.input.string()?,
                 b"directory" => directory = self.input.string()?,
                 _ if field == link && links > 0 && !self.input.at_word("null") => {
-                    location.file = self.location(links - 1)?.file;
+                    location.file = self.file(links - 1)?;
                 }
                 _ => {
                     while !matches!(self.input.peek(), b',' | b')') {

@@ -2,6 +2,7 @@
 //!
 //! It goes over the text three times: an outline finds the top-level entities, then the
 //! head of each is read, and then the initializers and bodies, when all that they name is known.
+//! Only bodies are read on several threads.
 
 mod attributes;
 mod body;
@@ -17,11 +18,16 @@ mod metadata;
 mod named_types;
 mod names;
 mod outline;
+mod parallel;
 mod types;
 
+use std::num::NonZeroU32;
+use std::ops::Range;
+use std::sync::Arc;
+
 use llspv_ir::{
-    AttributeSet, Constant, EntitySet, Fault, Func, Md, MdNode, Module, Result, Site, Symbol, Type,
-    limits,
+    AttributeSet, Constant, EntitySet, Fault, Func, Md, MdNode, Module, Result, SecondaryMap,
+    Shared, Site, Symbol, Type, limits,
 };
 use rustc_hash::FxHashMap;
 
@@ -30,16 +36,16 @@ use body::Code;
 use constants::Literals;
 use cursor::Cursor;
 use entities::Entity;
-use metadata::Node;
+use metadata::{Locations, Progress};
 use named_types::NamedType;
 use names::{Name, Table};
 use outline::Outline;
 use types::TypeCache;
 
-pub(crate) fn read(text: &[u8]) -> Result<Module> {
+pub(crate) fn read(text: &[u8], threads: usize) -> Result<Module> {
     let mut parser = Parser::new(text)?;
     let (outline, entities) = parser.heads()?;
-    entities.iter().try_for_each(|entity| parser.definition(entity))?;
+    parser.definitions(&entities, threads)?;
     parser.named_metadata(&outline.named_metadata)?;
     upgrade::finish(&mut parser.module)?;
     Ok(parser.module)
@@ -55,7 +61,7 @@ pub fn locate(text: &[u8], site: Site) -> Option<usize> {
     match site {
         Site::Inst(func, inst) => parser.locate_inst(find(Site::Function(func))?, func, inst),
         Site::Function(func) if find(site).is_none() => {
-            entities.iter().try_for_each(|entity| parser.definition(entity)).ok()?;
+            parser.definitions(&entities, 1).ok()?;
             parser.undeclared.values().find(|call| call.0 == func).map(|call| call.1)
         }
         _ => Some(find(site)?.start),
@@ -77,19 +83,26 @@ struct Parser<'a> {
     splat_budget: usize,
     /// The address of each variable, alias and function.
     globals: Table<Constant>,
+    /// Those of the functions in the text, which a fork's module leaves out.
+    signatures: SecondaryMap<Func, Option<Type>>,
     /// Intrinsics that are called without a declaration, by name and signature, and where first.
     undeclared: FxHashMap<(Symbol, Type), (Func, usize)>,
     undeclared_names: EntitySet<Symbol>,
     attribute_groups: Table<AttributeSet>,
 
-    nodes: Table<Node>,
+    /// Where each numbered node is.
+    nodes: Arc<Table<NonZeroU32>>,
+    progress: Table<Progress>,
     unique_nodes: FxHashMap<MdNode, Md>,
+    /// In a fork, the text that each node stands in for.
+    stand_ins: Option<Vec<Range<usize>>>,
     has_debug_info: bool,
+    locations: Locations,
     /// Where the list of `!llvm.ident` is.
     ident: Option<usize>,
 
     /// The name and offset of each parameter of each function with a body.
-    params: Vec<(Option<Name>, usize)>,
+    params: Shared<Vec<(Option<Name>, usize)>>,
     code: Code,
 }
 
@@ -99,7 +112,11 @@ impl<'a> Parser<'a> {
             let limit = limits::TEXT_BYTES;
             return Err(Fault::limit(format!("the text exceeds the limit of {limit} bytes")));
         }
-        Ok(Self {
+        Ok(Self::at_start(text))
+    }
+
+    fn at_start(text: &'a [u8]) -> Self {
+        Self {
             input: Cursor::new(text),
             module: Module::default(),
             named_types: Table::new(text.len()),
@@ -113,16 +130,20 @@ impl<'a> Parser<'a> {
                 .saturating_mul(limits::EXPANSION_FACTOR)
                 .max(limits::EXPANSION),
             globals: Table::new(text.len()),
+            signatures: SecondaryMap::new(),
             undeclared: FxHashMap::default(),
             undeclared_names: EntitySet::new(),
             attribute_groups: Table::new(text.len()),
-            nodes: Table::new(text.len()),
+            nodes: Arc::default(),
+            progress: Table::new(text.len()),
             unique_nodes: FxHashMap::default(),
+            stand_ins: None,
             has_debug_info: false,
+            locations: Locations::new(text.len()),
             ident: None,
-            params: Vec::new(),
+            params: Shared::default(),
             code: Code::default(),
-        })
+        }
     }
 
     /// Reads all that initializers and bodies may refer to.

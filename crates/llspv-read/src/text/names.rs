@@ -25,6 +25,7 @@ impl Name {
 
 /// One namespace. Lookups are array accesses, except for numbers too large to have been counted
 /// up to in the text, so memory stays in proportion to the input.
+#[derive(Clone)]
 pub(super) struct Table<T> {
     numbered: Vec<Option<T>>,
     numbered_limit: usize,
@@ -32,6 +33,12 @@ pub(super) struct Table<T> {
     /// Indexed by symbol; `filled` lists the entries to clear.
     named: Vec<Option<T>>,
     filled: Vec<Symbol>,
+}
+
+impl<T: Copy> Default for Table<T> {
+    fn default() -> Self {
+        Self::new(0)
+    }
 }
 
 impl<T: Copy> Table<T> {

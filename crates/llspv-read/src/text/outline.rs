@@ -3,12 +3,14 @@
 //! The text may use anything before defining it. With the outline at hand, later passes read each
 //! definition when they need it, and most debug information is never read at all.
 
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
 use llspv_ir::{DataLayout, Result};
 
 use super::cursor::{Cursor, unescape};
-use super::metadata::Node;
 use super::named_types::NamedType;
-use super::names::Name;
+use super::names::{Name, Table};
 use super::{Parser, invalid, unsupported};
 
 /// Offsets into the text, each list in the order of the text.
@@ -57,10 +59,11 @@ impl Cursor<'_> {
 impl Parser<'_> {
     pub(super) fn outline(&mut self) -> Result<Outline> {
         let mut outline = Outline::default();
+        let mut nodes = Table::new(self.input.text().len());
         while !self.input.at_end() {
             let start = self.input.offset();
             match self.input.peek() {
-                b'!' if self.input.peek_at(1).is_ascii_digit() => self.outline_node()?,
+                b'!' if self.input.peek_at(1).is_ascii_digit() => self.outline_node(&mut nodes)?,
                 b'!' => self.outline_named_metadata(&mut outline)?,
                 b'%' => outline.types.push((self.outline_type()?, start)),
                 b'@' => outline.entities.push((start, self.skip_entity()?)),
@@ -77,6 +80,7 @@ impl Parser<'_> {
                 },
             }
         }
+        self.nodes = Arc::new(nodes);
         Ok(outline)
     }
 
@@ -100,11 +104,12 @@ impl Parser<'_> {
         Ok(name)
     }
 
-    fn outline_node(&mut self) -> Result<()> {
+    fn outline_node(&mut self, nodes: &mut Table<NonZeroU32>) -> Result<()> {
         let at = self.input.offset();
         let name = Name::Number(self.input.number_after(1)?);
         self.input.expect(b'=')?;
-        if self.nodes.set(name, Node::unread(self.input.offset())).is_some() {
+        let offset = NonZeroU32::new(self.input.offset() as u32).expect("the name came first");
+        if nodes.set(name, offset).is_some() {
             return Err(self.bad_name(at, '!', name, "is defined twice"));
         }
         self.input.skip_node()

@@ -1,0 +1,193 @@
+//! Reads bodies on several threads.
+//!
+//! The caller reads entities from the front, as it would alone. Each helper reads bodies from the
+//! back with a fork, which has a copy of the tables that the heads made. Whatever depends on the
+//! order of reading is left for the caller to do at the function's turn: a fork takes a stand-in
+//! for each metadata node, and gives up on a body that is faulty or would declare an intrinsic.
+
+use std::ops::Range;
+
+use llspv_ir::renumber::Renumbering;
+use llspv_ir::threads::{self, Queue, with_helpers};
+use llspv_ir::{Func, Function, Md, MdNode, Module, Result, Site};
+
+use super::entities::{Entity, headless};
+use super::{Parser, invalid};
+
+/// About how many bytes of code make one byte of IR.
+const TEXT_PER_BYTE_OF_IR: usize = 2;
+
+/// What a fork has made of a body.
+struct Draft {
+    func: Func,
+    rest: Function,
+    /// Which of the fork's stand-ins are for this function.
+    stand_ins: Range<usize>,
+}
+
+/// What a helper comes back with.
+struct Harvest {
+    module: Module,
+    stand_ins: Vec<Range<usize>>,
+    /// From the last in the text to the first.
+    drafts: Vec<Draft>,
+    splat_budget: usize,
+}
+
+impl Entity {
+    fn with_body(&self) -> Option<(&Self, Func)> {
+        match self.site {
+            Site::Function(func) if self.is_defined => Some((self, func)),
+            _ => None,
+        }
+    }
+}
+
+/// The caller's side.
+impl Parser<'_> {
+    /// Reads what follows the head of each entity.
+    pub(super) fn definitions(&mut self, entities: &[Entity], threads: usize) -> Result<()> {
+        let bodies = || entities.iter().filter_map(Entity::with_body);
+        let threads = bodies().take(threads).count();
+        if threads < 2 {
+            return entities.iter().try_for_each(|entity| self.definition(entity));
+        }
+        let code: usize = bodies().map(|(entity, _)| entity.end - entity.rest).sum();
+        let (shared, budget) = (Renumbering::of_copy(&self.module), self.splat_budget / threads);
+        let queue = Queue::new(entities.iter());
+        let task = |_| {
+            let fork = self.fork(budget);
+            // Having one function for certain, a fork is tested by the smallest module.
+            let mut bodies = queue.back().filter_map(Entity::with_body);
+            let bodies = bodies.next().into_iter().chain(bodies);
+            move || {
+                threads::expect_allocations(code / TEXT_PER_BYTE_OF_IR / threads);
+                fork.draft_each(bodies)
+            }
+        };
+        let tasks = (1..threads).map(task).collect();
+        let (own, mut harvests) = with_helpers(tasks, || {
+            let read = |count, entity| self.definition(entity).map(|()| count + 1);
+            // After a fault, the helpers need not go on.
+            queue.front().try_fold(0, read).inspect_err(|_| queue.front().for_each(drop))
+        });
+        let rest = &entities[own?..];
+        for harvest in &harvests {
+            self.spend_lanes(0, budget - harvest.splat_budget)?;
+        }
+        let nodes = self.catch_up(rest, &harvests)?;
+        self.absorb(&mut harvests, &nodes, &shared);
+        Ok(())
+    }
+
+    /// A parser of bodies, made before any definition is read.
+    fn fork(&self, splat_budget: usize) -> Self {
+        let Module { symbols, types, constants, attributes, .. } = &self.module;
+        Self {
+            module: Module {
+                symbols: symbols.clone(),
+                types: types.clone(),
+                constants: constants.clone(),
+                attributes: attributes.clone(),
+                ..Module::default()
+            },
+            named_types: self.named_types.clone(),
+            splat_budget,
+            globals: self.globals.clone(),
+            signatures: self.signatures.clone(),
+            attribute_groups: self.attribute_groups.clone(),
+            nodes: self.nodes.clone(),
+            stand_ins: Some(Vec::new()),
+            has_debug_info: self.has_debug_info,
+            params: self.params.clone(),
+            ..Self::at_start(self.input.text())
+        }
+    }
+
+    /// Reads, in their order, the entities that have no draft and the metadata of those that have.
+    /// Gives the node for each stand-in of each helper.
+    fn catch_up(
+        &mut self,
+        entities: &[Entity],
+        harvests: &[Harvest],
+    ) -> Result<Vec<Vec<Option<Md>>>> {
+        let mut nodes = Vec::from_iter(harvests.iter().map(|it| vec![None; it.stand_ins.len()]));
+        let mut drafts =
+            Vec::from_iter(harvests.iter().map(|it| it.drafts.iter().rev().peekable()));
+        for entity in entities {
+            let is_its = |draft: &&Draft| entity.site == Site::Function(draft.func);
+            let mut helpers = drafts.iter_mut().enumerate();
+            let Some((helper, draft)) =
+                helpers.find_map(|(at, it)| Some((at, it.next_if(is_its)?)))
+            else {
+                self.definition(entity)?;
+                continue;
+            };
+            for index in draft.stand_ins.clone() {
+                nodes[helper][index] = Some(self.real_node(&harvests[helper].stand_ins[index])?);
+            }
+        }
+        Ok(nodes)
+    }
+
+    fn real_node(&mut self, text: &Range<usize>) -> Result<Md> {
+        self.input.seek(text.start);
+        let node = self.metadata()?;
+        // The fork has only counted brackets.
+        if self.input.offset() != text.end {
+            return Err(invalid(text.start, "the brackets in this metadata do not pair up"));
+        }
+        Ok(node)
+    }
+
+    /// Takes over the drafts, and what the forks have added to their tables.
+    fn absorb(
+        &mut self,
+        harvests: &mut [Harvest],
+        nodes: &[Vec<Option<Md>>],
+        shared: &Renumbering,
+    ) {
+        let mut renumberings = vec![shared.clone(); harvests.len()];
+        for ((new, harvest), nodes) in renumberings.iter_mut().zip(&*harvests).zip(nodes) {
+            new.intern_all(&harvest.module, nodes, &mut self.module);
+        }
+        let drafts = renumberings.iter().zip(&mut *harvests).flat_map(|(new, harvest)| {
+            harvest.drafts.iter_mut().map(move |draft| (new, &mut draft.rest))
+        });
+        threads::share(nodes.len() + 1, drafts, |drafts| {
+            drafts.for_each(|(new, it)| new.function(it))
+        });
+        for draft in harvests.iter_mut().flat_map(|harvest| harvest.drafts.drain(..)) {
+            self.complete(draft.func, draft.rest);
+        }
+    }
+}
+
+/// A fork's side.
+impl Parser<'_> {
+    fn draft_each<'e>(mut self, bodies: impl Iterator<Item = (&'e Entity, Func)>) -> Harvest {
+        let drafts = bodies.filter_map(|(entity, func)| self.draft(entity, func)).collect();
+        let Self { module, stand_ins, splat_budget, .. } = self;
+        Harvest { module, stand_ins: stand_ins.unwrap_or_default(), drafts, splat_budget }
+    }
+
+    fn draft(&mut self, entity: &Entity, func: Func) -> Option<Draft> {
+        let (first, mut rest) = (self.module.metadata.nodes.len(), headless());
+        match self.body(entity, func, &mut rest) {
+            Ok(()) if self.input.offset() == entity.end => {
+                Some(Draft { func, rest, stand_ins: first..self.module.metadata.nodes.len() })
+            }
+            _ => {
+                self.code.abandon();
+                self.constant_depth = 0;
+                None
+            }
+        }
+    }
+
+    /// A node for the metadata between `start` and the cursor.
+    pub(super) fn stand_in(&mut self, start: usize) -> Md {
+        self.stand_ins.get_or_insert_default().push(start..self.input.offset());
+        self.module.metadata.nodes.push(MdNode::Skipped)
+    }
+}
