@@ -99,3 +99,15 @@ fn timings_come_when_they_are_asked_for() {
     let stages: Vec<_> = output.timings().iter().map(|timing| timing.stage).collect();
     assert_eq!(stages, ["read", "verify", "legalize", "builtins", "pointers", "emit"]);
 }
+
+#[test]
+fn what_a_stated_mode_needs_is_put_down_to_its_kernel() {
+    let ir = r#"
+        define spir_kernel void @first() { ret void }
+        define spir_kernel void @last() { ret void }
+        !spirv.ExecutionMode = !{!0}
+        !0 = !{ptr @first, i32 35, i32 8}"#;
+    let report = llspv::report(format!("{TRIPLE}{ir}").as_bytes(), &Options::new()).unwrap();
+    let text = report.to_string();
+    assert!(text.contains("SubgroupSize\n  in @first") && !text.contains("@last"), "{text}");
+}

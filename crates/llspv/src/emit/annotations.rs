@@ -10,8 +10,8 @@ use llspv_spirv::{
 };
 use rustc_hash::FxHashMap;
 
-use super::Emitter;
 use super::function::Code;
+use super::{Emitter, origin_of};
 use crate::writer::Typed;
 
 /// How many decorations one list may have. Any number of values may share it.
@@ -215,6 +215,7 @@ impl Emitter<'_> {
             let func = self.function_at(node, 0).or_else(|| self.function_at(first, 1));
             let func = func.ok_or_else(|| malformed("item 1 is no function".to_owned()))?;
             let site = Site::Function(func);
+            self.writer.spirv.set_origin(origin_of(func, None));
             let mode =
                 enumerant(self.writer.module, node, 1, Kind::ExecutionMode).map_err(malformed);
             let mode = mode.map_err(|fault| fault.at(site))?;
