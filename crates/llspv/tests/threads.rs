@@ -7,7 +7,7 @@ use llspv::Options;
 use llspv_testkit::process::Run;
 use llspv_testkit::tools;
 
-const FUNCTIONS: usize = 5000;
+const FUNCTIONS: usize = 3600;
 const METADATA: &str = r#"
     !llvm.module.flags = !{!0}
     !llvm.dbg.cu = !{!1}
@@ -20,6 +20,7 @@ const METADATA: &str = r#"
     !6 = !{!"llvm.loop.unroll.disable"}"#;
 
 /// Each function adds names, constants, types, calls and metadata: some its own, and some shared.
+/// Every other one is long enough to be drafted, and half of those come back for their alias scopes.
 fn module(last_lines: impl Fn(usize) -> &'static str) -> Result<String> {
     let mut text = format!(
         "target triple = \"spir64\"\n@g = addrspace(1) global [9 x i32] zeroinitializer\n{METADATA}"
@@ -28,15 +29,18 @@ fn module(last_lines: impl Fn(usize) -> &'static str) -> Result<String> {
         let (scope, hints, lanes) = (10 + 2 * n, 11 + 2 * n, [2, 3, 4, 8][n * 4 / FUNCTIONS]);
         let (previous, element, last) = (n.saturating_sub(n % 7 + 1), n % 9, last_lines(n));
         let at = format!("!dbg !DILocation(line: {}, scope: !{scope})", n + 1);
+        let filler = "store i32 %sum, ptr addrspace(1) %p\n".repeat(n % 2 * 24);
+        let [scoped, apart] =
+            if n % 4 == 1 { [""; 2] } else { [", !alias.scope !5", ", !noalias !5"] };
         write!(
             text,
             r#"
             define spir_func void @f{n}(ptr addrspace(1) %p, <{lanes} x i32> %v) !dbg !{scope} {{
               br label %loop{n}
             loop{n}:
-              %own{n} = load i32, ptr addrspace(1) %p, !alias.scope !5, {at}
+              %own{n} = load i32, ptr addrspace(1) %p{scoped}, {at}
               %sum = add i32 %own{n}, {n}
-              store i32 %sum, ptr addrspace(1) getelementptr (i32, ptr addrspace(1) @g, i32 {element}), !noalias !5
+              store i32 %sum, ptr addrspace(1) getelementptr (i32, ptr addrspace(1) @g, i32 {element}){apart}
               store <2 x i32> <i32 {n}, i32 {element}>, ptr addrspace(1) %p
               %less = icmp slt <{lanes} x i32> %v, zeroinitializer
               %pair = cmpxchg ptr addrspace(1) %p, i32 0, i32 1 monotonic monotonic
@@ -44,7 +48,7 @@ fn module(last_lines: impl Fn(usize) -> &'static str) -> Result<String> {
               %again = extractelement <{lanes} x i1> %less, i32 1
               br i1 %again, label %loop{n}, label %end, !llvm.loop !{hints}
             end:
-              {last}
+              {filler}{last}
               ret void
             }}
             !{scope} = distinct !DISubprogram(name: "f{n}", file: !2, line: {n}, unit: !1, spFlags: DISPFlagDefinition)
@@ -112,13 +116,15 @@ fn what_a_draft_cannot_hold_is_the_same() -> Result<()> {
         "%span = call i64 @_Z15__spirv_PtrDiffPU3AS1iS0_(ptr addrspace(1) %p, ptr addrspace(1) %p)";
     let declaration =
         "\ndeclare i64 @_Z15__spirv_PtrDiffPU3AS1iS0_(ptr addrspace(1), ptr addrspace(1))";
-    let text =
-        module(|n| if n == 0 { raises_version } else { [like_an_id, hint][n % 2] })? + declaration;
+    let text = module(|n| if n == 0 { raises_version } else { [like_an_id, hint][n / 2 % 2] })?
+        + declaration;
     let bitcode = assemble(&text)?;
     let [alone, helped] =
         [1, 7].map(|threads| llspv::compile(&bitcode, &Options::new().threads(threads)));
     let (alone, helped) = (alone?, helped?);
     assert_eq!(alone.to_assembly().matches("NoSignedWrap").count(), FUNCTIONS / 2);
     assert!(alone.words() == helped.words());
+    let text = module(|_| like_an_id)?;
+    assert!(compile(text.as_bytes(), 1)?.words() == compile(text.as_bytes(), 3)?.words());
     Ok(())
 }
