@@ -56,6 +56,12 @@ pub struct Needs {
 }
 
 impl Needs {
+    /// Whether every module has them met.
+    pub fn are_none(&self) -> bool {
+        (self.first_version(), self.last_version()) == (Some(Version::V1_0), Version::LATEST)
+            && self.capabilities().is_empty()
+    }
+
     /// The version from which no extension is needed.
     pub fn first_version(&self) -> Option<Version> {
         Version::from_minor(self.first)

@@ -1,18 +1,32 @@
 //! A drafter's requirements, which stay as the module had them and log what they are told.
 
-use super::Requirements;
+use super::{QuickSet, Requirements, quick_bits};
 use crate::builder::draft::Step;
+use crate::grammar::Needs;
+use crate::{Enumerant, Kind, Origin, Version};
 
 #[derive(Clone)]
 pub(super) struct Log {
     steps: Vec<Step>,
-    /// What the module had seen, which no draft need mention.
-    seen_quick: super::QuickSet,
+    /// What no draft need mention: the module had seen it, or it requires nothing.
+    seen_quick: QuickSet,
     settled: Settled,
 }
 
 /// What only a call that is not logged can change.
-type Settled = (crate::Version, usize);
+type Settled = (Version, usize);
+
+impl Log {
+    pub fn note(&mut self, thing: Enumerant, origin: Origin) {
+        let is_free = !matches!(thing.kind, Kind::Capability | Kind::Extension)
+            && thing.parts().all(|part| part.needs().is_some_and(Needs::are_none));
+        if !is_free {
+            self.steps.push(Step::Note(thing, origin));
+        } else if let Some((word, bits)) = quick_bits(thing) {
+            self.seen_quick[word] |= bits;
+        }
+    }
+}
 
 impl Requirements {
     pub fn for_drafts(&self) -> Self {
@@ -24,10 +38,12 @@ impl Requirements {
         (self.version, self.extensions.len())
     }
 
-    /// Says whether there is a log.
+    /// Does nothing outside a drafter.
     #[inline]
-    pub(in crate::builder) fn log(&mut self, step: Step) -> bool {
-        self.log.as_mut().map(|log| log.steps.push(step)).is_some()
+    pub(in crate::builder) fn log(&mut self, step: Step) {
+        if let Some(log) = &mut self.log {
+            log.steps.push(step);
+        }
     }
 
     pub fn is_replayable(&self) -> bool {

@@ -7,7 +7,6 @@ mod cost;
 mod drafts;
 
 use self::cost::Cost;
-use super::draft::Step;
 use crate::grammar::names::KIND_COUNT;
 use crate::grammar::{Needs, ROW_COUNT};
 use crate::{
@@ -168,8 +167,8 @@ impl Requirements {
         if let Some((word, bits)) = quick_bits(thing) {
             self.seen_quick[word] |= bits;
         }
-        if self.log(Step::Note(thing, self.origin)) {
-            return;
+        if let Some(log) = &mut self.log {
+            return log.note(thing, self.origin);
         }
         for part in thing.parts() {
             let Some((index, row)) = part.locate() else {
