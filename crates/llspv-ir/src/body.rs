@@ -63,11 +63,11 @@ impl Body {
         if self.insts.len() > MOST_COPIED { std::mem::take(self) } else { self.clone() }
     }
 
-    /// Whether a pass that looks for work with `needs_work` finds any.
+    /// What a pass's `search` for work finds. In a plain body that is nothing, and no search is made.
     #[inline]
-    pub fn needs(&self, needs_work: impl Fn() -> bool) -> bool {
-        debug_assert!(!self.is_plain || !needs_work(), "the survey is out of date");
-        !self.is_plain && needs_work()
+    pub fn needs<T: Default + PartialEq>(&self, search: impl Fn() -> T) -> T {
+        debug_assert!(!self.is_plain || search() == T::default(), "the survey is out of date");
+        if self.is_plain { T::default() } else { search() }
     }
 
     /// Starts the next block.

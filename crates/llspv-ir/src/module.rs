@@ -94,6 +94,13 @@ impl Function {
     }
 }
 
+impl Default for Function {
+    /// One with no head yet.
+    fn default() -> Self {
+        Self::new(Symbol::EMPTY, Type::VOID)
+    }
+}
+
 impl GlobalVariable {
     /// An external declaration of a variable.
     pub fn new(name: Symbol, value_type: Type, space: AddressSpace) -> Self {
@@ -152,9 +159,8 @@ impl Module {
 
     /// The functions that directly call one of which `is_wanted` holds.
     pub fn callers(&self, is_wanted: impl Fn(Func) -> bool) -> Vec<Func> {
-        let calls_one = |body| self.callees(body).any(&is_wanted);
-        let is_caller = |&func: &Func| self.functions[func].body.as_ref().is_some_and(calls_one);
-        self.functions.keys().filter(is_caller).collect()
+        let callers = self.bodies().filter(|(_, body)| self.callees(body).any(&is_wanted));
+        callers.map(|(func, _)| func).collect()
     }
 
     /// The nodes of `!name`; none if the module has no such metadata.

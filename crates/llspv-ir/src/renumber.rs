@@ -2,6 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
+use crate::threads::share;
 use crate::{
     AttributeList, AttributeSet, Attributes, CallSite, Constant, ConstantData, ConstantKind,
     Function, Md, MdNode, Module, Op, Symbol, Type, TypeData, Value,
@@ -214,8 +215,13 @@ impl Renumbering {
         }
     }
 
-    /// Renumbers the code of a function, and what came with it.
-    pub fn function(&self, function: &mut Function) {
+    /// Renumbers the code of each function, and what came with it.
+    pub fn functions<'a>(threads: usize, all: impl Iterator<Item = (&'a Self, &'a mut Function)>) {
+        let all = Vec::from_iter(all).into_iter();
+        share(threads, all, |some| some.for_each(|(new, function)| new.function(function)));
+    }
+
+    fn function(&self, function: &mut Function) {
         let Function { body: Some(body), notes, location, attachments, .. } = function else {
             return;
         };

@@ -204,8 +204,7 @@ impl<'a> Reader<'a> {
         func: Func,
         read: impl FnOnce(&mut Self, &mut Function) -> Result<()>,
     ) -> Result<()> {
-        let vacant = Function::new(Symbol::EMPTY, Type::VOID);
-        let mut function = std::mem::replace(&mut self.module.functions[func], vacant);
+        let mut function = std::mem::take(&mut self.module.functions[func]);
         read(self, &mut function).map(|()| self.module.functions[func] = function)
     }
 

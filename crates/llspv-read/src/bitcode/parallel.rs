@@ -63,10 +63,10 @@ impl<'a> Reader<'a> {
             self.spend(allowance - fork.allowance)?;
             absorbed.push((self.absorb(&mut fork, shared.clone()), read));
         }
-        let read =
-            absorbed.iter_mut().flat_map(|(new, read)| read.iter_mut().map(|it| (&*new, it)));
-        let read = Vec::from_iter(read).into_iter();
-        threads::share(threads, read, |read| read.for_each(|(new, it)| new.function(it)));
+        let read = absorbed
+            .iter_mut()
+            .flat_map(|(new, read)| read.iter_mut().map(|it| (&*new, &mut **it)));
+        Renumbering::functions(threads, read);
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use llspv_ir::{
 };
 
 use super::cursor::Cursor;
-use super::entities::{Entity, headless};
+use super::entities::Entity;
 use super::metadata::Attachment;
 use super::names::{Counter, Name, Table};
 use super::{Parser, invalid};
@@ -92,7 +92,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn locate_inst(&mut self, entity: &Entity, func: Func, inst: Inst) -> Option<usize> {
-        self.begin_body(entity, func, &mut headless()).ok()?;
+        self.begin_body(entity, func, &mut Function::default()).ok()?;
         if inst < self.code.body.insts.next_key() {
             return Some(self.params[entity.first_param + inst.index()].1);
         }

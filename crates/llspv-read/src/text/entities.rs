@@ -2,7 +2,7 @@
 
 use llspv_ir::{
     AddressSpace, Alias, AliasData, AttributeList, AttributeSet, Constant, ConstantKind, Func,
-    Function, Global, GlobalVariable, Linkage, Result, Site, Symbol, Type, TypeData, Visibility,
+    Function, Global, GlobalVariable, Linkage, Result, Site, Type, TypeData, Visibility,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -24,11 +24,6 @@ pub(super) struct Entity {
     pub is_defined: bool,
     /// Where a function's parameters start in [`Parser::params`].
     pub first_param: usize,
-}
-
-/// Room for what follows the head of a function, apart from any module.
-pub(super) fn headless() -> Function {
-    Function::new(Symbol::EMPTY, Type::VOID)
 }
 
 impl Cursor<'_> {
@@ -140,7 +135,7 @@ impl Parser<'_> {
 
     /// Gives nothing for a declaration that is dropped.
     fn function_head(&mut self, counter: &mut Counter) -> Result<Option<(Site, bool)>> {
-        let mut function = Function::new(Symbol::EMPTY, Type::VOID);
+        let mut function = Function::default();
         let is_defined = self.input.eat_word("define");
         if !is_defined {
             self.input.expect_word("declare")?;
@@ -242,12 +237,12 @@ impl Parser<'_> {
             Site::Global(global) => self.variable_definition(global, entity.is_defined)?,
             Site::Alias(alias) => self.alias_definition(alias)?,
             Site::Function(func) if entity.is_defined => {
-                let mut rest = headless();
+                let mut rest = Function::default();
                 self.body(entity, func, &mut rest)?;
                 self.complete(func, rest);
             }
             Site::Function(func) => {
-                let mut rest = headless();
+                let mut rest = Function::default();
                 self.function_attachments(entity.start + "declare".len(), &mut rest)?;
                 self.complete(func, rest);
                 self.input.seek(entity.rest);

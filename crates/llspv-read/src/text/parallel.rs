@@ -11,7 +11,7 @@ use llspv_ir::renumber::Renumbering;
 use llspv_ir::threads::{self, Queue, with_helpers};
 use llspv_ir::{Func, Function, Md, MdNode, Module, Result, Site};
 
-use super::entities::{Entity, headless};
+use super::entities::Entity;
 use super::{Parser, invalid};
 
 /// About how many bytes of code make one byte of IR.
@@ -154,9 +154,7 @@ impl Parser<'_> {
         let drafts = renumberings.iter().zip(&mut *harvests).flat_map(|(new, harvest)| {
             harvest.drafts.iter_mut().map(move |draft| (new, &mut draft.rest))
         });
-        threads::share(nodes.len() + 1, drafts, |drafts| {
-            drafts.for_each(|(new, it)| new.function(it))
-        });
+        Renumbering::functions(nodes.len() + 1, drafts);
         for draft in harvests.iter_mut().flat_map(|harvest| harvest.drafts.drain(..)) {
             self.complete(draft.func, draft.rest);
         }
@@ -172,7 +170,7 @@ impl Parser<'_> {
     }
 
     fn draft(&mut self, entity: &Entity, func: Func) -> Option<Draft> {
-        let (first, mut rest) = (self.module.metadata.nodes.len(), headless());
+        let (first, mut rest) = (self.module.metadata.nodes.len(), Function::default());
         match self.body(entity, func, &mut rest) {
             Ok(()) if self.input.offset() == entity.end => {
                 Some(Draft { func, rest, stand_ins: first..self.module.metadata.nodes.len() })

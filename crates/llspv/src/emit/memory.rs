@@ -36,12 +36,7 @@ impl Emitter<'_> {
         if !is_implied(&writer.module.types, ty, align) {
             writer.spirv.decorate(id, Decoration::Alignment, alignment(align));
         }
-        let variable = Typed { id, ty };
-        Ok(if wanted_space == space::PRIVATE {
-            variable
-        } else {
-            writer.cast_address_space(variable, wanted_space)
-        })
+        Ok(writer.cast_address_space(Typed { id, ty }, wanted_space))
     }
 
     /// Writes a load or a store that needs no cast and no new type, and says whether it is one.
@@ -58,8 +53,10 @@ impl Emitter<'_> {
                 if writer.module.types.pointee(pointer.ty) != Some(ty) {
                     return false;
                 }
-                let (id, operands) =
-                    (writer.spirv.id(), plain_operands(&writer.module.types, pointer, access));
+                let (id, operands) = (
+                    writer.spirv.id(),
+                    stated(&writer.module.types, pointer, mask_of(access), access.align),
+                );
                 writer.spirv.access(Op::Load, [ty_id, id, pointer.id], operands);
                 writer.values[inst] = Some(Typed { id, ty });
             }
@@ -74,7 +71,7 @@ impl Emitter<'_> {
                 if pointee != value.ty || !is_writable(space) {
                     return false;
                 }
-                let operands = plain_operands(&writer.module.types, pointer, access);
+                let operands = stated(&writer.module.types, pointer, mask_of(access), access.align);
                 writer.spirv.access(Op::Store, [pointer.id, value.id], operands);
             }
             _ => return false,
@@ -248,23 +245,26 @@ impl Emitter<'_> {
         inst: Inst,
         pointer: Typed,
         access: Access,
-    ) -> Option<(MemoryAccess, u32, [Option<Id>; 2])> {
+    ) -> (Option<(MemoryAccess, u32)>, [Option<Id>; 2]) {
         let mut mask = mask_of(access);
         if code.notes.attachment(code.body.origin(inst), MdKind::NonTemporal).is_some() {
             mask |= MemoryAccess::Nontemporal;
         }
         let scopes = self.alias_operands(code, inst, &mut mask);
-        let is_bare = mask == MemoryAccess::Aligned
-            && is_implied(&self.writer.module.types, pointer.ty, access.align);
-        (!is_bare).then(|| (mask, alignment(access.align), scopes))
+        (stated(&self.writer.module.types, pointer, mask, access.align), scopes)
     }
 }
 
-/// Those of an access that has no hints.
+/// The mask and the alignment of an access, unless they would say nothing.
 #[inline(always)]
-fn plain_operands(types: &Types, pointer: Typed, access: Access) -> Option<(MemoryAccess, u32)> {
-    (access.volatile || !is_implied(types, pointer.ty, access.align))
-        .then(|| (mask_of(access), alignment(access.align)))
+fn stated(
+    types: &Types,
+    pointer: Typed,
+    mask: MemoryAccess,
+    align: Align,
+) -> Option<(MemoryAccess, u32)> {
+    (mask != MemoryAccess::Aligned || !is_implied(types, pointer.ty, align))
+        .then(|| (mask, alignment(align)))
 }
 
 /// OpenCL aligns a number, a vector or a pointer to its size. Saying so for each private variable

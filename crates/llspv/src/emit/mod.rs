@@ -53,7 +53,7 @@ pub(crate) fn emit(
     let emitter = Emitter::new(module, builder, setting, warnings);
     match setting.shader {
         Some(shader) => emitter.shader_module(shader).map_err(|fault| shader.place(fault)),
-        None => emitter.kernel_module(setting, threads),
+        None => emitter.kernel_module(threads),
     }
 }
 
@@ -98,7 +98,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn kernel_module(mut self, setting: Setting<'_>, threads: usize) -> Result<spirv::Module> {
+    fn kernel_module(mut self, threads: usize) -> Result<spirv::Module> {
         self.writer.spirv.memory_model(self.platform.addressing, MemoryModel::OpenCL);
         self.source_language();
         self.annotate_module()?;
@@ -121,7 +121,7 @@ impl<'a> Emitter<'a> {
             self.writer.function(func);
         }
         self.keep_referenced_functions();
-        self.wanted_functions_on(threads, setting)?;
+        self.wanted_functions_on(threads)?;
         self.writer.spirv.set_origin(Origin::default());
         if kernels.is_empty() {
             self.writer.spirv.require(Capability::Linkage);

@@ -57,11 +57,7 @@ thread_local! {
 }
 
 impl Emitter<'_> {
-    pub(super) fn wanted_functions_on(
-        &mut self,
-        threads: usize,
-        setting: Setting<'_>,
-    ) -> Result<()> {
+    pub(super) fn wanted_functions_on(&mut self, threads: usize) -> Result<()> {
         let sizes = draftable(self.writer.module).map(|(_, body)| body.insts.len());
         let useful = busy(threads, sizes);
         let helpers = if DRAFTS_EVERYTHING { threads } else { useful } - 1;
@@ -69,10 +65,12 @@ impl Emitter<'_> {
         if helpers == 0 || self.strict_environment().is_some() {
             return self.wanted_functions();
         }
-        self.wanted_functions_with(helpers, setting)
+        self.wanted_functions_with(helpers)
     }
 
-    fn wanted_functions_with(&mut self, helpers: usize, setting: Setting<'_>) -> Result<()> {
+    fn wanted_functions_with(&mut self, helpers: usize) -> Result<()> {
+        let Self { builtins, shader, platform, options, .. } = *self;
+        let setting = Setting { builtins, slots: self.writer.slots, shader, platform, options };
         let module = &mut *self.writer.module;
         let waiting = &Waiting::of(module);
         let (sender, receiver) = channel();

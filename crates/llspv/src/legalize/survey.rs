@@ -44,7 +44,7 @@ impl Survey<'_> {
     fn is_plain(&self, body: &Body) -> bool {
         let (module, end_of_entry) = (self.module, body.terminator(Block::ENTRY));
         let is_plain = |(inst, instruction): (Inst, &Instruction)| {
-            !shapes::is_odd_variable(module, instruction, inst > end_of_entry)
+            !shapes::is_odd_variable(&module.constants, instruction, inst > end_of_entry)
                 && (self.is_trivial(body, instruction) || !self.is_suspect(body, instruction))
         };
         body.insts.iter().all(is_plain) && self.facts.of_values(module, body).is_empty()

@@ -92,6 +92,7 @@ impl Writer<'_> {
         self.module.types.address_space(ty).map(space::canonical) == Some(space)
     }
 
+    #[inline]
     pub fn cast_address_space(&mut self, pointer: Typed, to: AddressSpace) -> Typed {
         let in_generic = |space| matches!(space, space::PRIVATE | space::GLOBAL | space::LOCAL);
         let op = match (self.space_of(pointer.ty), to) {

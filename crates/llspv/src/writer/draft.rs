@@ -21,7 +21,7 @@ pub(super) enum Request {
     Sampler(Type, Sampling),
     SampledImage(Type),
     File(Symbol),
-    OpenCl,
+    InstructionSet,
 }
 
 pub(crate) struct Draft {
@@ -66,7 +66,7 @@ impl Writer<'_> {
                 Request::Constant(constant) => self.constants[constant] = None,
                 Request::Function(func) => self.function_ids[func] = None,
                 Request::File(file) => self.files[file] = None,
-                Request::OpenCl => self.opencl_set = None,
+                Request::InstructionSet => self.instruction_set = None,
                 Request::Builtin(..) | Request::Sampler(..) | Request::SampledImage(_) => {}
             }
         }
@@ -94,7 +94,7 @@ impl Writer<'_> {
             Request::Sampler(ty, sampling) => writer.sampler(new.ty(ty), sampling).id,
             Request::SampledImage(image) => writer.sampled_image_type(new.ty(image)),
             Request::File(file) => writer.file(file),
-            Request::OpenCl => writer.opencl_set(),
+            Request::InstructionSet => writer.instruction_set(),
         });
         self.uses.end_function(func);
     }

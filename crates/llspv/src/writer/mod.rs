@@ -70,7 +70,7 @@ pub(crate) struct Writer<'a> {
     pub may_be_frozen: bool,
     /// The results of the function's instructions.
     pub values: SecondaryMap<Inst, Option<Typed>>,
-    slots: &'a Slots,
+    pub slots: &'a Slots,
     type_ids: TypeIds,
     laid_out: LaidOut,
     constants: SecondaryMap<Constant, Option<Declared>>,
@@ -83,7 +83,7 @@ pub(crate) struct Writer<'a> {
     pub wanted_functions: Vec<Func>,
     /// The `OpString` of each source file.
     files: SecondaryMap<Symbol, Option<Id>>,
-    opencl_set: Option<Id>,
+    instruction_set: Option<Id>,
     /// In a writer of drafts, what the stand-ins of the function stand for.
     requests: Option<Vec<Request>>,
     /// Whether operations become `OpSpecConstantOp`s, as they do in an initializer.
@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
             function_ids: SecondaryMap::new(),
             wanted_functions: Vec::new(),
             files: SecondaryMap::new(),
-            opencl_set: None,
+            instruction_set: None,
             requests: None,
             in_constant: false,
             wrap_hints: None,
@@ -190,14 +190,16 @@ impl<'a> Writer<'a> {
         if self.prefers_fma_instruction && instruction == OpenClStd::fma {
             return self.value(Op::FmaKHR, ty, operands);
         }
-        let set = self.opencl_set();
+        let set = self.instruction_set();
         self.value(Op::ExtInst, ty, (set, instruction, operands))
     }
 
+    /// That of the module's extended instructions.
     #[inline]
-    fn opencl_set(&mut self) -> Id {
-        let set = self.opencl_set.or_else(|| self.stand_in(Request::OpenCl));
-        *self.opencl_set.insert(set.unwrap_or_else(|| self.spirv.import("OpenCL.std")))
+    fn instruction_set(&mut self) -> Id {
+        let name = if self.is_shader { "GLSL.std.450" } else { "OpenCL.std" };
+        let set = self.instruction_set.or_else(|| self.stand_in(Request::InstructionSet));
+        *self.instruction_set.insert(set.unwrap_or_else(|| self.spirv.import(name)))
     }
 
     /// The `OpString` of a source file.

@@ -236,7 +236,7 @@ impl Writer<'_> {
             let ty = print::ty(self.module, ty);
             return self.fail(Fault::unsupported(format!("Vulkan has no {instruction} of `{ty}`")));
         }
-        let set = self.spirv.import("GLSL.std.450");
+        let set = self.instruction_set();
         self.value(Op::ExtInst, ty, (set, instruction, operands))
     }
 

@@ -1,8 +1,8 @@
 //! `alloca`: SPIR-V's variables hold one value each, and exist once in each call of a function.
 
 use llspv_ir::{
-    Block, Body, Builder, Cfg, EntitySet, Fault, Func, Inst, Instruction, Intrinsic, Module, Op,
-    Pass, Result, Rewriter, SecondaryMap, Site, Step, Type, Value, limits,
+    Block, Body, Builder, Cfg, Constants, EntitySet, Fault, Func, Inst, Instruction, Intrinsic,
+    Module, Op, Pass, Result, Rewriter, SecondaryMap, Site, Step, Type, Value, limits,
 };
 use llspv_spirv::Extension;
 use rustc_hash::FxHashMap;
@@ -12,11 +12,11 @@ use crate::legalize::Native;
 /// Whether this is an `alloca` that cannot simply be a variable. A late one is after the entry block.
 #[inline(always)]
 pub(in crate::legalize) fn is_odd_variable(
-    module: &Module,
+    constants: &Constants,
     instruction: &Instruction,
     is_late: bool,
 ) -> bool {
-    matches!(instruction.op, Op::Alloca { count, .. } if is_late || module.constants.bits(count) != Some(1))
+    matches!(instruction.op, Op::Alloca { count, .. } if is_late || constants.bits(count) != Some(1))
 }
 
 pub(in crate::legalize) fn legalize_variables(
@@ -27,8 +27,12 @@ pub(in crate::legalize) fn legalize_variables(
     let mut late = Vec::new();
     let Module { functions, types, constants, .. } = module;
     for (func, function) in functions.iter_mut() {
-        let Some(body) = function.body.as_mut().filter(|body| !body.is_plain) else { continue };
+        let Some(body) = &mut function.body else { continue };
         let end_of_entry = body.terminator(Block::ENTRY);
+        let is_odd = |(inst, it)| is_odd_variable(constants, it, inst > end_of_entry);
+        if !body.needs(|| body.insts.iter().any(is_odd)) {
+            continue;
+        }
         for (inst, data) in body.insts.iter_mut() {
             let Op::Alloca { allocated, count, .. } = &mut data.op else { continue };
             if let Some(len) = constants.bits(*count).filter(|&len| len != 1) {

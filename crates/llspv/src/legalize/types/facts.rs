@@ -178,14 +178,10 @@ impl Facts {
         let Some(body) = &function.body else {
             return if self.is_shader { Needs::empty() } else { needs };
         };
-        let of_code = || {
+        needs |= body.needs(|| {
             let operations = body.insts.values().map(|it| self.of_operation(module, body, it));
             operations.collect::<Needs>() | self.of_values(module, body)
-        };
-        debug_assert!(!body.is_plain || of_code().is_empty(), "the survey is out of date");
-        if !body.is_plain {
-            needs |= of_code();
-        }
+        });
         if self.is_shader { needs - Needs::MEMORY } else { needs }
     }
 
