@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 use llspv::Options;
-use llspv_testkit::process::Run;
 use llspv_testkit::tools;
 
 const FUNCTIONS: usize = 3600;
@@ -59,16 +58,9 @@ fn module(last_lines: impl Fn(usize) -> &'static str) -> Result<String> {
 }
 
 fn assemble(text: &str) -> Result<Vec<u8>> {
-    let file = tempfile::NamedTempFile::new()?;
-    std::fs::write(&file, text)?;
-    let mut assembler = tools::llvm("llvm-as", tools::LLVM)?;
-    let output = assembler.arg("--disable-verify").arg(file.path()).arg("-o=-").capture()?;
-    ensure!(
-        output.stdout.len() > 7 << 17,
-        "too small: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(output.stdout)
+    let bitcode = tools::convert("llvm-as", tools::LLVM, &["--disable-verify"], text.as_bytes())?;
+    ensure!(bitcode.len() > 7 << 17, "too small");
+    Ok(bitcode)
 }
 
 fn compile(input: &[u8], threads: usize) -> Result<llspv::Output, llspv::Error> {
