@@ -5,5 +5,5 @@
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 fuzz_target!(|input: &[u8]| -> Corpus {
-    if llspv_read::is_bitcode(input) { llspv_fuzz::compile(input) } else { Corpus::Reject }
+    if llspv_llvm::is_bitcode(input) { llspv_fuzz::compile(input) } else { Corpus::Reject }
 });

@@ -9,7 +9,7 @@ mod damage;
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target, fuzzer_mutate};
 
 fuzz_target!(|input: &[u8]| -> Corpus {
-    if llspv_read::is_bitcode(input) { Corpus::Reject } else { llspv_fuzz::compile(input) }
+    if llspv_llvm::is_bitcode(input) { Corpus::Reject } else { llspv_fuzz::compile(input) }
 });
 
 // Few of libFuzzer's own changes leave text that gets past the reader.

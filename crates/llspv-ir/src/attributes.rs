@@ -151,7 +151,7 @@ impl Attributes {
     }
 
     pub fn sets(&self) -> impl Iterator<Item = &AttributeData> {
-        self.sets.handles().map(|set| &self.sets[set])
+        self.sets.keys().map(|set| &self.sets[set])
     }
 
     /// Interns the sets of the function, of its result, and of each parameter, in that order.
@@ -162,11 +162,11 @@ impl Attributes {
     }
 
     pub(crate) fn set_handles(&self) -> Keys<AttributeSet> {
-        self.sets.handles()
+        self.sets.keys()
     }
 
     pub(crate) fn list_handles(&self) -> Keys<AttributeList> {
-        self.lists.handles()
+        self.lists.keys()
     }
 
     #[inline]
@@ -175,7 +175,7 @@ impl Attributes {
     }
 
     pub fn call_sites(&self) -> Keys<CallSite> {
-        self.call_sites.handles()
+        self.call_sites.keys()
     }
 
     pub fn of_function(&self, list: AttributeList) -> &AttributeData {

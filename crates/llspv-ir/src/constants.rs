@@ -181,8 +181,8 @@ impl Constants {
 /// Looking at constants.
 impl Constants {
     /// Every constant, each after those that it is made of.
-    pub fn handles(&self) -> Keys<Constant> {
-        self.interner.handles()
+    pub fn keys(&self) -> Keys<Constant> {
+        self.interner.keys()
     }
 
     /// The bits of a value that is a number of up to 64 bits.

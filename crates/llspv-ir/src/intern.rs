@@ -68,7 +68,7 @@ impl<H: EntityRef, T: Hash + Eq> Interner<H, T> {
         self.items.len()
     }
 
-    pub fn handles(&self) -> Keys<H> {
+    pub fn keys(&self) -> Keys<H> {
         self.items.keys()
     }
 }
@@ -132,7 +132,7 @@ impl Symbols {
         entry.get().1
     }
 
-    pub fn handles(&self) -> Keys<Symbol> {
+    pub fn keys(&self) -> Keys<Symbol> {
         Keys::with_len(self.bounds.len() - 1)
     }
 

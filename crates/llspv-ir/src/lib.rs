@@ -10,8 +10,8 @@ mod attributes;
 mod body;
 mod cfg;
 mod constants;
+mod entities;
 mod fault;
-mod handles;
 mod instruction;
 mod intern;
 mod intrinsics;
@@ -27,18 +27,19 @@ mod rewrite;
 mod shared;
 pub mod threads;
 mod types;
+mod union_find;
 mod verify;
 
 pub use attributes::{AttributeData, AttributeFlags, Attributes, CallSiteData, PointeeRole};
 pub use body::Body;
 pub use cfg::{Cfg, Dominators};
 pub use constants::{ConstantData, ConstantKind, Constants, Expr, InlineAsm};
-pub use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
-pub use fault::{Fault, FaultData, FaultKind, Result};
-pub use handles::{
+pub use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap, entity_impl};
+pub use entities::{
     Alias, AttributeList, AttributeSet, Block, CallSite, Constant, Func, Global, Inst, List, Md,
     Site, Symbol, Type, Value, ValueKind,
 };
+pub use fault::{Fault, FaultData, FaultKind, Result};
 pub use instruction::{Access, Align, Edge, FastMath, Flags, Instruction, Op};
 pub use intern::Symbols;
 pub use intrinsics::{CheckedIntrinsic, Constrained, Intrinsic, has_signature, intrinsic_stems};
@@ -49,7 +50,8 @@ pub use keywords::{
 pub use metadata::{Attachments, MdKind, MdNode, Metadata};
 pub use module::{AliasData, Function, GlobalVariable, Module};
 pub use notes::{Location, Notes, Origin};
-pub use rewrite::{Builder, Operand, Pass, Rewriter, Step};
+pub use rewrite::{Builder, Operand, Rewrite, Rewriter, Visit};
 pub use shared::Shared;
 pub use types::{AddressSpace, DataLayout, DataLayoutError, TargetType, TypeData, Types};
+pub use union_find::UnionFind;
 pub use verify::{verify, verify_with_threads};

@@ -89,6 +89,13 @@ impl Function {
         }
     }
 
+    /// Takes the body away, and leaves a valid declaration, which cannot have a local linkage.
+    pub fn make_declaration(&mut self) -> Option<Body> {
+        let body = self.body.take()?;
+        self.linkage = Linkage::External;
+        Some(body)
+    }
+
     pub fn is_kernel(&self) -> bool {
         self.convention == CallingConvention::SPIR_KERNEL
     }

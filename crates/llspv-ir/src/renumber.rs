@@ -27,9 +27,9 @@ pub struct Additions {
 impl Mark {
     pub fn of(module: &Module) -> Self {
         Self {
-            symbols: module.symbols.handles().len(),
-            types: module.types.handles().len(),
-            constants: module.constants.handles().len(),
+            symbols: module.symbols.keys().len(),
+            types: module.types.keys().len(),
+            constants: module.constants.keys().len(),
         }
     }
 
@@ -113,9 +113,9 @@ impl Renumbering {
 
     /// Adds all that is new in `copy`, but for the nodes that the module has `made` itself.
     pub fn intern_all(&mut self, copy: &Module, made: &[Option<Md>], module: &mut Module) {
-        let symbols = copy.symbols.handles().skip(self.symbols.shared);
+        let symbols = copy.symbols.keys().skip(self.symbols.shared);
         self.symbols.later.extend(symbols.map(|it| module.symbols.intern(&copy.symbols[it])));
-        for ty in copy.types.handles().skip(self.types.shared) {
+        for ty in copy.types.keys().skip(self.types.shared) {
             self.add_type(copy.types[ty].clone(), module);
         }
         self.add_attributes(&copy.attributes, &mut module.attributes);
@@ -124,7 +124,7 @@ impl Renumbering {
         let nodes = || copy.metadata.nodes.iter().zip(made).skip(shared);
         let mut number = || module.metadata.nodes.push(MdNode::Skipped);
         self.nodes.later = nodes().map(|(_, made)| made.unwrap_or_else(&mut number)).collect();
-        for constant in copy.constants.handles().skip(self.constants.shared) {
+        for constant in copy.constants.keys().skip(self.constants.shared) {
             self.add_constant(copy.constants[constant].clone(), module);
         }
         for ((node, data), _) in nodes().filter(|(_, made)| made.is_none()) {

@@ -74,6 +74,13 @@ pub struct Target {
     pub environment: Option<&'static Environment>,
 }
 
+impl Target {
+    /// The version that the triple or the user asked for, which the module may have without needing it.
+    pub fn named_version(&self) -> Version {
+        self.min_version.max(self.hint_version)
+    }
+}
+
 impl Default for Target {
     fn default() -> Self {
         Self {

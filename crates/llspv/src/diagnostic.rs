@@ -7,6 +7,8 @@ use std::fmt;
 
 use llspv_ir::{Fault, FaultKind, Location, Module, Site, print};
 
+use crate::source::input;
+
 /// Each warning that is placed costs a reading of the input.
 const MOST_PLACED: usize = 20;
 
@@ -90,10 +92,10 @@ impl Diagnostic {
         let Some(input) = input else { return diagnostic };
         let mut offset = fault.offset;
         if fault.site != Site::Module
-            && let Ok(module) = llspv_read::read(input)
+            && let Ok(module) = input::read(input, 1)
         {
             diagnostic.describe(&module, fault.site);
-            offset = offset.or_else(|| llspv_read::locate(input, fault.site));
+            offset = offset.or_else(|| llspv_llvm::locate(input, fault.site));
         }
         diagnostic.position = offset.map(|offset| Position::of(input, offset));
         diagnostic

@@ -17,36 +17,25 @@
 
 #![warn(missing_docs)]
 
-mod builtins;
 mod diagnostic;
-mod direct;
-mod emit;
 mod environment;
-mod handles;
-mod input;
-mod legalize;
-mod mangling;
 #[cfg(test)]
 mod manual;
 mod names;
 mod options;
 mod output;
 mod pipeline;
-mod platform;
-mod pointers;
 pub mod report;
+mod source;
 mod space;
+mod target;
 mod timing;
-mod vulkan;
-mod writer;
 
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use llspv_ir::{Fault, FaultKind};
+use llspv_ir::{Fault, FaultKind, Module};
 
-pub use builtins::{
-    BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names, builtin_overloads,
-};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Position};
 pub use environment::Environment;
 #[doc(hidden)]
@@ -54,15 +43,17 @@ pub use llspv_ir::threads::THREAD_NAME;
 pub use names::{SpirvCapability, SpirvExtension, SpirvVersion, UnknownName};
 pub use options::{Contraction, Options};
 pub use output::Output;
-use pipeline::Pipeline;
+use pipeline::{Compiled, Pipeline};
+pub use source::opencl::builtins::{
+    BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names, builtin_overloads,
+};
 pub use timing::Timing;
 
 /// Compiles a module of LLVM IR, as bitcode or as text. The same input always gives the same words.
 pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
     guarded(input, || {
-        let mut pipeline = Pipeline::new(options, options.threads_for(input));
-        let module = pipeline.run(input)?;
-        Ok(Output::new(module, Diagnostic::all(pipeline.warnings, input), pipeline.watch.timings))
+        let Compiled { module, warnings, timings } = pipeline::compile(input, options)?;
+        Ok(Output::new(module, Diagnostic::all(warnings, input), timings))
     })
 }
 
@@ -70,7 +61,7 @@ pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
 pub fn report(input: &[u8], options: &Options) -> Result<report::Report, Error> {
     // The names of arguments come from the module.
     let output = compile(input, &options.clone().strip(false))?;
-    guarded(input, || report::Report::of(output, &Pipeline::new(options, 1).read(input)?))
+    guarded(input, || report::Report::of(output, &Pipeline::new(options, 1, None).read(input)?))
 }
 
 /// A point in the pipeline at which [`print_ir`] can show a module.
@@ -86,13 +77,54 @@ pub enum Stage {
 /// Prints a module as text that LLVM accepts.
 pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String, Error> {
     guarded(input, || {
-        let mut pipeline = Pipeline::new(options, 1);
+        let mut pipeline = Pipeline::new(options, 1, None);
         let mut module = pipeline.read(input)?;
         if stage == Stage::Legalized {
-            pipeline.lower(&mut module)?;
+            pipeline.run_passes(&mut module)?;
         }
         Ok(llspv_ir::print::module(&module))
     })
+}
+
+/// Runs the passes on a module, and calls `observe` after each with its name and the IR that it left.
+///
+/// The IR is printed only if `observe` formats it. If a pass fails, those before it have been
+/// observed. The passes depend on the target, and may change between releases.
+///
+/// ```
+/// let ir = br#"
+///     target triple = "spir64"
+///     define i24 @add(i24 %a, i24 %b) {
+///       %sum = add i24 %a, %b
+///       ret i24 %sum
+///     }"#;
+/// let mut widened = String::new();
+/// llspv::trace_passes(ir, &llspv::Options::new(), |pass, ir| {
+///     if pass == "legalize-types" {
+///         widened = ir.to_string();
+///     }
+/// })?;
+/// assert!(widened.contains("%sum = add i32 %a, %b"));
+/// # Ok::<(), llspv::Error>(())
+/// ```
+pub fn trace_passes(
+    input: &[u8],
+    options: &Options,
+    mut observe: impl FnMut(&str, &dyn fmt::Display),
+) -> Result<(), Error> {
+    let mut observer = |pass, module: &Module| {
+        observe(pass, &fmt::from_fn(|f| f.write_str(&llspv_ir::print::module(module))));
+    };
+    guarded(input, || {
+        let mut pipeline = Pipeline::new(options, 1, Some(&mut observer));
+        let mut module = pipeline.read(input)?;
+        pipeline.run_passes(&mut module).map(drop)
+    })
+}
+
+/// Returns the names that [`trace_passes`] may give for any target, in alphabetical order.
+pub fn pass_names() -> impl Iterator<Item = &'static str> {
+    std::collections::BTreeSet::from_iter(pipeline::pass_names()).into_iter()
 }
 
 /// Places a fault in the input, and keeps a bug from unwinding into the caller's runtime.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use llspv_ir::Intrinsic;
 
-use crate::vulkan::Spv;
+use crate::source::hlsl::intrinsics::Spv;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/intrinsics.md");
 

@@ -146,7 +146,7 @@ impl Options {
 
     pub(crate) fn threads_for(&self, input: &[u8]) -> usize {
         let share =
-            if llspv_read::is_bitcode(input) { BITCODE_PER_THREAD } else { TEXT_PER_THREAD };
+            if llspv_llvm::is_bitcode(input) { BITCODE_PER_THREAD } else { TEXT_PER_THREAD };
         let useful = (input.len() / share).min(MOST_THREADS);
         match self.threads {
             Some(0) if useful > 1 => available_parallelism().map_or(1, usize::from).min(useful),

@@ -1,85 +1,124 @@
-//! The stages, in order.
+//! One compilation from start to end: read, verify, the target's passes, and emission.
 
-use llspv_ir::{Fault, Module, Result, threads};
-use llspv_spirv::{self as spirv, Version};
+use llspv_ir::{Fault, FaultKind, Module, Result, threads};
+use llspv_passes::{Context, PassObserver, Runner};
+use llspv_spirv as spirv;
 
-use crate::emit::{self, Setting};
 use crate::options::Options;
-use crate::platform::Platform;
-use crate::timing::Stopwatch;
-use crate::vulkan::{self, Shader};
-use crate::{builtins, input, legalize, pointers};
+use crate::source::opencl::builtins::Builtins;
+use crate::source::{KNOWN_FUNCTIONS, input};
+use crate::target::emit::{self, Setting};
+use crate::target::kernel::{self, pointers};
+use crate::target::platform::Platform;
+use crate::target::shader::{self, Shader};
+use crate::timing::Timing;
 
-/// One compilation, which in rare cases takes a second attempt.
+/// A module that has been compiled, and what was noted on the way.
+pub(crate) struct Compiled {
+    pub module: spirv::Module,
+    pub warnings: Vec<Fault>,
+    pub timings: Vec<Timing>,
+}
+
+/// Compiles `input` on as many threads as the options allow and its size can keep busy.
+///
+/// Threads may meet the faults of an input in any order, so an input that fails is compiled again on
+/// one thread, which always reports the first. A bug in llspv is reported as it is: a second attempt
+/// could only hide it.
+pub(crate) fn compile(input: &[u8], options: &Options) -> Result<Compiled> {
+    let threads = options.threads_for(input);
+    match Pipeline::new(options, threads, None).compile(input) {
+        Err(fault) if threads > 1 && fault.kind != FaultKind::Internal => {
+            Pipeline::new(options, 1, None).compile(input)
+        }
+        result => result,
+    }
+}
+
+/// Returns the names of the passes of every target. A name occurs once for each time that it is listed.
+pub(crate) fn pass_names() -> impl Iterator<Item = &'static str> {
+    let shader = shader::PASSES.iter().map(|pass| pass.name);
+    kernel::PASSES.iter().map(|pass| pass.name).chain(shader)
+}
+
+/// The stages of one attempt, for callers that stop before the end.
 pub(crate) struct Pipeline<'a> {
     options: &'a Options,
-    /// How many may read the input, and how many of those its code can keep busy.
-    most_threads: usize,
+    /// The most threads to use. Reading lowers this to as many as the module's code can keep busy.
     threads: usize,
-    /// One that the module is known to reach.
-    version: Option<Version>,
-    pub warnings: Vec<Fault>,
-    pub watch: Stopwatch,
+    runner: Runner<'a>,
+}
+
+/// What the passes leave for the emitter, beside the module.
+pub(crate) struct Legalized {
+    platform: Platform,
+    context: Context,
+    target: TargetState,
+}
+
+enum TargetState {
+    Kernel(Builtins),
+    Shader(Box<Shader>),
 }
 
 impl<'a> Pipeline<'a> {
-    pub fn new(options: &'a Options, most_threads: usize) -> Self {
-        let watch = Stopwatch::new(options.timings);
-        Self { options, most_threads, threads: 1, version: None, warnings: Vec::new(), watch }
+    pub fn new(options: &'a Options, threads: usize, observer: Option<PassObserver<'a>>) -> Self {
+        Self { options, threads, runner: Runner::new(options.timings, observer) }
     }
 
-    pub fn run(&mut self, input: &[u8]) -> Result<spirv::Module> {
-        loop {
-            self.warnings.clear();
-            match self.read(input).and_then(|module| self.translate(module)) {
-                // Threads can meet faults in another order.
-                Err(_) if self.most_threads > 1 => self.most_threads = 1,
-                // Something late in the module raised the version to one that can carry earlier hints.
-                Ok(module) if module.declined_hints_fit && self.version.is_none() => {
-                    self.version = Some(module.version);
-                }
-                result => return result,
-            }
-        }
+    fn compile(mut self, input: &[u8]) -> Result<Compiled> {
+        let mut module = self.read(input)?;
+        let legalized = self.run_passes(&mut module)?;
+        self.emit(module, legalized)
     }
 
+    /// Reads and verifies a module.
     pub fn read(&mut self, input: &[u8]) -> Result<Module> {
-        let module = input::read(input, self.most_threads)?;
-        self.watch.lap("read");
+        let module = input::read(input, self.threads)?;
+        self.runner.end_stage("read");
         let sizes = module.bodies().map(|(_, body)| body.insts.len());
-        self.threads = threads::busy(self.most_threads, sizes);
+        self.threads = threads::busy(self.threads, sizes);
         llspv_ir::verify_with_threads(&module, self.threads)?;
-        self.watch.lap("verify");
+        self.runner.end_stage("verify");
         Ok(module)
     }
 
-    fn translate(&mut self, mut module: Module) -> Result<spirv::Module> {
-        let (mut platform, shader) = self.lower(&mut module)?;
-        self.watch.lap("legalize");
-        let builtins = &builtins::resolve(&mut module, &mut self.warnings)?;
-        self.watch.lap("builtins");
-        let slots = &match shader {
-            Some(_) => Default::default(),
-            None => pointers::infer(&mut module, builtins, &platform.target)?,
+    /// Chooses the target, and takes the module through its passes.
+    pub fn run_passes(&mut self, module: &mut Module) -> Result<Legalized> {
+        let platform = Platform::of(module, self.options)?;
+        let context = |legality| Context::new(legality, KNOWN_FUNCTIONS, self.threads);
+        let (context, target) = if platform.is_vulkan() {
+            let (mut cx, mut state) =
+                (context(shader::legality(&platform.target)), Shader::default());
+            self.runner.run(shader::PASSES, module, &mut cx, &mut state)?;
+            state.inlined = std::mem::take(&mut cx.inlined);
+            (cx, TargetState::Shader(Box::new(state)))
+        } else {
+            let (mut cx, mut state) =
+                (context(kernel::legality(&platform.target)), Builtins::default());
+            self.runner.run(kernel::PASSES, module, &mut cx, &mut state)?;
+            (cx, TargetState::Kernel(state))
         };
-        self.watch.lap("pointers");
-        platform.target.min_version = self.version.unwrap_or(platform.target.min_version);
-        let (shader, platform) = (shader.as_ref(), &platform);
-        let setting = Setting { builtins, slots, shader, platform, options: self.options };
-        let written = emit::emit(&mut module, setting, self.threads, &mut self.warnings)?;
-        self.watch.lap("emit");
-        Ok(written)
+        Ok(Legalized { platform, context, target })
     }
 
-    pub fn lower(&mut self, module: &mut Module) -> Result<(Platform, Option<Shader>)> {
-        let platform = Platform::of(module, self.options)?;
-        if platform.is_vulkan() {
-            let shader = vulkan::lower(module, &platform.target, &mut self.warnings)?;
-            return Ok((platform, Some(shader)));
-        }
-        builtins::load_variables(module)?;
-        legalize::legalize(module, &platform.target, self.threads, &mut self.warnings)?;
-        Ok((platform, None))
+    fn emit(mut self, mut module: Module, legalized: Legalized) -> Result<Compiled> {
+        let Legalized { platform, context: Context { mut warnings, .. }, target } = legalized;
+        let (builtins, shader, slots) = match &target {
+            TargetState::Kernel(builtins) => {
+                let slots = pointers::infer(&mut module, builtins, &platform.target)?;
+                self.runner.end_stage("infer-pointee-types");
+                (builtins, None, slots)
+            }
+            TargetState::Shader(shader) => (&shader.builtins, Some(&**shader), Default::default()),
+        };
+        let setting =
+            Setting { builtins, slots: &slots, shader, platform: &platform, options: self.options };
+        let module = emit::emit(&mut module, setting, self.threads, &mut warnings)?;
+        self.runner.end_stage("emit");
+        let timings = self.runner.into_timings().into_iter();
+        let timings = timings.map(|(stage, duration)| Timing { stage, duration }).collect();
+        Ok(Compiled { module, warnings, timings })
     }
 }
 
@@ -88,17 +127,17 @@ mod tests {
     use std::path::PathBuf;
 
     use super::*;
-    use crate::emit::DRAFTS_ADOPTED;
     use crate::names::SpirvVersion;
+    use crate::target::emit::DRAFTS_ADOPTED;
 
     /// The words and the warnings, with no second attempt. In a test, helpers draft every function.
     fn translate(input: &[u8], options: &Options, threads: usize) -> Result<(Vec<u32>, String)> {
-        let mut pipeline = Pipeline::new(options, 1);
-        let module = pipeline.read(input)?;
+        let mut pipeline = Pipeline::new(options, 1, None);
+        let mut module = pipeline.read(input)?;
         pipeline.threads = threads;
-        let module = pipeline.translate(module)?;
-        let reasons =
-            format!("{:?} {:?} {}", pipeline.warnings, module.needs, module.declined_hints_fit);
+        let legalized = pipeline.run_passes(&mut module)?;
+        let Compiled { module, warnings, .. } = pipeline.emit(module, legalized)?;
+        let reasons = format!("{warnings:?} {:?}", module.needs);
         Ok((module.parts.concat(), reasons))
     }
 

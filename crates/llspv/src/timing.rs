@@ -1,37 +1,14 @@
-//! The time that each stage takes.
+//! The time that each stage and pass takes, as `--timings` prints it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// The wall time of one stage of [`compile`](crate::compile).
+/// The wall time of one stage or pass of [`compile`](crate::compile).
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Timing {
-    /// A name for people, such as `read` or `emit`. The stages may change between releases.
+    /// A name for people, such as `read`, `mem2reg` or `emit`. A pass that runs twice has two
+    /// timings. The stages and the passes may change between releases.
     pub stage: &'static str,
     /// How long it took.
     pub duration: Duration,
-}
-
-/// Reads the clock only if it is running, since some platforms have none.
-#[derive(Default)]
-pub(crate) struct Stopwatch {
-    last: Option<Instant>,
-    pub timings: Vec<Timing>,
-}
-
-impl Stopwatch {
-    pub fn new(is_running: bool) -> Self {
-        Self { last: is_running.then(Instant::now), timings: Vec::new() }
-    }
-
-    /// Counts the time since the last call to `stage`, which may have run before.
-    pub fn lap(&mut self, stage: &'static str) {
-        let Some(last) = &mut self.last else { return };
-        let now = Instant::now();
-        let duration = now - std::mem::replace(last, now);
-        match self.timings.iter_mut().find(|earlier| earlier.stage == stage) {
-            Some(earlier) => earlier.duration += duration,
-            None => self.timings.push(Timing { stage, duration }),
-        }
-    }
 }

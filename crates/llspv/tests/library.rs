@@ -97,7 +97,15 @@ fn timings_come_when_they_are_asked_for() {
     assert!(compile(Options::new()).timings().is_empty());
     let output = compile(Options::new().timings(true));
     let stages: Vec<_> = output.timings().iter().map(|timing| timing.stage).collect();
-    assert_eq!(stages, ["read", "verify", "legalize", "builtins", "pointers", "emit"]);
+    let mut passes = Vec::new();
+    let note = |pass: &str, _: &dyn std::fmt::Display| passes.push(pass.to_owned());
+    llspv::trace_passes(include_bytes!("../examples/saxpy.ll"), &Options::new(), note).unwrap();
+    assert!(passes.iter().any(|pass| pass == "legalize-types"), "{passes:?}");
+    let passes = Vec::from_iter(passes.iter().map(String::as_str));
+    assert_eq!(
+        stages,
+        [&["read", "verify"], &passes[..], &["infer-pointee-types", "emit"]].concat()
+    );
 }
 
 #[test]

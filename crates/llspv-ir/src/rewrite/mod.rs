@@ -21,9 +21,9 @@ use crate::{
 };
 
 /// What a pass changes. Whatever it leaves alone is copied.
-pub trait Pass {
+pub trait Rewrite {
     /// The type that a value of type `ty` gets. Types that an operation itself names (what an
-    /// `alloca` holds, a call's signature) are left to [`Pass::instruction`].
+    /// `alloca` holds, a call's signature) are left to [`Rewrite::instruction`].
     fn ty(&mut self, _module: &mut Module, ty: Type) -> Result<Type> {
         Ok(ty)
     }
@@ -40,13 +40,13 @@ pub trait Pass {
     }
 
     /// Adds what replaces an instruction other than a phi, and returns its result, or for a
-    /// `void` one the instruction that takes its place. `None` pushes `step.op` as it is.
-    fn instruction(&mut self, b: &mut Builder, step: Step) -> Result<Option<Value>>;
+    /// `void` one the instruction that takes its place. `None` pushes `visit.op` as it is.
+    fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>>;
 }
 
 /// One instruction on its way from the old body to the new.
 #[derive(Clone, Copy)]
-pub struct Step<'a> {
+pub struct Visit<'a> {
     pub old: &'a Body,
     /// The instruction in `old`.
     pub inst: Inst,
@@ -58,7 +58,7 @@ pub struct Step<'a> {
     values: &'a [Value],
 }
 
-impl Step<'_> {
+impl Visit<'_> {
     /// What became of an old instruction that dominates this one.
     pub fn mapped(&self, inst: Inst) -> Value {
         self.values[inst.index()]
@@ -89,7 +89,12 @@ impl Rewriter {
     /// Replaces the body of a function, if it has one. Unreachable blocks are dropped, and so are
     /// unused instructions without effects. A pass that changes the types of parameters must
     /// change the signature itself.
-    pub fn rewrite(&mut self, module: &mut Module, func: Func, pass: &mut dyn Pass) -> Result<()> {
+    pub fn rewrite(
+        &mut self,
+        module: &mut Module,
+        func: Func,
+        pass: &mut dyn Rewrite,
+    ) -> Result<()> {
         let Some(old) = module.functions[func].body.take() else { return Ok(()) };
         let (body, result) = match self.rebuild(module, func, &old, pass) {
             Ok(body) => (body, Ok(())),
@@ -99,13 +104,28 @@ impl Rewriter {
         result
     }
 
+    /// Makes sure that each block of a function is reachable and comes after its dominators, as
+    /// after any rewrite. A body that is already so is left as it is.
+    pub fn order_blocks(&mut self, module: &mut Module, func: Func) -> Result<()> {
+        struct Unchanged;
+        impl Rewrite for Unchanged {
+            fn instruction(&mut self, _: &mut Builder, _: Visit) -> Result<Option<Value>> {
+                Ok(None)
+            }
+        }
+        let Some(body) = &module.functions[func].body else { return Ok(()) };
+        self.flow.prepare(body);
+        let is_ordered = self.flow.order.iter().copied().eq(body.blocks());
+        if is_ordered { Ok(()) } else { self.rewrite(module, func, &mut Unchanged) }
+    }
+
     /// What [`Self::rewrite`] would make of a body that the caller has taken from `func`.
     pub fn rebuild(
         &mut self,
         module: &mut Module,
         func: Func,
         old: &Body,
-        pass: &mut dyn Pass,
+        pass: &mut dyn Rewrite,
     ) -> Result<Body> {
         self.library.allowance += old.insts.len() * limits::EXPANSION_FACTOR;
         let flow = &mut self.flow;
@@ -123,7 +143,7 @@ impl Rewriter {
             b.begin_named(block, old.block_name(block));
             let phis = flow.begin_phis(&mut b, pass, old, block)?;
             for inst in old.block_insts(block).skip(phis) {
-                flow.visit(&mut b, pass, old, block, inst)
+                flow.rewrite_instruction(&mut b, pass, old, block, inst)
                     .map_err(|fault| fault.at(Site::Inst(func, old.origin(inst).inst())))?;
             }
             flow.owners.resize(b.body.block_count(), block);
@@ -159,10 +179,10 @@ impl Flow {
         }
     }
 
-    fn visit(
+    fn rewrite_instruction(
         &mut self,
         b: &mut Builder,
-        pass: &mut dyn Pass,
+        pass: &mut dyn Rewrite,
         old: &Body,
         block: Block,
         inst: Inst,
@@ -175,7 +195,7 @@ impl Flow {
             self.map_phi_inputs(b, pass, old, block)?;
         }
         let op = self.map_operation(b, pass, old, inst)?;
-        let replacement = pass.instruction(b, Step { old, inst, op, ty, values: &self.values })?;
+        let replacement = pass.instruction(b, Visit { old, inst, op, ty, values: &self.values })?;
         let value = replacement.unwrap_or_else(|| b.push(op, ty));
         if let Some(heir) = value.inst().filter(|&heir| heir >= first) {
             b.body.origins[heir.index()] = origin;
@@ -184,7 +204,7 @@ impl Flow {
         b.reserve(0)
     }
 
-    fn map_value(&self, b: &mut Builder, pass: &mut dyn Pass, value: Value) -> Result<Value> {
+    fn map_value(&self, b: &mut Builder, pass: &mut dyn Rewrite, value: Value) -> Result<Value> {
         match value.kind() {
             ValueKind::Inst(inst) => Ok(self.values[inst.index()]),
             ValueKind::Constant(constant) => pass.constant(b, constant),
@@ -194,7 +214,7 @@ impl Flow {
     fn map_operation(
         &self,
         b: &mut Builder,
-        pass: &mut dyn Pass,
+        pass: &mut dyn Rewrite,
         old: &Body,
         inst: Inst,
     ) -> Result<Op> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cranelift_entity::EntityRef;
 
-use super::{Builder, Flow, Pass};
+use super::{Builder, Flow, Rewrite};
 use crate::{Block, Body, Edge, Inst, Op, Result, Value};
 
 #[derive(Default)]
@@ -37,7 +37,7 @@ impl Flow {
     pub(super) fn begin_phis(
         &mut self,
         b: &mut Builder,
-        pass: &mut dyn Pass,
+        pass: &mut dyn Rewrite,
         old: &Body,
         block: Block,
     ) -> Result<usize> {
@@ -71,7 +71,7 @@ impl Flow {
     pub(super) fn map_phi_inputs(
         &mut self,
         b: &mut Builder,
-        pass: &mut dyn Pass,
+        pass: &mut dyn Rewrite,
         old: &Body,
         block: Block,
     ) -> Result<()> {

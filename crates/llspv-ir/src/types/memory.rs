@@ -10,7 +10,7 @@ impl Types {
 
     pub fn set_data_layout(&mut self, layout: DataLayout) {
         self.layout = layout;
-        for ty in self.handles() {
+        for ty in self.keys() {
             self.facts[ty] = self.work_out(ty);
         }
     }

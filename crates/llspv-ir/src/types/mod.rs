@@ -208,8 +208,8 @@ impl Types {
 /// Taking types apart.
 impl Types {
     /// Every type, each after those that it is made of.
-    pub fn handles(&self) -> Keys<Type> {
-        self.interner.handles()
+    pub fn keys(&self) -> Keys<Type> {
+        self.interner.keys()
     }
 
     /// A vector's element, or else the type itself.

@@ -13,7 +13,7 @@ use crate::{
 
 pub(super) fn check(shapes: &Shapes) -> Result<()> {
     let module = shapes.module;
-    for constant in module.constants.handles() {
+    for constant in module.constants.keys() {
         check_constant(shapes, constant).map_err(|fault| {
             let note = format!("in the constant `{}`", print::constant(module, constant));
             fault.note(note).at(locate::constant_use(module, constant))

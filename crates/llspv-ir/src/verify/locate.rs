@@ -7,7 +7,7 @@ use crate::{Body, Constant, Inst, Module, Op, Site, Type};
 #[cold]
 pub(super) fn type_use(module: &Module, faulty: Type) -> Site {
     let mut search = Search { module, types: EntitySet::new(), constants: EntitySet::new() };
-    for ty in module.types.handles() {
+    for ty in module.types.keys() {
         if ty == faulty || module.types.parts(ty).any(|part| search.types.contains(part)) {
             search.types.insert(ty);
         }
@@ -31,7 +31,7 @@ struct Search<'m> {
 impl Search<'_> {
     fn first_use(mut self, is_faulty: impl Fn(Constant) -> bool) -> Site {
         let constants = &self.module.constants;
-        for constant in constants.handles() {
+        for constant in constants.keys() {
             let mut holds = is_faulty(constant) || self.types.contains(constants[constant].ty);
             constants.for_each_part(constant, |part| holds |= self.constants.contains(part));
             if holds {

@@ -71,7 +71,7 @@ pub(super) struct Shapes<'m> {
 
 impl<'m> Shapes<'m> {
     pub fn of(module: &'m Module) -> Result<Self> {
-        let handles = module.types.handles();
+        let handles = module.types.keys();
         let mut this = Self { module, shapes: PrimaryMap::with_capacity(handles.len()) };
         for ty in handles {
             let checked = module.types.check_limits(ty).and_then(|()| this.check_parts(ty));

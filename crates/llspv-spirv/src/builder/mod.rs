@@ -55,9 +55,6 @@ pub struct Module {
     pub version: Version,
     /// Each declared capability and extension, and the version if something raised it.
     pub needs: Vec<Need>,
-    /// [`Builder::carries`] declined a hint for a version that the module reached later. Building
-    /// again with `version` as the minimum keeps that hint.
-    pub declined_hints_fit: bool,
 }
 
 /// Builds one module.
@@ -179,7 +176,7 @@ impl Builder {
     }
 
     /// Whether an optional hint is [allowed](Self::allows) and would not raise the version.
-    /// See also [`Module::declined_hints_fit`].
+    /// Only a version that the user or the triple named, or an allowed extension, carries one.
     pub fn carries(&mut self, thing: impl Into<Enumerant>) -> bool {
         let thing = thing.into();
         let answer = self.requirements.carries(thing);
@@ -223,11 +220,6 @@ impl Builder {
         let header = [MAGIC, version.word(), 0, self.next_id.get(), 0];
         let mut parts = self.definitions;
         parts.splice(..0, [header.to_vec()].into_iter().chain(self.sections));
-        Ok(Module {
-            parts,
-            version,
-            needs,
-            declined_hints_fit: self.requirements.declined_hints_fit(),
-        })
+        Ok(Module { parts, version, needs })
     }
 }

@@ -125,13 +125,16 @@ fn what_was_removed_caps_the_version() {
 }
 
 #[test]
-fn declined_hints_are_reported_if_the_version_rises() {
+fn only_a_named_version_or_an_extension_carries_a_hint() {
+    let mut raised = kernel();
+    raised.require_version(Version::V1_4);
+    assert!(!raised.carries(Decoration::NoSignedWrap));
     for (version, fits) in [(Version::V1_3, false), (Version::V1_4, true)] {
-        let mut builder = kernel();
-        assert!(!builder.carries(Decoration::NoSignedWrap));
-        builder.require_version(version);
-        assert_eq!(builder.carries(Decoration::NoSignedWrap), fits);
-        assert_eq!(builder.finish().unwrap().declined_hints_fit, fits);
+        let by_flag = Target { hint_version: version, ..Target::default() };
+        let by_triple = Target { min_version: version, ..Target::default() };
+        for target in [by_flag, by_triple] {
+            assert_eq!(kernel_for(target).carries(Decoration::NoSignedWrap), fits);
+        }
     }
     assert!(within(Version::V1_0, &[WRAP]).carries(Decoration::NoSignedWrap));
     assert!(!kernel().carries(Op::AssumeTrueKHR));

@@ -9,9 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Argument, Kernel, Report, Requirement, SpecializationConstant};
 use crate::diagnostic::Diagnostic;
-use crate::emit::site_of;
 use crate::output::Output;
-use crate::vulkan::wave_size;
+use crate::source::hlsl::entries::wave_size;
+use crate::target::emit::site_of;
 
 /// How many pointers and arrays deep a type is spelled out. Types can be recursive.
 const SPELLED_DEPTH: u32 = 8;

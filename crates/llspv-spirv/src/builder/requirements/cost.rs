@@ -125,31 +125,19 @@ impl Requirements {
         self.cost(thing).is_acceptable()
     }
 
-    fn hint_cost(&mut self, hint: Enumerant) -> Cost {
-        if let Some(&(_, cost)) = self.hint_costs.iter().find(|&&(known, _)| known == hint) {
-            return cost;
+    /// Whether an optional hint may be written.
+    ///
+    /// The hint is priced as if nothing had raised the module's version yet. So the answer is the
+    /// same in every function, whatever the functions before and after it need.
+    pub fn carries(&mut self, hint: Enumerant) -> bool {
+        if let Some(&(_, answer)) = self.hint_answers.iter().find(|&&(known, _)| known == hint) {
+            return answer;
         }
+        let reached = std::mem::replace(&mut self.version, self.target.min_version);
         let cost = self.cost(hint);
-        self.hint_costs.push((hint, cost));
-        cost
-    }
-
-    pub fn carries(&mut self, thing: Enumerant) -> bool {
-        let cost = self.hint_cost(thing);
-        if !cost.is_acceptable() {
-            return false;
-        }
-        if cost.version <= self.version.max(self.target.hint_version) {
-            return true;
-        }
-        let fits = cost.version <= self.version();
-        if !fits && self.lowest_declined.is_none_or(|lowest| cost.version < lowest) {
-            self.lowest_declined = Some(cost.version);
-        }
-        fits
-    }
-
-    pub fn declined_hints_fit(&self) -> bool {
-        self.lowest_declined.is_some_and(|lowest| lowest <= self.version)
+        self.version = reached;
+        let answer = cost.is_acceptable() && cost.version <= self.target.named_version();
+        self.hint_answers.push((hint, answer));
+        answer
     }
 }

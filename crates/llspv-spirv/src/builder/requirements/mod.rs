@@ -6,7 +6,6 @@
 mod cost;
 mod drafts;
 
-use self::cost::Cost;
 use crate::grammar::names::KIND_COUNT;
 use crate::grammar::{Needs, ROW_COUNT};
 use crate::{
@@ -70,9 +69,8 @@ pub(super) struct Requirements {
     version_reason: Option<Reason>,
     /// The last version that has everything used, if that is not the latest.
     ceiling: Option<(Version, Reason)>,
-    lowest_declined: Option<Version>,
-    /// The same few hints are asked about at every instruction. Emptied when a cost may have changed.
-    hint_costs: Vec<(Enumerant, Cost)>,
+    /// The same few hints are asked about at every instruction. Emptied when a capability is enabled.
+    hint_answers: Vec<(Enumerant, bool)>,
     declared: Vec<Declared>,
     /// The declared capabilities and all that they imply.
     enabled: Vec<Capability>,
@@ -124,8 +122,7 @@ impl Requirements {
             seen_rows: [0; _],
             version_reason: None,
             ceiling: None,
-            lowest_declined: None,
-            hint_costs: Vec::new(),
+            hint_answers: Vec::new(),
             declared: Vec::new(),
             enabled: Vec::new(),
             extensions: Vec::new(),
@@ -216,7 +213,6 @@ impl Requirements {
             self.fail_for(kind, reason);
         } else if version > self.version {
             (self.version, self.version_reason) = (version, Some(reason));
-            self.hint_costs.clear();
         }
     }
 
@@ -303,7 +299,7 @@ impl Requirements {
             Enumerant::from(capability).needs().filter(|_| !self.enabled.contains(&capability))
         {
             self.enabled.push(capability);
-            self.hint_costs.clear();
+            self.hint_answers.clear();
             self.make_available(needs, reason);
             needs.capabilities().iter().for_each(|&implied| self.enable(implied, reason));
         }

@@ -16,11 +16,12 @@ use crate::extensions::Switch;
 use crate::files::Stream;
 use crate::job::{Form, Job};
 use crate::messages::{Messages, printable};
+use crate::trace::EVERY_PASS;
 
 /// Compiles LLVM IR to SPIR-V. Also takes the flags of llvm-spirv and llc.
 #[derive(Parser, Default)]
 #[command(name = "llspv", version, args_override_self = true, hide_possible_values = true)]
-#[command(help_template = "{about}\n\n{usage-heading} {usage}\n\n{positionals}\n\n{options}")]
+#[command(help_template = "{about}\n\n{usage-heading} {usage}\n\n{positionals}\n{options}")]
 pub struct Arguments {
     /// Bitcode or text from LLVM 9 to 23, or - for standard input
     #[arg(value_name = "INPUT", value_hint = ValueHint::FilePath)]
@@ -66,9 +67,13 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 
-    /// Print the time that each stage takes
+    /// Print the time that each stage and pass takes
     #[arg(long)]
     timings: bool,
+
+    /// Print the IR after these passes, or after all
+    #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = passes())]
+    print_after: Vec<String>,
 
     /// List the builtins, or one builtin's overloads
     #[arg(long, value_name = "NAME", conflicts_with_all = ["inputs", "builtin_header"])]
@@ -102,6 +107,10 @@ enum Emit {
 fn environments() -> impl TypedValueParser<Value = Environment> {
     PossibleValuesParser::new(Environment::all().map(Environment::name))
         .try_map(|name| name.parse::<Environment>())
+}
+
+fn passes() -> PossibleValuesParser {
+    PossibleValuesParser::new([EVERY_PASS].into_iter().chain(llspv::pass_names()))
 }
 
 /// Ends the process as clap does for bad usage.
@@ -179,7 +188,9 @@ impl Arguments {
         let (form, is_one_of_many) = (self.form(), self.inputs.len() > 1);
         let job = |input: &PathBuf| {
             let source = Stream::named(input);
-            Job { destination: self.destination(&source, form), source, form, is_one_of_many }
+            let (destination, print_after) =
+                (self.destination(&source, form), self.print_after.clone());
+            Job { source, destination, form, print_after, is_one_of_many }
         };
         let jobs: Vec<Job> = self.inputs.iter().map(job).collect();
         if is_one_of_many {

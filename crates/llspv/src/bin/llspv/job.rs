@@ -10,6 +10,7 @@ use zerocopy::IntoBytes;
 use crate::Reported;
 use crate::files::Stream;
 use crate::messages::{Messages, printable};
+use crate::trace::print_after;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -36,6 +37,8 @@ pub struct Job {
     pub source: Stream,
     pub destination: Stream,
     pub form: Form,
+    /// The passes after which to print the IR on standard error.
+    pub print_after: Vec<String>,
     pub is_one_of_many: bool,
 }
 
@@ -72,6 +75,9 @@ impl Job {
         messages: &mut Messages,
     ) -> Result<Option<Vec<u8>>, Reported> {
         let input = self.source.read(messages)?;
+        if !self.print_after.is_empty() {
+            print_after(&self.print_after, &self.source.input_name(), &input, options, messages);
+        }
         let product = self.compile(&input, options, messages).map_err(|error| {
             messages.describe(Level::ERROR, error.diagnostic(), &self.source.input_name(), &input);
             Reported

@@ -9,6 +9,7 @@ mod files;
 mod job;
 mod manual;
 mod messages;
+mod trace;
 
 use std::process::ExitCode;
 

@@ -77,8 +77,13 @@ impl Messages {
         let total = ("total", timings.iter().map(|timing| timing.duration).sum());
         self.0 += &format!("{}:\n", printable(name));
         for (stage, duration) in timings.iter().map(|it| (it.stage, it.duration)).chain([total]) {
-            self.0 += &format!("  {stage:10}{:10.3} ms\n", duration.as_secs_f64() * 1e3);
+            self.0 += &format!("  {stage:26}{:10.3} ms\n", duration.as_secs_f64() * 1e3);
         }
+    }
+
+    /// Adds text that needs no label, such as a listing of IR.
+    pub fn listing(&mut self, text: impl Display) {
+        self.0 += &text.to_string();
     }
 
     fn add(&mut self, group: Group<'_>) {

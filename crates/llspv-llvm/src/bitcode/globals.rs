@@ -1,0 +1,215 @@
+//! The records of the module block: its target, variables, functions and aliases.
+
+use std::collections::VecDeque;
+
+use llspv_ir::{
+    AddressSpace, Alias, AliasData, Align, CallingConvention, Constant, ConstantKind, DataLayout,
+    Fault, Func, Function, Global, GlobalVariable, Linkage, Result, Symbol, Type, Visibility,
+};
+
+use super::codes::{self, module};
+use super::record::{Operands, Record};
+use super::stream::Codes;
+use super::{Operand, Reader, corrupt, lookup, truncated, undefined};
+use crate::upgrade;
+
+pub(super) const WANTED: Codes = Codes::of(&[
+    module::VERSION,
+    module::TRIPLE,
+    module::DATA_LAYOUT,
+    module::SECTION,
+    module::GLOBAL,
+    module::FUNCTION,
+    module::ALIAS,
+    module::IFUNC,
+    module::SOURCE_FILENAME,
+]);
+
+/// What the module's records leave for later.
+#[derive(Clone, Default)]
+pub(super) struct Pending {
+    has_layout: bool,
+    /// The functions whose bodies are still to come, in their order.
+    pub bodies: VecDeque<Func>,
+    sections: Vec<Symbol>,
+    initializers: Vec<(Global, u64)>,
+    aliasees: Vec<(Alias, u64)>,
+}
+
+/// The type that marks, among the values, a function that was left out.
+pub(super) const DROPPED: Type = Type::VOID;
+
+impl<'a> Reader<'a> {
+    pub(super) fn module_record(&mut self, code: u32, mut record: Record) -> Result<()> {
+        match code {
+            module::VERSION => match record.next()? {
+                0 | 1 => return Err(self.unsupported("bitcode from before LLVM 5")),
+                2 if self.string_table.is_some() => {}
+                2 => return Err(truncated()),
+                version => return Err(self.unknown("format version", version)),
+            },
+            module::TRIPLE => self.module.triple = self.symbol(record),
+            module::SOURCE_FILENAME => self.module.source_filename = self.symbol(record),
+            module::DATA_LAYOUT => self.data_layout(record)?,
+            module::SECTION => {
+                let section = self.symbol(record);
+                self.globals.sections.push(section);
+            }
+            module::GLOBAL => self.global(record)?,
+            module::FUNCTION => self.declare_function(record)?,
+            module::ALIAS => self.alias(record)?,
+            module::ASM => return Err(self.unsupported("`module asm`")),
+            module::IFUNC => {
+                let name = self.name(&mut record)?.escape_ascii();
+                return Err(self.unsupported(&format!("the `ifunc` `{name}`")));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn data_layout(&mut self, record: Record) -> Result<()> {
+        if std::mem::replace(&mut self.globals.has_layout, true) {
+            return Err(corrupt("it has two data layouts"));
+        }
+        let layout = DataLayout::parse(record.text(&mut self.text));
+        let layout = layout.map_err(|error| corrupt(&error.to_string()))?;
+        self.module.types.set_data_layout(layout);
+        // Types come first in bitcode, so their sizes were measured under another layout.
+        self.module.types.keys().try_for_each(|ty| self.module.types.check_limits(ty))
+    }
+
+    fn name(&mut self, record: &mut Record) -> Result<&'a [u8]> {
+        let (start, len) = (record.next_u32()? as usize, record.next_u32()? as usize);
+        let name = self.string_table.and_then(|table| table.get(start..)?.get(..len));
+        let name = name.ok_or_else(|| undefined("a name"))?;
+        self.spend(len).and(Ok(name))
+    }
+
+    fn linkage(&self, code: u64) -> Result<Linkage> {
+        codes::linkage(code).ok_or_else(|| self.unknown("linkage", code))
+    }
+
+    fn visibility(&self, code: u64) -> Result<Visibility> {
+        codes::visibility(code).ok_or_else(|| self.unknown("visibility", code))
+    }
+
+    pub(super) fn define_constant(&mut self, constant: Constant) {
+        self.values
+            .push(Operand { value: constant.into(), ty: self.module.constants[constant].ty });
+    }
+
+    fn global(&mut self, mut record: Record) -> Result<()> {
+        let name = self.name(&mut record)?;
+        let name = self.module.symbols.intern(name);
+        let value_type = self.ty(record.next()?)?;
+        let (flags, initializer) = (record.next_u32()?, record.next()?);
+        let variable = GlobalVariable {
+            is_constant: flags & 1 != 0,
+            linkage: self.linkage(record.next()?)?,
+            align: alignment(record.next()?)?,
+            section: match record.next()?.checked_sub(1) {
+                Some(index) => *lookup(&self.globals.sections, index, "a section")?,
+                None => Symbol::EMPTY,
+            },
+            visibility: self.visibility(record.at_or_zero(0))?,
+            thread_local: record.at_or_zero(1) != 0,
+            externally_initialized: record.at_or_zero(3) != 0,
+            ..GlobalVariable::new(name, value_type, AddressSpace(flags >> 2))
+        };
+        let global = self.module.globals.push(variable);
+        self.globals.initializers.extend(initializer.checked_sub(1).map(|id| (global, id)));
+        let address = self.module.global_address(global);
+        self.define_constant(address);
+        Ok(())
+    }
+
+    fn declare_function(&mut self, mut record: Record) -> Result<()> {
+        const VISIBILITY: usize = 2;
+        const PROLOGUE: usize = 5;
+        const PREFIX: usize = 8;
+        const SPACE: usize = 11;
+        let name = self.name(&mut record)?;
+        let type_id = record.next()?;
+        let signature = self.ty(type_id)?;
+        if self.module.types.signature(signature).is_none() {
+            return Err(self.misfit(signature, "a function"));
+        }
+        let (convention, is_defined) = (record.next()?, record.next()? == 0);
+        let (linkage, attributes) = (record.next()?, record.next()?);
+        let space = AddressSpace(record.at_or_zero(SPACE) as u32);
+        if !is_defined && upgrade::is_dropped(name) {
+            let poison = self.module.constants.poison(self.module.types.pointer(space));
+            self.values.push(Operand { value: poison.into(), ty: DROPPED });
+            return Ok(());
+        }
+        for (place, construct) in [(PROLOGUE, "`prologue` data"), (PREFIX, "`prefix` data")] {
+            if record.at_or_zero(place) != 0 {
+                let name = name.escape_ascii();
+                return Err(self.unsupported(&format!("{construct} in function `{name}`")));
+            }
+        }
+        let function = Function {
+            space,
+            linkage: self.linkage(linkage)?,
+            visibility: self.visibility(record.at_or_zero(VISIBILITY))?,
+            convention: CallingConvention(convention as u16),
+            attributes: self.attribute_list(attributes)?,
+            pointee_hints: self.pointee_hints(type_id)?,
+            ..Function::new(self.module.symbols.intern(name), signature)
+        };
+        let func = self.module.functions.push(function);
+        self.globals.bodies.extend(is_defined.then_some(func));
+        let address = self.module.function_address(func);
+        self.define_constant(address);
+        Ok(())
+    }
+
+    fn alias(&mut self, mut record: Record) -> Result<()> {
+        let name = self.name(&mut record)?;
+        let value_type = self.ty(record.next()?)?;
+        let space = AddressSpace(record.next_u32()?);
+        let alias = self.module.aliases.next_key();
+        let pointer = self.module.types.pointer(space);
+        let address = self.module.constants.intern(pointer, ConstantKind::Alias(alias));
+        self.globals.aliasees.push((alias, record.next()?));
+        let data = AliasData {
+            name: self.module.symbols.intern(name),
+            value_type,
+            space,
+            linkage: self.linkage(record.next()?)?,
+            visibility: self.visibility(record.next_or_zero())?,
+            aliasee: address,
+        };
+        self.module.aliases.push(data);
+        self.define_constant(address);
+        Ok(())
+    }
+
+    pub(super) fn finish_globals(&mut self) -> Result<()> {
+        if !self.globals.bodies.is_empty() {
+            return Err(corrupt("the body of a function is missing"));
+        }
+        for &(global, id) in &self.globals.initializers {
+            self.module.globals[global].initializer = Some(self.constant(id)?);
+        }
+        for &(alias, id) in &self.globals.aliasees {
+            self.module.aliases[alias].aliasee = self.constant(id)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn constant(&self, id: u64) -> Result<Constant> {
+        lookup(&self.values, id, "a value")?.value.constant().ok_or_else(|| undefined("a constant"))
+    }
+}
+
+/// An alignment is written as its logarithm plus one, or as zero if there is none.
+#[inline(always)]
+pub(super) fn alignment(code: u64) -> Result<Option<Align>> {
+    #[cold]
+    fn impossible() -> Fault {
+        corrupt("an alignment is impossible")
+    }
+    code.checked_sub(1).map(|log2| Align::from_log2(log2).ok_or_else(impossible)).transpose()
+}

@@ -1,0 +1,117 @@
+//! The verifier and the printer, on text.
+
+use std::fmt::Write;
+
+use llspv_ir::{
+    AddressSpace, Fault, FaultKind, GlobalVariable, Module, Site, Symbol, Type, TypeData, limits,
+    print, verify,
+};
+
+fn read(text: &str) -> Module {
+    llspv_llvm::read(text.as_bytes()).unwrap_or_else(|fault| panic!("{fault}, reading:\n{text}"))
+}
+
+/// The fault of a module, and what it is at: an instruction as it is printed, or a name.
+fn refusal(text: &str) -> (Fault, String) {
+    let module = read(text);
+    let fault = verify(&module).expect_err(text);
+    let printed = print::module(&module);
+    assert!(printed.ends_with('\n'), "{printed}");
+    let name = |symbol| format!("@{}", module.symbols.display(symbol));
+    let place = match fault.site {
+        Site::Inst(func, inst) => print::instruction(&module, func, inst),
+        Site::Function(func) => name(module.functions[func].name),
+        Site::Global(global) => name(module.globals[global].name),
+        Site::Alias(alias) => name(module.aliases[alias].name),
+        Site::Module => String::new(),
+    };
+    (fault, place)
+}
+
+#[test]
+fn an_ill_typed_instruction_is_refused() {
+    const PARAMS: &str = "i1 %c, i32 %i, i64 %l, float %f, ptr %p, ptr addrspace(1) %g, \
+        <2 x i1> %m, <4 x i32> %v, <2 x ptr> %w, { i32, float } %s";
+    for line in include_str!("verify/instructions.txt").lines() {
+        let (instruction, message) = line.split_once(" ; ").unwrap();
+        let text = format!(
+            "define void @f({PARAMS}) {{\n{instruction}\nret void\n}}\ndeclare void @callee(i32)"
+        );
+        let (fault, place) = refusal(&text);
+        assert_eq!((&*fault.message, &*place), (message, instruction));
+    }
+}
+
+/// Each paragraph is a module, whose first line is `; PLACE ; MESSAGE`.
+#[test]
+fn an_ill_formed_module_is_refused() {
+    for text in include_str!("verify/modules.txt").split("\n\n") {
+        let (fault, place) = refusal(text);
+        assert_eq!(text.lines().next().unwrap(), format!("; {place} ; {fault}"));
+    }
+}
+
+/// The text reader refuses these itself.
+#[test]
+fn an_ill_formed_type_is_refused_where_it_is_used() {
+    let function =
+        |result, param| TypeData::Function { result, params: [param].into(), variadic: false };
+    for (data, message) in [
+        (TypeData::Int(0), "`i0` has no bits"),
+        (TypeData::Vector { element: Type::I8, lanes: 0 }, "`<0 x i8>` has no lanes"),
+        (
+            TypeData::Vector { element: Type::TOKEN, lanes: 2 },
+            "neither integers, floats nor pointers",
+        ),
+        (TypeData::Array { element: Type::LABEL, len: 1 }, "has a member that is no data"),
+        (function(Type::METADATA, Type::I8), "has a result that no function can return"),
+        (function(Type::I8, Type::VOID), "has a parameter that no function can take"),
+        (TypeData::Int(limits::INTEGER_BITS + 1), "exceeds the limit of 4096 bits"),
+    ] {
+        let mut module = read("@first = global i8 0");
+        let faulty = module.types.intern(data);
+        let holder = module.types.tuple(&[faulty]);
+        let user = module.globals.push(GlobalVariable::new(Symbol::EMPTY, holder, AddressSpace(0)));
+        let fault = verify(&module).unwrap_err();
+        assert!(fault.message.ends_with(message), "{fault}");
+        assert_eq!(fault.site, Site::Global(user));
+    }
+}
+
+#[test]
+fn a_valid_module_is_accepted_and_printed_as_it_was_written() {
+    let text = include_str!("verify/valid.ll");
+    let module = read(text);
+    verify(&module).unwrap();
+    assert_eq!(print::module(&module), text);
+}
+
+#[test]
+fn a_phi_may_have_very_many_entries() {
+    const CASES: usize = 20_000;
+    let mut text = "define i32 @f(i32 %x) {\nentry:\nswitch i32 %x, label %end [".to_owned();
+    (0..CASES).for_each(|case| writeln!(text, "i32 {case}, label %b{case}").unwrap());
+    text += "]\n";
+    (0..CASES).for_each(|case| writeln!(text, "b{case}: br label %end").unwrap());
+    text += "end:\n%y = phi i32 [ %x, %entry ]";
+    (0..CASES).rev().for_each(|case| write!(text, ", [ {case}, %b{case} ]").unwrap());
+    text += "\nret i32 %y\n}";
+    verify(&read(&text)).unwrap();
+    let (fault, place) = refusal(&text.replace("[ 7, %b7 ]", "[ 8, %b8 ]"));
+    assert_eq!(fault.message, "a phi must have one entry for each edge into its block");
+    assert_eq!(place.len(), limits::QUOTED_BYTES + '…'.len_utf8());
+}
+
+#[test]
+fn a_chain_of_aliases_is_limited() {
+    let mut text = "@a0 = global i8 0\n".to_owned();
+    (0..10_000).for_each(|n| writeln!(text, "@a{} = alias i8, ptr @a{n}", n + 1).unwrap());
+    assert_eq!(refusal(&text).0.kind, FaultKind::Limit);
+}
+
+#[test]
+fn a_type_of_exponential_length_is_cut_short() {
+    let mut module = Module::default();
+    let ty = (0..200).fold(module.types.tuple(&[]), |ty, _| module.types.tuple(&[ty, ty]));
+    assert_eq!(print::ty(&module, ty).to_string(), "{ ".repeat(limits::QUOTED_BYTES / 2) + "…");
+}

@@ -1,0 +1,37 @@
+//! What every pass is given beside the module.
+
+use llspv_ir::{Fault, Func, Module, Rewriter};
+
+use crate::{InlinedOrigins, Legality};
+
+/// The state that the passes of one compilation share.
+pub struct Context {
+    pub legality: Legality,
+    pub known: KnownFunctions,
+    /// The most threads that a pass may use, the caller's included.
+    pub threads: usize,
+    /// One rewriter serves all passes, so that they share helper functions and one budget for growth.
+    pub rewriter: Rewriter,
+    /// Leads from an inlined instruction back to the function that it was read in.
+    pub inlined: InlinedOrigins,
+    pub warnings: Vec<Fault>,
+}
+
+/// What the source language says about functions, which the IR alone does not show.
+#[derive(Clone, Copy)]
+pub struct KnownFunctions {
+    /// Whether a declaration is a builtin. No pass may change the signature of one.
+    pub is_builtin: fn(&mut Module, Func) -> bool,
+    /// Whether a function is known to keep none of its pointer arguments after it returns.
+    pub captures_nothing: fn(&Module, Func) -> bool,
+    /// Whether the runtime calls a function whose address is taken, as it does a block that is
+    /// enqueued. Such an address must stay that of the function itself.
+    pub is_called_by_runtime: fn(&Module, Func) -> bool,
+}
+
+impl Context {
+    pub fn new(legality: Legality, known: KnownFunctions, threads: usize) -> Self {
+        let (rewriter, inlined, warnings) = Default::default();
+        Self { legality, known, threads, rewriter, inlined, warnings }
+    }
+}

@@ -1,0 +1,39 @@
+//! Removes the instructions whose results nothing needs (dead-code elimination).
+//!
+//! It is mark and sweep: whatever has an effect is live, and so are the operands of what is live.
+//! The rewriter already drops unused arithmetic, but this also removes loads, variables, calls
+//! without effects, and cycles of phis. Branches always stay.
+//!
+//! ```text
+//! %slot = alloca i32
+//! %x = load i32, ptr %slot          =>     ret void
+//! %y = add i32 %x, 1
+//! ret void
+//! ```
+
+use llspv_ir::{Body, EntityRef, Func, Inst, Module, Op};
+
+/// Removes the dead code of one function. `is_pure` says which functions may be left uncalled when
+/// their result is not used.
+pub fn dce(module: &mut Module, func: Func, is_pure: &dyn Fn(Func) -> bool) {
+    let Some(old) = &module.functions[func].body else { return };
+    let has_effect = |&inst: &Inst| match old[inst].op {
+        Op::Load { access, .. } => access.volatile || access.is_atomic(),
+        Op::Call { callee, .. } => !module.constants.function(callee).is_some_and(is_pure),
+        Op::Phi { .. } | Op::Alloca { .. } => false,
+        op => !op.only_computes(),
+    };
+    let mut pending: Vec<Inst> = old.insts.keys().filter(has_effect).collect();
+    let mut live = vec![false; old.insts.len()];
+    pending.iter().for_each(|inst| live[inst.index()] = true);
+    while let Some(inst) = pending.pop() {
+        old.for_each_operand(inst, |operand| {
+            pending.extend(
+                operand.inst().filter(|used| !std::mem::replace(&mut live[used.index()], true)),
+            );
+        });
+    }
+    if live.contains(&false) {
+        module.functions[func].body = Some(Body::retain(old, &[], live));
+    }
+}

@@ -1,0 +1,70 @@
+//! Arithmetic on addresses, and what can be seen of where one points.
+
+use llspv_ir::{Builder, CastOp, ConstantKind, Flags, Linkage, Op, Type, Value};
+
+use crate::Legality;
+
+/// Steps back by the bits that the mask clears, so that the result keeps its provenance.
+pub(super) fn mask_pointer(b: &mut Builder, pointer: Value, mask: Value) -> Value {
+    let ty = b.type_of(pointer);
+    let address_type = b.int_like(b.lane_bits(ty), ty);
+    let (address, mask) =
+        (b.cast(CastOp::PtrToInt, pointer, address_type), b.zext(mask, address_type));
+    let masked = b.and(address, mask);
+    let offset = b.sub(masked, address);
+    b.gep(Flags::empty(), Type::I8, pointer, &[offset])
+}
+
+/// The bytes from a pointer to the end of its object, or the answer that stands for "unknown".
+pub(super) fn object_size(b: &mut Builder, legality: &Legality, ty: Type, args: &[Value]) -> Value {
+    let (object, offset) = origin(b, args[0]);
+    let (module, fits) =
+        (&*b.module, |size: &u64| size.checked_shr(b.lane_bits(ty) as u32).unwrap_or(0) == 0);
+    let size = match (b.definition(object), object.constant().map(|it| &module.constants[it].kind))
+    {
+        (Some(Op::Alloca { allocated, count, .. }), _) => {
+            b.known(count).and_then(|count| module.types.size(allocated).checked_mul(count))
+        }
+        (_, Some(&ConstantKind::Global(global))) => {
+            let global = &module.globals[global];
+            let is_final = global.linkage.is_local() || global.linkage == Linkage::External;
+            global.initializer.filter(|_| is_final).map(|_| module.types.size(global.value_type))
+        }
+        (_, Some(ConstantKind::Zero))
+            if b.is_zero(args[2])
+                && module.types.address_space(b.type_of(object))
+                    == Some(legality.spaces.private) =>
+        {
+            Some(0)
+        }
+        _ => None,
+    };
+    match size.zip(offset).map(|(size, offset)| size.saturating_sub(offset)).filter(fits) {
+        Some(size) => b.number(ty, size),
+        None => b.signed(ty, -i64::from(b.is_zero(args[1]))),
+    }
+}
+
+/// What a pointer is computed from, as far as a short search sees, and how many bytes after that
+/// it lies, if they are constant.
+pub(crate) fn origin(b: &Builder, mut pointer: Value) -> (Value, Option<u64>) {
+    const STEPS: usize = 32;
+    let mut offset = Some(0_u64);
+    for _ in 0..STEPS {
+        pointer = match b.definition(pointer) {
+            Some(Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. }) => value,
+            Some(Op::Gep { source, base, indices, .. }) => {
+                let step = b.module.constant_offset(source, &b.body[indices]);
+                offset = offset.zip(step).map(|(offset, step)| offset.wrapping_add_signed(step));
+                base
+            }
+            _ => break,
+        };
+    }
+    (pointer, offset)
+}
+
+/// Whether a pointer is seen to lead into a variable of the function.
+pub(crate) fn is_on_stack(b: &Builder, pointer: Value) -> bool {
+    matches!(b.definition(origin(b, pointer).0), Some(Op::Alloca { .. }))
+}

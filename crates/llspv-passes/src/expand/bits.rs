@@ -1,0 +1,93 @@
+//! Counting, reversing and funnelling bits, at any width and in any lanes.
+
+use llspv_ir::{Builder, Intrinsic as I, Predicate, Type, Value};
+
+use super::intrinsics::apply;
+use crate::Legality;
+
+/// Counts in words that SPIR-V has.
+pub(super) fn count(b: &mut Builder, legality: &Legality, intrinsic: I, args: &[Value]) -> Value {
+    let ty = b.type_of(args[0]);
+    let width = b.lane_bits(ty);
+    let word_bits = if width <= 32 { 32 } else { 64 };
+    let (word_type, padded) = (b.int_like(word_bits, ty), width.next_multiple_of(word_bits));
+    let mut offsets: Vec<u64> = (0..width).step_by(word_bits as usize).collect();
+    if intrinsic == I::Cttz {
+        offsets.reverse();
+    }
+    let (mut total, zero_is_poison) = (b.zero(word_type), b.number(Type::I1, 0));
+    for (seen, offset) in offsets.into_iter().enumerate() {
+        let shifted = b.lshr(args[0], offset);
+        let word = b.zext(shifted, word_type);
+        let found = apply(b, legality, intrinsic, &[word, zero_is_poison][..args.len()]);
+        if intrinsic != I::CtPop && seen > 0 {
+            // The zeros in the words so far count only if this one, nearer the end, is zero.
+            let is_zero = b.compare(Predicate::Eq, word, 0);
+            total = b.select(is_zero, total, 0);
+        }
+        total = b.add(total, found);
+    }
+    let width_value = b.number(word_type, width);
+    let total = match intrinsic {
+        I::Ctlz => b.sub(total, padded - width),
+        I::Cttz if padded > width => apply(b, legality, I::UMin, &[total, width_value]),
+        _ => total,
+    };
+    b.zext(total, ty)
+}
+
+/// Reverses the order of groups of `unit` bits, by swapping ever smaller halves.
+pub fn reverse(b: &mut Builder, x: Value, unit: u64) -> Value {
+    let ty = b.type_of(x);
+    let width = b.lane_bits(ty);
+    let padded = width.next_power_of_two().max(8);
+    let padded_type = b.int_like(padded, ty);
+    let mut value = b.zext(x, padded_type);
+    for half in (unit.ilog2()..padded.ilog2()).rev().map(|log| 1u64 << log) {
+        let in_low_half = |bit: u64| u64::from(bit & half == 0) << (bit % 64);
+        let word = |index: u64| (64 * index..64 * index + 64).map(in_low_half).sum();
+        let words: Vec<u64> = (0..padded.div_ceil(64)).map(word).collect();
+        let mask = b.words(padded_type, &words, false);
+        let (low, high) = (b.and(value, mask), b.lshr(value, half));
+        let (raised, lowered) = (b.shl(low, half), b.and(high, mask));
+        value = b.or(raised, lowered);
+    }
+    let value = b.lshr(value, padded - width);
+    b.trunc(value, ty)
+}
+
+pub(super) fn funnel_shift(b: &mut Builder, left: bool, args: &[Value]) -> Value {
+    let (mut high, mut low, ty) = (args[0], args[1], b.type_of(args[0]));
+    let width = b.lane_bits(ty);
+    let amount = match b.known(args[2]) {
+        Some(amount) => b.number(ty, amount % width),
+        None if width.is_power_of_two() => b.and(args[2], width - 1),
+        None => b.urem(args[2], width),
+    };
+    if b.is_zero(amount) {
+        return if left { high } else { low };
+    }
+    // A shift by the whole width is poison, so one that may be goes in two steps.
+    let in_two_steps = u64::from(b.known(amount).is_none());
+    let whole = b.number(ty, width - in_two_steps);
+    let rest = b.sub(whole, amount);
+    if left {
+        low = b.lshr(low, in_two_steps);
+    } else {
+        high = b.shl(high, in_two_steps);
+    }
+    let (up, down) = if left { (amount, rest) } else { (rest, amount) };
+    let (high, low) = (b.shl(high, up), b.lshr(low, down));
+    b.or(high, low)
+}
+
+pub(super) fn carryless_product(b: &mut Builder, x: Value, y: Value) -> Value {
+    let ty = b.type_of(x);
+    let (width, start) = (b.lane_bits(ty), [b.zero(ty), b.number(ty, 1), b.zero(Type::I32)]);
+    b.do_while(start, |b, [product, bit, round]| {
+        let factor = b.and(y, bit);
+        let term = b.mul(x, factor);
+        let next = [b.xor(product, term), b.add(bit, bit), b.add(round, 1)];
+        (next, b.compare(Predicate::Ult, next[2], width))
+    })[0]
+}

@@ -1,0 +1,98 @@
+//! Constrained floating point.
+//!
+//! A kernel can neither change its rounding mode nor observe exceptions, so the dynamic mode is
+//! the default one and what a call says about exceptions has no effect.
+
+use llspv_ir::Predicate::{FOgt, FOlt, Sgt, Slt};
+use llspv_ir::{
+    BinaryOp, Builder, CastOp, Constrained, Fault, Intrinsic as I, Predicate, Result, Symbol, Type,
+    Value,
+};
+
+use super::intrinsics::{apply, check_numbers, evaluate, with_math};
+use super::{floats, integers};
+use crate::Legality;
+use crate::{IntrinsicCall, Rounding};
+
+pub(super) fn expand(
+    b: &mut Builder,
+    legality: &Legality,
+    name: Symbol,
+    call: IntrinsicCall,
+) -> Result<Value> {
+    let count = call.args.iter().take_while(|&&arg| b.type_of(arg) != Type::METADATA).count();
+    let args = &call.args[..count];
+    // `llvm.fptrunc.round` is the one that has no such name.
+    let operation = Constrained::from_name(&b.module.symbols[name])
+        .unwrap_or(Constrained::Cast(CastOp::FpTrunc));
+    let text = call.strings(b.module).next().unwrap_or_default();
+    let is_default =
+        !text.starts_with(b"round.") || matches!(text, b"round.tonearest" | b"round.dynamic");
+    let mode = call.directed_rounding(b.module);
+    let predicate = Predicate::from_keyword(&[b"fcmp ", text].concat());
+    let text = text.escape_ascii().to_string();
+    Ok(match (operation, mode) {
+        (Constrained::Compare, _) => {
+            let unknown = || Fault::invalid(format!("\"{text}\" is not a comparison"));
+            b.compare(predicate.ok_or_else(unknown)?, args[0], args[1])
+        }
+        (Constrained::Binary(op), _) if is_default || op == BinaryOp::FRem => {
+            let value = b.binary(op, args[0], args[1]);
+            with_math(b, value, call.math)
+        }
+        (Constrained::Cast(op), _) if is_default => b.cast(op, args[0], call.ty),
+        (
+            Constrained::Cast(op @ (CastOp::SiToFp | CastOp::UiToFp | CastOp::FpTrunc)),
+            Some(mode),
+        ) => convert(b, op, args[0], call.ty, mode),
+        (Constrained::Call(intrinsic), _) if is_default => {
+            let plain = IntrinsicCall { intrinsic, args, ..call };
+            check_numbers(b, legality, plain)?;
+            evaluate(b, legality, plain)
+        }
+        (Constrained::Call(I::Rint | I::NearbyInt), Some(mode)) => {
+            round(b, legality, args[0], mode)
+        }
+        (Constrained::Call(I::LRint | I::LlRint), Some(mode)) => {
+            let whole = round(b, legality, args[0], mode);
+            b.cast(CastOp::FpToSi, whole, call.ty)
+        }
+        _ => {
+            let (target, name) = (legality.name, b.module.symbols.display(name));
+            return Err(Fault::unsupported(format!(
+                "{target} cannot compute `{name}` in the mode \"{text}\""
+            )));
+        }
+    })
+}
+
+fn round(b: &mut Builder, legality: &Legality, x: Value, mode: Rounding) -> Value {
+    let intrinsic = match mode {
+        Rounding::Up => I::Ceil,
+        Rounding::Down => I::Floor,
+        Rounding::TowardZero => I::Trunc,
+    };
+    apply(b, legality, intrinsic, &[x])
+}
+
+/// Converts to the nearest float, and steps back if that went the wrong way.
+pub(super) fn convert(b: &mut Builder, op: CastOp, x: Value, ty: Type, mode: Rounding) -> Value {
+    let (from, nearest) = (b.type_of(x), b.cast(op, x, ty));
+    let [rose, fell] = if op == CastOp::FpTrunc {
+        let back = b.cast(CastOp::FpExt, nearest, from);
+        [FOgt, FOlt].map(|predicate| b.compare(predicate, back, x))
+    } else {
+        let wide = b.int_like(b.lane_bits(from) + 2, from);
+        let back = floats::to_saturated(b, true, nearest, wide);
+        let exact = integers::extend(b, op == CastOp::SiToFp, x, wide);
+        [Sgt, Slt].map(|predicate| b.compare(predicate, back, exact))
+    };
+    let negative = floats::sign_is_set(b, nearest);
+    let (positive, never) = (b.not(negative), b.zero(b.type_of(negative)));
+    let (outwards, inwards) = match mode {
+        Rounding::Up => (b.and(fell, positive), b.and(fell, negative)),
+        Rounding::Down => (b.and(rose, negative), b.and(rose, positive)),
+        Rounding::TowardZero => (never, b.select(negative, fell, rose)),
+    };
+    floats::nudge(b, nearest, outwards, inwards)
+}

@@ -1,0 +1,158 @@
+//! Floating-point operations whose treatment of NaNs, zeros or range no instruction shares.
+
+use llspv_ir::Predicate::{FOeq, FOge, FOgt, FOle, FOlt, FUno, Ne, Slt, Uge, Ult};
+use llspv_ir::{BinaryOp, Builder, CastOp, FastMath, Intrinsic as I, Type, Value};
+
+use super::integers::{abs, range};
+use super::intrinsics::{apply, with_math};
+use crate::Legality;
+use crate::encoding::Encoding;
+
+pub(super) fn extreme(b: &mut Builder, intrinsic: I, mut x: Value, mut y: Value) -> Value {
+    let format = Encoding::of(b, b.type_of(x));
+    if matches!(intrinsic, I::MaximumNum | I::MinimumNum) {
+        let (x_is_nan, y_is_nan) = (b.compare(FUno, x, x), b.compare(FUno, y, y));
+        (x, y) = (b.select(x_is_nan, y, x), b.select(y_is_nan, x, y));
+    }
+    let greatest = matches!(intrinsic, I::Maximum | I::MaximumNum);
+    let first_wins = b.compare(if greatest { FOgt } else { FOlt }, x, y);
+    let winner = b.select(first_wins, x, y);
+    // Equal numbers differ only if they are the two zeros, and then only in the sign bit.
+    let [x_bits, y_bits] = [x, y].map(|operand| b.bitcast(operand, format.int));
+    let tie = b.binary(if greatest { BinaryOp::And } else { BinaryOp::Or }, x_bits, y_bits);
+    let (equal, tie) = (b.compare(FOeq, x, y), b.bitcast(tie, format.ty));
+    let ordered = b.select(equal, tie, winner);
+    let (unordered, nan) = (b.compare(FUno, x, y), b.number(format.ty, format.quiet_nan()));
+    b.select(unordered, nan, ordered)
+}
+
+/// The product flushes a subnormal if the device does, but a driver may not quiet a NaN by it.
+pub(super) fn canonicalize(b: &mut Builder, x: Value) -> Value {
+    let format = Encoding::of(b, b.type_of(x));
+    let product = b.binary(BinaryOp::FMul, x, format.power_of_two(0));
+    let (is_nan, nan) = (b.compare(FUno, x, x), b.number(format.ty, format.quiet_nan()));
+    b.select(is_nan, nan, product)
+}
+
+/// Each class is a range of encodings, so neighbouring ones are tested together.
+pub(super) fn is_in_class(b: &mut Builder, x: Value, classes: u64) -> Value {
+    let format = Encoding::of(b, b.type_of(x));
+    let infinity = format.infinity();
+    let bounds =
+        [0, 1, format.least_normal(), infinity, infinity + 1, format.quiet_nan(), format.sign()];
+    // The bits of `classes` for zero, subnormal, normal, infinite, signalling and quiet.
+    let [positive, negative] = [[6, 7, 8, 9, 0, 1], [5, 4, 3, 2, 0, 1]]
+        .map(|bits| bits.map(|bit| classes >> bit & 1 != 0));
+    let bits = b.bitcast(x, format.int);
+    let (tested, signs) = if positive == negative {
+        (b.and(bits, format.sign() - 1), &[(positive, 0)][..])
+    } else {
+        (bits, &[(positive, 0), (negative, format.sign())][..])
+    };
+    let truth = b.int_like(1, format.ty);
+    let mut found = b.zero(truth);
+    for (wanted, sign) in signs {
+        let mut next = 0;
+        for run in wanted.chunk_by(|a, b| a == b) {
+            let (start, end) = (bounds[next], bounds[next + run.len()]);
+            next += run.len();
+            if run[0] {
+                let distance = b.sub(tested, sign + start);
+                let inside = b.compare(Ult, distance, end - start);
+                found = b.or(found, inside);
+            }
+        }
+    }
+    found
+}
+
+pub(super) fn frexp(b: &mut Builder, legality: &Legality, ty: Type, x: Value) -> Value {
+    let format = Encoding::of(b, b.type_of(x));
+    let bits = b.bitcast(x, format.int);
+    let magnitude = b.and(bits, format.sign() - 1);
+    // A subnormal is shifted until its leading one is where the implicit one would be.
+    let (defined_at_zero, normal_zeros) =
+        (b.number(Type::I1, 0), b.number(format.int, format.exponent_bits));
+    let zeros = apply(b, legality, I::Ctlz, &[magnitude, defined_at_zero]);
+    let shift = apply(b, legality, I::USubSat, &[zeros, normal_zeros]);
+    let normal = b.shl(magnitude, shift);
+    let (biased, bias) = (b.lshr(normal, format.fraction_bits), b.add(shift, format.bias() - 1));
+    let exponent = b.sub(biased, bias);
+    let (sign, fraction) = (b.and(bits, format.sign()), b.and(normal, format.least_normal() - 1));
+    let signed_half = b.or(sign, (format.bias() - 1) << format.fraction_bits);
+    let scaled = b.or(signed_half, fraction);
+
+    let above_zero = b.sub(magnitude, 1);
+    let is_special = b.compare(Uge, above_zero, format.infinity() - 1);
+    let zero = b.zero(format.int);
+    let (scaled, exponent) =
+        (b.select(is_special, bits, scaled), b.select(is_special, zero, exponent));
+    let exponent_type = b.module.types.member(ty, 1).expect("the result is a pair");
+    let pair = [b.bitcast(scaled, format.ty), b.sext(exponent, exponent_type)];
+    b.compose(ty, &pair)
+}
+
+pub(super) fn modf(b: &mut Builder, legality: &Legality, ty: Type, x: Value) -> Value {
+    let whole = apply(b, legality, I::Trunc, &[x]);
+    // Subtracting would make a NaN of an infinity, and lose the sign of a zero.
+    let (is_whole, zero) = (b.compare(FOeq, x, whole), b.zero(b.type_of(x)));
+    let difference = b.binary(BinaryOp::FSub, x, whole);
+    let fraction = b.select(is_whole, zero, difference);
+    let fraction = apply(b, legality, I::CopySign, &[fraction, x]);
+    b.compose(ty, &[fraction, whole])
+}
+
+/// Squares and multiplies. `pown` may be 16 ulp off, and Intel's is off even for the power zero.
+pub(super) fn power(b: &mut Builder, x: Value, exponent: Value, math: FastMath) -> Value {
+    let format = Encoding::of(b, b.type_of(x));
+    let one = b.number(format.ty, format.power_of_two(0));
+    let multiply = |b: &mut Builder, lhs, rhs: Value| {
+        let product = b.binary(BinaryOp::FMul, lhs, rhs);
+        // The last square is not used, and may overflow whatever the call promises.
+        with_math(b, product, (math - FastMath::NINF) | FastMath::CONTRACT)
+    };
+    let width = b.module.types.int(b.lane_bits(b.type_of(exponent)).max(32) as u32);
+    let exponent = b.sext(exponent, width);
+    let start = [one, x, abs(b, exponent)];
+    let [product, ..] = b.do_while(start, |b, [product, square, rest]| {
+        let (is_odd, with_square) = (b.trunc(rest, Type::I1), multiply(b, product, square));
+        let rest = b.lshr(rest, 1);
+        let next = [b.select(is_odd, with_square, product), multiply(b, square, square), rest];
+        (next, b.compare(Ne, rest, 0))
+    });
+    let (is_negative, inverse) =
+        (b.compare(Slt, exponent, 0), b.binary(BinaryOp::FDiv, one, product));
+    b.select(is_negative, inverse, product)
+}
+
+pub(super) fn to_saturated(b: &mut Builder, signed: bool, x: Value, ty: Type) -> Value {
+    let (format, width) = (Encoding::of(b, b.type_of(x)), b.lane_bits(ty));
+    let limit = format.power_of_two(width - u64::from(signed));
+    let floor = if signed { format.sign() | limit } else { 0 };
+    let (too_high, too_low) = (b.compare(FOge, x, limit), b.compare(FOle, x, floor));
+    // Converting a number that is out of range is undefined in SPIR-V, even if it is not used.
+    let (under_limit, over_floor) = (b.compare(FOlt, x, limit), b.compare(FOgt, x, floor));
+    let in_range = b.and(under_limit, over_floor);
+    let safe = b.select(in_range, x, 0);
+    let converted = b.cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, safe, ty);
+    let [least, greatest] = range(b, signed, width, ty);
+    let bounded_below = b.select(too_low, least, converted);
+    b.select(too_high, greatest, bounded_below)
+}
+
+/// The next float after `x`, away from zero in the lanes of `outwards` and towards it in those
+/// of `inwards`.
+pub(super) fn nudge(b: &mut Builder, x: Value, outwards: Value, inwards: Value) -> Value {
+    let format = Encoding::of(b, b.type_of(x));
+    let bits = b.bitcast(x, format.int);
+    let (up, down) = (b.zext(outwards, format.int), b.zext(inwards, format.int));
+    let raised = b.add(bits, up);
+    let bits = b.sub(raised, down);
+    b.bitcast(bits, format.ty)
+}
+
+pub(super) fn sign_is_set(b: &mut Builder, x: Value) -> Value {
+    let format = Encoding::of(b, b.type_of(x));
+    let bits = b.bitcast(x, format.int);
+    b.compare(Slt, bits, 0)
+}

@@ -1,0 +1,247 @@
+//! Which expansion each intrinsic gets when it has no direct form.
+
+use llspv_ir::{
+    AttributeList, BinaryOp, Builder, CastOp, ConstantKind, FastMath, Fault, Intrinsic as I, Op,
+    Result, Symbol, Type, Value, print,
+};
+
+use super::{addresses, bits, constrained, floats, integers, masked, memory, vectors};
+use crate::IntrinsicCall;
+use crate::Legality;
+use crate::nothing;
+
+/// What replaces a call of the input, unless it stays.
+pub(super) fn expand(
+    b: &mut Builder,
+    legality: &Legality,
+    name: Symbol,
+    call: IntrinsicCall,
+    attributes: AttributeList,
+) -> Result<Option<Value>> {
+    if (legality.has_intrinsic)(b.module, &b.body, call) {
+        return Ok(None);
+    }
+    let IntrinsicCall { intrinsic, ty, args, .. } = call;
+    let aligns = [0, 1].map(|index| b.module.attributes.of_param(attributes, index).align);
+    Ok(Some(match intrinsic {
+        // A trap ends its callers too, which takes a pass over the whole module.
+        I::Trap | I::UbsanTrap => return Ok(None),
+        I::MemCpy | I::MemCpyInline | I::MemMove => {
+            memory::transfer(b, legality, intrinsic, args, aligns)
+        }
+        I::MemSet | I::MemSetInline => memory::set(b, args, aligns[0]),
+        I::MemSetPattern => memory::set_pattern(b, args, aligns[0]),
+        I::MaskedLoad | I::MaskedGather | I::MaskedExpandLoad => masked::load(b, call, aligns[0])?,
+        I::MaskedStore | I::MaskedScatter | I::MaskedCompressStore => {
+            masked::store(b, call, aligns[1])?
+        }
+        I::PtrMask => addresses::mask_pointer(b, args[0], args[1]),
+        I::ObjectSize => addresses::object_size(b, legality, ty, args),
+        I::VectorReverse
+        | I::VectorExtract
+        | I::VectorInsert
+        | I::VectorInterleave
+        | I::VectorDeinterleave => vectors::rearrange(b, call)?,
+        I::StepVector => vectors::steps(b, ty),
+        I::ActiveLaneMask => vectors::active_lanes(b, legality, ty, args[0], args[1]),
+        I::IsConstant => {
+            let known = args[0].constant().is_some_and(|constant| {
+                !matches!(
+                    b.module.constants[constant].kind,
+                    ConstantKind::Global(_) | ConstantKind::Function(_) | ConstantKind::Expr(_)
+                )
+            });
+            b.number(ty, known.into())
+        }
+        // To nearest, which a kernel cannot change.
+        I::GetRounding => b.number(ty, 1),
+        I::AllowRuntimeCheck | I::AllowUbsanCheck => b.number(ty, 1),
+        // Every variable lives as long as its function, so there is no stack pointer to keep.
+        I::StackSave | I::InvariantStart => b.zero(ty),
+        I::Expect
+        | I::ExpectWithProbability
+        | I::ArithmeticFence
+        | I::SsaCopy
+        | I::Annotation
+        | I::PtrAnnotation
+        | I::LaunderInvariantGroup
+        | I::StripInvariantGroup => args[0],
+        _ if ty == Type::VOID => nothing(b),
+        _ => {
+            check_numbers(b, legality, call)?;
+            match intrinsic {
+                I::Constrained
+                | I::ConstrainedSiToFp
+                | I::ConstrainedUiToFp
+                | I::ConstrainedFpTrunc
+                | I::FpTruncRound => constrained::expand(b, legality, name, call)?,
+                _ => evaluate(b, legality, call),
+            }
+        }
+    }))
+}
+
+/// Refuses what [`evaluate`] cannot compute.
+pub(super) fn check_numbers(b: &Builder, legality: &Legality, call: IntrinsicCall) -> Result<()> {
+    let types = &b.module.types;
+    let scalars =
+        call.args.iter().map(|&arg| b.type_of(arg)).chain([call.ty]).map(|ty| types.scalar(ty));
+    let mut refused = scalars.filter(|&ty| types.is_float(ty) && !legality.has_number(types, ty));
+    refused.next().map_or(Ok(()), |ty| {
+        let (target, name, ty) = (legality.name, call.intrinsic.name(), print::ty(b.module, ty));
+        Err(Fault::unsupported(format!("{target} cannot compute `llvm.{name}` on `{ty}`")))
+    })
+}
+
+/// An arithmetic intrinsic whose result has the type of its first argument.
+pub fn apply(b: &mut Builder, legality: &Legality, intrinsic: I, args: &[Value]) -> Value {
+    let (ty, math) = (b.type_of(args[0]), FastMath::empty());
+    evaluate(b, legality, IntrinsicCall { intrinsic, ty, math, args })
+}
+
+/// An arithmetic intrinsic: its call if that has a direct form, and otherwise its expansion.
+pub(super) fn evaluate(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Value {
+    if !(legality.has_intrinsic)(b.module, &b.body, call) {
+        return expand_arithmetic(b, legality, call);
+    }
+    let value = b.call_intrinsic(call.intrinsic, call.ty, call.args);
+    with_math(b, value, call.math)
+}
+
+/// Computes an arithmetic intrinsic from other operations, or from itself on single lanes.
+pub fn expand_arithmetic(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Value {
+    let IntrinsicCall { intrinsic, ty, math, args } = call;
+    let (x, y) = (args[0], args[1.min(args.len() - 1)]);
+    match intrinsic {
+        I::Abs => integers::abs(b, x),
+        I::SMax | I::SMin | I::UMax | I::UMin => integers::extreme(b, intrinsic, x, y),
+        I::SCmp | I::UCmp => integers::order(b, intrinsic == I::SCmp, ty, x, y),
+        I::SAddOverflow
+        | I::SSubOverflow
+        | I::SMulOverflow
+        | I::UAddOverflow
+        | I::USubOverflow
+        | I::UMulOverflow => {
+            let pair = integers::with_overflow(b, intrinsic, x, y);
+            b.compose(ty, &pair)
+        }
+        I::SAddSat | I::SSubSat | I::SShlSat | I::UAddSat | I::USubSat | I::UShlSat => {
+            integers::saturating(b, intrinsic, x, y)
+        }
+        I::SMulFix
+        | I::SMulFixSat
+        | I::SDivFix
+        | I::SDivFixSat
+        | I::UMulFix
+        | I::UMulFixSat
+        | I::UDivFix
+        | I::UDivFixSat => integers::fixed_point(b, legality, intrinsic, args),
+        I::Ctlz | I::Cttz | I::CtPop
+            if !legality.has_number(&b.module.types, b.module.types.scalar(ty)) =>
+        {
+            bits::count(b, legality, intrinsic, args)
+        }
+        I::BitReverse => bits::reverse(b, x, 1),
+        I::BSwap => bits::reverse(b, x, 8),
+        I::Fshl | I::Fshr => bits::funnel_shift(b, intrinsic == I::Fshl, args),
+        I::ClMul => bits::carryless_product(b, x, y),
+
+        I::Maximum | I::Minimum | I::MaximumNum | I::MinimumNum => {
+            floats::extreme(b, intrinsic, x, y)
+        }
+        I::Canonicalize => floats::canonicalize(b, x),
+        I::IsFpClass => floats::is_in_class(b, x, b.known(y).unwrap_or(0)),
+        I::Frexp => floats::frexp(b, legality, ty, x),
+        I::Modf => floats::modf(b, legality, ty, x),
+        I::Powi => floats::power(b, x, y, math),
+        I::Ldexp if b.lane_bits(b.type_of(y)) != 32 => {
+            let exponent = b.int_like(32, b.type_of(y));
+            let args = &[x, integers::narrow_saturating(b, legality, true, y, exponent)];
+            evaluate(b, legality, IntrinsicCall { args, ..call })
+        }
+        I::LRint | I::LlRint | I::LRound | I::LlRound => {
+            let rounding =
+                if matches!(intrinsic, I::LRint | I::LlRint) { I::Rint } else { I::Round };
+            let whole = apply(b, legality, rounding, &[x]);
+            b.cast(CastOp::FpToSi, whole, ty)
+        }
+        I::FpToSiSat | I::FpToUiSat => floats::to_saturated(b, intrinsic == I::FpToSiSat, x, ty),
+        I::ConvertFromFp16 => {
+            let half = b.bitcast(x, Type::HALF);
+            b.cast(CastOp::FpExt, half, ty)
+        }
+        I::ConvertToFp16 => {
+            let half = b.cast(CastOp::FpTrunc, x, Type::HALF);
+            b.bitcast(half, ty)
+        }
+        _ => reduce(b, legality, call).unwrap_or_else(|| call_per_lane(b, legality, call)),
+    }
+}
+
+/// Gives a call or an arithmetic instruction that was just made its fast-math flags.
+pub fn with_math(b: &mut Builder, value: Value, flags: FastMath) -> Value {
+    let op = value.inst().map(|inst| &mut b.body.insts[inst].op);
+    if let Some(Op::Call { math, .. } | Op::Binary { math, .. }) = op {
+        *math = flags;
+    }
+    value
+}
+
+/// Combines the lanes in order, as the floating-point reductions must.
+fn reduce(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Option<Value> {
+    enum By {
+        Op(BinaryOp),
+        Call(I),
+    }
+    let by = match call.intrinsic {
+        I::ReduceAdd => By::Op(BinaryOp::Add),
+        I::ReduceMul => By::Op(BinaryOp::Mul),
+        I::ReduceAnd => By::Op(BinaryOp::And),
+        I::ReduceOr => By::Op(BinaryOp::Or),
+        I::ReduceXor => By::Op(BinaryOp::Xor),
+        I::ReduceFAdd => By::Op(BinaryOp::FAdd),
+        I::ReduceFMul => By::Op(BinaryOp::FMul),
+        I::ReduceSMax => By::Call(I::SMax),
+        I::ReduceSMin => By::Call(I::SMin),
+        I::ReduceUMax => By::Call(I::UMax),
+        I::ReduceUMin => By::Call(I::UMin),
+        I::ReduceFMax => By::Call(I::MaxNum),
+        I::ReduceFMin => By::Call(I::MinNum),
+        I::ReduceFMaximum => By::Call(I::Maximum),
+        I::ReduceFMinimum => By::Call(I::Minimum),
+        _ => return None,
+    };
+    let terms: Vec<Value> = call.args.iter().flat_map(|&arg| b.members(arg)).collect();
+    terms.into_iter().reduce(|total, term| match by {
+        By::Op(op) if op.is_float() => {
+            let next = b.binary(op, total, term);
+            with_math(b, next, call.math)
+        }
+        By::Op(op) => b.binary(op, total, term),
+        By::Call(intrinsic) => {
+            evaluate(b, legality, IntrinsicCall { intrinsic, args: &[total, term], ..call })
+        }
+    })
+}
+
+/// One call for each lane, where only the number of lanes stands in the way of a direct form.
+fn call_per_lane(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Value {
+    let types = &mut b.module.types;
+    let pair = types.is_aggregate(call.ty).then(|| types.member(call.ty, 0)).flatten();
+    let vector = pair.unwrap_or(call.ty);
+    let lanes = types.lanes(vector).expect("every scalar overload has a form or an expansion");
+    let scalar = types.scalar(vector);
+    let ty = if pair.is_some() { types.tuple(&[scalar; 2]) } else { scalar };
+    let lane = |index| {
+        let args = &b.in_lane(call.args, index);
+        evaluate(b, legality, IntrinsicCall { ty, args, ..call })
+    };
+    let mut members: Vec<Value> = (0..lanes).map(lane).collect();
+    if pair.is_some() {
+        members = Vec::from([0, 1].map(|field| {
+            let lanes: Vec<Value> = members.iter().map(|&pair| b.extract(pair, field)).collect();
+            b.compose(vector, &lanes)
+        }));
+    }
+    b.compose(call.ty, &members)
+}

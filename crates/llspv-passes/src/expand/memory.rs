@@ -1,0 +1,160 @@
+//! Filling and moving memory.
+
+use llspv_ir::{Access, Align, Builder, CastOp, Intrinsic as I, Predicate, Type, Value};
+
+use crate::nothing;
+use crate::{AddressSpaces, Legality};
+
+/// The most pieces that are set or moved without a loop.
+const UNROLLED_PIECES: u64 = 16;
+const WIDEST_PIECE: u64 = 16;
+
+/// A run of memory, and how it is accessed.
+#[derive(Clone, Copy)]
+struct Region {
+    start: Value,
+    access: Access,
+}
+
+impl Region {
+    fn new(b: &Builder, start: Value, align: Option<Align>, volatile: Value) -> Self {
+        let plain = Access::plain(align.unwrap_or(Align::ONE));
+        Self { start, access: Access { volatile: !b.is_zero(volatile), ..plain } }
+    }
+
+    /// The piece at `index`, in an array of them that starts here.
+    fn piece(self, b: &mut Builder, ty: Type, index: Value) -> Self {
+        let offset = b.module.types.size(ty).wrapping_mul(b.known(index).unwrap_or(1));
+        let access = Access { align: self.access.align.at_offset(offset), ..self.access };
+        Self { start: b.element_offset(ty, self.start, index), access }
+    }
+
+    fn load(self, b: &mut Builder, ty: Type, index: Value) -> Value {
+        let Self { start, access } = self.piece(b, ty, index);
+        b.load(ty, start, access)
+    }
+
+    fn store(self, b: &mut Builder, value: Value, index: Value) {
+        let Self { start, access } = self.piece(b, b.type_of(value), index);
+        b.store(value, start, access);
+    }
+}
+
+/// A length in bytes, cut into pieces that are as wide as an alignment allows.
+struct Pieces {
+    /// The type and number of the pieces at the start that take a loop.
+    looped: Option<(Type, Value)>,
+    /// The type of each further piece, and its index in an array of that type.
+    unrolled: Vec<(Type, Value)>,
+}
+
+impl Pieces {
+    fn new(b: &mut Builder, region: Region, length: Value, align: Align) -> Self {
+        let size_type = b.size_type(region.start);
+        let length = b.zext(length, size_type);
+        let Some(length) = b.known(length) else {
+            return Self { looped: Some((Type::I8, length)), unrolled: Vec::new() };
+        };
+        let mut width = align.bytes().min(WIDEST_PIECE);
+        let (mut done, mut looped, mut unrolled) = (0, None, Vec::new());
+        if length / width > UNROLLED_PIECES {
+            looped = Some((piece_type(b, width), b.number(size_type, length / width)));
+            done = length - length % width;
+        }
+        while done < length {
+            width = width.min(1 << (length - done).ilog2());
+            unrolled.push((piece_type(b, width), b.number(size_type, done / width)));
+            done += width;
+        }
+        Self { looped, unrolled }
+    }
+}
+
+/// Never `i64`, which a device may lack.
+fn piece_type(b: &mut Builder, bytes: u64) -> Type {
+    match bytes {
+        ..=4 => b.module.types.int(8 * bytes as u32),
+        _ => b.module.types.vector(Type::I32, bytes as u32 / 4),
+    }
+}
+
+pub(super) fn set(b: &mut Builder, args: &[Value], align: Option<Align>) -> Value {
+    let region = Region::new(b, args[0], align, args[3]);
+    let pieces = Pieces::new(b, region, args[2], region.access.align);
+    let mut last = None;
+    let mut filler = |b: &mut Builder, ty: Type| {
+        let known = last.filter(|&value| b.type_of(value) == ty);
+        *last.insert(known.unwrap_or_else(|| {
+            let word = b.zext(args[1], b.module.types.scalar(ty));
+            let word = b.mul(word, 0x0101_0101);
+            b.splat(ty, word)
+        }))
+    };
+    if let Some((ty, count)) = pieces.looped {
+        let value = filler(b, ty);
+        b.repeat(count, |b, index| region.store(b, value, index));
+    }
+    for (ty, index) in pieces.unrolled {
+        let value = filler(b, ty);
+        region.store(b, value, index);
+    }
+    nothing(b)
+}
+
+pub(super) fn set_pattern(b: &mut Builder, args: &[Value], align: Option<Align>) -> Value {
+    let (region, size_type) = (Region::new(b, args[0], align, args[3]), b.size_type(args[0]));
+    let count = b.zext(args[2], size_type);
+    b.repeat(count, |b, index| region.store(b, args[1], index));
+    nothing(b)
+}
+
+/// A `memmove`, or a `memcpy` whose length has a type that SPIR-V lacks.
+pub(super) fn transfer(
+    b: &mut Builder,
+    legality: &Legality,
+    intrinsic: I,
+    args: &[Value],
+    aligns: [Option<Align>; 2],
+) -> Value {
+    let [to, from] = [0, 1].map(|index| Region::new(b, args[index], aligns[index], args[3]));
+    if intrinsic != I::MemMove || are_disjoint(b, legality, to.start, from.start) {
+        let size_type = b.size_type(to.start);
+        let length = b.zext(args[2], size_type);
+        return b.call_intrinsic(I::MemCpy, Type::VOID, &[to.start, from.start, length, args[3]]);
+    }
+    let pieces = Pieces::new(b, to, args[2], to.access.align.min(from.access.align));
+    // These are read before anything is written and written last, so overlap cannot harm them.
+    let held: Vec<_> =
+        pieces.unrolled.iter().map(|&(ty, index)| (from.load(b, ty, index), index)).collect();
+    if let Some((ty, count)) = pieces.looped {
+        let (backwards, last) = (lies_below(b, legality, from.start, to.start), b.sub(count, 1));
+        b.repeat(count, |b, step| {
+            let from_end = b.sub(last, step);
+            let index = b.select(backwards, from_end, step);
+            let value = from.load(b, ty, index);
+            to.store(b, value, index);
+        });
+    }
+    held.into_iter().for_each(|(value, index)| to.store(b, value, index));
+    nothing(b)
+}
+
+fn are_disjoint(b: &Builder, legality: &Legality, first: Value, second: Value) -> bool {
+    let spaces = [first, second].map(|pointer| b.module.types.address_space(b.type_of(pointer)));
+    let has = |space| spaces.contains(&Some(space));
+    let AddressSpaces { constant, local, generic, .. } = legality.spaces;
+    spaces[0] != spaces[1] && (has(constant) || has(local) && !has(generic))
+}
+
+/// Meaningful if both point into the same object.
+fn lies_below(b: &mut Builder, legality: &Legality, first: Value, second: Value) -> Value {
+    let generic = b.module.types.pointer(legality.spaces.generic);
+    let any_is_generic = [first, second].iter().any(|&pointer| b.type_of(pointer) == generic);
+    let size_type = b.size_type(first);
+    let [first, second] = [first, second].map(|pointer| {
+        let common = if any_is_generic { generic } else { b.type_of(pointer) };
+        let pointer = b.cast(CastOp::AddrSpaceCast, pointer, common);
+        b.cast(CastOp::PtrToInt, pointer, size_type)
+    });
+    b.compare(Predicate::Ult, first, second)
+}

@@ -1,0 +1,244 @@
+//! Global variables of types that memory cannot hold as they are, and their initializers.
+
+use llspv_ir::{
+    CastOp, Constant, ConstantKind, EntitySet, Expr, Fault, List, Module, Op, Result, Site, Type,
+    TypeData, Value, limits,
+};
+use rustc_hash::FxHashMap;
+
+use super::facts::Facts;
+use super::storage::{self, Slot, Storage};
+
+pub(super) fn legalize(module: &mut Module, facts: &Facts, storage: &mut Storage) -> Result<()> {
+    if module.globals.is_empty() {
+        return Ok(());
+    }
+    let odd_expressions = find_odd_expressions(module, facts);
+    let mut pass = Initializers {
+        module,
+        facts,
+        storage,
+        odd_expressions,
+        done: FxHashMap::default(),
+        room: limits::EXPANSION as u64,
+    };
+    for global in pass.module.globals.keys() {
+        let ty = pass.module.globals[global].value_type;
+        let stored = pass.stored_type(ty);
+        let initializer = pass.module.globals[global].initializer.map(|value| pass.stored(value));
+        let initializer =
+            initializer.transpose().map_err(|fault| fault.at(Site::Global(global)))?;
+        let variable = &mut pass.module.globals[global];
+        if stored != ty {
+            variable.align.get_or_insert(pass.module.types.align(ty));
+        }
+        (variable.value_type, variable.initializer) = (stored, initializer);
+    }
+    Ok(())
+}
+
+/// The constants that hold an expression over a type that must go.
+fn find_odd_expressions(module: &Module, facts: &Facts) -> EntitySet<Constant> {
+    let (constants, mut found) = (&module.constants, EntitySet::new());
+    for constant in constants.keys() {
+        let (mut is_odd, is_expression) = match &constants[constant].kind {
+            ConstantKind::Expr(expr) => {
+                let is_truth =
+                    |it: Value| it.constant().is_some_and(|it| constants[it].ty == Type::I1);
+                let is_odd = match expr.op {
+                    Op::Gep { source, indices, .. } => {
+                        facts.is_misplaced(source)
+                            || expr.pool[indices.range()].iter().copied().any(is_truth)
+                    }
+                    Op::Cast { op: CastOp::IntToPtr | CastOp::PtrToInt, value, .. } => {
+                        is_truth(value) || is_truth(constant.into())
+                    }
+                    _ => false,
+                };
+                (is_odd, true)
+            }
+            ConstantKind::Aggregate(_) if !found.is_empty() => (false, false),
+            _ => continue,
+        };
+        constants.for_each_part(constant, |part| {
+            is_odd |= found.contains(part)
+                || (is_expression && !facts.of_value(constants[part].ty).is_empty());
+        });
+        if is_odd {
+            found.insert(constant);
+        }
+    }
+    found
+}
+
+struct Initializers<'a> {
+    module: &'a mut Module,
+    facts: &'a Facts,
+    storage: &'a mut Storage,
+    odd_expressions: EntitySet<Constant>,
+    done: FxHashMap<Constant, Constant>,
+    /// How many more words may be made than the input accounts for.
+    room: u64,
+}
+
+impl Initializers<'_> {
+    fn stored_type(&mut self, ty: Type) -> Type {
+        self.storage.of(&mut self.module.types, self.facts, ty)
+    }
+
+    /// The constant of the stored type that has the same bytes.
+    fn stored(&mut self, constant: Constant) -> Result<Constant> {
+        let old = self.module.constants[constant].ty;
+        let ty = self.stored_type(old);
+        if ty == old && !self.odd_expressions.contains(constant) {
+            return Ok(constant);
+        }
+        if let Some(&known) = self.done.get(&constant) {
+            return Ok(known);
+        }
+        let Module { types, constants, .. } = self.module;
+        let stored = match constants[constant].kind.clone() {
+            ConstantKind::Zero => constants.zero(types, ty),
+            kind @ (ConstantKind::Undef | ConstantKind::Poison) => constants.intern(ty, kind),
+            ConstantKind::Expr(expr) if ty == old => {
+                self.store_inner_expressions(constant)?;
+                self.expression(*expr, ty)?
+            }
+            ConstantKind::Expr(_) => return Err(self.facts.illegal_expression(self.module, old)),
+            ConstantKind::Aggregate(members) if ty == old || types.is_aggregate(old) => {
+                let members = self.members(&members, old, ty)?;
+                self.module.constants.aggregate(ty, members)
+            }
+            ConstantKind::Aggregate(lanes) => self.units(&lanes, old, ty)?,
+            _ => self.units(&[constant], old, ty)?,
+        };
+        self.done.insert(constant, stored);
+        Ok(stored)
+    }
+
+    /// Works from the inside out, since a chain of expressions may be too long for recursion.
+    fn store_inner_expressions(&mut self, root: Constant) -> Result<()> {
+        let mut pending = vec![(root, false)];
+        while let Some((constant, parts_are_done)) = pending.pop() {
+            if parts_are_done {
+                self.stored(constant)?;
+            } else if !self.done.contains_key(&constant) {
+                pending.extend((constant != root).then_some((constant, true)));
+                let constants = &self.module.constants;
+                constants.for_each_part(constant, |part| {
+                    let is_expression = matches!(constants[part].kind, ConstantKind::Expr(_));
+                    if is_expression && self.odd_expressions.contains(part) {
+                        pending.push((part, false));
+                    }
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn members(&mut self, members: &[Constant], old: Type, ty: Type) -> Result<Vec<Constant>> {
+        if ty == old || !matches!(self.module.types[old], TypeData::Struct { .. }) {
+            return members.iter().map(|&member| self.stored(member)).collect();
+        }
+        let slots = storage::slots_of(&self.module.types, old).into_iter();
+        let fill = |slot| match slot {
+            Slot::Field(index) => self.stored(members[index]),
+            Slot::Padding(bytes) => {
+                let padding = self.module.types.array(Type::I8, bytes);
+                Ok(self.module.constants.zero(&self.module.types, padding))
+            }
+        };
+        slots.map(fill).collect()
+    }
+
+    /// A scalar or a vector as the units that it is stored in.
+    fn units(&mut self, lanes: &[Constant], old: Type, ty: Type) -> Result<Constant> {
+        let unit = storage::unit(&self.module.types, self.facts, old);
+        let count = self.module.types.member_count(ty).filter(|_| ty != unit).unwrap_or(1);
+        let room = self.room + (lanes.len() * limits::EXPANSION_FACTOR) as u64;
+        self.room = room.checked_sub(count).ok_or_else(|| {
+            Fault::limit(format!(
+                "initializers of odd types take more than {} words",
+                limits::EXPANSION
+            ))
+        })?;
+        let mut units = if unit == self.module.types.scalar(old) {
+            lanes.iter().map(|&lane| self.stored(lane)).collect::<Result<Vec<_>>>()?
+        } else {
+            self.words(lanes, unit)?
+        };
+        units.resize(count as usize, self.module.constants.zero(&self.module.types, unit));
+        Ok(if ty == unit { units[0] } else { self.module.constants.aggregate(ty, units) })
+    }
+
+    /// The bits of some numbers, end to end, in integers of type `word`.
+    fn words(&mut self, numbers: &[Constant], word: Type) -> Result<Vec<Constant>> {
+        let Module { types, constants, .. } = self.module;
+        let (word_bits, mut words, mut at) = (types.bits(word), Vec::<u64>::new(), 0);
+        for &number in numbers {
+            let ty = constants[number].ty;
+            let limbs = match &constants[number].kind {
+                ConstantKind::Bits(bits) => std::slice::from_ref(bits),
+                ConstantKind::WideBits(limbs) => limbs,
+                ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => &[],
+                _ => return Err(self.facts.illegal_expression(self.module, ty)),
+            };
+            let (mut bit, bits) = (0, types.bits(ty));
+            while bit < bits {
+                let run = (bits - bit).min(64 - bit % 64).min(word_bits - at % word_bits);
+                let rest = limbs.get(bit as usize / 64).map_or(0, |limb| limb >> (bit % 64));
+                words.resize((at / word_bits + 1) as usize, 0);
+                // Above the run lie zeros, or bits that do not fit in the word.
+                words[(at / word_bits) as usize] |= rest << (at % word_bits);
+                (bit, at) = (bit + run, at + run);
+            }
+        }
+        Ok(words.into_iter().map(|bits| constants.number(types, word, bits)).collect())
+    }
+
+    fn expression(&mut self, mut expr: Expr, ty: Type) -> Result<Constant> {
+        if let Op::Gep { flags, source, base, indices } = expr.op {
+            let offset = self.offset(source, &expr.pool[indices.range()]);
+            let offset =
+                offset.ok_or_else(|| self.facts.illegal_expression(self.module, source))?;
+            let types = &self.module.types;
+            let size_type = if types.bits(ty) <= 32 { Type::I32 } else { Type::I64 };
+            let (offset, mut pool) =
+                (self.module.constants.number(types, size_type, offset), vec![]);
+            let indices = List::push(&mut pool, [offset.into()]);
+            expr =
+                Expr { op: Op::Gep { flags, source: Type::I8, base, indices }, pool: pool.into() };
+        }
+        let mut outcome = Ok(());
+        expr.op.map_operands(&mut expr.pool, &mut [], |operand| {
+            let Some(constant) = operand.constant() else { return operand };
+            let ty = self.module.constants[constant].ty;
+            let mapped = if self.facts.is_misplaced(ty) {
+                Err(self.facts.illegal_expression(self.module, ty))
+            } else {
+                self.stored(constant)
+            };
+            mapped.map(Value::from).unwrap_or_else(|fault| {
+                outcome = Err(fault);
+                operand
+            })
+        });
+        outcome.map(|()| self.module.constants.expr(ty, expr.op, expr.pool))
+    }
+
+    /// The bytes that the indices of a `getelementptr` add, if they are numbers.
+    fn offset(&self, source: Type, indices: &[Value]) -> Option<u64> {
+        let Module { types, constants, .. } = &*self.module;
+        let number = |&index: &Value| match &constants[index.constant()?].kind {
+            ConstantKind::WideBits(limbs) => Some(limbs[0]),
+            _ => constants.signed_bits(types, index).map(|index| index as u64),
+        };
+        let Some((first, rest)) = indices.split_first() else { return Some(0) };
+        let (mut ty, mut total) = (source, number(first)?.wrapping_mul(types.size(source)));
+        for index in rest {
+            let (member, offset) = types.locate(ty, number(index)?)?;
+            (ty, total) = (member, total.wrapping_add(offset));
+        }
+        Some(total)
+    }
+}

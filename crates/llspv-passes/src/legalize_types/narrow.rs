@@ -1,0 +1,144 @@
+//! An integer narrower than 64 bits moves to the next width that SPIR-V has, and arithmetic on
+//! `i1` becomes logic.
+//!
+//! The bits above the original width hold anything. Whatever would see them extends its operand
+//! first, so sums, products, parameters and `undef` cost nothing.
+
+use llspv_ir::{BinaryOp, Builder, CastOp, Op, Predicate, Result, Type, Value, Visit};
+
+use super::facts::Facts;
+use super::retype::{operand_types, push_with_operands};
+
+pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Option<Value>> {
+    let operands = operand_types(b, visit);
+    let result = visit.old[visit.inst].ty;
+    let width = |ty| odd_width(b, facts, ty);
+    let Some(bits) = operands.iter().chain([&result]).find_map(|&ty| width(ty)) else {
+        return Ok(None);
+    };
+    Ok(match visit.op {
+        Op::Binary { op, lhs, rhs, .. } if bits == 1 => Some(truth_binary(b, op, lhs, rhs)),
+        Op::Binary { op, lhs, rhs, .. } => Some(binary(b, op, lhs, rhs, bits)),
+        Op::Compare { predicate, lhs, rhs, .. } => width(operands[0]).and_then(|bits| {
+            if bits == 1 {
+                return truth_compare(b, predicate, lhs, rhs);
+            }
+            let [lhs, rhs] = [lhs, rhs].map(|side| extend(b, side, bits, predicate.is_signed()));
+            Some(b.compare(predicate, lhs, rhs))
+        }),
+        Op::Cast { op, value, .. } => cast(b, facts, visit, op, value, operands[0]),
+        Op::Gep { .. } => Some(push_with_operands(b, visit, visit.ty, |b, index, old| {
+            let Some(bits) = odd_width(b, facts, old) else { return index };
+            let index = extend(b, index, bits, true);
+            let size_type = b.int_like(b.lane_bits(visit.ty), old);
+            b.sext(index, size_type)
+        })),
+        Op::Switch { .. } | Op::Alloca { .. } => {
+            Some(push_with_operands(b, visit, visit.ty, |b, value, old| {
+                unsigned(b, facts, value, old)
+            }))
+        }
+        Op::ExtractElement { vector, index } => {
+            let index = unsigned(b, facts, index, operands[1]);
+            Some(b.push(Op::ExtractElement { vector, index }, visit.ty))
+        }
+        Op::InsertElement { vector, element, index } => {
+            let index = unsigned(b, facts, index, operands[2]);
+            Some(b.push(Op::InsertElement { vector, element, index }, visit.ty))
+        }
+        _ => None,
+    })
+}
+
+/// The width of an integer, or of a vector's, that SPIR-V has no arithmetic for.
+fn odd_width(b: &Builder, facts: &Facts, ty: Type) -> Option<u64> {
+    let bits = b.module.types.int_bits(b.module.types.scalar(ty))?;
+    Some(bits.into()).filter(|&bits| !facts.is_legal_width(bits))
+}
+
+/// Fills all above the low `bits` with zeros, or with the sign.
+pub(super) fn extend(b: &mut Builder, value: Value, bits: u64, signed: bool) -> Value {
+    let spare = b.lane_bits(b.type_of(value)) - bits;
+    if signed {
+        let raised = b.shl(value, spare);
+        return b.ashr(raised, spare);
+    }
+    let fits = match b.definition(value) {
+        Some(Op::Cast { op: CastOp::ZExt, value, .. }) => b.lane_bits(b.type_of(value)) <= bits,
+        Some(Op::Binary { op: BinaryOp::And, rhs, .. }) => {
+            b.known(rhs).is_some_and(|mask| u64::from(64 - mask.leading_zeros()) <= bits)
+        }
+        _ => false,
+    };
+    if fits { value } else { b.and(value, u64::MAX >> (64 - bits)) }
+}
+
+/// An operand of type `old` as a number.
+fn unsigned(b: &mut Builder, facts: &Facts, value: Value, old: Type) -> Value {
+    match odd_width(b, facts, old) {
+        Some(1) => b.zext(value, Type::I32),
+        Some(bits) => extend(b, value, bits, false),
+        None => value,
+    }
+}
+
+fn binary(b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value, bits: u64) -> Value {
+    use BinaryOp::{AShr, LShr, SDiv, SRem, Shl, UDiv, URem};
+    let signs = match op {
+        Shl => [None, Some(false)],
+        AShr => [Some(true), Some(false)],
+        LShr | UDiv | URem => [Some(false); 2],
+        SDiv | SRem => [Some(true); 2],
+        _ => [None; 2],
+    };
+    let [lhs, rhs] = [(lhs, signs[0]), (rhs, signs[1])]
+        .map(|(side, signed)| signed.map_or(side, |signed| extend(b, side, bits, signed)));
+    b.binary(op, lhs, rhs)
+}
+
+/// The only divisor is one, and the only shift is by zero.
+fn truth_binary(b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
+    match op {
+        BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor => b.xor(lhs, rhs),
+        BinaryOp::Mul | BinaryOp::And => b.and(lhs, rhs),
+        BinaryOp::Or => b.or(lhs, rhs),
+        BinaryOp::URem | BinaryOp::SRem => b.zero(b.type_of(lhs)),
+        _ => lhs,
+    }
+}
+
+/// As a signed number, true is -1.
+fn truth_compare(b: &mut Builder, predicate: Predicate, lhs: Value, rhs: Value) -> Option<Value> {
+    use Predicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+    let (op, set, clear) = match predicate {
+        Ugt | Slt => (BinaryOp::And, lhs, rhs),
+        Ult | Sgt => (BinaryOp::And, rhs, lhs),
+        Uge | Sle => (BinaryOp::Or, lhs, rhs),
+        Ule | Sge => (BinaryOp::Or, rhs, lhs),
+        _ => return None,
+    };
+    let clear = b.not(clear);
+    Some(b.binary(op, set, clear))
+}
+
+fn cast(
+    b: &mut Builder,
+    facts: &Facts,
+    visit: Visit,
+    op: CastOp,
+    value: Value,
+    from: Type,
+) -> Option<Value> {
+    use CastOp::{FpToSi, FpToUi, IntToPtr, PtrToInt, SExt, SiToFp, Trunc};
+    if matches!(op, FpToSi | FpToUi | PtrToInt) && b.lane_bits(visit.ty) == 1 {
+        let number = b.int_like(32, visit.ty);
+        let number = b.cast(op, value, number);
+        return Some(b.trunc(number, visit.ty));
+    }
+    let value = match odd_width(b, facts, from) {
+        Some(1) if op == IntToPtr => unsigned(b, facts, value, from),
+        Some(bits @ 2..) if op != Trunc => extend(b, value, bits, matches!(op, SExt | SiToFp)),
+        _ => value,
+    };
+    Some(b.cast(op, value, visit.ty))
+}

@@ -1,0 +1,69 @@
+//! Passes from IR to IR, and the runner that takes a module through a list of them.
+//!
+//! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
+//!
+//! Nothing here knows a target or a source language. A pass asks the target's [`Legality`] what it
+//! may leave in the module, and asks [`KnownFunctions`] which declarations are builtins. Each target
+//! puts these passes and its own into one flat list of [`Pass`]es, which a [`Runner`] runs.
+//!
+//! Every pass leaves valid IR with the meaning that it had. The passes on operations come first in a
+//! list and may make values of any type. [`legalize_types()`] follows them, and makes no operation that
+//! they would have had to expand.
+
+mod allocas;
+mod context;
+mod dce;
+mod encoding;
+pub mod expand;
+mod function_addresses;
+mod global_dce;
+mod inline;
+mod intrinsic_call;
+mod legality;
+mod legalize_types;
+mod mem2reg;
+pub mod opaque;
+mod pack_parameters;
+mod private_globals;
+mod resolve_symbols;
+mod runner;
+mod split_switches;
+mod split_tables;
+mod structurize;
+mod substitute;
+mod survey;
+mod thunks;
+mod traps;
+mod workarounds;
+
+use llspv_ir::{Builder, Type, Value};
+
+pub use self::allocas::legalize_allocas;
+pub use self::context::{Context, KnownFunctions};
+pub use self::dce::dce;
+pub use self::expand::expand_operations;
+pub use self::function_addresses::adapt_function_addresses;
+pub use self::global_dce::{Recursion, global_dce};
+pub use self::inline::{InlinedOrigins, inline};
+pub use self::intrinsic_call::{IntrinsicCall, Rounding};
+pub use self::legality::{
+    AddressSpaces, Feature, FloatAtomics, IntegerDot, Legality, MemoryModel, Sizes, is_bfloat,
+};
+pub use self::legalize_types::legalize_types;
+pub use self::mem2reg::mem2reg;
+pub use self::pack_parameters::pack_parameters;
+pub use self::private_globals::move_private_globals;
+pub use self::resolve_symbols::resolve_symbols;
+pub use self::runner::{Pass, PassObserver, Runner};
+pub use self::split_switches::split_switches;
+pub use self::split_tables::split_tables;
+pub use self::structurize::{Construct, Constructs, Merge, structurize};
+pub use self::survey::{forget_survey, survey};
+pub use self::traps::expand_traps;
+pub use self::workarounds::Workarounds;
+
+/// Returns a placeholder result for a `void` instruction that a rewrite deletes, or replaces by
+/// several instructions. Nothing can use the result, so its value does not matter.
+pub fn nothing(b: &mut Builder) -> Value {
+    b.poison(Type::I1)
+}

@@ -1,0 +1,179 @@
+//! Turns local variables into SSA values (mem2reg), placing phis as Cytron et al. (1991) do.
+//!
+//! A target with logical addressing cannot keep a pointer in memory, so a variable that holds one has
+//! to go:
+//!
+//! ```text
+//! %slot = alloca ptr
+//! store ptr %buffer, ptr %slot          =>     uses of %p become %buffer
+//! %p = load ptr, ptr %slot
+//! ```
+//!
+//! The unit of promotion is a range of bytes in a variable, as in scalar replacement of aggregates:
+//! the variable's address must not escape, and every access that overlaps the range must have the
+//! same offset and type. This file finds those ranges, and [`ssa`] replaces their loads.
+//!
+//! Unoptimised code keeps the address of one variable in another, so promoting one may free the
+//! next, and the pass runs in rounds.
+
+mod ssa;
+
+use llspv_ir::{
+    Align, Body, Builder, CastOp, EntityRef, EntitySet, Func, Inst, Intrinsic, Module, Op, Result,
+    Rewrite, Rewriter, SecondaryMap, Site, Type, Value, Visit, limits,
+};
+
+use self::ssa::{Accesses, rename};
+use crate::opaque::{Opaque, Part};
+use crate::{dce, nothing};
+
+/// Promotes the variables of one function, and removes its dead code; `is_pure` is as for [`dce()`].
+///
+/// Unoptimised code copies structs with `memcpy`, which would keep both ends in memory. A copy is
+/// taken apart into loads and stores if its type is among the `opaque` ones.
+pub fn mem2reg(
+    module: &mut Module,
+    rewriter: &mut Rewriter,
+    func: Func,
+    opaque: &Opaque,
+    is_pure: &dyn Fn(Func) -> bool,
+) -> Result<()> {
+    rewriter.order_blocks(module, func)?;
+    for _ in 0..limits::PROMOTION_ROUNDS {
+        dce(module, func, is_pure);
+        let Some(body) = &module.functions[func].body else { break };
+        let addresses = addresses(module, body);
+        let mut copies = OpaqueCopies { opaque, addresses: &addresses };
+        if body.insts.keys().any(|inst| copies.copied(module, body, inst).is_some()) {
+            rewriter.rewrite(module, func, &mut copies)?;
+            continue;
+        }
+        let accesses = promotable(module, body, &addresses);
+        if accesses.is_empty() {
+            break;
+        }
+        let body = module.functions[func].body.take().expect("it has just been seen");
+        module.functions[func].body =
+            Some(rename(module, &body, &accesses).map_err(|fault| fault.at(Site::Function(func)))?);
+    }
+    Ok(())
+}
+
+/// A constant number of bytes into a variable.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Address {
+    variable: Inst,
+    offset: u64,
+}
+
+type Addresses = SecondaryMap<Inst, Option<Address>>;
+
+fn addresses(module: &Module, body: &Body) -> Addresses {
+    let mut addresses = Addresses::new();
+    for (inst, data) in &body.insts {
+        let of = |pointer: Value| addresses[pointer.inst()?];
+        let address = match data.op {
+            Op::Alloca { count, .. } if module.constants.bits(count) == Some(1) => {
+                Some(Address { variable: inst, offset: 0 })
+            }
+            Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. } => of(value),
+            Op::Gep { source, base, indices, .. } => of(base).and_then(|base| {
+                let step = module.constant_offset(source, &body[indices])?;
+                Some(Address { offset: base.offset.checked_add_signed(step)?, ..base })
+            }),
+            _ => continue,
+        };
+        addresses[inst] = address.filter(|_| module.types.address_space(data.ty).is_some());
+    }
+    addresses
+}
+
+/// Takes apart each `memcpy` of a member with handles, so that those are loaded and stored.
+struct OpaqueCopies<'a> {
+    opaque: &'a Opaque,
+    addresses: &'a Addresses,
+}
+
+impl OpaqueCopies<'_> {
+    /// The type that an instruction copies, if it is one to take apart.
+    fn copied(&self, module: &Module, body: &Body, inst: Inst) -> Option<Type> {
+        let Op::Call { callee, args, .. } = body[inst].op else { return None };
+        let &[to, from, size, volatile] = &body[args] else { return None };
+        let is_copy =
+            module.intrinsic(module.constants.function(callee)?) == Some(Intrinsic::MemCpy);
+        let size = module
+            .constants
+            .bits(size)
+            .filter(|_| is_copy && module.constants.is_zero_value(volatile))?;
+        [to, from].into_iter().find_map(|pointer| {
+            let Address { variable, offset } = self.addresses[pointer.inst()?]?;
+            let Op::Alloca { allocated, .. } = body[variable].op else { return None };
+            self.opaque.member_at(&module.types, allocated, offset, size)
+        })
+    }
+}
+
+impl Rewrite for OpaqueCopies<'_> {
+    fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
+        let (Op::Call { args, .. }, Some(ty)) =
+            (visit.op, self.copied(b.module, visit.old, visit.inst))
+        else {
+            return Ok(None);
+        };
+        let ends = [b.body[args][0], b.body[args][1]];
+        for Part { offset, ty, .. } in self.opaque.parts(b, ty)? {
+            let [to, from] = ends.map(|pointer| b.byte_offset(pointer, offset));
+            let value = b.load(ty, from, Align::ONE);
+            b.store(value, to, Align::ONE);
+        }
+        Ok(Some(nothing(b)))
+    }
+}
+
+/// The loads and stores of each part that can be promoted.
+fn promotable(module: &Module, body: &Body, addresses: &Addresses) -> Accesses {
+    let (mut escaped, mut found) = (EntitySet::new(), Vec::<(Address, Inst, Type)>::new());
+    for (inst, data) in &body.insts {
+        let mut escape = |value: Value| {
+            if let Some(address) = value.inst().and_then(|inst| addresses[inst]) {
+                escaped.insert(address.variable);
+            }
+        };
+        let (pointer, ty, access) = match data.op {
+            Op::Load { pointer, access } => (pointer, data.ty, access),
+            Op::Store { value, pointer, access } => {
+                escape(value);
+                (pointer, body.type_of(&module.constants, value), access)
+            }
+            // The variable keeps its identity, whatever becomes of its contents.
+            Op::Compare { .. } => continue,
+            _ if addresses[inst].is_some() => continue,
+            _ => {
+                body.for_each_operand(inst, escape);
+                continue;
+            }
+        };
+        if access.volatile {
+            escape(pointer);
+        }
+        found.extend(pointer.inst().and_then(|inst| addresses[inst]).map(|at| (at, inst, ty)));
+    }
+    found.retain(|entry| !escaped.contains(entry.0.variable));
+    found.sort_unstable_by_key(|entry| (entry.0, entry.1.index()));
+    let (mut accesses, mut rest) = (Accesses::default(), &found[..]);
+    while let Some(&(first, _, ty)) = rest.first() {
+        let mut end = 0;
+        let overlaps = |&&(address, _, ty): &&(Address, Inst, Type)| {
+            let is_inside =
+                address == first || (address.variable == first.variable && address.offset < end);
+            end = end.max(address.offset.saturating_add(module.types.store_size(ty)));
+            is_inside
+        };
+        let group;
+        (group, rest) = rest.split_at(rest.iter().take_while(overlaps).count());
+        if group.iter().all(|entry| (entry.0, entry.2) == (first, ty)) {
+            accesses.add(ty, group.iter().map(|entry| entry.1));
+        }
+    }
+    accesses
+}

@@ -1,0 +1,90 @@
+//! The types that a shader can neither keep in memory nor choose between: pointers and handles.
+
+use llspv_ir::{Builder, EntitySet, Module, Result, Type, TypeData, Types};
+use smallvec::SmallVec;
+
+pub fn is_handle(types: &Types, ty: Type) -> bool {
+    matches!(types[ty], TypeData::Target(_)) && !types.is_padding(ty)
+}
+
+pub fn is_pointer_or_handle(types: &Types, ty: Type) -> bool {
+    types.address_space(ty).is_some() || is_handle(types, ty)
+}
+
+/// The types that are sought, or have such a one inside.
+pub fn types_holding(types: &Types, is_sought: impl Fn(Type) -> bool) -> EntitySet<Type> {
+    let mut holders = EntitySet::new();
+    for ty in types.keys() {
+        if is_sought(ty) || types.parts(ty).any(|part| holders.contains(part)) {
+            holders.insert(ty);
+        }
+    }
+    holders
+}
+
+/// The types, of those that the module had, that are a pointer or a handle or have one inside.
+pub struct Opaque(EntitySet<Type>);
+
+/// A member of a type, at any depth.
+pub struct Part {
+    /// The indices that lead to it.
+    pub path: SmallVec<[u32; 4]>,
+    pub offset: u64,
+    pub ty: Type,
+}
+
+impl Opaque {
+    pub fn of(module: &Module) -> Self {
+        let types = &module.types;
+        Self(types_holding(types, |ty| is_pointer_or_handle(types, ty)))
+    }
+
+    #[inline]
+    pub fn occurs_in(&self, ty: Type) -> bool {
+        self.0.contains(ty)
+    }
+
+    /// The member of a type that is exactly these bytes, if it has a pointer or a handle.
+    pub fn member_at(
+        &self,
+        types: &Types,
+        mut ty: Type,
+        mut offset: u64,
+        size: u64,
+    ) -> Option<Type> {
+        while self.occurs_in(ty) {
+            if (offset, size) == (0, types.size(ty)) {
+                return Some(ty);
+            }
+            let index = match types[ty] {
+                TypeData::Array { element, .. } => offset.checked_div(types.size(element))?,
+                _ => types
+                    .field_offsets(ty)
+                    .partition_point(|&start| start <= offset)
+                    .checked_sub(1)? as u64,
+            };
+            let (member, start) = types.locate(ty, index)?;
+            (ty, offset) = (member, offset - start);
+        }
+        None
+    }
+
+    /// Takes a type apart until each pointer and handle stands alone.
+    pub fn parts(&self, b: &mut Builder, ty: Type) -> Result<Vec<Part>> {
+        if !(self.occurs_in(ty) && b.module.types.is_aggregate(ty)) {
+            return Ok(vec![Part { path: SmallVec::new(), offset: 0, ty }]);
+        }
+        let (count, mut parts) = (b.module.types.member_count(ty).unwrap_or(0), Vec::new());
+        b.spend(count)?;
+        for index in 0..count {
+            let (member, start) = b.module.types.locate(ty, index).expect("it is counted");
+            let inner = self.parts(b, member)?;
+            b.spend(inner.len() as u64)?;
+            for mut part in inner {
+                part.path.insert(0, index as u32);
+                parts.push(Part { offset: start + part.offset, ..part });
+            }
+        }
+        Ok(parts)
+    }
+}

@@ -1,0 +1,128 @@
+//! Replaces constants, and types, wherever a module uses them.
+
+use llspv_ir::{
+    CastOp, Constant, ConstantKind, Expr, Fault, MdNode, Module, Op, Result, Site, Type, Value,
+    limits,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// An alias that has no replacement of its own becomes its aliasee.
+#[derive(Default)]
+pub(crate) struct Substitution {
+    /// The replacements to start from, and all that has been worked out since.
+    pub constants: FxHashMap<Constant, Constant>,
+    /// Only the types of constants change with these.
+    pub types: FxHashMap<Type, Type>,
+}
+
+impl Substitution {
+    pub fn ty(&self, ty: Type) -> Type {
+        self.types.get(&ty).copied().unwrap_or(ty)
+    }
+
+    pub fn apply(&mut self, module: &mut Module) -> Result<()> {
+        for global in module.globals.keys() {
+            if let Some(old) = module.globals[global].initializer {
+                let new = self.constant(module, old).map_err(|f| f.at(Site::Global(global)))?;
+                module.globals[global].initializer = Some(new);
+            }
+        }
+        for node in module.metadata.nodes.keys() {
+            if let Some(old) = module.metadata.constant(node) {
+                module.metadata[node] = MdNode::Constant(self.operand(module, old)?);
+            }
+        }
+        for func in module.functions.keys() {
+            let Some(mut body) = module.functions[func].body.take() else { continue };
+            let mut outcome = Ok(());
+            for inst in body.insts.keys() {
+                let mut is_callee = matches!(body[inst].op, Op::Call { .. });
+                body.map_operands(inst, |value| {
+                    let stays_function = std::mem::take(&mut is_callee);
+                    let Some(old) = value.constant() else { return value };
+                    let new = if stays_function {
+                        self.operand(module, old)
+                    } else {
+                        self.constant(module, old)
+                    };
+                    new.map_err(|fault| outcome = Err(fault)).map_or(value, Value::from)
+                });
+            }
+            module.functions[func].body = Some(body);
+            outcome.map_err(|fault| fault.at(Site::Function(func)))?;
+        }
+        Ok(())
+    }
+
+    /// Where a function is named for its own sake, it needs no other type.
+    fn operand(&mut self, module: &mut Module, old: Constant) -> Result<Constant> {
+        if module.constants.function(old).is_some() { Ok(old) } else { self.constant(module, old) }
+    }
+
+    pub fn constant(&mut self, module: &mut Module, root: Constant) -> Result<Constant> {
+        let (mut pending, mut open) = (vec![root], FxHashSet::default());
+        while let Some(old) = pending.pop() {
+            if self.constants.contains_key(&old) {
+                continue;
+            }
+            let mut missing = Vec::new();
+            match module.constants[old].kind {
+                ConstantKind::Alias(alias) => missing.push(module.aliases[alias].aliasee),
+                _ => module.constants.for_each_part(old, |part| missing.push(part)),
+            }
+            missing.retain(|part| !self.constants.contains_key(part));
+            if missing.is_empty() {
+                let new = self.with_new_parts(module, old);
+                self.constants.insert(old, new);
+            } else if open.insert(old) {
+                pending.push(old);
+                pending.extend(missing);
+            } else {
+                return Err(Fault::invalid("aliases form a cycle"));
+            }
+        }
+        let (new, limit) = (self.constants[&root], limits::CONSTANT_DEPTH);
+        if module.constants.depth(new) > limit {
+            return Err(Fault::limit(format!(
+                "through its aliases, a constant nests more than {limit} deep"
+            )));
+        }
+        Ok(new)
+    }
+
+    fn with_new_parts(&self, module: &mut Module, old: Constant) -> Constant {
+        let data = module.constants[old].clone();
+        let (ty, new) = (self.ty(data.ty), |part| self.constants[&part]);
+        match data.kind {
+            ConstantKind::Alias(alias) => new(module.aliases[alias].aliasee),
+            ConstantKind::Function(_) => cast_address(module, old, ty),
+            ConstantKind::Aggregate(members) => {
+                module.constants.aggregate(ty, Vec::from_iter(members.into_iter().map(new)))
+            }
+            ConstantKind::Expr(expr) => {
+                let Expr { mut op, mut pool } = *expr;
+                op.map_operands(&mut pool, &mut [], |part| {
+                    part.constant().map_or(part, |part| new(part).into())
+                });
+                if let Op::Gep { source, .. } = &mut op {
+                    *source = self.ty(*source);
+                }
+                if let Op::Cast { op: CastOp::AddrSpaceCast, value, .. } = op
+                    && let Some(address) = value.constant()
+                {
+                    return cast_address(module, address, ty);
+                }
+                module.constants.expr(ty, op, pool)
+            }
+            kind => module.constants.intern(ty, kind),
+        }
+    }
+}
+
+/// An address as a pointer of type `ty`, in another address space or the same.
+pub(crate) fn cast_address(module: &mut Module, address: Constant, ty: Type) -> Constant {
+    if module.constants[address].ty == ty {
+        return address;
+    }
+    module.constants.expr(ty, Op::cast(CastOp::AddrSpaceCast, address.into()), [])
+}

@@ -1,0 +1,78 @@
+//! Changing a function's signature behind its back: the code moves to an inner function, which
+//! the module's calls go to, and the original only calls that.
+
+use llspv_ir::{
+    Align, AttributeData, AttributeFlags, Body, Builder, CallSiteData, CallingConvention, CastOp,
+    FastMath, Func, Function, Intrinsic, Linkage, Module, Notes, Op, PointeeRole, Symbol, Type,
+    Value,
+};
+
+/// Gives `func` a body that passes its arguments to `callee`, which has the same signature.
+pub(crate) fn forward(module: &mut Module, func: Func, callee: Func) {
+    let Function { signature, attributes, convention, .. } = module.functions[callee];
+    let (result, params) = module.signature(callee);
+    let mut body = Body::with_params(params);
+    let args = body.value_list(body.params().map(Value::from));
+    let site = module.attributes.call_site(CallSiteData { signature, attributes, convention });
+    let callee = module.function_address(callee).into();
+    body.begin(Symbol::EMPTY);
+    let call = body.push(Op::Call { math: FastMath::empty(), site, callee, args }, result);
+    body.push(Op::Return { value: (result != Type::VOID).then_some(call.into()) }, Type::VOID);
+    module.functions[func].body = Some(body);
+}
+
+/// Moves the body of `func` to a new function, which the caller must make fit `signature`.
+/// `func` is left calling itself, so that redirecting all its calls completes it.
+pub(crate) fn split(module: &mut Module, func: Func, signature: Type) -> Func {
+    let mut name = [module.function_name(func), b".inner"].concat();
+    if module.symbols.find(&name).is_some() || name.starts_with(b".") {
+        name.extend(format!(".{}", func.as_u32()).bytes());
+    }
+    let outer = &mut module.functions[func];
+    let flags = module.attributes.of_function(outer.attributes).flags
+        & (AttributeFlags::CONVERGENT | AttributeFlags::ALWAYS_INLINE | AttributeFlags::NO_INLINE);
+    let set = module.attributes.set(AttributeData { flags, ..AttributeData::default() });
+    let mut notes = Notes::default();
+    for param in outer.body.iter().flat_map(Body::params) {
+        notes.names[param] = outer.notes.names[param];
+    }
+    let inner = Function {
+        linkage: Linkage::Internal,
+        convention: CallingConvention::SPIR_FUNC,
+        attributes: module.attributes.list(&[set]),
+        location: outer.location,
+        body: outer.body.take(),
+        notes: std::mem::replace(&mut outer.notes, notes),
+        ..Function::new(module.symbols.fresh(name), signature)
+    };
+    forward(module, func, func);
+    module.functions.push(inner)
+}
+
+/// An inner function has no `byval` parameters, so its callers make those copies themselves.
+pub(crate) fn copy_byval_arguments(b: &mut Builder, outer: Func, args: &mut [Value]) {
+    for (index, arg) in args.iter_mut().enumerate() {
+        let param = b.module.attributes.of_param(b.module.functions[outer].attributes, index);
+        let (Some(ty), least) = (param.pointee_as(PointeeRole::ByVal), param.align) else {
+            continue;
+        };
+        let copy = copy_to_stack(b, *arg, ty, least);
+        *arg = b.cast(CastOp::AddrSpaceCast, copy, b.type_of(*arg));
+    }
+}
+
+/// A new variable that holds the `ty` at `source`.
+pub(crate) fn copy_to_stack(
+    b: &mut Builder,
+    source: Value,
+    ty: Type,
+    least: Option<Align>,
+) -> Value {
+    let (copy, size_type) = (b.alloca(ty), b.size_type(source));
+    if let Some(Op::Alloca { align, .. }) = copy.inst().map(|inst| &mut b.body.insts[inst].op) {
+        *align = least.unwrap_or(*align).max(*align);
+    }
+    let (size, volatile) = (b.number(size_type, b.module.types.size(ty)), b.number(Type::I1, 0));
+    b.call_intrinsic(Intrinsic::MemCpy, Type::VOID, &[copy, source, size, volatile]);
+    copy
+}

@@ -1,0 +1,30 @@
+//! The bugs in drivers that change what llspv writes.
+//!
+//! Each row names a construct that is valid, but that some driver gets wrong. A target turns on the
+//! rows of the drivers that it must run on, in its [`Legality`](crate::Legality). Searching for a
+//! row's name finds the code that avoids the construct. Where one of two equally good expansions
+//! was chosen for a driver's sake, there is nothing to turn off, and a comment there says so.
+
+bitflags::bitflags! {
+    /// The constructs that a target avoids.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+    pub struct Workarounds: u32 {
+        /// Intel's CPU runtime miscomputes vectors of integers with odd widths, and crashes on a
+        /// `switch` over such an integer. A module that has either gets all its integers widened.
+        const ODD_WIDTH_VECTORS_AND_SWITCHES = 1;
+        /// The vectoriser of Intel's CPU runtime crashes on a phi of a struct or an array, so each
+        /// member gets a phi of its own.
+        const AGGREGATE_PHIS = 1 << 1;
+        /// The same vectoriser crashes on a call that passes or returns an aggregate, so the driver
+        /// is asked to inline such functions.
+        const AGGREGATE_CALLS = 1 << 2;
+        /// The same vectoriser runs a loop from zero past the bound in `i <= n`, so the test is
+        /// written as `i - 1 < n` where that is equal.
+        const INCLUSIVE_LOOP_BOUNDS = 1 << 3;
+        /// Intel's CPU runtime cannot build `OpFRem`, so `frem` calls the library's `fmod`.
+        const FREM_INSTRUCTION = 1 << 4;
+        /// Lavapipe cannot make a pipeline in which a function takes or returns an empty struct, so
+        /// such functions are inlined.
+        const EMPTY_STRUCT_CALLS = 1 << 5;
+    }
+}

@@ -1,0 +1,78 @@
+//! Reads the input, and names what it is when it is not LLVM IR at all.
+
+use llspv_ir::{Fault, Module, Result};
+
+const SPIRV: &str = "the input is SPIR-V already, and llspv does not translate it back to LLVM IR";
+const OBJECT: &str = "the input is an object file, not LLVM IR: give clang `-emit-llvm`";
+const UTF_16: &str = "the input is UTF-16 text, which LLVM IR never is: save it as UTF-8";
+const COMPRESSED: &str = "the input is compressed: unpack it first";
+const ARCHIVE: &str = "the input is an archive, not LLVM IR: join its members with `llvm-link`";
+const SOURCE: &str = "the input is OpenCL C source, not LLVM IR: compile it first, with \
+                      `clang --target=spir64 -O2 -c -emit-llvm FILE.cl -o FILE.bc`";
+const HLSL: &str = "the input is HLSL source, not LLVM IR: compile it first, with \
+                    `clang --driver-mode=dxc -T cs_6_5 -spirv -Xclang -emit-llvm -Fc FILE.ll FILE.hlsl`";
+
+/// How other kinds of file start.
+const SIGNATURES: [(&[u8], &str); 16] = [
+    (b"\x03\x02\x23\x07", SPIRV),
+    (b"\x07\x23\x02\x03", SPIRV),
+    (b"\x7fELF", OBJECT),
+    (b"\xce\xfa\xed\xfe", OBJECT),
+    (b"\xcf\xfa\xed\xfe", OBJECT),
+    (b"\x64\x86", OBJECT),
+    (b"\x64\xaa", OBJECT),
+    (b"\0asm", OBJECT),
+    (b"!<arch>\n", ARCHIVE),
+    (b"!<thin>\n", ARCHIVE),
+    (b"\xff\xfe", UTF_16),
+    (b"\xfe\xff", UTF_16),
+    (b"\x1f\x8b", COMPRESSED),
+    (b"\x28\xb5\x2f\xfd", COMPRESSED),
+    (b"\xfd7zXZ", COMPRESSED),
+    (b"PK\x03\x04", COMPRESSED),
+];
+
+/// Words that give other languages away, in a text that has no line of IR.
+const GIVEAWAYS: [(&str, &str); 7] = [
+    ("OpCapability", SPIRV),
+    ("__kernel", SOURCE),
+    ("kernel", SOURCE),
+    ("#include", SOURCE),
+    ("#define", SOURCE),
+    ("#pragma", SOURCE),
+    ("typedef", SOURCE),
+];
+
+pub(crate) fn read(input: &[u8], threads: usize) -> Result<Module> {
+    if input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input).trim_ascii_start().is_empty() {
+        return Err(Fault::invalid("the input is empty"));
+    }
+    llspv_llvm::read_with_threads(input, threads)
+        .map_err(|fault| other_kind(input).map_or(fault, Fault::invalid))
+}
+
+#[cold]
+fn other_kind(input: &[u8]) -> Option<&'static str> {
+    if llspv_llvm::is_bitcode(input) {
+        return None;
+    }
+    if b"BC\xC0".starts_with(input) {
+        return Some("the bitcode is truncated: it ends too soon");
+    }
+    if let Some(row) = SIGNATURES.iter().find(|row| input.starts_with(row.0)) {
+        return Some(row.1);
+    }
+    let starts: [&[u8]; 5] = [b"define ", b"declare ", b"target ", b"source_filename", b"; Module"];
+    let mut lines = input.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_start);
+    if lines.any(|line| starts.iter().any(|start| line.starts_with(start))) {
+        return None;
+    }
+    if input.contains(&0) {
+        return Some("the input is neither LLVM bitcode nor text, or else its start is corrupt");
+    }
+    if input.split(|byte| !byte.is_ascii_alphabetic()).any(|word| word == b"numthreads") {
+        return Some(HLSL);
+    }
+    let mut words = input.split(u8::is_ascii_whitespace);
+    words.find_map(|word| GIVEAWAYS.iter().find(|row| row.0.as_bytes() == word)).map(|row| row.1)
+}

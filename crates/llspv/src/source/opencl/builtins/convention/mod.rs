@@ -1,0 +1,201 @@
+//! The `__spirv_*` convention, by which front ends name SPIR-V's own instructions and variables.
+//!
+//! Front ends mangle these names loosely or not at all, so overloads are matched on the IR's
+//! types. The name adds only what the IR lacks: what pointers point to, and the sign of a texel.
+
+pub mod names;
+mod sampled;
+mod variables;
+
+use llspv_ir::{Fault, Func, Module, PointeeRole, Site, TargetType, Type, TypeData, Types};
+use llspv_spirv::Op;
+use smallvec::SmallVec;
+
+pub use self::sampled::localize_sampled_images;
+pub use self::variables::{load_variables, warn_of_unknown_variables};
+use super::Overload;
+use super::declaration::Declaration;
+use super::family::{Kind, Scalar};
+use super::lower::{Lowering, is_for_special_types};
+use super::matching::Actual;
+use super::signature::{Element, Signature};
+use super::suffixes::Suffixes;
+use super::table;
+use crate::source::mangling::SourceType;
+
+/// Looking for a near name takes about a millisecond, so only the first warnings have one.
+const MOST_SUGGESTIONS: usize = 32;
+
+/// `None` if the name is unknown, which leaves the function an import.
+pub(super) fn resolve(
+    module: &mut Module,
+    func: Func,
+    name: &str,
+    spelled: &[Spelled],
+    warnings: &mut Vec<Fault>,
+) -> Option<Result<Overload, Vec<String>>> {
+    let (stem, suffixes) = names::split(name);
+    let has_row = table::has_row(&stem);
+    let instruction = names::instruction(&stem);
+    if !has_row && instruction.is_none_or(|op| has_older_operands(module, func, op)) {
+        warn_of_import(name, Site::Function(func), warnings);
+        return None;
+    }
+    let mut declaration = Declaration::new(module, func, None, suffixes);
+    let spelled = if spelled.len() == declaration.params.len() { spelled } else { &[] };
+    let by_value = refine(&mut declaration, module, func, spelled);
+    let types: SmallVec<[Type; 8]> = module.types.parts(module.functions[func].signature).collect();
+    let overload = match instruction {
+        Some(op) if is_for_special_types(module, op, &types) => {
+            Ok(untyped(&declaration, module, Lowering::Special(op)))
+        }
+        Some(op) if !has_row => without_row(&declaration, module, op),
+        _ => declaration.find(module, stem.as_bytes()).map_err(|mut reasons| {
+            if reasons.is_empty() {
+                reasons.push(format!("`{stem}` takes no such suffix"));
+            }
+            reasons
+        }),
+    };
+    Some(overload.map(|overload| complete(overload, &declaration, module, &by_value, spelled)))
+}
+
+fn warn_of_import(name: &str, site: Site, warnings: &mut Vec<Fault>) {
+    let message = format!("unknown builtin `{}` stays an import", name.escape_debug());
+    let nearest = (warnings.len() < MOST_SUGGESTIONS).then(|| names::nearest(name)).flatten();
+    let note = nearest.map(|nearest| format!("did you mean `{nearest}`?"));
+    warnings.push(note.into_iter().fold(Fault::unsupported(message).at(site), Fault::note));
+}
+
+/// What a mangled name says about one parameter.
+#[derive(Clone, Copy)]
+pub(super) struct Spelled {
+    /// Its type, or what it points to, if that is a scalar or a vector of numbers.
+    number: Option<(Scalar, u32)>,
+    is_pointer: bool,
+}
+
+impl From<SourceType<'_>> for Spelled {
+    fn from(ty: SourceType<'_>) -> Self {
+        let actual = Actual::from_source(ty);
+        Self { number: actual.number(), is_pointer: ty.pointee().is_some() }
+    }
+}
+
+/// Improves on the IR's own types. Returns the value behind each `byval` wrapper.
+fn refine(
+    declaration: &mut Declaration,
+    module: &mut Module,
+    func: Func,
+    spelled: &[Spelled],
+) -> SmallVec<[Option<Type>; 8]> {
+    declaration.sret = declaration.sret.map(|ty| unwrapped(&module.types, ty).unwrap_or(ty));
+    let result = declaration.sret.unwrap_or(module.signature(func).0);
+    declaration.result = actual(module, result);
+    let first = usize::from(declaration.sret.is_some());
+    let mut by_value = SmallVec::new();
+    for (index, param) in declaration.params.iter_mut().enumerate() {
+        let (function, ty) = (&module.functions[func], module.signature(func).1[first + index]);
+        let attributes = module.attributes.of_param(function.attributes, first + index);
+        let hint = function.pointee_hints.get(first + index).copied().flatten();
+        let wrapped = (attributes.pointee_as(PointeeRole::ByVal))
+            .filter(|_| module.types.address_space(ty).is_some())
+            .and_then(|ty| unwrapped(&module.types, ty));
+        by_value.push(wrapped);
+        let from_name = spelled.get(index).filter(|it| it.is_pointer).and_then(|it| it.number);
+        // Typed IR has `i8*` for `void*`.
+        let from_hint = || Actual::from_ir(module, hint.filter(|&ty| ty != Type::I8)?).number();
+        let pointee = from_name.or_else(from_hint);
+        *param = actual(module, wrapped.unwrap_or(ty)).pointing_to(pointee);
+    }
+    by_value
+}
+
+/// An image counts as OpenCL C's of the same shape, whatever type it gives its texels.
+fn actual(module: &mut Module, mut ty: Type) -> Actual {
+    if let TypeData::Target(target) = &module.types[ty]
+        && target.types.len() == 1
+    {
+        let untyped = TargetType { types: [Type::VOID].into(), ..(**target).clone() };
+        ty = module.types.intern(TypeData::Target(Box::new(untyped)));
+    }
+    Actual::from_ir(module, ty)
+}
+
+/// The number or vector inside structs of one field, as SYCL's `half` and `vec` are.
+fn unwrapped(types: &Types, mut ty: Type) -> Option<Type> {
+    while let TypeData::Struct { fields, .. } = &types[ty]
+        && let [only] = **fields
+    {
+        ty = only;
+    }
+    matches!(types[types.scalar(ty)], TypeData::Int(_) | TypeData::Float(_)).then_some(ty)
+}
+
+fn without_row(
+    declaration: &Declaration,
+    module: &mut Module,
+    op: Op,
+) -> Result<Overload, Vec<String>> {
+    if !names::needs_no_row(op) {
+        return Err(vec![format!("llspv does not make {op} from a call")]);
+    }
+    let Suffixes { saturated: false, rounding: None, .. } = declaration.suffixes else {
+        return Err(vec![format!("{op} takes no such suffix")]);
+    };
+    Ok(untyped(declaration, module, Lowering::Instruction(op)))
+}
+
+/// An overload that takes any arguments, for a lowering that checks them itself.
+pub(super) fn untyped(
+    declaration: &Declaration,
+    module: &mut Module,
+    lowering: Lowering,
+) -> Overload {
+    let signature = Signature::parse(table::UNTYPED).next().expect("it is a signature");
+    let binding = signature.family.first();
+    declaration.overload(module, lowering, signature, binding)
+}
+
+/// Before the extension was final, SYCL had other functions of these names, with a `size_t` where
+/// the layout now is.
+fn has_older_operands(module: &Module, func: Func, op: Op) -> bool {
+    let layout = match op {
+        Op::CooperativeMatrixLoadKHR => 1,
+        Op::CooperativeMatrixStoreKHR => 2,
+        _ => return false,
+    };
+    module.signature(func).1.get(layout) == Some(&Type::I64)
+}
+
+/// Adds what the signature does not say about pointees and signs.
+fn complete(
+    mut overload: Overload,
+    declaration: &Declaration,
+    module: &mut Module,
+    by_value: &[Option<Type>],
+    spelled: &[Spelled],
+) -> Overload {
+    let first = usize::from(overload.sret);
+    // Nothing else tells the elements of a copy, and the first of a family would be a guess.
+    let is_copy = matches!(overload.lowering, Lowering::Instruction(Op::GroupAsyncCopy));
+    overload.pointees.resize(first + declaration.params.len(), None);
+    for (index, param) in declaration.params.iter().enumerate() {
+        let element = overload.signature.params.get(index).map(|param| param.element);
+        let pointee = &mut overload.pointees[first + index];
+        if by_value[index].is_some() {
+            *pointee = by_value[index];
+        } else if param.is_pointer() && (is_copy || matches!(element, None | Some(Element::Void))) {
+            *pointee = param.number().map(|(scalar, lanes)| match lanes {
+                1 => scalar.ty(),
+                _ => module.types.vector(scalar.ty(), lanes),
+            });
+        }
+    }
+    overload.by_value = by_value.iter().map(Option::is_some).collect();
+    if matches!(overload.lowering, Lowering::Instruction(Op::ImageWrite)) {
+        overload.suffixes.result = spelled.get(2).and_then(|texel| texel.number);
+    }
+    overload.suffixes.result.take_if(|(scalar, _)| scalar.kind == Kind::Float);
+    overload
+}

@@ -1,0 +1,149 @@
+//! Builtin variables as globals. Front ends put them in ordinary address spaces, to which SPIR-V's
+//! `Input` cannot be cast, so each load becomes a call that gives the whole variable.
+
+use llspv_ir::{
+    Body, Builder, CastOp, ConstantKind, Fault, Global, Module, Op, Result, Rewrite, Rewriter,
+    SecondaryMap, Site, Type, TypeData, Value, ValueKind, Visit, limits,
+};
+use smallvec::SmallVec;
+
+use super::{names, warn_of_import};
+use crate::source::opencl::builtins::table;
+
+/// The globals that are named like builtin variables, and whether each is one.
+fn variables(module: &Module) -> impl Iterator<Item = (Global, &str, bool)> {
+    let declared = module.globals.iter().filter(|(_, data)| data.initializer.is_none());
+    declared.filter_map(|(global, data)| {
+        let name = str::from_utf8(&module.symbols[data.name]).ok();
+        let name = name.filter(|name| name.starts_with(names::VARIABLE_PREFIX))?;
+        Some((global, name, table::has_row(&names::split(name).0)))
+    })
+}
+
+pub fn warn_of_unknown_variables(module: &Module, warnings: &mut Vec<Fault>) {
+    for (global, name, _) in variables(module).filter(|&(.., is_known)| !is_known) {
+        warn_of_import(name, Site::Global(global), warnings);
+    }
+}
+
+/// Replaces the loads from every `@__spirv_BuiltIn…`.
+pub fn load_variables(module: &mut Module) -> Result<()> {
+    let mut pass = Loads::default();
+    variables(module).for_each(|(global, _, is_known)| pass.is_builtin[global] = is_known);
+    if pass.is_builtin.is_empty() {
+        return Ok(());
+    }
+    let mut names_builtin = SecondaryMap::new();
+    for constant in module.constants.keys() {
+        let mut names = matches!(module.constants[constant].kind, ConstantKind::Global(global) if pass.is_builtin[global]);
+        module.constants.for_each_part(constant, |part| names |= names_builtin[part]);
+        names_builtin[constant] = names;
+    }
+    let first_use = |module: &Module, func| {
+        let body: &Body = module.functions[func].body.as_ref()?;
+        let found = body.insts.keys().find(|&inst| {
+            let mut uses = false;
+            body.for_each_operand(inst, |value| {
+                uses |= value.constant().is_some_and(|it| names_builtin[it]);
+            });
+            uses
+        });
+        found.map(|inst| Site::Inst(func, body.origin(inst).inst()))
+    };
+    let mut rewriter = Rewriter::default();
+    for func in module.functions.keys() {
+        if first_use(module, func).is_some() {
+            rewriter.rewrite(module, func, &mut pass)?;
+            first_use(module, func).map_or(Ok(()), |site| Err(escape().at(site)))?;
+        }
+    }
+    let holds_address = |it: &llspv_ir::GlobalVariable| {
+        it.initializer.is_some_and(|constant| names_builtin[constant])
+            && !module.symbols[it.name].starts_with(b"llvm.")
+    };
+    let holder = module.globals.iter().find(|(_, data)| holds_address(data));
+    holder.map_or(Ok(()), |(global, _)| Err(escape().at(Site::Global(global))))
+}
+
+fn escape() -> Fault {
+    Fault::unsupported("a builtin variable can only be loaded from: it has no address to pass on")
+}
+
+#[derive(Default)]
+struct Loads {
+    is_builtin: SecondaryMap<Global, bool>,
+}
+
+/// A `getelementptr`, without its base.
+type Offset = (Type, SmallVec<[Value; 2]>);
+
+impl Loads {
+    /// The variable that a pointer is into, and the steps from there, last first.
+    fn trace(&self, b: &Builder, mut pointer: Value) -> Option<(Global, SmallVec<[Offset; 2]>)> {
+        let mut offsets = SmallVec::new();
+        for _ in 0..limits::CONSTANT_DEPTH {
+            let (op, pool) = match pointer.kind() {
+                ValueKind::Inst(inst) => (b.body[inst].op, &b.body.values[..]),
+                ValueKind::Constant(constant) => match &b.module.constants[constant].kind {
+                    &ConstantKind::Global(global) if self.is_builtin[global] => {
+                        return Some((global, offsets));
+                    }
+                    ConstantKind::Expr(expr) => (expr.op, &expr.pool[..]),
+                    _ => return None,
+                },
+            };
+            pointer = match op {
+                Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. } => value,
+                Op::Gep { source, base, indices, .. } => {
+                    offsets.push((source, pool[indices.range()].into()));
+                    base
+                }
+                _ => return None,
+            };
+        }
+        None
+    }
+}
+
+impl Rewrite for Loads {
+    fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
+        let Op::Load { pointer, access } = visit.op else { return Ok(None) };
+        let Some((global, offsets)) = self.trace(b, pointer) else { return Ok(None) };
+        let (data, symbols) = (&b.module.globals[global], &b.module.symbols);
+        let (ty, name) = (data.value_type, symbols.display(data.name).to_string());
+        // The suffix keeps it apart from the variable, and from functions that the input has.
+        let getter = b.declare(&format!("_Z{}{name}v.load", name.len()), ty, &[]);
+        let whole = b.call(getter, &[]);
+        if offsets.is_empty() && visit.ty == ty {
+            return Ok(Some(whole));
+        }
+        if let Some(lane) = constant_lane(b, ty, visit.ty, &offsets) {
+            return Ok(Some(b.extract(whole, lane)));
+        }
+        let (mut place, align) = (b.alloca(ty), b.module.types.align(ty));
+        b.store(whole, place, align);
+        for (source, indices) in offsets.iter().rev() {
+            place = b.gep(llspv_ir::Flags::empty(), *source, place, indices);
+        }
+        Ok(Some(b.load(visit.ty, place, access.align.min(align))))
+    }
+}
+
+/// Which lane of `vector` a load of `loaded` reads, if it is exactly one.
+fn constant_lane(b: &Builder, vector: Type, loaded: Type, offsets: &[Offset]) -> Option<u32> {
+    let (types, constants) = (&b.module.types, &b.module.constants);
+    let mut bytes = 0_u64;
+    for (source, indices) in offsets {
+        let mut ty = *source;
+        for (depth, &index) in indices.iter().enumerate() {
+            if depth > 0 {
+                let is_struct = matches!(types[ty], TypeData::Struct { .. });
+                ty = types.member(ty, 0).filter(|_| !is_struct)?;
+            }
+            let index = constants.signed_bits(types, index)? as u64;
+            bytes = bytes.wrapping_add(index.wrapping_mul(types.size(ty)));
+        }
+    }
+    let lanes = types.lanes(vector).filter(|_| types.scalar(vector) == loaded)?;
+    (0..lanes).find(|&lane| u64::from(lane) * types.size(loaded) == bytes)
+}

@@ -1,0 +1,98 @@
+//! Work-item functions and collectives.
+
+use llspv_ir::Type;
+use llspv_spirv::{BuiltIn, Capability, GroupOperation, Op, Scope, Version};
+
+use super::Lowerer;
+use crate::target::spirv::writer::Typed;
+
+const DIMENSIONS: u32 = 3;
+
+impl Lowerer<'_, '_> {
+    /// Declarations do not always return a `size_t`, which the variables must hold.
+    pub(super) fn dimension(&mut self, variable: BuiltIn, default: u8) -> Typed {
+        let size = self.lane_of(variable, default);
+        self.writer.resize(size, self.result, false)
+    }
+
+    /// A variable has the type that OpenCL gives it, whatever width the caller wants it in.
+    pub(super) fn input(&mut self, variable: BuiltIn, sized: bool, default: u8) -> Typed {
+        let element = if sized { self.writer.size_type } else { Type::I32 };
+        let result = self.writer.module.types.shaped_like(element, self.result);
+        let value = match self.args {
+            [] => self.writer.builtin_variable(variable, result),
+            _ => Lowerer { writer: self.writer, result, ..*self }.dimension(variable, default),
+        };
+        self.writer.resize(value, self.result, false)
+    }
+
+    fn lane_of(&mut self, variable: BuiltIn, default: u8) -> Typed {
+        let size = self.writer.size_type;
+        let constant = self.constant(0);
+        if constant.is_some_and(|dimension| dimension >= DIMENSIONS.into()) {
+            return self.writer.int(size, default.into());
+        }
+        let ty = self.writer.module.types.vector(size, DIMENSIONS);
+        let all = self.writer.builtin_variable(variable, ty).id;
+        if let Some(dimension) = constant {
+            return self.writer.value(Op::CompositeExtract, size, (all, dimension as u32));
+        }
+        // Reading a lane that is not there is undefined behaviour, even if it is not used.
+        let (dimension, zero) = (self.arg(0).id, self.writer.u32(0));
+        let exists = self.with_constant(Op::ULessThan, Type::I1, dimension, DIMENSIONS).id;
+        let lane = self.writer.value(Op::Select, Type::I32, (exists, dimension, zero));
+        let value = self.writer.value(Op::VectorExtractDynamic, size, (all, lane.id));
+        let default = self.writer.int(size, default.into());
+        self.writer.value(Op::Select, size, (exists, value.id, default.id))
+    }
+
+    pub(super) fn collective(
+        &mut self,
+        op: Op,
+        scope: Scope,
+        operation: Option<GroupOperation>,
+    ) -> Typed {
+        let count = self.args.len();
+        let has_cluster = operation == Some(GroupOperation::ClusteredReduce)
+            || op == Op::GroupNonUniformRotateKHR && count == 3;
+        self.require_collective(op, operation, has_cluster);
+        let operands = (self.scope(scope), operation, self.ids(0..count));
+        self.emit(op, operands)
+    }
+
+    /// The size of a cluster is the last argument, and so is the index of a broadcast.
+    pub(super) fn require_collective(
+        &mut self,
+        op: Op,
+        operation: Option<GroupOperation>,
+        has_cluster: bool,
+    ) {
+        let last = self.args.len().checked_sub(1).and_then(|last| self.constant(last));
+        if has_cluster && !last.is_some_and(u64::is_power_of_two) {
+            self.refuse("the size of a cluster must be a constant power of two");
+        }
+        if op == Op::GroupNonUniformBroadcast && last.is_none() {
+            self.writer.spirv.require_version(Version::V1_5);
+        }
+        // The grammar lists several capabilities for these, of which the operation picks one.
+        if operation == Some(GroupOperation::ClusteredReduce) {
+            self.writer.spirv.require(Capability::GroupNonUniformClustered);
+        } else if (Op::GroupNonUniformIAdd.0..=Op::GroupNonUniformLogicalXor.0).contains(&op.0) {
+            self.writer.spirv.require(Capability::GroupNonUniformArithmetic);
+        }
+    }
+
+    pub(super) fn work_group_broadcast(&mut self) -> Typed {
+        let (scope, value) = (self.scope(Scope::Workgroup), self.arg(0).id);
+        let indices = self.ids(1..self.args.len());
+        let item = match indices[..] {
+            [index] => index,
+            _ => {
+                let types = &mut self.writer.module.types;
+                let ty = types.vector(self.writer.size_type, indices.len() as u32);
+                self.writer.value(Op::CompositeConstruct, ty, indices).id
+            }
+        };
+        self.emit(Op::GroupBroadcast, (scope, value, item))
+    }
+}

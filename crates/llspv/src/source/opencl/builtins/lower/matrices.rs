@@ -1,0 +1,248 @@
+//! Instructions on cooperative matrices and on `bfloat`, which no family of the table covers.
+
+use llspv_ir::{Fault, Module, Result, Type};
+use llspv_spirv::{
+    Capability, CooperativeMatrixLayout, CooperativeMatrixOperands, Enumerant, MemoryAccess, Op,
+};
+
+use super::Lowerer;
+use super::instruction::ensure;
+use crate::space;
+use crate::target::spirv::direct::is_number;
+use crate::target::spirv::writer::{Matrix, Typed};
+use llspv_passes::is_bfloat;
+
+/// What an instruction does with each component.
+enum Shape {
+    /// So many operands of the result's type, which are floats or not.
+    Arithmetic(usize, bool),
+    /// Whether the operand and the result are floats.
+    Conversion([bool; 2]),
+}
+
+fn shape(op: Op) -> Option<Shape> {
+    Some(match op {
+        Op::SNegate => Shape::Arithmetic(1, false),
+        Op::FNegate => Shape::Arithmetic(1, true),
+        Op::IAdd | Op::ISub | Op::IMul | Op::SDiv | Op::UDiv => Shape::Arithmetic(2, false),
+        Op::FAdd | Op::FSub | Op::FMul | Op::FDiv => Shape::Arithmetic(2, true),
+        Op::ConvertFToU | Op::ConvertFToS => Shape::Conversion([true, false]),
+        Op::ConvertSToF | Op::ConvertUToF => Shape::Conversion([false, true]),
+        Op::UConvert | Op::SConvert => Shape::Conversion([false; 2]),
+        Op::FConvert => Shape::Conversion([true; 2]),
+        _ => return None,
+    })
+}
+
+/// Whether a declaration with these types, its result first, is lowered here.
+pub fn is_for_special_types(module: &Module, op: Op, types: &[Type]) -> bool {
+    match op {
+        Op::AccessChain | Op::UntypedAccessChainKHR => true,
+        Op::Dot | Op::FConvert if types.iter().any(|&ty| is_bfloat(&module.types, ty)) => true,
+        _ => types.iter().any(|&ty| Matrix::of(module, ty).is_some()),
+    }
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn on_special_types(&mut self, op: Op) -> Typed {
+        let args: Vec<Typed> = (0..self.args.len()).map(|index| self.arg(index)).collect();
+        let lowered = match (op, &args[..], shape(op)) {
+            (Op::CompositeConstruct, &[value], _) => self.fill(value),
+            (Op::MatrixTimesScalar, &[matrix, scalar], _) => self.scale(matrix, scalar),
+            (Op::Bitcast, &[matrix], _) => self.reinterpret(matrix),
+            (Op::Dot, &[x, y], _) => self.bfloat_dot(x, y),
+            (Op::AccessChain | Op::UntypedAccessChainKHR, &[base, index], _) => {
+                self.component_address(base, index)
+            }
+            (Op::CooperativeMatrixLengthKHR, &[matrix], _) => self.length(matrix),
+            (Op::CooperativeMatrixMulAddKHR, [_, _, _] | [_, _, _, _], _) => self.multiply(&args),
+            (Op::CooperativeMatrixLoadKHR, [_, _, _, ..], _) => self.transfer(op, &args, None),
+            (Op::CooperativeMatrixStoreKHR, &[_, object, _, _, ..], _) => {
+                self.transfer(op, &args, Some(object))
+            }
+            (_, _, Some(Shape::Arithmetic(count, is_float))) if args.len() == count => {
+                self.by_component(op, &args, is_float)
+            }
+            (_, &[value], Some(Shape::Conversion(floats))) => self.conversion(op, value, floats),
+            _ => None,
+        };
+        let misfit = || Fault::unsupported(format!("{op} cannot have these arguments and result"));
+        lowered.ok_or_else(misfit).flatten().unwrap_or_else(|fault| self.writer.fail(fault))
+    }
+
+    /// Without its extension `bfloat` is written as an integer, which an instruction would mind.
+    pub(super) fn require_bfloat(&mut self, ty: Type) {
+        if is_bfloat(&self.writer.module.types, ty) {
+            self.writer.spirv.require(Capability::BFloat16TypeKHR);
+        }
+    }
+
+    fn matrix(&self, ty: Type) -> Option<Matrix> {
+        Matrix::of(self.writer.module, ty)
+    }
+
+    /// This and the lowerings below give `None` for types that do not fit.
+    fn write_if(&mut self, fits: bool, op: Op, args: &[Typed]) -> Option<Result<Typed>> {
+        let ids: super::Ids = args.iter().map(|arg| arg.id).collect();
+        fits.then(|| Ok(self.emit(op, ids)))
+    }
+
+    fn fill(&mut self, value: Typed) -> Option<Result<Typed>> {
+        let fits = self.matrix(self.result)?.component == value.ty;
+        self.write_if(fits, Op::CompositeConstruct, &[value])
+    }
+
+    fn scale(&mut self, matrix: Typed, scalar: Typed) -> Option<Result<Typed>> {
+        let fits = self.matrix(self.result)?.component == scalar.ty
+            && matrix.ty == self.result
+            && is_number(&self.writer.module.types, scalar.ty);
+        self.write_if(fits, Op::MatrixTimesScalar, &[matrix, scalar])
+    }
+
+    fn reinterpret(&mut self, value: Typed) -> Option<Result<Typed>> {
+        let (from, to) = (self.matrix(value.ty)?, self.matrix(self.result)?);
+        let types = &self.writer.module.types;
+        let fits = from.shape == to.shape && types.bits(from.component) == types.bits(to.component);
+        if value.ty == self.result {
+            Some(Ok(value))
+        } else {
+            self.write_if(fits, Op::Bitcast, &[value])
+        }
+    }
+
+    fn bfloat_dot(&mut self, x: Typed, y: Typed) -> Option<Result<Typed>> {
+        self.writer.spirv.require(Capability::BFloat16DotProductKHR);
+        let fits = x.ty == y.ty
+            && x.ty != self.result
+            && self.writer.module.types.scalar(x.ty) == self.result;
+        self.write_if(fits, Op::Dot, &[x, y])
+    }
+
+    fn by_component(&mut self, op: Op, args: &[Typed], is_float: bool) -> Option<Result<Typed>> {
+        let (component, types) = (self.matrix(self.result)?.component, &self.writer.module.types);
+        let fits = is_number(types, component)
+            && types.is_float(component) == is_float
+            && args.iter().all(|arg| arg.ty == self.result);
+        self.write_if(fits, op, args)
+    }
+
+    fn conversion(&mut self, op: Op, value: Typed, floats: [bool; 2]) -> Option<Result<Typed>> {
+        let types = &self.writer.module.types;
+        let sides = [value.ty, self.result];
+        let [from, to] = match sides.map(|ty| self.matrix(ty)) {
+            [Some(from), Some(to)] if from.shape == to.shape => [from.component, to.component],
+            [None, None] if types.lanes(value.ty) == types.lanes(self.result) => {
+                self.writer.spirv.require(Capability::BFloat16TypeKHR);
+                sides.map(|ty| types.scalar(ty))
+            }
+            _ => return None,
+        };
+        // A wider float has room for every value, and no other can saturate.
+        let widens = floats == [true; 2] && types.bits(to) > types.bits(from);
+        if [from, to].map(|ty| types.is_float(ty)) != floats
+            || (self.overload.suffixes.saturated && floats[1] && !widens)
+        {
+            return None;
+        }
+        if from == to {
+            return Some(Ok(value));
+        }
+        let converted = self.emit(op, value.id);
+        Some(Ok(self.apply_suffixes(converted, !floats[1], floats.contains(&true))))
+    }
+
+    /// One of the components that this work item holds.
+    fn component_address(&mut self, base: Typed, index: Typed) -> Option<Result<Typed>> {
+        let types = &self.writer.module.types;
+        let space = types.address_space(base.ty).and(types.address_space(self.result));
+        if space.is_none()
+            || self.writer.space_of(base.ty) != self.writer.space_of(self.result)
+            || types.int_bits(index.ty).is_none_or(|bits| bits == 1)
+        {
+            return None;
+        }
+        let leading = self.writer.leading_types(self.writer.pointee(base.ty));
+        let Some((ty, matrix)) = leading.into_iter().find_map(|ty| Some((ty, self.matrix(ty)?)))
+        else {
+            let message = "the base of this access chain is not known to be a cooperative matrix";
+            return Some(Err(Fault::unsupported(message)));
+        };
+        let base = self.writer.point_to(base, ty);
+        let pointer = self.writer.pointer_type(matrix.component, self.writer.space_of(base.ty));
+        Some(Ok(self.writer.value(Op::AccessChain, pointer, (base.id, index.id))))
+    }
+
+    fn length(&mut self, matrix: Typed) -> Option<Result<Typed>> {
+        self.matrix(matrix.ty).and(self.writer.module.types.int_bits(self.result))?;
+        let ty = self.writer.ty(matrix.ty);
+        let length = self.writer.value(Op::CooperativeMatrixLengthKHR, Type::I32, ty);
+        (self.result != Type::I1).then(|| Ok(self.writer.resize(length, self.result, false)))
+    }
+
+    fn multiply(&mut self, args: &[Typed]) -> Option<Result<Typed>> {
+        let [a, b, c] = [0, 1, 2].map(|index| self.matrix(args[index].ty));
+        let matrices = [a?, b?, c?, self.matrix(self.result)?];
+        let ([scope, m, k, _], n) = (matrices[0].shape, matrices[1].shape[2]);
+        let wanted = [[scope, m, k, 0], [scope, k, n, 1], [scope, m, n, 2], [scope, m, n, 2]];
+        let flags = if args.len() == 4 { u32::try_from(self.constant(3)?).ok()? } else { 0 };
+        // The first four flags each call a matrix signed, and the fifth saturates the result.
+        let is_float =
+            |bit: usize| self.writer.module.types.is_float(matrices[bit.min(3)].component);
+        let operands = CooperativeMatrixOperands(flags);
+        let fits = matrices.map(|matrix| matrix.shape) == wanted
+            && Enumerant::from(operands).is_known()
+            && !(0..5).any(|bit| flags >> bit & 1 != 0 && is_float(bit));
+        let operands =
+            ([0, 1, 2].map(|index| args[index].id), Some(operands).filter(|_| flags != 0));
+        fits.then(|| Ok(self.emit(Op::CooperativeMatrixMulAddKHR, operands)))
+    }
+
+    /// The stride counts what the pointer points to: what its name says, or else components.
+    fn transfer(&mut self, op: Op, args: &[Typed], object: Option<Typed>) -> Option<Result<Typed>> {
+        let matrix = self.matrix(object.map_or(self.result, |object| object.ty))?;
+        let (types, at) = (&self.writer.module.types, 1 + usize::from(object.is_some()));
+        types
+            .address_space(args[0].ty)
+            .and(types.int_bits(args[at + 1].ty).filter(|&bits| bits > 1))?;
+        if self.overload.sret || object.is_some() != (self.result == Type::VOID) {
+            return None;
+        }
+        let pointer =
+            self.writer.point_to(args[0], self.overload.pointees[0].unwrap_or(matrix.component));
+        Some(self.transfer_operands(op, pointer, at).map(|(layout, access, align)| {
+            let object = object.map(|object| object.id);
+            self.emit(op, (pointer.id, object, layout, args[at + 1].id, access, align))
+        }))
+    }
+
+    /// The layout, which is argument `at`, and how memory is accessed.
+    fn transfer_operands(
+        &mut self,
+        op: Op,
+        pointer: Typed,
+        at: usize,
+    ) -> Result<(llspv_spirv::Id, Option<MemoryAccess>, Option<u32>)> {
+        let space = self.writer.space_of(pointer.ty);
+        ensure(matches!(space, space::GLOBAL | space::LOCAL | space::GENERIC), || {
+            format!("{op} needs a pointer to global or local memory")
+        })?;
+        let word = |index| u32::try_from(self.constant(index)?).ok();
+        let not_constant =
+            || Fault::unsupported(format!("{op} needs a constant layout and access"));
+        let layout = word(at).ok_or_else(not_constant)?;
+        let rest: Option<Vec<u32>> = (at + 2..self.args.len()).map(word).collect();
+        let plain = (MemoryAccess::Volatile | MemoryAccess::Nontemporal).0;
+        let (access, align) = match rest.ok_or_else(not_constant)?[..] {
+            [] | [0] => (None, None),
+            [mask] if mask & !plain == 0 => (Some(MemoryAccess(mask)), None),
+            [mask, align]
+                if mask & !plain == MemoryAccess::Aligned.0 && align.is_power_of_two() =>
+            {
+                (Some(MemoryAccess(mask)), Some(align))
+            }
+            _ => return Err(Fault::unsupported(format!("{op} cannot have this memory access"))),
+        };
+        self.writer.require_in_kernel(CooperativeMatrixLayout(layout).into())?;
+        Ok((self.writer.u32(layout), access, align))
+    }
+}

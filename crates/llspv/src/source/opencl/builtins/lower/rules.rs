@@ -1,0 +1,322 @@
+//! What the specification asks of some instructions beyond their grammar and their signature.
+
+use llspv_ir::{Fault, Result, Type, TypeData};
+use llspv_spirv::{
+    Capability, Class, Enumerant, GroupOperation, ImageOperands, Kind, MemorySemantics, Op,
+    OpenClStd, Scope, Version,
+};
+
+use super::Lowerer;
+use super::instruction::{Argument, Arguments, ensure};
+use crate::source::opencl::builtins::family;
+use crate::space;
+use crate::target::spirv::writer::Typed;
+
+/// An argument that the grammar makes an id.
+fn value(arguments: &[Argument], index: usize) -> Typed {
+    match arguments[index] {
+        Argument::Value(value) => value,
+        _ => unreachable!("the operand is an id"),
+    }
+}
+
+fn enumerant(arguments: &[Argument], kind: Kind) -> Option<(usize, u32)> {
+    arguments.iter().enumerate().find_map(|(index, argument)| match argument {
+        Argument::Enumerant(enumerant) if enumerant.kind == kind => Some((index, enumerant.value)),
+        _ => None,
+    })
+}
+
+impl Lowerer<'_, '_> {
+    /// Checks and adjusts the arguments. Gives the result where no instruction is left to write.
+    pub(super) fn apply_rules(&mut self, op: Op, args: &mut Arguments) -> Result<Option<Typed>> {
+        match op {
+            Op::UConvert | Op::SConvert | Op::FConvert | Op::Bitcast
+                if value(args, 0).ty == self.result =>
+            {
+                return Ok(Some(value(args, 0)));
+            }
+            Op::CopyObject => {
+                let (source, types) = (value(args, 0), &self.writer.module.types);
+                ensure(
+                    source.ty == self.result || types.address_space(source.ty).is_some(),
+                    || format!("the result of {op} must have its argument's type"),
+                )?;
+                if source.ty != self.result {
+                    return self.bitcast(source).map(Some);
+                }
+            }
+            Op::Bitcast => return self.bitcast(value(args, 0)).map(Some),
+            Op::UMulExtended | Op::SMulExtended => return Ok(Some(self.wide_product(op, args))),
+            Op::BuildNDRange => return self.build_range(args).map(Some),
+            Op::Select => args[0] = Argument::Value(self.writer.splat(value(args, 0), self.result)),
+            Op::PtrCastToGeneric | Op::GenericCastToPtr | Op::GenericCastToPtrExplicit => {
+                self.pointer_cast(op, args)?;
+            }
+            Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => self.same_pointers(op, args, 0)?,
+            Op::GroupAsyncCopy => self.same_pointers(op, args, 1)?,
+            Op::SDot | Op::UDot | Op::SUDot | Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat => {
+                self.dot_product(op, args)?;
+            }
+            Op::SampledImage | Op::Image => {
+                let (from, to) = (self.image(value(args, 0).ty), self.image(self.result));
+                ensure(from == to, || format!("the result of {op} must be of the same image"))?;
+            }
+            Op::ImageRead | Op::ImageWrite | Op::ImageSampleExplicitLod => self.texel(op, args)?,
+            Op::EnqueueKernel => self.local_sizes(args)?,
+            _ if op.class() == Class::Atomic => self.atomic_rules(op)?,
+            _ => {}
+        }
+        if matches!(op.class(), Class::Group | Class::NonUniform) {
+            self.group_rules(op, args)?;
+        }
+        Ok(None)
+    }
+
+    fn bitcast(&mut self, source: Typed) -> Result<Typed> {
+        let types = &self.writer.module.types;
+        let is_number =
+            |ty| matches!(types[types.scalar(ty)], TypeData::Int(2..) | TypeData::Float(_));
+        let spaces = [source.ty, self.result].map(|ty| types.address_space(ty));
+        if spaces[0].is_some() && spaces[0] == spaces[1] {
+            return Ok(source);
+        }
+        let fits = is_number(source.ty)
+            && is_number(self.result)
+            && types.bits(source.ty) == types.bits(self.result);
+        ensure(fits, || {
+            "the argument and the result must be numbers of one size, or pointers into one \
+             address space"
+                .to_owned()
+        })?;
+        Ok(self.emit(Op::Bitcast, source.id))
+    }
+
+    /// Intel's runtime has no implementation of the instruction itself.
+    fn wide_product(&mut self, op: Op, args: &[Argument]) -> Typed {
+        let (ty, factors) = (value(args, 0).ty, [0, 1].map(|index| value(args, index).id));
+        let high = if op == Op::SMulExtended { OpenClStd::s_mul_hi } else { OpenClStd::u_mul_hi };
+        let halves =
+            [self.writer.value(Op::IMul, ty, factors), self.writer.opencl(high, ty, factors)];
+        self.emit(Op::CompositeConstruct, halves.map(|half| half.id))
+    }
+
+    fn build_range(&mut self, args: &[Argument]) -> Result<Typed> {
+        let (sizes, size) = ([0, 1, 2].map(|index| value(args, index)), self.writer.size_type);
+        let types = &mut self.writer.module.types;
+        let allowed = [size, types.array(size, 2), types.array(size, 3)];
+        ensure(allowed.iter().any(|&ty| sizes.iter().all(|it| it.ty == ty)), || {
+            "a range is made of three `size_t`s, or three arrays of two or three".to_owned()
+        })?;
+        let range = self.range_type(self.result);
+        ensure(range == self.result || self.overload.sret, || {
+            "the result is no `ndrange_t`".into()
+        })?;
+        Ok(self.writer.value(Op::BuildNDRange, range, sizes.map(|size| size.id)))
+    }
+
+    /// SPIR-V's text has these as `int`s, but drivers expect what clang makes: pointers to the
+    /// elements of an array of `size_t`.
+    fn local_sizes(&mut self, args: &mut Arguments) -> Result<()> {
+        const FIRST: usize = 10;
+        let sizes: Vec<Typed> = (FIRST..args.len()).map(|index| value(args, index)).collect();
+        let types = &self.writer.module.types;
+        let are_pointers =
+            sizes.iter().all(|it| types.address_space(it.ty) == Some(space::PRIVATE));
+        let fits = are_pointers || sizes.iter().all(|it| it.ty == Type::I32);
+        ensure(fits && sizes.len() == self.invoke(6).map_or(0, |(_, locals)| locals), || {
+            "a block needs an `int` for each of its pointers to local memory".to_owned()
+        })?;
+        if are_pointers {
+            return Ok(());
+        }
+        let size_type = self.writer.size_type;
+        let array = self.writer.module.types.array(size_type, sizes.len() as u64);
+        let (array, element) =
+            (self.variable(array), self.writer.pointer_type(size_type, space::PRIVATE));
+        for ((arg, size), index) in args[FIRST..].iter_mut().zip(sizes).zip(0..) {
+            let size = self.writer.resize(size, size_type, false);
+            let place = self.with_constant(Op::AccessChain, element, array, index);
+            self.writer.spirv.op(Op::Store, (place.id, size.id));
+            *arg = Argument::Value(place);
+        }
+        Ok(())
+    }
+
+    fn pointer_cast(&mut self, op: Op, args: &mut Arguments) -> Result<()> {
+        let class = self.writer.storage_class(self.writer.space_of(self.result));
+        if let Some((_, stated)) = enumerant(args, Kind::StorageClass) {
+            ensure(stated == class.0, || {
+                format!("the storage class must be the result's, which is {class} ({})", class.0)
+            })?;
+        }
+        args[0] =
+            Argument::Value(self.writer.point_to(value(args, 0), self.writer.pointee(self.result)));
+        args.truncate(if op == Op::GenericCastToPtrExplicit { 2 } else { 1 });
+        Ok(())
+    }
+
+    /// Two pointers to one type. Where the instruction counts elements, that type must be known.
+    fn same_pointers(&mut self, op: Op, args: &mut Arguments, first: usize) -> Result<()> {
+        let pointers = [first, first + 1].map(|index| value(args, index));
+        let [left, right] = pointers.map(|pointer| self.writer.space_of(pointer.ty));
+        ensure(op == Op::GroupAsyncCopy || left == right, || {
+            format!("the pointers of {op} must be into one address space")
+        })?;
+        let [left, right] = pointers.map(|pointer| self.writer.pointee(pointer.ty));
+        let stated = &self.overload.pointees[usize::from(self.overload.sret) + first..][..2];
+        let types = &self.writer.module.types;
+        // `i8` is also what inference says when it has no idea.
+        let is_inferred = left == right
+            && matches!(types[types.scalar(left)], TypeData::Int(2..) | TypeData::Float(_))
+            && left != Type::I8;
+        let is_stated = stated[0].is_some() && stated[0] == stated[1];
+        ensure(is_stated || is_inferred || matches!(op, Op::PtrEqual | Op::PtrNotEqual), || {
+            format!("{op} counts elements, so its mangled name must give both pointers one type")
+        })?;
+        args[first + 1] = Argument::Value(self.writer.point_to(pointers[1], left));
+        Ok(())
+    }
+
+    fn dot_product(&mut self, op: Op, args: &[Argument]) -> Result<()> {
+        let (types, ty) = (&self.writer.module.types, value(args, 0).ty);
+        let lanes = types.lanes(ty);
+        let bits = if lanes.is_some() { types.bits(types.scalar(ty)) } else { 8 };
+        ensure(ty == value(args, 1).ty && bits <= types.bits(self.result), || {
+            format!("{op} needs two vectors of one type, and a result as wide as their lanes")
+        })?;
+        self.writer.spirv.require(match (lanes, bits) {
+            (None, _) => Capability::DotProductInput4x8BitPacked,
+            (Some(4), 8) => Capability::DotProductInput4x8Bit,
+            _ => Capability::DotProductInputAll,
+        });
+        Ok(())
+    }
+
+    fn atomic_rules(&mut self, op: Op) -> Result<()> {
+        use MemorySemantics as M;
+        self.require_atomic(op);
+        let (index, forbidden) = match op {
+            Op::AtomicLoad => (2, M::Release),
+            Op::AtomicStore | Op::AtomicFlagClear => (2, M::Acquire),
+            Op::AtomicCompareExchange => (3, M::Release),
+            _ => return Ok(()),
+        };
+        let mask = u64::from((forbidden | M::AcquireRelease).0);
+        ensure(self.constant(index).is_none_or(|bits| bits & mask == 0), || {
+            format!("argument {} of {op} cannot be {forbidden} or AcquireRelease", index + 1)
+        })
+    }
+
+    fn group_rules(&mut self, op: Op, args: &[Argument]) -> Result<()> {
+        let inputs = op.inputs();
+        if inputs.first().is_some_and(|operand| operand.kind == Kind::IdScope) {
+            let groups = [Scope::Workgroup, Scope::Subgroup].map(|scope| u64::from(scope.0));
+            ensure(self.constant(0).is_none_or(|scope| groups.contains(&scope)), || {
+                format!("the scope of {op} must be Workgroup (2) or Subgroup (3)")
+            })?;
+        }
+        let operation = enumerant(args, Kind::GroupOperation).map(|it| GroupOperation(it.1));
+        let has_cluster = args.len() == 4 && op.name().starts_with("GroupNonUniform");
+        if let Some(operation) = operation {
+            let is_clustered = operation == GroupOperation::ClusteredReduce;
+            ensure(operation.0 <= GroupOperation::ClusteredReduce.0, || {
+                format!("{op} cannot do {operation}")
+            })?;
+            ensure(is_clustered == has_cluster, || {
+                "the size of a cluster goes with ClusteredReduce (3), and only with that".to_owned()
+            })?;
+        }
+        if op == Op::GroupNonUniformQuadSwap {
+            ensure(self.constant(2).is_some_and(|direction| direction < 3), || {
+                format!("the direction of {op} must be a constant from 0 to 2")
+            })?;
+        }
+        if op == Op::GroupNonUniformQuadBroadcast && self.constant(2).is_none() {
+            self.writer.spirv.require_version(Version::V1_5);
+        }
+        self.require_collective(op, operation, has_cluster);
+        Ok(())
+    }
+
+    /// The texel type and the numbers of an image or a sampled image.
+    fn image(&self, ty: Type) -> (Type, &[u32]) {
+        match &self.writer.module.types[ty] {
+            TypeData::Target(target) => (target.types[0], &target.numbers),
+            _ => unreachable!("the signature has an image here"),
+        }
+    }
+
+    fn texel(&mut self, op: Op, args: &mut Arguments) -> Result<()> {
+        let (types, kind) = (&self.writer.module.types, self.overload.binding.image);
+        let texel =
+            types.scalar(if op == Op::ImageWrite { value(args, 2).ty } else { self.result });
+        ensure([Type::VOID, texel].contains(&self.image(value(args, 0).ty).0), || {
+            format!("the texel of {op} is not of the type that the image states")
+        })?;
+        let lanes = kind.axes();
+        ensure(types.lanes(value(args, 1).ty).unwrap_or(1) >= lanes, || {
+            format!("a coordinate in this image needs {lanes} lanes")
+        })?;
+        let is_float = types.is_float(texel);
+        let (at, mask) = enumerant(args, Kind::ImageOperands).unwrap_or((args.len(), 0));
+        let mask = ImageOperands(mask);
+        self.image_operand_rules(op, mask, args.get_mut(at + 1..).unwrap_or_default())?;
+        let signs = mask.0 & (ImageOperands::SignExtend | ImageOperands::ZeroExtend).0;
+        ensure(signs.count_ones() <= u32::from(!is_float), || {
+            "only one of SignExtend and ZeroExtend may be given, and only for integers".to_owned()
+        })?;
+        let hint = self.overload.suffixes.result.map(|(scalar, _)| match scalar.kind {
+            family::Kind::Signed => ImageOperands::SignExtend,
+            _ => ImageOperands::ZeroExtend,
+        });
+        let hint = hint.filter(|&hint| signs == 0 && !is_float && self.writer.spirv.carries(hint));
+        if let Some(hint) = hint {
+            args.resize(args.len().max(at + 1), Argument::Literal(0));
+            args[at] = Argument::Enumerant((mask | hint).into());
+        }
+        Ok(())
+    }
+
+    /// `ids` are the arguments that follow the mask.
+    fn image_operand_rules(
+        &mut self,
+        op: Op,
+        mask: ImageOperands,
+        ids: &mut [Argument],
+    ) -> Result<()> {
+        use ImageOperands as I;
+        let (kind, is_sampled) = (self.overload.binding.image, op == Op::ImageSampleExplicitLod);
+        let place = I(mask.0 & !(I::SignExtend | I::ZeroExtend | I::Nontemporal).0);
+        let (element, lanes) = match place {
+            I::None if !is_sampled && !kind.multisampled => return Ok(()),
+            I::Sample if kind.multisampled => (Type::I32, 1),
+            I::Lod if is_sampled => (Type::FLOAT, 1),
+            I::Lod if kind.has_levels() => (Type::I32, 1),
+            I::Grad if is_sampled => (Type::FLOAT, kind.dimensions()),
+            _ => {
+                let place = Enumerant::from(place);
+                return Err(Fault::unsupported(format!("{op} of this image cannot have {place}")));
+            }
+        };
+        let types = &self.writer.module.types;
+        let fits = |ty| {
+            let given = types.lanes(ty).unwrap_or(1);
+            types.scalar(ty) == element && [lanes, lanes.next_power_of_two()].contains(&given)
+        };
+        ensure((0..ids.len()).all(|index| fits(value(ids, index).ty)), || {
+            format!("an argument for the image operand {place} is of the wrong type")
+        })?;
+        for index in 0..ids.len() {
+            let given = value(ids, index);
+            if self.writer.module.types.lanes(given.ty) == Some(4) {
+                ids[index] = Argument::Value(self.unpadded(given.id));
+            }
+        }
+        let is_first_level = place == I::Lod && self.constant(self.args.len() - 1) == Some(0);
+        if place != I::Sample && !(is_sampled && is_first_level) {
+            self.writer.spirv.require(Capability::ImageMipmap);
+        }
+        Ok(())
+    }
+}

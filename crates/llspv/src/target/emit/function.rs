@@ -1,0 +1,444 @@
+//! The body of a function: blocks, phis and branches.
+
+use llspv_ir::{
+    self as ir, Block, Body, EntityRef, EntitySet, Fault, Func, Inst, Instruction, Location, Notes,
+    Result, SecondaryMap, Site, Type, Value,
+};
+use llspv_spirv::{FunctionKind, Id, Limit, Op, Position};
+use smallvec::SmallVec;
+
+use super::counters::{exclusive_test, inclusive_tests};
+use super::frozen::may_be_frozen;
+use super::loops::Loops;
+use super::shader::is_plain_memory;
+use super::{Emitter, origin_of};
+use crate::target::spirv::writer::{Call, Traits, Typed, is_linked};
+
+/// Memory that is kept from one function to the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// The reachable blocks, each after its dominators.
+    order: Vec<Block>,
+    blocks: SecondaryMap<Block, BlockState>,
+    phi_inputs: Vec<PhiInput>,
+    /// Each phi that has been written, and how many inputs it has.
+    phis: Vec<(Position, usize)>,
+    /// The entries of `phi_inputs` that have been given to a phi.
+    phi_inputs_taken: usize,
+    last_location: Option<Location>,
+    /// Known only in a function that has a `freeze`.
+    may_be_frozen: EntitySet<Inst>,
+    inclusive_tests: EntitySet<Inst>,
+    pub loops: Loops,
+}
+
+#[derive(Clone, Copy, Default)]
+struct BlockState {
+    label: Option<Id>,
+    /// The last of the phi inputs that come from this block.
+    last_input: Option<u32>,
+}
+
+/// An input is made in the block that it comes from, since it may need a cast.
+struct PhiInput {
+    phi: Inst,
+    value: Value,
+    from: Id,
+    made: Id,
+    previous_from_block: Option<u32>,
+}
+
+/// The function that is being written.
+#[derive(Clone, Copy)]
+pub(super) struct Code<'f> {
+    pub func: Func,
+    pub body: &'f Body,
+    pub notes: &'f Notes,
+}
+
+/// A definition keeps an empty body, and a declaration gives one.
+pub(super) fn take_body(function: &mut ir::Function) -> Body {
+    function.body.as_mut().map(std::mem::take).unwrap_or_default()
+}
+
+impl Emitter<'_> {
+    /// Writes a function whose body has been taken out of the module, and frees that.
+    pub(super) fn function(&mut self, func: Func, body: Body) -> Result<()> {
+        self.all_but_end(func, &body)?;
+        // The function's words can take its place.
+        drop(body);
+        self.writer.uses.end_function(func);
+        self.writer.spirv.end_function();
+        self.writer.check()
+    }
+
+    pub(super) fn all_but_end(&mut self, func: Func, body: &Body) -> Result<()> {
+        self.writer.spirv.set_origin(origin_of(func, None));
+        let id = self.writer.function(func);
+        let function = &self.writer.module.functions[func];
+        let (name, linkage, is_defined) =
+            (function.name, function.linkage, function.body.is_some());
+        // A kernel is named with its entry point.
+        let is_kernel = function.is_kernel() && is_defined;
+        if self.shader.is_none() && is_linked(function, &self.platform.target) {
+            self.writer.link(id, name, linkage, is_defined);
+        }
+        if !is_kernel {
+            self.writer.name(id, name);
+        }
+        let kind = if is_defined { FunctionKind::Definition } else { FunctionKind::Declaration };
+        let params = self.begin_function(func, id, kind);
+        self.decorate_function(func, id, &params)?;
+        self.writer.check()?;
+        self.writer.uses.begin_function();
+        if is_defined {
+            let functions = self.writer.module.functions.clone();
+            return self.body(Code { func, body, notes: &functions[func].notes }, &params);
+        }
+        // Nothing is known of what it computes.
+        self.writer.uses.traits = Traits::all() - Traits::NAMES_GLOBALS;
+        Ok(())
+    }
+
+    fn body(&mut self, code: Code<'_>, params: &[Typed]) -> Result<()> {
+        let body = code.body;
+        self.writer.values.clear();
+        self.writer.values.resize(body.insts.len());
+        self.writer.avoid_poison =
+            body.insts.values().any(|inst| matches!(inst.op, ir::Op::Freeze { .. }));
+        if self.writer.avoid_poison {
+            self.scratch.may_be_frozen = may_be_frozen(body);
+        }
+        self.order_blocks(body);
+        self.list_phi_inputs(body);
+        if self.shader.is_none() {
+            self.find_loop_hints(code);
+            self.scratch.inclusive_tests = inclusive_tests(self.writer.module, body);
+        }
+        self.begin_aliasing(code);
+        let is_plain = self.shader.is_none()
+            && !self.writer.avoid_poison
+            && self.strict_environment().is_none()
+            && !code.notes.has_more_than_names_and_loops();
+        for index in 0..self.scratch.order.len() {
+            let block = self.scratch.order[index];
+            let label = self.label(block);
+            self.writer.spirv.op(Op::Label, label);
+            self.writer.name(label, body.block_name(block));
+            self.scratch.last_location = None;
+            if block == Block::ENTRY {
+                self.name_parameters(code.func, code.notes, params);
+                body.params()
+                    .zip(params)
+                    .for_each(|(inst, &param)| self.define(inst, body[inst].ty, param));
+            }
+            if is_plain {
+                self.block::<true>(code, block)?;
+            } else {
+                self.block::<false>(code, block)?;
+            }
+        }
+        self.writer.may_be_frozen = false;
+        self.finish_loops();
+        self.patch_phis();
+        Ok(())
+    }
+
+    pub(super) fn name_parameters(&mut self, func: Func, notes: &Notes, params: &[Typed]) {
+        let source_names =
+            self.writer.module.functions[func].attachments.get(ir::MdKind::KernelArgName);
+        for (index, param) in params.iter().enumerate() {
+            let metadata = &self.writer.module.metadata;
+            let source_name =
+                source_names.and_then(|names| metadata.string(metadata.item(names, index)?));
+            self.writer.name(param.id, source_name.unwrap_or(notes.names[Inst::new(index)]));
+        }
+    }
+
+    /// Keeps the input's order, except that a block waits for one of its predecessors. That
+    /// puts it after its dominators, as SPIR-V asks, and leaves out what is unreachable.
+    fn order_blocks(&mut self, body: &Body) {
+        let Scratch { order, blocks, .. } = &mut self.scratch;
+        order.clear();
+        blocks.clear();
+        blocks.resize(body.block_count());
+        // A shader's are in order, and its constructs may name some that nothing reaches.
+        if self.shader.is_some() {
+            order.extend(body.blocks());
+            return blocks
+                .values_mut()
+                .for_each(|block| block.label = Some(self.writer.spirv.id()));
+        }
+        blocks[Block::ENTRY].label = Some(self.writer.spirv.id());
+        for next in body.blocks() {
+            let mut unexplored = order.len();
+            order.extend(blocks[next].label.map(|_| next));
+            while let Some(&block) = order.get(unexplored) {
+                body.successors(block).for_each(|target| {
+                    if blocks[target].label.is_none() {
+                        blocks[target].label = Some(self.writer.spirv.id());
+                        order.extend(Some(target).filter(|&target| target < next));
+                    }
+                });
+                unexplored += 1;
+            }
+        }
+    }
+
+    pub(super) fn label(&self, block: Block) -> Id {
+        self.scratch.blocks[block].label.expect("the block is reachable")
+    }
+
+    /// SPIR-V wants one input for each predecessor, where LLVM has one for each edge.
+    fn list_phi_inputs(&mut self, body: &Body) {
+        let Scratch { order, blocks, phi_inputs, .. } = &mut self.scratch;
+        phi_inputs.clear();
+        for (phi, edges) in order.iter().flat_map(|&block| body.phis(block)) {
+            for edge in edges {
+                let source = &mut blocks[edge.block];
+                let is_repeat =
+                    source.last_input.is_some_and(|last| phi_inputs[last as usize].phi == phi);
+                if let Some(from) = source.label.filter(|_| !is_repeat) {
+                    let previous_from_block = source.last_input.replace(phi_inputs.len() as u32);
+                    phi_inputs.push(PhiInput {
+                        phi,
+                        value: edge.value,
+                        from,
+                        made: Id::PLACEHOLDER,
+                        previous_from_block,
+                    });
+                }
+            }
+        }
+        self.scratch.phis.clear();
+        self.scratch.phi_inputs_taken = 0;
+    }
+
+    fn phi(&mut self, phi: Inst, ty: Type) -> Result<Typed> {
+        let module = &*self.writer.module;
+        if matches!(&module.types[ty], ir::TypeData::Target(handle) if &module.symbols[handle.name] == b"spirv.SampledImage")
+        {
+            return Err(Fault::unsupported("SPIR-V cannot choose between sampled images")
+                .note("choose the image and the sampler, and join them where they are used"));
+        }
+        let inputs = self.scratch.phi_inputs[self.scratch.phi_inputs_taken..].iter();
+        let pairs: SmallVec<[[Id; 2]; 8]> = inputs
+            .take_while(|input| input.phi == phi)
+            .map(|input| [Id::PLACEHOLDER, input.from])
+            .collect();
+        self.scratch.phi_inputs_taken += pairs.len();
+        self.scratch.phis.push((self.writer.spirv.position(), pairs.len()));
+        Ok(self.writer.value(Op::Phi, ty, pairs))
+    }
+
+    fn make_phi_inputs(&mut self, body: &Body, block: Block) {
+        let mut next = self.scratch.blocks[block].last_input;
+        while let Some(index) = next {
+            let input = &mut self.scratch.phi_inputs[index as usize];
+            input.made = self.writer.operand_as(input.value, body[input.phi].ty).id;
+            next = input.previous_from_block;
+        }
+    }
+
+    fn patch_phis(&mut self) {
+        const FIRST_VALUE: usize = 3;
+        let phis = self.scratch.phis.iter();
+        let places = phis.flat_map(|&(phi, count)| {
+            (0..count).map(move |index| phi.offset(FIRST_VALUE + 2 * index))
+        });
+        for (place, input) in places.zip(&self.scratch.phi_inputs) {
+            self.writer.spirv.patch(place, input.made);
+        }
+    }
+
+    /// In a `PLAIN` function, which most are, no instruction has a source line or a hint or is a
+    /// `freeze`, and the environment needs no changes.
+    #[inline(never)]
+    fn block<const PLAIN: bool>(&mut self, code: Code<'_>, block: Block) -> Result<()> {
+        let has_names = !code.notes.names.is_empty();
+        for inst in code.body.block_insts(block) {
+            if PLAIN && self.direct_access(inst, &code.body[inst]) {
+                if has_names && let Some(loaded) = self.writer.values[inst] {
+                    self.writer.name(loaded.id, code.notes.name(code.body.origin(inst)));
+                }
+                continue;
+            }
+            let origin = code.body.origin(inst).inst();
+            self.writer.spirv.set_origin(origin_of(code.func, Some(origin)));
+            let written = if PLAIN {
+                self.instruction::<true>(code, block, inst)
+            } else {
+                self.hinted_instruction(code, block, inst)
+            };
+            written
+                .and_then(|()| self.writer.check())
+                .map_err(|fault| fault.at(Site::Inst(code.func, origin)))?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn hinted_instruction(&mut self, code: Code<'_>, block: Block, inst: Inst) -> Result<()> {
+        let start = self.writer.spirv.position();
+        self.writer.may_be_frozen =
+            self.writer.avoid_poison && self.scratch.may_be_frozen.contains(inst);
+        let replaced = self.control_caches(code, inst)?;
+        if !matches!(code.body[inst].op, ir::Op::Phi { .. } | ir::Op::Alloca { .. }) {
+            self.source_line(code.notes.location(code.body.origin(inst)));
+        }
+        self.instruction::<false>(code, block, inst)?;
+        if let Some(replaced) = replaced {
+            replaced.into_iter().for_each(|(inst, old)| self.writer.values[inst] = Some(old));
+        }
+        self.fit_code(start)
+    }
+
+    #[inline(always)]
+    fn instruction<const PLAIN: bool>(
+        &mut self,
+        code: Code<'_>,
+        block: Block,
+        inst: Inst,
+    ) -> Result<()> {
+        let Code { body, notes, .. } = code;
+        let Instruction { op, ty } = body[inst];
+        let start = self.writer.spirv.position();
+        let result = match op {
+            _ if !PLAIN
+                && let Some(shader) = self.shader
+                && is_plain_memory(op) =>
+            {
+                self.shader_memory(shader, code, inst)?
+            }
+            ir::Op::Phi { .. } => Some(self.phi(inst, ty)?),
+            ir::Op::Alloca { count, .. }
+                if count.inst().is_some()
+                    && let Some(array) = self.specialized_alloca(code, inst)? =>
+            {
+                Some(array)
+            }
+            ir::Op::Alloca { allocated, count, align } => {
+                Some(self.alloca(allocated, count, align, ty)?)
+            }
+            ir::Op::Load { pointer, access } => Some(self.load(code, inst, pointer, access)?),
+            ir::Op::Store { value, pointer, access } => {
+                return self.store(code, inst, value, pointer, access);
+            }
+            ir::Op::AtomicRmw { op, pointer, value, access } => {
+                Some(self.atomic_update(op, pointer, value, access)?)
+            }
+            ir::Op::CmpXchg { pointer, expected, new, access, failure, .. } => {
+                Some(self.compare_exchange(pointer, [expected, new], access, failure, ty)?)
+            }
+            ir::Op::Fence { ordering, scope } => {
+                self.fence(ordering, scope);
+                None
+            }
+            ir::Op::Call { math, site, callee, args } => {
+                self.call(callee, &Call { args: &body[args], result: ty, math, site })?
+            }
+            ir::Op::Compare { .. } if self.scratch.inclusive_tests.contains(inst) => {
+                Some(exclusive_test(&mut self.writer, body, inst))
+            }
+            ir::Op::VaArg { .. } => {
+                return Err(Fault::unsupported(
+                    "`va_arg` is not supported: SPIR-V has no variadic functions",
+                ));
+            }
+            ir::Op::Bundle { tag, .. } => {
+                let tag = self.writer.module.symbols.display(tag);
+                return Err(Fault::unsupported(format!(
+                    "the operand bundle \"{tag}\" is not supported"
+                )));
+            }
+            _ if op.is_terminator() => return self.terminator(code, block, op),
+            _ => Some(self.writer.operation(op, ty, &body.values)),
+        };
+        if let Some(result) = result {
+            if !PLAIN && !notes.attachments.is_empty() {
+                self.decorate_result(code, inst, start, result)?;
+            }
+            // An operation that wrote nothing passes on another's value, and must not rename it.
+            if !notes.names.is_empty()
+                && (self.writer.spirv.position() != start || matches!(op, ir::Op::Alloca { .. }))
+            {
+                self.writer.name(result.id, notes.name(body.origin(inst)));
+            }
+            self.define(inst, ty, result);
+        }
+        Ok(())
+    }
+
+    /// A pointer gets its inferred type here, which saves a cast at each use. `i8` is also what
+    /// inference says when it has no idea.
+    #[inline(always)]
+    fn define(&mut self, inst: Inst, ty: Type, mut value: Typed) {
+        if value.ty != ty && self.writer.pointee(ty) != Type::I8 {
+            value = self.writer.point_to(value, self.writer.pointee(ty));
+        }
+        self.writer.values[inst] = Some(value);
+    }
+
+    #[inline]
+    fn source_line(&mut self, location: Option<Location>) {
+        if location == self.scratch.last_location || self.writer.strip {
+            return;
+        }
+        self.scratch.last_location = location;
+        let Some(Location { file, line, column }) = location else {
+            return self.writer.spirv.op(Op::NoLine, ());
+        };
+        let file = self.writer.file(file);
+        self.writer.spirv.op(Op::Line, (file, line, column));
+    }
+
+    fn terminator(&mut self, code: Code<'_>, block: Block, op: ir::Op) -> Result<()> {
+        self.make_phi_inputs(code.body, block);
+        match op {
+            ir::Op::Return { value: Some(value) } => {
+                let value =
+                    self.writer.operand_as(value, self.writer.module.signature(code.func).0);
+                self.writer.spirv.op(Op::ReturnValue, value.id);
+            }
+            ir::Op::Return { value: None } => self.writer.spirv.op(Op::Return, ()),
+            ir::Op::Branch { condition, if_true, if_false } if if_true != if_false => {
+                let condition = self.writer.operand(condition);
+                self.merge(code, block);
+                let targets = (self.label(if_true), self.label(if_false));
+                self.writer.spirv.op(Op::BranchConditional, (condition.id, targets));
+            }
+            ir::Op::Jump { target } | ir::Op::Branch { if_true: target, .. } => {
+                self.merge(code, block);
+                self.writer.spirv.op(Op::Branch, self.label(target));
+            }
+            ir::Op::Switch { value, default, cases } => {
+                self.merge(code, block);
+                self.switch(value, default, &code.body[cases])?
+            }
+            _ => self.writer.spirv.op(Op::Unreachable, ()),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn merge(&mut self, code: Code<'_>, block: Block) {
+        match self.shader {
+            Some(shader) => self.construct(shader, code, block),
+            None => self.loop_merge(block),
+        }
+    }
+
+    fn switch(&mut self, selector: Value, default: Block, cases: &[ir::Edge]) -> Result<()> {
+        if cases.len() > Limit::SWITCH_CASES.maximum as usize {
+            return Err(Fault::limit("the switch has more cases than SPIR-V allows"));
+        }
+        let selector = self.writer.operand(selector);
+        let case = |case: &ir::Edge| {
+            let bits = self.writer.module.constants.bits(case.value).unwrap_or_default();
+            (self.writer.literal(selector.ty, bits), self.label(case.block))
+        };
+        let cases: SmallVec<[_; 16]> = cases.iter().map(case).collect();
+        self.writer.spirv.op(Op::Switch, (selector.id, self.label(default), cases));
+        Ok(())
+    }
+}

@@ -1,0 +1,213 @@
+//! The variables that a shader shares with its client, and access chains.
+
+use llspv_ir::{Fault, Global, MdKind, Op as Ir, Result, Site, Type, TypeData, Value};
+use llspv_spirv::{self as spirv, BuiltIn, Capability, Decoration, Dim, Id, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::source::hlsl::intrinsics::Spv;
+use crate::space;
+use crate::target::emit::Emitter;
+use crate::target::emit::function::Code;
+use crate::target::shader::Shader;
+use crate::target::spirv::writer::{Image, Typed, is_laid_out, padded_array};
+
+#[derive(Default)]
+pub(in crate::target::emit) struct Variables {
+    /// Each variable, and the block or the handle that it is one or an array of.
+    declared: FxHashMap<Global, (Id, Id)>,
+    /// The pointers and handles whose descriptor may differ between lanes.
+    non_uniform: FxHashSet<Id>,
+    /// The pointers to texels that are signed integers, each with that type.
+    pub(super) signed_texels: FxHashMap<Id, Id>,
+}
+
+/// The builtin inputs of a compute shader, each with how many 32-bit integers it is.
+const INPUTS: [(BuiltIn, u32); 15] = [
+    (BuiltIn::NumWorkgroups, 3),
+    (BuiltIn::WorkgroupId, 3),
+    (BuiltIn::LocalInvocationId, 3),
+    (BuiltIn::GlobalInvocationId, 3),
+    (BuiltIn::LocalInvocationIndex, 1),
+    (BuiltIn::SubgroupSize, 1),
+    (BuiltIn::NumSubgroups, 1),
+    (BuiltIn::SubgroupId, 1),
+    (BuiltIn::SubgroupLocalInvocationId, 1),
+    (BuiltIn::SubgroupEqMask, 4),
+    (BuiltIn::SubgroupGeMask, 4),
+    (BuiltIn::SubgroupGtMask, 4),
+    (BuiltIn::SubgroupLeMask, 4),
+    (BuiltIn::SubgroupLtMask, 4),
+    (BuiltIn::DeviceIndex, 1),
+];
+
+impl Emitter<'_> {
+    /// A `getelementptr` from a variable, whose first index is zero.
+    pub(in crate::target::emit) fn access_chain(
+        &mut self,
+        shader: &Shader,
+        code: Code<'_>,
+        source: Type,
+        base: Value,
+        indices: &[Value],
+    ) -> Result<Typed> {
+        let module = &*self.writer.module;
+        let space = self.writer.space_of(code.body.type_of(&module.constants, base));
+        let (variable, block) = match module.constants.global(base) {
+            Some(global) if space == space::INPUT => {
+                (self.input(global).map_err(|fault| fault.at(Site::Global(global)))?, None)
+            }
+            Some(global) if is_laid_out(space) || space == space::CONSTANT => {
+                let (variable, block) = self.interface_variable(shader, global);
+                (variable, Some(block))
+            }
+            _ => (self.writer.operand(base).id, None),
+        };
+        let (mut reached, mut ids) = (source, SmallVec::<[Id; 8]>::new());
+        for &index in &indices[1..] {
+            let (types, field) =
+                (&self.writer.module.types, self.writer.module.constants.bits(index).unwrap_or(0));
+            let outer = reached;
+            reached = types.member(outer, field).expect("the chain fits its variable");
+            let has_padding = is_laid_out(space)
+                && matches!(types[outer], TypeData::Struct { .. })
+                && padded_array(types, outer).is_none();
+            ids.push(match has_padding {
+                true => self.writer.u32(self.writer.laid_out_member(outer, field as u32)),
+                false => self.writer.operand(index).id,
+            });
+        }
+        let ty = self.writer.pointer_type(reached, space);
+        if ids.is_empty() {
+            return Ok(Typed { id: variable, ty });
+        }
+        let (class, is_block) =
+            (self.writer.storage_class(space), self.writer.module.types.is_aggregate(reached));
+        let pointer = match block.filter(|_| is_block) {
+            Some(pointee) => self.writer.spirv.ty(spirv::Type::Pointer { class, pointee }),
+            None => self.writer.ty(ty),
+        };
+        let id = self.writer.spirv.value(Op::AccessChain, pointer, (variable, ids));
+        if let (Some(_), TypeData::Array { element, .. }, Some(index)) =
+            (block, &self.writer.module.types[source], indices[1].inst())
+        {
+            let differs = matches!(code.body[index].op, Ir::Call { callee, .. }
+                if shader.intrinsics.called(self.writer.module, callee) == Some(Spv::NonUniformIndex));
+            let image = Image::of(self.writer.module, *element);
+            self.writer.spirv.require(indexing_capability(space, image, differs));
+            if differs {
+                self.mark_non_uniform(id);
+            }
+        }
+        Ok(Typed { id, ty })
+    }
+
+    fn mark_non_uniform(&mut self, id: Id) {
+        self.variables.non_uniform.insert(id);
+        self.writer.spirv.decorate(id, Decoration::NonUniform, ());
+    }
+
+    /// Each instruction from a descriptor to the one that uses it must say that it is not uniform.
+    pub(in crate::target::emit) fn inherit_uniformity(&mut self, made: Id, sources: &[Id]) {
+        if sources.iter().any(|source| self.variables.non_uniform.contains(source)) {
+            self.mark_non_uniform(made);
+        }
+    }
+
+    fn input(&mut self, global: Global) -> Result<Id> {
+        let module = &*self.writer.module;
+        let (data, ty) = (&module.globals[global], module.globals[global].value_type);
+        let decorations = data
+            .attachments
+            .get(MdKind::Decorations)
+            .map_or(&[][..], |node| module.metadata.items(node));
+        let is_builtin =
+            |&&node: &&_| module.md_integer(node, 0) == Some(Decoration::BuiltIn.0.into());
+        let number = decorations
+            .iter()
+            .flatten()
+            .find(is_builtin)
+            .and_then(|&node| module.md_integer(node, 1));
+        let lanes = module.types.lanes(ty).unwrap_or(1);
+        let found = INPUTS.iter().find(|row| Some(row.0.0.into()) == number && row.1 == lanes);
+        match found.filter(|_| module.types.scalar(ty) == Type::I32) {
+            Some(&(builtin, _)) => Ok(self.writer.builtin_address(builtin, ty).id),
+            None => Err(Fault::unsupported(
+                "this is no builtin input of a compute shader, or has not its type",
+            )),
+        }
+    }
+
+    fn interface_variable(&mut self, shader: &Shader, global: Global) -> (Id, Id) {
+        let address = self.writer.module.global_address(global);
+        self.writer.uses.note_address(address);
+        if let Some(&known) = self.variables.declared.get(&global) {
+            return known;
+        }
+        let (writer, binding) = (&mut self.writer, shader.bindings.get(&global));
+        let data = writer.module.globals[global].clone();
+        let (single, count) = match writer.module.types[data.value_type] {
+            TypeData::Array { element, len } => (element, Some(len as u32)),
+            _ => (data.value_type, None),
+        };
+        let element = match data.space {
+            space::CONSTANT => writer.ty(single),
+            space => writer.block(single, space, binding.is_some_and(|it| it.is_writable)),
+        };
+        let pointee = match count {
+            None => element,
+            Some(0) => {
+                writer.spirv.require(Capability::RuntimeDescriptorArray);
+                writer.spirv.ty(spirv::Type::RuntimeArray { element, stride: None })
+            }
+            Some(count) => {
+                let length = writer.u32(count);
+                writer.spirv.ty(spirv::Type::Array { element, length, stride: None })
+            }
+        };
+        let class = writer.storage_class(data.space);
+        let pointer = writer.spirv.ty(spirv::Type::Pointer { class, pointee });
+        let id = writer.spirv.global_variable(pointer, class, None);
+        writer.name(id, data.name);
+        if let Some(binding) = binding {
+            writer.spirv.decorate(id, Decoration::DescriptorSet, binding.set);
+            writer.spirv.decorate(id, Decoration::Binding, binding.number);
+            if binding.is_aliased {
+                writer.spirv.decorate(id, Decoration::Aliased, ());
+            }
+        }
+        writer.uses.globals.push((global, id));
+        *self.variables.declared.entry(global).or_insert((id, element))
+    }
+}
+
+/// What a computed index into an array of descriptors needs.
+fn indexing_capability(
+    space: llspv_ir::AddressSpace,
+    image: Option<Image>,
+    is_non_uniform: bool,
+) -> Capability {
+    use Capability as C;
+    let capabilities =
+        match (space, image.map(|image| (image.dim == Dim::Buffer, image.is_storage()))) {
+            (space::STORAGE_BUFFER, _) => {
+                [C::StorageBufferArrayDynamicIndexing, C::StorageBufferArrayNonUniformIndexing]
+            }
+            (space::UNIFORM, _) => {
+                [C::UniformBufferArrayDynamicIndexing, C::UniformBufferArrayNonUniformIndexing]
+            }
+            (_, Some((true, true))) => [
+                C::StorageTexelBufferArrayDynamicIndexing,
+                C::StorageTexelBufferArrayNonUniformIndexing,
+            ],
+            (_, Some((true, false))) => [
+                C::UniformTexelBufferArrayDynamicIndexing,
+                C::UniformTexelBufferArrayNonUniformIndexing,
+            ],
+            (_, Some((false, true))) => {
+                [C::StorageImageArrayDynamicIndexing, C::StorageImageArrayNonUniformIndexing]
+            }
+            _ => [C::SampledImageArrayDynamicIndexing, C::SampledImageArrayNonUniformIndexing],
+        };
+    capabilities[usize::from(is_non_uniform)]
+}

@@ -1,0 +1,62 @@
+//! What an OpenCL driver accepts: core SPIR-V, and whatever the allowed extensions add.
+
+use llspv_ir::Intrinsic;
+use llspv_passes::{Feature, FloatAtomics, IntegerDot, Legality, Workarounds};
+use llspv_spirv::{Extension as E, Target, Version};
+
+use crate::target::spirv::direct::is_number;
+use crate::target::spirv::legality::CORE;
+
+pub(crate) fn legality(target: &Target) -> Legality {
+    let has = |extension| target.extensions.contains(extension);
+    let feature = |extension, advice| {
+        if has(extension) { Feature::Present } else { Feature::Absent { advice: Some(advice) } }
+    };
+    let float_add = has(E::SPV_EXT_shader_atomic_float_add);
+    Legality {
+        odd_int_widths: has(E::SPV_INTEL_arbitrary_precision_integers),
+        vector_lanes: &[2, 3, 4, 8, 16],
+        keeps_intrinsic: if has(E::SPV_KHR_bit_instructions) {
+            |types, intrinsic, ty| intrinsic == Intrinsic::BitReverse && is_number(types, ty)
+        } else {
+            CORE.keeps_intrinsic
+        },
+        bfloat_casts: has(E::SPV_KHR_bfloat16),
+        bfloat_bit_conversions: has(E::SPV_INTEL_bfloat16_conversion),
+        bit_instructions: has(E::SPV_KHR_bit_instructions),
+        integer_dot: integer_dot(target),
+        float_atomics: FloatAtomics {
+            add: float_add,
+            add_half: float_add && has(E::SPV_EXT_shader_atomic_float16_add),
+            min_max: has(E::SPV_EXT_shader_atomic_float_min_max),
+        },
+        printf_from_any_space: has(E::SPV_EXT_relaxed_printf_string_address_space),
+        function_pointers: feature(
+            E::SPV_INTEL_function_pointers,
+            "`--spirv-ext=+SPV_INTEL_function_pointers` exports the list, for a driver that runs it",
+        ),
+        dynamic_allocas: feature(
+            E::SPV_INTEL_variable_length_array,
+            "`--spirv-ext=+SPV_INTEL_variable_length_array` allows OpVariableLengthArrayINTEL",
+        ),
+        workarounds: Workarounds::ODD_WIDTH_VECTORS_AND_SWITCHES
+            | Workarounds::AGGREGATE_PHIS
+            | Workarounds::AGGREGATE_CALLS
+            | Workarounds::INCLUSIVE_LOOP_BOUNDS
+            | Workarounds::FREM_INSTRUCTION,
+        ..CORE
+    }
+}
+
+/// The instructions came with SPIR-V 1.6, and earlier versions have them as an extension.
+fn integer_dot(target: &Target) -> IntegerDot {
+    if target.named_version() >= Version::V1_6
+        || target.extensions.contains(E::SPV_KHR_integer_dot_product)
+    {
+        IntegerDot::Always
+    } else if target.max_version >= Version::V1_6 {
+        IntegerDot::OnRequest
+    } else {
+        IntegerDot::Never
+    }
+}

@@ -1,0 +1,284 @@
+//! Infers what each pointer points to, across the module, so that few casts are needed.
+//!
+//! The result goes into the IR, where pointer types become `TypedPointer`s. One that is left
+//! opaque points to `i8`, or to whatever its operation makes it point to.
+//!
+//! Evidence counts in this order: what is declared, how a pointer is used, where it flows, and last
+//! the byte offsets taken from it.
+
+mod classes;
+mod code;
+mod declared;
+
+use llspv_ir::{
+    Constant, ConstantKind, EntitySet, Func, Global, Inst, Module, Op, Result, SecondaryMap, Type,
+    TypeData,
+};
+use llspv_spirv::Target;
+use rustc_hash::FxHashMap;
+
+use crate::source::opencl::builtins::Builtins;
+use crate::space;
+use crate::target::spirv::writer::{Slots, is_linked};
+use classes::{Class, Classes, Pointee};
+
+pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -> Result<Slots> {
+    let mut inference = Inference {
+        module,
+        builtins,
+        classes: Classes::default(),
+        known: SecondaryMap::new(),
+        slots: FxHashMap::default(),
+        linked_types: EntitySet::new(),
+        globals: SecondaryMap::new(),
+        functions: SecondaryMap::new(),
+        signature_classes: Vec::new(),
+        values: SecondaryMap::new(),
+        results: Vec::new(),
+        flows: Vec::new(),
+        byte_steps: Vec::new(),
+    };
+    inference.declare_symbols(target);
+    let mut visited = EntitySet::new();
+    for global in inference.module.globals.keys() {
+        inference.visit_initializer(global, &mut visited);
+    }
+    for func in inference.module.functions.keys() {
+        inference.visit_function(func)?;
+    }
+    inference.solve();
+    Ok(inference.write_back())
+}
+
+struct Inference<'a> {
+    module: &'a mut Module,
+    builtins: &'a Builtins,
+    classes: Classes,
+    /// The class of the pointers that are declared to point to each type.
+    known: SecondaryMap<Type, Option<Class>>,
+    slots: FxHashMap<(Type, u32), Class>,
+    /// The types that other modules see. Pointers in them point to `i8`.
+    linked_types: EntitySet<Type>,
+    globals: SecondaryMap<Global, Option<Class>>,
+    functions: SecondaryMap<Func, Signature>,
+    /// For each function its result, then its parameters. `None` where nothing is inferred.
+    signature_classes: Vec<Option<Class>>,
+    /// Those of the function that is being visited.
+    values: SecondaryMap<Inst, Option<Class>>,
+    /// The instructions whose type is up to inference.
+    results: Vec<(Func, Inst, Class)>,
+    flows: Vec<(Class, Class)>,
+    byte_steps: Vec<ByteStep>,
+}
+
+/// A function's part of `signature_classes`.
+#[derive(Clone, Copy, Default)]
+struct Signature {
+    start: usize,
+    len: usize,
+}
+
+/// A `getelementptr` that moves by a multiple of `stride` bytes.
+struct ByteStep {
+    base: Class,
+    result: Class,
+    stride: u64,
+}
+
+impl Inference<'_> {
+    fn fresh(&mut self) -> Class {
+        self.classes.add(Pointee::Unknown)
+    }
+
+    /// The class of a pointer that is declared to point to `ty`.
+    #[inline]
+    fn pointing_to(&mut self, ty: Type) -> Class {
+        self.known[ty].unwrap_or_else(|| self.first_pointing_to(ty))
+    }
+
+    fn first_pointing_to(&mut self, ty: Type) -> Class {
+        match self.module.types.address_space(ty) {
+            Some(space) => {
+                let inner = self.fresh();
+                self.classes.add(Pointee::Pointer(space::canonical(space), inner))
+            }
+            None => *self.known[ty].insert(self.classes.add(Pointee::Type(ty))),
+        }
+    }
+
+    /// The class of the pointers in a member of an aggregate type.
+    fn slot(&mut self, aggregate: Type, index: u64) -> Class {
+        if self.linked_types.contains(aggregate) {
+            return self.fresh();
+        }
+        let is_struct = matches!(self.module.types[aggregate], TypeData::Struct { .. });
+        let field = if is_struct { index as u32 } else { 0 };
+        *self.slots.entry((aggregate, field)).or_insert_with(|| self.classes.add(Pointee::Unknown))
+    }
+
+    fn is_pointer(&self, ty: Type) -> bool {
+        self.module.types.address_space(ty).is_some()
+    }
+
+    fn declare_symbols(&mut self, target: &Target) {
+        let mut linked_types = Vec::new();
+        for global in self.module.globals.keys() {
+            let data = &self.module.globals[global];
+            let (ty, is_linked) = (data.value_type, !data.linkage.is_local());
+            if is_linked {
+                linked_types.push(ty);
+            }
+            self.globals[global] =
+                (!is_linked || !self.is_pointer(ty)).then(|| self.pointing_to(ty));
+        }
+        for func in self.module.functions.keys().filter(|&func| self.builtins.get(func).is_none()) {
+            let is_linked = is_linked(&self.module.functions[func], target);
+            let pointees = declared::parameter_pointees(self.module, func, is_linked);
+            let (start, signature) =
+                (self.signature_classes.len(), self.module.functions[func].signature);
+            let parts: smallvec::SmallVec<[Type; 16]> =
+                self.module.types.parts(signature).collect();
+            for (index, &part) in parts.iter().enumerate() {
+                let declared = index.checked_sub(1).and_then(|param| *pointees.get(param)?);
+                let class = match declared {
+                    // The pointer behind a linked `byval(ptr)` must stay a pointer to `i8`.
+                    Some(ty) if is_linked => Some(self.classes.add(Pointee::Type(ty))),
+                    Some(ty) => Some(self.pointing_to(ty)),
+                    None => (!is_linked && self.is_pointer(part)).then(|| self.fresh()),
+                };
+                self.signature_classes.push(class);
+            }
+            self.functions[func] = Signature { start, len: parts.len() };
+            if is_linked {
+                linked_types.extend(parts.into_iter().chain(pointees.into_iter().flatten()));
+            }
+        }
+        while let Some(ty) = linked_types.pop() {
+            if self.module.types.holds_pointer(ty) && self.linked_types.insert(ty) {
+                linked_types.extend(self.module.types.parts(ty));
+            }
+        }
+    }
+
+    /// The class of a function's result, which is part 0, or of a parameter.
+    fn signature_class(&self, func: Func, part: usize) -> Option<Class> {
+        let Signature { start, len } = self.functions[func];
+        *self.signature_classes[start..start + len].get(part)?
+    }
+
+    fn visit_initializer(&mut self, global: Global, visited: &mut EntitySet<Constant>) {
+        let Some(initializer) = self.module.globals[global].initializer else { return };
+        if let Some(Pointee::Pointer(_, held)) =
+            self.globals[global].map(|class| self.classes.pointee(class))
+        {
+            self.flows.extend(self.class_of_constant(initializer).map(|class| (held, class)));
+        }
+        let mut pending = vec![initializer];
+        while let Some(constant) = pending.pop() {
+            let data = &self.module.constants[constant];
+            let ConstantKind::Aggregate(members) = &data.kind else { continue };
+            if !self.module.types.holds_pointer(data.ty) || !visited.insert(constant) {
+                continue;
+            }
+            let ty = data.ty;
+            for (index, member) in (0..).zip(members.to_vec()) {
+                if let Some(class) = self.class_of_constant(member) {
+                    let slot = self.slot(ty, index);
+                    self.flows.push((slot, class));
+                }
+                pending.push(member);
+            }
+        }
+    }
+
+    /// `None` for a constant that says nothing, such as null.
+    fn class_of_constant(&self, constant: Constant) -> Option<Class> {
+        match &self.module.constants[constant].kind {
+            ConstantKind::Global(global) => self.globals[*global],
+            ConstantKind::Expr(expr) => match expr.op {
+                Op::Cast { op: llspv_ir::CastOp::AddrSpaceCast, value, .. } => {
+                    self.class_of_constant(value.constant()?)
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn solve(&mut self) {
+        for &(a, b) in &self.flows {
+            self.classes.unify(a, b);
+        }
+        // From the accesses back to the bases, and then on to the results that nothing accesses.
+        let backward =
+            self.byte_steps.iter().rev().map(|step| (step.result, step.base, step.stride));
+        let forward = self.byte_steps.iter().map(|step| (step.base, step.result, step.stride));
+        for (from, to, stride) in backward.chain(forward) {
+            let types = &self.module.types;
+            let size = match self.classes.pointee(from) {
+                Pointee::Type(ty) => types.size(ty),
+                Pointee::Pointer(space, _) => {
+                    u64::from(types.data_layout().pointer_bits(space) / 8)
+                }
+                Pointee::Unknown => continue,
+            };
+            if stride.is_multiple_of(size) && self.classes.pointee(to) == Pointee::Unknown {
+                self.classes.unify(from, to);
+            }
+        }
+    }
+
+    /// `ty` with the pointee that its class has.
+    fn typed(&mut self, ty: Type, class: Class) -> Type {
+        let Some(space) = self.module.types.address_space(ty) else { return ty };
+        let pointee = self.classes.resolve(&mut self.module.types, class);
+        self.module.types.typed_pointer(pointee, space::canonical(space))
+    }
+
+    fn write_back(mut self) -> Slots {
+        for results in std::mem::take(&mut self.results).chunk_by(|a, b| a.0 == b.0) {
+            let func = results[0].0;
+            let mut body = self.module.functions[func].body.take().expect("it was visited");
+            for &(_, inst, class) in results {
+                body.insts[inst].ty = self.typed(body[inst].ty, class);
+            }
+            self.module.functions[func].body = Some(body);
+        }
+        for global in self.module.globals.keys() {
+            if let Some(class) = self.globals[global] {
+                self.module.globals[global].value_type =
+                    self.classes.resolve(&mut self.module.types, class);
+            }
+        }
+        for func in self.module.functions.keys() {
+            self.write_back_signature(func);
+        }
+        let slots = std::mem::take(&mut self.slots).into_iter();
+        slots.filter_map(|(slot, class)| Some((slot, self.slot_type(slot, class)?))).collect()
+    }
+
+    fn write_back_signature(&mut self, func: Func) {
+        let Signature { start, len } = self.functions[func];
+        if self.signature_classes[start..start + len].iter().all(Option::is_none) {
+            return;
+        }
+        let mut signature = self.module.types[self.module.functions[func].signature].clone();
+        if let TypeData::Function { result, params, .. } = &mut signature {
+            for (part, ty) in std::iter::once(result).chain(params).enumerate() {
+                *ty = self.signature_class(func, part).map_or(*ty, |class| self.typed(*ty, class));
+            }
+        }
+        self.module.functions[func].signature = self.module.types.intern(signature);
+    }
+
+    /// `None` where the pointer would break the rule of [`Slots`].
+    fn slot_type(&mut self, (aggregate, field): (Type, u32), class: Class) -> Option<Type> {
+        let pointer = self.typed(self.module.types.member(aggregate, field.into())?, class);
+        let types = &self.module.types;
+        let pointee = types.pointee(pointer)?;
+        let innermost = std::iter::successors(Some(pointee), |&ty| types.pointee(ty)).last()?;
+        let is_struct = |ty| matches!(types[ty], TypeData::Struct { .. });
+        let may_recur = types.is_aggregate(innermost) && types.holds_pointer(innermost);
+        (!may_recur || (is_struct(aggregate) && is_struct(pointee))).then_some(pointer)
+    }
+}

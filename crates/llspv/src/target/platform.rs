@@ -1,0 +1,160 @@
+//! The machine that a module is for: what its triple and the options say together.
+
+use llspv_ir::{DataLayout, Fault, Module, Result, Type};
+use llspv_spirv::{AddressingModel, Extension, Target, Version};
+
+use crate::environment::Environment;
+use crate::options::Options;
+use crate::source::hlsl::entries::unsupported_stage;
+use crate::space;
+
+/// The layout of SPIR targets, less the size of a pointer. Vectors are aligned to their size.
+const SPIR_LAYOUT: &str = "e-i64:64";
+
+pub(crate) struct Platform {
+    pub target: Target,
+    pub addressing: AddressingModel,
+    pub size_type: Type,
+}
+
+/// What a shader may use unasked, since only a feature of its source brings each of them in.
+const SHADER_EXTENSIONS: [Extension; 3] = [
+    Extension::SPV_EXT_shader_image_int64,
+    Extension::SPV_KHR_compute_shader_derivatives,
+    Extension::SPV_KHR_maximal_reconvergence,
+];
+
+impl Platform {
+    /// Also gives the module the data layout of its triple, if it has none.
+    pub fn of(module: &mut Module, options: &Options) -> Result<Self> {
+        if let Some(triple) = &options.triple {
+            module.triple = module.symbols.intern(triple.as_bytes());
+        }
+        let triple = Triple::parse(&module.symbols[module.triple], options.environment)?;
+        let mut extensions = options.usable_extensions();
+        if triple.addressing == AddressingModel::Logical {
+            SHADER_EXTENSIONS.into_iter().for_each(|extension| extensions.insert(extension));
+            module.types.set_padding_name(module.symbols.intern(b"spirv.Padding"));
+        }
+        let size_type =
+            if triple.addressing == AddressingModel::Physical32 { Type::I32 } else { Type::I64 };
+        settle_layout(module, size_type)?;
+        let (version, environment) = (triple.version, triple.environment.map(Environment::limits));
+        let named_version = options.max_version.map(|version| version.0);
+        let max_version = (named_version.or(version).unwrap_or(Version::LATEST))
+            .min(environment.map_or(Version::LATEST, |environment| environment.max_version));
+        let target = Target {
+            min_version: version.map_or(Version::V1_0, |version| version.min(max_version)),
+            max_version,
+            hint_version: named_version.map_or(Version::V1_0, |version| version.min(max_version)),
+            extensions,
+            avoided_capabilities: options.avoided_capabilities.clone(),
+            environment,
+        };
+        Ok(Self { target, addressing: triple.addressing, size_type })
+    }
+
+    pub fn is_vulkan(&self) -> bool {
+        self.addressing == AddressingModel::Logical
+    }
+}
+
+struct Triple {
+    addressing: AddressingModel,
+    version: Option<Version>,
+    environment: Option<Environment>,
+}
+
+impl Triple {
+    /// Reads one such as `spirv64v1.4-unknown-unknown` or `spirv1.6-unknown-vulkan1.3-compute`.
+    fn parse(text: &[u8], asked: Option<Environment>) -> Result<Self> {
+        let words: Vec<&[u8]> = text.split(|&byte| byte == b'-').collect();
+        let vulkan = words.iter().position(|word| word.starts_with(b"vulkan"));
+        let is_asked_for_vulkan = asked.is_some_and(Environment::is_vulkan);
+        let architecture = match words[0] {
+            b"" if is_asked_for_vulkan => Some((AddressingModel::Logical, None)),
+            name => architecture(name),
+        };
+        let is_vulkan = is_asked_for_vulkan || vulkan.is_some();
+        let is_known = |it: &(AddressingModel, _)| is_vulkan || it.0 != AddressingModel::Logical;
+        let Some((addressing, version)) = architecture.filter(is_known) else {
+            let what = match text {
+                [] => "the module has no target triple".to_owned(),
+                _ => format!("the module is for `{}`", text.escape_ascii()),
+            };
+            let known =
+                "llspv compiles for spir, spir64, spirv32, spirv64 and spirv-unknown-vulkan";
+            return Err(Fault::unsupported(format!("{what}, and {known}")));
+        };
+        if !is_vulkan {
+            return Ok(Self { addressing, version, environment: asked });
+        }
+        if let Some(other) = asked.filter(|_| !is_asked_for_vulkan) {
+            return Err(Fault::unsupported(format!(
+                "the module is for Vulkan, not for {}",
+                other.limits().name
+            )));
+        }
+        let (system, stage) = vulkan.map_or((&[][..], None), |at| (words[at], words.get(at + 1)));
+        if let Some(stage) =
+            stage.filter(|stage| !matches!(**stage, b"compute" | b"library" | b"unknown"))
+        {
+            return Err(unsupported_stage(stage));
+        }
+        let (environment, version) = match system {
+            b"vulkan1.0" | b"vulkan1.1" => {
+                (Environment::Vulkan1_2, version.or(Some(Version::V1_3)))
+            }
+            b"vulkan1.2" => (Environment::Vulkan1_2, version),
+            _ => (Environment::Vulkan1_3, version),
+        };
+        Ok(Self {
+            addressing: AddressingModel::Logical,
+            version,
+            environment: asked.or(Some(environment)),
+        })
+    }
+}
+
+fn architecture(name: &[u8]) -> Option<(AddressingModel, Option<Version>)> {
+    use AddressingModel as A;
+    let (addressing, rest): (_, &[u8]) = match (name, name.strip_prefix(b"spirv")) {
+        (b"spir", _) => (A::Physical32, b""),
+        (b"spir64" | b"spir64_gen" | b"spir64_x86_64", _) => (A::Physical64, b""),
+        (_, Some([b'3', b'2', rest @ ..])) => (A::Physical32, rest),
+        (_, Some([b'6', b'4', rest @ ..])) => (A::Physical64, rest),
+        (_, rest) => (A::Logical, rest?),
+    };
+    match *rest {
+        [] => Some((addressing, None)),
+        [b'v', b'1', b'.', minor] | [b'1', b'.', minor] => {
+            Some((addressing, Some(Version::from_minor(minor.checked_sub(b'0')?)?)))
+        }
+        _ => None,
+    }
+}
+
+/// The triple decides the size of a pointer, as it does for the driver.
+fn settle_layout(module: &mut Module, size_type: Type) -> Result<()> {
+    let bits = module.types.bits(size_type) as u32;
+    let layout = module.types.data_layout();
+    if layout.big_endian {
+        return Err(Fault::unsupported("a big-endian data layout is not supported"));
+    }
+    if layout.text().is_empty() || layout.pointer_bits(space::PRIVATE) != bits {
+        let rest = Some(layout.text()).filter(|text| !text.is_empty()).unwrap_or(SPIR_LAYOUT);
+        let text = format!("{}-p:{bits}:{bits}", rest.trim_end_matches('-'));
+        let layout = DataLayout::parse(text.as_bytes())
+            .map_err(|error| Fault::invalid(error.to_string()))?;
+        module.types.set_data_layout(layout);
+    }
+    let layout = module.types.data_layout();
+    match (1..=space::HOST.0)
+        .find(|&space| layout.pointer_bits(llspv_ir::AddressSpace(space)) != bits)
+    {
+        Some(space) => Err(Fault::unsupported(format!(
+            "pointers to address space {space} must have {bits} bits, like all others"
+        ))),
+        None => Ok(()),
+    }
+}

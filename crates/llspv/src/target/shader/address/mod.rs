@@ -1,0 +1,263 @@
+//! Logical addressing. Afterwards each load, store and atomic is of a variable, or of one
+//! `getelementptr` into it that stands right before, and has the type that the variable holds there.
+//! Each image and sampler is loaded where it is used, and no other pointer or handle is left.
+//!
+//! A pointer is followed as a [`Place`]. Where it passes through a phi or a `select`, its parts do
+//! so as integers, and an access that may be to several objects branches to each.
+
+mod access;
+mod bits;
+mod calls;
+mod chain;
+mod copies;
+mod cover;
+mod initializers;
+mod offset;
+mod origins;
+mod place;
+mod texels;
+mod variables;
+
+use llspv_ir::{
+    BinaryOp, Body, Builder, CastOp, Constant, ConstantKind, Fault, Func, Global, Inst, Module, Op,
+    Predicate, Result, Rewrite, Site, Symbol, Type, TypeData, Types, Value, Visit,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::bits::Joined;
+use self::origins::Origins;
+use self::place::{HANDLE_WORDS, POINTER_WORDS, Place};
+use self::variables::Variables;
+use super::Shader;
+use super::resources::{ConstantBuffers, Resources};
+use crate::source::hlsl::intrinsics::Intrinsics;
+use llspv_passes::opaque::{Opaque, is_handle, is_pointer_or_handle};
+use llspv_passes::{Context, nothing};
+
+/// Also makes the variables that stand for descriptors, and warns of handles that are never bound.
+pub(super) fn resolve(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
+    let Shader { intrinsics, functions, buffers, bindings, .. } = shader;
+    let resources = Resources::of(module, intrinsics, functions, buffers)?;
+    let (opaque, mut variables) = (Opaque::of(module), Variables::default());
+    let has_16_bit_types = (module.named_metadata("llvm.module.flags").iter())
+        .any(|&flag| module.md_string(flag, 1) == Some(b"dx.nativelowprec"));
+    let mut unbound = FxHashSet::default();
+    loop {
+        let mut originals = Vec::with_capacity(functions.len());
+        for &func in &*functions {
+            let body = module.functions[func].body.take().expect("it is defined");
+            let mut pass = Addresses {
+                func,
+                origins: Origins::of(module, intrinsics, &resources, func, &body),
+                intrinsics,
+                resources: &resources,
+                buffers,
+                has_16_bit_types,
+                opaque: &opaque,
+                variables: &mut variables,
+                places: FxHashMap::default(),
+                types: FxHashMap::default(),
+                joined: Joined::default(),
+                unbound: &mut unbound,
+                warnings: &mut cx.warnings,
+            };
+            let new = cx.rewriter.rebuild(module, func, &body, &mut pass);
+            module.functions[func].body =
+                Some(new.map_err(|fault| fault.at(Site::Function(func)))?);
+            originals.push(body);
+        }
+        if variables.end_round() {
+            *bindings = variables.finish(module, &resources)?;
+            return Ok(());
+        }
+        for (&func, body) in functions.iter().zip(originals) {
+            module.functions[func].body = Some(body);
+        }
+    }
+}
+
+struct Addresses<'a> {
+    func: Func,
+    origins: Origins,
+    intrinsics: &'a mut Intrinsics,
+    resources: &'a Resources,
+    buffers: &'a ConstantBuffers,
+    /// Whether the source may have them, even if the optimiser has left none.
+    has_16_bit_types: bool,
+    opaque: &'a Opaque,
+    variables: &'a mut Variables,
+    /// Of each old pointer and handle that is not a choice.
+    places: FxHashMap<Inst, Place>,
+    types: FxHashMap<Type, Type>,
+    joined: Joined,
+    /// The types of handle that there is a warning about.
+    unbound: &'a mut FxHashSet<Type>,
+    warnings: &'a mut Vec<Fault>,
+}
+
+impl Rewrite for Addresses<'_> {
+    fn ty(&mut self, module: &mut Module, ty: Type) -> Result<Type> {
+        if !self.opaque.occurs_in(ty) {
+            return Ok(ty);
+        }
+        let words = match module.types[ty] {
+            TypeData::Pointer(_) => POINTER_WORDS,
+            TypeData::Target(_) => HANDLE_WORDS,
+            _ if module.types.holds_pointer(ty) => {
+                return Err(Fault::unsupported(
+                    "a shader can have no vector or aggregate of pointers",
+                ));
+            }
+            _ => return self.aggregate_type(module, ty),
+        };
+        Ok(module.types.array(Type::I32, words as u64))
+    }
+
+    fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
+        let old = b.module.constants[constant].ty;
+        if !self.opaque.occurs_in(old) || b.module.constants.function(constant).is_some() {
+            return Ok(constant.into());
+        }
+        let ty = self.ty(b.module, old)?;
+        Ok(match b.module.constants[constant].kind.clone() {
+            ConstantKind::Global(global) => self.place_of_global(b, global).pack(b, ty),
+            ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => b.zero(ty),
+            ConstantKind::Aggregate(members) => {
+                b.spend(members.len() as u64)?;
+                let members = members.iter().map(|&member| self.constant(b, member));
+                let members = members.collect::<Result<Vec<_>>>()?;
+                b.compose(ty, &members)
+            }
+            _ => return Err(Fault::unsupported("a shader cannot take the address of a function")),
+        })
+    }
+
+    fn splits_phi(&self, types: &Types, ty: Type) -> bool {
+        matches!(types[ty], TypeData::Array { element: Type::I32, len } if len <= POINTER_WORDS as u64)
+    }
+
+    fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
+        let (old, types) = (visit.old[visit.inst], &b.module.types);
+        let is_opaque =
+            |value| self.opaque.occurs_in(visit.old.type_of(&b.module.constants, value));
+        let is_pointer = types.address_space(old.ty).is_some();
+        let place = match old.op {
+            Op::Alloca { count, .. } if b.known(count) != Some(1) => {
+                return Err(Fault::unsupported("a shader can have no array of a computed length"));
+            }
+            Op::Alloca { .. } => self.place_of_object(b, place::Object::Local(visit.inst)),
+            Op::Gep { flags, source, base, .. } => {
+                let Op::Gep { indices, .. } = visit.op else {
+                    unreachable!("mapping keeps the operation")
+                };
+                let (mut place, indices) = (self.place(b, visit, base), b.body[indices].to_vec());
+                place.offset.step(b, flags, source, &indices);
+                place
+            }
+            Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. }
+            | Op::Freeze { value }
+                if is_pointer_or_handle(types, old.ty) =>
+            {
+                self.place(b, visit, value)
+            }
+            Op::Cast { value, .. } if is_pointer || is_opaque(value) => {
+                return Err(Fault::unsupported(
+                    "a shader cannot convert between pointers and integers",
+                ));
+            }
+            Op::Select { .. } if is_pointer_or_handle(types, old.ty) => {
+                return Ok(Some(select(b, visit)));
+            }
+            Op::Compare { lhs, .. } if is_opaque(lhs) => return Ok(Some(compare(b, visit))),
+            Op::Call { .. } => return self.call(b, visit),
+            Op::Store { pointer, value, .. }
+                if let Some(holder) = b.module.constants.global(pointer)
+                    && self.buffers.is_handle(holder) =>
+            {
+                return self.check_holder(b, holder, value).map(|()| Some(nothing(b)));
+            }
+            Op::Load { pointer, .. }
+            | Op::Store { pointer, .. }
+            | Op::AtomicRmw { pointer, .. }
+            | Op::CmpXchg { pointer, .. } => return self.access(b, visit, pointer).map(Some),
+            _ => return Ok(None),
+        };
+        Ok(Some(self.define(b, visit, place)))
+    }
+}
+
+impl Addresses<'_> {
+    fn aggregate_type(&mut self, module: &mut Module, ty: Type) -> Result<Type> {
+        if let Some(&known) = self.types.get(&ty) {
+            return Ok(known);
+        }
+        let parts: Vec<Type> = module.types.parts(ty).collect();
+        let fields =
+            parts.into_iter().map(|part| self.ty(module, part)).collect::<Result<Box<[_]>>>()?;
+        let mapped = match module.types[ty] {
+            TypeData::Array { len, .. } => module.types.array(fields[0], len),
+            _ => {
+                module.types.intern(TypeData::Struct { name: Symbol::EMPTY, packed: false, fields })
+            }
+        };
+        Ok(*self.types.entry(ty).or_insert(mapped))
+    }
+
+    /// The members of a constant buffer are in one descriptor, whenever they are read.
+    fn check_holder(&self, b: &Builder, holder: Global, handle: Value) -> Result<()> {
+        let bound = handle
+            .inst()
+            .and_then(|inst| Some((self.resources.bound.get(&(self.func, inst))?, inst)));
+        match bound {
+            Some((id, inst))
+                if self.resources.held.get(&holder) == Some(id)
+                    && b.is_zero(self.places[&inst].descriptor) =>
+            {
+                Ok(())
+            }
+            _ => Err(Fault::unsupported("a constant buffer must always have the same handle")),
+        }
+    }
+
+    /// Records the place that an instruction gives, and makes its words if anything wants them.
+    fn define(&mut self, b: &mut Builder, visit: Visit, place: Place) -> Value {
+        let is_wanted = self.origins.is_chosen(visit.inst)
+            || is_handle(&b.module.types, visit.old[visit.inst].ty);
+        let value = if is_wanted { place.pack(b, visit.ty) } else { b.poison(visit.ty) };
+        self.places.insert(visit.inst, place);
+        value
+    }
+}
+
+fn select(b: &mut Builder, visit: Visit) -> Value {
+    let Op::Select { condition, if_true, if_false, .. } = visit.op else {
+        unreachable!("the caller has a select")
+    };
+    let pairs = b.members(if_true).into_iter().zip(b.members(if_false));
+    let words: Vec<Value> = pairs.map(|(yes, no)| b.select(condition, yes, no)).collect();
+    b.compose(visit.ty, &words)
+}
+
+/// Pointers are ordered only within one object, where the offset, the last word, decides.
+fn compare(b: &mut Builder, visit: Visit) -> Value {
+    let Op::Compare { predicate, lhs, rhs, .. } = visit.op else {
+        unreachable!("the caller has a comparison")
+    };
+    let (lhs, rhs) = (b.members(lhs), b.members(rhs));
+    let (op, first) = match predicate {
+        Predicate::Eq => (BinaryOp::And, 0),
+        Predicate::Ne => (BinaryOp::Or, 0),
+        _ => (BinaryOp::And, POINTER_WORDS - 1),
+    };
+    let each: Vec<Value> =
+        (first..POINTER_WORDS).map(|word| b.compare(predicate, lhs[word], rhs[word])).collect();
+    each.into_iter().reduce(|all, one| b.binary(op, all, one)).expect("a pointer has words")
+}
+
+/// The arguments of a call in the old body.
+fn old_args(old: &Body, inst: Inst) -> &[Value] {
+    match old[inst].op {
+        Op::Call { args, .. } => &old[args],
+        _ => &[],
+    }
+}

@@ -1,0 +1,210 @@
+//! What a pointer or a handle stands for.
+
+use llspv_ir::{
+    BinaryOp, Body, Builder, Edge, EntityRef, Global, Inst, Module, Result, Type, TypeData, Value,
+    Visit,
+};
+
+use super::Addresses;
+use super::offset::{Offset, Term};
+use crate::target::shader::resources::{ResourceId, Resources};
+use llspv_passes::nothing;
+
+/// The tag of the object, and the index into an array of descriptors.
+pub(super) const HANDLE_WORDS: usize = 2;
+/// Those, three coordinates of an element or a texel, and the offset in bytes.
+pub(super) const POINTER_WORDS: usize = HANDLE_WORDS + 3 + 1;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Object {
+    Resource(ResourceId),
+    Global(Global),
+    /// An `alloca` of the old body.
+    Local(Inst),
+}
+
+impl Object {
+    /// Never 0, which is null's.
+    fn tag(self) -> u64 {
+        let (number, kind) = match self {
+            Self::Resource(id) => (id.0 as usize, 1),
+            Self::Global(global) => (global.index(), 2),
+            Self::Local(inst) => (inst.index(), 3),
+        };
+        number as u64 * 4 + kind
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Objects {
+    /// The pointer is null or undefined.
+    None,
+    One(Object),
+    Class(usize),
+}
+
+#[derive(Clone)]
+pub(super) struct Place {
+    pub objects: Objects,
+    pub tag: Value,
+    pub descriptor: Value,
+    /// Whether the descriptor has been through a choice, which lanes may have made differently.
+    pub is_chosen: bool,
+    /// The index of a buffer's element, or the coordinates of a texel.
+    pub element: [Value; 3],
+    /// From the start of the element, or of the object if it has none.
+    pub offset: Offset,
+    /// The start and the size of the member of a constant buffer that the pointer stays in.
+    pub window: Option<(u64, u64)>,
+    /// How many bytes of a texel the source's type has, if that is known.
+    pub texel_bytes: Option<u64>,
+}
+
+impl Place {
+    fn new(b: &mut Builder, objects: Objects, tag: u64) -> Self {
+        let zero = b.number(Type::I32, 0);
+        Self {
+            objects,
+            tag: b.number(Type::I32, tag),
+            descriptor: zero,
+            is_chosen: false,
+            element: [zero; 3],
+            offset: Offset::default(),
+            window: None,
+            texel_bytes: None,
+        }
+    }
+
+    /// As the words of a pointer or of a handle, whichever `ty` has room for.
+    pub fn pack(&self, b: &mut Builder, ty: Type) -> Value {
+        let [x, y, z] = self.element;
+        let words = [self.tag, self.descriptor, x, y, z, self.offset.in_units(b, 1)];
+        let count = b.module.types.member_count(ty).unwrap_or(0);
+        b.compose(ty, &words[..count as usize])
+    }
+}
+
+/// The object that a global is, or is in, and its offset there.
+pub(super) fn object_of_global(resources: &Resources, global: Global) -> (Object, u64) {
+    let member = resources.members.get(&global);
+    member.map_or((Object::Global(global), 0), |&(id, offset)| (Object::Resource(id), offset))
+}
+
+/// What the index of `llvm.spv.resource.getpointer` counts.
+pub(super) enum Stepping {
+    Elements,
+    Bytes,
+    /// It selects the field at this offset.
+    Field(u64),
+    Unknown,
+}
+
+pub(super) fn stepping(module: &Module, body: &Body, args: &[Value]) -> Stepping {
+    let (types, handle) = (&module.types, body.type_of(&module.constants, args[0]));
+    let Some(contents) = types.parts(handle).next() else { return Stepping::Unknown };
+    let index = module.constants.bits(args[1]);
+    match types[contents] {
+        _ if crate::target::spirv::writer::Image::of(module, handle).is_some() => {
+            Stepping::Elements
+        }
+        _ if types.lanes(body.type_of(&module.constants, args[1])).is_some() => Stepping::Unknown,
+        TypeData::Array { element: Type::I8, len: 0 } => Stepping::Bytes,
+        TypeData::Array { len: 0, .. } => Stepping::Elements,
+        _ if let Some(&offset) =
+            index.and_then(|index| types.field_offsets(contents).get(index as usize)) =>
+        {
+            Stepping::Field(offset)
+        }
+        _ if index == Some(0) => Stepping::Field(0),
+        _ => Stepping::Unknown,
+    }
+}
+
+impl Addresses<'_> {
+    pub(super) fn place_of_object(&self, b: &mut Builder, object: Object) -> Place {
+        Place::new(b, Objects::One(object), object.tag())
+    }
+
+    pub(super) fn place_of_global(&self, b: &mut Builder, global: Global) -> Place {
+        let (object, start) = object_of_global(self.resources, global);
+        let size = b.module.types.size(b.module.globals[global].value_type);
+        Place {
+            offset: Offset::of(start as i64),
+            window: matches!(object, Object::Resource(_)).then_some((start, size)),
+            ..self.place_of_object(b, object)
+        }
+    }
+
+    /// The place of a pointer or a handle of the old body.
+    pub(super) fn place(&self, b: &mut Builder, visit: Visit, old: Value) -> Place {
+        let Some(inst) = old.inst() else {
+            return match b.module.constants.global(old) {
+                Some(global) => self.place_of_global(b, global),
+                None => Place::new(b, Objects::None, 0),
+            };
+        };
+        let Some(number) = self.origins.class_of(inst) else { return self.places[&inst].clone() };
+        let (class, words) = (self.origins.class(number), b.members(visit.mapped(inst)));
+        let mut place = Place::new(b, Objects::Class(number), 0);
+        (place.tag, place.descriptor, place.is_chosen) = (words[0], words[1], true);
+        if let [_, _, x, y, z, bytes] = words[..] {
+            (place.element, place.offset) = ([x, y, z], Offset::of(class.offset));
+            if class.granule != 0 {
+                // No offset is larger than 32 bits, so neither need the granule be.
+                let granule = if class.granule >> 31 == 0 { class.granule } else { 1 };
+                place.offset.constant = class.offset.rem_euclid(granule as i64);
+                let beyond = b.sub(bytes, place.offset.constant as u64);
+                let granules = match granule.is_power_of_two() {
+                    true => b.ashr(beyond, u64::from(granule.ilog2())),
+                    false => b.binary(BinaryOp::SDiv, beyond, granule),
+                };
+                place.offset.add(b, Term::unbounded(granules, granule));
+            }
+        }
+        place
+    }
+
+    /// Those that a place may be in.
+    pub(super) fn objects<'a>(&'a self, place: &'a Place) -> &'a [Object] {
+        match &place.objects {
+            Objects::None => &[],
+            Objects::One(object) => std::slice::from_ref(object),
+            Objects::Class(number) => &self.origins.class(*number).objects,
+        }
+    }
+
+    /// Runs `each` for the object that a place is in, on a branch of its own if there may be several.
+    pub(super) fn for_object(
+        &mut self,
+        b: &mut Builder,
+        place: &Place,
+        ty: Type,
+        mut each: impl FnMut(&mut Self, &mut Builder, Object) -> Result<Value>,
+    ) -> Result<Value> {
+        let objects = match *self.objects(place) {
+            [] if ty == Type::VOID => return Ok(nothing(b)),
+            [] => return Ok(b.poison(ty)),
+            [object] => return each(self, b, object),
+            ref several => several.to_vec(),
+        };
+        b.spend(objects.len() as u64)?;
+        let case =
+            |object: &Object| Edge { value: b.number(Type::I32, object.tag()), block: b.label() };
+        let (cases, mut results): (Vec<Edge>, Vec<_>) =
+            (objects.iter().map(case).collect(), Vec::new());
+        let after = b.label();
+        b.switch(place.tag, cases[0].block, &cases[1..]);
+        for (object, case) in objects.into_iter().zip(cases) {
+            b.begin(case.block);
+            results.push((each(self, b, object)?, b.current()));
+            b.jump(after);
+        }
+        b.begin(after);
+        if ty == Type::VOID {
+            return Ok(nothing(b));
+        }
+        let phi = b.phi(ty);
+        results.into_iter().for_each(|(value, from)| b.incoming(phi, value, from));
+        Ok(phi)
+    }
+}

@@ -1,0 +1,293 @@
+//! The variables that objects become.
+//!
+//! An object is held as its own type wherever the accesses fit that. For one that does not, a
+//! buffer is also bound as an array of words. Any other object has only one variable, so it
+//! becomes words altogether, and the functions are rewritten again.
+
+use llspv_ir::{
+    AddressSpace, Body, Builder, Fault, Func, Global, GlobalVariable, Module, Op, Result, Site,
+    Type, TypeData, Value,
+};
+use rustc_hash::FxHashMap;
+
+use super::place::{Object, Place};
+use super::{Addresses, initializers};
+use crate::source::hlsl::intrinsics::Spv;
+use crate::space;
+use crate::target::shader::Binding;
+use crate::target::shader::layout::Layouts;
+use crate::target::shader::resources::{Kind, ResourceId, Resources};
+
+/// Before this many rounds have shown which objects must be words, all are made so.
+const MOST_ROUNDS: u32 = 4;
+/// The bytes of one vector in a constant buffer, which is the least stride that every device takes.
+const ROW: u64 = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum View {
+    Typed,
+    /// An array of this type. Only a storage buffer has `i16`. A variable that has once been asked
+    /// for `i64`, by an atomic, has no other.
+    Words(Type),
+}
+
+#[derive(Default)]
+pub(super) struct Variables {
+    layouts: Layouts,
+    round: u32,
+    has_changed: bool,
+    /// The objects that are held as words, a local one with its function, and the type of those.
+    untyped: FxHashMap<(Object, Option<Func>), Type>,
+    locals: FxHashMap<(Func, Object), Value>,
+    /// What each global that is used holds.
+    globals: FxHashMap<Global, Type>,
+    views: FxHashMap<(ResourceId, View), Global>,
+    /// The views that this round has used.
+    used: FxHashMap<Global, ResourceId>,
+}
+
+/// An object as one view shows it: the start of an access chain.
+pub(super) struct Root {
+    pub variable: Value,
+    pub variable_type: Type,
+    /// The indices that lead from the variable to `ty`.
+    pub path: Vec<Value>,
+    pub ty: Type,
+    pub space: AddressSpace,
+}
+
+impl Variables {
+    /// Whether the round's code can stand.
+    pub fn end_round(&mut self) -> bool {
+        if self.has_changed {
+            self.round += 1;
+            self.locals.clear();
+            self.globals.clear();
+            self.used.clear();
+        }
+        !std::mem::take(&mut self.has_changed)
+    }
+
+    /// Gives the globals their types, and returns the binding of each descriptor's variable.
+    pub fn finish(
+        self,
+        module: &mut Module,
+        resources: &Resources,
+    ) -> Result<FxHashMap<Global, Binding>> {
+        let mut spent = 0;
+        for global in module.globals.keys() {
+            let Some(&held) = self.globals.get(&global) else { continue };
+            let data = &module.globals[global];
+            let (space, initializer) = (space_of(data.space), data.initializer);
+            let initializer = initializer
+                .map(|it| initializers::convert(module, it, held, &mut spent))
+                .transpose();
+            let data = &mut module.globals[global];
+            data.initializer = initializer.map_err(|fault| fault.at(Site::Global(global)))?;
+            (data.value_type, data.space) = (held, space);
+        }
+        let numbers = resources.bindings(self.used.values().copied());
+        let key = |id| (resources.get(id).0.set, resources.get(id).0.number);
+        let mut sharers = FxHashMap::<_, (u32, bool)>::default();
+        let is_writable = |id| resources.get(id).1.is_writable();
+        for &id in self.used.values() {
+            let entry = sharers.entry(key(id)).or_default();
+            *entry = (entry.0 + 1, entry.1 || is_writable(id));
+        }
+        let binding = |(&global, &id): (&Global, &ResourceId)| {
+            let (set, number) = (key(id).0, numbers[&key(id)]);
+            let is_aliased = matches!(sharers[&key(id)], (2.., true));
+            (global, Binding { set, number, is_writable: is_writable(id), is_aliased })
+        };
+        Ok(self.used.iter().map(binding).collect())
+    }
+}
+
+/// A shader's globals in address space 0 are private too.
+fn space_of(declared: AddressSpace) -> AddressSpace {
+    if declared == space::PRIVATE { space::SHADER_PRIVATE } else { declared }
+}
+
+fn words(module: &mut Module, ty: Type, unit: Type) -> Type {
+    let count = module.types.size(ty).div_ceil(module.types.size(unit)).max(1);
+    module.types.array(unit, count)
+}
+
+impl Addresses<'_> {
+    /// `None` if the object has no such view. Asking for the words of a variable changes its type.
+    pub(super) fn root(
+        &mut self,
+        b: &mut Builder,
+        old: &Body,
+        object: Object,
+        place: &Place,
+        view: View,
+    ) -> Result<Option<Root>> {
+        let (declared, space) = match object {
+            Object::Resource(id) => return Ok(self.descriptor(b, id, place, view)),
+            Object::Global(global) => self
+                .check_global(b.module, global)
+                .map_err(|fault| fault.at(Site::Global(global)))?,
+            Object::Local(inst) => {
+                let Op::Alloca { allocated, .. } = old[inst].op else {
+                    unreachable!("a local is an alloca")
+                };
+                (allocated, space::PRIVATE)
+            }
+        };
+        if b.module.types.size(declared) > u64::from(u32::MAX) {
+            return Err(Fault::limit("a shader's variable must be smaller than 4 GB"));
+        }
+        let variables = &mut *self.variables;
+        let key = (object, matches!(object, Object::Local(_)).then_some(self.func));
+        let typed = variables.layouts.held(&mut b.module.types, declared);
+        let is_settling = variables.round < MOST_ROUNDS || space == space::INPUT;
+        let typed = typed.filter(|_| is_settling && !variables.untyped.contains_key(&key));
+        let mut ty = match (view, typed) {
+            (View::Typed, Some(typed)) => typed,
+            (View::Words(wanted @ (Type::I32 | Type::I64)), _) if space != space::INPUT => {
+                let unit = variables.untyped.entry(key).or_insert(Type::I32);
+                let widens = wanted == Type::I64 && std::mem::replace(unit, wanted) != wanted;
+                variables.has_changed |= typed.is_some() || widens;
+                words(b.module, declared, *unit)
+            }
+            _ => return Ok(None),
+        };
+        let (mut path, mut variable_type) = (Vec::new(), ty);
+        let variable = match object {
+            Object::Global(global) => {
+                // Only `OpConstantNull` may initialize group-shared memory, and no scalar is written so.
+                let is_zeroed = space == space::LOCAL
+                    && b.module.globals[global]
+                        .initializer
+                        .is_some_and(|it| b.module.constants.is_zero(it));
+                if space == space::PUSH_CONSTANT || is_zeroed {
+                    (variable_type, ty) = block(b, ty, &mut path);
+                }
+                variables.globals.insert(global, variable_type);
+                let pointer = b.module.types.pointer(space);
+                b.module.constants.intern(pointer, llspv_ir::ConstantKind::Global(global)).into()
+            }
+            _ => *variables.locals.entry((self.func, object)).or_insert_with(|| b.alloca(ty)),
+        };
+        Ok(Some(Root { variable, variable_type, path, ty, space }))
+    }
+
+    /// What a global holds, and where it will be.
+    fn check_global(&self, module: &Module, global: Global) -> Result<(Type, AddressSpace)> {
+        let data = &module.globals[global];
+        let refusal = match (space_of(data.space), data.initializer) {
+            _ if self.buffers.is_handle(global) => "the handle of a constant buffer cannot be read",
+            // Any other has become a local variable.
+            _ if self.opaque.occurs_in(data.value_type) => {
+                "a global variable with a handle or a pointer must be private, and named directly"
+            }
+            (space::UNIFORM, _) => {
+                "this is a member of no constant buffer that an entry point binds"
+            }
+            (space::SHADER_PRIVATE, None) => "a shader cannot import a variable",
+            (space::INPUT | space::PUSH_CONSTANT, Some(_)) => {
+                "a variable in this address space cannot be defined"
+            }
+            (space::LOCAL, Some(it))
+                if !module.constants.is_undefined(it) && !module.constants.is_zero(it) =>
+            {
+                "group-shared memory can be initialized only with zeros"
+            }
+            (
+                space
+                @ (space::SHADER_PRIVATE | space::LOCAL | space::INPUT | space::PUSH_CONSTANT),
+                _,
+            ) => {
+                return Ok((data.value_type, space));
+            }
+            _ => "a shader has no variables in this address space",
+        };
+        Err(Fault::unsupported(refusal))
+    }
+
+    /// For a buffer, the root is its contents.
+    fn descriptor(
+        &mut self,
+        b: &mut Builder,
+        id: ResourceId,
+        place: &Place,
+        view: View,
+    ) -> Option<Root> {
+        let (resource, kind) = self.resources.get(id);
+        let mut path = Vec::new();
+        if resource.count != 1 {
+            let may_differ = place.is_chosen || self.resources.has_non_uniform_index;
+            path.push(match may_differ && place.descriptor.inst().is_some() {
+                true => {
+                    self.intrinsics.call(b, Spv::NonUniformIndex, Type::I32, &[place.descriptor])
+                }
+                false => place.descriptor,
+            });
+        }
+        let ((mut variable_type, ty), space) = match kind {
+            Kind::Buffer { contents, space, .. } => {
+                let held = self.contents(b.module, contents, space, view)?;
+                (block(b, held, &mut path), space)
+            }
+            _ => ((resource.handle, resource.handle), space::CONSTANT),
+        };
+        if resource.count != 1 {
+            variable_type = b.module.types.array(variable_type, resource.count.into());
+        }
+        let declare =
+            || b.module.globals.push(GlobalVariable::new(resource.name, variable_type, space));
+        let global = *self.variables.views.entry((id, view)).or_insert_with(declare);
+        Some(Root {
+            variable: b.module.global_address(global).into(),
+            variable_type,
+            path,
+            ty,
+            space,
+        })
+    }
+
+    fn contents(
+        &mut self,
+        module: &mut Module,
+        contents: Type,
+        space: AddressSpace,
+        view: View,
+    ) -> Option<Type> {
+        let layouts = &mut self.variables.layouts;
+        match (view, &module.types[contents], space) {
+            (View::Typed, &TypeData::Array { element, len: 0 }, space::STORAGE_BUFFER) => {
+                let single = module.types.array(element, 1);
+                let element = layouts.held(&mut module.types, single)?;
+                Some(module.types.array(module.types.member(element, 0)?, 0))
+            }
+            (View::Typed, ..) => layouts.held(&mut module.types, contents),
+            (View::Words(unit), _, space::STORAGE_BUFFER) => Some(module.types.array(unit, 0)),
+            (View::Words(Type::I32), ..)
+                if (1..=u64::from(u32::MAX) - ROW).contains(&module.types.size(contents)) =>
+            {
+                let row = module.types.vector(Type::I32, (ROW / 4) as u32);
+                Some(words(module, contents, row))
+            }
+            _ => None,
+        }
+    }
+
+    /// A descriptor gets a binding only if code that stays uses it.
+    pub(super) fn note_use(&mut self, b: &Builder, object: Object, root: &Root) {
+        if let (Object::Resource(id), Some(global)) =
+            (object, b.module.constants.global(root.variable))
+        {
+            self.variables.used.insert(global, id);
+        }
+    }
+}
+
+/// A block must be a struct. Returns that and `ty`, after adding the way from one to the other.
+fn block(b: &mut Builder, ty: Type, path: &mut Vec<Value>) -> (Type, Type) {
+    if matches!(b.module.types[ty], TypeData::Struct { .. }) {
+        return (ty, ty);
+    }
+    path.push(b.number(Type::I32, 0));
+    (b.module.types.tuple(&[ty]), ty)
+}

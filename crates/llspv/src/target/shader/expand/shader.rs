@@ -1,0 +1,139 @@
+//! The intrinsics of shaders that are no instruction, or not for the types that they are given.
+
+use llspv_ir::{
+    BinaryOp, Builder, CastOp, FastMath, Fault, Intrinsic as I, Op, Predicate, Result, Type, Value,
+};
+use llspv_spirv::{self as spirv, GlslStd};
+
+use super::{Expand, by_lanes, is_long, matrices, push_bundle};
+use crate::source::hlsl::intrinsics::Spv;
+use crate::target::shader::lowering::Lowering;
+use crate::target::shader::relaxed;
+use llspv_passes::expand::expand_arithmetic;
+use llspv_passes::{IntegerDot, IntrinsicCall};
+
+impl Expand<'_> {
+    pub(super) fn shader_call(
+        &mut self,
+        b: &mut Builder,
+        spv: Spv,
+        (ty, math, bundle): (Type, FastMath, Option<Op>),
+        args: &[Value],
+    ) -> Result<Option<Value>> {
+        let (lowering, types) = (spv.lowering(), &b.module.types);
+        let Some(&x) = args.first() else { return Ok(None) };
+        let of_x = b.type_of(x);
+        let is_float = types.is_float(types.scalar(of_x));
+        if !takes(b, lowering, ty, of_x) {
+            return Err(spv.misused());
+        }
+        Ok(Some(match lowering {
+            Lowering::Any | Lowering::All => {
+                let truths =
+                    b.compare(if is_float { Predicate::FUne } else { Predicate::Ne }, x, 0);
+                let op = if lowering == Lowering::Any { BinaryOp::Or } else { BinaryOp::And };
+                fold_lanes(b, op, truths, math)
+            }
+            Lowering::Sign => {
+                let sides = if is_float {
+                    [Predicate::FOgt, Predicate::FOlt]
+                } else {
+                    [Predicate::Sgt, Predicate::Slt]
+                };
+                let [above, below] = sides.map(|side| {
+                    let holds = b.compare(side, x, 0);
+                    b.zext(holds, ty)
+                });
+                b.sub(above, below)
+            }
+            Lowering::IntegerDot => dot(b, [BinaryOp::Mul, BinaryOp::Add], args, math),
+            Lowering::Dot if is_long(b, of_x) => {
+                dot(b, [BinaryOp::FMul, BinaryOp::FAdd], args, math)
+            }
+            Lowering::PackedDot(op) if self.legality.integer_dot == IntegerDot::Never => {
+                packed_dot(b, op == spirv::Op::SDot, args)
+            }
+            Lowering::Class(mask) => {
+                let args = &[x, b.number(Type::I32, mask)];
+                expand_arithmetic(
+                    b,
+                    self.legality,
+                    IntrinsicCall { intrinsic: I::IsFpClass, ty, math, args },
+                )
+            }
+            Lowering::Atomic(op) => {
+                let access = relaxed(types.align(ty));
+                b.push(Op::AtomicRmw { op, pointer: x, value: args[1], access }, ty)
+            }
+            Lowering::MatrixTranspose => {
+                matrices::transpose(b, args).ok_or_else(|| bad_shape(spv))?
+            }
+            Lowering::MatrixMultiply => {
+                matrices::multiply(b, ty, args, math)?.ok_or_else(|| bad_shape(spv))?
+            }
+            Lowering::FindBit(_) => by_lanes(b, ty, args, |b, ty, args| {
+                let number = self.find_bit(b, spv, args[0]);
+                Ok(b.sext(number, ty))
+            })?,
+            Lowering::Geometric(GlslStd::Refract) if b.type_of(args[2]) != types.scalar(ty) => {
+                let scalar = types.scalar(ty);
+                let widens = b.lane_bits(b.type_of(args[2])) < b.lane_bits(ty);
+                let ratio =
+                    b.cast(if widens { CastOp::FpExt } else { CastOp::FpTrunc }, args[2], scalar);
+                self.intrinsics.call(b, spv, ty, &[x, args[1], ratio])
+            }
+            // `OpGroupNonUniformAllEqual` gives one answer for a whole vector.
+            _ if lowering.is_lanewise()
+                && (is_long(b, ty) || (lowering == Lowering::AllEqual && ty != Type::I1)) =>
+            {
+                by_lanes(b, ty, args, |b, ty, args| {
+                    push_bundle(b, bundle);
+                    Ok(self.intrinsics.call(b, spv, ty, args))
+                })?
+            }
+            _ => return Ok(None),
+        }))
+    }
+}
+
+/// Whether an expansion has these types for its result and first argument, which signatures leave open.
+fn takes(b: &Builder, lowering: Lowering, result: Type, first: Type) -> bool {
+    let (types, bits) = (&b.module.types, b.lane_bits(first));
+    let scalar = types.scalar(first);
+    let is_number = types.is_float(scalar) || types.int_bits(scalar).is_some();
+    match lowering {
+        Lowering::Any | Lowering::All | Lowering::MatrixMultiply => is_number,
+        Lowering::Sign => is_number && types.lanes(result) == types.lanes(first),
+        Lowering::FindBit(_) => bits <= 64,
+        Lowering::Class(_) => matches!(bits, 16 | 32 | 64),
+        Lowering::Atomic(_) => matches!(result, Type::I32 | Type::I64),
+        _ => true,
+    }
+}
+
+fn bad_shape(spv: Spv) -> Fault {
+    Fault::invalid(format!("the dimensions of `llvm.{}` do not fit its vectors", spv.name()))
+}
+
+fn fold_lanes(b: &mut Builder, op: BinaryOp, vector: Value, math: FastMath) -> Value {
+    let lanes = b.members(vector).into_iter();
+    lanes
+        .reduce(|all, lane| matrices::arithmetic(b, op, [all, lane], math))
+        .expect("a vector has a lane")
+}
+
+fn dot(b: &mut Builder, [multiply, add]: [BinaryOp; 2], args: &[Value], math: FastMath) -> Value {
+    let products = matrices::arithmetic(b, multiply, [args[0], args[1]], math);
+    fold_lanes(b, add, products, math)
+}
+
+fn packed_dot(b: &mut Builder, signed: bool, args: &[Value]) -> Value {
+    (0..4).fold(args[0], |sum, byte| {
+        let [x, y] = [args[1], args[2]].map(|word| {
+            let raised = b.shl(word, 24 - 8 * byte);
+            if signed { b.ashr(raised, 24) } else { b.lshr(raised, 24) }
+        });
+        let product = b.mul(x, y);
+        b.add(sum, product)
+    })
+}

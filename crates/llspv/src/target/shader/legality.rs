@@ -1,0 +1,35 @@
+//! What a Vulkan driver accepts, as far as the shared passes need to know.
+
+use llspv_ir::{Intrinsic as I, Type, Types};
+use llspv_passes::{IntegerDot, Legality, MemoryModel, Workarounds};
+use llspv_spirv::{Target, Version};
+
+use crate::target::spirv::direct::is_number;
+use crate::target::spirv::legality::CORE;
+
+/// The most lanes of a vector in a shader.
+pub(super) const MOST_LANES: u32 = 4;
+
+pub(crate) fn legality(target: &Target) -> Legality {
+    let has_dot = target.max_version >= Version::V1_6;
+    Legality {
+        memory: MemoryModel::Logical,
+        keeps_intrinsic,
+        bit_instructions: true,
+        integer_dot: if has_dot { IntegerDot::Always } else { IntegerDot::Never },
+        // HLSL casts every pointer to the private address space, whatever it points to.
+        private_pointers_may_be_shared: true,
+        convergence_tokens: true,
+        workarounds: Workarounds::AGGREGATE_PHIS | Workarounds::EMPTY_STRUCT_CALLS,
+        ..CORE
+    }
+}
+
+/// Copies and fills are left to logical addressing, which knows the types of the variables.
+fn keeps_intrinsic(types: &Types, intrinsic: I, ty: Type) -> bool {
+    match intrinsic {
+        I::BitReverse => is_number(types, ty),
+        I::MemCpy | I::MemCpyInline | I::MemMove | I::MemSet | I::MemSetInline => true,
+        _ => false,
+    }
+}

@@ -1,0 +1,28 @@
+//! Bounds the text that describes arguments. Any number of them can share one string, which is
+//! read, and may be written, for each.
+
+use llspv_ir::{Fault, Module, Result, Site, Symbol, limits};
+use llspv_passes::Context;
+
+pub(crate) fn check_argument_text(module: &mut Module, _: &mut Context) -> Result<()> {
+    let is_long = |text: Symbol| module.symbols[text].len() > limits::ARGUMENT_STRING_BYTES;
+    if !module.metadata.nodes.keys().filter_map(|node| module.metadata.string(node)).any(is_long) {
+        return Ok(());
+    }
+    let mut excess = 0;
+    for (func, function) in &module.functions {
+        for (_, node) in function.attachments.iter() {
+            let strings =
+                (0..module.signature(func).1.len()).flat_map(|at| module.md_string(node, at));
+            excess += strings
+                .map(|text| text.len().saturating_sub(limits::ARGUMENT_STRING_BYTES))
+                .sum::<usize>();
+        }
+        if excess > limits::ARGUMENT_TEXT_BYTES {
+            let limit = limits::ARGUMENT_TEXT_BYTES;
+            let message = format!("the names and types of arguments take more than {limit} bytes");
+            return Err(Fault::limit(message).at(Site::Function(func)));
+        }
+    }
+    Ok(())
+}

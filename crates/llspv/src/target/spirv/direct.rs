@@ -1,0 +1,148 @@
+//! The numbers and the calls of intrinsics that SPIR-V has a direct form for, with their meaning.
+//!
+//! Legalisation leaves these calls alone and expands all others, and the emitter lowers them.
+
+use llspv_ir::{Body, FastMath, Intrinsic, Module, Type, Types, Value};
+use llspv_passes::{IntrinsicCall, Rounding};
+use llspv_spirv::{FPRoundingMode, Op, OpenClStd};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Form {
+    Nothing,
+    /// An instruction on the first so many arguments, where an extension allows it. Elsewhere
+    /// the result, if there is one, is the first argument.
+    Hint(Op, usize),
+    /// An extended instruction on the first so many arguments.
+    Std(OpenClStd, usize),
+    /// A struct of two extended instructions on the argument.
+    Pair([OpenClStd; 2]),
+    /// `rotate` of the first argument by the third.
+    Rotate,
+    /// `OpCopyMemorySized`.
+    Copy,
+    /// An extension's instruction on all the arguments, which legalisation alone decides to keep.
+    Extension(Op),
+    /// A conversion with a rounding mode.
+    Rounded(Op, FPRoundingMode),
+}
+
+/// Whether a call has a direct form, and SPIR-V has its types.
+pub(crate) fn has_form(module: &Module, body: &Body, call: IntrinsicCall) -> bool {
+    let types = &module.types;
+    let type_of = |&arg: &Value| body.type_of(&module.constants, arg);
+    let numbers = |count| call.args[..count].iter().all(|arg| is_number(types, type_of(arg)));
+    let Some(form) = form(module, call) else { return false };
+    match form {
+        Form::Nothing => call.args.iter().map(type_of).all(|ty| {
+            is_number(types, ty) || ty == Type::METADATA || types.address_space(ty).is_some()
+        }),
+        Form::Hint(..) => numbers(1) || type_of(&call.args[0]) == Type::I1,
+        Form::Std(OpenClStd::ldexp, _) => {
+            numbers(1) && types.scalar(type_of(&call.args[1])) == Type::I32
+        }
+        Form::Std(..) | Form::Pair(_) | Form::Rotate => numbers(1),
+        Form::Extension(_) => false,
+        Form::Copy => is_number(types, type_of(&call.args[2])),
+        Form::Rounded(..) => numbers(1) && is_number(types, call.ty),
+    }
+}
+
+/// The form that the call has if SPIR-V has its types.
+pub(crate) fn form(module: &Module, call: IntrinsicCall) -> Option<Form> {
+    use {Form::Std, Intrinsic as I, OpenClStd as S};
+    let plain_zeros = call.math.contains(FastMath::NSZ);
+    let plain_numbers = plain_zeros && call.math.contains(FastMath::NNAN);
+    let rounded = |op| Some(Form::Rounded(op, rounding_mode(call.directed_rounding(module)?)));
+    Some(match call.intrinsic {
+        I::Acos => Std(S::acos, 1),
+        I::Asin => Std(S::asin, 1),
+        I::Atan => Std(S::atan, 1),
+        I::Atan2 => Std(S::atan2, 2),
+        I::Ceil => Std(S::ceil, 1),
+        I::CopySign => Std(S::copysign, 2),
+        I::Cos => Std(S::cos, 1),
+        I::Cosh => Std(S::cosh, 1),
+        I::Exp => Std(S::exp, 1),
+        I::Exp10 => Std(S::exp10, 1),
+        I::Exp2 => Std(S::exp2, 1),
+        I::FAbs => Std(S::fabs, 1),
+        I::Floor => Std(S::floor, 1),
+        I::Fma => Std(S::fma, 3),
+        I::FMulAdd => Std(S::mad, 3),
+        I::Ldexp => Std(S::ldexp, 2),
+        I::Log => Std(S::log, 1),
+        I::Log10 => Std(S::log10, 1),
+        I::Log2 => Std(S::log2, 1),
+        I::MaxNum => Std(S::fmax, 2),
+        I::MinNum => Std(S::fmin, 2),
+        I::MaximumNum if plain_zeros => Std(S::fmax, 2),
+        I::MinimumNum if plain_zeros => Std(S::fmin, 2),
+        I::Maximum if plain_numbers => Std(S::fmax, 2),
+        I::Minimum if plain_numbers => Std(S::fmin, 2),
+        I::NearbyInt | I::Rint | I::RoundEven => Std(S::rint, 1),
+        I::Pow => Std(S::pow, 2),
+        I::Round => Std(S::round, 1),
+        I::Sin => Std(S::sin, 1),
+        I::SinCos => Form::Pair([S::sin, S::cos]),
+        I::SinCosPi => Form::Pair([S::sinpi, S::cospi]),
+        I::Sinh => Std(S::sinh, 1),
+        I::Sqrt => Std(S::sqrt, 1),
+        I::Tan => Std(S::tan, 1),
+        I::Tanh => Std(S::tanh, 1),
+        I::Trunc => Std(S::trunc, 1),
+        I::ConstrainedSiToFp => rounded(Op::ConvertSToF)?,
+        I::ConstrainedUiToFp => rounded(Op::ConvertUToF)?,
+        I::ConstrainedFpTrunc | I::FpTruncRound => rounded(Op::FConvert)?,
+
+        I::Abs => Std(S::s_abs, 1),
+        I::SMax => Std(S::s_max, 2),
+        I::SMin => Std(S::s_min, 2),
+        I::UMax => Std(S::u_max, 2),
+        I::UMin => Std(S::u_min, 2),
+        I::SAddSat => Std(S::s_add_sat, 2),
+        I::SSubSat => Std(S::s_sub_sat, 2),
+        I::UAddSat => Std(S::u_add_sat, 2),
+        I::USubSat => Std(S::u_sub_sat, 2),
+        I::Ctlz => Std(S::clz, 1),
+        I::Cttz => Std(S::ctz, 1),
+        I::CtPop => Std(S::popcount, 1),
+        I::Fshl if call.args[0] == call.args[1] => Form::Rotate,
+
+        // SPIR-V forbids a constant size of zero.
+        I::MemCpy | I::MemCpyInline if is_empty_length(module, call.args[2]) => Form::Nothing,
+        I::MemCpy | I::MemCpyInline => Form::Copy,
+
+        I::BitReverse => Form::Extension(Op::BitReverse),
+        I::StackSave => Form::Extension(Op::SaveMemoryINTEL),
+        I::StackRestore => Form::Extension(Op::RestoreMemoryINTEL),
+
+        I::Assume => Form::Hint(Op::AssumeTrueKHR, 1),
+        I::Expect | I::ExpectWithProbability => Form::Hint(Op::ExpectKHR, 2),
+        I::ArithmeticFence => Form::Hint(Op::ArithmeticFenceEXT, 1),
+        I::LifetimeStart | I::LifetimeEnd | I::NoAliasScopeDecl | I::Prefetch => Form::Nothing,
+        I::Debug | I::DebugTrap | I::DoNothing | I::SideEffect | I::FakeUse => Form::Nothing,
+        _ => return None,
+    })
+}
+
+fn rounding_mode(rounding: Rounding) -> FPRoundingMode {
+    match rounding {
+        Rounding::TowardZero => FPRoundingMode::RTZ,
+        Rounding::Up => FPRoundingMode::RTP,
+        Rounding::Down => FPRoundingMode::RTN,
+    }
+}
+
+fn is_empty_length(module: &Module, length: Value) -> bool {
+    let constants = &module.constants;
+    length
+        .constant()
+        .is_some_and(|length| constants.is_zero(length) || constants.is_undefined(length))
+}
+
+/// Whether a type is one of SPIR-V's integers or floats, or a vector of them that it has.
+pub(crate) fn is_number(types: &Types, ty: Type) -> bool {
+    use Type as T;
+    matches!(types.scalar(ty), T::I8 | T::I16 | T::I32 | T::I64 | T::HALF | T::FLOAT | T::DOUBLE)
+        && matches!(types.lanes(ty), None | Some(2 | 3 | 4 | 8 | 16))
+}

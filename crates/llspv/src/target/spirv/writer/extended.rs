@@ -1,0 +1,95 @@
+//! The types, constants and capabilities that only extensions have.
+
+use llspv_ir::{self as ir, CastOp, Func, Module, Type, TypeData, Value};
+use llspv_spirv::{self as spirv, Capability, Extension, FPEncoding, Id, Op, Operand, Scope};
+
+use super::{Typed, Writer};
+use crate::target::spirv::direct::is_number;
+use llspv_passes::is_bfloat;
+
+/// A `target("spirv.CooperativeMatrixKHR", …)` that SPIR-V has.
+#[derive(Clone, Copy)]
+pub(crate) struct Matrix {
+    pub component: Type,
+    /// The scope, the rows, the columns and the use.
+    pub shape: [u32; 4],
+}
+
+impl Matrix {
+    pub fn of(module: &Module, ty: Type) -> Option<Self> {
+        let TypeData::Target(target) = &module.types[ty] else { return None };
+        let (&[component], &[scope, rows @ (1..), columns @ (1..), role @ 0..=2]) =
+            (&*target.types, &*target.numbers)
+        else {
+            return None;
+        };
+        let types = &module.types;
+        let is_one = &module.symbols[target.name] == b"spirv.CooperativeMatrixKHR"
+            && matches!(Scope(scope), Scope::Workgroup | Scope::Subgroup)
+            && types.lanes(component).is_none()
+            && (is_number(types, component) || is_bfloat(types, component));
+        is_one.then_some(Self { component, shape: [scope, rows, columns, role] })
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn matrix_type(&mut self, Matrix { component, shape }: Matrix) -> Id {
+        if is_bfloat(&self.module.types, component) {
+            self.spirv.require(Capability::BFloat16CooperativeMatrixKHR);
+        }
+        let component = self.ty(component);
+        let [scope, rows, columns, role] = shape.map(|number| self.u32(number));
+        let operands = [component, scope, rows, columns, role].map(Operand::Id);
+        self.spirv.ty(spirv::Type::Other(Op::TypeCooperativeMatrixKHR, &operands))
+    }
+
+    /// Without the extension, legalisation has left nothing that minds what the 16 bits mean.
+    pub(super) fn bfloat_type(&mut self) -> spirv::Type<'static> {
+        match self.spirv.allows(Extension::SPV_KHR_bfloat16) {
+            true => spirv::Type::Float { width: 16, encoding: Some(FPEncoding::BFloat16KHR) },
+            false => spirv::Type::Int { width: 16, signed: false },
+        }
+    }
+
+    pub(super) fn computes_with_bfloat(&self, op: ir::Op, ty: Type, pool: &[Value]) -> bool {
+        let (types, constants) = (&self.module.types, &self.module.constants);
+        let mut found = is_bfloat(types, ty);
+        op.for_each_operand(pool, &[], |operand| {
+            found |= operand.constant().is_some_and(|it| is_bfloat(types, constants[it].ty));
+        });
+        found && !matches!(op, ir::Op::Cast { op: CastOp::BitCast, .. })
+    }
+
+    /// `OpBitcast`, unless SPIR-V spells both types alike, as it may `bfloat` and `i16`.
+    pub(super) fn bitcast(&mut self, value: Typed, ty: Type) -> Typed {
+        if self.are_alike(value.ty, ty) {
+            return Typed { ty, ..value };
+        }
+        self.value(Op::Bitcast, ty, value.id)
+    }
+
+    /// The capability for an atomic instruction on so many bits.
+    pub fn require_atomic(&mut self, op: Op, bits: u64) {
+        use Capability as C;
+        let capability = match (op, bits) {
+            (Op::AtomicFAddEXT, 16) => C::AtomicFloat16AddEXT,
+            (Op::AtomicFAddEXT, 32) => C::AtomicFloat32AddEXT,
+            (Op::AtomicFAddEXT, _) => C::AtomicFloat64AddEXT,
+            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, 16) => C::AtomicFloat16MinMaxEXT,
+            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, 32) => C::AtomicFloat32MinMaxEXT,
+            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, _) => C::AtomicFloat64MinMaxEXT,
+            (_, 64) => C::Int64Atomics,
+            _ => return,
+        };
+        self.spirv.require(capability);
+    }
+
+    pub(super) fn function_pointer(&mut self, func: Func) -> Typed {
+        self.spirv.require(Op::ConstantFunctionPointerINTEL);
+        self.uses.note_indirect_target(func);
+        let function = &self.module.functions[func];
+        let ty = self.pointer_type(function.signature, function.space);
+        let (ty_id, id) = (self.ty(ty), self.function(func));
+        Typed { id: self.spirv.constant(Op::ConstantFunctionPointerINTEL, ty_id, id), ty }
+    }
+}
