@@ -48,7 +48,7 @@ pub fn run(directory: Option<PathBuf>) -> Result<()> {
 }
 
 fn install() -> Result<PathBuf> {
-    let folder = tools::cache().join(format!("spirv-headers-{HEADERS}"));
+    let folder = tools::folder().join(format!("spirv-headers-{HEADERS}"));
     setup::conda_forge(&folder, &format!("spirv-headers={HEADERS}"))
         .context("cannot install the grammar; pass SPIRV-Headers' include/spirv/unified1")?;
     Ok(folder.join("include/spirv/unified1"))

@@ -10,6 +10,8 @@ pub trait Run {
     fn capture(&mut self) -> Result<Output>;
     /// Returns what the command prints, or an error with its diagnostics.
     fn read(&mut self) -> Result<String>;
+    /// Discards what the command prints unless it fails, in which case the error has all of it.
+    fn quietly(&mut self) -> Result<()>;
     /// Lets the command print to the terminal.
     fn show(&mut self) -> Result<()>;
 }
@@ -27,6 +29,13 @@ impl Run for Command {
             String::from_utf8_lossy(&stderr).trim_end()
         );
         Ok(String::from_utf8_lossy(&stdout).into_owned())
+    }
+
+    fn quietly(&mut self) -> Result<()> {
+        let Output { status, stdout, stderr } = self.capture()?;
+        let printed = [stdout, stderr].concat();
+        ensure!(status.success(), "{self:?}: {status}\n{}", String::from_utf8_lossy(&printed));
+        Ok(())
     }
 
     fn show(&mut self) -> Result<()> {

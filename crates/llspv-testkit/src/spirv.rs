@@ -22,22 +22,6 @@ pub fn validate(module: &Path, flags: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// Whether `error` says only that the system's SPIRV-Tools predate something in the module.
-pub fn is_too_new_for_tools(error: &anyhow::Error) -> bool {
-    let message = format!("{error:#}");
-    let complaints = [
-        "Invalid capability",
-        "Invalid decoration",
-        "Invalid opcode",
-        "Invalid extended instruction import",
-        "Invalid execution mode",
-        "Invalid built-in",
-        "Conflicting SPIR-V versions",
-    ];
-    !tools::spirv_tools_are_current()
-        && complaints.iter().any(|complaint| message.contains(complaint))
-}
-
 /// Checks that `spirv-as` turns `text` into `module`, up to the numbering of ids.
 pub fn check_assembles_to(text: &Path, module: &Path) -> Result<()> {
     let binary = fs::read(module)?;

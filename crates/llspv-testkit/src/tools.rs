@@ -14,56 +14,43 @@ pub const LLVM: u32 = 22;
 /// The newest LLVM release, of which there is only conda-forge's `clang`.
 pub const NEWEST_LLVM: u32 = 23;
 
-/// What an error says of a tool from conda-forge on a machine that cannot install it.
-pub const NEEDS_MICROMAMBA: &str = "needs a tool that only micromamba installs";
-
 /// The release of Intel's OpenCL runtime for CPUs that tests run on.
 pub const INTEL_RUNTIME: &str = "2025.3.2";
 
 /// The folder that holds downloaded tools, shared by all of a user's checkouts.
-pub fn cache() -> PathBuf {
+pub fn folder() -> PathBuf {
     let default = || env::home_dir().unwrap_or_else(env::temp_dir).join(".cache/llspv");
     env::var_os("LLSPV_TOOLS").map_or_else(default, PathBuf::from)
 }
 
 /// Where conda-forge's SPIRV-Tools are installed.
 pub fn spirv_tools_folder() -> PathBuf {
-    cache().join("spirv-tools")
+    folder().join("spirv-tools")
 }
 
 /// Where Intel's OpenCL runtime is installed.
 pub fn intel_runtime_folder() -> PathBuf {
-    cache().join(format!("intel-opencl-{INTEL_RUNTIME}"))
+    folder().join(format!("intel-opencl-{INTEL_RUNTIME}"))
 }
 
 /// Where PoCL, the benchmark's second OpenCL driver, is installed.
 pub fn pocl_folder() -> PathBuf {
-    cache().join("pocl")
+    folder().join("pocl")
 }
 
 /// Where the clang of [`NEWEST_LLVM`] is installed.
 pub fn newest_clang_folder() -> PathBuf {
-    cache().join(format!("clang-{NEWEST_LLVM}"))
+    folder().join(format!("clang-{NEWEST_LLVM}"))
 }
 
 /// Where lavapipe, Mesa's Vulkan driver for CPUs, is installed.
 pub fn lavapipe_folder() -> PathBuf {
-    cache().join("lavapipe")
+    folder().join("lavapipe")
 }
 
 /// Where one release's `hlsl.h` is installed.
 pub fn hlsl_headers_folder(version: u32) -> PathBuf {
-    cache().join(format!("hlsl-headers-{version}"))
-}
-
-/// Whether set-up can install from conda-forge.
-pub fn has_micromamba() -> bool {
-    system("micromamba").is_ok()
-}
-
-/// Whether [`spirv`] gives conda-forge's current tools, and not the system's.
-pub fn spirv_tools_are_current() -> bool {
-    spirv_tools_folder().join("bin/spirv-val").exists()
+    folder().join(format!("hlsl-headers-{version}"))
 }
 
 /// The compiler under test: the program that `LLSPV` names, or else `built`.
@@ -75,7 +62,7 @@ pub fn compiler(built: impl Into<PathBuf>) -> PathBuf {
 pub fn llvm(tool: &str, version: u32) -> Result<Command> {
     let name = format!("{tool}-{version}");
     if version == NEWEST_LLVM {
-        Ok(Command::new(from_conda_forge(newest_clang_folder().join("bin").join(name))?))
+        Ok(Command::new(existing(newest_clang_folder().join("bin").join(name))?))
     } else {
         system(&name)
     }
@@ -153,11 +140,7 @@ pub fn clang_for_hlsl(version: u32) -> Result<Command> {
 
 /// `spirv-val`, `spirv-as`, `spirv-dis` or `spirv-link`.
 pub fn spirv(tool: &str) -> Result<Command> {
-    if spirv_tools_are_current() {
-        Ok(Command::new(spirv_tools_folder().join("bin").join(tool)))
-    } else {
-        system(tool)
-    }
+    existing(spirv_tools_folder().join("bin").join(tool)).map(Command::new)
 }
 
 /// Makes `command` see the test driver as its only OpenCL platform.
@@ -170,12 +153,10 @@ pub fn select_opencl_driver(command: &mut Command) -> Result<&mut Command> {
 
 /// Makes `command` see the test driver as its only Vulkan driver.
 pub fn select_vulkan_driver(command: &mut Command) -> Result<&mut Command> {
-    let manifest = match env::var_os("LLSPV_VULKAN_DRIVER") {
-        Some(manifest) => existing(manifest.into())?,
-        None => from_conda_forge(lavapipe_folder().join("share/vulkan/icd.d/lvp_icd.x86_64.json"))?,
-    };
+    let lavapipe = || lavapipe_folder().join("share/vulkan/icd.d/lvp_icd.x86_64.json");
+    let manifest = env::var_os("LLSPV_VULKAN_DRIVER").map_or_else(lavapipe, PathBuf::from);
     Ok(command
-        .env("VK_DRIVER_FILES", manifest)
+        .env("VK_DRIVER_FILES", existing(manifest)?)
         // Gives lavapipe subgroups of eight on every CPU.
         .env("LP_NATIVE_VECTOR_WIDTH", "256")
         // Its code for 16-bit floats calls `sinf` and the like, and crashes unless the process has them.
@@ -189,11 +170,6 @@ pub fn system(name: &str) -> Result<Command> {
     let found =
         env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file());
     found.map(Command::new).with_context(|| missing(Path::new(name)))
-}
-
-fn from_conda_forge(path: PathBuf) -> Result<PathBuf> {
-    ensure!(path.exists() || has_micromamba(), NEEDS_MICROMAMBA);
-    existing(path)
 }
 
 fn existing(path: PathBuf) -> Result<PathBuf> {

@@ -18,7 +18,6 @@ fn main() -> ExitCode {
             Trial::test(format!("differential {api:?} {seeds:?}"), move || {
                 Ok(run(api, seeds).map_err(|error| format!("{error:#}"))?)
             })
-            .with_ignored_flag(api == Api::Vulkan && !tools::has_micromamba())
         })
     });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()

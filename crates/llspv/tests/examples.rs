@@ -2,7 +2,7 @@
 
 use std::process::{Command, ExitCode};
 
-use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use libtest_mimic::{Arguments, Failed, Trial};
 use llspv_testkit::process::Run;
 use llspv_testkit::tools;
 
@@ -13,24 +13,17 @@ const EXAMPLES: [(&str, SelectDriver); 2] =
 
 fn main() -> ExitCode {
     let trials = EXAMPLES.map(|(example, select_driver)| {
-        Trial::ignorable_test(format!("{example}_computes_saxpy"), move || {
-            run(example, select_driver)
-        })
+        Trial::test(format!("{example}_computes_saxpy"), move || run(example, select_driver))
     });
     libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()
 }
 
-fn run(example: &str, select_driver: SelectDriver) -> Result<Completion, Failed> {
+fn run(example: &str, select_driver: SelectDriver) -> Result<(), Failed> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["run", "--quiet", "--example", example]);
     match select_driver(&mut cargo).and_then(Run::read) {
-        Ok(printed) if printed.ends_with(" computed [12.0, 24.0, 36.0, 48.0]\n") => {
-            Ok(Completion::Completed)
-        }
+        Ok(printed) if printed.ends_with(" computed [12.0, 24.0, 36.0, 48.0]\n") => Ok(()),
         Ok(printed) => Err(printed.into()),
-        Err(error) if error.to_string() == tools::NEEDS_MICROMAMBA => {
-            Ok(Completion::ignored_with(tools::NEEDS_MICROMAMBA))
-        }
         Err(error) => Err(format!("{error:#}").into()),
     }
 }

@@ -47,10 +47,7 @@ impl Judge {
         self.0.insert(module);
         let is_shader = output.to_assembly().contains("OpMemoryModel Logical");
         let flags = if is_shader { &spirv::FOR_SHADERS.map(String::from)[..] } else { &[] };
-        match spirv::validate(file.path(), flags) {
-            Err(error) if !spirv::is_too_new_for_tools(&error) => Err(error),
-            _ => Ok(()),
-        }
+        spirv::validate(file.path(), flags)
     }
 
     fn refusal_of_text(&mut self, text: &str) -> Result<Option<llspv::Error>> {

@@ -24,9 +24,9 @@ pub struct Compiler {
 
 /// Installs what the benchmark needs beyond the tests' tools.
 pub fn install() -> Result<()> {
-    setup::debian(&["time"])?;
+    setup::debian::install(&["time"])?;
     setup::conda_forge(&tools::pocl_folder(), "pocl-cpu=7.1")?;
-    setup::conda_forge(&tools::cache().join(TRANSLATOR), TRANSLATOR)
+    setup::conda_forge(&tools::folder().join(TRANSLATOR), TRANSLATOR)
 }
 
 pub fn llspv(bench: &Bench) -> Compiler {
@@ -36,7 +36,7 @@ pub fn llspv(bench: &Bench) -> Compiler {
 pub fn translator() -> Compiler {
     Compiler::new(
         "llvm-spirv 19",
-        tools::cache().join(TRANSLATOR).join("bin").join(TRANSLATOR),
+        tools::folder().join(TRANSLATOR).join("bin").join(TRANSLATOR),
         &[],
     )
 }

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result};
 use llspv_testkit::process::Run;
@@ -16,10 +15,10 @@ const CLANG: u32 = 19;
 
 /// Those of darktable's kernel files that every peer compiles.
 pub fn darktable(level: &str) -> Result<Vec<PathBuf>> {
-    let package = tools::cache().join("darktable");
-    setup::install(&package, download_darktable)?;
+    let package = tools::folder().join("darktable");
+    setup::install(&package, |folder| setup::debian::unpack("darktable", folder))?;
     let sources = package.join("usr/share/darktable/kernels");
-    let folder = tools::cache().join(format!("darktable-accepted-clang{CLANG}-{level}"));
+    let folder = tools::folder().join(format!("darktable-accepted-clang{CLANG}-{level}"));
     setup::install(&folder, |folder| {
         fs::create_dir(folder)?;
         let (level, include) = (format!("-{level}"), format!("-I{}", sources.display()));
@@ -35,17 +34,6 @@ pub fn darktable(level: &str) -> Result<Vec<PathBuf>> {
         Ok(())
     })?;
     files(&folder, "bc")
-}
-
-fn download_darktable(folder: &Path) -> Result<()> {
-    fs::create_dir(folder)?;
-    setup::apt_get_as_root()?.arg("update").show()?;
-    Command::new("apt-get").args(["-qq", "download", "darktable"]).current_dir(folder).read()?;
-    for package in files(folder, "deb")? {
-        Command::new("dpkg-deb").arg("--extract").arg(&package).arg(folder).read()?;
-        fs::remove_file(package)?;
-    }
-    Ok(())
 }
 
 /// The files of [`darktable`] at `-O0`, as one module.

@@ -11,9 +11,8 @@ mod speed;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::ValueEnum;
-use llspv_testkit::tools;
 use tempfile::TempDir;
 
 use crate::setup;
@@ -60,11 +59,10 @@ impl Bench {
 }
 
 pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
-    ensure!(tools::has_micromamba(), "the benchmark needs micromamba, to install its tools");
     setup::run()?;
     compilers::install()?;
     let bench = Bench { llspv, rounds: options.rounds, scratch: tempfile::tempdir()? };
-    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
+    let docs = crate::root().join("docs");
     let show = |region: &str, text: &str| {
         println!("{region}:\n\n{text}");
         if options.write { page::fill(&docs.join("performance.md"), region, text) } else { Ok(()) }

@@ -187,10 +187,7 @@ impl Run<'_> {
         }
         let linked = self.folder.join("linked.spv");
         let mut linker = tools::spirv("spirv-link")?;
-        if tools::spirv_tools_are_current() {
-            linker.arg("--use-highest-version");
-        }
-        linker.args(&modules).arg("-o").arg(&linked).read()?;
+        linker.arg("--use-highest-version").args(&modules).arg("-o").arg(&linked).read()?;
         spirv::validate(&linked, &self.directives.validator_flags)?;
         self.check_program(linked).context("joined by spirv-link")?;
         self.execute(modules).context("joined by clLinkProgram")
