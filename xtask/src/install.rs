@@ -1,6 +1,6 @@
 //! Installs the C interface, which `cargo install` cannot.
 
-use std::env::{self, consts};
+use std::env::consts;
 use std::fs;
 use std::path::Path;
 
@@ -10,8 +10,8 @@ use llspv_testkit::process::Run;
 pub fn run(prefix: &Path, debug: bool) -> Result<()> {
     let release = (!debug).then_some("--release");
     crate::cargo().args(["build", "--package", "llspv-c"]).args(release).show()?;
-    let built = env::current_exe()?.with_file_name(if debug { ".." } else { "../../release" });
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/llspv-c");
+    let built = crate::output_folder(if debug { "debug" } else { "release" })?;
+    let source = crate::root().join("crates/llspv-c");
     let shared = format!("{}llspv{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
     for library in [&shared, "libllspv.a"] {
         put(&prefix.join("lib").join(library), &fs::read(built.join(library))?)?;

@@ -2,6 +2,7 @@
 
 mod bench;
 mod differential;
+mod dist;
 mod grammar;
 mod install;
 mod setup;
@@ -10,7 +11,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 use llspv_testkit::process::Run;
 use llspv_testkit::{driver, tools};
@@ -23,6 +24,8 @@ enum Task {
     Bench(bench::Options),
     /// Compare llspv with lli on generated programs.
     Differential(differential::Options),
+    /// Build the fastest form of the command, as target/dist/llspv.
+    Dist,
     /// Regenerate the SPIR-V tables from Khronos's JSON grammar.
     Grammar {
         /// SPIRV-Headers' `include/spirv/unified1` [default: installed from conda-forge]
@@ -48,13 +51,19 @@ enum Task {
 fn main() -> Result<()> {
     driver::serve_if_worker();
     match Task::parse() {
-        Task::Bench(options) => bench::run(options, compiler("release")?),
+        Task::Bench(options) => {
+            bench::run(options, tools::substitute_compiler().map_or_else(dist::build, Ok)?)
+        }
         Task::Differential(options) => {
             setup::run()?;
-            let compiler =
-                if options.check_generator { PathBuf::new() } else { compiler("debug")? };
+            let compiler = match tools::substitute_compiler() {
+                Some(compiler) => compiler,
+                None if options.check_generator => PathBuf::new(),
+                None => build_unoptimised()?,
+            };
             differential::run(options, compiler)
         }
+        Task::Dist => dist::build().map(|command| println!("{}", command.display())),
         Task::Grammar { directory } => grammar::run(directory),
         Task::InstallC { prefix, debug } => install::run(&prefix, debug),
         Task::Setup => setup::run(),
@@ -77,15 +86,15 @@ fn cargo() -> Command {
     cargo
 }
 
-/// Makes llspv's `debug` or `release` build, unless `LLSPV` names a program to use in its place.
-fn compiler(build: &str) -> Result<PathBuf> {
-    let built = env::current_exe()?.with_file_name(format!("../../{build}/llspv"));
-    let compiler = tools::compiler(&built);
-    if compiler == built {
-        cargo()
-            .args(["build", "--package", "llspv"])
-            .args((build == "release").then_some("--release"))
-            .show()?;
-    }
-    Ok(compiler)
+/// Returns the folder in which Cargo leaves what it builds with a profile, such as `target/debug`.
+fn output_folder(profile: &str) -> Result<PathBuf> {
+    // This program is `debug/examples/xtask` in the target folder, wherever that has been put.
+    let xtask = env::current_exe()?;
+    Ok(xtask.ancestors().nth(3).context("xtask is not in a target folder")?.join(profile))
+}
+
+/// Builds the command without optimisation, and returns its path.
+fn build_unoptimised() -> Result<PathBuf> {
+    cargo().args(["build", "--package", "llspv"]).show()?;
+    Ok(output_folder("debug")?.join("llspv"))
 }

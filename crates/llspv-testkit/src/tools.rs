@@ -53,9 +53,14 @@ pub fn hlsl_headers_folder(version: u32) -> PathBuf {
     folder().join(format!("hlsl-headers-{version}"))
 }
 
-/// The compiler under test: the program that `LLSPV` names, or else `built`.
+/// Returns the compiler under test: the [`substitute_compiler`], or else the program `built`.
 pub fn compiler(built: impl Into<PathBuf>) -> PathBuf {
-    env::var_os("LLSPV").map_or_else(|| built.into(), PathBuf::from)
+    substitute_compiler().unwrap_or_else(|| built.into())
+}
+
+/// Returns the program that `LLSPV` names in place of this checkout's llspv, if it is set.
+pub fn substitute_compiler() -> Option<PathBuf> {
+    env::var_os("LLSPV").map(PathBuf::from)
 }
 
 /// One release's `clang`, `llvm-as`, `opt`, `lli` and so on.
