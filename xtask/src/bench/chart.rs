@@ -1,24 +1,25 @@
-//! The README's chart: for each workload, llspv's time beside the fastest peer's.
+//! Draws the README's chart as SVG: for each workload, llspv's time beside the fastest peer's.
 
 use super::page;
 use super::speed::{Cost, Race};
 
+// Lengths are in pixels.
 const WIDTH: usize = 720;
-const HEADING: usize = 32;
-const WORKLOAD: usize = 48;
+const HEADING_HEIGHT: usize = 32;
+const WORKLOAD_HEIGHT: usize = 48;
 const BAR_START: f64 = 190.0;
-const LONGEST_BAR: f64 = 380.0;
+const LONGEST_BAR: f64 = 360.0;
 
-/// Mid-tones, which can be read on white and on black.
+// The colours are mid-tones, which can be read on white and on black.
 const TEXT: &str = "#7a828c";
 const OWN: &str = "#2a7fe8";
 const PEER: &str = "#8c959f";
 
 pub fn draw(races: &[Race]) -> String {
-    let height = HEADING + WORKLOAD * races.len();
+    let height = HEADING_HEIGHT + WORKLOAD_HEIGHT * races.len();
     let heading = "Time to compile, beside the fastest other compiler";
     let workloads: String =
-        races.iter().zip((HEADING..).step_by(WORKLOAD)).filter_map(workload).collect();
+        races.iter().zip((HEADING_HEIGHT..).step_by(WORKLOAD_HEIGHT)).map(workload).collect();
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="{TEXT}">
 <title>{heading}</title>
@@ -28,9 +29,9 @@ pub fn draw(races: &[Race]) -> String {
     )
 }
 
-/// Each has its own scale.
-fn workload((race, top): (&Race, usize)) -> Option<String> {
-    let peer = race.peers.iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds))?;
+/// Draws one workload's title and two bars, from `top` down. Each workload has its own scale.
+fn workload((race, top): (&Race, usize)) -> String {
+    let peer = race.best_peer(|cost| cost.seconds);
     let longest = peer.seconds.max(race.llspv.seconds);
     let bar = |cost: &Cost, y: usize, colour: &str, ink: &str, remark: &str| {
         let width = LONGEST_BAR * cost.seconds / longest;
@@ -44,9 +45,9 @@ fn workload((race, top): (&Race, usize)) -> Option<String> {
     };
     let (x, y, title) = (BAR_START - 10.0, top + 21, &race.title);
     let ratio = format!(", {:.0} times as fast", peer.seconds / race.llspv.seconds);
-    Some(format!(
+    format!(
         "<text x=\"{x}\" y=\"{y}\" text-anchor=\"end\">{title}</text>\n{}{}",
         bar(&race.llspv, top, OWN, OWN, &ratio),
         bar(peer, top + 18, PEER, TEXT, "")
-    ))
+    )
 }

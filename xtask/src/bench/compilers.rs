@@ -12,28 +12,47 @@ use crate::setup;
 
 const TRANSLATOR: &str = "llvm-spirv-19";
 
-/// The newest version that both OpenCL drivers take.
+/// The release of DPC++, Intel's SYCL compiler.
+const DPCPP: &str = "2025.3.2";
+
+/// The newest version of SPIR-V that both OpenCL drivers take.
 const COMMON_VERSION: &str = "--spirv-max-version=1.4";
 const COMMON_TRIPLE: &str = "spirv64v1.4-unknown-unknown";
 
+/// A program that turns IR into SPIR-V, with the flags that it is always given.
 pub struct Compiler {
+    /// Its name in the tables.
     pub name: &'static str,
-    program: PathBuf,
+    pub program: PathBuf,
     flags: Vec<String>,
 }
 
 /// Installs what the benchmark needs beyond the tests' tools.
 pub fn install() -> Result<()> {
-    setup::debian::install(&["time"])?;
+    // DPC++ finds the C++ library through `g++`.
+    setup::debian::install(&["g++", "time"])?;
+    setup::conda_forge(&dpcpp_folder(), &format!("dpcpp_impl_linux-64={DPCPP}"))?;
     setup::conda_forge(&tools::pocl_folder(), "pocl-cpu=7.1")?;
     setup::conda_forge(&tools::folder().join(TRANSLATOR), TRANSLATOR)
+}
+
+/// Returns the folder in which DPC++ is installed.
+pub fn dpcpp_folder() -> PathBuf {
+    tools::folder().join(format!("dpcpp-{DPCPP}"))
 }
 
 pub fn llspv(bench: &Bench) -> Compiler {
     Compiler::new("llspv", &bench.llspv, &[])
 }
 
-pub fn translator() -> Compiler {
+/// Returns DPC++'s build of the translator. LLVM is linked into it statically, so it starts much
+/// sooner than the other peers, which load LLVM as a shared library.
+pub fn intel_translator() -> Compiler {
+    Compiler::new("Intel llvm-spirv", dpcpp_folder().join("bin/compiler/llvm-spirv"), &[])
+}
+
+/// Returns conda-forge's build of Khronos's SPIRV-LLVM-Translator.
+fn translator() -> Compiler {
     Compiler::new(
         "llvm-spirv 19",
         tools::folder().join(TRANSLATOR).join("bin").join(TRANSLATOR),
@@ -41,7 +60,7 @@ pub fn translator() -> Compiler {
     )
 }
 
-/// LLVM's back end in two releases, at `-O0` so that it only translates.
+/// Returns LLVM's SPIR-V back end in two releases, at `-O0` so that it only translates.
 pub fn back_ends(triple: &str) -> [Compiler; 2] {
     let clang = tools::newest_clang_folder().join("bin/clang-23");
     let target = format!("--target={triple}");
@@ -55,17 +74,24 @@ pub fn back_ends(triple: &str) -> [Compiler; 2] {
     ]
 }
 
-/// The compilers of kernels other than llspv.
-pub fn peers() -> [Compiler; 3] {
-    let [llc, clang] = back_ends("spirv64-unknown-unknown");
-    [translator(), llc, clang]
+/// Returns the other compilers that take kernels as text. The translators read only bitcode.
+pub fn text_peers() -> [Compiler; 2] {
+    back_ends("spirv64-unknown-unknown")
 }
 
-/// Every compiler held to one version, with llspv first, and llspv as it is by default.
+/// Returns the other compilers that take kernels as bitcode.
+pub fn peers() -> [Compiler; 4] {
+    let [llc, clang] = text_peers();
+    [intel_translator(), translator(), llc, clang]
+}
+
+/// Returns the compilers whose modules are compared, with llspv first. All write the same version
+/// of SPIR-V but the second, which is llspv without a flag.
 pub fn at_common_version(bench: &Bench) -> [Compiler; 5] {
     let [llc, clang] = back_ends(COMMON_TRIPLE);
     let by_default = Compiler { name: "llspv by default", ..llspv(bench) };
-    [llspv(bench).with(COMMON_VERSION), by_default, translator().with(COMMON_VERSION), llc, clang]
+    let flags = [COMMON_VERSION.to_owned()];
+    [llspv(bench).with(&flags), by_default, translator().with(&flags), llc, clang]
 }
 
 impl Compiler {
@@ -74,8 +100,9 @@ impl Compiler {
         Compiler { name, program: program.into(), flags }
     }
 
-    fn with(mut self, flag: &str) -> Self {
-        self.flags.push(flag.to_owned());
+    /// Returns this compiler with more flags.
+    pub fn with(mut self, flags: &[String]) -> Self {
+        self.flags.extend_from_slice(flags);
         self
     }
 
@@ -87,7 +114,8 @@ impl Compiler {
         command
     }
 
-    /// Gives a module of its own for each compiler and name of an input.
+    /// Compiles `input`, and returns the module's path, which is different for each compiler and
+    /// each input's name.
     pub fn compile(&self, bench: &Bench, input: &Path) -> Result<PathBuf> {
         let name = input.file_name().unwrap_or_default().display();
         let module = bench.file(format!("{name}, {}.spv", self.name));

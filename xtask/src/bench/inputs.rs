@@ -13,12 +13,13 @@ use crate::setup;
 /// The newest release whose IR every compiler of kernels reads.
 const CLANG: u32 = 19;
 
-/// Those of darktable's kernel files that every peer compiles.
+/// Returns those of darktable's kernel files that every peer compiles, as clang leaves them at
+/// the optimisation `level`. They are kept in the tools folder.
 pub fn darktable(level: &str) -> Result<Vec<PathBuf>> {
     let package = tools::folder().join("darktable");
     setup::install(&package, |folder| setup::debian::unpack("darktable", folder))?;
     let sources = package.join("usr/share/darktable/kernels");
-    let folder = tools::folder().join(format!("darktable-accepted-clang{CLANG}-{level}"));
+    let folder = tools::folder().join(format!("darktable-clang{CLANG}-{level}"));
     setup::install(&folder, |folder| {
         fs::create_dir(folder)?;
         let (level, include) = (format!("-{level}"), format!("-I{}", sources.display()));
@@ -36,7 +37,7 @@ pub fn darktable(level: &str) -> Result<Vec<PathBuf>> {
     files(&folder, "bc")
 }
 
-/// The files of [`darktable`] at `-O0`, as one module.
+/// Returns the files of [`darktable`] at `-O0`, linked into one module.
 pub fn linked_darktable(bench: &Bench) -> Result<PathBuf> {
     let files = darktable("O0")?;
     let (first, rest) = files.split_first().context("no file is compiled by every peer")?;
@@ -48,7 +49,7 @@ pub fn linked_darktable(bench: &Bench) -> Result<PathBuf> {
     Ok(linked)
 }
 
-/// One of the files in `kernels/`.
+/// Compiles one of the files in `kernels/` with `flags`, and returns its bitcode.
 pub fn kernel(bench: &Bench, name: &str, flags: &[&str]) -> Result<PathBuf> {
     let bitcode = bench.file(format!("{name}{}.bc", flags.concat()));
     let source = own_sources("kernels").join(name).with_extension("cl");
@@ -56,7 +57,7 @@ pub fn kernel(bench: &Bench, name: &str, flags: &[&str]) -> Result<PathBuf> {
     Ok(bitcode)
 }
 
-/// The files in `shaders/`.
+/// Compiles the files in `shaders/`, and returns their bitcode.
 pub fn shaders(bench: &Bench) -> Result<Vec<PathBuf>> {
     let compile = |source: &PathBuf| {
         let text = bench.file(source.file_name().unwrap_or_default()).with_added_extension("ll");
@@ -68,8 +69,9 @@ pub fn shaders(bench: &Bench) -> Result<Vec<PathBuf>> {
     files(&own_sources("shaders"), "hlsl")?.iter().map(compile).collect()
 }
 
-fn own_sources(folder: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("src/bench").join(folder)
+/// Returns one of the folders of source code beside this file.
+pub fn own_sources(folder: &str) -> PathBuf {
+    crate::root().join("xtask/src/bench").join(folder)
 }
 
 fn compile_opencl(source: &Path, flags: &[&str], bitcode: &Path) -> Result<()> {
@@ -77,6 +79,7 @@ fn compile_opencl(source: &Path, flags: &[&str], bitcode: &Path) -> Result<()> {
     disassemble(bitcode)
 }
 
+/// Returns the size of `file`.
 pub fn bytes(file: &Path) -> Result<u64> {
     Ok(fs::metadata(file)?.len())
 }
@@ -85,7 +88,8 @@ fn disassemble(bitcode: &Path) -> Result<()> {
     tools::llvm("llvm-dis", CLANG)?.arg(bitcode).arg("-o").arg(bitcode.with_extension("ll")).show()
 }
 
-fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+/// Lists the files in `folder` that have `extension`, in order of their names.
+pub fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let mut paths =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|actual| actual == extension));

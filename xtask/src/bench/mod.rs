@@ -7,6 +7,7 @@ mod inputs;
 mod page;
 mod size;
 mod speed;
+mod sycl;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,7 +25,7 @@ pub struct Options {
     /// How often each compiler gets its turn.
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// Put the tables into docs/performance.md, and draw docs/speed.svg if all its parts ran.
+    /// Put the tables into docs/performance.md, and draw docs/speed.svg if every part that it shows ran.
     #[arg(long)]
     write: bool,
 }
@@ -35,6 +36,8 @@ enum Part {
     Bitcode,
     /// Time and memory on kernels, from text.
     Text,
+    /// Time and memory on a SYCL program's device images.
+    Sycl,
     /// Time and memory on shaders.
     Vulkan,
     /// The size of the modules.
@@ -45,19 +48,25 @@ enum Part {
     Run,
 }
 
-/// What the parts share.
+/// The parts that the summary and the chart show.
+const SUMMARISED: [Part; 4] = [Part::Bitcode, Part::Text, Part::Sycl, Part::Vulkan];
+
+/// What all parts of one run share.
 struct Bench {
+    /// The program that is measured.
     llspv: PathBuf,
     rounds: u32,
     scratch: TempDir,
 }
 
 impl Bench {
+    /// Returns the path for a file that lasts as long as the run.
     fn file(&self, name: impl AsRef<Path>) -> PathBuf {
         self.scratch.path().join(name)
     }
 }
 
+/// Measures the program `llspv`, and prints a table for each chosen part.
 pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
     setup::run()?;
     compilers::install()?;
@@ -78,8 +87,9 @@ pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
             table
         };
         let table = match part {
-            Part::Bitcode => keep(speed::kernels(&bench, speed::BITCODE)?),
-            Part::Text => keep(speed::kernels(&bench, speed::TEXT)?),
+            Part::Bitcode => keep(speed::kernels(&bench, speed::Form::Bitcode)?),
+            Part::Text => keep(speed::kernels(&bench, speed::Form::Text)?),
+            Part::Sycl => keep(speed::sycl(&bench)?),
             Part::Vulkan => keep(speed::shaders(&bench)?),
             Part::Size => size::table(&bench)?,
             Part::Build => drivers::build_table(&bench)?,
@@ -87,12 +97,16 @@ pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
         };
         show(part.to_possible_value().unwrap_or_default().get_name(), &table)?;
     }
-    if options.write && [Part::Bitcode, Part::Text, Part::Vulkan].iter().all(is_chosen) {
-        fs::write(docs.join("speed.svg"), chart::draw(&races))?;
+    if SUMMARISED.iter().all(is_chosen) {
+        show("summary", &speed::summary(&races))?;
+        if options.write {
+            fs::write(docs.join("speed.svg"), chart::draw(&races))?;
+        }
     }
     Ok(())
 }
 
+/// Describes this machine's processor.
 fn machine() -> Result<String> {
     let description = fs::read_to_string("/proc/cpuinfo")?;
     let model =

@@ -1,4 +1,5 @@
-//! The compilers' own time and memory, as whole processes.
+//! Measures the compilers' own time and memory, as whole processes, which is how a build system
+//! pays for them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,51 +11,74 @@ use llspv_testkit::process::Run;
 use llspv_testkit::{spirv, tools};
 
 use super::compilers::{self, Compiler};
-use super::{Bench, inputs, page};
+use super::{Bench, inputs, page, sycl};
 
-/// A form of IR.
-pub struct Form {
-    name: &'static str,
-    extension: &'static str,
-    suits_translator: bool,
+/// The form in which the compilers are given IR.
+pub enum Form {
+    Bitcode,
+    Text,
 }
-
-pub const BITCODE: Form = Form { name: "bitcode", extension: "bc", suits_translator: true };
-pub const TEXT: Form = Form { name: "text", extension: "ll", suits_translator: false };
 
 /// What each compiler spent on one workload.
 pub struct Race {
     pub title: String,
+    /// The total size of the inputs.
     bytes: u64,
     pub llspv: Cost,
-    pub peers: Vec<Cost>,
+    peers: Vec<Cost>,
 }
 
+/// What one compiler spent on one workload.
 pub struct Cost {
     pub compiler: &'static str,
+    /// The sum of each file's best wall time.
     pub seconds: f64,
+    /// The peak memory for the largest file.
     mebibytes: f64,
 }
 
+impl Race {
+    /// Returns the cost of the peer for which `figure` is least.
+    pub fn best_peer(&self, figure: fn(&Cost) -> f64) -> &Cost {
+        let best = self.peers.iter().min_by(|a, b| figure(a).total_cmp(&figure(b)));
+        best.expect("every workload has a peer")
+    }
+}
+
+/// Measures darktable's kernels, file by file and linked into one module.
 pub fn kernels(bench: &Bench, form: Form) -> Result<Vec<Race>> {
-    let in_form = |file: &PathBuf| file.with_extension(form.extension);
+    let (name, extension, peers) = match form {
+        Form::Bitcode => ("bitcode", "bc", Vec::from(compilers::peers())),
+        Form::Text => ("text", "ll", Vec::from(compilers::text_peers())),
+    };
+    let in_form = |file: &PathBuf| file.with_extension(extension);
     let separate: Vec<_> = inputs::darktable("O2")?.iter().map(in_form).collect();
     let linked = [in_form(&inputs::linked_darktable(bench)?)];
-    let mut peers = Vec::from(compilers::peers());
-    peers.retain(|peer| form.suits_translator || peer.name != compilers::translator().name);
-    let title = format!("{} kernel files, {}", separate.len(), form.name);
+    let (llspv, title) =
+        (compilers::llspv(bench), format!("{} kernel files, {name}", separate.len()));
     Ok(vec![
-        race(bench, title, &separate, &peers, &[])?,
-        race(bench, format!("One large module, {}", form.name), &linked, &peers, &[])?,
+        race(bench, title, &separate, &llspv, &peers, &[])?,
+        race(bench, format!("One large module, {name}"), &linked, &llspv, &peers, &[])?,
     ])
 }
 
+/// Measures a SYCL program's device images, beside the translator that DPC++ ships and with the
+/// flags that DPC++ gives it.
+pub fn sycl(bench: &Bench) -> Result<Vec<Race>> {
+    let sycl::DeviceCode { images, flags } = sycl::device_code(bench)?;
+    let [llspv, peer] =
+        [compilers::llspv(bench), compilers::intel_translator()].map(|it| it.with(&flags));
+    let title = format!("{} SYCL images, bitcode", images.len());
+    Ok(vec![race(bench, title, &images, &llspv, &[peer], &[])?])
+}
+
+/// Measures the shaders of which every peer makes a valid module. llspv must do so for all.
 pub fn shaders(bench: &Bench) -> Result<Vec<Race>> {
     let peers = compilers::back_ends("spirv1.6-unknown-vulkan1.3-compute");
     let rules = ["--target-env".to_owned(), "vulkan1.3".to_owned()];
-    let mut files = inputs::shaders(bench)?;
+    let (llspv, mut files) = (compilers::llspv(bench), inputs::shaders(bench)?);
     for file in &files {
-        spirv::validate(&compilers::llspv(bench).compile(bench, file)?, &rules)?;
+        spirv::validate(&llspv.compile(bench, file)?, &rules)?;
     }
     files.retain(|file| {
         peers.iter().all(|peer| {
@@ -62,25 +86,27 @@ pub fn shaders(bench: &Bench) -> Result<Vec<Race>> {
         })
     });
     let title = format!("{} Vulkan shaders, bitcode", files.len());
-    Ok(vec![race(bench, title, &files, &peers, &rules)?])
+    Ok(vec![race(bench, title, &files, &llspv, &peers, &rules)?])
 }
 
-/// `rules` are the validator's flags.
+/// Validates llspv's module for each of `files`, with `rules` as the validator's flags, and then
+/// times the compilers in turns.
 fn race(
     bench: &Bench,
     title: String,
     files: &[PathBuf],
+    llspv: &Compiler,
     peers: &[Compiler],
     rules: &[String],
 ) -> Result<Race> {
-    let (llspv, output) = (compilers::llspv(bench), bench.file("out.spv"));
+    let output = bench.file("out.spv");
     let mut sizes = Vec::new();
     for file in files {
         spirv::validate(&llspv.compile(bench, file)?, rules)?;
         sizes.push((inputs::bytes(file)?, file));
     }
     let largest = sizes.iter().max().context("no file is compiled by every peer")?.1;
-    let compilers: Vec<_> = [&llspv].into_iter().chain(peers).collect();
+    let compilers: Vec<_> = [llspv].into_iter().chain(peers).collect();
     let mut best = vec![vec![f64::INFINITY; files.len()]; compilers.len()];
     for _ in 0..bench.rounds {
         for (compiler, best) in compilers.iter().zip(&mut best) {
@@ -98,6 +124,7 @@ fn race(
     Ok(Race { title, bytes, llspv: peers.remove(0), peers })
 }
 
+/// Returns the wall time of one compilation.
 fn seconds(compiler: &Compiler, input: &Path, output: &Path) -> Result<f64> {
     let mut command = compiler.command(input, output);
     command.stdout(Stdio::null()).stderr(Stdio::null());
@@ -106,7 +133,8 @@ fn seconds(compiler: &Compiler, input: &Path, output: &Path) -> Result<f64> {
     Ok(start.elapsed().as_secs_f64())
 }
 
-/// Taken through GNU time, because a direct child's peak would include this process's own.
+/// Returns the peak memory of one compilation. GNU time measures it, because the peak of a direct
+/// child would include this process's own.
 fn peak_mebibytes(compiler: &Compiler, input: &Path, output: &Path) -> Result<f64> {
     let (command, report) = (compiler.command(input, output), output.with_extension("time"));
     tools::system("time")?
@@ -118,6 +146,20 @@ fn peak_mebibytes(compiler: &Compiler, input: &Path, output: &Path) -> Result<f6
     Ok(fs::read_to_string(report)?.trim().parse::<f64>()? / 1024.0)
 }
 
+/// Returns a table of how many times llspv's time and memory the best peers need.
+pub fn summary(races: &[Race]) -> String {
+    let row = |race: &Race| {
+        let ratio = |figure: fn(&Cost) -> f64| {
+            format!("{:.1}", figure(race.best_peer(figure)) / figure(&race.llspv))
+        };
+        let fastest = race.best_peer(|cost| cost.seconds).compiler.to_owned();
+        vec![race.title.clone(), fastest, ratio(|cost| cost.seconds), ratio(|cost| cost.mebibytes)]
+    };
+    let figures = ["Its time, × llspv", "Least memory of any other, × llspv"];
+    page::table(&["Workload", "Fastest other"], &figures, &Vec::from_iter(races.iter().map(row)))
+}
+
+/// Returns a table with a row for each workload and compiler.
 pub fn table(races: &[Race]) -> String {
     let mut rows = Vec::new();
     for Race { title, bytes, llspv, peers } in races {
