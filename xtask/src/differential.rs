@@ -1,4 +1,5 @@
-//! The long run of the differential test.
+//! Runs the differential test on thousands of seeds, on all cores. `cargo test` runs only the first
+//! few, which are too few to find rare bugs. The test itself is in the test kit.
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -13,15 +14,16 @@ pub struct Options {
     /// Generate shaders and run them on Vulkan, in place of kernels on OpenCL.
     #[arg(long)]
     vulkan: bool,
-    /// Each seed is one program. Odd ones pass through `opt -O2`.
+    /// The seed of the first program. Those with odd seeds pass through `opt -O2`.
     #[arg(long, default_value_t = 0)]
     first_seed: u64,
+    /// The number of programs.
     #[arg(long, default_value_t = 5000)]
     count: u64,
     /// The size of a program. Small ones are easier to read.
     #[arg(long, default_value_t = differential::STEPS)]
     steps: usize,
-    /// [default: one for each core]
+    /// The number of threads [default: one for each core]
     #[arg(long)]
     jobs: Option<NonZero<usize>>,
     /// Where to save failing programs, as file tests.

@@ -1,4 +1,5 @@
-//! Generates `llspv-spirv`'s tables from Khronos's JSON grammar.
+//! Generates `llspv-spirv`'s tables from Khronos's JSON grammar of SPIR-V. The tables are
+//! committed, so building llspv needs neither the grammar nor a build script.
 
 mod json;
 mod render;
@@ -47,6 +48,7 @@ pub fn run(directory: Option<PathBuf>) -> Result<()> {
     Ok(())
 }
 
+/// Installs conda-forge's SPIRV-Headers, and returns the folder that has the grammar.
 fn install() -> Result<PathBuf> {
     let folder = tools::folder().join(format!("spirv-headers-{HEADERS}"));
     setup::conda_forge(&folder, &format!("spirv-headers={HEADERS}"))
@@ -54,7 +56,8 @@ fn install() -> Result<PathBuf> {
     Ok(folder.join("include/spirv/unified1"))
 }
 
-/// Makes instructions and extensions into kinds like any other, so that one set of tables serves all.
+/// Returns every enumeration of the grammar. Opcodes, extended instructions and extensions are made
+/// to look like kinds of operand, so that one set of tables serves all.
 fn kinds(mut core: File, opencl: File, glsl: File) -> Vec<Kind> {
     for entry in &mut core.instructions {
         for name in entry.aliases.iter_mut().chain([&mut entry.name]) {

@@ -1,4 +1,5 @@
-//! Installs the C interface, which `cargo install` cannot.
+//! Installs the C interface: its libraries, header and pkg-config file. `cargo install` cannot,
+//! since it installs only programs.
 
 use std::env::consts;
 use std::fs;
@@ -7,6 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use llspv_testkit::process::Run;
 
+/// Builds the libraries, optimised unless `debug` is set, and installs them under `prefix`.
 pub fn run(prefix: &Path, debug: bool) -> Result<()> {
     let release = (!debug).then_some("--release");
     crate::cargo().args(["build", "--package", "llspv-c"]).args(release).show()?;
@@ -22,7 +24,8 @@ pub fn run(prefix: &Path, debug: bool) -> Result<()> {
     put(&prefix.join("lib/pkgconfig/llspv.pc"), package.as_bytes())
 }
 
-/// Makes a new file, because a running program may have the old one mapped.
+/// Writes `contents` to `path`. It makes a new file and renames it, because a running program may
+/// have the old one mapped.
 fn put(path: &Path, contents: &[u8]) -> Result<()> {
     let fresh = path.with_extension("new");
     path.parent()

@@ -1,4 +1,5 @@
-//! Development tasks, run as `cargo xtask TASK`.
+//! The project's development tasks, run as `cargo xtask TASK`. They are a Rust program and not
+//! scripts, so that they need nothing but Cargo and can share the test kit's code.
 
 mod bench;
 mod differential;

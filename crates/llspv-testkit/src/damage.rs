@@ -1,13 +1,16 @@
-//! Seeded damage to inputs. The fuzz targets include this file too, so it needs only `fastrand`.
+//! Damages inputs in ways that a seed determines, to test that bad input never crashes llspv.
+//!
+//! The fuzz targets include this file too, so it may depend only on `fastrand`.
 
 use fastrand::Rng;
 
-/// A way to damage an input that is not empty.
+/// A function that returns a damaged copy of an input, given a seed. The input must not be empty.
 pub type Damage = fn(&[u8], u64) -> Vec<u8>;
 
-/// Each way to damage text.
+/// All the kinds of damage that apply to IR text. Only [`bytes`] suits bitcode.
 pub const OF_TEXT: [Damage; 3] = [bytes, one_word, each_use];
 
+/// The types that may replace a type. They are separated by spaces, so `x` is written without any.
 const TYPES: &str = "i1 i2 i8 i16 i24 i32 i64 i65 i128 half bfloat float double fp128 ptr {} {i1,ptr} \
     [0xi8] [2xi24] <1xi32> <2xi1> <3xhalf> <4xfloat> <5xi8> <2xptr> target(\"spirv.Event\") \
     target(\"spirv.Sampler\") void token";
@@ -28,7 +31,7 @@ pub fn bytes(original: &[u8], seed: u64) -> Vec<u8> {
     bytes
 }
 
-/// Replaces one word, which gets further than damage to bytes does.
+/// Deletes or replaces one word. The result gets past the lexer more often than that of [`bytes`].
 pub fn one_word(original: &[u8], seed: u64) -> Vec<u8> {
     let (mut words, rng) = (words(original), &mut Rng::with_seed(seed));
     let at = find(&words, rng, |word| !word[0].is_ascii_whitespace());
@@ -41,7 +44,7 @@ pub fn one_word(original: &[u8], seed: u64) -> Vec<u8> {
     words.concat()
 }
 
-/// Replaces a type or a number wherever it stands, which often leaves valid IR.
+/// Replaces every occurrence of one type or number, which often leaves valid IR.
 pub fn each_use(original: &[u8], seed: u64) -> Vec<u8> {
     let (words, rng) = (words(original), &mut Rng::with_seed(seed));
     let old = words[find(&words, rng, |word| kind(word).is_some())];
@@ -49,24 +52,26 @@ pub fn each_use(original: &[u8], seed: u64) -> Vec<u8> {
     words.iter().flat_map(|&word| if word == old { &new } else { word }).copied().collect()
 }
 
+/// Splits `text` into words and the single bytes between them, losing nothing.
 fn words(text: &[u8]) -> Vec<&[u8]> {
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"%@!#._-".contains(byte);
     text.chunk_by(|a, b| is_word(a) && is_word(b)).collect()
 }
 
-/// The place of a word that is wanted, or of any word if none is.
+/// Returns the index of a random word that `is_wanted`, or of any word if none is.
 fn find(words: &[&[u8]], rng: &mut Rng, is_wanted: impl Fn(&[u8]) -> bool) -> usize {
     let start = rng.usize(..words.len());
     (start..words.len()).chain(0..start).find(|&at| is_wanted(words[at])).unwrap_or(start)
 }
 
-/// What may stand in place of a type or a number.
+/// Returns the list of replacements for a type or a number, or `None` for any other word.
 fn kind(word: &[u8]) -> Option<&'static str> {
     let is_type = TYPES.split(' ').any(|ty| ty.as_bytes() == word);
     is_type.then_some(TYPES).or(word[0].is_ascii_digit().then_some(NUMBERS))
 }
 
-/// Another word of the same kind, or one from the text that starts as this one does.
+/// Returns a replacement for `word`: another type or number, or else a word of the text that has
+/// the same first byte, such as another `%name`.
 fn alike(words: &[&[u8]], word: &[u8], rng: &mut Rng) -> Vec<u8> {
     let listed = kind(word).and_then(|list| rng.choice(list.split(' ').collect::<Vec<_>>()));
     match listed {

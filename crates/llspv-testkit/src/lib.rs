@@ -1,4 +1,9 @@
-//! Test support for llspv. Internal and never published.
+//! What llspv's tests and development tasks share. This crate is never published.
+//!
+//! A compiler's output is best judged by programs that others wrote, so most of it drives such
+//! programs: [`tools`] finds them, [`spirv`] validates modules, and [`driver`] runs them on OpenCL
+//! and Vulkan. On those stand the two main suites, [`filetest`] for written tests and
+//! [`differential`] for generated ones. [`damage`] makes bad input.
 
 pub mod damage;
 pub mod differential;

@@ -1,4 +1,4 @@
-//! Running other programs.
+//! Runs other programs to their end, with errors that name the command and quote what it printed.
 
 use std::process::{Command, Output, Stdio};
 
@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 pub trait Run {
     /// Captures what the command prints, whatever its exit status.
     fn capture(&mut self) -> Result<Output>;
-    /// Returns what the command prints, or an error with its diagnostics.
+    /// Returns the command's standard output, or an error with its standard error if it fails.
     fn read(&mut self) -> Result<String>;
     /// Discards what the command prints unless it fails, in which case the error has all of it.
     fn quietly(&mut self) -> Result<()>;

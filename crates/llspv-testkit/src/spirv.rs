@@ -1,4 +1,5 @@
-//! Judges SPIR-V modules with Khronos's tools.
+//! Validates and inspects SPIR-V modules with Khronos's tools, so that no test relies on llspv's
+//! own idea of what a module says.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
@@ -46,7 +47,8 @@ pub fn check_assembles_to(text: &Path, module: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The names of the imported functions that `module` calls.
+/// Returns the names of the imported functions that `module` calls. A builtin that llspv failed to
+/// lower is valid SPIR-V, and shows up only here.
 pub fn called_imports(module: &Path) -> Result<BTreeSet<String>> {
     let listing = disassemble(module)?;
     let mut imports = HashMap::new();
@@ -65,12 +67,13 @@ pub fn called_imports(module: &Path) -> Result<BTreeSet<String>> {
     Ok(called)
 }
 
-/// What a shader needs of the program that runs it.
+/// The entry points that a shader offers, and the slots at which it expects resources.
 pub struct Interface {
     pub entry_points: Vec<String>,
     pub slots: BTreeSet<Slot>,
 }
 
+/// Reads the [`Interface`] of a shader from its disassembly.
 pub fn interface(module: &Path) -> Result<Interface> {
     let listing = disassemble(module)?;
     let (mut entry_points, mut slots) = (Vec::new(), HashMap::<_, Slot>::new());
@@ -89,12 +92,12 @@ pub fn interface(module: &Path) -> Result<Interface> {
     Ok(Interface { entry_points, slots: slots.into_values().collect() })
 }
 
-/// The module as text with numeric ids.
+/// Returns the module as text with numeric ids.
 pub fn disassemble(module: &Path) -> Result<String> {
     tools::spirv("spirv-dis")?.args(["--raw-id", "--no-header", "--no-indent"]).arg(module).read()
 }
 
-/// The first pair of lines on which two texts disagree.
+/// Returns the first pair of lines on which two texts disagree, in the style of a diff.
 pub fn first_difference(left: &str, right: &str) -> String {
     let same = left.lines().zip(right.lines()).take_while(|(left, right)| left == right).count();
     let [left, right] = [left, right].map(|text| text.lines().nth(same).unwrap_or("(the end)"));

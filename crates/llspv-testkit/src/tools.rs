@@ -1,4 +1,5 @@
-//! Finds the programs that `cargo xtask setup` installs.
+//! Finds the programs and drivers that `cargo xtask setup` installs, and starts them with the flags
+//! that the tests share. A tool that is missing is an error that says how to install it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -17,38 +18,38 @@ pub const NEWEST_LLVM: u32 = 23;
 /// The release of Intel's OpenCL runtime for CPUs that tests run on.
 pub const INTEL_RUNTIME: &str = "2025.3.2";
 
-/// The folder that holds downloaded tools, shared by all of a user's checkouts.
+/// Returns the folder that holds downloaded tools, which all of a user's checkouts share.
 pub fn folder() -> PathBuf {
     let default = || env::home_dir().unwrap_or_else(env::temp_dir).join(".cache/llspv");
     env::var_os("LLSPV_TOOLS").map_or_else(default, PathBuf::from)
 }
 
-/// Where conda-forge's SPIRV-Tools are installed.
+/// Returns the folder of conda-forge's SPIRV-Tools.
 pub fn spirv_tools_folder() -> PathBuf {
     folder().join("spirv-tools")
 }
 
-/// Where Intel's OpenCL runtime is installed.
+/// Returns the folder of Intel's OpenCL runtime.
 pub fn intel_runtime_folder() -> PathBuf {
     folder().join(format!("intel-opencl-{INTEL_RUNTIME}"))
 }
 
-/// Where PoCL, the benchmark's second OpenCL driver, is installed.
+/// Returns the folder of PoCL, the benchmark's second OpenCL driver.
 pub fn pocl_folder() -> PathBuf {
     folder().join("pocl")
 }
 
-/// Where the clang of [`NEWEST_LLVM`] is installed.
+/// Returns the folder of the clang of [`NEWEST_LLVM`].
 pub fn newest_clang_folder() -> PathBuf {
     folder().join(format!("clang-{NEWEST_LLVM}"))
 }
 
-/// Where lavapipe, Mesa's Vulkan driver for CPUs, is installed.
+/// Returns the folder of lavapipe, Mesa's Vulkan driver for CPUs.
 pub fn lavapipe_folder() -> PathBuf {
     folder().join("lavapipe")
 }
 
-/// Where one release's `hlsl.h` is installed.
+/// Returns the folder of one release's `hlsl.h`.
 pub fn hlsl_headers_folder(version: u32) -> PathBuf {
     folder().join(format!("hlsl-headers-{version}"))
 }
@@ -63,7 +64,7 @@ pub fn substitute_compiler() -> Option<PathBuf> {
     env::var_os("LLSPV").map(PathBuf::from)
 }
 
-/// One release's `clang`, `llvm-as`, `opt`, `lli` and so on.
+/// Returns a command for one release of an LLVM tool, such as `clang`, `llvm-as` or `lli`.
 pub fn llvm(tool: &str, version: u32) -> Result<Command> {
     let name = format!("{tool}-{version}");
     if version == NEWEST_LLVM {
@@ -73,7 +74,8 @@ pub fn llvm(tool: &str, version: u32) -> Result<Command> {
     }
 }
 
-/// The command with which one release turns the IR in the file `text` into the file `bitcode`.
+/// Returns the command with which one release verifies the IR in the file `text`, and writes it to
+/// the file `bitcode`. That is `llvm-as`, or `clang` for [`NEWEST_LLVM`].
 pub fn assembler(version: u32, text: &Path, bitcode: &Path) -> Result<Command> {
     let mut command = llvm(if version == NEWEST_LLVM { "clang" } else { "llvm-as" }, version)?;
     if version == NEWEST_LLVM {
@@ -94,7 +96,7 @@ pub fn assembler(version: u32, text: &Path, bitcode: &Path) -> Result<Command> {
     Ok(command)
 }
 
-/// What one of LLVM's tools makes of `input`.
+/// Runs one of LLVM's tools on `input`, and returns its output.
 pub fn convert(tool: &str, release: u32, flags: &[&str], input: &[u8]) -> Result<Vec<u8>> {
     let file = tempfile::NamedTempFile::new()?;
     fs::write(&file, input)?;
@@ -107,19 +109,20 @@ pub fn convert(tool: &str, release: u32, flags: &[&str], input: &[u8]) -> Result
     Ok(output.stdout)
 }
 
-/// The target triple of IR text.
+/// Returns the target triple that IR text declares, if it has one.
 pub fn triple(text: &str) -> Option<&str> {
     text.lines().find_map(|line| line.strip_prefix("target triple")?.split('"').nth(1))
 }
 
-/// `clang`, set to turn OpenCL C 1.2 into LLVM IR for `spir64`. Later flags override these.
+/// Returns `clang`, set to turn OpenCL C 1.2 into LLVM IR for `spir64`. Later flags override these.
 pub fn clang(version: u32) -> Result<Command> {
     let mut clang = llvm("clang", version)?;
     clang.args(["--target=spir64", "-x", "cl", "-cl-std=CL1.2", "-emit-llvm"]);
     Ok(clang)
 }
 
-/// `clang`, set to turn an HLSL compute shader into LLVM IR for Vulkan 1.3. Later flags override these.
+/// Returns `clang`, set to turn an HLSL compute shader into LLVM IR for Vulkan 1.3. Later flags
+/// override these.
 pub fn clang_for_hlsl(version: u32) -> Result<Command> {
     let mut clang = llvm("clang", version)?;
     clang
@@ -143,7 +146,7 @@ pub fn clang_for_hlsl(version: u32) -> Result<Command> {
     Ok(clang)
 }
 
-/// `spirv-val`, `spirv-as`, `spirv-dis` or `spirv-link`.
+/// Returns a command for one of SPIRV-Tools, such as `spirv-val` or `spirv-link`.
 pub fn spirv(tool: &str) -> Result<Command> {
     existing(spirv_tools_folder().join("bin").join(tool)).map(Command::new)
 }
@@ -164,12 +167,13 @@ pub fn select_vulkan_driver(command: &mut Command) -> Result<&mut Command> {
         .env("VK_DRIVER_FILES", existing(manifest)?)
         // Gives lavapipe subgroups of eight on every CPU.
         .env("LP_NATIVE_VECTOR_WIDTH", "256")
-        // Its code for 16-bit floats calls `sinf` and the like, and crashes unless the process has them.
+        // Lavapipe's code for 16-bit floats calls `sinf` and the like, and crashes unless the
+        // process has them.
         .env("LD_PRELOAD", "libm.so.6")
         .env("MESA_SHADER_CACHE_DISABLE", "true"))
 }
 
-/// A program on `PATH`.
+/// Returns a command for a program on `PATH`.
 pub fn system(name: &str) -> Result<Command> {
     let folders = env::var_os("PATH").unwrap_or_default();
     let found =

@@ -1,7 +1,7 @@
 //! Draws the README's chart as SVG: for each workload, llspv's time beside the fastest peer's.
 
 use super::page;
-use super::speed::{Cost, Race};
+use super::speed::{Comparison, Cost};
 
 // Lengths are in pixels.
 const WIDTH: usize = 720;
@@ -15,11 +15,11 @@ const TEXT: &str = "#7a828c";
 const OWN: &str = "#2a7fe8";
 const PEER: &str = "#8c959f";
 
-pub fn draw(races: &[Race]) -> String {
-    let height = HEADING_HEIGHT + WORKLOAD_HEIGHT * races.len();
+pub fn draw(comparisons: &[Comparison]) -> String {
+    let height = HEADING_HEIGHT + WORKLOAD_HEIGHT * comparisons.len();
     let heading = "Time to compile, beside the fastest other compiler";
     let workloads: String =
-        races.iter().zip((HEADING_HEIGHT..).step_by(WORKLOAD_HEIGHT)).map(workload).collect();
+        comparisons.iter().zip((HEADING_HEIGHT..).step_by(WORKLOAD_HEIGHT)).map(workload).collect();
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="{TEXT}">
 <title>{heading}</title>
@@ -30,9 +30,9 @@ pub fn draw(races: &[Race]) -> String {
 }
 
 /// Draws one workload's title and two bars, from `top` down. Each workload has its own scale.
-fn workload((race, top): (&Race, usize)) -> String {
-    let peer = race.best_peer(|cost| cost.seconds);
-    let longest = peer.seconds.max(race.llspv.seconds);
+fn workload((comparison, top): (&Comparison, usize)) -> String {
+    let peer = comparison.best_peer(|cost| cost.seconds);
+    let longest = peer.seconds.max(comparison.llspv.seconds);
     let bar = |cost: &Cost, y: usize, colour: &str, ink: &str, remark: &str| {
         let width = LONGEST_BAR * cost.seconds / longest;
         let (x, baseline) = (BAR_START + width + 8.0, y + 12);
@@ -43,11 +43,11 @@ fn workload((race, top): (&Race, usize)) -> String {
 "#
         )
     };
-    let (x, y, title) = (BAR_START - 10.0, top + 21, &race.title);
-    let ratio = format!(", {:.0} times as fast", peer.seconds / race.llspv.seconds);
+    let (x, y, title) = (BAR_START - 10.0, top + 21, &comparison.title);
+    let ratio = format!(", {:.0} times as fast", peer.seconds / comparison.llspv.seconds);
     format!(
         "<text x=\"{x}\" y=\"{y}\" text-anchor=\"end\">{title}</text>\n{}{}",
-        bar(&race.llspv, top, OWN, OWN, &ratio),
+        bar(&comparison.llspv, top, OWN, OWN, &ratio),
         bar(peer, top + 18, PEER, TEXT, "")
     )
 }

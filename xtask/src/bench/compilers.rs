@@ -1,4 +1,5 @@
-//! The compilers that are compared, and their command lines.
+//! Lists the compilers that the benchmark compares, with their command lines, and installs them.
+//! Those other than llspv are called peers.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -106,6 +107,7 @@ impl Compiler {
         self
     }
 
+    /// Returns the command that compiles `input` to `output`.
     pub fn command(&self, input: &Path, output: &Path) -> Command {
         let mut command = Command::new(&self.program);
         command.args(&self.flags).arg(input).arg("-o").arg(output);

@@ -1,4 +1,5 @@
-//! What OpenCL drivers make of each compiler's modules: the time to build them and to run them.
+//! Measures what OpenCL drivers make of each compiler's modules: the time to build them and to run
+//! them. A fast compiler would be of no use if its modules were slow.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +13,7 @@ use super::{Bench, inputs, page};
 /// Drivers are slow, so they build only the smallest of darktable's files.
 const BUILT_FILES: usize = 6;
 
-/// The launches of a kernel for each round of the benchmark.
+/// How often a kernel is launched for each round of the benchmark.
 const LAUNCHES: u32 = 10;
 
 /// A title, a file in `kernels/`, flags for clang, and the global and local sizes.
@@ -32,6 +33,7 @@ const KERNELS: [Kernel; 9] = [
     ("Median filter", "median", &[], [128, 128], [64, 1]),
 ];
 
+/// Returns the table of the time that each driver takes to build each compiler's modules.
 pub fn build_table(bench: &Bench) -> Result<String> {
     let compilers = compilers::at_common_version(bench);
     let mut files = inputs::darktable("O2")?;
@@ -50,6 +52,7 @@ pub fn build_table(bench: &Bench) -> Result<String> {
     Ok(page::table(&["Driver", "Workload"], &compilers.map(|compiler| compiler.name), &rows))
 }
 
+/// Returns the table of the time that each kernel takes, for each driver and compiler.
 pub fn run_table(bench: &Bench) -> Result<String> {
     let compilers = compilers::at_common_version(bench);
     let mut rows = Vec::new();

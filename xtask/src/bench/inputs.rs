@@ -1,4 +1,5 @@
-//! The IR that the compilers are given. Each input is a bitcode file, with its text beside it.
+//! Prepares the IR that the benchmark gives the compilers, from darktable's kernels and from the
+//! sources beside this file. Each input is a bitcode file, with its text beside it.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,6 @@
-//! Measures llspv beside the other compilers, for `docs/performance.md`.
+//! Measures llspv beside the other compilers from LLVM IR to SPIR-V. Every table in
+//! `docs/performance.md` that is marked `bench`, and the README's chart, comes from here, so anyone
+//! can repeat them.
 
 mod chart;
 mod compilers;
@@ -25,7 +27,8 @@ pub struct Options {
     /// How often each compiler gets its turn.
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// Put the tables into docs/performance.md, and draw docs/speed.svg if every part that it shows ran.
+    /// Put the tables into docs/performance.md, and draw docs/speed.svg if every part that it shows
+    /// ran.
     #[arg(long)]
     write: bool,
 }
@@ -79,11 +82,11 @@ pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
     show("machine", &format!("{}; {} rounds.\n", machine()?, bench.rounds))?;
 
     let is_chosen = |part: &Part| options.parts.is_empty() || options.parts.contains(part);
-    let mut races = Vec::new();
+    let mut comparisons = Vec::new();
     for part in Part::value_variants().iter().copied().filter(is_chosen) {
-        let mut keep = |finished: Vec<speed::Race>| {
+        let mut keep = |finished: Vec<speed::Comparison>| {
             let table = speed::table(&finished);
-            races.extend(finished);
+            comparisons.extend(finished);
             table
         };
         let table = match part {
@@ -98,9 +101,9 @@ pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
         show(part.to_possible_value().unwrap_or_default().get_name(), &table)?;
     }
     if SUMMARISED.iter().all(is_chosen) {
-        show("summary", &speed::summary(&races))?;
+        show("summary", &speed::summary(&comparisons))?;
         if options.write {
-            fs::write(docs.join("speed.svg"), chart::draw(&races))?;
+            fs::write(docs.join("speed.svg"), chart::draw(&comparisons))?;
         }
     }
     Ok(())

@@ -1,4 +1,5 @@
-//! Figures and tables in Markdown, and their places in a page.
+//! Formats the benchmark's figures and tables as Markdown, and writes them into the marked regions
+//! of a page, so that no figure is copied by hand.
 
 use std::fs;
 use std::path::Path;
@@ -17,13 +18,14 @@ pub fn bytes(bytes: f64) -> String {
     if bytes < 1e6 { format!("{:.0} kB", bytes / 1e3) } else { format!("{:.2} MB", bytes / 1e6) }
 }
 
-/// A row that has the first figure in full, and the others as multiples of it.
+/// Returns a row that has the first figure in full, and the others as multiples of it.
 pub fn beside_first(labels: [&str; 2], figures: &[f64], in_full: fn(f64) -> String) -> Vec<String> {
     let multiples = figures[1..].iter().map(|figure| format!("{:.2} ×", figure / figures[0]));
     labels.map(str::to_owned).into_iter().chain([in_full(figures[0])]).chain(multiples).collect()
 }
 
-/// The columns of `labels` come first, and those of `figures` are aligned to the right.
+/// Returns a table whose headings are `labels` and then `figures`. The columns of `figures` are
+/// aligned to the right.
 pub fn table(labels: &[&str], figures: &[&str], rows: &[Vec<String>]) -> String {
     let line = |cells: String| format!("| {cells} |\n");
     let rule = format!("|{}{}\n", "---|".repeat(labels.len()), "--:|".repeat(figures.len()));
@@ -37,6 +39,7 @@ pub fn fill(page: &Path, region: &str, text: &str) -> Result<()> {
     Ok(fs::write(page, filled.with_context(|| format!("{page:?} has no region `{region}`"))?)?)
 }
 
+/// Returns `page` with `text` in `region`, or `None` if it has no such region.
 fn filled(page: &str, region: &str, text: &str) -> Option<String> {
     let (start, end) = (format!("<!-- bench {region} -->"), "<!-- end -->");
     let (before, rest) = page.split_once(&start)?;

@@ -1,4 +1,5 @@
-//! The size of the modules that each compiler makes of darktable's kernels.
+//! Measures the size of the modules that each compiler makes of darktable's kernels. Compilers keep
+//! different amounts of names, so the modules are also measured without any.
 
 use anyhow::Result;
 use llspv_testkit::process::Run;

@@ -20,7 +20,7 @@ pub enum Form {
 }
 
 /// What each compiler spent on one workload.
-pub struct Race {
+pub struct Comparison {
     pub title: String,
     /// The total size of the inputs.
     bytes: u64,
@@ -37,7 +37,7 @@ pub struct Cost {
     mebibytes: f64,
 }
 
-impl Race {
+impl Comparison {
     /// Returns the cost of the peer for which `figure` is least.
     pub fn best_peer(&self, figure: fn(&Cost) -> f64) -> &Cost {
         let best = self.peers.iter().min_by(|a, b| figure(a).total_cmp(&figure(b)));
@@ -46,7 +46,7 @@ impl Race {
 }
 
 /// Measures darktable's kernels, file by file and linked into one module.
-pub fn kernels(bench: &Bench, form: Form) -> Result<Vec<Race>> {
+pub fn kernels(bench: &Bench, form: Form) -> Result<Vec<Comparison>> {
     let (name, extension, peers) = match form {
         Form::Bitcode => ("bitcode", "bc", Vec::from(compilers::peers())),
         Form::Text => ("text", "ll", Vec::from(compilers::text_peers())),
@@ -57,23 +57,23 @@ pub fn kernels(bench: &Bench, form: Form) -> Result<Vec<Race>> {
     let (llspv, title) =
         (compilers::llspv(bench), format!("{} kernel files, {name}", separate.len()));
     Ok(vec![
-        race(bench, title, &separate, &llspv, &peers, &[])?,
-        race(bench, format!("One large module, {name}"), &linked, &llspv, &peers, &[])?,
+        compare(bench, title, &separate, &llspv, &peers, &[])?,
+        compare(bench, format!("One large module, {name}"), &linked, &llspv, &peers, &[])?,
     ])
 }
 
 /// Measures a SYCL program's device images, beside the translator that DPC++ ships and with the
 /// flags that DPC++ gives it.
-pub fn sycl(bench: &Bench) -> Result<Vec<Race>> {
+pub fn sycl(bench: &Bench) -> Result<Vec<Comparison>> {
     let sycl::DeviceCode { images, flags } = sycl::device_code(bench)?;
     let [llspv, peer] =
         [compilers::llspv(bench), compilers::intel_translator()].map(|it| it.with(&flags));
     let title = format!("{} SYCL images, bitcode", images.len());
-    Ok(vec![race(bench, title, &images, &llspv, &[peer], &[])?])
+    Ok(vec![compare(bench, title, &images, &llspv, &[peer], &[])?])
 }
 
 /// Measures the shaders of which every peer makes a valid module. llspv must do so for all.
-pub fn shaders(bench: &Bench) -> Result<Vec<Race>> {
+pub fn shaders(bench: &Bench) -> Result<Vec<Comparison>> {
     let peers = compilers::back_ends("spirv1.6-unknown-vulkan1.3-compute");
     let rules = ["--target-env".to_owned(), "vulkan1.3".to_owned()];
     let (llspv, mut files) = (compilers::llspv(bench), inputs::shaders(bench)?);
@@ -86,19 +86,19 @@ pub fn shaders(bench: &Bench) -> Result<Vec<Race>> {
         })
     });
     let title = format!("{} Vulkan shaders, bitcode", files.len());
-    Ok(vec![race(bench, title, &files, &llspv, &peers, &rules)?])
+    Ok(vec![compare(bench, title, &files, &llspv, &peers, &rules)?])
 }
 
 /// Validates llspv's module for each of `files`, with `rules` as the validator's flags, and then
 /// times the compilers in turns.
-fn race(
+fn compare(
     bench: &Bench,
     title: String,
     files: &[PathBuf],
     llspv: &Compiler,
     peers: &[Compiler],
     rules: &[String],
-) -> Result<Race> {
+) -> Result<Comparison> {
     let output = bench.file("out.spv");
     let mut sizes = Vec::new();
     for file in files {
@@ -121,7 +121,7 @@ fn race(
     };
     let mut peers = compilers.into_iter().zip(best).map(cost).collect::<Result<Vec<_>>>()?;
     let bytes = sizes.iter().map(|size| size.0).sum();
-    Ok(Race { title, bytes, llspv: peers.remove(0), peers })
+    Ok(Comparison { title, bytes, llspv: peers.remove(0), peers })
 }
 
 /// Returns the wall time of one compilation.
@@ -147,22 +147,31 @@ fn peak_mebibytes(compiler: &Compiler, input: &Path, output: &Path) -> Result<f6
 }
 
 /// Returns a table of how many times llspv's time and memory the best peers need.
-pub fn summary(races: &[Race]) -> String {
-    let row = |race: &Race| {
+pub fn summary(comparisons: &[Comparison]) -> String {
+    let row = |comparison: &Comparison| {
         let ratio = |figure: fn(&Cost) -> f64| {
-            format!("{:.1}", figure(race.best_peer(figure)) / figure(&race.llspv))
+            format!("{:.1}", figure(comparison.best_peer(figure)) / figure(&comparison.llspv))
         };
-        let fastest = race.best_peer(|cost| cost.seconds).compiler.to_owned();
-        vec![race.title.clone(), fastest, ratio(|cost| cost.seconds), ratio(|cost| cost.mebibytes)]
+        let fastest = comparison.best_peer(|cost| cost.seconds).compiler.to_owned();
+        vec![
+            comparison.title.clone(),
+            fastest,
+            ratio(|cost| cost.seconds),
+            ratio(|cost| cost.mebibytes),
+        ]
     };
     let figures = ["Its time, × llspv", "Least memory of any other, × llspv"];
-    page::table(&["Workload", "Fastest other"], &figures, &Vec::from_iter(races.iter().map(row)))
+    page::table(
+        &["Workload", "Fastest other"],
+        &figures,
+        &Vec::from_iter(comparisons.iter().map(row)),
+    )
 }
 
 /// Returns a table with a row for each workload and compiler.
-pub fn table(races: &[Race]) -> String {
+pub fn table(comparisons: &[Comparison]) -> String {
     let mut rows = Vec::new();
-    for Race { title, bytes, llspv, peers } in races {
+    for Comparison { title, bytes, llspv, peers } in comparisons {
         let mut title = format!("{title} ({})", page::bytes(*bytes as f64));
         for cost in [llspv].into_iter().chain(peers) {
             rows.push(vec![

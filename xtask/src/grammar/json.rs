@@ -1,7 +1,8 @@
-//! The shape of Khronos's grammar files.
+//! Deserialises Khronos's grammar files, keeping only the fields that the tables need.
 
 use serde::Deserialize;
 
+/// The grammar of core SPIR-V, or of one extended instruction set.
 #[derive(Deserialize)]
 pub struct File {
     pub copyright: Vec<String>,
@@ -10,6 +11,7 @@ pub struct File {
     pub operand_kinds: Vec<Kind>,
 }
 
+/// A kind of operand, with its enumerants if it is an enumeration or a mask.
 #[derive(Deserialize)]
 pub struct Kind {
     #[serde(rename = "kind")]
@@ -39,6 +41,7 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Returns the entry's name, and then its aliases.
     pub fn names(&self) -> impl Iterator<Item = &String> {
         std::iter::once(&self.name).chain(&self.aliases)
     }
@@ -52,7 +55,7 @@ pub struct Operand {
     pub name: String,
 }
 
-/// Mask bits are hexadecimal strings; all other values are numbers.
+/// Deserialises a value, which is a hexadecimal string for a bit of a mask and otherwise a number.
 fn number<'de, D: serde::Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged)]

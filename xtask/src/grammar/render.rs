@@ -1,4 +1,6 @@
-//! Writes the grammar as Rust: named constants, and tables that refer to each other by index.
+//! Writes the grammar as Rust source: named constants, and tables that refer to each other by
+//! index. The tables hold no pointers, so a position-independent program has nothing in them to
+//! relocate when it starts.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -14,6 +16,7 @@ struct Pool {
 }
 
 impl Pool {
+    /// Returns the index at which `run` starts, after adding it if it is new.
     fn start(&mut self, run: Vec<String>) -> usize {
         *self.starts.entry(run).or_insert_with_key(|run| {
             self.items.extend_from_slice(run);
@@ -21,7 +24,7 @@ impl Pool {
         })
     }
 
-    /// The start and length of `run`, packed as `Span` expects.
+    /// Adds `run`, and returns its start and length, packed as `llspv-spirv`'s `Span` expects.
     fn span(&mut self, run: impl Iterator<Item = String>) -> usize {
         let run: Vec<_> = run.collect();
         let len = run.len();
@@ -30,6 +33,8 @@ impl Pool {
     }
 }
 
+/// The items of each generated table, as Rust expressions. The one-letter functions in them are the
+/// constructors in `llspv-spirv`'s `grammar/rows.rs`.
 #[derive(Default)]
 struct Tables {
     text: Pool,
@@ -43,6 +48,7 @@ struct Tables {
 }
 
 impl Tables {
+    /// Adds `text` to the one string that holds all names, and returns its span.
     fn text(&mut self, text: &str) -> usize {
         // One item for each byte, so that positions in the pool are positions in the string.
         self.text.span(text.chars().filter(|c| c.is_ascii_graphic() || *c == ' ').map(
@@ -62,13 +68,15 @@ impl Tables {
         format!("o(K::{},Q::{quantifier},{})", operand.kind, self.text(&operand.name))
     }
 
+    /// Returns the index of the versions, capabilities and extensions that `entry` requires.
     fn needs(&mut self, entry: &Entry) -> usize {
         let version = |text: &str| text.strip_prefix("1.").unwrap_or("NEVER").to_owned();
         let first = version(entry.version.as_deref().unwrap_or("1.0"));
         let last = version(entry.last_version.as_deref().unwrap_or("None"));
         let capabilities =
             self.capabilities.span(entry.capabilities.iter().map(|name| format!("C::{name}")));
-        // The builder takes the first that is allowed. Drivers know ALTERA's extensions by their INTEL names.
+        // The builder takes the first extension that is allowed, so Khronos's come first. ALTERA's
+        // come last, because drivers know them by their INTEL names.
         let mut extensions: Vec<_> = entry.extensions.iter().collect();
         extensions
             .sort_by_key(|name| (!name.starts_with("SPV_KHR"), name.starts_with("SPV_ALTERA")));
@@ -76,6 +84,7 @@ impl Tables {
         self.needs.start(vec![format!("n({first},{last},{capabilities},{extensions})")])
     }
 
+    /// Adds a kind, with a row for each of its entries and an index of their names.
     fn add(&mut self, kind: &Kind) {
         let (first_row, first_name) = (self.rows.len(), self.names.len());
         let mut names = BTreeSet::new();
@@ -103,6 +112,7 @@ impl Tables {
     }
 }
 
+/// Returns the variant of `Class` for an instruction.
 fn class(entry: &Entry) -> String {
     match entry.class.as_deref() {
         None | Some("@exclude") => "Other".to_owned(),
@@ -123,6 +133,7 @@ fn fill(items: impl IntoIterator<Item = impl AsRef<str>>, separator: &str, end: 
     text + &format!("    {}{end}\n", line.trim_end())
 }
 
+/// Returns the source of `tables.rs`.
 pub fn tables(kinds: &[Kind]) -> String {
     let mut tables = Tables::default();
     kinds.iter().for_each(|kind| tables.add(kind));
@@ -148,6 +159,7 @@ pub fn tables(kinds: &[Kind]) -> String {
     text + &format!("\npub const TEXT: &str = \"\\\n{}\";\n", fill(&tables.text.items, "", "\\"))
 }
 
+/// Returns the source of `names.rs`: a type for each kind, with a constant for each entry.
 pub fn names(kinds: &[Kind]) -> String {
     let classes: BTreeSet<_> = kinds.iter().flat_map(|kind| &kind.entries).map(class).collect();
     let mut text = format!("pub(crate) const KIND_COUNT: usize = {};\n", kinds.len());

@@ -1,4 +1,5 @@
-//! Runs a module of generated programs, on the host and on the driver.
+//! Runs a module of generated programs on each side of the comparison: on the host through `lli`,
+//! and on a driver through llspv.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,21 +19,23 @@ use crate::{spirv, tools};
 /// What each program left in its buffer.
 pub type Buffers = Vec<Vec<u8>>;
 
-/// The module after `opt -O2`.
+/// Returns the module after `opt -O2`.
 pub fn optimise(module: &str, folder: &Path) -> Result<String> {
     let path = folder.join("unoptimised.ll");
     fs::write(&path, module)?;
     tools::llvm("opt", tools::LLVM)?.args(["-O2", "-S", "-o", "-"]).arg(path).read()
 }
 
-/// The module of one program with constants for inputs, so that `opt` computes most of it.
+/// Returns the module of one program with constants for inputs, so that `opt` computes most of it.
 pub fn with_known_inputs(module: &str, program: &Program) -> String {
     let module = module.replace(INPUT_ADDRESS, &INPUT_ADDRESS.replace("%memory", "@inputs"));
     let inputs = resources::byte_array(&program.memory);
     format!("{module}@inputs = internal addrspace(1) constant {inputs}\n")
 }
 
-/// Runs the module with `lli`. It keeps its data layout, since the host's aligns wide integers differently.
+/// Runs the module with `lli`, under a `main` that calls each kernel and writes its buffer to
+/// standard output. The module keeps its data layout, since the host's aligns wide integers
+/// differently.
 pub fn on_host(module: &str, programs: &[&Program], folder: &Path) -> Result<Buffers> {
     let lines = module.lines().filter(|line| !line.starts_with("target triple"));
     let mut text: String = lines
@@ -73,7 +76,8 @@ pub fn on_host(module: &str, programs: &[&Program], folder: &Path) -> Result<Buf
     programs.iter().map(buffer).collect::<Option<_>>().context("lli wrote too little")
 }
 
-/// Generic pointers came with OpenCL 2.0, and without this Intel's runtime has no atomics on them.
+/// Returns the options for `clBuildProgram`. Generic pointers came with OpenCL 2.0, and Intel's
+/// runtime has no atomics on them unless it is asked for that version.
 pub fn build_options(module: &str) -> &'static str {
     if module.contains("addrspace(4)") { "-cl-std=CL2.0" } else { "-cl-std=CL1.2" }
 }
@@ -122,7 +126,7 @@ fn dispatch(module: PathBuf, programs: &[&Program]) -> Result<Buffers> {
         bytes,
     };
     let (largest, fixed) =
-        (programs.iter().map(|it| it.memory.len()).max(), resources::fixed_bytes());
+        (programs.iter().map(|it| it.memory.len()).max(), resources::uniform_bytes());
     let mut resources =
         vec![buffer(0, vec![0; largest.unwrap_or(0)]), buffer(UNIFORM_BINDING, fixed.clone())];
     resources.extend(SCRATCH.map(|(binding, _)| buffer(binding, vec![0; BUFFER_BYTES])));

@@ -1,7 +1,9 @@
-//! The differential test: generated programs must compute the same through llspv as through `lli`.
+//! Tests llspv differentially: a generated program must compute the same on a driver, through
+//! llspv, as on the host through `lli`. This finds the combinations of types and operations that no
+//! written test has.
 //!
-//! Programs with odd seeds pass through `opt -O2` first. Several share a module, to spread the cost of
-//! starting the tools, and are run alone only after a failure.
+//! Programs with odd seeds go through `opt -O2` first. Several share a module, to spread the cost
+//! of starting the tools, and are run alone only after a failure.
 
 mod execute;
 mod generate;
@@ -13,7 +15,7 @@ use std::{fmt, fs};
 use anyhow::{Context, Result, bail, ensure};
 use generate::{Program, hex, resources};
 
-/// The usual size of a program.
+/// The usual size of a program, in steps.
 pub const STEPS: usize = 16;
 
 const SEEDS_PER_BATCH: u64 = 16;
@@ -25,6 +27,7 @@ pub enum Api {
     Vulkan,
 }
 
+/// What one run of the differential test generates and tests.
 pub struct Settings {
     pub api: Api,
     pub compiler: PathBuf,
@@ -34,11 +37,13 @@ pub struct Settings {
     pub failures: PathBuf,
 }
 
+/// A program whose results differed, or that some tool failed on.
 pub struct Failure {
     /// The file that holds the program.
     pub saved: PathBuf,
     pub reason: String,
-    /// LLVM fails on the program, or disagrees with itself about the value that differs.
+    /// Whether llspv may be blameless: LLVM fails on the program, or disagrees with itself about
+    /// the value that differs.
     pub inconclusive: bool,
 }
 
@@ -78,7 +83,12 @@ impl Settings {
             }
             if failures.len() == known {
                 let name = format!("{}-together", group[0].seed);
-                failures.push(self.fail(&name, &source(group, folder.path())?, &error, false)?);
+                failures.push(self.save_failure(
+                    &name,
+                    &source(group, folder.path())?,
+                    &error,
+                    false,
+                )?);
             }
         }
         Ok(failures)
@@ -89,26 +99,34 @@ impl Settings {
         let folder = tempfile::tempdir()?;
         let mut failures = Vec::new();
         for program in seeds.map(|seed| generate::program(self.api, seed, self.steps)) {
-            let [plain, others @ ..] = opinions(&program, folder.path());
+            let [plain, others @ ..] = reference_results(&program, folder.path());
             let agrees = |plain: Vec<u8>| {
-                others.into_iter().try_for_each(|other| same(&program, &plain, &other?))
+                others.into_iter().try_for_each(|other| check_same(&program, &plain, &other?))
             };
             if let Err(error) = plain.and_then(agrees) {
                 let module = generate::portable_module(&[&program]);
-                failures.push(self.fail(&program.seed.to_string(), &module, &error, false)?);
+                failures.push(self.save_failure(
+                    &program.seed.to_string(),
+                    &module,
+                    &error,
+                    false,
+                )?);
             }
         }
         Ok(failures)
     }
 
+    /// Compares llspv with `lli` on one module that holds all of `programs`.
     fn compare_together(&self, programs: &[&Program], folder: &Path) -> Result<()> {
         let module = source(programs, folder)?;
         let actual = execute::on_driver(&self.compiler, &module, programs, folder)?;
         let expected = reference(&module, programs, folder)?;
         let mut results = programs.iter().zip(expected.iter().zip(&actual));
-        results.try_for_each(|(program, (expected, actual))| same(program, expected, actual))
+        results.try_for_each(|(program, (expected, actual))| check_same(program, expected, actual))
     }
 
+    /// Compares llspv with `lli` on one program. Returns `None` if they agree, and otherwise saves
+    /// the program as a file test that expects `lli`'s results.
     fn compare_alone(&self, program: &Program, folder: &Path) -> Result<Option<Failure>> {
         let name = program.seed.to_string();
         let reference = source(&[program], folder)
@@ -116,17 +134,19 @@ impl Settings {
         let (expected, module) = match reference {
             Ok(reference) => reference,
             Err(error) => {
-                return self.fail(&name, &generate::module(&[program]), &error, true).map(Some);
+                return self
+                    .save_failure(&name, &generate::module(&[program]), &error, true)
+                    .map(Some);
             }
         };
         let actual = execute::on_driver(&self.compiler, &module, &[program], folder)
             .map(|mut all| all.remove(0));
         let offset = actual.as_ref().ok().and_then(|actual| first_difference(&expected, actual));
-        let Err(error) = actual.and_then(|actual| same(program, &expected, &actual)) else {
+        let Err(error) = actual.and_then(|actual| check_same(program, &expected, &actual)) else {
             return Ok(None);
         };
         let disputed = offset.is_some_and(|offset| {
-            opinions(program, folder)
+            reference_results(program, folder)
                 .iter()
                 .flatten()
                 .any(|other| other[offset] != expected[offset])
@@ -140,10 +160,10 @@ impl Settings {
         let test = format!(
             "{module}\n{setting}\n; kernel: {kernel}\n; init:{initial}\n; expect:{expected}\n"
         );
-        self.fail(&name, &test, &error, disputed).map(Some)
+        self.save_failure(&name, &test, &error, disputed).map(Some)
     }
 
-    fn fail(
+    fn save_failure(
         &self,
         name: &str,
         text: &str,
@@ -157,13 +177,14 @@ impl Settings {
     }
 }
 
-/// The module that llspv is given.
+/// Returns the module that llspv is given for `programs`, which are all optimised or all not.
 fn source(programs: &[&Program], folder: &Path) -> Result<String> {
     let module = generate::module(programs);
     if is_optimised(programs[0]) { execute::optimise(&module, folder) } else { Ok(module) }
 }
 
-/// What `lli` computes from that module. It cannot run a shader, so it gets the portable form of one.
+/// Returns what `lli` computes from `module`. It cannot run a shader, so for shaders it gets the
+/// portable form of `programs` instead.
 fn reference(module: &str, programs: &[&Program], folder: &Path) -> Result<execute::Buffers> {
     match programs[0].api {
         Api::OpenCl => execute::on_host(module, programs, folder),
@@ -171,9 +192,9 @@ fn reference(module: &str, programs: &[&Program], folder: &Path) -> Result<execu
     }
 }
 
-/// The resources of a shader, as a file test spells them.
+/// Returns the directives with which a file test provides a generated shader's resources.
 fn shader_directives() -> String {
-    let fixed = resources::fixed_bytes();
+    let fixed = resources::uniform_bytes();
     let mut text = format!(
         "; spirv-val: --scalar-block-layout\n; push:{}\n; arg: @{} uniform{}",
         words(&fixed[..resources::PUSH_CONSTANT_BYTES]),
@@ -190,10 +211,11 @@ fn shader_directives() -> String {
     text
 }
 
-/// What `lli` computes from the program as it is, optimised, and folded by `opt` from known inputs.
+/// Returns what `lli` computes from three forms of the program: as it is, optimised, and folded by
+/// `opt` from known inputs.
 ///
-/// Undefined behaviour in the program, or a fault in LLVM, is likely to set them apart.
-fn opinions(program: &Program, folder: &Path) -> [Result<Vec<u8>>; 3] {
+/// Undefined behaviour in the program, or a bug in LLVM, is likely to make them differ.
+fn reference_results(program: &Program, folder: &Path) -> [Result<Vec<u8>>; 3] {
     let module = generate::portable_module(&[program]);
     let folded = execute::optimise(&execute::with_known_inputs(&module, program), folder);
     [Ok(module.clone()), execute::optimise(&module, folder), folded]
@@ -204,8 +226,9 @@ fn first_difference(expected: &[u8], actual: &[u8]) -> Option<usize> {
     expected.iter().zip(actual).position(|(expected, actual)| expected != actual)
 }
 
-/// Names the first value in which two buffers differ.
-fn same(program: &Program, expected: &[u8], actual: &[u8]) -> Result<()> {
+/// Checks that two buffers are equal. The error names the instruction whose result is the first to
+/// differ.
+fn check_same(program: &Program, expected: &[u8], actual: &[u8]) -> Result<()> {
     ensure!(
         actual.len() == expected.len(),
         "{} bytes came back, of {}",
@@ -213,24 +236,24 @@ fn same(program: &Program, expected: &[u8], actual: &[u8]) -> Result<()> {
         expected.len()
     );
     let Some(offset) = first_difference(expected, actual) else { return Ok(()) };
-    let slot = program
-        .slots
+    let part = program
+        .parts
         .iter()
-        .rfind(|slot| slot.bytes.start <= offset)
-        .context("the first slot is at 0")?;
-    if !slot.bytes.contains(&offset) {
-        bail!("a stray write at byte {offset}, after {}", slot.origin);
+        .rfind(|part| part.bytes.start <= offset)
+        .context("the first part is at 0")?;
+    if !part.bytes.contains(&offset) {
+        bail!("a stray write at byte {offset}, after {}", part.origin);
     }
     let [expected, actual] =
-        [expected, actual].map(|buffer| hex(buffer[slot.bytes.clone()].iter().rev()));
+        [expected, actual].map(|buffer| hex(buffer[part.bytes.clone()].iter().rev()));
     bail!(
         "{}\n  at byte {}, highest byte first\n  lli: {expected}\n  got: {actual}",
-        slot.origin,
-        slot.bytes.start
+        part.origin,
+        part.bytes.start
     )
 }
 
-/// A buffer as the continuation lines of a directive.
+/// Spells a buffer as the continuation lines of a directive.
 fn words(buffer: &[u8]) -> String {
     let line = |line: &[u8]| {
         line.chunks(4).map(|word| format!(" 0x{}", hex(word.iter().rev()))).collect::<String>()

@@ -1,8 +1,8 @@
 //! Runs kernels on an OpenCL driver, and shaders on a Vulkan one.
 //!
-//! The driver lives in worker processes, so that its crashes and hangs fail one test. A worker is this
-//! executable started again, and is reused because the driver takes ten times as long to start as to
-//! build a small module. A program that calls [`run`] or [`run_shader`] must begin with
+//! The driver lives in worker processes, so that its crashes and hangs fail only one test. A worker
+//! is this executable started again, and is reused because the driver takes ten times as long to
+//! start as to build a small module. A program that calls [`run`] or [`run_shader`] must begin with
 //! [`serve_if_worker`].
 
 mod opencl;
@@ -15,20 +15,20 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 pub use worker::{run, run_shader, serve_if_worker};
 
-/// An OpenCL program, and what to do with it.
+/// An OpenCL program, with the arguments to create and the kernels to run.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Job {
     /// SPIR-V files. More than one are joined by `clLinkProgram`.
     pub modules: Vec<PathBuf>,
     pub build_options: String,
-    /// Ids of specialization constants, with their values.
+    /// The ids of specialization constants, with their values.
     pub specializations: Vec<(u32, Vec<u8>)>,
-    /// Created once, so each launch sees what the earlier ones left.
+    /// The arguments are created once, so each launch sees what the earlier ones left.
     pub arguments: Vec<Argument>,
     pub launches: Vec<Launch>,
 }
 
-/// Something to pass to a kernel. Enumerations have OpenCL's numbers.
+/// An argument to create for a job's kernels. The numbers of modes are OpenCL's `CL_…` constants.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Argument {
     Buffer(Vec<u8>),
@@ -45,10 +45,11 @@ pub enum Argument {
         packet_size: u32,
         packets: u32,
     },
-    /// The default device queue. It exists if any argument is this, even one that no kernel takes.
+    /// The default device queue. It is created even if no kernel takes it as a parameter.
     DeviceQueue,
 }
 
+/// An OpenCL image and its contents. The kind, order and type are OpenCL's `CL_…` constants.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Image {
     pub kind: u32,
@@ -66,17 +67,17 @@ pub struct Launch {
     /// Indices into the job's arguments. If empty, the kernel takes as many as it needs, in order.
     pub arguments: Vec<usize>,
     pub global: Vec<usize>,
-    /// If empty, the driver chooses.
+    /// The size of a work group. If it is empty, the driver chooses.
     pub local: Vec<usize>,
     pub offset: Vec<usize>,
     /// Bytes to write to the start of the job's first argument beforehand.
     pub initial: Vec<u8>,
-    /// The buffers and images to read afterwards.
+    /// The indices of the buffers and images to read afterwards.
     pub reads: Vec<usize>,
 }
 
 impl Launch {
-    /// A launch of one work item that reads nothing back.
+    /// Returns a launch of one work item that reads nothing back.
     pub fn new(kernel: &str) -> Self {
         Launch {
             kernel: kernel.to_owned(),

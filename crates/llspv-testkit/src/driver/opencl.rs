@@ -1,4 +1,4 @@
-//! The OpenCL calls that carry out a job, inside a worker.
+//! Carries out a [`Job`] through the OpenCL API. This code runs only inside a worker process.
 
 #![expect(unsafe_code, reason = "OpenCL is a C interface, and a worker may crash")]
 
@@ -34,6 +34,7 @@ pub enum Object<'a> {
     Queue(CommandQueue),
 }
 
+/// Creates a context and a queue on the first device.
 pub fn open() -> Result<(Context, CommandQueue)> {
     let devices = get_all_devices(CL_DEVICE_TYPE_ALL)
         .context("no OpenCL platform: run `cargo xtask setup`")?;
@@ -43,6 +44,7 @@ pub fn open() -> Result<(Context, CommandQueue)> {
     Ok((context, queue))
 }
 
+/// Runs the job, and returns the contents of every launch's `reads`, in order.
 pub fn execute(job: &Job) -> Result<Vec<Vec<u8>>> {
     let (context, queue) = open()?;
     let kernels = build(&context, job)?;
@@ -93,7 +95,7 @@ pub fn build(context: &Context, job: &Job) -> Result<Vec<Kernel>> {
     if let [program] = parts[..] {
         return create_kernels(program, job);
     }
-    // `Program::link` passes the driver a program where it wants a context.
+    // opencl3's `Program::link` has a bug: it passes a program where the driver wants a context.
     let linked =
         unsafe { link_program(context.get(), devices, c"", &parts, None, ptr::null_mut()) };
     let linked = linked.map_err(ClError).context("clLinkProgram")?;
@@ -102,7 +104,7 @@ pub fn build(context: &Context, job: &Job) -> Result<Vec<Kernel>> {
     kernels
 }
 
-/// The log without the optimiser's remarks, which bury the error.
+/// Returns the build log without the optimiser's remarks, which bury the error.
 fn build_log(program: &Program, context: &Context) -> String {
     let log = program.get_build_log(context.default_device()).unwrap_or_default();
     log.split_inclusive('\n').filter(|line| !line.starts_with("remark:")).collect()
@@ -110,12 +112,13 @@ fn build_log(program: &Program, context: &Context) -> String {
 
 fn create_kernels(program: cl_program, job: &Job) -> Result<Vec<Kernel>> {
     let create = |Launch { kernel, .. }: &Launch| {
-        let handle = create_kernel(program, &CString::new(kernel.as_str())?).map_err(ClError);
-        Ok(Kernel::new(handle.with_context(|| format!("creating kernel `{kernel}`"))?))
+        let raw = create_kernel(program, &CString::new(kernel.as_str())?).map_err(ClError);
+        Ok(Kernel::new(raw.with_context(|| format!("creating kernel `{kernel}`"))?))
     };
     job.launches.iter().map(create).collect()
 }
 
+/// Creates the driver's object for an argument.
 pub fn create<'a>(context: &Context, argument: &'a Argument) -> Result<Object<'a>> {
     Ok(match *argument {
         Argument::Buffer(ref bytes) => Object::Buffer(create_buffer(context, bytes)?, bytes.len()),
@@ -173,6 +176,7 @@ fn create_image<'a>(context: &Context, description: &'a Image) -> Result<Object<
     Ok(Object::Image { image, description, _storage: storage })
 }
 
+/// Sets the kernel's arguments from `objects`, runs it, and waits for it to finish.
 pub fn enqueue(
     queue: &CommandQueue,
     kernel: &Kernel,
@@ -198,7 +202,7 @@ fn set_argument(kernel: &Kernel, parameter: u32, object: &Object) -> Result<(), 
     let set = |size, value: *const u8| unsafe {
         set_kernel_arg(kernel.get(), parameter, size, value.cast())
     };
-    let handle = match object {
+    let raw = match object {
         Object::Value(bytes) => return set(bytes.len(), bytes.as_ptr()).map_err(ClError),
         Object::Local(size) => return set(*size, ptr::null()).map_err(ClError),
         Object::Buffer(buffer, _) => buffer.get(),
@@ -207,9 +211,10 @@ fn set_argument(kernel: &Kernel, parameter: u32, object: &Object) -> Result<(), 
         Object::Pipe(pipe) => pipe.get(),
         Object::Queue(queue) => queue.get(),
     };
-    unsafe { kernel.set_arg(parameter, &handle) }
+    unsafe { kernel.set_arg(parameter, &raw) }
 }
 
+/// Returns the contents of a buffer or an image.
 pub fn read(queue: &CommandQueue, object: &Object) -> Result<Vec<u8>> {
     match object {
         Object::Buffer(buffer, size) => {

@@ -1,7 +1,8 @@
-//! How long an OpenCL driver takes to build modules and to run their kernels.
+//! Measures how long an OpenCL driver takes to build modules and to run their kernels, so that the
+//! benchmark can compare the code of different compilers.
 //!
-//! Times are the processor's, with the driver held to one thread. Its speed drifts, so the
-//! modules take turns within one process, on the same buffers.
+//! Times are processor time, with the driver held to one thread. A shared machine's speed drifts,
+//! so the modules take turns within one process, on the same buffers.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -16,14 +17,16 @@ use super::worker::Pool;
 use super::{Argument, Job, Launch, opencl};
 use crate::tools;
 
+/// The name by which a worker knows that it is to serve timing jobs.
 pub(super) const API: &str = "timing";
 
-/// The floats in each of a kernel's two buffers.
+/// The number of floats in each of a kernel's two buffers.
 const FLOATS: usize = 1 << 18;
 
 /// How far results may differ: relatively above 1, and absolutely below.
 const TOLERANCE: f32 = 1e-3;
 
+/// An OpenCL driver on which modules can be timed.
 pub struct Driver {
     pub name: &'static str,
     pool: Pool,
@@ -34,30 +37,31 @@ pub static DRIVERS: [Driver; 2] = [
     Driver { name: "PoCL", pool: Pool::new(API, select_pocl) },
 ];
 
-/// Modules made from one input.
+/// A request to time the modules that different compilers made of one input.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Trial {
+pub(super) struct TimingJob {
     modules: Vec<PathBuf>,
-    /// What is timed. If there is none, it is the build.
+    /// The launch to time, or `None` to time the build.
     launch: Option<Launch>,
     rounds: u32,
 }
 
 impl Driver {
-    /// The seconds that building each module takes.
+    /// Returns the seconds that building each module takes.
     pub fn time_builds(&self, modules: Vec<PathBuf>, rounds: u32) -> Result<Vec<f64>> {
-        Ok(self.pool.run(&Trial { modules, launch: None, rounds })?.0)
+        Ok(self.pool.run(&TimingJob { modules, launch: None, rounds })?.0)
     }
 
-    /// The seconds that the launch takes with each module. The kernel gets a buffer of zeros and
-    /// one of floats from 0 to 1, and must leave the same floats in the first with every module.
+    /// Returns the seconds that the launch takes with each module. The kernel gets a buffer of
+    /// zeros and one of floats from 0 to 1, and must leave the same floats in the first with every
+    /// module.
     pub fn time_launches(
         &self,
         modules: Vec<PathBuf>,
         launch: Launch,
         rounds: u32,
     ) -> Result<Vec<f64>> {
-        Ok(self.pool.run(&Trial { modules, launch: Some(launch), rounds })?.0)
+        Ok(self.pool.run(&TimingJob { modules, launch: Some(launch), rounds })?.0)
     }
 }
 
@@ -74,8 +78,9 @@ fn select_pocl(command: &mut Command) -> Result<&mut Command> {
         .env("POCL_KERNEL_CACHE", "0"))
 }
 
-pub(super) fn execute(Trial { modules, launch, rounds }: &Trial) -> Result<Vec<f64>> {
-    // A context's first build takes PoCL a second longer, so one context serves every trial.
+/// Carries out a job inside a worker, and returns the seconds for each module.
+pub(super) fn execute(TimingJob { modules, launch, rounds }: &TimingJob) -> Result<Vec<f64>> {
+    // A context's first build takes PoCL a second longer, so one context serves every job.
     static OPENED: OnceLock<(opencl3::context::Context, CommandQueue)> = OnceLock::new();
     let is_first = OPENED.get().is_none();
     let (context, queue) = match OPENED.get() {
@@ -111,6 +116,7 @@ pub(super) fn execute(Trial { modules, launch, rounds }: &Trial) -> Result<Vec<f
     take_turns(&kernels, *rounds, |kernel| opencl::enqueue(queue, kernel, launch, &buffers))
 }
 
+/// Times `act` on each item in turn, `rounds` times over, and returns each item's [`typical`] time.
 fn take_turns<T>(items: &[T], rounds: u32, act: impl Fn(&T) -> Result<()>) -> Result<Vec<f64>> {
     let seconds = |item| {
         let start = processor_time();
@@ -120,8 +126,9 @@ fn take_turns<T>(items: &[T], rounds: u32, act: impl Fn(&T) -> Result<()>) -> Re
     Ok(typical(&rounds.collect::<Result<Vec<_>>>()?))
 }
 
-/// The first column's median, times the median of each column's ratios to it. Ratios within a
-/// round cancel drift, where a minimum would reward one lucky moment.
+/// Returns one time for each column of `rounds`: the first column's median, times the median of
+/// that column's ratios to the first. Ratios within a round cancel drift, where a minimum would
+/// reward one lucky moment.
 fn typical(rounds: &[Vec<f64>]) -> Vec<f64> {
     let median = |figure: &dyn Fn(&Vec<f64>) -> f64| {
         let mut figures: Vec<_> = rounds.iter().map(figure).collect();
@@ -131,6 +138,7 @@ fn typical(rounds: &[Vec<f64>]) -> Vec<f64> {
     (0..rounds[0].len()).map(|column| first * median(&|round| round[column] / round[0])).collect()
 }
 
+/// Checks that two buffers hold the same floats within [`TOLERANCE`], and not only zeros.
 fn check_agreement(first: &[u8], other: &[u8]) -> Result<()> {
     ensure!(first.iter().any(|&byte| byte != 0), "the kernel wrote nothing");
     for (index, (first, other)) in first.as_chunks().0.iter().zip(other.as_chunks().0).enumerate() {
@@ -141,7 +149,8 @@ fn check_agreement(first: &[u8], other: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// Includes children, since PoCL starts a linker.
+/// Returns the processor time used so far. It includes that of children, since PoCL starts a
+/// linker.
 #[expect(unsafe_code, reason = "the standard library has no such clock")]
 fn processor_time() -> Duration {
     let times = [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].into_iter().flat_map(|whose| {

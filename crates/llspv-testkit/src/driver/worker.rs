@@ -1,4 +1,6 @@
-//! The worker processes. A job and its answer are each a line of JSON on a socket.
+//! Starts, reuses and serves the worker processes that keep drivers out of the tests' own process.
+//! A job and its answer are each one line of JSON on a socket, which is the worker's standard
+//! input.
 
 use std::env;
 use std::fs::File;
@@ -16,6 +18,7 @@ use serde::de::DeserializeOwned;
 use super::{Job, Outcome, opencl, timing, vulkan};
 use crate::tools;
 
+/// The environment variable that makes a process a worker. Its value is the pool's `api`.
 const WORKER_VARIABLE: &str = "LLSPV_TESTKIT_WORKER";
 const TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -23,9 +26,11 @@ type SelectDriver = fn(&mut Command) -> Result<&mut Command>;
 
 /// The workers of one driver. No process loads two drivers, since each has an LLVM of its own.
 pub(super) struct Pool {
+    /// The name that tells a worker which kind of job it will be sent.
     api: &'static str,
     select_driver: SelectDriver,
-    /// Workers exit by themselves when this process's end of their socket closes.
+    /// The workers that wait for a job. Each exits by itself when this process's end of its socket
+    /// closes.
     idle: Mutex<Vec<Worker>>,
 }
 
@@ -47,7 +52,7 @@ impl Pool {
         Pool { api, select_driver, idle: Mutex::new(Vec::new()) }
     }
 
-    /// Gives a worker's answer, and what it printed.
+    /// Has a worker run `job`, and returns its answer and what it printed.
     pub(super) fn run<A: DeserializeOwned>(&self, job: &impl Serialize) -> Result<(A, String)> {
         let request = serde_json::to_string(job)?;
         let idle = self.idle.lock().expect("no panic while locked").pop();
@@ -59,7 +64,8 @@ impl Pool {
     }
 }
 
-/// In a process that was started as a worker, serves jobs and never returns. Otherwise does nothing.
+/// In a process that was started as a worker, serves jobs and never returns. Otherwise it does
+/// nothing.
 pub fn serve_if_worker() {
     if let Some(api) = env::var_os(WORKER_VARIABLE) {
         let served = match api {
@@ -81,6 +87,7 @@ fn serve<J: DeserializeOwned, A: Serialize>(execute: fn(&J) -> Result<A>) -> Res
     Ok(())
 }
 
+/// A worker process, with the temporary files that collect what it prints.
 struct Worker {
     child: Child,
     socket: UnixStream,
@@ -111,6 +118,7 @@ impl Worker {
         Ok((answer, stdout))
     }
 
+    /// Sends a job and waits for the answer. A crash or a timeout is an error.
     fn ask<A: DeserializeOwned>(&mut self, request: &str) -> Result<A> {
         writeln!(self.socket, "{request}")?;
         let mut line = String::new();

@@ -1,4 +1,5 @@
-//! The `arg:` directive of a kernel.
+//! Parses a kernel's `arg:` directive, such as `buffer 1 2 3` or `image2d 4x2 rgba f32`, into an
+//! argument for the OpenCL driver. The parts that a shader's `arg:` shares are public.
 
 use anyhow::{Context, Result, bail, ensure};
 use opencl3::memory as cl;
@@ -9,7 +10,7 @@ use crate::driver::{Argument, Image};
 /// A buffer has at least this size, so that a kernel may use more of it than its test spells out.
 pub const BUFFER_BYTES: usize = 4096;
 
-/// Name, code and number of dimensions.
+/// The name of each kind of image, with OpenCL's code for it and its number of dimensions.
 const IMAGE_KINDS: &[(&str, (u32, usize))] = &[
     ("image1d", (cl::CL_MEM_OBJECT_IMAGE1D, 1)),
     ("image1d_buffer", (cl::CL_MEM_OBJECT_IMAGE1D_BUFFER, 1)),
@@ -19,7 +20,7 @@ const IMAGE_KINDS: &[(&str, (u32, usize))] = &[
     ("image3d", (cl::CL_MEM_OBJECT_IMAGE3D, 3)),
 ];
 
-/// Name, code and number of channels.
+/// The name of each channel order, with OpenCL's code for it and its number of channels.
 const CHANNEL_ORDERS: &[(&str, (u32, usize))] = &[
     ("r", (cl::CL_R, 1)),
     ("rg", (cl::CL_RG, 2)),
@@ -28,7 +29,8 @@ const CHANNEL_ORDERS: &[(&str, (u32, usize))] = &[
     ("depth", (cl::CL_DEPTH, 1)),
 ];
 
-/// Name, code, the type of its values, and their size.
+/// The name of each channel type, with OpenCL's code for it, the type in which a test writes its
+/// values, and their size in bytes.
 const CHANNEL_TYPES: &[(&str, (u32, &str, usize))] = &[
     ("unorm8", (cl::CL_UNORM_INT8, "u8", 1)),
     ("unorm16", (cl::CL_UNORM_INT16, "u16", 2)),
@@ -86,6 +88,7 @@ fn image(kind: &str, size: &str, order: &str, channel: &str, values: &str) -> Re
     Ok(Image { kind, size, channel_order, channel_type, pixels })
 }
 
+/// Returns the bytes of `values`, padded with zeros to [`BUFFER_BYTES`].
 pub fn buffer(values: &[&str]) -> Result<Vec<u8>> {
     let mut bytes = Values::parse(&values.join(" "))?.bytes();
     bytes.resize(bytes.len().max(BUFFER_BYTES), 0);
@@ -99,10 +102,12 @@ pub fn extents(size: &str, dimensions: usize) -> Result<Vec<usize>> {
     Ok(extents)
 }
 
+/// Pads a size to three dimensions with ones.
 pub fn in_three_dimensions(extents: &[usize]) -> [u32; 3] {
     [0, 1, 2].map(|axis| extents.get(axis).map_or(1, |&extent| extent as u32))
 }
 
+/// Returns the contents of an image of `bytes` bytes: `values` as `value_type`, and then zeros.
 pub fn pixels(value_type: &str, values: &str, bytes: usize) -> Result<Vec<u8>> {
     let mut pixels = Values::parse(&format!("{value_type} {values}"))?.bytes();
     ensure!(pixels.len() <= bytes, "the image holds only {bytes} bytes");
@@ -110,6 +115,7 @@ pub fn pixels(value_type: &str, values: &str, bytes: usize) -> Result<Vec<u8>> {
     Ok(pixels)
 }
 
+/// Returns the entry of `table` for `word`, or an error that lists the words that there are.
 pub fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Result<T> {
     let names = || table.iter().map(|row| row.0).collect::<Vec<_>>().join(", ");
     let row = table.iter().find(|row| row.0 == word);

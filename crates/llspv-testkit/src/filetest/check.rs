@@ -1,7 +1,9 @@
-//! Assertions about the lines of a text.
+//! Matches the patterns of `check:`, `check-not:` and `check-count:` against the lines of the
+//! compiler's output, in the manner of LLVM's FileCheck.
 
 use anyhow::{Result, ensure};
 
+/// One assertion about a text, with its pattern.
 pub enum Check {
     /// A line matches, later than the one that the previous such check matched.
     InOrder(String),
@@ -9,6 +11,7 @@ pub enum Check {
     Count(usize, String),
 }
 
+/// Returns an error for the first of `checks` that `text` fails.
 pub fn apply(checks: &[Check], text: &str) -> Result<()> {
     let lines: Vec<_> = text.lines().map(squeeze).collect();
     let mut remaining = lines.iter();
@@ -36,6 +39,7 @@ pub fn matches(pattern: &str, text: &str) -> bool {
     pattern.split("[..]").try_fold(text, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
 }
 
+/// Trims a line, and reduces each run of white space in it to one space.
 fn squeeze(line: &str) -> String {
     line.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -1,4 +1,6 @@
-//! Reads what a test file's comments ask for.
+//! Reads a test file's directives, the comments of the form `name: text`, and turns them into
+//! checks and into jobs for a driver. A directive that is unknown, or a test that asserts nothing,
+//! is an error, so that no mistake in a test can make it succeed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
@@ -16,15 +18,17 @@ use crate::tools;
 const ONLY_FOR_KERNELS: &[&str] = &["global", "local", "offset", "build", "link", "stdout"];
 const ONLY_FOR_SHADERS: &[&str] = &["groups", "push"];
 
-/// A launch, and what its arguments must then hold.
-pub struct Step {
+/// One run of a kernel or of a shader's entry point, and the values that its arguments must then
+/// hold, by their indices.
+pub struct CheckedLaunch {
     pub launch: Launch,
     pub expected: BTreeMap<usize, Values>,
 }
 
+/// Everything that the directives ask of one case of a file.
 #[derive(Default)]
 pub struct Directives {
-    /// Whether the file is for Vulkan.
+    /// Whether the file is for Vulkan, and not for OpenCL.
     pub is_shader: bool,
     pub flags: Vec<String>,
     pub validator_flags: Vec<String>,
@@ -37,11 +41,13 @@ pub struct Directives {
     pub imports: BTreeSet<String>,
     pub links: Vec<String>,
     pub stdout: Vec<String>,
-    pub steps: Vec<Step>,
-    /// Whether the last step may still be given its kernel's name.
-    unnamed: bool,
-    /// All but the first, which is implied.
+    pub launches: Vec<CheckedLaunch>,
+    /// Whether the last launch was begun by a directive other than `kernel:`, so that a later
+    /// `kernel:` may still name it.
+    has_default_name: bool,
+    /// A kernel's arguments after argument 0, which every test has.
     arguments: Vec<Argument>,
+    /// A shader's arguments, with argument 0.
     resources: Resources,
     push_constants: Vec<u8>,
     build_options: String,
@@ -49,7 +55,7 @@ pub struct Directives {
 }
 
 impl Directives {
-    /// Those that all of a file's cases share, and those of `case`.
+    /// Reads the directives that all of a file's cases share, and those of `case`.
     pub fn parse(source: &str, language: Language, case: Option<&str>) -> Result<Self> {
         let mut found = scan(source, language);
         found.retain(|it| it.name != "case" && it.case.is_none_or(|own| Some(own) == case));
@@ -64,14 +70,14 @@ impl Directives {
             let environment = environment.unwrap_or("vulkan1.3");
             directives.validator_flags = vec!["--target-env".into(), environment.into()];
         }
-        for Found { line, name, text, .. } in found {
+        for Directive { line, name, text, .. } in found {
             directives.add(name, &text).with_context(|| format!("line {line}: `{name}:`"))?;
         }
         directives.verify()?;
         Ok(directives)
     }
 
-    /// The job that runs the steps, with no module yet.
+    /// Returns the job that runs a kernel test's launches. The caller adds the modules.
     pub fn job(&self) -> Job {
         let mut arguments = vec![Argument::Buffer(vec![0; BUFFER_BYTES])];
         arguments.extend(self.arguments.iter().cloned());
@@ -80,20 +86,20 @@ impl Directives {
                 bytes.resize(bytes.len().max(size), 0);
             }
         }
-        let launch = |step: &Step| Launch {
-            reads: step.expected.keys().copied().collect(),
-            ..step.launch.clone()
+        let launch = |checked: &CheckedLaunch| Launch {
+            reads: checked.expected.keys().copied().collect(),
+            ..checked.launch.clone()
         };
         Job {
             modules: Vec::new(),
             build_options: self.build_options.clone(),
             specializations: self.specializations.clone(),
             arguments,
-            launches: self.steps.iter().map(launch).collect(),
+            launches: self.launches.iter().map(launch).collect(),
         }
     }
 
-    /// The job that runs the steps of a shader, with no module yet.
+    /// Returns the job that runs a shader test's launches. The caller adds the module.
     pub fn shader_job(&self) -> vulkan::Job {
         let mut resources = self.resources.0.clone();
         for (index, size) in self.sizes_used() {
@@ -102,7 +108,7 @@ impl Directives {
                 bytes.resize(bytes.len().max(size), 0);
             }
         }
-        let dispatch = |Step { launch, expected }: &Step| vulkan::Dispatch {
+        let dispatch = |CheckedLaunch { launch, expected }: &CheckedLaunch| vulkan::Dispatch {
             entry_point: launch.kernel.clone(),
             groups: argument::in_three_dimensions(&launch.global),
             initial: launch.initial.clone(),
@@ -112,14 +118,15 @@ impl Directives {
             specializations: self.specializations.clone(),
             push_constants: self.push_constants.clone(),
             resources,
-            dispatches: self.steps.iter().map(dispatch).collect(),
+            dispatches: self.launches.iter().map(dispatch).collect(),
             ..vulkan::Job::default()
         }
     }
 
-    /// Arguments, each with a number of bytes that a step writes to it or expects in it.
+    /// Returns pairs of an argument's index and a number of bytes that some launch writes to it or
+    /// expects in it. Buffers grow to hold these.
     fn sizes_used(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.steps.iter().flat_map(|Step { launch, expected }| {
+        self.launches.iter().flat_map(|CheckedLaunch { launch, expected }| {
             let expected = expected.iter().map(|(&index, values)| (index, values.bytes().len()));
             expected.chain([(0, launch.initial.len())])
         })
@@ -155,14 +162,16 @@ impl Directives {
             "arg" if self.is_shader => self.resources.add(text)?,
             "arg" => self.arguments.push(argument::parse(text)?),
             "kernel" => self.name_kernel(first, words(rest)?),
-            "global" | "groups" => self.step().launch.global = words(text)?,
-            "local" => self.step().launch.local = words(text)?,
-            "offset" => self.step().launch.offset = words(text)?,
-            "init" => self.step().launch.initial.extend(Values::parse(text)?.bytes()),
-            "expect" => self.step().expected.entry(0).or_default().append(text)?,
-            "expect-arg" => self.step().expected.entry(first.parse()?).or_default().append(rest)?,
+            "global" | "groups" => self.current_launch().launch.global = words(text)?,
+            "local" => self.current_launch().launch.local = words(text)?,
+            "offset" => self.current_launch().launch.offset = words(text)?,
+            "init" => self.current_launch().launch.initial.extend(Values::parse(text)?.bytes()),
+            "expect" => self.current_launch().expected.entry(0).or_default().append(text)?,
+            "expect-arg" => {
+                self.current_launch().expected.entry(first.parse()?).or_default().append(rest)?
+            }
             "stdout" => {
-                self.step();
+                self.current_launch();
                 self.stdout.extend(lines());
             }
             _ => bail!("there is no such directive (CONTRIBUTING.md lists them)"),
@@ -170,28 +179,32 @@ impl Directives {
         Ok(())
     }
 
-    fn step(&mut self) -> &mut Step {
-        if self.steps.is_empty() {
+    /// Returns the launch that directives apply to. If there is none, it begins one of the default
+    /// kernel.
+    fn current_launch(&mut self) -> &mut CheckedLaunch {
+        if self.launches.is_empty() {
             self.name_kernel(if self.is_shader { "main" } else { "k" }, Vec::new());
-            self.unnamed = true;
+            self.has_default_name = true;
         }
-        self.steps.last_mut().expect("there is a step")
+        self.launches.last_mut().expect("there is a launch")
     }
 
+    /// Begins a launch of `kernel`, as `kernel:` does.
     fn name_kernel(&mut self, kernel: &str, arguments: Vec<usize>) {
         // Sizes written above the first `kernel:` line are that kernel's.
-        let begun = self
-            .steps
-            .pop_if(|step| self.unnamed && step.expected.is_empty() && self.stdout.is_empty());
-        let launch = begun.map_or_else(|| Launch::new(kernel), |step| step.launch);
+        let begun = self.launches.pop_if(|checked| {
+            self.has_default_name && checked.expected.is_empty() && self.stdout.is_empty()
+        });
+        let launch = begun.map_or_else(|| Launch::new(kernel), |checked| checked.launch);
         let launch = Launch { kernel: kernel.to_owned(), arguments, ..launch };
-        self.steps.push(Step { launch, expected: BTreeMap::new() });
-        self.unnamed = false;
+        self.launches.push(CheckedLaunch { launch, expected: BTreeMap::new() });
+        self.has_default_name = false;
     }
 
+    /// Checks that the directives agree with one another, and assert something.
     fn verify(&self) -> Result<()> {
         let arguments = self.arguments.len() + self.resources.0.len();
-        for Step { launch, expected } in &self.steps {
+        for CheckedLaunch { launch, expected } in &self.launches {
             let fits = |sizes: &[usize]| sizes.is_empty() || sizes.len() == launch.global.len();
             ensure!(
                 fits(&launch.local) && fits(&launch.offset),
@@ -206,8 +219,11 @@ impl Directives {
                 "`expect-arg:` names no argument"
             );
         }
-        let computes =
-            self.steps.iter().flat_map(|step| step.expected.values()).any(Values::constrains);
+        let computes = self
+            .launches
+            .iter()
+            .flat_map(|checked| checked.expected.values())
+            .any(Values::constrains);
         let succeeds = computes
             || !self.checks.is_empty()
             || !self.stdout.is_empty()
@@ -225,21 +241,22 @@ fn words<T: FromStr<Err: Into<anyhow::Error>>>(text: &str) -> Result<Vec<T>> {
     text.split_whitespace().map(|word| word.parse().map_err(Into::into)).collect()
 }
 
-struct Found<'a> {
+/// One directive as the file spells it, with its continuation lines.
+struct Directive<'a> {
     line: usize,
     name: &'a str,
     text: String,
-    /// The last `case:` in the same run of comments.
+    /// The last `case:` in the same run of comments, or `None` if the directive is for all cases.
     case: Option<&'a str>,
 }
 
-/// The names of a file's cases.
+/// Returns the names of a file's cases.
 pub fn cases(source: &str, language: Language) -> BTreeSet<&str> {
     scan(source, language).into_iter().filter_map(|it| it.case).collect()
 }
 
 /// Finds each `name: text` comment, with the indented comments that continue it.
-fn scan(source: &str, language: Language) -> Vec<Found<'_>> {
+fn scan(source: &str, language: Language) -> Vec<Directive<'_>> {
     let marker = if language == Language::Llvm { ";" } else { "//" };
     let (mut found, mut case) = (Vec::new(), None);
     let mut lines = source.lines().map(|line| line.trim().strip_prefix(marker)).zip(1..).peekable();
@@ -256,12 +273,14 @@ fn scan(source: &str, language: Language) -> Vec<Found<'_>> {
         {
             text = format!("{text}\n{}", more.trim());
         }
-        found.push(Found { line, name, text: text.trim_start().to_owned(), case });
+        found.push(Directive { line, name, text: text.trim_start().to_owned(), case });
     }
     found
 }
 
-/// A word in one case before a colon is a directive, so that `CHECK:` and `expcet:` are not prose.
+/// Splits a comment into a directive's name and text, or returns `None` for prose. Any word before
+/// a colon counts if it is all in lower case or all in upper case, so that `CHECK:` and a misspelt
+/// `expcet:` are reported as unknown.
 fn directive(comment: &str) -> Option<(&str, &str)> {
     let (name, text) = comment.trim_start().split_once(':')?;
     let all = |test: fn(&char) -> bool| name.chars().all(|letter| letter == '-' || test(&letter));
@@ -317,10 +336,10 @@ mod tests {
     fn each_kernel_has_its_own_sizes_and_values() {
         let source =
             "; global: 4\n; kernel: a\n; expect: i8 1\n;   2\ncode\n; kernel: b 1 0\n; expect: 3";
-        let steps = Directives::parse(source, Language::Llvm, None).unwrap().steps;
-        let seen = steps
-            .iter()
-            .map(|step| (&*step.launch.kernel, step.launch.global[0], step.expected[&0].bytes()));
+        let launches = Directives::parse(source, Language::Llvm, None).unwrap().launches;
+        let seen = launches.iter().map(|checked| {
+            (&*checked.launch.kernel, checked.launch.global[0], checked.expected[&0].bytes())
+        });
         assert_eq!(seen.collect::<Vec<_>>(), [("a", 4, vec![1, 2]), ("b", 1, vec![3, 0, 0, 0])]);
     }
 }

@@ -1,4 +1,13 @@
-//! Tests that are `.ll`, `.cl` or `.hlsl` files, whose comments say what to expect. `CONTRIBUTING.md` has the format.
+//! Finds and runs the file tests: `.ll`, `.cl` and `.hlsl` files whose comments say what to expect.
+//!
+//! ```text
+//! // global: 4
+//! // expect: 0 2 4 6
+//! kernel void k(global int *out) { out[get_global_id(0)] = 2 * get_global_id(0); }
+//! ```
+//!
+//! Such comments are called directives, and `CONTRIBUTING.md` leads to the list of them. One file
+//! gives a [`Test`] for each of its cases, LLVM releases and optimisation levels.
 
 mod argument;
 mod check;
@@ -32,7 +41,7 @@ impl Language {
         }
     }
 
-    /// The releases and the optimisation levels of a file that names none.
+    /// Returns the LLVM releases and the optimisation levels for a file that names none.
     fn defaults(self) -> (&'static [u32], &'static [&'static str]) {
         match self {
             Language::Llvm => (&[], &[]),
@@ -48,9 +57,9 @@ pub struct Test {
     path: PathBuf,
     language: Language,
     case: Option<String>,
-    /// The release that the file asks for.
+    /// The LLVM release, or `None` if neither the file nor its language asks for a particular one.
     llvm: Option<u32>,
-    /// Only a file for clang has one.
+    /// The optimisation level for clang, or `None` for a file of IR.
     level: Option<String>,
 }
 
@@ -76,6 +85,7 @@ pub fn find(root: &Path) -> Result<Vec<Test>> {
     Ok(tests)
 }
 
+/// Returns the tests of one case: one for each LLVM release and optimisation level.
 fn variants(
     path: &Path,
     language: Language,
@@ -104,7 +114,8 @@ fn variants(
     tests
 }
 
-/// What the file names, or else the defaults, or else a single `None`.
+/// Returns the values to make tests for: those that the file names, or else the defaults, or else a
+/// single `None`.
 fn choices<T, D: Copy + Into<T>>(mut named: Vec<T>, defaults: &[D]) -> Vec<Option<T>> {
     if named.is_empty() {
         named.extend(defaults.iter().map(|&default| default.into()));
@@ -113,7 +124,8 @@ fn choices<T, D: Copy + Into<T>>(mut named: Vec<T>, defaults: &[D]) -> Vec<Optio
 }
 
 impl Test {
-    /// Runs the test on the program `compiler`. Its files are left in the folder `scratch` if it fails.
+    /// Runs the test on the program `compiler`. If it fails, its files are left in a folder under
+    /// `scratch`.
     pub fn run(&self, compiler: &Path, scratch: &Path) -> Result<()> {
         let directives =
             Directives::parse(&read(&self.path)?, self.language, self.case.as_deref())?;
@@ -122,7 +134,7 @@ impl Test {
             fs::remove_dir_all(&folder)?;
         }
         fs::create_dir_all(&folder)?;
-        let result = run::Run { test: self, directives, compiler, folder: &folder }.all();
+        let result = run::Runner { test: self, directives, compiler, folder: &folder }.run();
         result.map_err(|error| {
             anyhow::anyhow!("{error:#}\n(its files are in {})", folder.display())
         })?;

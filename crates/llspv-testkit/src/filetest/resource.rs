@@ -1,4 +1,5 @@
-//! The `arg:` directive of a shader.
+//! Parses a shader's `arg:` directives, such as `@2.5 uniform 1 2` or `texture2d 4x2 rgba f32`,
+//! into resources for the Vulkan driver, and gives each its set and binding.
 
 use anyhow::{Context, Result, bail, ensure};
 use ash::vk::{self, CompareOp, Format, ImageViewType as View, SamplerAddressMode as Address};
@@ -7,7 +8,8 @@ use super::argument::{self, BUFFER_BYTES, COORDINATES, look_up};
 use super::values::Values;
 use crate::driver::vulkan::{Image, Kind, Resource, Sampler, Slot};
 
-/// View (a texel buffer has none), number of dimensions, and whether layers follow them.
+/// An image's type of view (`None` for a texel buffer), its number of dimensions, and whether a
+/// number of layers follows them in its size.
 type Shape = (Option<View>, usize, bool);
 
 const SHAPES: &[(&str, Shape)] = &[
@@ -21,7 +23,8 @@ const SHAPES: &[(&str, Shape)] = &[
     ("cube_array", (Some(View::CUBE_ARRAY), 2, true)),
 ];
 
-/// Name, the type of its values, and the formats with one, two and four channels.
+/// The name of each channel type, with the type in which a test writes its values, and its formats
+/// of one, two and four channels.
 #[rustfmt::skip]
 const CHANNEL_TYPES: &[(&str, (&str, [Format; 3]))] = &[
     ("unorm8", ("u8", [Format::R8_UNORM, Format::R8G8_UNORM, Format::R8G8B8A8_UNORM])),
@@ -38,7 +41,7 @@ const CHANNEL_TYPES: &[(&str, (&str, [Format; 3]))] = &[
     ("f32", ("f32", [Format::R32_SFLOAT, Format::R32G32_SFLOAT, Format::R32G32B32A32_SFLOAT])),
 ];
 
-/// Name, and the base-2 logarithm of its number of channels.
+/// The name of each channel order, with the base-2 logarithm of its number of channels.
 const CHANNEL_ORDERS: &[(&str, usize)] = &[("r", 0), ("rg", 1), ("rgba", 2), ("depth", 0)];
 
 const ADDRESSING_MODES: &[(&str, Address)] = &[
@@ -62,7 +65,7 @@ const COMPARISONS: &[(&str, CompareOp)] = &[
     (">", CompareOp::GREATER),
 ];
 
-/// A shader's arguments.
+/// A shader's arguments. The first is always there: a buffer of zeros at set 0, binding 0.
 pub struct Resources(pub Vec<Resource>);
 
 impl Default for Resources {
@@ -73,6 +76,7 @@ impl Default for Resources {
 }
 
 impl Resources {
+    /// Adds the resource that one `arg:` directive describes.
     pub fn add(&mut self, text: &str) -> Result<()> {
         let words: Vec<_> = text.split_whitespace().collect();
         let previous = self.0.last().and_then(|resource| resource.slot).unwrap_or_default();
@@ -88,7 +92,8 @@ impl Resources {
         Ok(())
     }
 
-    /// Only argument 0 gives up its slot to another.
+    /// Returns `slot` if it is free. If argument 0 is there, that is left unbound; any other
+    /// earlier argument there is an error.
     fn claim(&mut self, slot: Slot) -> Result<Slot> {
         self.0[0].slot.take_if(|taken| *taken == slot);
         let is_free = self.0.iter().all(|resource| resource.slot != Some(slot));

@@ -1,4 +1,5 @@
-//! Carries out one file test.
+//! Carries out one file test: it compiles the file, makes the checks that every test gets and those
+//! that its directives ask for, and runs the module on a driver.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,20 +10,24 @@ use anyhow::{Context, Result, ensure};
 use super::directives::Directives;
 use super::{Language, Test, check};
 use crate::driver::{self, Job, vulkan};
-use crate::process::Run as _;
+use crate::process::Run;
 use crate::{spirv, tools};
 
+/// The flags with which llspv writes IR in place of SPIR-V.
 const PRINTS_LLVM: [&str; 2] = ["--emit=llvm", "--emit=legalized"];
 
-pub struct Run<'a> {
+/// One test, with what running it needs.
+pub struct Runner<'a> {
     pub test: &'a Test,
     pub directives: Directives,
     pub compiler: &'a Path,
+    /// The folder for the files that the test makes.
     pub folder: &'a Path,
 }
 
-impl Run<'_> {
-    pub fn all(&self) -> Result<()> {
+impl Runner<'_> {
+    /// Runs the test, and returns an error for the first check that fails.
+    pub fn run(&self) -> Result<()> {
         let text = self.front_end(&self.test.path)?;
         let bitcode = self.assemble(&text)?;
         if !self.directives.errors.is_empty() {
@@ -30,7 +35,7 @@ impl Run<'_> {
         }
         if self.llvm_flag().is_some() {
             self.check_printed_llvm(&text)?;
-            if self.directives.steps.is_empty() && self.directives.imports.is_empty() {
+            if self.directives.launches.is_empty() && self.directives.imports.is_empty() {
                 return Ok(());
             }
         }
@@ -45,17 +50,17 @@ impl Run<'_> {
         }
     }
 
-    /// The flag that asks for IR in place of SPIR-V, if the test has one.
+    /// Returns the flag that asks for IR in place of SPIR-V, if the test has one.
     fn llvm_flag(&self) -> Option<&str> {
         self.directives.flags.iter().map(String::as_str).find(|flag| PRINTS_LLVM.contains(flag))
     }
 
-    /// A path in the test's folder for something made from `source`.
+    /// Returns a path in the test's folder for something made from `source`.
     fn derived(&self, source: &Path, extension: &str) -> PathBuf {
         self.folder.join(source.file_name().unwrap_or_default()).with_added_extension(extension)
     }
 
-    /// The file as LLVM text.
+    /// Returns the path of `source` as IR text, which clang makes unless it is that already.
     fn front_end(&self, source: &Path) -> Result<PathBuf> {
         let version = self.test.llvm_version();
         let (mut clang, output_flag) = match Language::of(source) {
@@ -75,7 +80,8 @@ impl Run<'_> {
         Ok(text)
     }
 
-    /// The text as bitcode, unless `llvm-as` rejects it and the test does not insist on a release.
+    /// Assembles the text, and returns the bitcode's path. If `llvm-as` rejects the text, that is
+    /// an error for a test that names an LLVM release, and otherwise gives `None`.
     fn assemble(&self, text: &Path) -> Result<Option<PathBuf>> {
         let bitcode = self.derived(text, "bc");
         match tools::assembler(self.test.llvm_version(), text, &bitcode)?.read() {
@@ -85,6 +91,7 @@ impl Run<'_> {
         }
     }
 
+    /// Returns the command that compiles `input` with the test's flags, less those that ask for IR.
     fn command(&self, input: &Path, output: &Path) -> Command {
         let mut command = Command::new(self.compiler);
         command.arg(input).arg("-o").arg(output).args(
@@ -99,7 +106,8 @@ impl Run<'_> {
         Ok(output)
     }
 
-    /// Compiles, and checks the exit status and what is printed. Returns where the output should be.
+    /// Compiles `input`, and checks the exit status and the diagnostics. Returns the path at which
+    /// the output was asked for.
     fn diagnose(
         &self,
         input: &Path,
@@ -126,6 +134,7 @@ impl Run<'_> {
         Ok(output)
     }
 
+    /// Checks that the compiler refuses the text with the expected errors, and its bitcode too.
     fn check_refusal(&self, text: &Path, bitcode: Option<&Path>) -> Result<()> {
         let flag = self.llvm_flag();
         let flags = flag.as_slice();
@@ -141,6 +150,7 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// Applies the test's checks to the IR that its flag asks for, which must also be valid.
     fn check_printed_llvm(&self, text: &Path) -> Result<()> {
         let printed = self.diagnose(text, "printed.ll", self.llvm_flag().as_slice(), 0)?;
         self.check_text(&printed)?;
@@ -155,6 +165,8 @@ impl Run<'_> {
         check::apply(&self.directives.checks, &String::from_utf8_lossy(&fs::read(path)?))
     }
 
+    /// Compiles the text to SPIR-V, checks the module and its `-S` form, and returns the module's
+    /// path.
     fn check_module(&self, text: &Path) -> Result<PathBuf> {
         let module = self.diagnose(text, "spv", &[], 0)?;
         let listing = self.compile(text, "spvasm", &["-S"])?;
@@ -167,16 +179,20 @@ impl Run<'_> {
     }
 
     fn check_same_from_bitcode(&self, bitcode: &Path, module: &Path) -> Result<()> {
-        let twin = self.compile(bitcode, "spv", &[])?;
+        let from_bitcode = self.compile(bitcode, "spv", &[])?;
         ensure!(
-            fs::read(&twin)? == fs::read(module)?,
+            fs::read(&from_bitcode)? == fs::read(module)?,
             "the text (-) and its bitcode from LLVM {} (+) give different modules\n{}",
             self.test.llvm_version(),
-            spirv::first_difference(&spirv::disassemble(module)?, &spirv::disassemble(&twin)?),
+            spirv::first_difference(
+                &spirv::disassemble(module)?,
+                &spirv::disassemble(&from_bitcode)?
+            ),
         );
         Ok(())
     }
 
+    /// Compiles the files of `link:`, and runs the test with each of the two ways to link them.
     fn check_linked(&self, module: PathBuf) -> Result<()> {
         let mut modules = vec![module];
         for name in &self.directives.links {
@@ -193,6 +209,7 @@ impl Run<'_> {
         self.execute(modules).context("joined by clLinkProgram")
     }
 
+    /// Checks which imports a whole program calls, and then runs it.
     fn check_program(&self, module: PathBuf) -> Result<()> {
         let (called, listed) = (spirv::called_imports(&module)?, &self.directives.imports);
         ensure!(
@@ -202,21 +219,22 @@ impl Run<'_> {
         self.execute(vec![module])
     }
 
+    /// Runs the test's launches on the driver, and compares the results with those expected.
     fn execute(&self, modules: Vec<PathBuf>) -> Result<()> {
-        let Directives { steps, stdout, .. } = &self.directives;
-        if steps.is_empty() {
+        let Directives { launches, stdout, .. } = &self.directives;
+        if launches.is_empty() {
             return Ok(());
         }
         let outcome = match &modules[..] {
             [module] if self.directives.is_shader => self.dispatch(module)?,
             _ => driver::run(&Job { modules, ..self.directives.job() })?,
         };
-        let expectations = steps
+        let expectations = launches
             .iter()
-            .flat_map(|step| step.expected.iter().map(move |expected| (step, expected)));
-        for ((step, (index, values)), memory) in expectations.zip(&outcome.reads) {
+            .flat_map(|checked| checked.expected.iter().map(move |expected| (checked, expected)));
+        for ((checked, (index, values)), memory) in expectations.zip(&outcome.reads) {
             values.check(memory).with_context(|| {
-                format!("argument {index} after kernel `{}`", step.launch.kernel)
+                format!("argument {index} after kernel `{}`", checked.launch.kernel)
             })?;
         }
         let printed = &outcome.stdout;

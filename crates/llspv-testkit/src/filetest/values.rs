@@ -1,4 +1,5 @@
-//! Lists of typed numbers, which give the contents of memory.
+//! Parses the lists of typed numbers with which a test gives the contents of memory, such as `i8 1
+//! 2 f32 ~1ulp 0.5 _`, and compares memory with them.
 
 use anyhow::{Context, Result, bail, ensure};
 use half::f16;
@@ -16,6 +17,7 @@ enum Tolerance {
     Ulps(u64),
 }
 
+/// What an expected value accepts.
 #[derive(Clone, Copy)]
 enum Rule {
     Exact,
@@ -79,7 +81,7 @@ impl Values {
 
     /// Checks that `memory` starts with these values.
     pub fn check(&self, mut memory: &[u8]) -> Result<()> {
-        let (mut found, mut faults) = (Vec::new(), Vec::new());
+        let (mut found, mut mismatches) = (Vec::new(), Vec::new());
         for (index, value) in self.0.iter().enumerate() {
             let bytes = memory
                 .split_off(..value.ty.bytes)
@@ -88,18 +90,19 @@ impl Values {
             if !value.accepts(bits) {
                 let [got, wanted] =
                     [bits, value.bits].map(|bits| format!("{} ({bits:#x})", value.ty.show(bits)));
-                faults.push(format!("value {index} is {got}, not {wanted}"));
+                mismatches.push(format!("value {index} is {got}, not {wanted}"));
             }
             found.push(value.ty.show(bits));
         }
-        faults.truncate(10);
+        mismatches.truncate(10);
         found.truncate(256);
-        ensure!(faults.is_empty(), "{}\nfound: {}", faults.join("\n"), found.join(" "));
+        ensure!(mismatches.is_empty(), "{}\nfound: {}", mismatches.join("\n"), found.join(" "));
         Ok(())
     }
 }
 
-/// Spells out `7*3` and `0..4`.
+/// Spells out a repetition such as `7*3` or a range such as `0..4`. Any other word stands for
+/// itself.
 fn expand(word: &str) -> Result<Vec<String>> {
     Ok(if let Some((value, count)) = word.split_once('*') {
         vec![value.to_owned(); count.parse()?]
@@ -111,6 +114,8 @@ fn expand(word: &str) -> Result<Vec<String>> {
 }
 
 impl Value {
+    /// Parses one number. If the list has named no type, it is a 32-bit integer or float, as its
+    /// spelling suggests.
     fn parse(word: &str, ty: Option<Type>, tolerance: Option<Tolerance>) -> Result<Self> {
         let integer = match word.strip_prefix("0x") {
             Some(digits) => Some(i128::from_str_radix(digits, 16)?),
@@ -154,6 +159,7 @@ impl Value {
 }
 
 impl Type {
+    /// Returns the type that a word such as `u8` or `f32` names, or `None` for any other word.
     fn named(word: &str) -> Option<Self> {
         let bytes =
             1 << ["8", "16", "32", "64"].iter().position(|&width| word.get(1..) == Some(width))?;
@@ -180,7 +186,7 @@ impl Type {
         }
     }
 
-    /// A float's place in the order of all floats.
+    /// Returns a float's position in the order of all floats, so that neighbours differ by one.
     fn rank(self, bits: u64) -> i64 {
         let sign = 1 << (8 * self.bytes - 1);
         let magnitude = (bits & (sign - 1)) as i64;

@@ -1,31 +1,38 @@
-//! A shader's step that reaches into objects in every way that logical addressing has to undo.
+//! Generates the step of a shader that tests llspv's handling of pointers.
+//!
+//! Vulkan's logical addressing has no pointer arithmetic and no casts, so llspv has to trace each
+//! address back to an object and a path of members. This step makes that as hard as it can: it
+//! chooses among objects at run time, offsets by bytes, steps out of an array and back, and reads
+//! memory as other types.
 
 use std::mem;
 
 use super::function::{Function, Value};
 use super::memory::Region;
-use super::resources::Home;
+use super::resources::ObjectKind;
 use super::types::{Type, list};
 use super::{FILLER, Generator};
 
-const HOMES: [Home; 8] = {
-    use Home::*;
+/// The kinds of object to choose from. Function variables are listed twice, to be twice as likely.
+const KINDS: [ObjectKind; 8] = {
+    use ObjectKind::*;
     [Function, Function, Private, GroupShared, Element, Scratch, Uniform, PushConstant]
 };
 
-/// Objects of one type.
+/// A few objects of one type and kind, among which a pointer may choose.
 struct Group {
     ty: Type,
-    home: Home,
+    kind: ObjectKind,
     addresses: Vec<Value>,
     /// Whether the padding is defined too, so that any byte may be read.
     is_raw: bool,
 }
 
 impl Generator {
+    /// Makes a group of objects, accesses some of their members, and observes the objects.
     pub(super) fn access_objects(&mut self) {
         let (ty, count, is_raw) = (self.memory_type(3), self.rng.usize(1..=3), self.one_in(4));
-        let group = self.group(&HOMES, ty, count, is_raw);
+        let group = self.group(&KINDS, ty, count, is_raw);
         for _ in 0..self.rng.usize(1..=4) {
             let (address, member, align) = self.some_member(&group);
             match self.rng.u8(..9) {
@@ -51,7 +58,8 @@ impl Generator {
         self.observe_group(&group, count);
     }
 
-    /// Mostly what HLSL has, with arrays that are long enough to be copied in loops.
+    /// Returns a type for an object, nested at most `levels` deep. It is mostly one that HLSL has,
+    /// and some arrays are long enough for llspv to copy them in a loop.
     fn memory_type(&mut self, levels: usize) -> Type {
         let bits = self.choose(&[32, 32, 32, 32, 32, 16, 64]);
         let scalar = match self.rng.u8(..16) {
@@ -73,34 +81,38 @@ impl Generator {
         if ty.bits() > 1024 { self.memory_type(levels) } else { ty }
     }
 
-    fn group(&mut self, homes: &[Home], ty: Type, count: usize, is_raw: bool) -> Group {
-        let home = self.choose(homes);
-        let addresses = self.objects(home, &ty, count);
-        for address in addresses.iter().take(count).filter(|_| home.is_writable()) {
+    /// Makes and initialises `count` objects of one of `kinds`.
+    fn group(&mut self, kinds: &[ObjectKind], ty: Type, count: usize, is_raw: bool) -> Group {
+        let kind = self.choose(kinds);
+        let addresses = self.objects(kind, &ty, count);
+        for address in addresses.iter().take(count).filter(|_| kind.is_writable()) {
             if is_raw {
                 let contents = self.random_bytes(ty.size());
                 let (contents, size) =
                     (self.input(&contents, 8), Value::new(&Type::Int(32), ty.size()));
                 self.transfer("memcpy", address, &contents, &size);
-            } else if home != Home::Private && (home != Home::Element || self.rng.bool()) {
+            } else if kind != ObjectKind::Private
+                && (kind != ObjectKind::Element || self.rng.bool())
+            {
                 let value = self.value(&ty);
                 self.emit(format!("store {value}, {address}"));
             }
         }
-        Group { ty, home, addresses, is_raw }
+        Group { ty, kind, addresses, is_raw }
     }
 
+    /// Observes the contents of the group's first `count` objects, if they can have changed.
     fn observe_group(&mut self, group: &Group, count: usize) {
         let ty = &group.ty;
-        for address in group.addresses.iter().take(count).filter(|_| group.home.is_writable()) {
+        for address in group.addresses.iter().take(count).filter(|_| group.kind.is_writable()) {
             if group.is_raw {
                 let copy =
                     self.output(&vec![FILLER; ty.size()], 8, &format!("the bytes at {address}"));
                 self.transfer("memcpy", &copy, address, &Value::new(&Type::Int(64), ty.size()));
                 continue;
             }
-            self.noisy_result(ty, format!("load {ty}, {address}"));
-            if group.home == Home::Element {
+            self.float_result(ty, format!("load {ty}, {address}"));
+            if group.kind == ObjectKind::Element {
                 // The padding is undefined, and in the buffer that is compared.
                 let size = Value::new(&Type::Int(32), ty.size());
                 self.transfer("memset", address, &Value::new(&Type::Int(8), 0), &size);
@@ -108,7 +120,8 @@ impl Generator {
         }
     }
 
-    /// One of some pointers or handles, by way of a choice, a call or a variable.
+    /// Returns one of some pointers or handles, which may reach its user through a `select`, a phi,
+    /// a call or a variable.
     pub(super) fn one_of(&mut self, values: &[Value]) -> Value {
         let (first, second) = (self.choose(values), self.choose(values));
         let (ty, condition) = (&first.ty, self.condition());
@@ -157,7 +170,8 @@ impl Generator {
         }
     }
 
-    /// The address of a member of one of the objects, with its type and alignment.
+    /// Returns the address of a member of one of the objects, with its type and alignment. The
+    /// address may itself be a choice among several members.
     fn some_member(&mut self, group: &Group) -> (Value, Type, usize) {
         let (address, member, mut align) = self.descend(group);
         let mut addresses = vec![address];
@@ -173,6 +187,8 @@ impl Generator {
         (address, member, self.choose(&[align, align, 1]))
     }
 
+    /// Follows a random path of members into one of the objects. Returns the address, type and
+    /// alignment at its end.
     fn descend(&mut self, group: &Group) -> (Value, Type, usize) {
         let (mut address, mut ty) = (self.one_of(&group.addresses), group.ty.clone());
         let mut align = ty.align().min(16);
@@ -202,7 +218,8 @@ impl Generator {
         (address, ty, align)
     }
 
-    /// The address of any one of `count` elements, in one of the forms that optimisers give it.
+    /// Returns the address of any one of `count` elements, in one of the forms that optimisers give
+    /// it.
     fn element_address(&mut self, start: &Value, element: &Type, count: usize) -> Value {
         let (size, integer) = (element.size(), Type::Int(self.choose(&[32, 32, 64, 16])));
         let (index, bias) = (self.index(&integer, count), self.rng.usize(..=count));
@@ -244,7 +261,7 @@ impl Generator {
     }
 
     fn load_and_store(&mut self, group: &Group, address: &Value, ty: &Type, align: usize) {
-        self.noisy_result(ty, format!("load {ty}, {address}, align {align}"));
+        self.float_result(ty, format!("load {ty}, {address}, align {align}"));
         if group.can_store(ty) {
             let value = self.value(ty);
             self.emit(format!("store {value}, {address}, align {align}"));
@@ -256,13 +273,14 @@ impl Generator {
         let ty = if self.rng.bool() { self.memory_type(1) } else { self.any_type() };
         if ty.is_dense() && (1..=region.size).contains(&ty.store_size()) {
             let unit = self.access_align(&ty);
-            let address = self.place(&region, ty.store_size(), unit);
+            let address = self.address_within(&region, ty.store_size(), unit);
             return self.load_and_store(group, &address, &ty, unit.min(align));
         }
-        if group.home.is_writable() {
+        if group.kind.is_writable() {
             let unit = self.choose(&[1, 2, 4, 4]).min(1 << region.size.ilog2());
             let most = self.rng.usize(1..=region.size / unit);
-            let [target, source] = [(); 2].map(|()| self.place(&region, most * unit, unit));
+            let [target, source] =
+                [(); 2].map(|()| self.address_within(&region, most * unit, unit));
             let count = self.index(&Type::Int(32), most + 1);
             let length = self.temporary(&count.ty, format!("mul {count}, {unit}"));
             let (length, byte) = (
@@ -277,13 +295,13 @@ impl Generator {
     /// Copies a member to or from an object of its own.
     fn copy_member(&mut self, group: &Group, address: &Value, ty: &Type) {
         // Two groups in the scratch buffers would overlap.
-        let homes: Vec<_> =
-            HOMES.into_iter().filter(|&it| it != Home::Scratch || it != group.home).collect();
-        let other = self.group(&homes, ty.clone(), 1, group.is_raw);
+        let kinds: Vec<_> =
+            KINDS.into_iter().filter(|&it| it != ObjectKind::Scratch || it != group.kind).collect();
+        let other = self.group(&kinds, ty.clone(), 1, group.is_raw);
         let (own, size) = (&other.addresses[0], Value::new(&Type::Int(64), ty.store_size()));
-        if other.home.is_writable() && (self.rng.bool() || !group.home.is_writable()) {
+        if other.kind.is_writable() && (self.rng.bool() || !group.kind.is_writable()) {
             self.transfer("memcpy", own, address, &size);
-        } else if group.home.is_writable() {
+        } else if group.kind.is_writable() {
             self.transfer("memcpy", address, own, &size);
         }
         self.observe_group(&other, 1);
@@ -322,7 +340,7 @@ impl Generator {
         self.function.phi(body, &carried, &[(first, entry), (loaded.clone(), body)]);
         self.function.phi(body, &round, &[(Value::new(&round.ty, 0), entry), (done, body)]);
         self.function.current = after;
-        self.noisy_result(ty, format!("freeze {loaded}"));
+        self.float_result(ty, format!("freeze {loaded}"));
         let (comparison, any) = (
             self.choose_alternatives("icmp [eq|ne|ult|ule|ugt]"),
             self.element_address(start, ty, count),
@@ -332,11 +350,14 @@ impl Generator {
 }
 
 impl Group {
+    /// Whether a `ty` may be stored in these objects. A store leaves padding undefined, which must
+    /// not happen where all bytes are observed.
     fn can_store(&self, ty: &Type) -> bool {
-        self.home.is_writable() && (!self.is_raw || ty.is_dense())
+        self.kind.is_writable() && (!self.is_raw || ty.is_dense())
     }
 
+    /// Whether other invocations can see these objects, which atomics require.
     fn is_shared(&self) -> bool {
-        matches!(self.home, Home::GroupShared | Home::Element | Home::Scratch)
+        matches!(self.kind, ObjectKind::GroupShared | ObjectKind::Element | ObjectKind::Scratch)
     }
 }

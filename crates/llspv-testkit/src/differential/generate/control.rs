@@ -1,4 +1,5 @@
-//! Steps that branch, loop and call, with other steps inside.
+//! Generates the steps that branch, loop and call. Each has other steps nested inside, and passes
+//! values of random types through phis, parameters and results.
 
 use std::mem;
 
@@ -7,9 +8,11 @@ use super::function::{Block, Function, Value};
 use super::numbers::{from_bits, literal};
 use super::types::{PRIVATE, Type, list};
 
+/// How deeply branches, loops and calls may nest.
 const DEEPEST: usize = 3;
 
-/// The values that a block passes to the phis of its successor.
+/// An edge of the control-flow graph: the values that it passes to phis, and the block that it
+/// leaves.
 type Edge = (Vec<Value>, Block);
 
 impl Generator {
@@ -26,7 +29,8 @@ impl Generator {
         (0..self.rng.usize(1..=2)).map(|_| self.any_type()).collect()
     }
 
-    /// An edge from the current block, which the caller must then end.
+    /// Returns an edge from the current block with values of `types`. The caller must then end the
+    /// block.
     fn edge(&mut self, types: &[Type]) -> Edge {
         (types.iter().map(|ty| self.value(ty)).collect(), self.function.current)
     }
@@ -57,7 +61,8 @@ impl Generator {
         types.iter().map(|ty| Value::new(ty, self.name("%v"))).collect()
     }
 
-    /// Goes on in `block`, where `edges` meet. Sometimes so does one from an unreachable block.
+    /// Continues in `block`, with phis for the values of `edges`. Sometimes it adds an edge from an
+    /// unreachable block.
     fn join(&mut self, block: Block, types: &[Type], mut edges: Vec<Edge>) {
         if self.one_in(6) {
             self.function.current = self.function.block();
@@ -75,7 +80,8 @@ impl Generator {
         }
     }
 
-    /// Takes each of `targets` to `end`, directly if it is `end`. The current block must have branched to them.
+    /// Fills each of `targets`, the successors of the current block, and joins them in `end`. A
+    /// target that is `end` itself arrives there by the edge `direct`.
     fn arms(&mut self, targets: &[Block], end: Block, types: &[Type], direct: &Edge) {
         let mut edges = Vec::new();
         for (index, &target) in targets.iter().enumerate() {
@@ -140,7 +146,7 @@ impl Generator {
         self.arms(&targets, end, &types, &direct);
     }
 
-    /// A loop of up to eight rounds, which may leave early. Its phis often feed one another.
+    /// Writes a loop of up to eight rounds, which may leave early. Its phis often feed one another.
     pub(super) fn repeat(&mut self) {
         let counter_type = Type::Int(self.integer_type().bits().max(4));
         let (carried, results) = (self.any_type(), self.some_types());
@@ -176,7 +182,7 @@ impl Generator {
         self.join(end, &results, exits);
     }
 
-    /// Something that depends on `value`.
+    /// Returns `value`, or the result of an integer operation on it.
     fn mix(&mut self, value: &Value) -> Value {
         if !value.ty.is_int() || self.one_in(4) {
             return value.clone();
@@ -240,7 +246,8 @@ impl Generator {
         }
     }
 
-    /// Traps, or tells the optimiser what to assume, on a condition that only the input shows to be safe.
+    /// Traps, or tells the optimiser what to assume, on a condition that only the input shows to be
+    /// safe.
     pub(super) fn untaken_trap(&mut self) {
         let address = self.input(&[1], 1);
         let byte = self.temporary(&Type::Int(8), format!("load i8, {address}"));

@@ -1,4 +1,5 @@
-//! Writes instructions and blocks, and copies results to the buffer.
+//! Writes the instructions and blocks of a generated function, and observes each result by storing
+//! it in the program's buffer. The steps in the other files are built from these methods.
 
 use std::fmt;
 use std::mem;
@@ -7,7 +8,7 @@ use super::numbers::float_literal;
 use super::types::{PRIVATE, Type, list};
 use super::{FILLER, Generator};
 
-/// Prints as an operand with its type.
+/// An SSA value or a constant. It prints as an operand with its type, such as `i32 %v3`.
 #[derive(Clone)]
 pub struct Value {
     pub ty: Type,
@@ -26,7 +27,7 @@ impl fmt::Display for Value {
     }
 }
 
-/// Prints as a reference to the block.
+/// The index of a basic block. It prints as a reference to the block, such as `%b2`.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Block(usize);
 
@@ -36,6 +37,7 @@ impl fmt::Display for Block {
     }
 }
 
+/// A function that is being written, as lines of IR for each block.
 pub struct Function {
     blocks: Vec<Vec<String>>,
     pub current: Block,
@@ -48,12 +50,13 @@ impl Function {
         Function { blocks: vec![Vec::new()], current: Block(0), values: Vec::new() }
     }
 
+    /// Adds an empty block.
     pub fn block(&mut self) -> Block {
         self.blocks.push(Vec::new());
         Block(self.blocks.len() - 1)
     }
 
-    /// Puts the definition of `phi` at the top of `block`, and returns it.
+    /// Puts the definition of `phi` at the top of `block`, and returns its text.
     pub fn phi(&mut self, block: Block, phi: &Value, incoming: &[(Value, Block)]) -> String {
         let incoming =
             list(incoming.iter().map(|(value, block)| format!("[ {}, {block} ]", value.text)));
@@ -80,35 +83,39 @@ impl Generator {
         self.function.blocks[self.function.current.0].push(line.to_string());
     }
 
-    /// Emits an instruction whose result need not follow the rules for values.
+    /// Emits an instruction whose result is neither observed nor offered to later steps, and so
+    /// need not follow the generator's rules for values.
     pub(super) fn temporary(&mut self, ty: &Type, instruction: impl fmt::Display) -> Value {
         let value = Value::new(ty, self.name("%v"));
         self.emit(format!("{} = {instruction}", value.text));
         value
     }
 
-    /// Emits an instruction whose result follows them, observes it and offers it to later steps.
+    /// Emits an instruction whose result follows the rules for values, and publishes that result.
     pub(super) fn result(&mut self, ty: &Type, instruction: impl fmt::Display) -> Value {
         let value = self.temporary(ty, &instruction);
         self.publish(&value, &format!("{} = {instruction}", value.text));
         value
     }
 
-    /// The same for an instruction that may give any NaN.
-    pub(super) fn noisy_result(&mut self, ty: &Type, instruction: impl fmt::Display) -> Value {
-        let noisy = self.temporary(ty, &instruction);
-        let value = self.quiet(&noisy);
-        self.publish(&value, &format!("{} = {instruction}", noisy.text));
+    /// Does as [`Self::result`] for an instruction whose result may hold any float. It publishes
+    /// the canonical form of the result.
+    pub(super) fn float_result(&mut self, ty: &Type, instruction: impl fmt::Display) -> Value {
+        let raw = self.temporary(ty, &instruction);
+        let value = self.canonicalise(&raw);
+        self.publish(&value, &format!("{} = {instruction}", raw.text));
         value
     }
 
+    /// Observes `value`, and offers it to later steps. `origin` describes it in reports.
     pub(super) fn publish(&mut self, value: &Value, origin: &str) {
         self.observe(value, origin);
         self.function.values.push(value.clone());
     }
 
-    /// Replaces each NaN in `value` by the one that is allowed.
-    pub(super) fn quiet(&mut self, value: &Value) -> Value {
+    /// Makes the floats in `value` follow the rules for values. In a kernel each NaN becomes the
+    /// one that is allowed, and in a shader all but normal floats become zero.
+    pub(super) fn canonicalise(&mut self, value: &Value) -> Value {
         let ty = &value.ty;
         if !ty.contains(Type::is_float) {
             return value.clone();
@@ -122,12 +129,13 @@ impl Generator {
         };
         members.iter().enumerate().fold(value.clone(), |whole, (index, member)| {
             let member = self.temporary(member, format!("extractvalue {value}, {index}"));
-            let member = self.quiet(&member);
+            let member = self.canonicalise(&member);
             self.temporary(ty, format!("insertvalue {whole}, {member}, {index}"))
         })
     }
 
-    /// Replaces all but normal floats by zero. It works on bits, which no driver may reason about.
+    /// Replaces all but normal floats by zero. It uses integer operations on their bits, because a
+    /// Vulkan driver may assume that no float is a NaN or infinite.
     fn flush(&mut self, value: &Value) -> Value {
         let (ty, width) = (&value.ty, value.ty.width());
         let integer = ty.with_element(Type::Int(width));
@@ -148,25 +156,27 @@ impl Generator {
         self.temporary(&left.ty.with_element(Type::Int(1)), format!("{comparison} {left}, {right}"))
     }
 
+    /// Emits a `select` of `value` where `condition` holds, and of the constant `otherwise`
+    /// elsewhere.
     pub(super) fn keep_if(&mut self, condition: &Value, value: &Value, otherwise: &str) -> Value {
         self.temporary(&value.ty, format!("select {condition}, {value}, {} {otherwise}", value.ty))
     }
 
-    /// The address `offset` bytes after `base`.
+    /// Returns the address `offset` bytes after `base`.
     pub(super) fn advance(&mut self, base: &Value, offset: usize) -> Value {
         let flags = self.choose(&["", "inbounds ", "inbounds nuw "]);
         self.temporary(&base.ty, format!("getelementptr {flags}i8, {base}, i64 {offset}"))
     }
 
-    /// The address of a new part of the buffer that the program may write.
+    /// Returns the address of a new part of the buffer that the program may write.
     pub(super) fn output(&mut self, contents: &[u8], align: usize, origin: &str) -> Value {
-        let offset = self.slot(contents, align, origin);
+        let offset = self.add_part(contents, align, origin);
         self.advance(&Value::new(&Type::Pointer(self.buffer_space()), "%memory"), offset)
     }
 
-    /// The address of a new part of the buffer that never changes.
+    /// Returns the address of a new part of the buffer that never changes.
     pub(super) fn input(&mut self, contents: &[u8], align: usize) -> Value {
-        let offset = self.slot(contents, align, "an input");
+        let offset = self.add_part(contents, align, "an input");
         let start = if self.is_shader() { "%memory" } else { "%input" };
         self.advance(&Value::new(&Type::Pointer(self.buffer_space()), start), offset)
     }
@@ -174,7 +184,8 @@ impl Generator {
     pub(super) fn alloca(&mut self, what: impl fmt::Display, align: usize) -> Value {
         let address = Value::new(&Type::Pointer(PRIVATE), self.name("%v"));
         let line = format!("{} = alloca {what}, align {align}", address.text);
-        // In a loop, one whose address is chosen could outlive its round, which a shader cannot have.
+        // A shader's are all in the entry block. In a loop, a variable whose address goes through a
+        // phi could outlive its round, which SPIR-V for Vulkan cannot express.
         if self.one_in(5) && !self.is_shader() {
             self.emit(line)
         } else {
@@ -183,7 +194,8 @@ impl Generator {
         address
     }
 
-    /// Calls an intrinsic, declaring it on the way. `signature` is its result type and name.
+    /// Declares an intrinsic, and returns the text of a call of it, for the caller to emit.
+    /// `signature` is its result type and name.
     pub(super) fn intrinsic(&mut self, signature: &str, arguments: &[&Value]) -> String {
         self.program
             .declarations
@@ -219,7 +231,8 @@ impl Generator {
         }
     }
 
-    /// Extends lanes to whole bytes, since a store leaves the other bits of its last byte unspecified.
+    /// Extends lanes to whole bytes, since a store leaves the other bits of its last byte
+    /// unspecified.
     fn widen_to_bytes(&mut self, value: &Value) -> Value {
         let width = value.ty.width();
         // Lavapipe is slow to compile the atomics that a shader stores a part of a word with.

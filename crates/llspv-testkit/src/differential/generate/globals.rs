@@ -1,4 +1,5 @@
-//! Global variables, their initializers and aliases.
+//! Generates global variables, their initialisers and aliases, and the constant tables that the
+//! pointer values of a kernel lead into.
 
 use super::function::Value;
 use super::types::{CONSTANT, GENERIC, GLOBAL, PRIVATE, SHADER_PRIVATE, Type, list};
@@ -8,7 +9,7 @@ impl Generator {
     /// Defines the tables that pointers lead into: the start of the buffer, and two globals.
     pub(super) fn pointer_tables(&mut self) {
         let bytes: Vec<_> = (0..TABLE_BYTES as u8).map(|index| 100 + index).collect();
-        self.slot(&bytes, 1, "an input");
+        self.add_part(&bytes, 1, "an input");
         for space in [GLOBAL, CONSTANT] {
             // Not an array of bytes, so that an offset in bytes differs from an index.
             let element = self.native_integer_type();
@@ -26,6 +27,7 @@ impl Generator {
         Value::new(&Type::Pointer(space), format!("@{}.table{space}", self.program.kernel))
     }
 
+    /// Returns a constant expression, or an alias, that points into one of the tables.
     pub(super) fn constant_pointer(&mut self, space: u32) -> Value {
         if space == GENERIC {
             let (global, ty) = (self.constant_pointer(GLOBAL), Type::Pointer(GENERIC));
@@ -37,9 +39,10 @@ impl Generator {
         if self.one_in(8) { self.alias("i8", &address) } else { address }
     }
 
+    /// Defines an alias of `target`, and returns it.
     pub(super) fn alias(&mut self, pointee: impl std::fmt::Display, target: &Value) -> Value {
         let name = self.symbol("alias");
-        // An expression goes without its type here.
+        // LLVM's syntax for an alias leaves out the type before a constant expression.
         let spelled =
             if target.text.starts_with('@') { target.to_string() } else { target.text.clone() };
         self.define(&format!("{name} = internal alias {pointee}, {spelled}"));
@@ -61,6 +64,7 @@ impl Generator {
         Value::new(&Type::Pointer(space), name)
     }
 
+    /// Defines a global variable with a random initialiser, and accesses its members.
     pub(super) fn initialized_global(&mut self) {
         let ty = if self.one_in(4) { self.any_type() } else { self.aggregate_type() };
         let initializer = self.constant(&ty).to_string();

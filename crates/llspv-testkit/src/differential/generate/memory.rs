@@ -1,5 +1,5 @@
-//! Steps that work on memory. Each takes a region of known bytes and observes all of it afterwards, so
-//! that a write to a neighbour shows.
+//! Generates the steps that load, store and copy memory, atomically or not. Most take a region of
+//! known bytes and observe all of it afterwards, so that a write to a neighbouring byte shows.
 
 use super::function::Value;
 use super::types::{GENERIC, GLOBAL, LOCAL, PARTS_OF_GLOBAL, PRIVATE, Type, list};
@@ -13,19 +13,21 @@ const FLOAT_ATOMICS: &str = "[xchg|fadd|fsub|fmax|fmin|fmaximum|fminimum]";
 const SCOPES: &str = r#"[||syncscope("singlethread") |syncscope("subgroup") |syncscope("workgroup") |syncscope("device") ]"#;
 const ORDERINGS: &str = "[monotonic|acquire|release|acq_rel|seq_cst]";
 
+/// A range of memory in a generated program, with its size in bytes.
 pub struct Region {
     pub start: Value,
     pub size: usize,
 }
 
 impl Generator {
-    /// Lets `work` change a region with room for `needed` bytes and neighbours. It returns what it did.
+    /// Makes a region with room for `needed` bytes and some neighbours, lets `work` change it, and
+    /// observes it. `work` returns the text of its main instruction, for reports.
     fn with_region(&mut self, needed: usize, work: impl FnOnce(&mut Self, &Region) -> String) {
         let size = needed.next_multiple_of(REGION_ALIGN) + REGION_ALIGN;
         let space = self.choose(&[PRIVATE, PRIVATE, GLOBAL, GLOBAL, LOCAL]);
         let lane = self.native_integer_type();
         let count = size / lane.store_size();
-        let own_slot = self.program.slots.len();
+        let own_part = self.program.parts.len();
         let own = match space {
             PRIVATE if self.one_in(4) => self.alloca(format!("{lane}, i32 {count}"), REGION_ALIGN),
             PRIVATE => self.alloca(format!("[{count} x {lane}]"), REGION_ALIGN),
@@ -33,7 +35,7 @@ impl Generator {
             GLOBAL => self.output(&vec![FILLER; size], REGION_ALIGN, ""),
             _ => self.variable(LOCAL, "global", &format!("[{count} x {lane}] undef"), REGION_ALIGN),
         };
-        let mut slot = own_slot;
+        let mut part = own_part;
         let has_lifetime = space == PRIVATE && self.rng.bool();
         let mark_lifetime = |generator: &mut Self, event: &str| {
             if has_lifetime {
@@ -55,12 +57,13 @@ impl Generator {
         if space != GLOBAL {
             let copy = self.output(&vec![FILLER; size], REGION_ALIGN, "");
             self.transfer("memcpy", &copy, &own, &length);
-            slot = self.program.slots.len() - 1;
+            part = self.program.parts.len() - 1;
         }
-        self.program.slots[slot].origin = format!("the memory around {done}");
+        self.program.parts[part].origin = format!("the memory around {done}");
         mark_lifetime(self, "end");
     }
 
+    /// Emits a call of an intrinsic that has no result, and returns its text.
     pub(super) fn call_intrinsic(&mut self, name: &str, arguments: &[&Value]) -> String {
         let call = self.intrinsic(&format!("void @llvm.{name}"), arguments);
         self.emit(&call);
@@ -82,8 +85,9 @@ impl Generator {
         self.call_intrinsic(&format!("{name}{suffix}"), &[target, source, length, &volatile])
     }
 
-    /// An address in `region` with room for `size` bytes, which is a multiple of `align`.
-    pub(super) fn place(&mut self, region: &Region, size: usize, align: usize) -> Value {
+    /// Returns a random address in `region` that has room for `size` bytes, at an offset that is a
+    /// multiple of `align`.
+    pub(super) fn address_within(&mut self, region: &Region, size: usize, align: usize) -> Value {
         let index = self.index(&Type::Int(32), (region.size - size) / align + 1);
         let unit = if align > 8 {
             Type::Array(align, Box::new(Type::Int(8)))
@@ -106,7 +110,7 @@ impl Generator {
         let (stored, other) = (self.any_type(), self.any_type());
         self.with_region(stored.store_size().max(other.store_size()), |generator, region| {
             let (value, align) = (generator.value(&stored), generator.access_align(&stored));
-            let address = generator.place(region, stored.store_size(), align);
+            let address = generator.address_within(region, stored.store_size(), align);
             let volatile = generator.choose(&["", "", "volatile "]);
             let store = format!("store {volatile}{value}, {address}, align {align}");
             generator.emit(&store);
@@ -118,8 +122,8 @@ impl Generator {
             }
             if other.is_dense() {
                 let align = generator.access_align(&other);
-                let address = generator.place(region, other.store_size(), align);
-                generator.noisy_result(&other, format!("load {other}, {address}, align {align}"));
+                let address = generator.address_within(region, other.store_size(), align);
+                generator.float_result(&other, format!("load {other}, {address}, align {align}"));
             }
             store
         });
@@ -149,7 +153,8 @@ impl Generator {
         self.result(ty, format!("load {ty}, {base}"));
     }
 
-    /// A member's address, by indices or in bytes, with its type and alignment.
+    /// Returns the address of a random member, reached by indices or in bytes, with its type and
+    /// alignment.
     fn member_address(&mut self, base: &Value, ty: &Type) -> (Value, Type, usize) {
         let (indices, types) = self.path(ty);
         let member = types[indices.len()].clone();
@@ -180,12 +185,14 @@ impl Generator {
         let longest = self.choose(&[4, 16, 40]);
         self.with_region(longest, |generator, region| {
             let length = generator.choose(&[Type::Int(32), Type::Int(64)]);
-            let (length, target) =
-                (generator.index(&length, longest + 1), generator.place(region, longest, 1));
+            let (length, target) = (
+                generator.index(&length, longest + 1),
+                generator.address_within(region, longest, 1),
+            );
             let name = generator.choose(&["memset", "memcpy", "memmove"]);
             let source = match name {
                 "memset" => generator.value(&Type::Int(8)),
-                "memmove" => generator.place(region, longest, 1),
+                "memmove" => generator.address_within(region, longest, 1),
                 _ => {
                     let contents = generator.random_bytes(longest);
                     generator.input(&contents, 1)
@@ -217,7 +224,7 @@ impl Generator {
                     format!("getelementptr {element}, {}, {indices}", region.start),
                 )
             } else {
-                generator.place(region, ty.store_size(), element.align())
+                generator.address_within(region, ty.store_size(), element.align())
             };
             let suffix = match load {
                 "expandload" => ty.mangled(),
@@ -244,7 +251,7 @@ impl Generator {
         };
         self.with_region(ty.store_size(), |generator, region| {
             let align = ty.align();
-            let address = generator.place(region, align, align);
+            let address = generator.address_within(region, align, align);
             let (scope, old) = (generator.choose_alternatives(SCOPES), generator.value(&ty));
             let ordering = generator.choose_alternatives("[unordered|monotonic|release|seq_cst]");
             generator
@@ -258,7 +265,7 @@ impl Generator {
             if ty.is_float() {
                 // The update may have left any NaN, or either zero.
                 let positive = generator.temporary(&ty, format!("fadd {new}, 0.0"));
-                new = generator.quiet(&positive);
+                new = generator.canonicalise(&positive);
                 generator.emit(format!("store {new}, {address}"));
             }
             if ty.has_pointer() {
@@ -270,6 +277,7 @@ impl Generator {
         });
     }
 
+    /// Emits a `cmpxchg` or an `atomicrmw` on `address`, which holds `old`, and returns its text.
     pub(super) fn atomic_update(&mut self, address: &Value, old: &Value, scope: &str) -> String {
         let (ty, value) = (&old.ty, self.value(&old.ty));
         let ordering = self.choose_alternatives(ORDERINGS);

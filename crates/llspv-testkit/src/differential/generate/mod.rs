@@ -1,8 +1,19 @@
-//! Generates well-defined programs from a seed.
+//! Generates random programs in LLVM IR that have no undefined behaviour, each from a seed.
 //!
-//! A program is a kernel with one buffer, which holds its inputs and gets a copy of every value that it
-//! computes. It is a series of steps, each of which takes earlier values and adds new ones. Steps rely on
-//! these rules for those values:
+//! A program is a kernel or shader with one buffer, which holds its inputs and gets a copy of every
+//! value that it computes. Copying a value there is called observing it, and lets a mismatch name
+//! the first wrong instruction. One addition looks like this:
+//!
+//! ```text
+//! %v1 = getelementptr i8, ptr addrspace(1) %input, i64 32
+//! %v2 = load i32, ptr addrspace(1) %v1, align 4
+//! %v3 = add i32 %v2, 7
+//! %v4 = getelementptr i8, ptr addrspace(1) %memory, i64 36
+//! store i32 %v3, ptr addrspace(1) %v4, align 4
+//! ```
+//!
+//! A program is a series of steps, each of which takes earlier values and adds new ones. Steps rely
+//! on these rules for those values:
 //!
 //! - None is poison or undefined in any bit.
 //! - The only NaN is the positive quiet one without payload, so a float's bits may be looked at.
@@ -31,22 +42,25 @@ use types::{DATA_LAYOUT, GLOBAL, STORAGE, Type, list};
 
 use super::Api;
 
-/// How each function of a kernel gets the address of the inputs.
+/// The start of the instruction with which each function of a kernel gets the address of the
+/// inputs. Replacing `%memory` in it makes the inputs come from elsewhere.
 pub const INPUT_ADDRESS: &str = "%input = getelementptr i8, ptr addrspace(1) %memory";
 
-/// What the bytes between values hold, to show stray writes.
+/// The byte that fills the buffer between values, so that stray writes show.
 const FILLER: u8 = 0xa5;
 
 /// The size of the tables of bytes that pointers lead to.
 const TABLE_BYTES: usize = 32;
 
-/// Turns off the vectoriser of Intel's runtime, which crashes on loops whose phis feed one another.
+/// The metadata that turns off the vectoriser of Intel's runtime, which crashes on loops whose phis
+/// feed one another.
 const UNVECTORISED: &str = "!vec_type_hint !{<4 x float> undef, i32 0}";
 
-type Step = fn(&mut Generator);
+/// A function that adds one step of some kind to the program.
+type StepWriter = fn(&mut Generator);
 
 /// Each kind of step, with its weight in a kernel and in a shader.
-const STEPS: &[([usize; 2], Step)] = &[
+const STEP_KINDS: &[([usize; 2], StepWriter)] = &[
     ([50, 30], Generator::operation),
     ([4, 4], Generator::bitcast),
     ([3, 3], Generator::shuffle),
@@ -69,49 +83,58 @@ const STEPS: &[([usize; 2], Step)] = &[
     ([0, 20], Generator::access_objects),
 ];
 
+/// One generated kernel or shader, in pieces that [`module`] can join with those of others.
 pub struct Program {
     pub api: Api,
     pub seed: u64,
-    /// Its name also starts those of the program's other symbols, so programs can share a module.
+    /// The entry point's name. It also starts the names of the program's other symbols, so that
+    /// programs can share a module.
     pub kernel: String,
+    /// The IR of its functions and global variables.
     pub definitions: String,
-    /// A shader's resources, and what stands for them in `lli`.
+    /// The IR that declares a shader's resources.
     on_device: String,
+    /// The IR that stands in for those resources in `lli`.
     on_host: String,
-    /// Its entries in `!hlsl.cbs`.
+    /// The program's entries in `!hlsl.cbs`, the metadata that lists the members of each `cbuffer`.
     constant_buffers: Vec<String>,
     declarations: BTreeSet<String>,
-    /// Its entries in `llvm.used`.
+    /// The program's entries in `llvm.used`.
     used: Vec<String>,
     /// What the buffer holds at the start.
     pub memory: Vec<u8>,
     /// The parts of the buffer, in the order in which they were generated.
-    pub slots: Vec<Slot>,
+    pub parts: Vec<BufferPart>,
 }
 
-pub struct Slot {
+/// A range of the buffer that holds one input or one observed value.
+pub struct BufferPart {
     pub bytes: Range<usize>,
-    /// The instructions whose result it holds.
+    /// What the range holds, for reports: usually the instructions whose result it is.
     pub origin: String,
 }
 
+/// The state of a program that is being written. Each file of this module adds methods to it.
 struct Generator {
     rng: Rng,
     program: Program,
+    /// The function that is being written.
     function: Function,
+    /// How many names have been given out.
     names: usize,
     steps_left: usize,
     /// How many branches, loops and calls enclose the current step.
     depth: usize,
-    /// A program keeps to a few widths and vector lengths, so that its values meet.
+    /// The integer widths of this program. It keeps to a few widths and vector lengths, so that one
+    /// step's result often has the type that another needs.
     widths: [usize; 3],
     lengths: [usize; 2],
-    /// What each function starts with.
+    /// The instructions that each function starts with.
     prologue: String,
     has_push_constants: bool,
 }
 
-/// The program of `steps` steps for `seed`.
+/// Generates the program of `steps` steps for `seed`.
 pub fn program(api: Api, seed: u64, steps: usize) -> Program {
     let mut rng = Rng::with_seed(seed);
     let widths = [(); 3].map(|()| operands::pick_width(&mut rng));
@@ -127,7 +150,7 @@ pub fn program(api: Api, seed: u64, steps: usize) -> Program {
         declarations: BTreeSet::new(),
         used: Vec::new(),
         memory: Vec::new(),
-        slots: Vec::new(),
+        parts: Vec::new(),
     };
     let function = Function::new();
     let mut generator = Generator {
@@ -148,7 +171,7 @@ pub fn program(api: Api, seed: u64, steps: usize) -> Program {
             format!("define spir_kernel void @p{seed}(ptr addrspace(1) %memory) {UNVECTORISED}")
         }
         Api::Vulkan => {
-            generator.slot(&[FILLER], 1, "the first byte");
+            generator.add_part(&[FILLER], 1, "the first byte");
             generator.prologue = generator.bind_memory();
             format!(r#"define void @p{seed}() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1""#)
         }
@@ -161,7 +184,7 @@ pub fn program(api: Api, seed: u64, steps: usize) -> Program {
     program
 }
 
-/// A module that holds all of `programs`, as llspv is given it.
+/// Returns a module that holds all of `programs`, as llspv is given it.
 pub fn module(programs: &[&Program]) -> String {
     if programs[0].api == Api::OpenCl {
         return module_for("spir64-unknown-unknown", "", programs);
@@ -174,17 +197,18 @@ pub fn module(programs: &[&Program]) -> String {
     module_for("spirv1.6-unknown-vulkan1.3-compute", &resources, programs)
 }
 
-/// The same with ordinary code and variables in place of a shader's resources.
+/// Returns a module of `programs` that `lli` can run: ordinary functions and variables stand in for
+/// a shader's resources.
 pub fn portable_module(programs: &[&Program]) -> String {
-    let mut twins: String = programs.iter().map(|it| it.on_host.as_str()).collect();
+    let mut stand_ins: String = programs.iter().map(|it| it.on_host.as_str()).collect();
     if programs[0].api == Api::Vulkan {
         let bytes = resources::BUFFER_BYTES;
-        twins += &format!(
+        stand_ins += &format!(
             "@scratch = addrspace({STORAGE}) global [8 x [{bytes} x i8]] undef, align 128\n"
         );
-        twins.extend(programs.iter().map(|it| it.buffer_definition()));
+        stand_ins.extend(programs.iter().map(|it| it.buffer_definition()));
     }
-    module_for("spir64-unknown-unknown", &twins, programs).replace("@llvm.spv.", "@")
+    module_for("spir64-unknown-unknown", &stand_ins, programs).replace("@llvm.spv.", "@")
 }
 
 fn module_for(triple: &str, start: &str, programs: &[&Program]) -> String {
@@ -206,7 +230,7 @@ fn module_for(triple: &str, start: &str, programs: &[&Program]) -> String {
 }
 
 impl Program {
-    /// The variable that is the buffer in `lli`.
+    /// Returns the definition of the global variable that is the program's buffer in `lli`.
     pub fn buffer_definition(&self) -> String {
         let contents = resources::byte_array(&self.memory);
         format!("@{}.buffer = addrspace(1) global {contents}\n", self.kernel)
@@ -218,7 +242,7 @@ impl Generator {
         self.program.api == Api::Vulkan
     }
 
-    /// The address space of the buffer.
+    /// Returns the address space of the buffer.
     fn buffer_space(&self) -> u32 {
         if self.is_shader() { STORAGE } else { GLOBAL }
     }
@@ -230,7 +254,7 @@ impl Generator {
             self.steps_left = left;
             let api = self.program.api as usize;
             let choices: Vec<_> =
-                STEPS.iter().flat_map(|&(weights, step)| vec![step; weights[api]]).collect();
+                STEP_KINDS.iter().flat_map(|&(weights, step)| vec![step; weights[api]]).collect();
             self.choose(&choices)(self);
         }
     }
@@ -243,11 +267,13 @@ impl Generator {
         self.rng.u32(..times) == 0
     }
 
+    /// Returns an unused name that starts with `stem`.
     fn name(&mut self, stem: &str) -> String {
         self.names += 1;
         format!("{stem}{}", self.names)
     }
 
+    /// Returns an unused name for a function or a global variable.
     fn symbol(&mut self, stem: &str) -> String {
         format!("@{}.{}", self.program.kernel.clone(), self.name(stem))
     }
@@ -258,12 +284,14 @@ impl Generator {
     }
 
     /// Appends `contents` to the buffer, and returns their offset.
-    fn slot(&mut self, contents: &[u8], align: usize, origin: &str) -> usize {
+    fn add_part(&mut self, contents: &[u8], align: usize, origin: &str) -> usize {
         let memory = &mut self.program.memory;
         let start = memory.len().next_multiple_of(align);
         memory.resize(start, FILLER);
         memory.extend(contents);
-        self.program.slots.push(Slot { bytes: start..memory.len(), origin: origin.to_owned() });
+        self.program
+            .parts
+            .push(BufferPart { bytes: start..memory.len(), origin: origin.to_owned() });
         start
     }
 

@@ -1,11 +1,14 @@
-//! Numbers that lean towards the edges where lowerings go wrong. Integers are little-endian bytes.
+//! Picks and spells the numbers of generated programs. They lean towards the edge cases on which
+//! compilers go wrong, such as a lone sign bit or a long carry. A number of any width is held as
+//! little-endian bytes.
 
 use fastrand::Rng;
 use half::f16;
 
 use super::types::Type;
 
-/// The bytes of an integer or float. The only NaN is the one that `f64::NAN` converts to.
+/// Returns the bytes of a random integer or float. The only NaN is the one that `f64::NAN` converts
+/// to.
 pub fn pick(rng: &mut Rng, scalar: &Type) -> Vec<u8> {
     match *scalar {
         Type::Float(bits) => float_bytes(bits, pick_float(rng, bits)),
@@ -13,7 +16,7 @@ pub fn pick(rng: &mut Rng, scalar: &Type) -> Vec<u8> {
     }
 }
 
-/// The least positive float, the least normal one, and the largest.
+/// Returns the least positive float of a width, the least normal one, and the largest.
 fn extremes(width: usize) -> (f64, f64, f64) {
     match width {
         16 => (f16::from_bits(1).into(), f16::MIN_POSITIVE.into(), f16::MAX.into()),
@@ -22,7 +25,7 @@ fn extremes(width: usize) -> (f64, f64, f64) {
     }
 }
 
-/// The same as [`pick`], with only normal floats and positive zero.
+/// Does as [`pick`], but a float is always normal or positive zero.
 pub fn pick_for_shader(rng: &mut Rng, scalar: &Type) -> Vec<u8> {
     let Type::Float(bits) = *scalar else { return pick(rng, scalar) };
     let (value, (_, least, largest)) = (pick_float(rng, bits), extremes(bits));
@@ -49,6 +52,7 @@ fn pick_integer(rng: &mut Rng, width: usize) -> Vec<u8> {
     })
 }
 
+/// Returns the integer of `width` bits in which bit `n` is `is_set(n)`.
 pub fn from_bits(width: usize, mut is_set: impl FnMut(usize) -> bool) -> Vec<u8> {
     let mut bytes = vec![0; width.div_ceil(8)];
     (0..width).for_each(|bit| bytes[bit / 8] |= u8::from(is_set(bit)) << (bit % 8));
@@ -80,11 +84,12 @@ fn float_bytes(width: usize, value: f64) -> Vec<u8> {
     }
 }
 
-/// The float nearest to `value`, as LLVM spells it.
+/// Returns the float nearest to `value`, as LLVM spells it.
 pub fn float_literal(width: usize, value: f64) -> String {
     literal(&Type::Float(width), &float_bytes(width, value))
 }
 
+/// Returns the number in `bytes`, as LLVM spells a constant of type `scalar`.
 pub fn literal(scalar: &Type, bytes: &[u8]) -> String {
     let low = bytes.iter().take(16).rev().fold(0, |low, &byte| low << 8 | u128::from(byte));
     match *scalar {

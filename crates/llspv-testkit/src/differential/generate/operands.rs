@@ -1,4 +1,5 @@
-//! Chooses types, and finds or makes values of them.
+//! Chooses the types of a generated program, and finds or makes the operands that its steps need.
+//! The types favour what SPIR-V lacks and llspv has to expand, such as `i24` and `<5 x i8>`.
 
 use fastrand::Rng;
 
@@ -31,7 +32,8 @@ pub fn pick_length(rng: &mut Rng) -> usize {
     }
 }
 
-/// Keeps the code for one operation small.
+/// Returns the most lanes that a vector of `element` may have, which keeps the code for one
+/// operation small.
 fn most_lanes(element: &Type) -> usize {
     match element {
         Type::Pointer(_) => 6,
@@ -72,19 +74,20 @@ impl Generator {
         self.vector_of(element)
     }
 
-    /// `element` or a vector of it.
+    /// Returns `element` or a vector of it.
     pub(super) fn shaped(&mut self, element: Type) -> Type {
         if self.one_in(3) { self.vector_of(element) } else { element }
     }
 
-    /// Both elements as scalars, or as vectors of one length.
+    /// Returns both elements as scalars, or as vectors of one length.
     pub(super) fn shaped_alike(&mut self, first: Type, second: Type) -> (Type, Type) {
         let shape =
             self.shaped(if first.bits() > second.bits() { first.clone() } else { second.clone() });
         (shape.with_element(first), shape.with_element(second))
     }
 
-    /// Half of the time, the type of an earlier value that is not too large and satisfies `test`.
+    /// Returns the type of an earlier value that is not too large and satisfies `test`. It returns
+    /// `None` if there is none, and at random half of the time.
     pub(super) fn known_type(&mut self, test: fn(&Type) -> bool) -> Option<Type> {
         let is_small = |ty: &Type| ty.width() <= WIDEST && ty.lanes() <= most_lanes(ty.element());
         let types = self.function.values.iter().map(|value| value.ty.clone());
@@ -119,7 +122,7 @@ impl Generator {
         }
     }
 
-    /// An earlier value, a constant or a new input.
+    /// Returns a value of type `ty`: an earlier one, a constant or a new input.
     pub(super) fn value(&mut self, ty: &Type) -> Value {
         let known: Vec<_> =
             self.function.values.iter().filter(|value| value.ty == *ty).cloned().collect();
@@ -135,7 +138,7 @@ impl Generator {
         }
     }
 
-    /// A value that no optimiser can know.
+    /// Returns a new value that comes from the inputs, so that no optimiser can know it.
     pub(super) fn fresh(&mut self, ty: &Type) -> Value {
         if let Some(members) = ty.members() {
             let start = if members.is_empty() {
@@ -162,6 +165,8 @@ impl Generator {
         pick(&mut self.rng, scalar)
     }
 
+    /// Adds a random scalar or vector to the inputs, and reads it with `load`, which is the
+    /// instruction's keywords.
     pub(super) fn load_input(&mut self, ty: &Type, load: &str) -> Value {
         let stored = if ty.is_int() {
             ty.with_element(Type::Int(ty.width().next_multiple_of(8)))
@@ -199,7 +204,8 @@ impl Generator {
         }
     }
 
-    /// An integer of type `ty` from 0 up to `limit`, which that type must be able to hold.
+    /// Returns an integer of type `ty` that is at least 0 and less than `limit`, which that type
+    /// must be able to hold.
     pub(super) fn below(&mut self, ty: &Type, limit: usize) -> Value {
         let value = self.value(ty);
         let masked =
@@ -212,7 +218,7 @@ impl Generator {
         self.keep_if(&fits, &masked, &ty.splat(other))
     }
 
-    /// The same, but often a constant.
+    /// Does as [`Self::below`], but often returns a constant.
     pub(super) fn index(&mut self, ty: &Type, limit: usize) -> Value {
         if self.one_in(3) {
             Value::new(ty, ty.splat(self.rng.usize(..limit)))

@@ -1,34 +1,36 @@
-//! Steps that compute in registers.
+//! Generates the steps that compute on values and touch no memory. Most are rows of [`OPERATIONS`],
+//! so covering another instruction or intrinsic usually takes one more row.
 
 use super::Generator;
 use super::function::{Function, Value};
 use super::template::Types;
 use super::types::{GLOBAL, Type, list};
 
-/// What an operation's `$T` and `$U` may be. Unless noted, both are scalars or vectors of one length.
+/// The types that an operation's `$T` and `$U` may be. Unless noted, both are scalars, or vectors
+/// of one length.
 #[derive(Clone, Copy)]
 enum Domain {
-    /// `$U` has `i1` lanes.
+    /// `$T` is any integer, and `$U` has `i1` lanes.
     Ints,
-    /// Lanes of an even number of bytes.
+    /// `$T` has lanes of an even number of bytes, as `llvm.bswap` needs.
     Swappable,
-    /// A scalar of 2 to 32 bits, beyond which `lli` lacks fixed-point operations.
+    /// `$T` is a scalar of 2 to 32 bits, beyond which `lli` lacks fixed-point operations.
     FixedPoint,
     /// `$U` has lanes of at least two bits.
     IntsToOrdering,
     /// `$U` has wider lanes.
     IntsToWider,
-    /// `$U` has `i32` lanes.
+    /// `$T` is any float, and `$U` has `i32` lanes.
     Floats,
-    /// OpenCL lets narrower floats be divided inexactly.
+    /// `$T` has `double` lanes, since OpenCL lets narrower floats be divided inexactly.
     Doubles,
-    /// For what `lli` lacks for `half`, or rounds twice.
+    /// `$T` is not `half`, for which `lli` lacks these operations or rounds twice.
     SinglesOrDoubles,
-    /// For what crashes `lli` on a vector.
+    /// `$T` is a scalar `float`, since these operations crash `lli` on a vector.
     OneFloat,
     FloatsToWider,
     FloatsToInts,
-    /// At most 128 bits, beyond which `lli` has no saturating conversion.
+    /// `$U` has lanes of at most 128 bits, beyond which `lli` has no saturating conversion.
     FloatsToClamped,
     /// `$U` is a scalar that can number the lanes.
     Vectors,
@@ -39,7 +41,8 @@ enum Domain {
 
 use Domain::*;
 
-/// A domain, the placeholder of the result's type, and a template. See `template` for the notation.
+/// The operations to choose from. Each row has a domain, the placeholder of the result's type, and
+/// a template in the notation of [`super::template`].
 ///
 /// Where LLVM lets either zero be the result, adding zero makes it positive.
 #[rustfmt::skip]
@@ -102,7 +105,7 @@ const OPERATIONS: &[(Domain, char, &str)] = &[
     (Anything, 'T', "freeze $T $x"),
 ];
 
-/// Vulkan leaves the results of these open, so shaders skip their rows.
+/// The operations for which Vulkan promises no exact result. Shaders skip the rows that have them.
 const INEXACT_IN_SHADERS: [&str; 2] = ["frem", "fma"];
 
 impl Generator {
@@ -115,6 +118,7 @@ impl Generator {
         self.expand(template, result, &types);
     }
 
+    /// Chooses the types `$T` and `$U` for an operation.
     fn types_in(&mut self, domain: Domain) -> Types {
         let (integer, other, float) = (self.integer_type(), self.integer_type(), self.float_type());
         let lane_number = self.native_integer_type();
@@ -155,7 +159,7 @@ impl Generator {
         self.shaped_alike(first, second)
     }
 
-    /// Reinterprets a value as any other type of its size, and back.
+    /// Reinterprets a value as another type of the same size.
     pub(super) fn bitcast(&mut self) {
         let element = if self.one_in(4) { self.float_type() } else { self.integer_type() };
         let source = if self.rng.bool() { self.vector_of(element) } else { element };
@@ -165,11 +169,11 @@ impl Generator {
         let elements: Vec<_> =
             elements.filter(|ty| bits % ty.bits() == 0 && bits / ty.bits() <= 64).collect();
         // `lli` gets the upper lanes wrong when an odd integer becomes a long mask.
-        let is_spared = |ty: &Type| ty.bits() == 1 && bits > 16 && !bits.is_power_of_two();
-        if is_spared(source.element()) {
+        let is_avoided = |ty: &Type| ty.bits() == 1 && bits > 16 && !bits.is_power_of_two();
+        if is_avoided(source.element()) {
             return;
         }
-        let elements: Vec<_> = elements.into_iter().filter(|ty| !is_spared(ty)).collect();
+        let elements: Vec<_> = elements.into_iter().filter(|ty| !is_avoided(ty)).collect();
         let element = self.choose(&elements);
         let is_scalar = element.bits() == bits && !self.one_in(4);
         let target = if is_scalar { element } else { Type::vector(bits / element.bits(), element) };
@@ -181,7 +185,7 @@ impl Generator {
         } else {
             self.value(from)
         };
-        self.noisy_result(to, format!("bitcast {value} to {to}"));
+        self.float_result(to, format!("bitcast {value} to {to}"));
     }
 
     pub(super) fn shuffle(&mut self) {
@@ -228,7 +232,8 @@ impl Generator {
         self.value(&Type::Int(1))
     }
 
-    /// Indices that lead some way into `ty`, and the types that they lead through, `ty` first.
+    /// Returns random indices that lead some way into `ty`, and the types that they lead through,
+    /// `ty` first.
     pub(super) fn path(&mut self, ty: &Type) -> (Vec<usize>, Vec<Type>) {
         let (mut indices, mut types) = (Vec::new(), vec![ty.clone()]);
         while let Some(members) =
@@ -277,13 +282,15 @@ impl Generator {
             &format!("{ty} @llvm.ptrmask.{}.{}", ty.mangled(), wide.mangled()),
             &[&second, &mask],
         );
-        // `opt` takes a load through the result for one through the operand.
+        // `opt` mistakes a load through the masked pointer for one through the original, so the
+        // result is observed as a difference of addresses.
         let masked = self.temporary(&ty, call);
         let masked = self.temporary(&wide, format!("ptrtoint {masked} to {wide}"));
         self.result(&wide, format!("sub {address}, {}", masked.text));
     }
 
-    /// A constrained operation, in a function of its own because it may not be mixed with plain ones.
+    /// Writes a constrained floating-point operation. It gets a function of its own, because LLVM
+    /// does not let it be mixed with plain ones.
     pub(super) fn strict_float(&mut self) {
         let element = self.float_type();
         let ty = self.shaped(element);
@@ -304,7 +311,7 @@ impl Generator {
             caller,
         );
         let (left, right) = (self.value(&ty), self.value(&ty));
-        self.noisy_result(
+        self.float_result(
             &ty,
             format!("call spir_func {ty} {name}(ptr addrspace(1) %memory, {left}, {right})"),
         );

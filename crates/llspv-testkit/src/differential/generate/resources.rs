@@ -1,4 +1,6 @@
-//! The objects of a shader. Each resource has a twin on the host, where a handle is an address.
+//! Generates the objects that a shader accesses: variables, buffers, constant buffers and push
+//! constants. `lli` knows no resources, so each also gets a stand-in for the host, where a handle
+//! is an address and the intrinsics on handles are ordinary functions.
 
 use super::function::Value;
 use super::types::{LOCAL, PRIVATE, PUSH_CONSTANT, SHADER_PRIVATE, STORAGE, Type, UNIFORM, list};
@@ -7,23 +9,27 @@ use super::{FILLER, Generator};
 /// The size of each buffer but the program's own, which is at binding 0.
 pub const BUFFER_BYTES: usize = 1 << 12;
 pub const PUSH_CONSTANT_BYTES: usize = 128;
-/// It holds [`fixed_bytes`], and so do the push constants.
+/// The binding of the uniform buffer. It holds [`uniform_bytes`], and the push constants hold their
+/// start.
 pub const UNIFORM_BINDING: usize = 1;
 /// The buffers that programs may overwrite, each as its binding and its index there.
 pub const SCRATCH: [(usize, usize); 3] = [(2, 0), (2, 1), (4, 0)];
 
-pub fn fixed_bytes() -> Vec<u8> {
+/// Returns the contents of the uniform buffer, which are the same for every program.
+pub fn uniform_bytes() -> Vec<u8> {
     let mut rng = fastrand::Rng::with_seed(0);
     (0..BUFFER_BYTES).map(|_| rng.u8(..)).collect()
 }
 
+/// Returns the type, initialiser and alignment of a global variable that holds `bytes`.
 pub fn byte_array(bytes: &[u8]) -> String {
     let text: String = bytes.iter().map(|byte| format!("\\{byte:02X}")).collect();
     format!("[{} x i8] c\"{text}\", align 128", bytes.len())
 }
 
+/// The kind of memory that an object of a shader is in.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Home {
+pub enum ObjectKind {
     Function,
     Private,
     GroupShared,
@@ -35,19 +41,22 @@ pub enum Home {
     PushConstant,
 }
 
-impl Home {
+impl ObjectKind {
     pub fn is_writable(self) -> bool {
-        !matches!(self, Home::Uniform | Home::PushConstant)
+        !matches!(self, ObjectKind::Uniform | ObjectKind::PushConstant)
     }
 }
 
 impl Generator {
-    fn define_twins(&mut self, on_device: &str, on_host: &str) {
+    /// Adds one piece of IR for the driver, and its stand-in for `lli`.
+    fn define_on_each_side(&mut self, on_device: &str, on_host: &str) {
         self.program.on_device += &format!("{on_device}\n");
         self.program.on_host += &format!("{on_host}\n");
     }
 
-    /// Declares a type of handle, and the intrinsics on it. The index counts `stride` bytes.
+    /// Declares a type of buffer handle, and the intrinsics on it. `class` is SPIR-V's storage
+    /// class, 12 for a storage buffer and 2 for a uniform one, and elements are `stride` bytes
+    /// apart.
     fn handle_type(&mut self, contents: &str, class: u32, stride: usize) -> Type {
         let name = self.symbol("handle")[1..].to_owned();
         let (ty, pointer) = (Type::Handle(name.clone()), Type::Pointer(STORAGE));
@@ -60,7 +69,7 @@ impl Generator {
             self.program.kernel
         );
         let writable = u8::from(class == 12);
-        self.define_twins(
+        self.define_on_each_side(
             &format!(
                 "{ty} = type target(\"spirv.VulkanBuffer\", {contents}, {class}, {writable})\n\
                  declare {bind}\ndeclare {get}"
@@ -87,23 +96,25 @@ impl Generator {
         self.handle_type(&format!("[0 x {element}]"), 12, element.size())
     }
 
-    /// The start of each function of a shader, which finds the buffer as a byte-address one.
+    /// Returns the instructions that start each function of a shader. They define `%memory` by
+    /// binding the program's buffer as a byte-address buffer.
     pub(super) fn bind_memory(&mut self) -> String {
         let ty = self.structured_type(&Type::Int(8));
         let get = get_pointer(&Value::new(&ty, "%bytes"), "i32 0");
         format!("%bytes = {}\n  %memory = {get}", bind(&ty, 0, "i32 0"))
     }
 
-    /// The address of an element of a structured buffer, which is a new slot.
+    /// Adds a part to the program's buffer, and returns its address as an element of a structured
+    /// buffer.
     pub(super) fn element(&mut self, ty: &Type, origin: &str) -> Value {
-        let number = self.slot(&vec![FILLER; ty.size()], ty.size(), origin) / ty.size();
-        let (handle, index) = (self.structured_type(ty), self.disguised(number));
+        let number = self.add_part(&vec![FILLER; ty.size()], ty.size(), origin) / ty.size();
+        let (handle, index) = (self.structured_type(ty), self.constant_or_input(number));
         let handle = self.temporary(&handle, bind(&handle, 0, "i32 0"));
         self.temporary(&Type::Pointer(STORAGE), get_pointer(&handle, &index.to_string()))
     }
 
-    /// An `i32` that is often not a constant.
-    fn disguised(&mut self, number: usize) -> Value {
+    /// Returns `number` as an `i32`, either a constant or loaded from the inputs.
+    fn constant_or_input(&mut self, number: usize) -> Value {
         if self.rng.bool() {
             return Value::new(&Type::Int(32), number);
         }
@@ -111,27 +122,30 @@ impl Generator {
         self.temporary(&Type::Int(32), format!("load i32, {address}"))
     }
 
-    /// The addresses of `count` objects, followed by any that are chosen among them by their handles.
-    pub(super) fn objects(&mut self, home: Home, ty: &Type, count: usize) -> Vec<Value> {
+    /// Makes `count` objects, and returns their addresses. For the scratch buffers one more address
+    /// follows, reached through a choice among their handles.
+    pub(super) fn objects(&mut self, kind: ObjectKind, ty: &Type, count: usize) -> Vec<Value> {
         let undefined = format!("{ty} undef");
-        let one = |generator: &mut Self| match home {
-            Home::Function => generator.alloca(ty, ty.align()),
-            Home::Private => {
+        let one = |generator: &mut Self| match kind {
+            ObjectKind::Function => generator.alloca(ty, ty.align()),
+            ObjectKind::Private => {
                 let (space, initializer) =
                     (generator.choose(&[PRIVATE, SHADER_PRIVATE]), generator.constant(ty));
                 let space = if count == 1 { space } else { SHADER_PRIVATE };
                 generator.variable(space, "global", &initializer.to_string(), ty.align())
             }
-            Home::GroupShared => generator.variable(LOCAL, "global", &undefined, ty.align()),
+            ObjectKind::GroupShared => generator.variable(LOCAL, "global", &undefined, ty.align()),
             _ => generator.element(ty, &format!("an element of type {ty}")),
         };
-        match home {
-            Home::Scratch => self.scratch_elements(ty, count),
-            Home::PushConstant if ty.size() <= PUSH_CONSTANT_BYTES && !self.has_push_constants => {
+        match kind {
+            ObjectKind::Scratch => self.scratch_elements(ty, count),
+            ObjectKind::PushConstant
+                if ty.size() <= PUSH_CONSTANT_BYTES && !self.has_push_constants =>
+            {
                 self.has_push_constants = true;
-                vec![self.fixed_variable(PUSH_CONSTANT, &ty.to_string(), 0..ty.size())]
+                vec![self.uniform_variable(PUSH_CONSTANT, &ty.to_string(), 0..ty.size())]
             }
-            Home::Uniform | Home::PushConstant => self.constant_buffer(ty, count),
+            ObjectKind::Uniform | ObjectKind::PushConstant => self.constant_buffer(ty, count),
             _ => (0..count).map(|_| one(self)).collect(),
         }
     }
@@ -139,31 +153,35 @@ impl Generator {
     fn scratch_elements(&mut self, ty: &Type, count: usize) -> Vec<Value> {
         let (handle, number) = (self.structured_type(ty), self.rng.usize(..3));
         let make = |&(binding, index): &(usize, usize)| {
-            let index = self.disguised(index).to_string();
+            let index = self.constant_or_input(index).to_string();
             self.temporary(&handle, bind(&handle, binding, &index))
         };
         let mut handles: Vec<Value> = SCRATCH[SCRATCH.len() - count..].iter().map(make).collect();
         handles.push(self.one_of(&handles.clone()));
         let element = |handle: &Value| {
-            let index = self.disguised(number).to_string();
+            let index = self.constant_or_input(number).to_string();
             self.temporary(&Type::Pointer(STORAGE), get_pointer(handle, &index))
         };
         handles.iter().map(element).collect()
     }
 
-    /// A variable that shows a range of the fixed bytes.
-    fn fixed_variable(&mut self, space: u32, ty: &str, bytes: std::ops::Range<usize>) -> Value {
+    /// Declares a uniform or push-constant variable that holds a range of [`uniform_bytes`].
+    fn uniform_variable(&mut self, space: u32, ty: &str, bytes: std::ops::Range<usize>) -> Value {
         let name = self.symbol("fixed");
-        self.define_twins(
+        self.define_on_each_side(
             &format!(
                 "{name} = external hidden addrspace({space}) externally_initialized global {ty}"
             ),
-            &format!("{name} = addrspace({space}) constant {}", byte_array(&fixed_bytes()[bytes])),
+            &format!(
+                "{name} = addrspace({space}) constant {}",
+                byte_array(&uniform_bytes()[bytes])
+            ),
         );
         Value::new(&Type::Pointer(space), name)
     }
 
-    /// Members of a `cbuffer`, or elements of such members that are arrays with HLSL's padding.
+    /// Declares a `cbuffer`, and returns the addresses of `count` objects in it. Each is a member,
+    /// or an element of a member that is an array with HLSL's padding.
     fn constant_buffer(&mut self, ty: &Type, count: usize) -> Vec<Value> {
         let padding = |bytes| format!("target(\"spirv.Padding\", {bytes})");
         let (mut fields, mut members, mut addresses) = (Vec::new(), Vec::new(), Vec::new());
@@ -181,7 +199,7 @@ impl Generator {
             fields.extend([padding(start - end), field.clone()]);
             end = start + last * stride + ty.size();
             let (member, index) = (
-                self.fixed_variable(UNIFORM, &field, start..end),
+                self.uniform_variable(UNIFORM, &field, start..end),
                 self.index(&Type::Int(32), last + 1),
             );
             addresses.push(

@@ -1,8 +1,13 @@
-//! Turns a row of the table of operations into instructions.
+//! Turns a row of the table of operations into instructions, by filling in its template.
 //!
 //! In a template, `[a|b]` is one of its alternatives, `; ` separates instructions, and `$` starts a
-//! placeholder: see `spell_type` and `operand`. An instruction before the last gives a `$T`, or an
-//! `$E` if the last does.
+//! placeholder for a type (see `spell_type`) or an operand (see `operand`). `$r` is the result of
+//! the previous instruction, which is a `$T`, or an `$E` if that of the last one is.
+//!
+//! ```text
+//! [add|sub] $T $x, $x; lshr $T $r, $s    =>    %v5 = sub i24 %v2, %v4
+//!                                              %v6 = lshr i24 %v5, 7
+//! ```
 
 use super::Generator;
 use super::function::Value;
@@ -12,7 +17,7 @@ use super::types::{Type, list};
 /// The types that a template's `$T` and `$U` stand for.
 pub type Types = (Type, Type);
 
-/// The type that an upper-case placeholder stands for.
+/// Returns the type that an upper-case placeholder stands for, or `None` for any other letter.
 fn type_named(letter: char, (first, second): &Types) -> Option<Type> {
     Some(match letter {
         'T' => first.clone(),
@@ -24,7 +29,8 @@ fn type_named(letter: char, (first, second): &Types) -> Option<Type> {
     })
 }
 
-/// `$t` and `$u` are `$T` and `$U` as the names of intrinsics spell them.
+/// Returns the text for the placeholder of a type, or `None` for that of an operand. `$t` and `$u`
+/// are `$T` and `$U` as the names of intrinsics spell them.
 fn spell_type(letter: char, types: &Types) -> Option<String> {
     match letter {
         't' => Some(types.0.mangled()),
@@ -57,10 +63,11 @@ impl Generator {
             origin.push(format!("{} = {instruction}", value.text));
             previous = Some(value);
         }
-        let value = self.quiet(&previous.expect("a template has an instruction"));
+        let value = self.canonicalise(&previous.expect("a template has an instruction"));
         self.publish(&value, &origin.join("; "));
     }
 
+    /// Replaces each `[a|b]` in `template` by one of its alternatives.
     pub(super) fn choose_alternatives(&mut self, template: &str) -> String {
         let Some((before, rest)) = template.split_once('[') else { return template.to_owned() };
         let (alternatives, after) = rest.split_once(']').expect("brackets match");
@@ -82,7 +89,8 @@ impl Generator {
         }
     }
 
-    /// Each use of a lower-case placeholder is another operand, of type `$T` unless noted.
+    /// Returns an operand for a lower-case placeholder, of type `$T` unless noted. Each use of a
+    /// placeholder gets an operand of its own.
     fn operand(&mut self, letter: char, (ty, second): &Types) -> String {
         let width = ty.width();
         let power = |exponent: usize| 2f64.powi(exponent as i32);
@@ -118,12 +126,15 @@ impl Generator {
         value.text
     }
 
+    /// Returns a value in which each lane that was `excluded` has become `replacement`.
     fn other_than(&mut self, ty: &Type, excluded: &str, replacement: &str) -> Value {
         let value = self.value(ty);
         let is_allowed = self.compare("icmp ne", &value, &ty.splat(excluded));
         self.keep_if(&is_allowed, &value, &ty.splat(replacement))
     }
 
+    /// Returns a float in which each lane that was not strictly between `low` and `high` has become
+    /// zero.
     fn between(&mut self, ty: &Type, low: f64, high: f64) -> Value {
         let value = self.value(ty);
         [("fcmp ogt", low), ("fcmp olt", high)].into_iter().fold(

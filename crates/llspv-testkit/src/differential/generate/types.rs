@@ -1,4 +1,5 @@
-//! The types of generated programs, and their layout under `DATA_LAYOUT`.
+//! Models the types of generated programs, and their layout under [`DATA_LAYOUT`]. The generator
+//! has its own model, so that it cannot share a mistake with llspv's.
 
 use std::fmt;
 
@@ -17,12 +18,13 @@ pub const STORAGE: u32 = 11;
 pub const UNIFORM: u32 = 12;
 pub const PUSH_CONSTANT: u32 = 13;
 
+/// An LLVM type. Integers and floats have their width in bits, and pointers their address space.
 #[derive(Clone, PartialEq)]
 pub enum Type {
     Int(usize),
     Float(usize),
     Pointer(u32),
-    /// The name of a shader's handle.
+    /// A shader's resource handle, by the name of its type.
     Handle(String),
     Vector(usize, Box<Type>),
     Array(usize, Box<Type>),
@@ -41,7 +43,7 @@ impl Type {
         Type::Struct { packed: false, fields: vec![first, second] }
     }
 
-    /// A vector's element, or else the type itself.
+    /// Returns a vector's element type, or else the type itself.
     pub fn element(&self) -> &Type {
         if let Type::Vector(_, element) = self { element } else { self }
     }
@@ -50,12 +52,12 @@ impl Type {
         if let Type::Vector(lanes, _) = self { *lanes } else { 1 }
     }
 
-    /// The bits of one lane.
+    /// Returns the number of bits in one lane.
     pub fn width(&self) -> usize {
         self.element().bits()
     }
 
-    /// A scalar or vector like this one, of `element`.
+    /// Returns `element`, or a vector of it with as many lanes if this type is a vector.
     pub fn with_element(&self, element: Type) -> Type {
         if let Type::Vector(lanes, _) = self { Type::vector(*lanes, element) } else { element }
     }
@@ -68,7 +70,7 @@ impl Type {
         matches!(self.element(), Type::Int(_))
     }
 
-    /// An aggregate's members.
+    /// Returns the members of an array or a struct, or `None` for any other type.
     pub fn members(&self) -> Option<Vec<Type>> {
         match self {
             Type::Array(count, element) => Some(vec![(**element).clone(); *count]),
@@ -89,7 +91,7 @@ impl Type {
         self.contains(|scalar| matches!(scalar, Type::Pointer(_)))
     }
 
-    /// The bits that hold the value, without padding.
+    /// Returns the number of bits that hold the value, without padding.
     pub fn bits(&self) -> usize {
         match self {
             Type::Int(bits) | Type::Float(bits) => *bits,
@@ -121,23 +123,25 @@ impl Type {
         }
     }
 
-    /// The distance between two elements of an array.
+    /// Returns the distance in bytes between two elements of an array of this type.
     pub fn size(&self) -> usize {
         self.store_size().next_multiple_of(self.align())
     }
 
-    /// Where an aggregate's member starts; one past the last gives where they end.
+    /// Returns the offset of an aggregate's member. The index after the last gives the end of the
+    /// members.
     pub fn offset(&self, index: usize) -> usize {
         let members = self.members().expect("an aggregate");
         let packed = matches!(self, Type::Struct { packed: true, .. });
-        let place = |end: usize, member: &Type| {
+        let start_after = |end: usize, member: &Type| {
             end.next_multiple_of(if packed { 1 } else { member.align() })
         };
-        let end = members[..index].iter().fold(0, |end, member| place(end, member) + member.size());
-        members.get(index).map_or(end, |member| place(end, member))
+        let end =
+            members[..index].iter().fold(0, |end, member| start_after(end, member) + member.size());
+        members.get(index).map_or(end, |member| start_after(end, member))
     }
 
-    /// How the name of an intrinsic spells a scalar or vector.
+    /// Returns a scalar or vector as the name of an intrinsic spells it, such as `v4f32`.
     pub fn mangled(&self) -> String {
         match self {
             Type::Float(bits) => format!("f{bits}"),
@@ -147,7 +151,7 @@ impl Type {
         }
     }
 
-    /// A constant with `scalar` in every lane.
+    /// Returns a constant of this type with `scalar` in every lane.
     pub fn splat(&self, scalar: impl fmt::Display) -> String {
         match self {
             Type::Vector(_, element) => format!("splat ({element} {scalar})"),
@@ -174,6 +178,7 @@ impl fmt::Display for Type {
     }
 }
 
+/// Joins `items` with commas.
 pub fn list(items: impl IntoIterator<Item: fmt::Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }

@@ -1,4 +1,6 @@
-//! The device, with every feature that it has for compute shaders, and the objects made on it.
+//! Opens the Vulkan device that a worker's jobs share, and destroys each job's objects when it
+//! ends. The device has every feature enabled that it offers for compute shaders, so no test has to
+//! ask for one.
 
 use std::cell::RefCell;
 use std::ffi::{CStr, c_void};
@@ -14,6 +16,7 @@ const CORE_FEATURES: [Type; 3] = [
     Type::PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
 ];
 
+/// The extensions to enable where the driver has them, each with its struct of features.
 #[rustfmt::skip]
 const EXTENSIONS: &[(&CStr, Type)] = &[
     (c"VK_EXT_shader_atomic_float", Type::PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT),
@@ -30,7 +33,8 @@ const EXTENSIONS: &[(&CStr, Type)] = &[
     (c"VK_KHR_workgroup_memory_explicit_layout", Type::PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR),
 ];
 
-/// Has the layout of, and room for, any of Vulkan's structs of features.
+/// A stand-in for any of Vulkan's structs of features. All have this header and then only booleans,
+/// so one type can ask which features there are and pass the answer back to enable them.
 #[repr(C)]
 struct Features {
     ty: Type,
@@ -38,7 +42,8 @@ struct Features {
     flags: [vk::Bool32; 64],
 }
 
-struct Gpu {
+/// The device that a process opens once and never closes.
+struct SharedDevice {
     /// Keeps the loader in memory.
     _entry: ash::Entry,
     device: ash::Device,
@@ -46,7 +51,7 @@ struct Gpu {
     memory: vk::PhysicalDeviceMemoryProperties,
 }
 
-impl Gpu {
+impl SharedDevice {
     fn open() -> Result<Self> {
         let entry = unsafe { ash::Entry::load() }.context("no Vulkan loader")?;
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
@@ -61,7 +66,7 @@ impl Gpu {
             .context("no compute queue")? as u32;
         let device = create_device(&instance, physical, queue_family)?;
         let memory = unsafe { instance.get_physical_device_memory_properties(physical) };
-        Ok(Gpu { _entry: entry, device, queue_family, memory })
+        Ok(SharedDevice { _entry: entry, device, queue_family, memory })
     }
 }
 
@@ -99,21 +104,22 @@ type Destroy<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks>);
 /// One job's use of the process's device. Dropping it destroys what the job made.
 pub struct Scope {
     pub device: &'static ash::Device,
-    gpu: &'static Gpu,
+    shared: &'static SharedDevice,
     destructors: RefCell<Vec<Box<dyn FnOnce()>>>,
 }
 
 impl Scope {
     pub fn new() -> Result<Self> {
-        static GPU: OnceLock<Gpu> = OnceLock::new();
-        let gpu = match GPU.get() {
-            Some(gpu) => gpu,
-            None => Gpu::open().map(|gpu| GPU.get_or_init(|| gpu))?,
+        static SHARED: OnceLock<SharedDevice> = OnceLock::new();
+        let shared = match SHARED.get() {
+            Some(shared) => shared,
+            None => SharedDevice::open().map(|shared| SHARED.get_or_init(|| shared))?,
         };
-        Ok(Scope { device: &gpu.device, gpu, destructors: RefCell::default() })
+        Ok(Scope { device: &shared.device, shared, destructors: RefCell::default() })
     }
 
-    /// Returns `object`, which lives as long as this scope.
+    /// Arranges for `destroy` to be called on `object` when this scope ends, and returns the
+    /// object.
     pub fn own<T: Copy + 'static>(&self, object: T, destroy: Destroy<T>) -> T {
         let device = self.device;
         let destructor = move || unsafe { destroy(device, object, None) };
@@ -121,12 +127,13 @@ impl Scope {
         object
     }
 
+    /// Allocates memory of the first type that meets `needs` and has `properties`.
     pub fn allocate(
         &self,
         needs: vk::MemoryRequirements,
         properties: vk::MemoryPropertyFlags,
     ) -> Result<vk::DeviceMemory> {
-        let mut types = self.gpu.memory.memory_types_as_slice().iter().zip(0..);
+        let mut types = self.shared.memory.memory_types_as_slice().iter().zip(0..);
         let (_, index) = types
             .find(|(ty, index)| {
                 needs.memory_type_bits >> index & 1 == 1 && ty.property_flags.contains(properties)
@@ -139,7 +146,7 @@ impl Scope {
 
     /// Runs the commands that `record` gives, after all earlier ones, and waits for them.
     pub fn submit(&self, record: impl FnOnce(vk::CommandBuffer)) -> Result<()> {
-        let (device, family) = (self.device, self.gpu.queue_family);
+        let (device, family) = (self.device, self.shared.queue_family);
         unsafe {
             let info = vk::CommandPoolCreateInfo::default().queue_family_index(family);
             let pool = device.create_command_pool(&info, None)?;

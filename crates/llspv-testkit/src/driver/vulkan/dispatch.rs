@@ -1,4 +1,5 @@
-//! The Vulkan calls that carry out a job, inside a worker.
+//! Carries out a [`Job`] through the Vulkan API: it binds the resources, builds a pipeline for each
+//! entry point, and dispatches it. This code runs only inside a worker process.
 
 use std::collections::BTreeMap;
 use std::ffi::CString;
@@ -14,12 +15,14 @@ use super::{Job, Slot};
 const STAGE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
 const BIND_POINT: vk::PipelineBindPoint = vk::PipelineBindPoint::COMPUTE;
 
-/// Every device has this many, and a shader may use more than its job spells out.
+/// The least size of the push constants. Every device has this many bytes, and a shader may use
+/// more than its job spells out.
 const PUSH_CONSTANT_BYTES: usize = 128;
 
 /// The array of objects in each slot.
 type Bindings<'a> = BTreeMap<Slot, Vec<&'a Object>>;
 
+/// Runs the job, and returns the contents of every dispatch's `reads`, in order.
 pub fn execute(job: &Job) -> Result<Vec<Vec<u8>>> {
     let scope = &Scope::new()?;
     let mut objects = Vec::new();
@@ -55,6 +58,7 @@ pub fn execute(job: &Job) -> Result<Vec<Vec<u8>>> {
     Ok(reads)
 }
 
+/// Groups the objects of the job's resources by their slots.
 fn gather<'a>(job: &Job, objects: &'a [Object]) -> Result<Bindings<'a>> {
     let mut bindings = Bindings::new();
     for (index, (resource, object)) in job.resources.iter().zip(objects).enumerate() {

@@ -1,4 +1,5 @@
-//! Jobs for a Vulkan driver. Enumerations have Vulkan's numbers.
+//! Describes the jobs that run a compute shader on a Vulkan driver. A job is sent to a worker
+//! process as JSON, so it holds Vulkan's enumerations as plain numbers.
 
 #![expect(unsafe_code, reason = "Vulkan is a C interface, and a worker may crash")]
 
@@ -11,14 +12,14 @@ use std::path::PathBuf;
 pub(super) use dispatch::execute;
 use serde::{Deserialize, Serialize};
 
-/// A compute shader, and what to do with it.
+/// A shader module, with the resources to create and the entry points to run.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Job {
     pub module: PathBuf,
-    /// Ids of specialization constants, with their values.
+    /// The ids of specialization constants, with their values.
     pub specializations: Vec<(u32, Vec<u8>)>,
     pub push_constants: Vec<u8>,
-    /// Created once, so each dispatch sees what the earlier ones left.
+    /// The resources are created once, so each dispatch sees what the earlier ones left.
     pub resources: Vec<Resource>,
     pub dispatches: Vec<Dispatch>,
 }
@@ -30,26 +31,29 @@ pub struct Dispatch {
     pub groups: [u32; 3],
     /// Bytes to write to the start of the job's first resource beforehand.
     pub initial: Vec<u8>,
-    /// The buffers and images to read afterwards.
+    /// The indices of the buffers and images to read afterwards.
     pub reads: Vec<usize>,
 }
 
+/// A buffer, image or sampler to create for a shader.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Resource {
-    /// Resources that share a slot are the elements of an array, in order.
+    /// Where the resource is bound, or `None` if it is not. Resources that share a slot are the
+    /// elements of an array, in order.
     pub slot: Option<Slot>,
     pub kind: Kind,
-    /// An image's mip levels follow one another, each with all its layers.
+    /// The initial contents. An image's mip levels follow one another, each with all its layers.
     pub bytes: Vec<u8>,
 }
 
+/// A descriptor set and a binding in it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Slot {
     pub set: u32,
     pub binding: u32,
 }
 
-/// What is not `storage` is uniform or sampled.
+/// The type of a resource. If `storage` is false, a buffer is uniform and an image is sampled.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Kind {
     Buffer { storage: bool },
@@ -63,7 +67,7 @@ pub struct Image {
     pub view_type: i32,
     pub format: i32,
     pub texel_bytes: u32,
-    /// Unused dimensions are 1.
+    /// The size of the first mip level in texels. Unused dimensions are 1.
     pub size: [u32; 3],
     pub layers: u32,
     pub levels: u32,
@@ -74,7 +78,7 @@ impl Image {
         self.size.map(|extent| extent.unbounded_shr(level).max(1))
     }
 
-    /// How many bytes the mip levels below `level` take.
+    /// Returns the number of bytes that the mip levels before `level` take.
     pub fn level_offset(&self, level: u32) -> u32 {
         let texels = (0..level).map(|level| self.level_size(level).iter().product::<u32>());
         texels.sum::<u32>() * self.layers * self.texel_bytes

@@ -1,4 +1,5 @@
-//! Buffers, images and samplers as the driver holds them.
+//! Creates the driver's buffers, images and samplers for a job's resources, and copies their
+//! contents in and out.
 
 use std::{ptr, slice};
 
@@ -11,10 +12,12 @@ use super::{Image, Kind, Resource, Sampler};
 /// Images stay in the one layout that allows every use.
 const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
+/// A resource as the driver holds it.
 pub struct Object {
     pub descriptor_type: vk::DescriptorType,
     descriptor: Descriptor,
-    /// A buffer itself, or the one through which an image's texels pass.
+    /// The buffer itself, or for an image the staging buffer through which its texels are copied. A
+    /// sampler has none.
     memory: Option<HostBuffer>,
     image: Option<(vk::Image, Image)>,
 }
@@ -25,9 +28,10 @@ enum Descriptor {
     Image(vk::DescriptorImageInfo),
 }
 
+/// A buffer whose memory stays mapped into this process.
 #[derive(Clone, Copy)]
 struct HostBuffer {
-    handle: vk::Buffer,
+    raw: vk::Buffer,
     mapped: *mut [u8],
 }
 
@@ -35,7 +39,7 @@ impl Object {
     pub fn new(scope: &Scope, Resource { kind, bytes, .. }: &Resource) -> Result<Self> {
         let (descriptor_type, usage) = uses(kind);
         let memory = usage.map(|usage| create_buffer(scope, usage, bytes)).transpose()?;
-        let buffer = memory.map(|memory| memory.handle).unwrap_or_default();
+        let buffer = memory.map(|memory| memory.raw).unwrap_or_default();
         let mut created = None;
         let descriptor = match *kind {
             Kind::Buffer { .. } => Descriptor::Buffer(
@@ -50,11 +54,11 @@ impl Object {
                 Descriptor::Texels(scope.own(view, Device::destroy_buffer_view))
             }
             Kind::Image { storage, image } => {
-                let handle = create_image(scope, &image, storage)?;
-                upload(scope, buffer, handle, &image)?;
-                created = Some((handle, image));
+                let raw = create_image(scope, &image, storage)?;
+                upload(scope, buffer, raw, &image)?;
+                created = Some((raw, image));
                 let info = vk::DescriptorImageInfo::default().image_layout(LAYOUT);
-                Descriptor::Image(info.image_view(create_view(scope, handle, &image)?))
+                Descriptor::Image(info.image_view(create_view(scope, raw, &image)?))
             }
             Kind::Sampler(sampler) => Descriptor::Image(
                 vk::DescriptorImageInfo::default().sampler(create_sampler(scope, &sampler)?),
@@ -83,17 +87,17 @@ impl Object {
 
     pub fn read(&self, scope: &Scope) -> Result<Vec<u8>> {
         let buffer = self.memory.context("only a buffer or an image can be read")?;
-        if let Some((handle, image)) = &self.image {
+        if let Some((raw, image)) = &self.image {
             scope.submit(|commands| unsafe {
                 let (device, regions) = (scope.device, regions(image));
-                device.cmd_copy_image_to_buffer(commands, *handle, LAYOUT, buffer.handle, &regions);
+                device.cmd_copy_image_to_buffer(commands, *raw, LAYOUT, buffer.raw, &regions);
             })?;
         }
         Ok(unsafe { &*buffer.mapped }.to_vec())
     }
 }
 
-/// How a shader reaches a resource, and what its buffer is for.
+/// Returns a resource's descriptor type, and the usage flags of its buffer if it has one.
 fn uses(kind: &Kind) -> (vk::DescriptorType, Option<vk::BufferUsageFlags>) {
     use vk::{BufferUsageFlags as Usage, DescriptorType as Type};
     let transfer = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
@@ -117,12 +121,12 @@ fn create_buffer(scope: &Scope, usage: vk::BufferUsageFlags, bytes: &[u8]) -> Re
     let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage);
     let shared = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
     unsafe {
-        let handle = scope.own(device.create_buffer(&info, None)?, Device::destroy_buffer);
-        let memory = scope.allocate(device.get_buffer_memory_requirements(handle), shared)?;
-        device.bind_buffer_memory(handle, memory, 0)?;
+        let raw = scope.own(device.create_buffer(&info, None)?, Device::destroy_buffer);
+        let memory = scope.allocate(device.get_buffer_memory_requirements(raw), shared)?;
+        device.bind_buffer_memory(raw, memory, 0)?;
         let start = device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default())?.cast();
         ptr::copy_nonoverlapping(bytes.as_ptr(), start, bytes.len());
-        Ok(HostBuffer { handle, mapped: ptr::slice_from_raw_parts_mut(start, bytes.len()) })
+        Ok(HostBuffer { raw, mapped: ptr::slice_from_raw_parts_mut(start, bytes.len()) })
     }
 }
 
@@ -148,30 +152,30 @@ fn create_image(scope: &Scope, image: &Image, storage: bool) -> Result<vk::Image
         .usage(usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
     let (device, local) = (scope.device, vk::MemoryPropertyFlags::DEVICE_LOCAL);
     unsafe {
-        let handle = scope.own(device.create_image(&info, None)?, Device::destroy_image);
-        let memory = scope.allocate(device.get_image_memory_requirements(handle), local)?;
-        device.bind_image_memory(handle, memory, 0)?;
-        Ok(handle)
+        let raw = scope.own(device.create_image(&info, None)?, Device::destroy_image);
+        let memory = scope.allocate(device.get_image_memory_requirements(raw), local)?;
+        device.bind_image_memory(raw, memory, 0)?;
+        Ok(raw)
     }
 }
 
-fn upload(scope: &Scope, buffer: vk::Buffer, handle: vk::Image, image: &Image) -> Result<()> {
+fn upload(scope: &Scope, buffer: vk::Buffer, raw: vk::Image, image: &Image) -> Result<()> {
     let transition = [vk::ImageMemoryBarrier2::default()
         .dst_stage_mask(vk::PipelineStageFlags2::COPY)
         .dst_access_mask(vk::AccessFlags2::TRANSFER_WRITE)
         .new_layout(LAYOUT)
-        .image(handle)
+        .image(raw)
         .subresource_range(whole(image))];
     let dependency = vk::DependencyInfo::default().image_memory_barriers(&transition);
     scope.submit(|commands| unsafe {
         scope.device.cmd_pipeline_barrier2(commands, &dependency);
-        scope.device.cmd_copy_buffer_to_image(commands, buffer, handle, LAYOUT, &regions(image));
+        scope.device.cmd_copy_buffer_to_image(commands, buffer, raw, LAYOUT, &regions(image));
     })
 }
 
-fn create_view(scope: &Scope, handle: vk::Image, image: &Image) -> Result<vk::ImageView> {
+fn create_view(scope: &Scope, raw: vk::Image, image: &Image) -> Result<vk::ImageView> {
     let info = vk::ImageViewCreateInfo::default()
-        .image(handle)
+        .image(raw)
         .view_type(vk::ImageViewType::from_raw(image.view_type))
         .format(vk::Format::from_raw(image.format))
         .subresource_range(whole(image));
@@ -198,6 +202,7 @@ fn create_sampler(scope: &Scope, sampler: &Sampler) -> Result<vk::Sampler> {
     Ok(scope.own(unsafe { scope.device.create_sampler(&info, None) }?, Device::destroy_sampler))
 }
 
+/// Returns the range of all of an image's levels and layers.
 fn whole(image: &Image) -> vk::ImageSubresourceRange {
     let aspect = match vk::Format::from_raw(image.format) {
         vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
@@ -207,7 +212,7 @@ fn whole(image: &Image) -> vk::ImageSubresourceRange {
     range.level_count(image.levels).layer_count(image.layers)
 }
 
-/// Where each mip level lies in the image's buffer.
+/// Returns where each mip level lies in the image's staging buffer.
 fn regions(image: &Image) -> Vec<vk::BufferImageCopy> {
     let layers = vk::ImageSubresourceLayers::default()
         .aspect_mask(whole(image).aspect_mask)
