@@ -40,6 +40,7 @@ impl Runner<'_> {
             }
         }
         let module = self.check_module(&text)?;
+        self.check_legalized(&text)?;
         if let Some(bitcode) = bitcode {
             self.check_same_from_bitcode(&bitcode, &module)?;
         }
@@ -154,11 +155,23 @@ impl Runner<'_> {
     fn check_printed_llvm(&self, text: &Path) -> Result<()> {
         let printed = self.diagnose(text, "printed.ll", self.llvm_flag().as_slice(), 0)?;
         self.check_text(&printed)?;
-        let version = self.test.llvm_version().max(tools::LLVM);
-        tools::assembler(version, &printed, &self.derived(&printed, "bc"))?
-            .read()
-            .context("llvm-as rejects the printed IR")?;
-        Ok(())
+        self.verify_llvm(&printed).context("llvm-as rejects the printed IR")
+    }
+
+    /// Checks that the passes leave `text` as valid IR, although only llspv's own writer reads it.
+    fn check_legalized(&self, text: &Path) -> Result<()> {
+        let legalized = self.compile(text, "legalized.ll", &["--emit=legalized"])?;
+        self.verify_llvm(&legalized).context("llvm-as rejects the legalised IR")
+    }
+
+    /// Runs LLVM's verifier on IR that llspv printed, by assembling it. llspv prints the syntax of
+    /// [`tools::LLVM`] whatever it read, so an older release is not asked.
+    fn verify_llvm(&self, printed: &Path) -> Result<()> {
+        let version = match has_newest_layout(&super::read(printed)?) {
+            true => tools::NEWEST_LLVM,
+            false => self.test.llvm_version().max(tools::LLVM),
+        };
+        tools::assembler(version, printed, &self.derived(printed, "bc"))?.read().map(drop)
     }
 
     fn check_text(&self, path: &Path) -> Result<()> {
@@ -196,8 +209,9 @@ impl Runner<'_> {
     fn check_linked(&self, module: PathBuf) -> Result<()> {
         let mut modules = vec![module];
         for name in &self.directives.links {
-            let module =
-                self.compile(&self.front_end(&self.test.path.with_file_name(name))?, "spv", &[])?;
+            let text = self.front_end(&self.test.path.with_file_name(name))?;
+            let module = self.compile(&text, "spv", &[])?;
+            self.check_legalized(&text)?;
             spirv::validate(&module, &self.directives.validator_flags)?;
             modules.push(module);
         }
@@ -255,4 +269,11 @@ impl Runner<'_> {
         }
         driver::run_shader(&job)
     }
+}
+
+/// Whether the data layout of IR text has `ve`, which aligns vectors as their elements. Only
+/// [`tools::NEWEST_LLVM`] can read that.
+fn has_newest_layout(text: &str) -> bool {
+    let layout = text.lines().find_map(|line| line.strip_prefix("target datalayout"));
+    layout.is_some_and(|layout| layout.split(['"', '-']).any(|part| part == "ve"))
 }
