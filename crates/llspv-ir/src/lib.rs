@@ -54,4 +54,4 @@ pub use rewrite::{Builder, Operand, Rewrite, Rewriter, Visit};
 pub use shared::Shared;
 pub use types::{AddressSpace, DataLayout, DataLayoutError, TargetType, TypeData, Types};
 pub use union_find::UnionFind;
-pub use verify::{verify, verify_with_threads};
+pub use verify::{verify, verify_rewritten, verify_with_threads};

@@ -86,7 +86,7 @@ impl<'a> Runner<'a> {
             observer(pass.name, module);
         }
         if cfg!(debug_assertions) {
-            llspv_ir::verify(module).map_err(|fault| broken_by(pass.name, fault))?;
+            llspv_ir::verify_rewritten(module).map_err(|fault| broken_by(pass.name, fault))?;
             self.started = self.started.map(|_| Instant::now());
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Constants, constant expressions, and the aliases that they lead through.
 
-use cranelift_entity::{PrimaryMap, SecondaryMap};
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use smallvec::SmallVec;
 
 use super::operations::{Defined, Operands};
@@ -11,9 +11,9 @@ use crate::{
     Type, TypeData, limits, print,
 };
 
-pub(super) fn check(shapes: &Shapes) -> Result<()> {
+pub(super) fn check(shapes: &Shapes, constants: impl Iterator<Item = Constant>) -> Result<()> {
     let module = shapes.module;
-    for constant in module.constants.keys() {
+    for constant in constants {
         check_constant(shapes, constant).map_err(|fault| {
             let note = format!("in the constant `{}`", print::constant(module, constant));
             fault.note(note).at(locate::constant_use(module, constant))
@@ -23,6 +23,25 @@ pub(super) fn check(shapes: &Shapes) -> Result<()> {
     module.aliases.iter().try_for_each(|(alias, data)| {
         depths.depth(data.aliasee, 1).map(drop).map_err(|fault| fault.at(Site::Alias(alias)))
     })
+}
+
+/// Returns the constants that code, initializers and aliases use, at any depth.
+pub(super) fn in_use(module: &Module) -> EntitySet<Constant> {
+    let mut used = EntitySet::new();
+    used.extend(module.globals.values().flat_map(|global| global.initializer));
+    used.extend(module.aliases.values().map(|alias| alias.aliasee));
+    for (_, body) in module.bodies() {
+        for inst in body.insts.keys() {
+            body.for_each_operand(inst, |operand| used.extend(operand.constant()));
+        }
+    }
+    // A constant is interned after its parts, so one walk backwards reaches them all.
+    for constant in module.constants.keys().rev() {
+        if used.contains(constant) {
+            module.constants.for_each_part(constant, |part| _ = used.insert(part));
+        }
+    }
+    used
 }
 
 fn check_constant(shapes: &Shapes, constant: Constant) -> Result<()> {

@@ -19,7 +19,7 @@ use cranelift_entity::SecondaryMap;
 
 use self::types::Shapes;
 use crate::threads::share;
-use crate::{CheckedIntrinsic, Fault, Func, Module, Result};
+use crate::{CheckedIntrinsic, Constant, Fault, Func, Module, Result};
 
 /// Finds the first fault of a module whose handles and lists are in range, whose aggregate
 /// constants have members of the right types, and whose bodies begin with their parameters.
@@ -29,8 +29,18 @@ pub fn verify(module: &Module) -> Result<()> {
 
 /// Finds a fault if [`verify`] does, though not always the first.
 pub fn verify_with_threads(module: &Module, threads: usize) -> Result<()> {
+    check(module, module.constants.keys(), threads)
+}
+
+/// Checks a module that passes have changed. Nothing is ever removed from the table of constants, so
+/// it may still hold, say, the old address of a global that has moved. Only those in use are checked.
+pub fn verify_rewritten(module: &Module) -> Result<()> {
+    check(module, constants::in_use(module).iter(), 1)
+}
+
+fn check(module: &Module, constants: impl Iterator<Item = Constant>, threads: usize) -> Result<()> {
     let shapes = Shapes::of(module)?;
-    constants::check(&shapes)?;
+    constants::check(&shapes, constants)?;
     let intrinsics = globals::check(&shapes)?;
     share(threads, module.bodies(), |bodies| code::check(&shapes, &intrinsics, bodies))
         .into_iter()
