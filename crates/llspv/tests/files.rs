@@ -1,4 +1,5 @@
-//! Runs every `.ll`, `.cl` and `.hlsl` file under `tests/files`. `CONTRIBUTING.md` describes their directives.
+//! Runs every `.ll`, `.cl` and `.hlsl` file under `tests/files`. `docs/file-tests.md` lists their
+//! directives.
 
 use std::path::Path;
 use std::process::ExitCode;

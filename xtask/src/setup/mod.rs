@@ -26,7 +26,7 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "llvm-16",
     "llvm-19",
     "llvm-22",
-    "ocl-icd-libopencl1",
+    "ocl-icd-opencl-dev",
     "pkgconf",
     "python3-venv",
     "shellcheck",

@@ -174,7 +174,7 @@ impl Directives {
                 self.current_launch();
                 self.stdout.extend(lines());
             }
-            _ => bail!("there is no such directive (CONTRIBUTING.md lists them)"),
+            _ => bail!("there is no such directive (docs/file-tests.md lists them)"),
         }
         Ok(())
     }

@@ -6,7 +6,7 @@
 //! kernel void k(global int *out) { out[get_global_id(0)] = 2 * get_global_id(0); }
 //! ```
 //!
-//! Such comments are called directives, and `CONTRIBUTING.md` leads to the list of them. One file
+//! Such comments are called directives, and `docs/file-tests.md` has the list of them. One file
 //! gives a [`Test`] for each of its cases, LLVM releases and optimisation levels.
 
 mod argument;
