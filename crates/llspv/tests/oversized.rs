@@ -1,5 +1,5 @@
-//! Modules that pass the limit of one SPIR-V instruction. Drivers take minutes to build them, so
-//! the SPIR-V is validated and the values are checked by interpreting the legalized IR.
+//! Tables, switches and phis that are too long for one SPIR-V instruction. Drivers take minutes to
+//! build them, so the SPIR-V is only validated, and `lli` checks the values on the legalised IR.
 
 use std::fs;
 use std::path::Path;
@@ -12,7 +12,7 @@ fn joined(count: u32, separator: &str, item: impl Fn(u32) -> String) -> String {
     (0..count).map(item).collect::<Vec<_>>().join(separator)
 }
 
-/// `code` computes `%y` from `%x`, and must give the second of each pair for the first.
+/// Checks `code`, which computes `%y` from `%x`, against `pairs` of an input and its result.
 fn check(name: &str, globals: &str, code: &str, pairs: [(u32, u32); 4]) -> Result<()> {
     let calls = joined(4, "\n", |at| {
         let ((x, y), next) = (pairs[at as usize], at + 1);
@@ -38,7 +38,7 @@ fn check(name: &str, globals: &str, code: &str, pairs: [(u32, u32); 4]) -> Resul
     Ok(())
 }
 
-/// Two full rows inside a struct, with a field after them.
+/// The table fills two of the longest arrays exactly, and the field after it must not move.
 #[test]
 fn a_long_table_is_split() -> Result<()> {
     const LEN: u32 = 2 * 65_532;
@@ -52,7 +52,8 @@ fn a_long_table_is_split() -> Result<()> {
     check("long_table", &globals, code, [(65_531, 531), (65_532, 532), (LEN - 1, 63), (LEN, 7777)])
 }
 
-/// Both halves of the switch lead straight to the phi, as does its default.
+/// The switch is split in two. Both halves and the default branch straight to the phi, which then
+/// needs an entry for each.
 #[test]
 fn a_long_switch_is_split() -> Result<()> {
     const CASES: u32 = 16_400;

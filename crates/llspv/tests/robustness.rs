@@ -1,4 +1,6 @@
-//! Any input gives an error that blames the input, or a valid module, and on a 2 MB stack.
+//! Checks that every input gives either a valid module or an error that blames the input. A panic, an
+//! internal error, or needing more than a 2 MB stack is a failure. The inputs are damaged test files,
+//! unusual types in every kind of use, and modules at each of the limits.
 
 #[path = "robustness/shaders.rs"]
 mod shaders;
@@ -23,7 +25,7 @@ const MUTATIONS: u64 = 4;
 struct Judge(HashSet<Vec<u8>>);
 
 impl Judge {
-    /// The error that stops an input, if one does.
+    /// Returns the error that refuses an input, or `None` if it compiles to a valid module.
     fn refusal(&mut self, input: &[u8], options: &Options) -> Result<Option<llspv::Error>> {
         let compile = || llspv::compile(input, options).inspect(|it| drop(it.to_assembly()));
         let outcome = std::thread::scope(|scope| {
@@ -83,13 +85,14 @@ fn list(count: usize, item: &str) -> String {
     vec![item; count].join(", ")
 }
 
-/// Large files take long, and so do those that are refused for the work that they ask for.
+/// Leaves out the files that take long: large ones, and those that expect an error, since some of
+/// them run until a limit stops them.
 fn is_worth_damaging(text: &[u8]) -> bool {
     let has = |directive: &[u8]| text.windows(directive.len()).any(|window| window == directive);
     text.len() <= 3000 && (has(b"; case:") || !has(b"; error:"))
 }
 
-/// Damages test files, in the form that `read` gives it.
+/// Compiles damaged copies of the `.ll` test files. `read` turns each into text or bitcode first.
 fn survives_damage(read: fn(&Path) -> Result<Vec<u8>>, damages: &[Damage]) -> Result<()> {
     let count = std::env::var("LLSPV_MUTATIONS").map_or(Ok(MUTATIONS), |count| count.parse())?;
     let (mut judge, mut refused) = (Judge::default(), 0);
@@ -124,7 +127,7 @@ fn damaged_text_is_refused_or_valid() -> Result<()> {
 
 #[test]
 fn damaged_bitcode_is_refused_or_valid() -> Result<()> {
-    // What LLVM refuses gives no bytes, and is left out.
+    // A file that `llvm-as` refuses gives no bytes, and is left out.
     let assemble = |path: &Path| {
         Ok(tools::llvm("llvm-as", tools::LLVM)?.arg(path).arg("-o=-").capture()?.stdout)
     };
@@ -150,7 +153,7 @@ fn each_fits_or_is_refused(types: &str, templates: impl Iterator<Item = String>)
     Ok(())
 }
 
-/// A type `depth` deep, and a constant of it that lists every level.
+/// Returns a type that nests `depth` deep, and a constant of it that spells out every level.
 fn nested(open: &str, depth: usize, leaf: &str, value: &str) -> (String, String) {
     let (start, end) = if open == "{" { ("{", "}") } else { ("[", "]") };
     let ty = |depth| [&open.repeat(depth), leaf, &end.repeat(depth)].concat();
@@ -211,7 +214,7 @@ fn long_chains_need_no_stack() {
     compiles(&format!("define void @f(ptr %p0) {{ {loads} ret void }}"));
 }
 
-/// The validator itself takes exponential time on these, so it is not asked.
+/// `spirv-val` takes exponential time on these types, so the module is not validated.
 #[test]
 fn shared_parts_of_a_type_are_visited_once() {
     let levels = joined(40, "\n", |at| format!("%t{} = type {{ %t{at}, %t{at} }}", at + 1));
@@ -261,12 +264,12 @@ fn interfaces_do_not_grow_without_bound() {
     exceeds("too many global variables", &text);
 }
 
-/// A module with so many of something.
-type Shape = fn(usize) -> String;
+/// Writes a module that has the given number of whatever a limit counts.
+type Generator = fn(usize) -> String;
 
 #[test]
 fn each_limit_of_spirv_is_met_or_an_error() {
-    let shapes: [(Limit, Shape); _] = [
+    let generators: [(Limit, Generator); _] = [
         (Limit::STRUCT_MEMBERS, |n| {
             format!("@g = addrspace(1) global {{{}}} undef", list(n, "i8"))
         }),
@@ -287,9 +290,9 @@ fn each_limit_of_spirv_is_met_or_an_error() {
             )
         }),
     ];
-    for (limit, shape) in shapes {
-        compiles(&shape(limit.maximum as usize));
-        exceeds(limit.unit, &shape(limit.maximum as usize + 1));
+    for (limit, generate) in generators {
+        compiles(&generate(limit.maximum as usize));
+        exceeds(limit.unit, &generate(limit.maximum as usize + 1));
     }
     let limit = Limit::GLOBAL_VARIABLES;
     let global = |at| format!("@{at} = addrspace(1) global i8 0");

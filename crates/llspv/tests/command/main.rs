@@ -5,6 +5,7 @@
 mod files;
 mod many;
 mod messages;
+mod passes;
 mod replacing;
 mod report;
 mod usage;
@@ -84,21 +85,21 @@ impl Folder {
         command
     }
 
-    /// A line of `sh`, in which `$LLSPV` is the compiler.
+    /// Returns the command for a line of `sh`, in which `$LLSPV` is the compiler.
     fn shell(&self, line: &str) -> Command {
         let mut command = Command::new("sh");
         command.current_dir(&self.0).env("LLSPV", compiler()).args(["-c", line]);
         command
     }
 
-    /// Runs a line of `sh` on a terminal, and gives what the screen was sent.
+    /// Runs a line of `sh` on a terminal, and returns what was written to the screen.
     #[track_caller]
     fn on_terminal(&self, line: &str, code: i32) -> String {
         let mut script = self.shell(r#"script --quiet --return --command "$LINE" /dev/null"#);
         String::from_utf8(Printed::of(script.env("LINE", line), code).stdout).unwrap()
     }
 
-    /// What a run that succeeds without a message writes to standard output.
+    /// Returns the standard output of a run that must succeed without a message.
     #[track_caller]
     fn bytes(&self, arguments: &str) -> Vec<u8> {
         let printed = Printed::of(&mut self.llspv(arguments), 0);
@@ -111,7 +112,7 @@ impl Folder {
         String::from_utf8(self.bytes(arguments)).unwrap()
     }
 
-    /// The messages of a run that exits with `code` and writes nothing to standard output.
+    /// Returns the messages of a run that must exit with `code` and write nothing to standard output.
     #[track_caller]
     fn messages(&self, arguments: &str, code: i32) -> String {
         let printed = Printed::of(&mut self.llspv(arguments), code);

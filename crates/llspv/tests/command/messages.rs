@@ -1,4 +1,4 @@
-//! What bad input is told.
+//! The messages that bad input gets.
 
 use llspv_testkit::process::Run;
 use llspv_testkit::{spirv, tools};

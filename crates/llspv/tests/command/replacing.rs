@@ -30,7 +30,7 @@ fn clang_19_compiles_through_a_link() {
         }
         folder.validate("k.o");
         spirv::check_assembles_to(&folder.path("k.s"), &folder.path("k.o")).unwrap();
-        // Another translator would have signed the module.
+        // The header names the module's generator, which shows that no other translator ran.
         assert_has(&String::from_utf8(folder.read("k.s")).unwrap(), &["; Generator: 0\n"]);
     }
 }
@@ -114,7 +114,7 @@ fn a_bad_value_is_bad_usage() {
     }
 }
 
-/// Each flag in the first column of the tables under a heading of `docs/replacing.md`.
+/// Returns each flag in the first column of the tables under a heading of `docs/replacing.md`.
 fn documented(heading: &str) -> Vec<String> {
     let page = std::fs::read_to_string("../../docs/replacing.md").unwrap();
     let section = page.split("\n## ").find(|section| section.starts_with(heading)).unwrap();

@@ -1,10 +1,10 @@
-//! The same for Vulkan.
+//! The checks of `robustness.rs`, on Vulkan shaders.
 
 use super::*;
 
 const WORDS: &str = r#"target("spirv.VulkanBuffer", [0 x i32], 12, 1)"#;
 
-/// The code of an entry point that leaves `%words` bound and `%out` at its start.
+/// Returns code that makes `%words` the buffer at `binding`, and `%out` a pointer to its start.
 fn bind(binding: usize) -> String {
     format!(
         "%words = call %words @llvm.spv.resource.handlefrombinding.i1(i32 0, i32 {binding}, i32 1, i32 0, ptr null)
@@ -12,7 +12,7 @@ fn bind(binding: usize) -> String {
     )
 }
 
-/// A module whose entry point runs `code`, with an unknown `%x` and `%c`.
+/// Returns a module whose entry point runs `code`, which may use the run-time values `%x` and `%c`.
 fn shader(code: &str, definitions: &str) -> String {
     format!(
         "%words = type {WORDS}
@@ -53,7 +53,8 @@ fn nesting_up_to_the_limit_fits_the_stack() {
     }
 }
 
-/// Functions that take a pointer, each of which calls the next so many times.
+/// Returns a chain of `depth` functions, each of which calls the next `times` times. They take a
+/// pointer, so all must be inlined.
 fn calls(depth: usize, times: usize) -> String {
     let call = |at| format!("call void @f{at}(ptr addrspace(11) %out)\n");
     let function = |at| {
@@ -81,7 +82,8 @@ fn a_small_file_cannot_ask_for_much_work() {
     exceeds("initializers", &shader(&stores, &joined(1000, "\n", table)));
 }
 
-/// If each entry point had every global, or each copied handle could be any, these would exceed a limit.
+/// These modules would exceed a limit on work if every entry point got a copy of every global, or if
+/// a handle that is copied through memory could be any of the module's handles.
 #[test]
 fn handles_cost_no_more_for_there_being_many() {
     const MANY: usize = 1100;
@@ -113,7 +115,7 @@ fn handles_cost_no_more_for_there_being_many() {
     compiles(&shader(&code, &joined(MANY / 2, "\n", copy)));
 }
 
-/// If each copy looked at every field, these would exceed a limit.
+/// This module would exceed a limit on work if each copy looked at every field of the struct.
 #[test]
 fn a_copy_costs_no_more_for_its_struct_being_long() {
     const FIELDS: usize = 1600;

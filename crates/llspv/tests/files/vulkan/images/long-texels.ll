@@ -21,9 +21,11 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   atomicrmw add ptr addrspace(11) %u.2, i64 7 monotonic
 
   %s = call %signed @llvm.spv.resource.handlefrombinding(i32 0, i32 2, i32 1, i32 0, ptr null)
-  %negative = call i64 @llvm.spv.resource.load.typedbuffer(%signed %s, <2 x i32> <i32 0, i32 0>)
+  %s.0 = call ptr addrspace(11) @llvm.spv.resource.getpointer(%signed %s, <2 x i32> <i32 0, i32 0>)
+  %s.1 = call ptr addrspace(11) @llvm.spv.resource.getpointer(%signed %s, <2 x i32> <i32 1, i32 0>)
+  %negative = load i64, ptr addrspace(11) %s.0
   %doubled = shl i64 %negative, 1
-  call void @llvm.spv.resource.store.typedbuffer(%signed %s, <2 x i32> <i32 1, i32 0>, i64 %doubled)
+  store i64 %doubled, ptr addrspace(11) %s.1
   %s.2 = call ptr addrspace(11) @llvm.spv.resource.getpointer(%signed %s, <2 x i32> <i32 2, i32 0>)
   atomicrmw max ptr addrspace(11) %s.2, i64 4294967296 monotonic
   ret void

@@ -23,9 +23,11 @@ define void @main() #0 {
   %face = call float @llvm.spv.resource.samplelevel(target("spirv.Image", float, 3, 2, 0, 0, 1, 0) %cube, target("spirv.Sampler") %sampler, <3 x float> <float 0.0, float -1.0, float 0.0>, float 0.0, <3 x i32> zeroinitializer)
   %fifth = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i32], 12, 1) %out.handle, i32 4)
   store float %face, ptr addrspace(11) %fifth
-  %near = call i16 @llvm.spv.resource.load.typedbuffer(target("spirv.SignedImage", i16, 2, 2, 0, 0, 2, 0) %volume, <3 x i32> zeroinitializer)
+  %near.at = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.SignedImage", i16, 2, 2, 0, 0, 2, 0) %volume, <3 x i32> zeroinitializer)
+  %far.at = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.SignedImage", i16, 2, 2, 0, 0, 2, 0) %volume, <3 x i32> <i32 0, i32 0, i32 1>)
+  %near = load i16, ptr addrspace(11) %near.at
   %less = sub i16 %near, 1
-  call void @llvm.spv.resource.store.typedbuffer(target("spirv.SignedImage", i16, 2, 2, 0, 0, 2, 0) %volume, <3 x i32> <i32 0, i32 0, i32 1>, i16 %less)
+  store i16 %less, ptr addrspace(11) %far.at
   ret void
 }
 

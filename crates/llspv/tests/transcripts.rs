@@ -1,0 +1,63 @@
+//! Runs the transcripts in the manual, so that the output which it shows cannot drift.
+//!
+//! A fenced block whose info string has a second word, as in "c kernel.cl", is saved under that name.
+//! In a `console` block, a line that starts with `$ ` is a command for the shell, and the lines up to
+//! the next command are what it must print. A line of `...` stands for any number of lines.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use llspv_testkit::process::Run;
+use llspv_testkit::tools;
+
+#[test]
+fn the_first_page_goes_from_source_to_a_result() -> Result<()> {
+    run_page("docs/getting-started.md")
+}
+
+#[test]
+fn the_architecture_shows_what_each_stage_makes() -> Result<()> {
+    run_page("ARCHITECTURE.md")
+}
+
+fn run_page(name: &str) -> Result<()> {
+    let page = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name))?;
+    let (folder, mut commands) = (tempfile::tempdir()?, 0);
+    for block in page.split("\n```").skip(1).step_by(2) {
+        let (info, text) = block.split_once('\n').context("an empty block")?;
+        if let Some((_, file)) = info.split_once(' ') {
+            fs::write(folder.path().join(file), format!("{text}\n"))?;
+        } else if info == "console" {
+            for exchange in format!("\n{text}").split("\n$ ").skip(1) {
+                let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
+                let printed = shell(command, folder.path())?;
+                ensure!(is_shown(&printed, shown), "{name}: `{command}` prints:\n{printed}");
+                commands += 1;
+            }
+        }
+    }
+    ensure!(commands > 0, "{name} has no transcript");
+    Ok(())
+}
+
+/// Returns all that a command prints, with `llspv` standing for the compiler under test.
+fn shell(command: &str, folder: &Path) -> Result<String> {
+    let script = format!("exec 2>&1; llspv() {{ \"$LLSPV\" \"$@\"; }}; {command}");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script]).current_dir(folder);
+    shell.env("LLSPV", tools::compiler(env!("CARGO_BIN_EXE_llspv")));
+    Ok(String::from_utf8(tools::select_opencl_driver(&mut shell)?.capture()?.stdout)?)
+}
+
+fn is_shown(printed: &str, shown: &str) -> bool {
+    fn matches(printed: &[&str], shown: &[&str]) -> bool {
+        match shown {
+            [] => printed.is_empty(),
+            ["...", rest @ ..] => (0..=printed.len()).any(|skip| matches(&printed[skip..], rest)),
+            [line, rest @ ..] => printed.first() == Some(line) && matches(&printed[1..], rest),
+        }
+    }
+    matches(&Vec::from_iter(printed.lines()), &Vec::from_iter(shown.lines()))
+}
