@@ -1,4 +1,20 @@
-//! The code of one function.
+//! The code of one function: its instructions and basic blocks.
+//!
+//! All the instructions lie in one array, in the order of their layout, and a block is just the
+//! index at which it starts:
+//!
+//! ```text
+//! define i32 @f(i32 %a) {        inst0   a parameter, which is in no block
+//! entry:                                 block0 starts at inst1
+//!   %b = add i32 %a, 1           inst1
+//!   br label %exit               inst2
+//! exit:                                  block1 starts at inst3
+//!   ret i32 %b                   inst3
+//! }
+//! ```
+//!
+//! That is compact and quick to walk, but leaves no room to insert. To add or remove instructions,
+//! a pass builds a new body, usually through a [`Rewriter`](crate::Rewriter).
 
 use std::ops::Index;
 
@@ -9,7 +25,7 @@ use crate::{
     ValueKind,
 };
 
-/// Instructions in one array, of which each block is a run. The parameters come first.
+/// The instructions and blocks of one function. The parameters are its first instructions.
 ///
 /// A body is built by appending: [`Body::begin`] a block, then [`Body::push`] its instructions.
 /// Blocks are numbered in the order of their layout, and block 0 is the entry.
@@ -17,13 +33,16 @@ use crate::{
 pub struct Body {
     pub insts: PrimaryMap<Inst, Instruction>,
     blocks: PrimaryMap<Block, BlockData>,
-    /// The pool of arguments and indices.
+    /// The pool that holds each [`List`] of values: the arguments of calls and bundles, and the
+    /// indices of `getelementptr`.
     pub values: Vec<Value>,
-    /// The pool of phi entries and switch cases.
+    /// The pool that holds each [`List`] of edges: the entries of phis and the cases of switches.
     pub edges: Vec<Edge>,
-    /// Where each instruction came from. Empty until a pass rebuilds the body.
+    /// The origin of each instruction. It is empty until a pass rebuilds the body, so read it
+    /// through [`Body::origin`].
     pub origins: Vec<Origin>,
-    /// Whether a survey found nothing for the passes to do. A new body has not been surveyed.
+    /// Whether the survey pass found nothing here for the later passes to do, which lets them skip
+    /// the body. It is false for a newly built body.
     pub is_plain: bool,
 }
 
@@ -39,7 +58,7 @@ impl Block {
 
 /// Building.
 impl Body {
-    /// A body that has only its parameters yet.
+    /// Returns a body with these parameters and no blocks.
     pub fn with_params(params: &[Type]) -> Self {
         Self {
             insts: params.iter().map(|&ty| Instruction { op: Op::Param, ty }).collect(),
@@ -56,14 +75,19 @@ impl Body {
         self.origins.clear();
     }
 
-    /// The contents of a body whose memory serves again: in a copy of exactly their size, or in
-    /// that memory itself if there is too much to copy.
+    /// Returns the contents of a body that a reader uses as a buffer for one function after
+    /// another.
+    ///
+    /// A small body is copied into allocations of exactly its size, and the buffer keeps its
+    /// memory. A large one is moved out instead. Either way, [`Body::clear`] the buffer before
+    /// using it again.
     pub fn hand_over(&mut self) -> Self {
         const MOST_COPIED: usize = 1 << 14;
         if self.insts.len() > MOST_COPIED { std::mem::take(self) } else { self.clone() }
     }
 
-    /// What a pass's `search` for work finds. In a plain body that is nothing, and no search is made.
+    /// Runs `search`, with which a pass looks for work in this body, unless the body is plain. Then
+    /// it returns the default, such as `false`. A debug build checks that the search agrees.
     #[inline]
     pub fn needs<T: Default + PartialEq>(&self, search: impl Fn() -> T) -> T {
         debug_assert!(!self.is_plain || search() == T::default(), "the survey is out of date");
@@ -91,7 +115,8 @@ impl Body {
         List::push(&mut self.edges, edges)
     }
 
-    /// The operation of an instruction of another body, with these operands in place of its own.
+    /// Returns the operation of `inst`, an instruction of `old`, with `operands` in place of its
+    /// own. Its list is copied into this body's pool, but the instruction is not appended.
     pub fn adopt(&mut self, old: &Self, inst: Inst, operands: &[Value]) -> Op {
         let Self { values, edges, .. } = self;
         let mut op = old[inst].op.copy_lists((&old.values, &old.edges), (values, edges));
@@ -100,8 +125,8 @@ impl Body {
         op
     }
 
-    /// Appends an `extractvalue` for each index of a path into a value of type `ty`. `None` if
-    /// the path is empty or does not fit the type.
+    /// Appends an `extractvalue` for each index of a path into `whole`, whose type is `ty`, and
+    /// returns the last. Returns `None` if the path is empty or does not fit the type.
     pub fn push_extract_path(
         &mut self,
         types: &Types,
@@ -117,7 +142,14 @@ impl Body {
         aggregate.inst().filter(|_| !path.is_empty())
     }
 
-    /// Appends what an `insertvalue` with a path of any length stands for, with the same proviso.
+    /// Appends the one-level instructions that make up an `insertvalue` with a path of any length,
+    /// and returns the last. Returns `None` if the path is empty or does not fit the type `ty`.
+    ///
+    /// ```text
+    ///                                       %inner = extractvalue %a, 1
+    /// %r = insertvalue %a, %m, 1, 2    =>   %new = insertvalue %inner, %m, 2
+    ///                                       %r = insertvalue %a, %new, 1
+    /// ```
     pub fn push_insert_path(
         &mut self,
         types: &Types,
@@ -135,8 +167,11 @@ impl Body {
         Some(self.push(Op::InsertValue { aggregate, member, index }, ty))
     }
 
-    /// A copy with only the instructions to `keep`, and with each of `first`, which is sorted by
-    /// block, at the start of its block. What stays may use nothing that goes.
+    /// Returns a copy with only the instructions for which `keep` is true, and the parameters. An
+    /// instruction that stays must not use one that goes.
+    ///
+    /// Each instruction in `first` also stays, and moves to the start of the block that it is
+    /// paired with. `first` must be sorted by block.
     pub fn retain(&self, first: &[(Block, Inst)], mut keep: Vec<bool>) -> Self {
         let (mut body, mut moved) = (Self::default(), vec![Inst(0); self.insts.len()]);
         first.iter().for_each(|entry| keep[entry.1.index()] = false);
@@ -214,19 +249,19 @@ impl Body {
         self.blocks.get(block).map_or(self.insts.len() as u32, |data| data.start.0)
     }
 
-    /// The block that holds an instruction, by binary search. A parameter counts to the entry.
+    /// Finds the block that holds an instruction, by binary search. A parameter gives the entry.
     pub fn block_of(&self, inst: Inst) -> Block {
         let after = self.blocks.values().as_slice().partition_point(|data| data.start <= inst);
         Block::new(after.saturating_sub(1))
     }
 
-    /// The last instruction of a block.
+    /// Returns the last instruction of a block.
     #[inline]
     pub fn terminator(&self, block: Block) -> Inst {
         Inst(self.start_or_end(Block(block.0 + 1)) - 1)
     }
 
-    /// The phis that a block starts with, and their entries.
+    /// Returns the phis at the start of a block, each with its entries.
     #[inline]
     pub fn phis(&self, block: Block) -> impl Iterator<Item = (Inst, &[Edge])> {
         self.block_insts(block).map_while(|inst| match self[inst].op {
@@ -235,7 +270,8 @@ impl Body {
         })
     }
 
-    /// The target of each edge out of a block, so one block may come several times.
+    /// Returns the target of each edge out of a block. A target with several edges appears once for
+    /// each.
     #[inline]
     pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> + '_ {
         let (first, second, cases): (_, _, &[Edge]) = match self[self.terminator(block)].op {
@@ -260,7 +296,7 @@ impl Body {
         }
     }
 
-    /// The instruction of the input that `inst` was made from.
+    /// Returns the instruction of the input that `inst` was made from.
     #[inline]
     pub fn origin(&self, inst: Inst) -> Origin {
         self.origins.get(inst.index()).copied().unwrap_or(Origin::heir_of(inst))

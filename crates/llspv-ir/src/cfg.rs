@@ -1,43 +1,49 @@
 //! The control-flow graph of a function, and its dominator tree.
 //!
-//! Both keep their memory from one function to the next.
+//! Both are made empty and then filled by `compute`, so that one value can serve many functions
+//! without allocating again. Neither recurses, so the size of a function is no danger to the stack.
 
 use cranelift_entity::EntityRef;
 
 use crate::{Block, Body};
 
+/// Stands for a missing number: that of an unreachable block, or of a link that leads nowhere.
 const NONE: u32 = u32::MAX;
 
-/// Predecessors and depth-first orders.
+/// The predecessors of each block, and the orders in which a depth-first search from the entry
+/// visits the blocks. The successors are in the body itself: see [`Body::successors`].
 #[derive(Default)]
 pub struct Cfg {
     /// The predecessors of block `n` are `predecessors[starts[n]..starts[n + 1]]`.
     starts: Vec<u32>,
     predecessors: Vec<Block>,
     reverse_postorder: Vec<Block>,
-    /// The reachable blocks in preorder, each with its parent's place in that order.
+    /// The reachable blocks in preorder, each with the preorder number of its parent in the search.
     preorder: Vec<(Block, u32)>,
-    /// Each block's place in `preorder`.
+    /// The preorder number of each block, which is its index in `preorder`, or `NONE`.
     numbers: Vec<u32>,
-    stack: Vec<Step>,
+    stack: Vec<DfsEvent>,
 }
 
+/// An entry on the explicit stack of the depth-first search.
 #[derive(Clone, Copy)]
-enum Step {
+enum DfsEvent {
     Enter { block: Block, parent: u32 },
     Leave(Block),
 }
 
 impl Cfg {
-    /// Every block of the body must end in a terminator whose targets exist.
+    /// Computes the graph of `body`, in which every block must end in a terminator whose targets
+    /// exist.
     pub fn compute(&mut self, body: &Body) {
         self.find_predecessors(body);
-        self.search(body);
+        self.depth_first_search(body);
     }
 
-    /// The part of [`Cfg::compute`] that [`Cfg::predecessors`] needs.
+    /// Computes only the predecessors, for a caller that needs neither an order nor reachability.
     pub fn find_predecessors(&mut self, body: &Body) {
-        // Counts go two places up, so that filling moves each start into its own place.
+        // This is a counting sort of the edges by target. Block `n` is counted at `n + 2`, so the
+        // prefix sums put its start at `n + 1`. Filling advances that to the start of block `n + 1`.
         reset(&mut self.starts, body.block_count() + 2, 0);
         for block in body.blocks() {
             body.successors(block).for_each(|target| self.starts[target.index() + 2] += 1);
@@ -57,37 +63,40 @@ impl Cfg {
         }
     }
 
-    fn search(&mut self, body: &Body) {
+    fn depth_first_search(&mut self, body: &Body) {
         reset(&mut self.numbers, body.block_count(), NONE);
         self.preorder.clear();
         self.reverse_postorder.clear();
-        self.stack.push(Step::Enter { block: Block::ENTRY, parent: 0 });
-        while let Some(step) = self.stack.pop() {
-            match step {
-                Step::Leave(block) => self.reverse_postorder.push(block),
-                Step::Enter { block, .. } if self.is_reachable(block) => {}
-                Step::Enter { block, parent } => {
+        self.stack.push(DfsEvent::Enter { block: Block::ENTRY, parent: 0 });
+        while let Some(event) = self.stack.pop() {
+            match event {
+                DfsEvent::Leave(block) => self.reverse_postorder.push(block),
+                DfsEvent::Enter { block, .. } if self.is_reachable(block) => {}
+                DfsEvent::Enter { block, parent } => {
                     let number = self.preorder.len() as u32;
                     self.numbers[block.index()] = number;
                     self.preorder.push((block, parent));
-                    self.stack.push(Step::Leave(block));
-                    // The last successor is searched first, which puts the first one first.
-                    body.successors(block)
-                        .for_each(|block| self.stack.push(Step::Enter { block, parent: number }));
+                    self.stack.push(DfsEvent::Leave(block));
+                    // The stack has the last successor searched first, so that the first one leads
+                    // in reverse postorder.
+                    body.successors(block).for_each(|block| {
+                        self.stack.push(DfsEvent::Enter { block, parent: number })
+                    });
                 }
             }
         }
         self.reverse_postorder.reverse();
     }
 
-    /// The source of each edge into a block, in block order, unreachable ones too.
+    /// Returns the source of each edge into a block, in block order. Unreachable sources are
+    /// included, and a source with several edges appears once for each.
     #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.predecessors
             [self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
     }
 
-    /// The reachable blocks, each after those that dominate it.
+    /// Returns the reachable blocks in reverse postorder, where each comes after its dominators.
     pub fn reverse_postorder(&self) -> &[Block] {
         &self.reverse_postorder
     }
@@ -98,35 +107,46 @@ impl Cfg {
     }
 }
 
-/// The dominator tree, by Lengauer and Tarjan's algorithm with path compression: simpler methods
-/// are quadratic on deeply nested loops.
+/// The dominator tree, by the algorithm of Lengauer and Tarjan (1979) in its simple form, with path
+/// compression but no balancing. Iterative methods are quadratic on deeply nested loops.
+///
+/// The finished tree is numbered in preorder, so [`Dominators::dominates`] takes constant time.
 #[derive(Default)]
 pub struct Dominators {
-    /// By preorder number.
+    /// The algorithm's working state, indexed by the preorder numbers of the [`Cfg`].
     nodes: Vec<Node>,
-    /// By block.
-    places: Vec<Place>,
+    /// The result, indexed by block.
+    subtrees: Vec<Subtree>,
+    /// The explicit stack of [`Dominators::eval`].
     path: Vec<u32>,
 }
 
+/// The working state of one reachable block. It refers to other nodes by their preorder numbers.
 #[derive(Clone, Copy)]
 struct Node {
+    /// The semidominator.
     semi: u32,
-    /// The node with the least semidominator on the compressed path to `ancestor`.
+    /// The node with the least semidominator on the compressed path to `ancestor`, which the paper
+    /// calls the label.
     least: u32,
+    /// An ancestor in the forest of the nodes processed so far, or `NONE` for a root.
     ancestor: u32,
+    /// The immediate dominator. Until the last step it may be another node that has the same one.
     idom: u32,
-    /// The nodes that wait for this one as their semidominator, as a linked list.
+    /// The first of the nodes that have this one as their semidominator and have no `idom` yet.
+    /// `next_in_bucket` links the rest.
     bucket: u32,
     next_in_bucket: u32,
+    /// How many nodes this one strictly dominates.
     descendants: u32,
-    /// Where the next child's subtree goes in the numbering of the tree.
+    /// The number that the next child gets when the dominator tree is numbered.
     next_free: u32,
 }
 
-/// A block dominates the blocks whose `first` lies in `first..first + count`.
+/// A block's subtree of the dominator tree, as a range of numbers in a preorder of that tree. The
+/// block dominates exactly the blocks whose `first` lies in `first..first + count`.
 #[derive(Clone, Copy)]
-struct Place {
+struct Subtree {
     idom: Block,
     first: u32,
     count: u32,
@@ -146,7 +166,7 @@ impl Dominators {
             next_free: 1,
         }));
         for number in (1..self.nodes.len()).rev() {
-            self.link(cfg, number);
+            self.find_semidominator(cfg, number);
         }
         for number in 1..self.nodes.len() {
             let Node { idom, semi, .. } = self.nodes[number];
@@ -157,12 +177,13 @@ impl Dominators {
         self.number_tree(cfg);
     }
 
-    /// Finds a node's semidominator, and settles the nodes that waited for its parent.
-    fn link(&mut self, cfg: &Cfg, number: usize) {
+    /// Finds a node's semidominator, links the node to its parent in the forest, and empties the
+    /// parent's bucket. These are steps 2 and 3 of the paper.
+    fn find_semidominator(&mut self, cfg: &Cfg, number: usize) {
         let (block, parent) = cfg.preorder[number];
         let mut semi = parent;
         for &source in cfg.predecessors(block).iter().filter(|&&source| cfg.is_reachable(source)) {
-            let least = self.least_on_path(cfg.numbers[source.index()]);
+            let least = self.eval(cfg.numbers[source.index()]);
             semi = semi.min(self.nodes[least as usize].semi);
         }
         let next_in_bucket =
@@ -170,14 +191,16 @@ impl Dominators {
         self.nodes[number] = Node { semi, next_in_bucket, ancestor: parent, ..self.nodes[number] };
         let mut waiting = std::mem::replace(&mut self.nodes[parent as usize].bucket, NONE);
         while waiting != NONE {
-            let least = self.least_on_path(waiting);
+            let least = self.eval(waiting);
             let idom = if self.nodes[least as usize].semi < parent { least } else { parent };
             self.nodes[waiting as usize].idom = idom;
             waiting = self.nodes[waiting as usize].next_in_bucket;
         }
     }
 
-    fn least_on_path(&mut self, start: u32) -> u32 {
+    /// Returns the node with the least semidominator on the path from `start` up to, but not
+    /// including, its root in the forest, and compresses that path. A root gives itself.
+    fn eval(&mut self, start: u32) -> u32 {
         let nodes = &mut self.nodes;
         let mut top = start;
         while let Some(above) = nodes.get(nodes[top as usize].ancestor as usize)
@@ -197,38 +220,40 @@ impl Dominators {
         nodes[start as usize].least
     }
 
+    /// Numbers the dominator tree in preorder, and fills `subtrees`.
     fn number_tree(&mut self, cfg: &Cfg) {
         for number in (1..self.nodes.len()).rev() {
             let Node { idom, descendants, .. } = self.nodes[number];
             self.nodes[idom as usize].descendants += descendants + 1;
         }
         reset(
-            &mut self.places,
+            &mut self.subtrees,
             cfg.numbers.len(),
-            Place { idom: Block::ENTRY, first: NONE, count: 0 },
+            Subtree { idom: Block::ENTRY, first: NONE, count: 0 },
         );
-        self.places[0] = Place { idom: Block::ENTRY, first: 0, count: self.nodes.len() as u32 };
+        self.subtrees[0] = Subtree { idom: Block::ENTRY, first: 0, count: self.nodes.len() as u32 };
         for number in 1..self.nodes.len() {
             let (idom, count) =
                 (self.nodes[number].idom as usize, self.nodes[number].descendants + 1);
             let first = self.nodes[idom].next_free;
             self.nodes[idom].next_free += count;
             self.nodes[number].next_free = first + 1;
-            self.places[cfg.preorder[number].0.index()] =
-                Place { idom: cfg.preorder[idom].0, first, count };
+            self.subtrees[cfg.preorder[number].0.index()] =
+                Subtree { idom: cfg.preorder[idom].0, first, count };
         }
     }
 
-    /// The nearest strict dominator of a reachable block; the entry is its own.
+    /// Returns the immediate dominator of a reachable block. For the entry it returns the entry.
     pub fn immediate(&self, block: Block) -> Block {
-        self.places[block.index()].idom
+        self.subtrees[block.index()].idom
     }
 
-    /// Whether every path to `block` goes through `dominator`; false if either is unreachable.
+    /// Returns whether every path from the entry to `block` goes through `dominator`. A block
+    /// dominates itself. The answer is false if either block is unreachable.
     #[inline]
     pub fn dominates(&self, dominator: Block, block: Block) -> bool {
-        let above = self.places[dominator.index()];
-        self.places[block.index()].first.wrapping_sub(above.first) < above.count
+        let above = self.subtrees[dominator.index()];
+        self.subtrees[block.index()].first.wrapping_sub(above.first) < above.count
     }
 }
 

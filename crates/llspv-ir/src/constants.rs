@@ -1,4 +1,8 @@
-//! Interned constants, each in one canonical form whichever way the input spelled it.
+//! The interned constants of a module.
+//!
+//! A constant has one canonical form however the input spelled it. For example, `<i32 0, i32 0>`
+//! and `zeroinitializer` are the same [`Constant`], so comparing entity references is enough.
+//! Constant expressions are kept as written, and are not folded.
 
 use std::ops::Index;
 
@@ -16,16 +20,19 @@ pub struct ConstantData {
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub enum ConstantKind {
-    /// An integer or a float of up to 64 bits: its bits, zero-extended.
+    /// The bits of an integer or a float of up to 64 bits, zero-extended.
     Bits(u64),
-    /// A wider one: exactly as many words as its type needs, lowest first, zero-extended.
+    /// The bits of a wider number, zero-extended, in exactly as many words as its type needs. The
+    /// least significant word comes first.
     WideBits(Box<[u64]>),
-    /// `null`, `none` or `zeroinitializer`; never a number.
+    /// `null`, `none` or `zeroinitializer`. The zero of a scalar number is `Bits` or `WideBits`.
     Zero,
     Undef,
     Poison,
-    /// The members of a struct, an array or a vector: not all zero, all undef or all poison.
+    /// The members of a struct, an array or a vector. They are never all zero, all `undef` or all
+    /// `poison`, as the whole is then `Zero`, `Undef` or `Poison`.
     Aggregate(Box<[Constant]>),
+    /// The address of a global variable. `Function` and `Alias` are addresses too.
     Global(Global),
     Function(Func),
     Alias(Alias),
@@ -39,7 +46,7 @@ pub enum ConstantKind {
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Expr {
     pub op: Op,
-    /// What the operation's list, if it has one, refers to.
+    /// The pool that the operation's list refers to. It holds the indices of a `getelementptr`.
     pub pool: Box<[Value]>,
 }
 
@@ -54,6 +61,7 @@ pub struct InlineAsm {
 #[derive(Clone, Default)]
 pub struct Constants {
     interner: Interner<Constant, ConstantData>,
+    /// The result of [`Constants::depth`] for each constant.
     depths: PrimaryMap<Constant, u32>,
 }
 
@@ -68,18 +76,18 @@ impl Index<Constant> for Constants {
 
 /// Making constants.
 impl Constants {
-    /// Interns a constant that is already canonical. Numbers, zeros and aggregates have their
-    /// own functions, which see to that.
+    /// Interns a constant that is already in its canonical form. For numbers, zeros and aggregates,
+    /// use the functions below, which find that form.
     #[inline]
     pub fn intern(&mut self, ty: Type, kind: ConstantKind) -> Constant {
         let constant = self.interner.intern(ConstantData { ty, kind });
         if self.depths.len() < self.interner.len() {
-            self.depths.push(self.work_out_depth(constant));
+            self.depths.push(self.compute_depth(constant));
         }
         constant
     }
 
-    fn work_out_depth(&self, constant: Constant) -> u32 {
+    fn compute_depth(&self, constant: Constant) -> u32 {
         let is_expression = matches!(self[constant].kind, ConstantKind::Expr(_));
         let mut depth = 0;
         self.for_each_part(constant, |part| {
@@ -90,7 +98,7 @@ impl Constants {
         depth
     }
 
-    /// The integer or float with these bits, truncated or zero-extended to the type.
+    /// Returns the integer or float with these bits, truncated or zero-extended to the type.
     #[inline]
     pub fn number(&mut self, types: &Types, ty: Type, bits: u64) -> Constant {
         match types.bits(ty) {
@@ -101,7 +109,7 @@ impl Constants {
         }
     }
 
-    /// The integer `value`, truncated or sign-extended to the type.
+    /// Returns the integer `value`, truncated or sign-extended to the type.
     #[inline]
     pub fn signed(&mut self, types: &Types, ty: Type, value: i64) -> Constant {
         if types.bits(ty) <= 64 {
@@ -111,7 +119,8 @@ impl Constants {
         }
     }
 
-    /// The number made of `words`, lowest first, truncated or extended with zeros or `ones`.
+    /// Returns the number made of `words`, least significant first. It is truncated to the type, or
+    /// extended with one bits if `ones` is true and otherwise with zeros.
     pub fn wide_number(&mut self, types: &Types, ty: Type, words: &[u64], ones: bool) -> Constant {
         let width = types.bits(ty).max(1);
         let fill = std::iter::repeat(if ones { u64::MAX } else { 0 });
@@ -140,7 +149,7 @@ impl Constants {
         self.intern(ty, ConstantKind::Poison)
     }
 
-    /// A struct, an array or a vector. The caller has checked the members against the type.
+    /// Returns a struct, an array or a vector. The caller must check the members against the type.
     pub fn aggregate(&mut self, ty: Type, members: impl Into<Box<[Constant]>>) -> Constant {
         let members = members.into();
         let all = |kind| members.iter().all(|&member| self[member].kind == kind);
@@ -156,7 +165,8 @@ impl Constants {
         self.intern(ty, kind)
     }
 
-    /// `scalar` in every lane of `ty`, or itself if that is no vector.
+    /// Returns a vector of type `ty` with `scalar` in every lane, or `scalar` if `ty` is not a
+    /// vector.
     pub fn splat(&mut self, types: &Types, ty: Type, scalar: Constant) -> Constant {
         types.lanes(ty).map_or(scalar, |lanes| self.aggregate(ty, vec![scalar; lanes as usize]))
     }
@@ -165,7 +175,8 @@ impl Constants {
         self.intern(ty, ConstantKind::Expr(Box::new(Expr { op, pool: pool.into() })))
     }
 
-    /// A member of a composite constant, unless only evaluating an expression would give it.
+    /// Returns a member of a constant struct, array or vector. Returns `None` for a constant
+    /// expression, which would have to be evaluated.
     pub fn member(&mut self, types: &Types, composite: Constant, index: u64) -> Option<Constant> {
         let ty = types.member(self[composite].ty, index)?;
         match &self[composite].kind {
@@ -180,12 +191,12 @@ impl Constants {
 
 /// Looking at constants.
 impl Constants {
-    /// Every constant, each after those that it is made of.
+    /// Returns every constant, each after those that it is made of.
     pub fn keys(&self) -> Keys<Constant> {
         self.interner.keys()
     }
 
-    /// The bits of a value that is a number of up to 64 bits.
+    /// Returns the bits of a value, if it is a constant integer or float of up to 64 bits.
     #[inline]
     pub fn bits(&self, value: impl Into<Value>) -> Option<u64> {
         match self[value.into().constant()?].kind {
@@ -194,7 +205,7 @@ impl Constants {
         }
     }
 
-    /// The same, sign-extended.
+    /// Returns what [`Constants::bits`] does, but sign-extended from the width of the type.
     #[inline]
     pub fn signed_bits(&self, types: &Types, value: impl Into<Value>) -> Option<i64> {
         let constant = value.into().constant()?;
@@ -203,7 +214,7 @@ impl Constants {
         Some((bits << spare) as i64 >> spare)
     }
 
-    /// The function whose address a value is.
+    /// Returns the function that a value is the address of, if there is one.
     #[inline]
     pub fn function(&self, value: impl Into<Value>) -> Option<Func> {
         match self[value.into().constant()?].kind {
@@ -212,7 +223,7 @@ impl Constants {
         }
     }
 
-    /// The variable that a value is the address of.
+    /// Returns the global variable that a value is the address of, if there is one.
     pub fn global(&self, value: impl Into<Value>) -> Option<Global> {
         match self[value.into().constant()?].kind {
             ConstantKind::Global(global) => Some(global),
@@ -220,6 +231,7 @@ impl Constants {
         }
     }
 
+    /// Returns whether all the bits of a constant are zero, which those of `-0.0` are not.
     pub fn is_zero(&self, constant: Constant) -> bool {
         match &self[constant].kind {
             ConstantKind::Zero | ConstantKind::Bits(0) => true,
@@ -237,8 +249,10 @@ impl Constants {
         matches!(self[constant].kind, ConstantKind::Undef | ConstantKind::Poison)
     }
 
-    /// How deeply the constant nests: 0 if it has no parts. An expression other than a cast adds
-    /// nothing as the operand of another, so a walk must follow those without recursion.
+    /// Returns how deeply a constant nests, which is 0 if it has no parts.
+    ///
+    /// An expression other than a cast adds no level when it is an operand of another expression.
+    /// Such chains can therefore be of any length, and code that walks them must not recurse.
     pub fn depth(&self, constant: Constant) -> u32 {
         self.depths[constant]
     }

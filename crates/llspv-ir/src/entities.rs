@@ -1,4 +1,7 @@
-//! The typed indices through which everything in a module is reached.
+//! Entity references: the typed 32-bit indices by which the parts of a module refer to each other.
+//!
+//! Each kind has its own type, so it can index only its own kind of table. An [`Inst`] or a
+//! [`Block`] is meaningful only within one function's body, and the others within one module.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -6,7 +9,8 @@ use std::ops::Range;
 
 use cranelift_entity::entity_impl;
 
-macro_rules! handles {
+/// Declares each entity reference, with the prefix that it is printed with, as in `inst7`.
+macro_rules! entity_references {
     ($($(#[$doc:meta])* $name:ident = $prefix:literal;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -15,7 +19,7 @@ macro_rules! handles {
     )*};
 }
 
-handles! {
+entity_references! {
     /// An interned type.
     Type = "type";
     /// An interned constant; the addresses of globals and functions are constants too.
@@ -26,7 +30,7 @@ handles! {
     Func = "func";
     /// A global variable.
     Global = "global";
-    /// A second name for a constant address.
+    /// An alias, which is a second name for a constant address.
     Alias = "alias";
     /// An instruction or a parameter of one function, and the value that it yields.
     Inst = "inst";
@@ -42,11 +46,13 @@ handles! {
     CallSite = "call_site";
 }
 
-/// An operand: a constant, or the result of an instruction in the same function.
+/// An operand: a constant, or an instruction or a parameter of the same function.
+///
+/// It is packed into 32 bits, of which the highest tells the two apart. [`Value::kind`] unpacks it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Value(u32);
 
-/// A [`Value`], unpacked.
+/// A [`Value`] in a form that can be matched on.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum ValueKind {
     Inst(Inst),
@@ -105,7 +111,9 @@ impl fmt::Debug for Value {
     }
 }
 
-/// A run of operands in a pool. Each list belongs to one instruction.
+/// A variable-length list of operands, stored as a range in a vector (a *pool*) that the
+/// instructions of a body share. Each list belongs to one instruction, so it may be changed in
+/// place.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct List<T> {
     start: u32,
@@ -114,7 +122,7 @@ pub struct List<T> {
 }
 
 impl<T> List<T> {
-    /// Appends `items` to `pool`.
+    /// Appends `items` to `pool`, and returns them as a list.
     #[inline]
     pub fn push(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
         let start = pool.len();
@@ -122,7 +130,7 @@ impl<T> List<T> {
         Self::since(pool, start)
     }
 
-    /// The items that `pool` has gained since it had `start` of them.
+    /// Returns the list of the items from `start` to the end of `pool`.
     #[inline]
     pub fn since(pool: &[T], start: usize) -> Self {
         Self { start: start as u32, len: (pool.len() - start) as u32, item: PhantomData }
@@ -138,7 +146,7 @@ impl<T> List<T> {
         self.len == 0
     }
 
-    /// Where the items are in their pool.
+    /// Returns the indices of the items in their pool.
     #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
@@ -152,6 +160,7 @@ pub enum Site {
     Global(Global),
     Alias(Alias),
     Function(Func),
-    /// An instruction as it was read, whatever passes made of it since: see [`crate::Origin`].
+    /// An instruction, by its index in the body as it was read. That index stays meaningful after
+    /// passes have rebuilt the body: see [`crate::Origin`].
     Inst(Func, Inst),
 }

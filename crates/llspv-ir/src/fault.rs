@@ -1,4 +1,7 @@
-//! Why a stage gave up. The command's diagnostics are made from this, away from the hot paths.
+//! Faults: the form that errors and warnings have inside the compiler.
+//!
+//! A fault names its [`Site`] by entity references, which is cheap. Names, source lines and quoted
+//! IR are looked up only when a diagnostic is made from it.
 
 use std::ops::{Deref, DerefMut};
 
@@ -6,7 +9,8 @@ use crate::Site;
 
 pub type Result<T, E = Fault> = std::result::Result<T, E>;
 
-/// Boxed, so that a `Result` stays in registers.
+/// An error or a warning. It dereferences to its [`FaultData`], which is boxed so that a `Result`
+/// is small enough to be returned in registers.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", .0.message)]
 pub struct Fault(Box<FaultData>);
@@ -17,10 +21,10 @@ pub struct FaultData {
     /// One line that starts in lower case and does not repeat the site. Names from the input
     /// are escaped.
     pub message: String,
-    /// Further lines: candidates, or what to do about it.
+    /// Further lines, such as the candidates that were considered or advice on what to do.
     pub notes: Vec<String>,
     pub site: Site,
-    /// For a fault in reading text, where it is, in bytes.
+    /// The offset in bytes into the input, if the fault was found while reading the text form.
     pub offset: Option<usize>,
 }
 
@@ -28,9 +32,9 @@ pub struct FaultData {
 pub enum FaultKind {
     /// The input is not well-formed LLVM IR.
     Invalid,
-    /// It is, but it cannot be translated faithfully.
+    /// The input is well formed, but cannot be translated faithfully.
     Unsupported,
-    /// It is larger than llspv or SPIR-V allows.
+    /// The input is larger than llspv or SPIR-V allows.
     Limit,
     /// A bug in llspv.
     Internal,
@@ -64,7 +68,8 @@ impl Fault {
         Self::new(FaultKind::Limit, message)
     }
 
-    /// Says where the fault is, unless an inner caller already has.
+    /// Sets the site unless the fault has one. As a fault is passed up, the first and most precise
+    /// site therefore stays.
     pub fn at(mut self, site: Site) -> Self {
         if self.site == Site::Module {
             self.site = site;

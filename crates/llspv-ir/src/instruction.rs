@@ -1,4 +1,8 @@
-//! Instructions: small, `Copy`, and with their long operand lists in the pools of a [`Body`].
+//! The instructions of the IR, which are LLVM's except for exception handling and indirect
+//! branches.
+//!
+//! An [`Instruction`] is 24 bytes and `Copy`. To keep it so, an operand list of variable length is
+//! a [`List`], which refers to a pool of the [`Body`].
 //!
 //! [`Body`]: crate::Body
 
@@ -16,6 +20,7 @@ pub struct Instruction {
     pub ty: Type,
 }
 
+/// An operation with its operands. Each has the meaning that LLVM's language reference gives it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Op {
     /// Parameter `n` is instruction `n` of its function, and lies in no block.
@@ -73,7 +78,8 @@ pub enum Op {
         second: Value,
         mask: Value,
     },
-    /// One level only: readers turn a longer path into several instructions.
+    /// This and `InsertValue` have a single index. Readers turn a longer path into several
+    /// instructions.
     ExtractValue {
         aggregate: Value,
         index: u32,
@@ -98,6 +104,7 @@ pub enum Op {
         pointer: Value,
         access: Access,
     },
+    /// `getelementptr`, whose indices step through the type `source`.
     Gep {
         flags: Flags,
         source: Type,
@@ -110,7 +117,7 @@ pub enum Op {
         value: Value,
         access: Access,
     },
-    /// `access` holds the ordering on success.
+    /// `access` holds the ordering on success, and `failure` the ordering on failure.
     CmpXchg {
         pointer: Value,
         expected: Value,
@@ -130,7 +137,8 @@ pub enum Op {
         callee: Value,
         args: List<Value>,
     },
-    /// An operand bundle of the call that follows it, or follows the call's other bundles.
+    /// An operand bundle, such as `[ "align"(ptr %p, i64 16) ]`. The bundles of a call are
+    /// instructions of their own, which come directly before it.
     Bundle {
         tag: Symbol,
         args: List<Value>,
@@ -142,9 +150,11 @@ pub enum Op {
     Return {
         value: Option<Value>,
     },
+    /// An unconditional `br`.
     Jump {
         target: Block,
     },
+    /// A conditional `br`.
     Branch {
         condition: Value,
         if_true: Block,
@@ -166,7 +176,8 @@ pub struct Edge {
 }
 
 bitflags! {
-    /// Promises about integers and addresses; the result is poison if one is broken.
+    /// LLVM's flags on integer and address arithmetic, such as `nsw`. Each is a promise about the
+    /// operands, and the result is poison if it is broken.
     #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
     pub struct Flags: u8 {
         const NUW = 1;
@@ -175,12 +186,12 @@ bitflags! {
         const DISJOINT = 1 << 3;
         const NNEG = 1 << 4;
         const SAME_SIGN = 1 << 5;
-        /// Implies `NUSW`, which is then not set.
+        /// `inbounds` implies `nusw`, but `NUSW` is not set along with it.
         const INBOUNDS = 1 << 6;
         const NUSW = 1 << 7;
     }
 
-    /// Liberties that may be taken with floating point. `fast` is all of them.
+    /// LLVM's fast-math flags, which relax the rules of floating point. `fast` is all of them.
     #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
     pub struct FastMath: u8 {
         const REASSOC = 1;
@@ -217,7 +228,7 @@ impl Flags {
     }
 }
 
-/// A power of two, from 1 to 2³² bytes.
+/// An alignment: a power of two from 1 to 2³² bytes, stored as its logarithm.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug, Default)]
 pub struct Align(u8);
 
@@ -235,7 +246,8 @@ impl Align {
         bytes.is_power_of_two().then(|| Self::from_log2(bytes.ilog2().into()))?
     }
 
-    /// The least alignment that is no smaller than `bytes`.
+    /// Returns the least alignment that is no smaller than `bytes`, or else the largest that there
+    /// is.
     pub fn covering(bytes: u64) -> Self {
         Self(bytes.min(1 << Self::MAX_LOG2).next_power_of_two().ilog2() as u8)
     }
@@ -245,18 +257,19 @@ impl Align {
         1 << self.0
     }
 
-    /// What is left of the alignment `offset` bytes further on.
+    /// Returns the alignment of an address `offset` bytes after one that has this alignment. For
+    /// example, 16 at the offset 4 gives 4.
     pub fn at_offset(self, offset: u64) -> Self {
         Self(self.0.min(offset.trailing_zeros() as u8))
     }
 
-    /// The next multiple of the alignment, saturating.
+    /// Rounds `offset` up to a multiple of the alignment. On overflow it returns `u64::MAX`.
     pub fn round_up(self, offset: u64) -> u64 {
         offset.checked_next_multiple_of(self.bytes()).unwrap_or(u64::MAX)
     }
 }
 
-/// How an instruction touches memory.
+/// The alignment, volatility and atomicity of an access to memory.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Access {
     pub align: Align,
@@ -266,7 +279,7 @@ pub struct Access {
 }
 
 impl Access {
-    /// Neither volatile nor atomic.
+    /// Returns an access that is neither volatile nor atomic.
     #[inline]
     pub fn plain(align: Align) -> Self {
         Self { align, volatile: false, ordering: Ordering::NotAtomic, scope: SyncScope::System }
@@ -278,7 +291,9 @@ impl Access {
     }
 }
 
-/// The one list of which fields are operands, shared by the reading and the writing visitor.
+/// Runs code on each operand of an operation: `$on_value` for a single value, and `$on_values` or
+/// `$on_edges` for a list. It is a macro so that shared and mutable visitors use one definition of
+/// which fields are operands, and of their order.
 macro_rules! visit_operands {
     ($op:expr, $value:ident => $on_value:expr, $values:ident => $on_values:expr, $edges:ident => $on_edges:expr) => {{
         macro_rules! each {
@@ -332,12 +347,13 @@ macro_rules! visit_operands {
 }
 
 impl Op {
-    /// A cast that promises nothing.
+    /// Returns a cast without flags.
     pub fn cast(op: CastOp, value: Value) -> Self {
         Op::Cast { op, flags: Flags::empty(), math: FastMath::empty(), value }
     }
 
-    /// How the operation is spelled in text; a comparison comes with its condition.
+    /// Returns the operation's keyword in LLVM's text. A comparison includes its predicate, as in
+    /// `icmp eq`.
     pub fn keyword(&self) -> &'static str {
         match self {
             Op::Binary { op, .. } => op.keyword(),
@@ -376,14 +392,15 @@ impl Op {
         matches!(self, Return { .. } | Jump { .. } | Branch { .. } | Switch { .. } | Unreachable)
     }
 
-    /// Whether some of its operands are in a pool.
+    /// Returns whether the operation has a [`List`], and so has operands in a pool.
     #[inline]
     pub fn has_list(&self) -> bool {
         use Op::{Bundle, Call, Gep, Phi, Switch};
         matches!(self, Gep { .. } | Call { .. } | Bundle { .. } | Phi { .. } | Switch { .. })
     }
 
-    /// Whether the operation only makes a value of its operands.
+    /// Returns whether the operation only computes a value from its operands, so that it can be
+    /// removed if that is unused. Phis, calls and `alloca` do not count.
     pub fn only_computes(&self) -> bool {
         matches!(
             self,
@@ -443,7 +460,8 @@ impl Op {
         edges[list.range()].iter_mut().for_each(|edge| edge.block = map(edge.block));
     }
 
-    /// The same operation for another body: its list is copied from one pool to the other.
+    /// Returns the same operation for use in another body, by copying its list, if it has one, from
+    /// the first pair of pools to the second.
     #[inline]
     pub fn copy_lists(
         mut self,

@@ -1,4 +1,8 @@
-//! Arenas that hold each distinct item once.
+//! Interning (hash-consing): tables that store each distinct item once.
+//!
+//! Adding an item that is already there returns the entity reference that it has, so comparing two
+//! items is comparing two integers. Items are numbered in the order in which they were first added,
+//! and are never removed.
 
 use std::hash::{BuildHasher, Hash};
 use std::ops::Index;
@@ -10,20 +14,22 @@ use rustc_hash::FxBuildHasher;
 
 use crate::Symbol;
 
-/// Finds handles by hash. Each is kept with its hash, so that a table which outgrows the caches
-/// need not fetch its items from all over memory to grow or to tell them apart.
+/// A hash table of entity references, whose items the owner stores elsewhere.
+///
+/// Each entry also holds its item's hash. Growing the table and rejecting a mismatch then need not
+/// read the items, which in a large module would miss the cache.
 #[derive(Clone)]
-struct Directory<H>(HashTable<(u32, H)>);
+struct HashIndex<K>(HashTable<(u32, K)>);
 
-impl<H: Copy> Directory<H> {
+impl<K: Copy> HashIndex<K> {
     #[inline]
-    fn entry(&mut self, hash: u32, is_it: impl Fn(H) -> bool) -> Entry<'_, (u32, H)> {
-        self.0.entry(widen(hash), |it| it.0 == hash && is_it(it.1), |it| widen(it.0))
+    fn entry(&mut self, hash: u32, is_match: impl Fn(K) -> bool) -> Entry<'_, (u32, K)> {
+        self.0.entry(widen(hash), |it| it.0 == hash && is_match(it.1), |it| widen(it.0))
     }
 
     #[inline]
-    fn find(&self, hash: u32, is_it: impl Fn(H) -> bool) -> Option<H> {
-        self.0.find(widen(hash), |it| it.0 == hash && is_it(it.1)).map(|it| it.1)
+    fn find(&self, hash: u32, is_match: impl Fn(K) -> bool) -> Option<K> {
+        self.0.find(widen(hash), |it| it.0 == hash && is_match(it.1)).map(|it| it.1)
     }
 }
 
@@ -32,35 +38,39 @@ fn hash_of(item: impl Hash) -> u32 {
     FxBuildHasher.hash_one(item) as u32
 }
 
-/// Names that differ only in their last digit, as LLVM makes them, lie side by side in the table.
+/// Hashes a string so that names which differ only in their last byte, such as LLVM's `call1` and
+/// `call2`, get neighbouring buckets. That makes good use of the cache.
 #[inline]
 fn hash_of_text(text: &[u8]) -> u32 {
     text.split_last().map_or(0, |(&last, rest)| hash_of(rest).wrapping_add(last.into()))
 }
 
-/// The table takes a place from the low bits, and a tag from the highest.
+/// Spreads a 32-bit hash over 64 bits. `hashbrown` picks a bucket by the low bits, which stay as
+/// they are, and takes a tag from the highest ones.
 #[inline]
 fn widen(hash: u32) -> u64 {
     u64::from(hash.wrapping_mul(0x9E37_79B9)) << 32 | u64::from(hash)
 }
 
+/// A table of distinct items of type `T`, indexed by entity references of type `K`.
 #[derive(Clone)]
-pub(crate) struct Interner<H: EntityRef, T> {
-    items: PrimaryMap<H, T>,
-    table: Directory<H>,
+pub(crate) struct Interner<K: EntityRef, T> {
+    items: PrimaryMap<K, T>,
+    table: HashIndex<K>,
 }
 
-impl<H: EntityRef, T> Default for Interner<H, T> {
+impl<K: EntityRef, T> Default for Interner<K, T> {
     fn default() -> Self {
-        Self { items: PrimaryMap::new(), table: Directory(HashTable::new()) }
+        Self { items: PrimaryMap::new(), table: HashIndex(HashTable::new()) }
     }
 }
 
-impl<H: EntityRef, T: Hash + Eq> Interner<H, T> {
+impl<K: EntityRef, T: Hash + Eq> Interner<K, T> {
+    /// Returns the entity reference of `item`, which is added if it is new.
     #[inline]
-    pub fn intern(&mut self, item: T) -> H {
+    pub fn intern(&mut self, item: T) -> K {
         let hash = hash_of(&item);
-        let entry = self.table.entry(hash, |handle| self.items[handle] == item);
+        let entry = self.table.entry(hash, |key| self.items[key] == item);
         entry.or_insert_with(|| (hash, self.items.push(item))).get().1
     }
 
@@ -68,39 +78,40 @@ impl<H: EntityRef, T: Hash + Eq> Interner<H, T> {
         self.items.len()
     }
 
-    pub fn keys(&self) -> Keys<H> {
+    pub fn keys(&self) -> Keys<K> {
         self.items.keys()
     }
 }
 
-impl<H: EntityRef, T: Hash + Eq + Copy> Interner<H, Box<[T]>> {
-    /// Like `intern`, but allocates only for a new slice.
-    pub fn intern_slice(&mut self, slice: &[T]) -> H {
-        let known = self.table.find(hash_of(slice), |handle| *self.items[handle] == *slice);
+impl<K: EntityRef, T: Hash + Eq + Copy> Interner<K, Box<[T]>> {
+    /// Interns a copy of `slice`. It allocates only if the slice is new.
+    pub fn intern_slice(&mut self, slice: &[T]) -> K {
+        let known = self.table.find(hash_of(slice), |key| *self.items[key] == *slice);
         known.unwrap_or_else(|| self.intern(slice.into()))
     }
 }
 
-impl<H: EntityRef, T> Index<H> for Interner<H, T> {
+impl<K: EntityRef, T> Index<K> for Interner<K, T> {
     type Output = T;
 
     #[inline]
-    fn index(&self, handle: H) -> &T {
-        &self.items[handle]
+    fn index(&self, key: K) -> &T {
+        &self.items[key]
     }
 }
 
-/// Names and other strings. LLVM's are bytes, and need not be UTF-8.
+/// The interned names and other strings of a module, stored end to end in one buffer. As in LLVM, a
+/// string is a sequence of bytes and need not be UTF-8.
 #[derive(Clone)]
 pub struct Symbols {
     bytes: Vec<u8>,
     /// Symbol `n` spans `bounds[n]..bounds[n + 1]`.
     bounds: Vec<usize>,
-    table: Directory<Symbol>,
+    table: HashIndex<Symbol>,
 }
 
 impl Symbol {
-    /// The empty string, which is also the name of whatever has none.
+    /// The empty string, which is also the name of anything unnamed.
     pub const EMPTY: Self = Self(0);
 }
 
@@ -113,7 +124,7 @@ impl Default for Symbol {
 impl Default for Symbols {
     fn default() -> Self {
         let mut symbols =
-            Self { bytes: Vec::new(), bounds: vec![0], table: Directory(HashTable::new()) };
+            Self { bytes: Vec::new(), bounds: vec![0], table: HashIndex(HashTable::new()) };
         symbols.intern(b"");
         symbols
     }
@@ -136,12 +147,13 @@ impl Symbols {
         Keys::with_len(self.bounds.len() - 1)
     }
 
-    /// The symbol for `text`, if there is one yet.
+    /// Returns the symbol for `text` if it has been interned.
     pub fn find(&self, text: &[u8]) -> Option<Symbol> {
         self.table.find(hash_of_text(text), |symbol| &self[symbol] == text)
     }
 
-    /// A new symbol: `text`, with as many underscores after it as that takes.
+    /// Returns a symbol that did not exist before, by appending underscores to `text` until it is
+    /// new.
     pub fn fresh(&mut self, mut text: Vec<u8>) -> Symbol {
         while self.find(&text).is_some() {
             text.push(b'_');
@@ -149,7 +161,7 @@ impl Symbols {
         self.intern(&text)
     }
 
-    /// The symbol as text for a message, with everything but printable ASCII escaped.
+    /// Formats a symbol for a message, with everything but printable ASCII escaped.
     pub fn display(&self, symbol: Symbol) -> impl std::fmt::Display + '_ {
         self[symbol].escape_ascii()
     }

@@ -1,4 +1,8 @@
-//! The small enumerations of the language, each with its spelling in text.
+//! The small enumerations of LLVM IR, such as opcodes and linkages, each with its keyword in the
+//! text form. The text reader and the printer share these tables.
+//!
+//! The order of the variants matters: `is_float` and the verifier's rules for orderings compare
+//! them.
 
 /// Declares an enumeration and the conversions between its variants and their keywords.
 macro_rules! keywords {
@@ -23,6 +27,7 @@ macro_rules! keywords {
 pub(crate) use keywords;
 
 keywords! {
+    /// A floating-point format.
     FloatKind {
         Half = "half",
         BFloat = "bfloat",
@@ -95,7 +100,8 @@ keywords! {
 }
 
 keywords! {
-    /// The condition of a comparison, spelled with its instruction. `F…` ones are `fcmp`'s.
+    /// The condition of a comparison. Its keyword includes the instruction, as in `icmp eq`. The
+    /// variants that start with `F` belong to `fcmp`.
     Predicate {
         Eq = "icmp eq",
         Ne = "icmp ne",
@@ -137,6 +143,7 @@ impl Predicate {
 }
 
 keywords! {
+    /// The operation of an `atomicrmw`.
     AtomicOp {
         Xchg = "xchg",
         Add = "add",
@@ -171,6 +178,7 @@ impl AtomicOp {
 }
 
 keywords! {
+    /// The memory ordering of an access. `Monotonic` is C++'s `memory_order_relaxed`.
     Ordering {
         NotAtomic = "",
         Unordered = "unordered",
@@ -194,8 +202,8 @@ keywords! {
 }
 
 impl SyncScope {
-    /// The scope that any front end's `syncscope("name")` means. An unknown one becomes the
-    /// widest, which gives every guarantee of the others.
+    /// Returns the scope that `syncscope("name")` means, in the spelling of any front end. An
+    /// unknown name gives the widest scope, which has every guarantee of the others.
     pub fn from_name(name: &[u8]) -> Self {
         match name {
             b"work_item" | b"workitem" => Self::SingleThread,

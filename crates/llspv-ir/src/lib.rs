@@ -1,10 +1,39 @@
-//! An LLVM-shaped SSA IR that is tied to no target.
+//! The intermediate representation of llspv: an SSA form with LLVM's types and instructions, and
+//! its analyses, verifier and printer. It is tied to no target.
 //!
 //! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
 //!
-//! Everything is a 32-bit handle into a flat arena. Types and constants are interned, so equal
-//! handles mean equal things, and each is interned after its operands. There are no use lists: a
-//! pass builds a new [`Body`] in place of the old one.
+//! # How the IR is stored
+//!
+//! A [`Module`] is a set of flat tables, and its parts refer to each other by *entity references*:
+//! typed 32-bit indices such as [`Type`], [`Constant`], [`Func`] and [`Inst`]. Indexing a table
+//! with one gives the data, as in `module.types[ty]` or `body[inst]`.
+//!
+//! Types, constants and strings are interned (hash-consed), so two entity references are equal
+//! exactly when the things are. A type or a constant is interned after its parts, so a loop over
+//! its table visits them bottom-up without recursion.
+//!
+//! The code of a function is a [`Body`]: one array of instructions, in which each block is a
+//! contiguous range. An instruction is also the value that it yields. There are no use lists, and
+//! nothing is inserted into the middle of a body. Instead a pass implements [`Rewrite`], and the
+//! [`Rewriter`] builds a new body to replace the old one.
+//!
+//! # Where to look
+//!
+//! | For | Start at |
+//! |---|---|
+//! | Functions, variables and aliases | [`Module`], [`Function`], [`GlobalVariable`] |
+//! | Code | [`Body`], [`Op`], [`Value`] |
+//! | Types, and their sizes and offsets | [`Types`], [`TypeData`], [`DataLayout`] |
+//! | Constants | [`Constants`], [`ConstantKind`] |
+//! | Attributes and metadata | [`Attributes`], [`Metadata`] |
+//! | The names and source lines of instructions | [`Notes`], [`Origin`] |
+//! | `llvm.*` functions | [`Intrinsic`] |
+//! | Writing a pass | [`Rewrite`], [`Builder`], [`Rewriter`] |
+//! | Analyses | [`Cfg`], [`Dominators`], [`UnionFind`] |
+//! | Checking and printing a module | [`verify()`], [`mod@print`] |
+//! | Errors, and the bounds on the input | [`Fault`], [`Site`], [`limits`] |
+//! | Working on several threads | [`threads`], [`Shared`], [`renumber`] |
 
 mod attributes;
 mod body;

@@ -1,10 +1,12 @@
 //! Bounds on the input, so that a small file cannot demand much memory, time or stack.
 //!
-//! Readers refuse what exceeds them, so later stages may recurse over types and constants.
+//! The readers and the verifier refuse types and constants that exceed these, so later stages may
+//! recurse over them. Each of the other bounds is applied by the stage whose work it limits.
 
 /// How deeply types nest. SPIR-V itself allows structs 255 deep.
 pub const TYPE_DEPTH: u32 = 300;
-/// How deeply aggregates, constant casts and aliases nest. Other expressions chain without a limit.
+/// How deeply aggregates, constant casts and aliases nest. A chain of other constant expressions
+/// has no limit: see [`Constants::depth`](crate::Constants::depth).
 pub const CONSTANT_DEPTH: u32 = 300;
 /// The widest integer, in bits.
 pub const INTEGER_BITS: u32 = 4096;
@@ -12,11 +14,13 @@ pub const INTEGER_BITS: u32 = 4096;
 pub const VECTOR_LANES: u32 = 4096;
 /// The largest type, in bytes.
 pub const TYPE_BYTES: u64 = 1 << 48;
-/// How deeply the types in a mangled name nest. Deeper ones are not understood.
+/// How deeply the types in an Itanium-mangled name nest. A deeper name is not demangled.
 pub const MANGLING_DEPTH: u32 = 64;
-/// The longest MSVC encoding whose parameters are read, in bytes. That also bounds their depth.
+/// The longest MSVC-mangled signature whose parameters are decoded, in bytes. That also bounds how
+/// deeply they nest.
 pub const MSVC_NAME_BYTES: usize = 200;
-/// How many instructions the passes may make for a module, beyond [`EXPANSION_FACTOR`].
+/// How many instructions the passes may make for a module, besides those that [`EXPANSION_FACTOR`]
+/// allows.
 pub const EXPANSION: usize = 1 << 20;
 /// How many instructions a pass may make for each one that it reads.
 pub const EXPANSION_FACTOR: usize = 4;
@@ -26,39 +30,47 @@ pub const PRINTED_BYTES: usize = 1 << 29;
 pub const QUOTED_BYTES: usize = 400;
 /// The largest bitcode file, in bytes.
 pub const BITCODE_BYTES: usize = 1 << 29;
-/// How many items bitcode may make out of shared ones (names, splats, parameters), for each byte.
+/// How many items the bitcode reader may make for each byte of the file. This counts what a short
+/// record can have copied many times over: names, the lanes of splats, and parameters.
 pub const BITCODE_EXPANSION: usize = 64;
-/// How many such items a file of any size may make.
+/// How many of the items that [`BITCODE_EXPANSION`] counts are allowed however small the file is.
 pub const BITCODE_ALLOWANCE: usize = 1 << 22;
 /// How many parameters of a function or a call in bitcode may have attributes. SPIR-V allows 255.
 pub const ATTRIBUTED_PARAMS: usize = 4096;
-/// How many abbreviations each kind of block may start with. LLVM defines about 20.
+/// How many abbreviations `BLOCKINFO` may define for each kind of block. LLVM defines about 20.
 pub const BITCODE_ABBREVIATIONS: usize = 256;
 /// How many operands of an abbreviation may take no bits. LLVM uses up to 5.
 pub const BITCODE_LITERALS: usize = 16;
-/// The longest text that is read, in bytes.
+/// The largest file of LLVM's text form, in bytes.
 pub const TEXT_BYTES: usize = 1 << 30;
-/// How many times over the searches for an `alloca` that repeats may read a function.
+/// How many steps a search of the control-flow graph may take for each instruction of a function.
+/// It bounds the search for an `alloca` that can run repeatedly, and the work of mem2reg.
 pub const SEARCH_FACTOR: usize = 256;
-/// The most string attributes, of those that are kept, that text may give one function or call.
+/// How many string attributes the text form may give one function or call. Those that the reader
+/// discards do not count.
 pub const STRING_ATTRIBUTES: usize = 64;
-/// How long a string about a kernel's argument may be without counting, in bytes.
+/// How many bytes of each string that describes a kernel's argument, such as its name or type, are
+/// exempt from [`ARGUMENT_TEXT_BYTES`].
 pub const ARGUMENT_STRING_BYTES: usize = 64;
-/// How many bytes the longer ones may add up to beyond that, counted for each argument that has one.
+/// How many bytes those strings may have in all, beyond the exempt ones. A shared string counts
+/// once for each argument that has it.
 pub const ARGUMENT_TEXT_BYTES: usize = 1 << 24;
-/// How many times over the searches for where loop counters come from may read a function.
+/// How many steps the searches for the initial values of loop counters may take, for each
+/// instruction of a function.
 pub const COUNTER_FACTOR: usize = 16;
-/// How many values, and how many blocks before each load, one such search follows.
+/// How many values one search for a counter's initial value follows, and how many blocks it looks
+/// back through from each load.
 pub const COUNTER_SOURCES: usize = 32;
-/// How many of a loop's properties are searched for a hint.
+/// How many items of a loop's `!llvm.loop` metadata are searched for a hint.
 pub const LOOP_PROPERTIES: usize = 64;
-/// How many global variables the entry points may list, all together.
+/// How many global variables the interfaces of all the entry points may list in total.
 pub const INTERFACE_VARIABLES: usize = 1 << 22;
-/// How many calls and constants the searches for those may follow, all together.
+/// How many calls and constants may be followed in total to find the variables of those interfaces.
 pub const INTERFACE_STEPS: usize = 1 << 26;
 /// How deeply a shader's loops and selections nest. The limit is SPIR-V's.
 pub const CONSTRUCT_DEPTH: usize = 1023;
-/// How many variables deep a shader may keep the address of one variable in the next.
+/// How many rounds mem2reg runs. It needs one for each link in a chain of variables of which each
+/// holds the address of the next.
 pub const PROMOTION_ROUNDS: usize = 32;
-/// How many bytes a shader's variables with initializers other than zero may have, all together.
+/// How many bytes a shader's variables with initialisers other than zero may have in total.
 pub const SHADER_INITIALIZER_BYTES: u64 = 1 << 22;

@@ -1,43 +1,54 @@
-//! Names, source lines and metadata of instructions.
+//! The names, source lines and metadata of instructions, which are kept outside the body.
 //!
-//! They are keyed on the instructions as they were read, and an [`Origin`] leads back to those,
-//! so a pass that rebuilds a function has nothing to carry over.
+//! They are indexed by the instructions as they were read. Each instruction of a rebuilt body has
+//! an [`Origin`] that leads back to one of those, so a pass has nothing to copy.
 
 use cranelift_entity::SecondaryMap;
 
 use crate::{Inst, Md, MdKind, Symbol};
 
 /// The instruction of the input that an instruction was made from.
+///
+/// When a pass expands one instruction into several, all of them have its source line. Only the one
+/// that yields its result, the *heir*, also has its name and metadata:
+///
+/// ```text
+/// %x = call i32 @llvm.smax.i32(i32 %a, i32 %b)
+///     =>   %0 = icmp sgt i32 %a, %b              ; only the source line
+///          %x = select i1 %0, i32 %a, i32 %b     ; the heir
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Origin(u32);
 
 impl Origin {
-    const HELPER: u32 = 1 << 31;
+    const NOT_HEIR: u32 = 1 << 31;
 
-    /// For the one instruction that stands for the original, and so has its name and metadata.
+    /// Returns the origin of the instruction that inherits the name and metadata of `original`.
     #[inline]
     pub fn heir_of(original: Inst) -> Self {
         Self(original.0)
     }
 
-    /// For the other instructions of an expansion, which share only the source line.
+    /// Returns the origin for the other instructions of an expansion, which have only the source
+    /// line.
     #[inline]
     pub fn helper(self) -> Self {
-        Self(self.0 | Self::HELPER)
+        Self(self.0 | Self::NOT_HEIR)
     }
 
     #[inline]
     pub fn is_heir(self) -> bool {
-        self.0 & Self::HELPER == 0
+        self.0 & Self::NOT_HEIR == 0
     }
 
+    /// Returns the instruction's index in the body as it was read.
     #[inline]
     pub fn inst(self) -> Inst {
-        Inst(self.0 & !Self::HELPER)
+        Inst(self.0 & !Self::NOT_HEIR)
     }
 }
 
-/// A place in the program that the module was compiled from. Line 0 is nowhere.
+/// A position in the source that the module was compiled from. Line 0 means that it is unknown.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub struct Location {
     /// The file's name, joined to its directory unless it is absolute.
@@ -46,20 +57,23 @@ pub struct Location {
     pub column: u32,
 }
 
-/// What one function's input said about its instructions. Tables that are not used take no memory.
+/// The names, source lines and metadata that the input gave the instructions of one function. A
+/// table that is not used takes no memory.
 #[derive(Clone, Default)]
 pub struct Notes {
     pub names: SecondaryMap<Inst, Symbol>,
     pub locations: SecondaryMap<Inst, Location>,
-    /// Sorted, with one entry at most for each instruction and kind.
+    /// The attached metadata, sorted, with at most one entry for each instruction and kind.
     pub attachments: Vec<(Inst, MdKind, Md)>,
 }
 
 impl Notes {
+    /// Returns whether any instruction has a source line, or metadata other than `!llvm.loop`.
     pub fn has_more_than_names_and_loops(&self) -> bool {
         !self.locations.is_empty() || self.attachments.iter().any(|entry| entry.1 != MdKind::Loop)
     }
 
+    /// Returns the name of an instruction, which is empty unless it is an heir.
     #[inline]
     pub fn name(&self, origin: Origin) -> Symbol {
         if origin.is_heir() { self.names[origin.inst()] } else { Symbol::EMPTY }
@@ -70,6 +84,7 @@ impl Notes {
         Some(self.locations[origin.inst()]).filter(|location| location.line != 0)
     }
 
+    /// Returns the metadata of an instruction, of which it has none unless it is an heir.
     #[inline]
     pub fn attachments(&self, origin: Origin) -> impl Iterator<Item = (MdKind, Md)> + '_ {
         let inst = origin.inst();

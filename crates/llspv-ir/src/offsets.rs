@@ -1,11 +1,17 @@
-//! What a `getelementptr` adds to its pointer.
+//! Computes the offset in bytes that a `getelementptr` adds to its pointer.
 
 use smallvec::SmallVec;
 
 use crate::{Module, Type, Value};
 
 impl Module {
-    /// The constant bytes, which wrap, and each computed index with the bytes that it steps by.
+    /// Splits the offset of a `getelementptr` on the type `source` into a constant number of bytes,
+    /// which wraps on overflow, and a list of the other indices, each with its stride in bytes.
+    ///
+    /// ```text
+    /// getelementptr { i32, [8 x i16] }, ptr %p, i64 %i, i32 1, i64 %j
+    ///     =>   (4, [(%i, 20), (%j, 2)])
+    /// ```
     pub fn offset_terms(
         &self,
         source: Type,
@@ -28,7 +34,7 @@ impl Module {
         (constant as i64, computed)
     }
 
-    /// The bytes, if every index is a constant.
+    /// Returns the offset of a `getelementptr` in bytes, if every index is a constant.
     pub fn constant_offset(&self, source: Type, indices: &[Value]) -> Option<i64> {
         let (constant, computed) = self.offset_terms(source, indices);
         computed.is_empty().then_some(constant)

@@ -8,8 +8,10 @@ use std::ops::{Index, IndexMut};
 
 use cranelift_entity::{EntityRef, Keys, PrimaryMap};
 
-/// A forest of keys. Indexing gives the value of a key, which is that of its set if it is a root.
+/// A disjoint-set forest. Indexing gives the value stored with a key, which is the value of its set
+/// only if the key is a root; [`Self::value`] finds the root first.
 pub struct UnionFind<K: EntityRef, V> {
+    /// The parent and the value of each key. A root is its own parent.
     nodes: PrimaryMap<K, (K, V)>,
 }
 

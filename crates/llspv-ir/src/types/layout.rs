@@ -1,4 +1,8 @@
-//! A module's `target datalayout`: the sizes and alignments of its primitive types.
+//! Parses a module's `target datalayout`, which gives the sizes and alignments of primitive types.
+//!
+//! The string is a list of items, as in `e-p:32:32-i64:64-v96:128`. Each overrides one of LLVM's
+//! default rules. There `i64:64` aligns `i64` to 64 bits, and `p:32:32` gives pointers a width and
+//! an alignment of 32 bits.
 
 use std::collections::BTreeMap;
 
@@ -13,13 +17,15 @@ pub struct DataLayout {
     pub globals_space: AddressSpace,
     pub program_space: AddressSpace,
     pointers: Vec<PointerRule>,
-    /// Each of these is sorted by width in bits.
+    /// The alignments of integers by their width in bits. This and the next two are sorted by
+    /// width.
     integers: Vec<(u32, Align)>,
     floats: Vec<(u32, Align)>,
     vectors: Vec<(u32, Align)>,
     vectors_align_as_elements: bool,
     aggregate: Align,
-    /// The optional last number of a rule, by the rule's letter and its width or address space.
+    /// The preferred alignment, which is a rule's optional number after the required alignment. The
+    /// key is the rule's letter, and its width or address space.
     preferred: BTreeMap<(u8, u32), Align>,
 }
 
@@ -65,6 +71,7 @@ impl DataLayout {
         Ok(layout)
     }
 
+    /// Applies one item of the string. Returns `None` if it is malformed.
     fn apply(&mut self, item: &str) -> Option<()> {
         let (kind, rest) =
             item.split_at(item.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(item.len()));
@@ -125,12 +132,14 @@ impl DataLayout {
         self.pointer(space).align
     }
 
+    /// Returns the rule for an address space, or that of address space 0 if it has none.
     fn pointer(&self, space: AddressSpace) -> PointerRule {
         let rule = |space| self.pointers.iter().find(|rule| rule.space == space);
         *rule(space).or_else(|| rule(AddressSpace(0))).expect("address space 0 always has a rule")
     }
 
-    /// That of the next listed width, or of the widest.
+    /// Returns the alignment of the narrowest listed integer with at least `bits` bits, or else
+    /// that of the widest.
     pub(super) fn integer_align(&self, bits: u32) -> Align {
         self.integer_rule(bits).1
     }
@@ -140,7 +149,8 @@ impl DataLayout {
         self.integers[next.min(self.integers.len() - 1)]
     }
 
-    /// What the rule for a type of `bits` bits would like its alignment raised to.
+    /// Returns the preferred alignment in the rule for `ty`, whose width is `bits`. It may be less
+    /// than the required alignment, so the caller takes the greater of the two.
     pub(super) fn preferred_align(&self, ty: &TypeData, bits: u64) -> Align {
         let bits = u32::try_from(bits).unwrap_or(u32::MAX);
         let key = match *ty {
@@ -172,6 +182,8 @@ impl DataLayout {
     }
 }
 
+/// Returns the alignment listed for exactly this width, or else the size rounded up to a power of
+/// two.
 fn listed_or_natural(rules: &[(u32, Align)], bits: u64) -> Align {
     rules
         .binary_search_by_key(&bits, |rule| u64::from(rule.0))

@@ -1,6 +1,14 @@
-//! Types in memory: their sizes, alignments and offsets under the module's data layout.
+//! Computes the sizes, alignments and field offsets of types under the module's data layout.
+//!
+//! As in LLVM, a type has three sizes. With the usual layout:
+//!
+//! | Type | [`Types::bits`] | [`Types::store_size`] | [`Types::size`] |
+//! |---|---|---|---|
+//! | `i1` | 1 | 1 | 1 |
+//! | `i24` | 24 | 3 | 4 |
+//! | `<3 x float>` | 96 | 12 | 16 |
 
-use super::{AddressSpace, DataLayout, Facts, TargetType, TypeData, Types};
+use super::{AddressSpace, DataLayout, TargetType, TypeData, TypeInfo, Types};
 use crate::{Align, Fault, Result, Symbol, Type, limits};
 
 impl Types {
@@ -8,19 +16,23 @@ impl Types {
         &self.layout
     }
 
+    /// Replaces the data layout, and computes the sizes of the existing types again.
     pub fn set_data_layout(&mut self, layout: DataLayout) {
         self.layout = layout;
         for ty in self.keys() {
-            self.facts[ty] = self.work_out(ty);
+            self.info[ty] = self.compute_info(ty);
         }
     }
 
-    /// Makes `target("name", N)` take N bytes, where other target types take those of a pointer.
+    /// Makes `target("name", N)` stand for N bytes of padding. Every other target type has the size
+    /// of a pointer.
     pub fn set_padding_name(&mut self, name: Symbol) {
         self.padding = Some(name);
         self.set_data_layout(self.layout.clone());
     }
 
+    /// Returns the type of `bytes` bytes of padding. It panics unless [`Types::set_padding_name`]
+    /// has been called.
     pub fn padding(&mut self, bytes: u32) -> Type {
         let name = self.padding.expect("only a target that has padding asks for it");
         self.intern(TypeData::Target(Box::new(TargetType {
@@ -34,14 +46,16 @@ impl Types {
         matches!(&self[ty], TypeData::Target(it) if Some(it.name) == self.padding && it.numbers.len() == 1)
     }
 
-    /// The type of a member of a struct, an array or a vector, and its offset, which wraps.
+    /// Returns the type of a member of a struct, an array or a vector, and its offset in bytes. The
+    /// offset wraps on overflow.
     pub fn locate(&self, ty: Type, index: u64) -> Option<(Type, u64)> {
         let member = self.member(ty, index)?;
         let field = usize::try_from(index).ok().and_then(|index| self.field_offsets(ty).get(index));
         Some((member, field.copied().unwrap_or(index.wrapping_mul(self.stride(ty, member)))))
     }
 
-    /// The bytes from one member of an array or a vector to the next.
+    /// Returns the distance in bytes between the elements of `ty`, an array or a vector of
+    /// `member`. An array pads its elements to their alignment, and a vector does not.
     pub fn stride(&self, ty: Type, member: Type) -> u64 {
         if self.lanes(ty).is_some() { self.store_size(member) } else { self.size(member) }
     }
@@ -49,33 +63,34 @@ impl Types {
     /// Whether memory can hold the type.
     #[inline]
     pub fn is_sized(&self, ty: Type) -> bool {
-        self.facts[ty].sized
+        self.info[ty].sized
     }
 
-    /// The width of a value: what a `bitcast` preserves.
+    /// Returns the width of a value in bits, which a `bitcast` preserves.
     #[inline]
     pub fn bits(&self, ty: Type) -> u64 {
-        self.facts[ty].bits
+        self.info[ty].bits
     }
 
-    /// The bytes that a store writes.
+    /// Returns how many bytes a store of the type writes.
     #[inline]
     pub fn store_size(&self, ty: Type) -> u64 {
         self.bits(ty).div_ceil(8)
     }
 
-    /// The bytes from one array element to the next.
+    /// Returns the distance in bytes from one array element to the next, which is the store size
+    /// rounded up to the alignment. LLVM calls it the alloc size.
     #[inline]
     pub fn size(&self, ty: Type) -> u64 {
-        self.facts[ty].size
+        self.info[ty].size
     }
 
     #[inline]
     pub fn align(&self, ty: Type) -> Align {
-        self.facts[ty].align
+        self.info[ty].align
     }
 
-    /// The alignment of an `alloca` that states none.
+    /// Returns the alignment that an `alloca` of the type gets if it states none.
     pub fn preferred_align(&self, mut ty: Type) -> Align {
         while let TypeData::Array { element, .. } = self[ty] {
             ty = element;
@@ -85,7 +100,7 @@ impl Types {
 
     /// The offset of each field of a struct; empty for other types.
     pub fn field_offsets(&self, ty: Type) -> &[u64] {
-        &self.facts[ty].offsets
+        &self.info[ty].offsets
     }
 
     /// Refuses a type that is beyond the [`limits`].
@@ -108,15 +123,16 @@ impl Types {
         Err(Fault::limit(format!("{what} exceeds the limit of {limit} {unit}")))
     }
 
-    pub(super) fn work_out(&self, ty: Type) -> Facts {
+    /// Computes the properties of a type from those of its parts, which must be up to date.
+    pub(super) fn compute_info(&self, ty: Type) -> TypeInfo {
         let layout = &self.layout;
-        let plain = |bits, align| Facts { bits, align, sized: true, ..Facts::default() };
+        let plain = |bits, align| TypeInfo { bits, align, sized: true, ..TypeInfo::default() };
         let pointer = |space| plain(layout.pointer_bits(space).into(), layout.pointer_align(space));
-        let mut facts = match self[ty] {
+        let mut info = match self[ty] {
             TypeData::Int(bits) => plain(bits.into(), layout.integer_align(bits)),
             TypeData::Float(kind) => plain(kind.bits().into(), layout.float_align(kind.bits())),
             TypeData::Pointer(space) | TypeData::TypedPointer { space, .. } => {
-                Facts { holds_pointer: true, ..pointer(space) }
+                TypeInfo { holds_pointer: true, ..pointer(space) }
             }
             TypeData::Target(ref padding) if self.is_padding(ty) => {
                 plain(8 * u64::from(padding.numbers[0]), Align::ONE)
@@ -124,43 +140,46 @@ impl Types {
             TypeData::Target(_) => pointer(AddressSpace(0)),
             TypeData::Vector { element, lanes } => {
                 let bits = self.bits(element).saturating_mul(lanes.into());
-                self.composite(ty, bits, layout.vector_align(bits, self.align(element)))
+                self.composite_info(ty, bits, layout.vector_align(bits, self.align(element)))
             }
             TypeData::Array { element, len } => {
                 let bits = self.size(element).saturating_mul(len).saturating_mul(8);
-                self.composite(ty, bits, self.align(element))
+                self.composite_info(ty, bits, self.align(element))
             }
-            TypeData::Struct { packed, ref fields, .. } => self.structure(ty, packed, fields),
+            TypeData::Struct { packed, ref fields, .. } => self.struct_info(ty, packed, fields),
             TypeData::Foreign(_) => plain(8, Align::ONE),
-            _ => Facts::default(),
+            _ => TypeInfo::default(),
         };
-        facts.size = facts.align.round_up(facts.bits.div_ceil(8));
-        facts.depth = self.parts(ty).map(|part| self.depth(part) + 1).max().unwrap_or(0);
-        facts
+        info.size = info.align.round_up(info.bits.div_ceil(8));
+        info.depth = self.parts(ty).map(|part| self.depth(part) + 1).max().unwrap_or(0);
+        info
     }
 
-    fn composite(&self, ty: Type, bits: u64, align: Align) -> Facts {
-        Facts {
+    fn composite_info(&self, ty: Type, bits: u64, align: Align) -> TypeInfo {
+        TypeInfo {
             bits,
             align,
             sized: self.parts(ty).all(|part| self.is_sized(part)),
             holds_pointer: self.parts(ty).any(|part| self.holds_pointer(part)),
-            ..Facts::default()
+            ..TypeInfo::default()
         }
     }
 
-    fn structure(&self, ty: Type, packed: bool, fields: &[Type]) -> Facts {
+    fn struct_info(&self, ty: Type, packed: bool, fields: &[Type]) -> TypeInfo {
         let mut align = if packed { Align::ONE } else { self.layout.aggregate_align() };
         let mut end = 0;
-        let place = |&field: &Type| {
+        let lay_out = |&field: &Type| {
             let field_align = if packed { Align::ONE } else { self.align(field) };
             align = align.max(field_align);
             let offset = field_align.round_up(end);
             end = offset.saturating_add(self.size(field));
             offset
         };
-        let offsets = fields.iter().map(place).collect();
-        Facts { offsets, ..self.composite(ty, align.round_up(end).saturating_mul(8), align) }
+        let offsets = fields.iter().map(lay_out).collect();
+        TypeInfo {
+            offsets,
+            ..self.composite_info(ty, align.round_up(end).saturating_mul(8), align)
+        }
     }
 }
 
@@ -178,8 +197,8 @@ mod tests {
     fn odd_types_are_padded_to_their_alignment() {
         let mut types = spir64();
         let (i24, i128, float3) = (types.int(24), types.int(128), types.vector(Type::FLOAT, 3));
-        let facts = |ty| (types.store_size(ty), types.size(ty), types.align(ty).bytes());
-        assert_eq!([i24, i128, float3].map(facts), [(3, 4, 4), (16, 16, 8), (12, 16, 16)]);
+        let info = |ty| (types.store_size(ty), types.size(ty), types.align(ty).bytes());
+        assert_eq!([i24, i128, float3].map(info), [(3, 4, 4), (16, 16, 8), (12, 16, 16)]);
     }
 
     #[test]

@@ -1,4 +1,7 @@
-//! Interned types, each with its size and alignment.
+//! The interned types of a module.
+//!
+//! This file makes types and takes them apart. [`layout`] parses the data layout, and [`memory`]
+//! applies it to find the size and alignment of each type, once, when the type is interned.
 
 mod layout;
 mod memory;
@@ -11,16 +14,19 @@ pub use self::layout::{DataLayout, DataLayoutError};
 use crate::intern::Interner;
 use crate::{Align, FloatKind, Symbol, Type};
 
+/// LLVM's number for an address space. What it means depends on the target.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug, Default)]
 pub struct AddressSpace(pub u32);
 
+/// The structure of a type, which indexing [`Types`] with a [`Type`] gives.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub enum TypeData {
     Void,
     Int(u32),
     Float(FloatKind),
     Pointer(AddressSpace),
-    /// Never the type of a value: it is how hints and inference say what a pointer points to.
+    /// A pointer with a pointee type. No value has this type: hints and pointer inference use it to
+    /// record what an opaque pointer points to.
     TypedPointer {
         pointee: Type,
         space: AddressSpace,
@@ -33,8 +39,9 @@ pub enum TypeData {
         element: Type,
         len: u64,
     },
-    /// Pointers are opaque, so no struct refers to itself, and a name is just part of the key.
-    /// Literal and numbered structs have the empty name.
+    /// Unlike in LLVM, a named struct is interned by its name and fields together. That is possible
+    /// because pointers are opaque, so no struct refers to itself. Literal and numbered structs
+    /// have the empty name.
     Struct {
         name: Symbol,
         packed: bool,
@@ -51,12 +58,14 @@ pub enum TypeData {
     Label,
     Metadata,
     Token,
-    /// A type of some CPU, such as a scalable vector or `x86_amx`, by its spelling.
+    /// A type that only some CPU has, such as a scalable vector or `x86_amx`. Only its spelling is
+    /// kept, for messages.
     Foreign(Symbol),
 }
 
 impl TypeData {
-    /// The types that this one is made of, but for those of a target type.
+    /// Returns the types that this one is directly made of, so that they can be replaced. Unlike
+    /// [`Types::parts`], it leaves out the parameters of a target type.
     pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut Type> {
         let (first, rest): (_, &mut [Type]) = match self {
             Self::Array { element: part, .. }
@@ -70,7 +79,7 @@ impl TypeData {
     }
 }
 
-/// `target("name", types…, numbers…)`
+/// A target extension type, `target("name", types…, numbers…)`, such as that of an image.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct TargetType {
     pub name: Symbol,
@@ -78,17 +87,19 @@ pub struct TargetType {
     pub numbers: Box<[u32]>,
 }
 
-/// What is worked out once for each type. Sizes saturate.
+/// The properties of a type that are computed once, when it is interned or the data layout changes.
+/// A size that overflows saturates.
 #[derive(Clone, Default)]
-struct Facts {
+struct TypeInfo {
     bits: u64,
     size: u64,
     align: Align,
     depth: u32,
     sized: bool,
     holds_pointer: bool,
+    /// The offset of each field, if the type is a struct.
     offsets: Box<[u64]>,
-    /// The typed pointer to this type that was last asked for.
+    /// A cache of the last result of [`Types::typed_pointer`] for this pointee.
     last_pointer: Option<(AddressSpace, Type)>,
 }
 
@@ -96,12 +107,13 @@ struct Facts {
 #[derive(Clone)]
 pub struct Types {
     interner: Interner<Type, TypeData>,
-    facts: PrimaryMap<Type, Facts>,
+    info: PrimaryMap<Type, TypeInfo>,
     layout: DataLayout,
-    /// The name of the target type that is so many bytes of nothing, if the target has one.
+    /// The name of the target type that stands for padding: see [`Types::set_padding_name`].
     padding: Option<Symbol>,
 }
 
+/// The types that every module has. `Types::default` interns them in this order.
 impl Type {
     pub const VOID: Self = Self(0);
     pub const I1: Self = Self(1);
@@ -122,7 +134,7 @@ impl Default for Types {
         use TypeData::{Float, Int, Label, Metadata, Token, Void};
         let mut types = Self {
             interner: Interner::default(),
-            facts: PrimaryMap::new(),
+            info: PrimaryMap::new(),
             layout: DataLayout::default(),
             padding: None,
         };
@@ -149,8 +161,8 @@ impl Index<Type> for Types {
 impl Types {
     pub fn intern(&mut self, data: TypeData) -> Type {
         let ty = self.interner.intern(data);
-        if self.facts.len() < self.interner.len() {
-            self.facts.push(self.work_out(ty));
+        if self.info.len() < self.interner.len() {
+            self.info.push(self.compute_info(ty));
         }
         ty
     }
@@ -173,11 +185,11 @@ impl Types {
 
     #[inline]
     pub fn typed_pointer(&mut self, pointee: Type, space: AddressSpace) -> Type {
-        if let Some((_, pointer)) = self.facts[pointee].last_pointer.filter(|it| it.0 == space) {
+        if let Some((_, pointer)) = self.info[pointee].last_pointer.filter(|it| it.0 == space) {
             return pointer;
         }
         let pointer = self.intern(TypeData::TypedPointer { pointee, space });
-        self.facts[pointee].last_pointer = Some((space, pointer));
+        self.info[pointee].last_pointer = Some((space, pointer));
         pointer
     }
 
@@ -189,7 +201,7 @@ impl Types {
         self.intern(TypeData::Array { element, len })
     }
 
-    /// A literal struct that is not packed.
+    /// Returns the literal struct with these fields, which is not packed.
     pub fn tuple(&mut self, fields: &[Type]) -> Type {
         self.intern(TypeData::Struct { name: Symbol::EMPTY, packed: false, fields: fields.into() })
     }
@@ -198,7 +210,8 @@ impl Types {
         self.intern(TypeData::Function { result, params: params.into(), variadic: false })
     }
 
-    /// `scalar`, or a vector of it if `shape` is a vector.
+    /// Returns a vector of `scalar` with as many lanes as `shape`, or `scalar` if `shape` is not a
+    /// vector.
     #[inline]
     pub fn shaped_like(&mut self, scalar: Type, shape: Type) -> Type {
         self.lanes(shape).map_or(scalar, |lanes| self.vector(scalar, lanes))
@@ -207,12 +220,12 @@ impl Types {
 
 /// Taking types apart.
 impl Types {
-    /// Every type, each after those that it is made of.
+    /// Returns every type, each after those that it is made of.
     pub fn keys(&self) -> Keys<Type> {
         self.interner.keys()
     }
 
-    /// A vector's element, or else the type itself.
+    /// Returns the element type of a vector, and any other type unchanged.
     #[inline]
     pub fn scalar(&self, ty: Type) -> Type {
         match self[ty] {
@@ -242,6 +255,7 @@ impl Types {
         matches!(self[ty], TypeData::Float(_))
     }
 
+    /// Returns whether the type is a struct or an array. As in LLVM, a vector is not an aggregate.
     #[inline]
     pub fn is_aggregate(&self, ty: Type) -> bool {
         matches!(self[ty], TypeData::Array { .. } | TypeData::Struct { .. })
@@ -274,7 +288,8 @@ impl Types {
         }
     }
 
-    /// A struct's field, or the element of an array or a vector, which any index selects.
+    /// Returns the type of a struct's field, or the element type of an array or a vector. Only for
+    /// a struct is the index checked against the bounds.
     #[inline]
     pub fn member(&self, ty: Type, index: u64) -> Option<Type> {
         match &self[ty] {
@@ -284,7 +299,8 @@ impl Types {
         }
     }
 
-    /// The member of a struct or an array that `extractvalue` and `insertvalue` name by `index`.
+    /// Returns the type of the member that `extractvalue` and `insertvalue` select with `index`, if
+    /// `ty` is a struct or an array and the index is within its bounds.
     #[inline]
     pub fn aggregate_member(&self, ty: Type, index: u32) -> Option<Type> {
         let fits = self.is_aggregate(ty) && u64::from(index) < self.member_count(ty)?;
@@ -320,13 +336,13 @@ impl Types {
 
     /// How deeply the type nests: 0 if it has no parts.
     pub fn depth(&self, ty: Type) -> u32 {
-        self.facts[ty].depth
+        self.info[ty].depth
     }
 
     /// Whether the type is a pointer, or has one among its members at any depth.
     #[inline]
     pub fn holds_pointer(&self, ty: Type) -> bool {
-        self.facts[ty].holds_pointer
+        self.info[ty].holds_pointer
     }
 }
 
@@ -335,7 +351,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn predefined_handles_name_their_types() {
+    fn predefined_entity_references_name_their_types() {
         let mut types = Types::default();
         assert_eq!(types.intern(TypeData::Int(64)), Type::I64);
         assert_eq!(types.intern(TypeData::Float(FloatKind::Double)), Type::DOUBLE);
