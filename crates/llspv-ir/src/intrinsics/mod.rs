@@ -1,4 +1,10 @@
-//! Recognising, checking and declaring `llvm.*` functions.
+//! Recognises, checks and declares intrinsics, the `llvm.*` functions.
+//!
+//! An intrinsic's name is `llvm.`, a *stem*, and a suffix for each type that it is overloaded on.
+//! In `llvm.memcpy.inline.p0.p1.i64` the stem is `memcpy.inline`. The stem alone identifies the
+//! [`Intrinsic`]: the types are taken from the declaration, and never parsed from the suffixes.
+//!
+//! [`table`] lists each stem with a pattern for its type, and [`signature`] matches those patterns.
 
 mod signature;
 mod table;
@@ -14,7 +20,7 @@ use crate::{
 };
 
 impl Intrinsic {
-    /// The intrinsic that a function of this name is. `None` also for an unknown `llvm.*` name.
+    /// Returns the intrinsic with this full name, or `None` if the name is not that of a known one.
     #[inline]
     pub fn from_name(name: &[u8]) -> Option<Self> {
         let listed = intrinsic_stems(name).find_map(Self::from_stem);
@@ -23,23 +29,27 @@ impl Intrinsic {
     }
 }
 
-/// What the name of a function may be without `llvm.` and without the types of an overload.
+/// Returns the candidates for the stem of an `llvm.*` name, shortest first, and nothing for any
+/// other name. For `llvm.exp2.v4f32` they are `exp2` and `exp2.v4f32`.
 #[inline]
 pub fn intrinsic_stems(name: &[u8]) -> impl Iterator<Item = &str> {
     name.strip_prefix(b"llvm.").into_iter().flat_map(stems)
 }
 
-/// Whether a function type fits a pattern of the table of intrinsics, for a target that has its own.
+/// Returns whether a function type matches a pattern in the notation of the table of intrinsics,
+/// which `intrinsics/signature.rs` describes. It is for checking intrinsics that this crate does
+/// not list, such as a target's own.
 pub fn has_signature(types: &Types, signature: Type, pattern: &str) -> bool {
     let parts = types.signature(signature).filter(|_| !types.is_variadic(signature));
     parts.and_then(|(result, params)| find_match(types, pattern, result, params)).is_some()
 }
 
-/// Each start of a name that only the types of an overload follow.
+/// Returns each prefix of `name` that is the whole name, or is followed by a dot and a word that
+/// looks like a type.
 fn stems(name: &[u8]) -> impl Iterator<Item = &str> {
-    /// No stem is longer, and it keeps a hostile name from taking quadratic time.
-    const LONGEST: usize = 48;
-    let name = &name[..name.len().min(2 * LONGEST)];
+    /// No stem is longer than this. The bound keeps a very long name from taking quadratic time.
+    const LONGEST_STEM: usize = 48;
+    let name = &name[..name.len().min(2 * LONGEST_STEM)];
     let spells_type = |word: &[u8]| {
         word.iter().any(|&byte| byte.is_ascii_digit() || byte == b'_')
             || matches!(word, b"half" | b"float" | b"double" | b"tspirv")
@@ -48,12 +58,15 @@ fn stems(name: &[u8]) -> impl Iterator<Item = &str> {
         [b'.', rest @ ..] => rest.split(|&byte| byte == b'.').next().is_some_and(spells_type),
         rest => rest.is_empty(),
     };
-    (1..=name.len().min(LONGEST)).filter(ends_stem).flat_map(|end| str::from_utf8(&name[..end]))
+    (1..=name.len().min(LONGEST_STEM))
+        .filter(ends_stem)
+        .flat_map(|end| str::from_utf8(&name[..end]))
 }
 
-/// The operation of an `llvm.experimental.constrained.*` call. Its operands come first, and
-/// metadata follows: a comparison's predicate or a rounding mode if any, then what to do about
-/// exceptions.
+/// The operation that an `llvm.experimental.constrained.*` call performs.
+///
+/// The call has the operation's operands first. Metadata arguments follow: the predicate or the
+/// rounding mode if there is one, and then the treatment of floating-point exceptions.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Constrained {
     Binary(BinaryOp),
@@ -63,6 +76,8 @@ pub enum Constrained {
 }
 
 impl Constrained {
+    /// Returns the operation of the constrained intrinsic with this full name, if it is one on
+    /// floats.
     pub fn from_name(name: &[u8]) -> Option<Self> {
         let name = name.strip_prefix(b"llvm.experimental.constrained.")?;
         let found = stems(name).find_map(|stem| {
@@ -75,7 +90,8 @@ impl Constrained {
         found.filter(|found| found.signature().contains(['F', 'G']))
     }
 
-    /// The signature of the operation without its metadata.
+    /// Returns the pattern of the operation without its metadata arguments, which is empty if the
+    /// operation has no constrained form.
     fn signature(self) -> &'static str {
         match self {
             Self::Binary(op) if op.is_float() => "F00",
@@ -98,15 +114,17 @@ impl Constrained {
     }
 }
 
-/// A declaration that has the signature that its intrinsic must have.
+/// An intrinsic's declaration that has passed [`Module::check_intrinsic`], with what is needed to
+/// check the calls to it.
 #[derive(Clone, Copy)]
 pub struct CheckedIntrinsic {
     signature: Type,
+    /// One bit for each parameter whose argument must be a constant number (LLVM's `immarg`).
     immediates: u32,
 }
 
 impl CheckedIntrinsic {
-    /// Checks a call that is made as if to a function of type `signature`.
+    /// Checks a call, which states `signature` as the type of its callee.
     #[inline]
     pub fn check_call(self, module: &Module, signature: Type, args: &[Value]) -> Result<()> {
         if signature != self.signature {
@@ -123,7 +141,8 @@ impl CheckedIntrinsic {
 }
 
 impl Module {
-    /// The intrinsic that a function is. This looks up its name, so keep the answer.
+    /// Returns which intrinsic a function is, if any. This parses the name each time, so a pass
+    /// that asks for every call should use [`Self::intrinsics`].
     #[inline]
     pub fn intrinsic(&self, func: Func) -> Option<Intrinsic> {
         Intrinsic::from_name(self.function_name(func))
@@ -157,7 +176,8 @@ impl Module {
     }
 }
 
-/// The overloads that a module declares, for passes that add calls. Costs nothing until used.
+/// An index of the overloads that a module declares, so that a pass which adds a call reuses the
+/// declaration. It is filled on first use, and catches up with new functions on each later one.
 #[derive(Default)]
 pub(crate) struct Overloads {
     declared: FxHashMap<(Intrinsic, Type), Func>,
@@ -165,7 +185,8 @@ pub(crate) struct Overloads {
 }
 
 impl Overloads {
-    /// The overload of this function type, which must be one that the intrinsic has.
+    /// Returns the overload with this function type, and declares it if the module has not. It
+    /// panics if the intrinsic has no such overload.
     pub fn declare(&mut self, module: &mut Module, intrinsic: Intrinsic, signature: Type) -> Func {
         for func in (self.functions_seen..module.functions.len()).map(Func::new) {
             if let Some(known) = module.intrinsic(func) {
@@ -182,7 +203,9 @@ impl Overloads {
 }
 
 impl Intrinsic {
-    /// The name of the overload of this function type, if it is one over numbers and pointers.
+    /// Returns the full name of the overload with this function type, such as `llvm.sqrt.v4f32`.
+    /// Returns `None` if the type does not match, or if an overloaded type is not a number, a
+    /// pointer or a vector of those.
     pub fn overload_name(self, types: &Types, signature: Type) -> Option<String> {
         let (result, params) = types.signature(signature)?;
         let mut name = format!("llvm.{}", self.name());

@@ -1,7 +1,11 @@
-//! Matching a function type against the pattern of an intrinsic.
+//! Matches a function type against the pattern of an intrinsic.
 //!
-//! A pattern has one item for the result and one for each parameter.
-//! A capital other than `M` takes any type of its class as the next *overloaded* type.
+//! A pattern is a string with one item for the result, and then one for each parameter. A capital
+//! other than `M` and `V` accepts any type of its class, which becomes the next *overloaded* type.
+//! Those are the types that the intrinsic's name spells out.
+//!
+//! For example, `llvm.abs` has the pattern `I0#b`. It returns an integer or a vector of them (`I`),
+//! and takes a value of the same type (`0`) and a constant `i1` (`#b`).
 //!
 //! | Item | Type |
 //! |---|---|
@@ -13,21 +17,22 @@
 //! | `L` | a vector of the same elements as the first overloaded type |
 //! | `A` | anything that memory can hold |
 //! | `0` `1` | that overloaded type again |
-//! | `m` `e` `d` | of the first overloaded type: its mask, its element, half of its lanes |
+//! | `m` `e` `d` | of the first overloaded type: an `i1` for each lane, its element, half of its lanes |
 //! | `v` `b` `c` `h` `w` `l` `p` `M` | `void`, `i1`, `i8`, `i16`, `i32`, `i64`, a pointer, `metadata` |
 //! | `?` `.` | any one type; any remaining parameters |
 //! | `{…}` | a struct of two fields |
-//! | `V…` `#…` | the item, which must be a vector; or whose argument must be a number |
+//! | `V…` `#…` | the next item, as a vector; the next item, with a constant number as its argument |
 
 use smallvec::SmallVec;
 
 use crate::{Type, TypeData, Types};
 
-/// What a signature's pattern says about it.
+/// What matching a function type against a pattern has found.
 #[derive(Default)]
 pub(super) struct Match {
+    /// The overloaded types, in the order of the pattern.
     pub overloaded: SmallVec<[Type; 4]>,
-    /// One bit for each parameter whose argument must be a number.
+    /// One bit for each parameter whose argument must be a constant number.
     pub immediates: u32,
 }
 
@@ -38,16 +43,18 @@ pub(super) fn find_match(
     params: &[Type],
 ) -> Option<Match> {
     let (pattern, found) = (pattern.as_bytes(), Match::default());
-    let mut matcher = Matcher { types, pattern, found, derived: SmallVec::new() };
+    let mut matcher = Matcher { types, pattern, found, dependent: SmallVec::new() };
     matcher.signature(result, params).map(|()| matcher.found)
 }
 
 struct Matcher<'a> {
     types: &'a Types,
+    /// The part of the pattern that is still to be matched.
     pattern: &'a [u8],
     found: Match,
-    /// Items that depend on the first overloaded type, which may come after them.
-    derived: SmallVec<[(u8, Type); 4]>,
+    /// The items that depend on the first overloaded type, each with the type that it met. They are
+    /// checked at the end, because that type may come after them, as in `mF#w`.
+    dependent: SmallVec<[(u8, Type); 4]>,
 }
 
 impl Matcher<'_> {
@@ -61,7 +68,8 @@ impl Matcher<'_> {
             self.item(param)?;
         }
         let complete = matches!(self.pattern, b"" | b".");
-        (complete && self.derived.iter().all(|&(item, ty)| self.derives(item, ty))).then_some(())
+        (complete && self.dependent.iter().all(|&(item, ty)| self.agrees_with_first(item, ty)))
+            .then_some(())
     }
 
     fn eat(&mut self, item: u8) -> bool {
@@ -79,7 +87,7 @@ impl Matcher<'_> {
                 return self.eat(b'}').then_some(());
             }
             (b'm' | b'e' | b'd' | b'J' | b'G' | b'S' | b'T' | b'W' | b'L', _) => {
-                self.derived.push((item, ty))
+                self.dependent.push((item, ty))
             }
             _ => {}
         }
@@ -89,6 +97,7 @@ impl Matcher<'_> {
         self.admits(item, ty).then_some(())
     }
 
+    /// Returns whether `ty` is in the class of `item`, which is as much as can be checked at once.
     fn admits(&self, item: u8, ty: Type) -> bool {
         let types = self.types;
         let scalar = types.scalar(ty);
@@ -115,7 +124,8 @@ impl Matcher<'_> {
         }
     }
 
-    fn derives(&self, item: u8, ty: Type) -> bool {
+    /// Returns whether `ty` has the relation to the first overloaded type that `item` asks for.
+    fn agrees_with_first(&self, item: u8, ty: Type) -> bool {
         let (types, first) = (self.types, self.found.overloaded[0]);
         let same_elements = types.scalar(ty) == types.scalar(first);
         match item {

@@ -1,5 +1,7 @@
-//! The target-independent intrinsics: each one's names after `llvm.`, and its signature in the
-//! notation of [`super::signature`].
+//! The table of LLVM's target-independent intrinsics.
+//!
+//! A row gives a variant of [`Intrinsic`], its stems (its names without `llvm.` and the suffixes of
+//! an overload), and its type in the notation of [`super::signature`].
 
 macro_rules! intrinsics {
     ($($(#[$doc:meta])* $variant:ident = $name:literal $(| $other:literal)*, $signature:literal;)*) => {
@@ -87,7 +89,8 @@ intrinsics! {
     ConstrainedSiToFp = "experimental.constrained.sitofp", "FJMM";
     ConstrainedUiToFp = "experimental.constrained.uitofp", "FJMM";
     ConstrainedFpTrunc = "experimental.constrained.fptrunc", "FSMM";
-    /// Any other of the family: [`super::Constrained`] says which, and gives its signature.
+    /// Any other `llvm.experimental.constrained.*` intrinsic. [`super::Constrained`] says which one
+    /// it is, and gives its signature.
     Constrained = "experimental.constrained", "";
 
     Abs = "abs", "I0#b";

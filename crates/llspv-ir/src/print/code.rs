@@ -1,4 +1,4 @@
-//! Blocks and instructions.
+//! Prints the blocks and instructions of a function.
 
 use std::fmt::{self, Write};
 
@@ -37,7 +37,7 @@ impl<'m> Code<'m> {
     }
 }
 
-/// In the order in which LLVM prints them.
+/// The keyword of each flag, in the order in which LLVM prints them.
 const FLAG_KEYWORDS: [(Flags, &str); 8] = [
     (Flags::INBOUNDS, " inbounds"),
     (Flags::NUSW, " nusw"),
@@ -49,7 +49,7 @@ const FLAG_KEYWORDS: [(Flags, &str); 8] = [
     (Flags::SAME_SIGN, " samesign"),
 ];
 
-/// Lines.
+/// Whole blocks and instructions.
 impl Printer<'_> {
     pub(super) fn blocks(&mut self, code: &Code) -> fmt::Result {
         let body = code.body;
@@ -251,6 +251,8 @@ impl Printer<'_> {
         }
     }
 
+    /// Prints what follows the operands of an operation on memory: its orderings and alignment, and
+    /// the address space of an `alloca`.
     fn trailer(&mut self, op: &Op, ty: Type) -> fmt::Result {
         match *op {
             Op::Alloca { align, .. } => {

@@ -1,4 +1,4 @@
-//! Constants and metadata.
+//! Prints constants and metadata.
 
 use std::fmt::{self, Write};
 
@@ -41,7 +41,8 @@ impl Printer<'_> {
         }
     }
 
-    /// Chains of expressions have no limit, so this keeps its own stack.
+    /// Prints a constant expression. It keeps an explicit stack, since a chain of expressions can
+    /// be of any length.
     fn expression(&mut self, root: &Expr, ty: Type) -> fmt::Result {
         let constants = &self.module.constants;
         let mut open = vec![(root, ty, self.begin_expression(root)?)];
@@ -63,7 +64,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// Prints up to the first operand, and gives the operands.
+    /// Prints an expression up to its first operand, and returns the operands.
     fn begin_expression(&mut self, expr: &Expr) -> Result<Operands, fmt::Error> {
         self.opcode(&expr.op)?;
         self.write_str(" (")?;
@@ -110,7 +111,7 @@ impl Printer<'_> {
             }
             TypeData::Float(FloatKind::Half) => write!(self, "0xH{low:04X}"),
             TypeData::Float(FloatKind::BFloat) => write!(self, "0xR{low:04X}"),
-            TypeData::Float(FloatKind::Float) => self.double(widen(low as u32)),
+            TypeData::Float(FloatKind::Float) => self.double(float_as_double(low as u32)),
             TypeData::Float(FloatKind::Double) => self.double(low),
             TypeData::Float(FloatKind::X86Fp80) => write!(self, "0xK{high:04X}{low:016X}"),
             TypeData::Float(FloatKind::Fp128) => write!(self, "0xL{low:016X}{high:016X}"),
@@ -123,7 +124,8 @@ impl Printer<'_> {
         }
     }
 
-    /// The shortest decimal that reads back as these bits, where there is one.
+    /// Prints the shortest decimal that reads back as these bits, or hexadecimal for an infinity or
+    /// a NaN.
     fn double(&mut self, bits: u64) -> fmt::Result {
         let value = f64::from_bits(bits);
         if !value.is_finite() {
@@ -155,7 +157,7 @@ impl Printer<'_> {
         self.write_char(close)
     }
 
-    /// A node as an operand or an attachment.
+    /// Prints a reference to a node, for an operand or an attachment.
     pub(super) fn metadata(&mut self, node: Md) -> fmt::Result {
         let module = self.module;
         match module.metadata[node] {
@@ -199,8 +201,9 @@ impl Printer<'_> {
     }
 }
 
-/// The `double` that spells a `float`. A conversion could change the bits of a NaN.
-fn widen(bits: u32) -> u64 {
+/// Returns the bits of the `double` with the value of a `float`, which is how LLVM's text spells a
+/// `float`. A NaN is converted bit by bit, because the processor's conversion could change it.
+fn float_as_double(bits: u32) -> u64 {
     let value = f32::from_bits(bits);
     if value.is_nan() {
         u64::from(bits >> 31) << 63 | 0x7FF << 52 | u64::from(bits & 0x7F_FFFF) << 29

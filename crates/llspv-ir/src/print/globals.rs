@@ -1,10 +1,10 @@
-//! A module from top to bottom.
+//! Prints the top level of a module: its header, variables, aliases, functions and named metadata.
 
 use std::fmt::{self, Write};
 
 use super::Printer;
 use super::code::Code;
-use super::names::{Quoted, is_plain};
+use super::names::{Quoted, is_identifier_byte};
 use crate::{
     Alias, CallingConvention, Func, Function, Global, Linkage, Location, Md, MdKind, Symbol,
     TypeData, Visibility,
@@ -24,7 +24,7 @@ impl Printer<'_> {
             self.named_metadata(*name, nodes)?;
         }
         self.node_definitions()?;
-        // Only now are the structs known, and LLVM wants them ahead of their uses.
+        // Which structs are used is known only at the end, but LLVM wants them ahead of their uses.
         let structs_start = self.text.len();
         self.struct_definitions()?;
         let structs = self.text.split_off(structs_start);
@@ -43,9 +43,9 @@ impl Printer<'_> {
         given.try_for_each(|(key, value)| writeln!(self, "{key} = {}", Quoted(value)))
     }
 
-    fn global(&mut self, handle: Global) -> fmt::Result {
-        let global = &self.module.globals[handle];
-        self.global_name(|names| &names.globals[handle])?;
+    fn global(&mut self, entity: Global) -> fmt::Result {
+        let global = &self.module.globals[entity];
+        self.global_name(|names| &names.globals[entity])?;
         self.write_str(" =")?;
         let imported = global.initializer.is_none() && global.linkage == Linkage::External;
         self.write_if(imported, " external")?;
@@ -69,9 +69,9 @@ impl Printer<'_> {
         self.write_char('\n')
     }
 
-    fn alias(&mut self, handle: Alias) -> fmt::Result {
-        let alias = &self.module.aliases[handle];
-        self.global_name(|names| &names.aliases[handle])?;
+    fn alias(&mut self, entity: Alias) -> fmt::Result {
+        let alias = &self.module.aliases[entity];
+        self.global_name(|names| &names.aliases[entity])?;
         self.write_str(" =")?;
         self.linkage(alias.linkage, alias.visibility)?;
         self.write_str(" alias ")?;
@@ -153,7 +153,7 @@ impl Printer<'_> {
         })
     }
 
-    /// Ends a line, with a comment if it has a place in the source.
+    /// Ends a line, with its source location as a comment if that is known.
     pub(super) fn end_line(&mut self, Location { file, line, column }: Location) -> fmt::Result {
         if line != 0 {
             write!(self, " ; {}:{line}:{column}", self.module.symbols.display(file))?;
@@ -164,7 +164,7 @@ impl Printer<'_> {
     fn named_metadata(&mut self, name: Symbol, nodes: &[Md]) -> fmt::Result {
         self.write_char('!')?;
         for (index, &byte) in self.module.symbols[name].iter().enumerate() {
-            if is_plain(index, byte) {
+            if is_identifier_byte(index, byte) {
                 self.write_char(byte.into())?;
             } else {
                 write!(self, "\\{byte:02X}")?;

@@ -1,7 +1,8 @@
-//! The IR as text that LLVM reads, and parts of it for messages.
+//! Prints a module in LLVM's text form, and single types, constants and instructions for messages.
 //!
-//! The module need not have been verified. The text does not depend on the numbering of anything
-//! interned: structs and metadata come in the order of their first use, and unused ones not at all.
+//! The module need not have been verified. The text does not depend on the order in which things
+//! were interned, which differs between the readers: structs and metadata are defined in the order
+//! of their first use, and unused ones are left out.
 
 mod code;
 mod constants;
@@ -16,22 +17,23 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use self::names::{GlobalNames, Namer};
 use crate::{Constant, Func, Inst, Md, Module, Type, limits};
 
-/// The whole module. Beyond [`limits::PRINTED_BYTES`] it ends in `…`, which no reader accepts.
+/// Prints the whole module. Text beyond [`limits::PRINTED_BYTES`] is replaced by `…`, which no
+/// reader accepts.
 pub fn module(module: &Module) -> String {
     render(module, limits::PRINTED_BYTES, Printer::module)
 }
 
-/// One instruction or parameter of a function's present body, cut short if it is long.
+/// Prints one instruction or parameter of a function's current body, cut short if it is long.
 pub fn instruction(module: &Module, func: Func, inst: Inst) -> String {
     render(module, limits::QUOTED_BYTES, |printer| printer.lone_instruction(func, inst))
 }
 
-/// A type, cut short if it is long.
+/// Prints a type, cut short if it is long.
 pub fn ty(module: &Module, ty: Type) -> impl Display + use<> {
     render(module, limits::QUOTED_BYTES, |printer| printer.ty(ty))
 }
 
-/// A constant after its type, cut short if it is long.
+/// Prints a constant with its type, as in `i32 7`, cut short if it is long.
 pub fn constant(module: &Module, constant: Constant) -> impl Display + use<> {
     render(module, limits::QUOTED_BYTES, |printer| printer.typed_constant(constant))
 }
@@ -57,16 +59,20 @@ fn render<'m>(
     printer.text
 }
 
-/// Types and constants share their parts, so their text can be exponentially long. Writing
-/// therefore fails at a limit, which ends every walk.
+/// The text so far, and the names that it has given out.
+///
+/// Types and constants share their parts, so their text can be exponentially longer than the input.
+/// A write beyond `limit` therefore fails, and the error ends whatever walk is in progress.
 struct Printer<'m> {
     module: &'m Module,
     text: String,
     limit: usize,
+    /// The names of the globals, which are chosen when the first is printed.
     global_names: Option<GlobalNames>,
     struct_namer: Namer,
     structs: Mentions<Type>,
     nodes: Mentions<Md>,
+    /// Whether a constant inside a metadata node is being printed.
     inside_node: bool,
 }
 
@@ -96,25 +102,27 @@ impl Printer<'_> {
     }
 }
 
-/// What the text has referred to so far and must define, in that order, with its name.
-struct Mentions<H: EntityRef> {
-    order: Vec<H>,
-    names: SecondaryMap<H, String>,
+/// The structs or the metadata nodes that the text has referred to, and so must define, in the
+/// order of their first mention.
+struct Mentions<K: EntityRef> {
+    order: Vec<K>,
+    names: SecondaryMap<K, String>,
 }
 
-impl<H: EntityRef> Default for Mentions<H> {
+impl<K: EntityRef> Default for Mentions<K> {
     fn default() -> Self {
         Self { order: Vec::new(), names: SecondaryMap::new() }
     }
 }
 
-impl<H: EntityRef> Mentions<H> {
-    /// The handle's name, which on the first mention is made from its place in the order.
-    fn mention(&mut self, handle: H, name: impl FnOnce(usize) -> String) -> String {
-        if self.names[handle].is_empty() {
-            self.names[handle] = name(self.order.len());
-            self.order.push(handle);
+impl<K: EntityRef> Mentions<K> {
+    /// Returns the name of `key`. On the first mention, `name` makes it from the number of keys
+    /// that came before.
+    fn mention(&mut self, key: K, name: impl FnOnce(usize) -> String) -> String {
+        if self.names[key].is_empty() {
+            self.names[key] = name(self.order.len());
+            self.order.push(key);
         }
-        self.names[handle].clone()
+        self.names[key].clone()
     }
 }

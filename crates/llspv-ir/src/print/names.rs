@@ -1,4 +1,8 @@
-//! Distinct, well-spelled names for values, blocks and structs.
+//! Chooses the names under which values, blocks and structs are printed.
+//!
+//! Names in the IR may be missing or repeated, and may hold any byte. The text form needs them to
+//! be distinct, quoted where they are not identifiers, and numbered in order where they are
+//! missing.
 
 use std::fmt::{self, Display, Write};
 
@@ -7,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{Alias, Block, Body, Func, Global, Inst, Module, Notes, Symbol, Type};
 
-/// Bytes as a string literal.
+/// Displays bytes as a string literal, with LLVM's escapes, such as `\0A`.
 pub(super) struct Quoted<'a>(pub &'a [u8]);
 
 impl Display for Quoted<'_> {
@@ -21,8 +25,8 @@ impl Display for Quoted<'_> {
     }
 }
 
-/// Whether a name can have this byte at this place without quotes.
-pub(super) fn is_plain(index: usize, byte: u8) -> bool {
+/// Returns whether a name without quotes can have `byte` at this index.
+pub(super) fn is_identifier_byte(index: usize, byte: u8) -> bool {
     byte.is_ascii_alphabetic() || b"-$._".contains(&byte) || (index > 0 && byte.is_ascii_digit())
 }
 
@@ -35,7 +39,8 @@ pub(super) struct Namer {
 }
 
 impl Namer {
-    /// `wanted`, with a suffix if it is taken; the next number if it is empty.
+    /// Returns `wanted`, with a suffix such as `.1` if it is taken and in quotes if it needs them.
+    /// For an empty name it returns the next number.
     pub fn name(&mut self, wanted: &[u8]) -> String {
         if wanted.is_empty() {
             self.numbered += 1;
@@ -46,7 +51,7 @@ impl Namer {
             self.suffix += 1;
             name = [wanted, format!(".{}", self.suffix).as_bytes()].concat();
         }
-        if name.iter().enumerate().all(|(index, &byte)| is_plain(index, byte)) {
+        if name.iter().enumerate().all(|(index, &byte)| is_identifier_byte(index, byte)) {
             name.escape_ascii().to_string()
         } else {
             Quoted(&name).to_string()
@@ -61,7 +66,7 @@ pub(super) struct GlobalNames {
 }
 
 impl GlobalNames {
-    /// Numbers go in the order in which the module is printed.
+    /// Names the globals in the order in which they are printed, as LLVM requires of numbered ones.
     pub fn new(module: &Module) -> Self {
         let mut namer = Namer::default();
         let mut name = |symbol: Symbol| namer.name(&module.symbols[symbol]);
@@ -75,7 +80,7 @@ impl GlobalNames {
 
 #[derive(Default)]
 pub(super) struct LocalNames {
-    /// Empty for an instruction with no result.
+    /// The name of each instruction, which is empty if it has no result.
     pub insts: SecondaryMap<Inst, String>,
     pub blocks: SecondaryMap<Block, String>,
 }

@@ -1,4 +1,4 @@
-//! Types, the definitions of named structs, and attributes.
+//! Prints types, the definitions of named structs, and attributes.
 
 use std::fmt::{self, Write};
 
@@ -36,7 +36,7 @@ impl Printer<'_> {
 
     fn type_body(&mut self, ty: Type) -> fmt::Result {
         let module = self.module;
-        // Passes may wrap the deepest type of the input, so there is room to spare.
+        // This bounds the recursion. It is twice the input's limit, as passes may nest a type further.
         if module.types.depth(ty) > 2 * limits::TYPE_DEPTH {
             return Err(fmt::Error);
         }
@@ -77,7 +77,7 @@ impl Printer<'_> {
         self.write_char(close)
     }
 
-    /// The fields of a struct type or of a struct constant.
+    /// Prints the fields of a struct type or of a struct constant, in braces.
     pub(super) fn braced<T: Copy>(
         &mut self,
         packed: bool,
@@ -106,12 +106,13 @@ impl Printer<'_> {
         self.write_char(')')
     }
 
-    /// After a space, unless it is the default.
+    /// Prints a space and `addrspace(N)`, or nothing for address space 0.
     pub(super) fn address_space(&mut self, space: AddressSpace) -> fmt::Result {
         if space.0 == 0 { Ok(()) } else { write!(self, " addrspace({})", space.0) }
     }
 
-    /// The same for a function or a callee, whose default the data layout gives.
+    /// Prints the address space of a function or a callee. Its default is the data layout's program
+    /// address space, so 0 is left out only if that is 0 too.
     pub(super) fn program_space(&mut self, space: AddressSpace) -> fmt::Result {
         match self.module.types.data_layout().program_space {
             AddressSpace(0) => self.address_space(space),
@@ -119,7 +120,7 @@ impl Printer<'_> {
         }
     }
 
-    /// Each attribute after a space.
+    /// Prints each attribute of a set, with a space before it.
     pub(super) fn attributes(&mut self, set: &AttributeData) -> fmt::Result {
         set.flags.keywords().try_for_each(|keyword| write!(self, " {keyword}"))?;
         if let Some((role, pointee)) = set.pointee {

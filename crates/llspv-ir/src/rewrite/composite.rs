@@ -1,15 +1,20 @@
-//! Taking apart and putting together vectors, arrays and structs.
+//! The [`Builder`]'s methods that take vectors, arrays and structs apart, and put them together.
+//!
+//! Extracting a member that was just inserted gives the member itself. So when one expansion builds
+//! a vector and the next takes it apart, the vector is left unused, and is removed.
 
 use smallvec::SmallVec;
 
 use super::Builder;
 use crate::{Op, Type, Value};
 
-/// How many insertions an extraction looks through, which keeps long chains linear.
+/// How many insertions an extraction looks back through. Without a bound, extracting each member
+/// after a long chain of insertions would take quadratic time.
 const LOOK_BACK: usize = 16;
 
 impl Builder<'_> {
-    /// A member of a vector, an array or a struct.
+    /// Returns a member of a vector, an array or a struct. It appends an instruction only if the
+    /// member is not already at hand as a constant or as something inserted.
     pub fn extract(&mut self, mut whole: Value, index: u32) -> Value {
         for _ in 0..LOOK_BACK {
             if let Some(&members) = self.composed.get(&whole) {
@@ -26,8 +31,8 @@ impl Builder<'_> {
         if let Some(member) =
             whole.constant().and_then(|whole| constants.member(types, whole, index.into()))
         {
-            // Folding makes no instruction, but a small file can ask for a great deal of it.
-            self.library.spent += 1;
+            // Folding appends nothing, but is charged: a small file can ask for a great deal of it.
+            self.module_state.spent += 1;
             return member.into();
         }
         let ty = types.member(whole_type, index.into()).expect("the member exists");
@@ -38,7 +43,8 @@ impl Builder<'_> {
         self.push(Op::ExtractElement { vector: whole, index }, ty)
     }
 
-    /// One lane of each argument that is a vector, and the others as they are.
+    /// Returns the arguments for one lane of an operation: that lane of each vector, and each
+    /// scalar as it is.
     pub fn in_lane(&mut self, args: &[Value], lane: u32) -> SmallVec<[Value; 4]> {
         let of_lane = |&arg: &Value| match self.module.types.lanes(self.type_of(arg)) {
             Some(_) => self.extract(arg, lane),
@@ -47,7 +53,8 @@ impl Builder<'_> {
         args.iter().map(of_lane).collect()
     }
 
-    /// What a value was made from by replacing one member, that member and its index.
+    /// If `whole` is the result of an insertion at a constant index, returns the value inserted
+    /// into, the new member and the index.
     fn insertion(&self, whole: Value) -> Option<(Value, Value, u64)> {
         match self.definition(whole)? {
             Op::InsertValue { aggregate, member, index } => Some((aggregate, member, index.into())),
@@ -58,7 +65,7 @@ impl Builder<'_> {
         }
     }
 
-    /// A vector, an array or a struct with one member replaced.
+    /// Returns a vector, an array or a struct with one member replaced.
     pub fn insert(&mut self, whole: Value, member: Value, index: u32) -> Value {
         let ty = self.type_of(whole);
         if self.module.types.is_aggregate(ty) {
@@ -68,7 +75,8 @@ impl Builder<'_> {
         self.push(Op::InsertElement { vector: whole, element: member, index }, ty)
     }
 
-    /// Every member of a vector, an array or a struct; of anything else, the value itself.
+    /// Returns every member of a vector, an array or a struct. Any other value is its own only
+    /// member.
     pub fn members(&mut self, whole: Value) -> Vec<Value> {
         match self.module.types.member_count(self.type_of(whole)) {
             Some(count) => (0..count as u32).map(|index| self.extract(whole, index)).collect(),
@@ -76,13 +84,13 @@ impl Builder<'_> {
         }
     }
 
-    /// The inverse of [`Builder::members`].
+    /// Builds a value of type `ty` from its members, as the inverse of [`Builder::members`].
     pub fn compose(&mut self, ty: Type, members: &[Value]) -> Value {
         if self.module.types.member_count(ty).is_none() {
             return members[0];
         }
         if let Some(constants) = members.iter().map(|member| member.constant()).collect() {
-            self.library.spent += members.len();
+            self.module_state.spent += members.len();
             return self.module.constants.aggregate(ty, Vec::into_boxed_slice(constants)).into();
         }
         let start = self.poison(ty);
@@ -92,7 +100,8 @@ impl Builder<'_> {
         whole
     }
 
-    /// The values inside a struct or an array, at any depth, that are neither themselves.
+    /// Flattens nested structs and arrays into the values inside them. A vector stays whole, so
+    /// `{ i32, [2 x <4 x float>] }` has three leaves.
     pub fn leaves(&mut self, whole: Value) -> Vec<Value> {
         if !self.module.types.is_aggregate(self.type_of(whole)) {
             return vec![whole];
@@ -100,7 +109,7 @@ impl Builder<'_> {
         self.members(whole).into_iter().flat_map(|member| self.leaves(member)).collect()
     }
 
-    /// The inverse of [`Builder::leaves`].
+    /// Builds a value of type `ty` from its leaves, as the inverse of [`Builder::leaves`].
     pub fn compose_leaves(&mut self, ty: Type, leaves: &mut dyn Iterator<Item = Value>) -> Value {
         let types = &self.module.types;
         let Some(count) = types.member_count(ty).filter(|_| types.is_aggregate(ty)) else {
@@ -111,7 +120,8 @@ impl Builder<'_> {
         self.compose(ty, &members)
     }
 
-    /// `scalar` in every lane of `ty`, or itself if that is no vector.
+    /// Returns a vector of type `ty` with `scalar` in every lane, or `scalar` if `ty` is not a
+    /// vector.
     pub fn splat(&mut self, ty: Type, scalar: Value) -> Value {
         let lanes = self.module.types.lanes(ty).unwrap_or(1);
         self.compose(ty, &vec![scalar; lanes as usize])

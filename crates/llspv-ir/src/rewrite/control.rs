@@ -1,4 +1,5 @@
-//! Blocks, branches, phis and loops.
+//! The [`Builder`]'s methods for control flow: blocks, branches and phis, and the conditionals and
+//! loops that are made of them.
 
 use cranelift_entity::EntityRef;
 
@@ -6,10 +7,11 @@ use super::Builder;
 use crate::{Block, Edge, FastMath, Op, Predicate, Symbol, Type, Value};
 
 impl Builder<'_> {
-    /// A name for a block that is begun later.
+    /// Returns a new label, which can be branched to at once, and whose block [`Builder::begin`]
+    /// starts.
     pub fn label(&mut self) -> Block {
-        self.places.push(Block::ENTRY);
-        Block::new(self.places.len() - 1)
+        self.label_blocks.push(Block::ENTRY);
+        Block::new(self.label_blocks.len() - 1)
     }
 
     /// Starts a block. The one before it must have its terminator.
@@ -18,7 +20,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn begin_named(&mut self, label: Block, name: Symbol) {
-        self.places[label.index()] = self.body.begin(name);
+        self.label_blocks[label.index()] = self.body.begin(name);
         self.current = label;
     }
 
@@ -27,7 +29,7 @@ impl Builder<'_> {
         self.current
     }
 
-    /// A phi, whose entries [`Builder::incoming`] adds at any time.
+    /// Appends a phi without entries. [`Builder::incoming`] adds them, at any later time.
     pub fn phi(&mut self, ty: Type) -> Value {
         let incoming = self.body.edge_list([]);
         self.push(Op::Phi { math: FastMath::empty(), incoming }, ty)
@@ -50,7 +52,7 @@ impl Builder<'_> {
         self.push(Op::Switch { value, default, cases }, Type::VOID)
     }
 
-    /// Runs `then` only if the condition holds.
+    /// Builds `if condition { then }`, and continues in a new block after it.
     pub fn when(&mut self, condition: Value, then: impl FnOnce(&mut Self)) {
         let (inside, after) = (self.label(), self.label());
         self.branch(condition, inside, after);
@@ -60,7 +62,8 @@ impl Builder<'_> {
         self.begin(after);
     }
 
-    /// What `then` computes if the condition holds, and else `otherwise`, without running it.
+    /// Builds `if condition { then } else { otherwise }`, and returns its value. Unlike with a
+    /// `select`, the code of `then` runs only if the condition holds.
     pub fn value_when(
         &mut self,
         condition: Value,
@@ -77,8 +80,10 @@ impl Builder<'_> {
         phi
     }
 
-    /// A loop that runs at least once. `body` takes the state, and gives the next state and
-    /// whether to go round again. Returns the last state that it gave.
+    /// Builds a loop that runs at least once, and carries `N` values in phis.
+    ///
+    /// `body` is given the current values, and returns the next ones and the condition for another
+    /// iteration. The result is the values that the last iteration returned.
     pub fn do_while<const N: usize>(
         &mut self,
         initial: [Value; N],
@@ -98,7 +103,7 @@ impl Builder<'_> {
         next
     }
 
-    /// Runs `body` for each index below `count`, which is unsigned and may be zero.
+    /// Builds `for index in 0..count { body }`, where `count` is unsigned and may be zero.
     pub fn repeat(&mut self, count: Value, body: impl FnOnce(&mut Self, Value)) {
         let run = |b: &mut Self| {
             let zero = b.zero(b.type_of(count));

@@ -1,4 +1,7 @@
-//! Turning what a builder holds into a body.
+//! Turns the contents of a [`Builder`] into a finished body.
+//!
+//! Labels become blocks, new phis get their entries, variables move to the entry block, and
+//! arithmetic that nothing uses is removed.
 
 use cranelift_entity::EntityRef;
 
@@ -6,8 +9,8 @@ use super::Builder;
 use crate::{Block, Body, Edge, Op, Value};
 
 impl Builder<'_> {
-    pub(super) fn place_of(&self, label: Block) -> Block {
-        self.places[label.index()]
+    pub(super) fn block_of_label(&self, label: Block) -> Block {
+        self.label_blocks[label.index()]
     }
 
     pub(super) fn set_incoming(&mut self, phi: Value, edges: impl IntoIterator<Item = Edge>) {
@@ -17,7 +20,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Completes the new phis, and replaces each label by its block.
+    /// Gives the phis from [`Builder::phi`] their entries, and replaces each label by its block.
     pub(super) fn resolve_labels(&mut self) {
         let mut entries = std::mem::take(&mut self.phi_entries);
         entries.sort_by_key(|entry| entry.0.inst());
@@ -25,11 +28,12 @@ impl Builder<'_> {
             self.set_incoming(group[0].0, group.iter().map(|entry| entry.1));
         }
         for inst in self.body.insts.keys() {
-            self.body.map_blocks(inst, |label| self.places[label.index()]);
+            self.body.map_blocks(inst, |label| self.label_blocks[label.index()]);
         }
     }
 
-    /// The body without what folding left unused, and with its variables in the entry block.
+    /// Returns the body without its unused arithmetic, and with its new variables in the entry
+    /// block.
     pub(super) fn finish(self) -> Body {
         let variables: Vec<_> = self.variables.iter().map(|&inst| (Block::ENTRY, inst)).collect();
         let live = live_instructions(&self.body);
@@ -40,7 +44,10 @@ impl Builder<'_> {
     }
 }
 
-/// Only a phi uses a value that comes after it, so with phis kept one sweep backwards is enough.
+/// Marks the instructions to keep: all that do more than compute a value, and whatever they use.
+///
+/// Only a phi can use a value that comes after it, and every phi is kept. So once the operands of
+/// the phis are marked, one backward sweep finds the rest.
 fn live_instructions(body: &Body) -> Vec<bool> {
     let mut live: Vec<bool> = body.insts.values().map(|data| !data.op.only_computes()).collect();
     let phis = body.blocks().flat_map(|block| body.phis(block)).map(|phi| phi.0);

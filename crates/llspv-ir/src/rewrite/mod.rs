@@ -1,17 +1,42 @@
-//! Rebuilds a function through a [`Builder`] and a value map, which is how every pass works.
+//! Rebuilds a function one instruction at a time, which is how most passes change code.
+//!
+//! A pass implements [`Rewrite`]. The [`Rewriter`] shows it each instruction of the old body as a
+//! [`Visit`], in an order in which a definition comes before its uses. The pass either leaves the
+//! instruction to be copied, or appends a replacement through the [`Builder`] and returns the new
+//! value. The rewriter keeps a map from old values to new ones, so later instructions arrive with
+//! their operands already replaced, and no use lists are needed.
+//!
+//! This pass turns `%y = mul i32 %x, 2` into `%y = add i32 %x, %x`:
+//!
+//! ```text
+//! impl Rewrite for Double {
+//!     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
+//!         Ok(match visit.op {
+//!             Op::Binary { op: BinaryOp::Mul, lhs, rhs, .. } if b.known(rhs) == Some(2) => {
+//!                 Some(b.add(lhs, lhs))
+//!             }
+//!             _ => None,
+//!         })
+//!     }
+//! }
+//! ```
+//!
+//! A replacement may have branches and loops of its own. The rewriter repairs the phis of the
+//! blocks that follow ([`phis`]), gives each new instruction its [`Origin`](crate::Origin), and
+//! removes unused arithmetic at the end ([`finish`]).
 
 mod builder;
+mod calls;
 mod composite;
 mod control;
 mod finish;
-mod library;
 mod phis;
 mod scalar;
 
 use cranelift_entity::EntityRef;
 
 pub use builder::Builder;
-use library::Library;
+use calls::ModuleState;
 use phis::Phis;
 pub use scalar::Operand;
 
@@ -20,75 +45,85 @@ use crate::{
     Value, ValueKind, limits,
 };
 
-/// What a pass changes. Whatever it leaves alone is copied.
+/// The changes that a pass makes to a function. The [`Rewriter`] calls these methods as it builds
+/// the new body, and copies whatever they leave alone.
 pub trait Rewrite {
-    /// The type that a value of type `ty` gets. Types that an operation itself names (what an
-    /// `alloca` holds, a call's signature) are left to [`Rewrite::instruction`].
+    /// Returns the new type for a value of type `ty`. A type that an operation names, such as what
+    /// an `alloca` holds or the signature of a call, is left to [`Rewrite::instruction`].
     fn ty(&mut self, _module: &mut Module, ty: Type) -> Result<Type> {
         Ok(ty)
     }
 
-    /// What stands for a constant operand. It may add straight-line code, which for the operand
-    /// of a phi goes at the end of the predecessor.
+    /// Returns the value that replaces a constant operand. It may append code without branches. For
+    /// an operand of a phi, that code goes at the end of the predecessor.
     fn constant(&mut self, _b: &mut Builder, constant: Constant) -> Result<Value> {
         Ok(constant.into())
     }
 
-    /// Whether a phi of this new type becomes one phi for each scalar or vector inside it.
+    /// Returns whether a phi whose new type is this struct or array is to be split into one phi for
+    /// each scalar or vector inside it.
     fn splits_phi(&self, _types: &Types, _ty: Type) -> bool {
         false
     }
 
-    /// Adds what replaces an instruction other than a phi, and returns its result, or for a
-    /// `void` one the instruction that takes its place. `None` pushes `visit.op` as it is.
+    /// Appends the replacement of an instruction and returns its result, or returns `None` to have
+    /// `visit.op` appended as it is. For a `void` instruction, the result is the instruction that
+    /// inherits its metadata. Phis are not shown to this method.
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>>;
 }
 
-/// One instruction on its way from the old body to the new.
+/// An instruction of the old body, as the [`Rewriter`] shows it to a pass.
 #[derive(Clone, Copy)]
 pub struct Visit<'a> {
     pub old: &'a Body,
     /// The instruction in `old`.
     pub inst: Inst,
-    /// Its operation, with the operands mapped and its list in the builder's pool. The blocks of
-    /// `old` are labels of the builder too.
+    /// Its operation, with the new operands, and with its list in the builder's pool. The blocks
+    /// that it names are those of `old`, which are also valid as labels of the builder.
     pub op: Op,
-    /// Its type, mapped.
+    /// Its new type, as [`Rewrite::ty`] gave it.
     pub ty: Type,
     values: &'a [Value],
 }
 
 impl Visit<'_> {
-    /// What became of an old instruction that dominates this one.
+    /// Returns the new value of an old instruction, which must dominate this one.
     pub fn mapped(&self, inst: Inst) -> Value {
         self.values[inst.index()]
     }
 }
 
-/// Runs passes. One rewriter serves a whole module: it knows the functions that expansions share,
-/// and bounds how much they add in all.
+/// Applies a [`Rewrite`] to a function.
+///
+/// Use one rewriter for all the passes on a module. It remembers the functions that expansions have
+/// declared or defined, and bounds the total number of instructions that they add.
 #[derive(Default)]
 pub struct Rewriter {
-    library: Library,
-    flow: Flow,
+    module_state: ModuleState,
+    state: FunctionState,
 }
 
-/// The tables for one function, whose memory is kept for the next.
+/// The rewriter's tables for one function. Their memory is reused for the next.
 #[derive(Default)]
-struct Flow {
+struct FunctionState {
     cfg: Cfg,
     dominators: Dominators,
+    /// The reachable old blocks, in the order in which they are visited.
     order: Vec<Block>,
+    /// The new value of each old instruction that has been visited.
     values: Vec<Value>,
     phis: Phis,
     /// The old block that each new block is a part of.
-    owners: Vec<Block>,
+    old_blocks: Vec<Block>,
 }
 
 impl Rewriter {
-    /// Replaces the body of a function, if it has one. Unreachable blocks are dropped, and so are
-    /// unused instructions without effects. A pass that changes the types of parameters must
-    /// change the signature itself.
+    /// Replaces the body of a function, if it has one, by its rewritten form. On a fault the old
+    /// body stays.
+    ///
+    /// Unreachable blocks are dropped, and so are unused instructions that [only
+    /// compute](Op::only_computes). A pass that changes the types of parameters must change the
+    /// function's signature itself.
     pub fn rewrite(
         &mut self,
         module: &mut Module,
@@ -104,8 +139,8 @@ impl Rewriter {
         result
     }
 
-    /// Makes sure that each block of a function is reachable and comes after its dominators, as
-    /// after any rewrite. A body that is already so is left as it is.
+    /// Makes every block of a function reachable and puts it after its dominators, as any rewrite
+    /// does. A body that is already in such an order is not rebuilt.
     pub fn order_blocks(&mut self, module: &mut Module, func: Func) -> Result<()> {
         struct Unchanged;
         impl Rewrite for Unchanged {
@@ -114,12 +149,13 @@ impl Rewriter {
             }
         }
         let Some(body) = &module.functions[func].body else { return Ok(()) };
-        self.flow.prepare(body);
-        let is_ordered = self.flow.order.iter().copied().eq(body.blocks());
+        self.state.prepare(body);
+        let is_ordered = self.state.order.iter().copied().eq(body.blocks());
         if is_ordered { Ok(()) } else { self.rewrite(module, func, &mut Unchanged) }
     }
 
-    /// What [`Self::rewrite`] would make of a body that the caller has taken from `func`.
+    /// Builds and returns the rewritten form of `old`, a body that the caller has taken out of
+    /// `func`.
     pub fn rebuild(
         &mut self,
         module: &mut Module,
@@ -127,34 +163,37 @@ impl Rewriter {
         old: &Body,
         pass: &mut dyn Rewrite,
     ) -> Result<Body> {
-        self.library.allowance += old.insts.len() * limits::EXPANSION_FACTOR;
-        let flow = &mut self.flow;
-        flow.prepare(old);
-        let mut b = Builder::new(module, &mut self.library, old.block_count());
+        self.module_state.allowance += old.insts.len() * limits::EXPANSION_FACTOR;
+        let state = &mut self.state;
+        state.prepare(old);
+        let mut b = Builder::new(module, &mut self.module_state, old.block_count());
         b.body.insts.reserve(old.insts.len() + old.insts.len() / 8);
         b.body.origins.reserve(old.insts.len() + old.insts.len() / 8);
         for param in old.params() {
             b.origin = old.origin(param);
             let ty = pass.ty(b.module, old[param].ty)?;
-            flow.values[param.index()] = b.push(Op::Param, ty);
+            state.values[param.index()] = b.push(Op::Param, ty);
         }
-        for place in 0..flow.order.len() {
-            let block = flow.order[place];
+        for position in 0..state.order.len() {
+            let block = state.order[position];
             b.begin_named(block, old.block_name(block));
-            let phis = flow.begin_phis(&mut b, pass, old, block)?;
+            let phis = state.begin_phis(&mut b, pass, old, block)?;
             for inst in old.block_insts(block).skip(phis) {
-                flow.rewrite_instruction(&mut b, pass, old, block, inst)
+                state
+                    .rewrite_instruction(&mut b, pass, old, block, inst)
                     .map_err(|fault| fault.at(Site::Inst(func, old.origin(inst).inst())))?;
             }
-            flow.owners.resize(b.body.block_count(), block);
+            state.old_blocks.resize(b.body.block_count(), block);
         }
         b.resolve_labels();
-        flow.fill_phis(&mut b, old);
+        state.fill_phis(&mut b, old);
         Ok(b.finish())
     }
 }
 
-impl Flow {
+impl FunctionState {
+    /// Resets the tables for `old`, and chooses the order of its blocks. They keep their layout if
+    /// each comes after its dominators, and otherwise go in reverse postorder.
     fn prepare(&mut self, old: &Body) {
         self.cfg.compute(old);
         self.order.clear();
@@ -164,10 +203,12 @@ impl Flow {
         }
         self.phis.prepare(old, &self.order);
         self.values.resize(old.insts.len(), Inst::new(0).into());
-        self.owners.clear();
+        self.old_blocks.clear();
     }
 
-    /// Whether each block of `order` is after its dominators, as it is if a predecessor is.
+    /// Returns whether each block of `order` comes after its dominators. That is so if each but the
+    /// entry comes after one of its reachable predecessors, which usually spares computing the
+    /// tree.
     fn follows_dominators(&mut self) -> bool {
         let Self { cfg, dominators, order, .. } = self;
         let follows_predecessor = |&block: &Block| {
@@ -211,6 +252,8 @@ impl Flow {
         }
     }
 
+    /// Returns the operation of an old instruction with its new operands. The common case, with
+    /// neither a list nor a constant, takes a short cut.
     fn map_operation(
         &self,
         b: &mut Builder,
@@ -218,14 +261,14 @@ impl Flow {
         old: &Body,
         inst: Inst,
     ) -> Result<Op> {
-        let (mut op, mut are_results) = (old[inst].op, !old[inst].op.has_list());
-        if are_results {
+        let (mut op, mut has_only_insts) = (old[inst].op, !old[inst].op.has_list());
+        if has_only_insts {
             op.map_operands(&mut [], &mut [], |value| {
-                are_results &= value.inst().is_some();
+                has_only_insts &= value.inst().is_some();
                 value.inst().map_or(value, |inst| self.values[inst.index()])
             });
         }
-        if are_results {
+        if has_only_insts {
             return Ok(op);
         }
         // Mapping a constant may add to the pools, so the operands are gathered first.

@@ -1,21 +1,40 @@
-//! The old phis. They start empty, and get their entries once the new edges are known.
+//! Carries the phis of the old body over to the new one.
+//!
+//! A phi cannot be copied when it is visited: a value on a back edge has not been rewritten yet,
+//! and an expansion may split a predecessor, so that the edge comes from another block.
+//!
+//! ```text
+//! a:  %x = …                        a:   …              ; the expansion of %x
+//!     br label %b             =>    a2:  br label %b
+//! b:  phi [ %x, %a ]                b:   phi [ %new, %a2 ]
+//! ```
+//!
+//! The work therefore has three steps:
+//!
+//! 1. [`FunctionState::begin_phis`] starts each block with empty phis.
+//! 2. [`FunctionState::map_phi_inputs`] records, at the end of each predecessor, the new values
+//!    that it passes.
+//! 3. [`FunctionState::fill_phis`] writes the entries, once the new control-flow graph is known.
+//!
+//! An old phi becomes one new phi, or several if [`Rewrite::splits_phi`] says so. Those are its
+//! *pieces*.
 
 use std::ops::Range;
 
 use cranelift_entity::EntityRef;
 
-use super::{Builder, Flow, Rewrite};
+use super::{Builder, FunctionState, Rewrite};
 use crate::{Block, Body, Edge, Inst, Op, Result, Value};
 
 #[derive(Default)]
 pub(super) struct Phis {
-    /// Each entry's source block and place in the old pool, sorted.
+    /// The source block of each old phi entry, and the entry's index in the old pool, sorted.
     entries: Vec<(Block, u32)>,
-    /// The instructions that each old phi became.
+    /// The range of new instructions that each old phi became.
     pieces: Vec<Range<usize>>,
-    /// What the entries became, with a value for each piece.
+    /// The new values of the entries. An entry has one for each piece of its phi.
     inputs: Vec<Value>,
-    /// Where those of each entry in the old pool start.
+    /// Where each entry's values start in `inputs`, by the entry's index in the old pool.
     starts: Vec<usize>,
 }
 
@@ -32,8 +51,9 @@ impl Phis {
     }
 }
 
-impl Flow {
-    /// Starts a block with its phis, and returns how many it had.
+impl FunctionState {
+    /// Appends the empty phis that start a block, and returns how many phis the old block has. The
+    /// pieces of a split phi are put together again after the last phi.
     pub(super) fn begin_phis(
         &mut self,
         b: &mut Builder,
@@ -41,7 +61,7 @@ impl Flow {
         old: &Body,
         block: Block,
     ) -> Result<usize> {
-        let mut wholes = Vec::new();
+        let mut split_phis = Vec::new();
         for (phi, _) in old.phis(block) {
             let (ty, start) = (pass.ty(b.module, old[phi].ty)?, b.body.insts.len());
             if pass.splits_phi(&b.module.types, ty) {
@@ -50,7 +70,7 @@ impl Flow {
                 for leaf in b.leaves(shape) {
                     b.phi(b.type_of(leaf));
                 }
-                wholes.push((phi, ty));
+                split_phis.push((phi, ty));
             } else if let Op::Phi { math, .. } = old[phi].op {
                 b.origin = old.origin(phi);
                 let incoming = b.body.edge_list([]);
@@ -59,7 +79,7 @@ impl Flow {
             self.phis.pieces[phi.index()] = start..b.body.insts.len();
             b.reserve(0)?;
         }
-        for (phi, ty) in wholes {
+        for (phi, ty) in split_phis {
             b.origin = old.origin(phi).helper();
             let mut leaves = self.phis.pieces[phi.index()].clone().map(|at| Inst::new(at).into());
             self.values[phi.index()] = b.compose_leaves(ty, &mut leaves);
@@ -67,7 +87,8 @@ impl Flow {
         Ok(old.phis(block).count())
     }
 
-    /// Maps the values that phis take from `block`, at its end.
+    /// Records the new values that phis take from `block`. Any code for them goes before its
+    /// terminator.
     pub(super) fn map_phi_inputs(
         &mut self,
         b: &mut Builder,
@@ -75,8 +96,9 @@ impl Flow {
         old: &Body,
         block: Block,
     ) -> Result<()> {
-        let place = |block| self.phis.entries.partition_point(|entry| entry.0.index() < block);
-        for entry in place(block.index())..place(block.index() + 1) {
+        let first_entry_of =
+            |block| self.phis.entries.partition_point(|entry| entry.0.index() < block);
+        for entry in first_entry_of(block.index())..first_entry_of(block.index() + 1) {
             let at = self.phis.entries[entry].1 as usize;
             let value = self.map_value(b, pass, old.edges[at].value)?;
             self.phis.starts[at] = self.phis.inputs.len();
@@ -91,7 +113,8 @@ impl Flow {
         Ok(())
     }
 
-    /// Gives each phi an entry for every edge that now leads to its block.
+    /// Gives each piece an entry for every edge into its block in the new body. The entry has the
+    /// value that was recorded for the old block which the edge's source is a part of.
     pub(super) fn fill_phis(&mut self, b: &mut Builder, old: &Body) {
         let Phis { entries: all, pieces, inputs, starts } = &self.phis;
         if all.is_empty() {
@@ -100,14 +123,14 @@ impl Flow {
         self.cfg.compute(&b.body);
         let mut start_from = vec![0; old.block_count()];
         for &block in &self.order {
-            let sources = self.cfg.predecessors(b.place_of(block));
+            let sources = self.cfg.predecessors(b.block_of_label(block));
             for (phi, _) in old.phis(block) {
                 for at in entries(old, phi) {
                     start_from[old.edges[at].block.index()] = starts[at];
                 }
                 for (index, piece) in pieces[phi.index()].clone().enumerate() {
                     let edge = |&block: &Block| Edge {
-                        value: inputs[start_from[self.owners[block.index()].index()] + index],
+                        value: inputs[start_from[self.old_blocks[block.index()].index()] + index],
                         block,
                     };
                     b.set_incoming(Inst::new(piece).into(), sources.iter().map(edge));
@@ -117,7 +140,7 @@ impl Flow {
     }
 }
 
-/// Where a phi's entries are in the pool.
+/// Returns the indices of a phi's entries in the pool.
 fn entries(body: &Body, phi: Inst) -> Range<usize> {
     match body[phi].op {
         Op::Phi { incoming, .. } => incoming.range(),

@@ -1,9 +1,14 @@
-//! Constants, arithmetic, comparisons and casts. Each works on scalars and on vectors alike.
+//! The [`Builder`]'s methods for constants, arithmetic, comparisons and casts.
+//!
+//! Each works on scalars and on vectors alike. They fold the common operations on constant integers
+//! of up to 64 bits, and identities such as `x + 0`, so an expansion can be written for the general
+//! case and still give short code.
 
 use super::Builder;
 use crate::{BinaryOp, CastOp, ConstantKind, FastMath, Flags, Op, Predicate, Type, Value};
 
-/// A value, or a number that takes the type of the operand beside it.
+/// An operand of a builder's method: a [`Value`], or a `u64`, which becomes a constant of the type
+/// that the operation needs. That allows `b.add(index, 1)`.
 pub trait Operand {
     fn value(self, b: &mut Builder, ty: Type) -> Value;
 }
@@ -30,17 +35,18 @@ macro_rules! binary_operations {
 
 /// Constants.
 impl Builder<'_> {
-    /// The integer or float with these bits, zero-extended or truncated, in every lane.
+    /// Returns the integer or float with these bits, zero-extended or truncated, in every lane.
     pub fn number(&mut self, ty: Type, bits: u64) -> Value {
         self.words(ty, &[bits], false)
     }
 
-    /// The integer `value`, sign-extended or truncated, in every lane.
+    /// Returns the integer `value`, sign-extended or truncated, in every lane.
     pub fn signed(&mut self, ty: Type, value: i64) -> Value {
         self.words(ty, &[value as u64], value < 0)
     }
 
-    /// The number made of `words`, lowest first and followed by zeros or `ones`, in every lane.
+    /// Returns the number made of `words`, least significant first, in every lane. It is extended
+    /// with one bits if `ones` is true, and otherwise with zeros.
     pub fn words(&mut self, ty: Type, words: &[u64], ones: bool) -> Value {
         let crate::Module { types, constants, .. } = &mut *self.module;
         let scalar = constants.wide_number(types, types.scalar(ty), words, ones);
@@ -59,7 +65,8 @@ impl Builder<'_> {
         self.module.constants.is_zero_value(value)
     }
 
-    /// The bits of a number of up to 64 bits, or of a vector that has it in every lane.
+    /// Returns the bits of a constant number of up to 64 bits, or of a constant vector that has the
+    /// same such number in every lane. A `zeroinitializer` counts only if its lanes are integers.
     pub fn known(&self, value: Value) -> Option<u64> {
         let constants = &self.module.constants;
         let data = &constants[value.constant()?];
@@ -133,7 +140,7 @@ impl Builder<'_> {
         self.sub(zero, value)
     }
 
-    /// `icmp` or `fcmp`, whichever the predicate belongs to.
+    /// Builds an `icmp` or an `fcmp`, whichever the predicate belongs to.
     pub fn compare(&mut self, predicate: Predicate, lhs: Value, rhs: impl Operand) -> Value {
         let rhs = rhs.value(self, self.type_of(lhs));
         let ty = self.int_like(1, self.type_of(lhs));
@@ -171,7 +178,7 @@ impl Builder<'_> {
     }
 }
 
-/// Casts. One to the type that the value already has is left out.
+/// Casts. A cast to the type that the value already has returns the value itself.
 impl Builder<'_> {
     pub fn cast(&mut self, op: CastOp, value: Value, ty: Type) -> Value {
         let from = self.type_of(value);

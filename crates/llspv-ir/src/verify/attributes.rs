@@ -1,4 +1,5 @@
-//! Attributes against the places and the types that they are on.
+//! Checks that each attribute suits its position (the function, the result or a parameter) and the
+//! type of the value there.
 
 use super::require;
 use super::types::{Class, Shapes, Want};
@@ -11,7 +12,7 @@ const ON_RESULT: AttributeFlags = EXTENSIONS.union(AttributeFlags::NO_ALIAS);
 const ON_PARAM: AttributeFlags = ON_RESULT.union(MEMORY).union(AttributeFlags::NO_CAPTURE);
 const ON_FUNCTION: AttributeFlags = ON_PARAM.complement().union(MEMORY);
 
-/// The attributes of a function with these parameters, or of a call with these arguments.
+/// Checks the attributes of a function with these parameters, or of a call with these arguments.
 pub(super) fn check(
     shapes: &Shapes,
     list: AttributeList,
@@ -22,25 +23,25 @@ pub(super) fn check(
     let of_params = attributes[list].get(AttributeList::FIRST_PARAM..).unwrap_or_default();
     require(of_params.len() <= params.len(), "there are attributes after the last parameter")?;
     let (of_function, of_result) = (attributes.of_function(list), attributes.of_result(list));
-    check_place(of_function, ON_FUNCTION, "a function")?;
-    check_place(of_result, ON_RESULT, "a result")?;
+    check_position(of_function, ON_FUNCTION, "a function")?;
+    check_position(of_result, ON_RESULT, "a result")?;
     require(
         of_function.pointee.is_none() && of_result.pointee.is_none(),
         "only a parameter can have an attribute with a type",
     )?;
     check_value(shapes, of_result, result)?;
     of_params.iter().zip(params).try_for_each(|(&set, ty)| {
-        check_place(&attributes[set], ON_PARAM, "a parameter")?;
+        check_position(&attributes[set], ON_PARAM, "a parameter")?;
         check_value(shapes, &attributes[set], ty)
     })
 }
 
-fn check_place(set: &AttributeData, allowed: AttributeFlags, place: &str) -> Result<()> {
+fn check_position(set: &AttributeData, allowed: AttributeFlags, position: &str) -> Result<()> {
     if allowed.contains(set.flags) {
         return Ok(());
     }
     let keyword = (set.flags - allowed).keywords().next().unwrap_or_default();
-    Err(Fault::invalid(format!("`{keyword}` does not apply to {place}")))
+    Err(Fault::invalid(format!("`{keyword}` does not apply to {position}")))
 }
 
 fn check_value(shapes: &Shapes, set: &AttributeData, ty: Type) -> Result<()> {

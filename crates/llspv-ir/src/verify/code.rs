@@ -1,8 +1,12 @@
-//! Function bodies: blocks, calls and terminators, in one pass over the instructions.
+//! Checks function bodies, in one pass over their instructions.
+//!
+//! The rules for blocks, phis, calls and terminators are here. Those for other instructions are in
+//! [`super::operations`] and [`super::memory`], and whatever needs the control-flow graph is in
+//! [`super::flow`].
 
 use cranelift_entity::EntitySet;
 
-use super::flow::Flow;
+use super::flow::FlowChecker;
 use super::operations::{Defined, Operands, RESULT};
 use super::types::{Class, Shapes, Want};
 use super::{Intrinsics, attributes, globals, require};
@@ -34,13 +38,14 @@ pub(super) fn check(
     Ok(())
 }
 
-/// What is kept from one function to the next.
+/// The tables that are reused from one function to the next.
 #[derive(Default)]
 struct Scratch {
-    flow: Flow,
+    flow: FlowChecker,
+    /// The cases of one switch, which are sorted to find duplicates.
     cases: Vec<Constant>,
     /// The call sites whose attributes are known to fit their signatures.
-    attributed: EntitySet<CallSite>,
+    checked_sites: EntitySet<CallSite>,
 }
 
 struct Checker<'a> {
@@ -51,7 +56,7 @@ struct Checker<'a> {
     scratch: &'a mut Scratch,
 }
 
-/// A fault, and the instruction that has it if one does.
+/// A fault, with the instruction that it is in unless it is about the whole function.
 type Located = (Option<Inst>, Fault);
 
 const ARGUMENT: &Want = &Want(Class::DATA.union(Class::TOKEN), "a type with a size");
@@ -61,7 +66,8 @@ impl Checker<'_> {
         let body = self.body;
         require(body.block_count() > 0, "a function's body has no block")
             .map_err(|it| (None, it))?;
-        // The control-flow graph can be asked for at any instruction, and needs every terminator.
+        // Terminators come first: any instruction may need the control-flow graph, which is built
+        // from them.
         for block in body.blocks() {
             let last = body.block_insts(block).next_back();
             let ends = last.is_some_and(|last| body[last].op.is_terminator());
@@ -75,49 +81,54 @@ impl Checker<'_> {
         let body = self.body;
         let last = body.terminator(block);
         let start = last.0 + 1 - body.block_insts(block).len() as u32;
-        let settled = if block == Block::ENTRY { start } else { body.terminator(Block::ENTRY).0 };
-        self.operands.defined = Defined { settled, start, ..Defined::default() };
+        let prefix_end =
+            if block == Block::ENTRY { start } else { body.terminator(Block::ENTRY).0 };
+        self.operands.defined = Defined { prefix_end, start, ..Defined::default() };
         for (phi, entries) in body.phis(block) {
             self.phi(block, phi, entries).map_err(|fault| self.locate(phi, fault))?;
             self.operands.defined.count += 1;
         }
-        self.operands.defined.met_other.set(false);
+        self.operands.defined.needs_dominance_check.set(false);
         let after_phis = start + self.operands.defined.count;
         for instruction in &body.insts.values().as_slice()[after_phis as usize..last.0 as usize] {
-            self.instruction(instruction).map_err(|fault| self.locate(self.present(), fault))?;
+            self.instruction(instruction).map_err(|fault| self.locate(self.current(), fault))?;
             self.finish_instruction(block)?;
         }
         self.terminator(last).map_err(|fault| self.locate(last, fault))?;
         self.finish_instruction(block)
     }
 
-    /// The instruction that is being checked.
-    fn present(&self) -> Inst {
+    /// Returns the instruction that is being checked.
+    fn current(&self) -> Inst {
         Inst(self.operands.defined.start + self.operands.defined.count)
     }
 
     #[cold]
     fn locate(&self, inst: Inst, fault: Fault) -> Located {
         let Instruction { ref op, ty } = self.body[inst];
-        (Some(inst), self.operands.unless_foreign(fault, op, ty))
+        (Some(inst), self.operands.blame_foreign_type(fault, op, ty))
     }
 
+    /// Checks dominance if an operand of the current instruction needs it, and moves on to the
+    /// next.
     #[inline]
     fn finish_instruction(&mut self, block: Block) -> Result<(), Located> {
-        if self.operands.defined.met_other.get() {
-            self.dominance(block).map_err(|fault| (Some(self.present()), fault))?;
+        if self.operands.defined.needs_dominance_check.get() {
+            self.dominance(block).map_err(|fault| (Some(self.current()), fault))?;
         }
         self.operands.defined.count += 1;
         Ok(())
     }
 
+    /// Checks with the dominator tree each operand of the current instruction that [`Defined`] does
+    /// not vouch for.
     #[inline(never)]
     fn dominance(&mut self, block: Block) -> Result<()> {
-        let (inst, defined, mut dominated) = (self.present(), &self.operands.defined, true);
-        defined.met_other.set(false);
+        let (inst, defined, mut dominated) = (self.current(), &self.operands.defined, true);
+        defined.needs_dominance_check.set(false);
         self.body.for_each_operand(inst, |operand| {
-            if let Some(definition) = operand.inst().filter(|&it| !defined.has(it)) {
-                dominated &= self.scratch.flow.reaches_start(self.body, definition, block);
+            if let Some(definition) = operand.inst().filter(|&it| !defined.contains(it)) {
+                dominated &= self.scratch.flow.dominates_start(self.body, definition, block);
             }
         });
         require(dominated, NOT_DOMINATED)
@@ -130,7 +141,7 @@ impl Checker<'_> {
                 self.call(site, callee, &self.body[args], ty)?;
                 self.operands.math_of_result(math, ty)
             }
-            Op::Bundle { args, .. } => self.bundle(self.present(), &self.body[args]),
+            Op::Bundle { args, .. } => self.bundle(self.current(), &self.body[args]),
             _ => self.operands.check(op, ty),
         }
     }
@@ -146,8 +157,8 @@ impl Checker<'_> {
         flow.check_entries(body, block, entries)?;
         entries.iter().try_for_each(|&Edge { value, block }| {
             operands.same("an incoming value", operands.type_of(value), ty)?;
-            let reaches = |definition| flow.reaches_end(body, definition, block);
-            require(value.inst().is_none_or(reaches), NOT_DOMINATED)
+            let dominates = |definition| flow.dominates_end(body, definition, block);
+            require(value.inst().is_none_or(dominates), NOT_DOMINATED)
         })
     }
 
@@ -178,8 +189,8 @@ impl Checker<'_> {
                 (given, None) => operands.want("a variadic argument", given, Want::DATA)?,
             }
         }
-        if variadic || !self.scratch.attributed.contains(site) {
-            self.scratch.attributed.insert(site);
+        if variadic || !self.scratch.checked_sites.contains(site) {
+            self.scratch.checked_sites.insert(site);
             let types = args.iter().map(|&arg| operands.type_of(arg));
             attributes::check(operands, attributes, result, types)?;
         }

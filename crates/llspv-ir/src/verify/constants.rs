@@ -1,4 +1,5 @@
-//! Constants, constant expressions, and the aliases that they lead through.
+//! Checks constants and constant expressions, and that each alias leads to a definition without a
+//! cycle.
 
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use smallvec::SmallVec;
@@ -88,7 +89,7 @@ fn check_expr(shapes: &Shapes, expr: &Expr, ty: Type) -> Result<()> {
         edges: &[],
         defined: Defined::default(),
     };
-    operands.check(&expr.op, ty).map_err(|fault| operands.unless_foreign(fault, &expr.op, ty))
+    operands.check(&expr.op, ty).map_err(|fault| operands.blame_foreign_type(fault, &expr.op, ty))
 }
 
 impl crate::Constants {
@@ -106,7 +107,8 @@ fn check_depth(depth: u32) -> Result<()> {
     Err(Fault::limit(format!("the nesting of a constant exceeds the limit of {limit} levels")))
 }
 
-/// How deeply constants nest when each alias counts as holding its aliasee.
+/// A memoised depth-first search from each aliasee, in which an alias counts as containing its
+/// aliasee. It finds cycles, and nesting that exceeds the limit only by way of aliases.
 struct AliasDepths<'m> {
     module: &'m Module,
     known: SecondaryMap<Constant, Depth>,
@@ -116,17 +118,18 @@ struct AliasDepths<'m> {
 enum Depth {
     #[default]
     Unseen,
-    Open,
+    InProgress,
     Known(u32),
 }
 
 impl AliasDepths<'_> {
-    /// `level` is how deep the walk is, which bounds the recursion.
+    /// Returns how deeply a constant nests. `level` is the depth of the search so far, and limiting
+    /// it bounds the recursion.
     fn depth(&mut self, constant: Constant, level: u32) -> Result<u32> {
         check_depth(level)?;
         match self.known[constant] {
-            Depth::Unseen => self.known[constant] = Depth::Open,
-            Depth::Open => return Err(Fault::invalid("aliases form a cycle")),
+            Depth::Unseen => self.known[constant] = Depth::InProgress,
+            Depth::InProgress => return Err(Fault::invalid("aliases form a cycle")),
             Depth::Known(depth) => return check_depth(level + depth).map(|()| depth),
         }
         let module = self.module;

@@ -1,33 +1,40 @@
-//! What needs the control-flow graph: dominance, and phis against their predecessors.
+//! The checks that need the control-flow graph: that a definition dominates its uses, and that a
+//! phi's entries match the edges into its block.
 
 use cranelift_entity::EntityRef;
 
 use super::require;
 use crate::{Block, Body, Cfg, Dominators, Edge, Inst, Result, Value};
 
-/// Each table is made when a function first needs it, which unoptimised code seldom does, and
-/// keeps its memory for the next.
+/// The graph and the dominator tree of the function that is being checked.
+///
+/// Each is computed only when a check first needs it, which in unoptimised code is seldom. Their
+/// memory is reused for the next function.
 #[derive(Default)]
-pub(super) struct Flow {
+pub(super) struct FlowChecker {
     cfg: Cfg,
     has_cfg: bool,
     dominators: Dominators,
-    /// The block of each instruction; empty until there are dominators.
-    owners: Vec<Block>,
-    /// By block. Between phis, no edge is left.
+    /// The block of each instruction. It is empty until the dominators have been computed.
+    inst_blocks: Vec<Block>,
+    /// Scratch space for [`Self::check_entries`], indexed by block. After a valid phi every
+    /// `edges_left` is zero again, so the table is never cleared.
     sources: Vec<Source>,
 }
 
+/// The state of one predecessor while the entries of a phi are checked.
 #[derive(Clone, Copy, Default)]
 struct Source {
+    /// How many of its edges have not been matched with an entry.
     edges_left: u32,
+    /// The value of its first entry, which any others must repeat.
     value: Option<Value>,
 }
 
-impl Flow {
+impl FlowChecker {
     pub fn next_function(&mut self) {
         self.has_cfg = false;
-        self.owners.clear();
+        self.inst_blocks.clear();
     }
 
     #[inline]
@@ -44,25 +51,26 @@ impl Flow {
         self.need_cfg(body);
         self.dominators.compute(&self.cfg);
         for block in body.blocks() {
-            self.owners.resize(body.terminator(block).index() + 1, block);
+            self.inst_blocks.resize(body.terminator(block).index() + 1, block);
         }
     }
 
-    /// Whether `definition` has run on every path to the end of `block`.
+    /// Returns whether `definition` has run on every path to the end of `block`. That is trivially
+    /// true if the block is unreachable.
     #[inline]
-    pub fn reaches_end(&mut self, body: &Body, definition: Inst, block: Block) -> bool {
-        if self.owners.is_empty() {
+    pub fn dominates_end(&mut self, body: &Body, definition: Inst, block: Block) -> bool {
+        if self.inst_blocks.is_empty() {
             self.find_dominators(body);
         }
-        self.dominators.dominates(self.owners[definition.index()], block)
+        self.dominators.dominates(self.inst_blocks[definition.index()], block)
             || !self.cfg.is_reachable(block)
     }
 
-    /// The same for the start of `block`.
+    /// Returns whether `definition` has run on every path to the start of `block`.
     #[inline]
-    pub fn reaches_start(&mut self, body: &Body, definition: Inst, block: Block) -> bool {
-        self.reaches_end(body, definition, block)
-            && (self.owners[definition.index()] != block || !self.cfg.is_reachable(block))
+    pub fn dominates_start(&mut self, body: &Body, definition: Inst, block: Block) -> bool {
+        self.dominates_end(body, definition, block)
+            && (self.inst_blocks[definition.index()] != block || !self.cfg.is_reachable(block))
     }
 
     /// Requires one entry for each edge into `block`, and one value for each predecessor.

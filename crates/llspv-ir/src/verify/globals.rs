@@ -1,4 +1,4 @@
-//! Global variables, aliases, and what a function declares.
+//! Checks global variables, aliases and the prototypes of functions, and that no two have one name.
 
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
@@ -10,6 +10,8 @@ use crate::{
     Result, Site, Symbol, Type, TypeData,
 };
 
+/// Checks all the globals, and returns the intrinsics among the functions, for checking their
+/// calls.
 pub(super) fn check(shapes: &Shapes) -> Result<Intrinsics> {
     let module = shapes.module;
     let mut names = EntitySet::new();
@@ -20,16 +22,16 @@ pub(super) fn check(shapes: &Shapes) -> Result<Intrinsics> {
         }
         checked.map_err(|fault| fault.at(site))
     };
-    for (handle, global) in &module.globals {
-        named(global.name, Site::Global(handle), check_global(shapes, global))?;
+    for (entity, global) in &module.globals {
+        named(global.name, Site::Global(entity), check_global(shapes, global))?;
     }
-    for (handle, alias) in &module.aliases {
-        named(alias.name, Site::Alias(handle), check_alias(shapes, alias))?;
+    for (entity, alias) in &module.aliases {
+        named(alias.name, Site::Alias(entity), check_alias(shapes, alias))?;
     }
     let mut intrinsics = Intrinsics::with_capacity(module.functions.len());
-    let mut attributed = FxHashSet::default();
+    let mut checked_pairs = FxHashSet::default();
     for (func, function) in &module.functions {
-        let checked = check_function(shapes, func, &mut attributed);
+        let checked = check_function(shapes, func, &mut checked_pairs);
         named(function.name, Site::Function(func), checked.map(|it| intrinsics[func] = it))?;
     }
     Ok(intrinsics)
@@ -85,11 +87,12 @@ fn check_alias(shapes: &Shapes, alias: &AliasData) -> Result<()> {
     )
 }
 
-/// `attributed` has the pairs whose attributes are known to fit.
+/// Checks everything about a function but its body. `checked_pairs` holds the pairs of a signature
+/// and attributes that have been checked already, since many functions share one.
 fn check_function(
     shapes: &Shapes,
     func: Func,
-    attributed: &mut FxHashSet<(Type, AttributeList)>,
+    checked_pairs: &mut FxHashSet<(Type, AttributeList)>,
 ) -> Result<Option<CheckedIntrinsic>> {
     let module = shapes.module;
     let function = &module.functions[func];
@@ -103,14 +106,16 @@ fn check_function(
         shapes.same("a kernel's result", result, Type::VOID)?;
         require(!variadic, "a kernel cannot be variadic")?;
     }
-    if attributed.insert((function.signature, function.attributes)) {
+    if checked_pairs.insert((function.signature, function.attributes)) {
         attributes::check(shapes, function.attributes, result, params.iter().copied())?;
     }
     let involved = module.types.parts(function.signature);
-    module.check_intrinsic(func).map_err(|fault| shapes.unless_foreign(fault, involved))
+    module.check_intrinsic(func).map_err(|fault| shapes.blame_foreign_type(fault, involved))
 }
 
-/// The result, the parameters and the `...` of the type that a function has or is called as.
+/// Checks the type that a function has or is called with, and returns its result, its parameters
+/// and whether it is variadic. `name` gives the function's name, which is needed only if the type
+/// is one that only an intrinsic may have.
 #[inline]
 pub(super) fn signature<'m>(
     shapes: &Shapes<'m>,

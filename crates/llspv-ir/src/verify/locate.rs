@@ -1,4 +1,8 @@
-//! Finds where a faulty type or constant is used, since what is interned has no place of its own.
+//! Finds a use of a faulty type or constant, to give its fault a site.
+//!
+//! Types and constants are interned and checked once, apart from their uses. When one is wrong,
+//! this marks everything that contains it, and then searches the module for the first use of any of
+//! those.
 
 use cranelift_entity::EntitySet;
 
@@ -21,7 +25,7 @@ pub(super) fn constant_use(module: &Module, faulty: Constant) -> Site {
         .first_use(|constant| constant == faulty)
 }
 
-/// The types and constants that hold the faulty one.
+/// The types and constants that are the faulty one, or contain it at any depth.
 struct Search<'m> {
     module: &'m Module,
     types: EntitySet<Type>,

@@ -1,4 +1,4 @@
-//! The types and orderings of the operations on memory and addresses.
+//! Checks the types and atomic orderings of the operations on memory, and of `getelementptr`.
 
 use super::operations::{Operands, RESULT, check_flags};
 use super::require;
@@ -9,8 +9,9 @@ use crate::{
 };
 
 const ADDRESSES: Class = Class::POINTERS.union(Class::HANDLE);
-const MOVED: &Want = &Want(Class::NUMBERS.union(ADDRESSES), "a number or a pointer");
-const COMPARED: &Want =
+/// What an atomic load, store or exchange may move.
+const ATOMIC_VALUE: &Want = &Want(Class::NUMBERS.union(ADDRESSES), "a number or a pointer");
+const CMPXCHG_VALUE: &Want =
     &Want(Class::INT.union(Class::POINTER).union(Class::HANDLE), "an integer or a pointer");
 
 impl Operands<'_> {
@@ -22,10 +23,12 @@ impl Operands<'_> {
                 self.want("the count", self.type_of(count), Want::INT)?;
                 self.want(RESULT, ty, Want::POINTER)
             }
-            Op::Load { pointer, access } => self.transfer(pointer, ty, access, Ordering::Release),
+            Op::Load { pointer, access } => {
+                self.load_or_store(pointer, ty, access, Ordering::Release)
+            }
             Op::Store { value, pointer, access } => {
                 self.same(RESULT, ty, Type::VOID)?;
-                self.transfer(pointer, self.type_of(value), access, Ordering::Acquire)
+                self.load_or_store(pointer, self.type_of(value), access, Ordering::Acquire)
             }
             Op::Gep { flags, source, base, indices } => {
                 check_flags(flags, || Flags::OF_GEP, FastMath::empty(), || false)?;
@@ -34,17 +37,17 @@ impl Operands<'_> {
             Op::AtomicRmw { op, pointer, value, access } => {
                 self.same("the value", self.type_of(value), ty)?;
                 let arithmetic = if op.is_float() { Want::FLOATS } else { Want::INT };
-                self.update(
+                self.read_modify_write(
                     pointer,
                     ty,
                     access,
-                    if op == AtomicOp::Xchg { MOVED } else { arithmetic },
+                    if op == AtomicOp::Xchg { ATOMIC_VALUE } else { arithmetic },
                 )
             }
             Op::CmpXchg { pointer, expected, new, access, failure, .. } => {
                 let value = self.type_of(expected);
                 self.same("the new value", self.type_of(new), value)?;
-                self.update(pointer, value, access, COMPARED)?;
+                self.read_modify_write(pointer, value, access, CMPXCHG_VALUE)?;
                 self.exchange_result(value, failure, ty)
             }
             Op::Fence { ordering, .. } => {
@@ -63,25 +66,44 @@ impl Operands<'_> {
         }
     }
 
-    /// A load or a store, which cannot have the ordering `opposite`.
+    /// Checks a load or a store of a `ty`. The ordering that is `forbidden` is `release` for a
+    /// load, and `acquire` for a store.
     #[inline(always)]
-    fn transfer(&self, pointer: Value, ty: Type, access: Access, opposite: Ordering) -> Result<()> {
+    fn load_or_store(
+        &self,
+        pointer: Value,
+        ty: Type,
+        access: Access,
+        forbidden: Ordering,
+    ) -> Result<()> {
         self.want("the address", self.type_of(pointer), Want::POINTER)?;
         self.want("the value", ty, Want::DATA)?;
         if access.is_atomic() {
-            self.atomic_transfer(ty, access.ordering, opposite)
+            self.atomic_load_or_store(ty, access.ordering, forbidden)
         } else {
             Ok(())
         }
     }
 
     #[cold]
-    fn atomic_transfer(&self, ty: Type, ordering: Ordering, opposite: Ordering) -> Result<()> {
-        check_ordering(ordering, ordering != opposite && ordering != Ordering::AcqRel)?;
-        self.atomic_value(ty, MOVED)
+    fn atomic_load_or_store(
+        &self,
+        ty: Type,
+        ordering: Ordering,
+        forbidden: Ordering,
+    ) -> Result<()> {
+        check_ordering(ordering, ordering != forbidden && ordering != Ordering::AcqRel)?;
+        self.atomic_value(ty, ATOMIC_VALUE)
     }
 
-    fn update(&self, pointer: Value, ty: Type, access: Access, want: &Want) -> Result<()> {
+    /// Checks the rules that `atomicrmw` and `cmpxchg` share.
+    fn read_modify_write(
+        &self,
+        pointer: Value,
+        ty: Type,
+        access: Access,
+        want: &Want,
+    ) -> Result<()> {
         self.want("the address", self.type_of(pointer), Want::POINTER)?;
         check_ordering(access.ordering, access.ordering >= Ordering::Monotonic)?;
         self.atomic_value(ty, want)

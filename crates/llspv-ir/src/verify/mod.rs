@@ -1,9 +1,14 @@
-//! Checks that a module is well formed, so that later stages may index freely.
+//! The verifier, which checks that a module is well formed, so that later stages need not.
 //!
-//! The rules are LLVM's, with one allowance for IR that had typed pointers: a handle (a target
-//! type) may be null, be compared, have a pointer's attributes, and be cast to and from pointers,
-//! integers and other handles. As in LLVM, an operand in an unreachable block need not be
-//! dominated by its definition, so a pass must not follow operands there.
+//! It checks the [`types`] first, then the [`constants`], the [`globals`] and the [`code`], and
+//! each step relies on those before it.
+//!
+//! The rules are LLVM's, with one allowance for IR that had typed pointers, where a handle such as
+//! an image was a pointer. A value of a target type may be null, be compared, have a pointer's
+//! attributes, and be cast to and from pointers, integers and other handles.
+//!
+//! As in LLVM, an operand in an unreachable block need not be dominated by its definition, so a
+//! pass must not follow operands there.
 
 mod attributes;
 mod code;
@@ -21,19 +26,24 @@ use self::types::Shapes;
 use crate::threads::share;
 use crate::{CheckedIntrinsic, Constant, Fault, Func, Module, Result};
 
-/// Finds the first fault of a module whose handles and lists are in range, whose aggregate
-/// constants have members of the right types, and whose bodies begin with their parameters.
+/// Checks a module, and returns the first fault in it.
+///
+/// Three things are assumed, which the readers guarantee: entity references and lists are in range,
+/// the members of aggregate constants have the right types, and each body begins with its
+/// parameters.
 pub fn verify(module: &Module) -> Result<()> {
     verify_with_threads(module, 1)
 }
 
-/// Finds a fault if [`verify`] does, though not always the first.
+/// Does what [`verify`] does, on up to `threads` threads. If the module has several faults, it may
+/// return one that is not the first.
 pub fn verify_with_threads(module: &Module, threads: usize) -> Result<()> {
     check(module, module.constants.keys(), threads)
 }
 
-/// Checks a module that passes have changed. Nothing is ever removed from the table of constants, so
-/// it may still hold, say, the old address of a global that has moved. Only those in use are checked.
+/// Checks a module that passes have changed. Nothing is ever removed from the table of constants,
+/// so it may still hold, say, the old address of a global that has moved. Only the constants in use
+/// are checked.
 pub fn verify_rewritten(module: &Module) -> Result<()> {
     check(module, constants::in_use(module).iter(), 1)
 }
@@ -47,6 +57,7 @@ fn check(module: &Module, constants: impl Iterator<Item = Constant>, threads: us
         .collect()
 }
 
+/// The checked declaration of each function that is an intrinsic.
 type Intrinsics = SecondaryMap<Func, Option<CheckedIntrinsic>>;
 
 #[inline]

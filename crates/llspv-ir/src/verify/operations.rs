@@ -1,4 +1,5 @@
-//! The types of the operations that constant expressions share with instructions.
+//! Checks the types and flags of arithmetic, casts, comparisons, and the operations on vectors and
+//! aggregates. The same rules serve instructions and constant expressions.
 
 use std::cell::Cell;
 use std::ops::Deref;
@@ -12,7 +13,8 @@ use crate::{
     Type, Value, ValueKind, print,
 };
 
-/// What the operands of a body's instructions, or of one constant expression, refer to.
+/// The tables in which the operands of a body's instructions, or of one constant expression, are
+/// looked up.
 pub(super) struct Operands<'a> {
     pub shapes: &'a Shapes<'a>,
     pub insts: &'a PrimaryMap<Inst, Instruction>,
@@ -21,22 +23,28 @@ pub(super) struct Operands<'a> {
     pub defined: Defined,
 }
 
-/// The instructions that have plainly run before the one that is being checked. Every operand's
-/// type is looked up, so that lookup notes the others, which spares most a second visit.
+/// The instructions that are known, without a dominator tree, to dominate the one being checked:
+/// the parameters, the entry block, and the earlier instructions of the same block.
+///
+/// Most operands are among those. [`Operands::type_of`] is called for every operand anyway, so it
+/// notes when one is not, and only then are the instruction's operands visited a second time.
 #[derive(Default)]
 pub(super) struct Defined {
-    /// Those before this one: the parameters, and from any other block the entry.
-    pub settled: u32,
-    /// And this many from the start of the present block.
+    /// Every instruction before this index is defined. Those are the parameters, and once the entry
+    /// block has been checked, its instructions too.
+    pub prefix_end: u32,
+    /// The first instruction of the current block.
     pub start: u32,
+    /// How many instructions of the current block have been checked.
     pub count: u32,
-    pub met_other: Cell<bool>,
+    /// Whether the current instruction has an operand outside those two ranges.
+    pub needs_dominance_check: Cell<bool>,
 }
 
 impl Defined {
     #[inline]
-    pub fn has(&self, inst: Inst) -> bool {
-        inst.0.wrapping_sub(self.start) < self.count || inst.0 < self.settled
+    pub fn contains(&self, inst: Inst) -> bool {
+        inst.0.wrapping_sub(self.start) < self.count || inst.0 < self.prefix_end
     }
 }
 
@@ -52,12 +60,13 @@ impl<'a> Deref for Operands<'a> {
 pub(super) const RESULT: &str = "the result";
 
 impl Operands<'_> {
+    /// Returns the type of an operand, and notes if its dominance has yet to be checked.
     #[inline(always)]
     pub fn type_of(&self, value: Value) -> Type {
         match value.kind() {
             ValueKind::Inst(inst) => {
-                if !self.defined.has(inst) {
-                    self.defined.met_other.set(true);
+                if !self.defined.contains(inst) {
+                    self.defined.needs_dominance_check.set(true);
                 }
                 self.insts[inst].ty
             }
@@ -66,16 +75,17 @@ impl Operands<'_> {
     }
 
     #[cold]
-    pub fn unless_foreign(&self, fault: Fault, op: &Op, ty: Type) -> Fault {
+    pub fn blame_foreign_type(&self, fault: Fault, op: &Op, ty: Type) -> Fault {
         let mut involved = vec![ty];
         op.for_each_operand(self.values, self.edges, |it| involved.push(self.type_of(it)));
         if let Op::Gep { source, .. } = *op {
             involved.push(source);
         }
-        self.shapes.unless_foreign(fault, involved)
+        self.shapes.blame_foreign_type(fault, involved)
     }
 
-    /// Checks an operation that neither calls nor has to do with blocks.
+    /// Checks an operation whose result has the type `ty`. Calls, bundles, phis and terminators are
+    /// left to [`super::code`], and are refused here.
     #[inline(always)]
     pub fn check(&self, op: &Op, ty: Type) -> Result<()> {
         match *op {
@@ -135,7 +145,8 @@ impl Operands<'_> {
         }
     }
 
-    /// Fast-math flags on an operation that passes values of any type along.
+    /// Checks the fast-math flags of a `select`, a phi or a call, where the result's type decides
+    /// whether they are allowed.
     #[inline]
     pub fn math_of_result(&self, math: FastMath, ty: Type) -> Result<()> {
         let is_float = || self.is(ty, Class::FLOATS.union(Class::AGGREGATE));
@@ -181,12 +192,16 @@ impl Operands<'_> {
     }
 
     fn compare(&self, predicate: Predicate, lhs: Type, rhs: Type, ty: Type) -> Result<()> {
-        const EXACT: &Want = &Want(
+        const ICMP_OPERAND: &Want = &Want(
             Class::INTS.union(Class::POINTERS).union(Class::HANDLE),
             "an integer, a pointer or a vector of either",
         );
         self.same("the second operand", rhs, lhs)?;
-        self.want("the operand", lhs, if predicate.is_float() { Want::FLOATS } else { EXACT })?;
+        self.want(
+            "the operand",
+            lhs,
+            if predicate.is_float() { Want::FLOATS } else { ICMP_OPERAND },
+        )?;
         self.mask(RESULT, ty, lhs)
     }
 
@@ -246,7 +261,8 @@ impl Operands<'_> {
     }
 }
 
-/// Most operations have no flags, so what is allowed is worked out only for the others.
+/// Checks an operation's flags and fast-math flags. Most operations have none, so the closures that
+/// say what is allowed are called only for those that do.
 #[inline]
 pub(super) fn check_flags(
     flags: Flags,

@@ -1,4 +1,8 @@
-//! Well-formed types, and what each may be used as.
+//! Checks that each type is well formed, and classifies it.
+//!
+//! The rest of the verifier asks the same few questions of every operand, such as whether it is an
+//! integer or a vector of them. With the [`Class`] of each type in a table, that is one lookup and
+//! one mask.
 
 use bitflags::bitflags;
 use cranelift_entity::PrimaryMap;
@@ -7,7 +11,8 @@ use super::locate;
 use crate::{AddressSpace, Fault, Module, Result, Type, TypeData, print};
 
 bitflags! {
-    /// A type is in one class, or in none if no operand can have it. A rule names several.
+    /// A set of classes of types. A type is in exactly one class, or in none if it is like `void`,
+    /// which no operand can have. A rule allows a union of them.
     #[derive(Clone, Copy, PartialEq, Eq)]
     pub(super) struct Class: u16 {
         const INT = 1;
@@ -16,20 +21,22 @@ bitflags! {
         const INT_VECTOR = 1 << 3;
         const FLOAT_VECTOR = 1 << 4;
         const POINTER_VECTOR = 1 << 5;
+        /// A target type, such as that of an image.
         const HANDLE = 1 << 6;
         /// A struct or an array that memory can hold.
         const AGGREGATE = 1 << 7;
+        /// A type that only some CPU has: see [`TypeData::Foreign`].
         const FOREIGN = 1 << 8;
         const TOKEN = 1 << 9;
         const METADATA = 1 << 10;
-        /// A function type that only passes data.
+        /// A function type whose parameters and result are all `DATA`, or `void`.
         const SIGNATURE = 1 << 11;
-        /// One that passes tokens or metadata too.
+        /// A function type that also has tokens or metadata, as only an intrinsic's may.
         const INTRINSIC_SIGNATURE = 1 << 12;
     }
 }
 
-/// The classes that a rule allows, and how a message says so.
+/// The classes that a rule allows, and the words for them in a message.
 pub(super) struct Want(pub Class, pub &'static str);
 
 impl Class {
@@ -39,6 +46,7 @@ impl Class {
     pub const NUMBERS: Self = Self::INTS.union(Self::FLOATS);
     pub const VECTORS: Self =
         Self::INT_VECTOR.union(Self::FLOAT_VECTOR).union(Self::POINTER_VECTOR);
+    /// The classes that memory can hold, which are all those before `TOKEN`.
     pub const DATA: Self = Self::from_bits_retain(Self::TOKEN.bits() - 1);
     pub const ARGUMENT: Self = Self::DATA.union(Self::TOKEN).union(Self::METADATA);
 }
@@ -54,12 +62,13 @@ impl Want {
     pub const DATA: &Self = &Self(Class::DATA, "a type with a size");
 }
 
+/// What the rules need to know about one type.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     pub class: Class,
-    /// 0 for all but vectors.
+    /// The number of lanes of a vector, and 0 for any other type.
     pub lanes: u32,
-    /// A vector's element, or else the type itself.
+    /// The element type of a vector, and for any other type that type itself.
     pub scalar: Type,
 }
 
@@ -70,10 +79,11 @@ pub(super) struct Shapes<'m> {
 }
 
 impl<'m> Shapes<'m> {
+    /// Checks every type of a module, and classifies it.
     pub fn of(module: &'m Module) -> Result<Self> {
-        let handles = module.types.keys();
-        let mut this = Self { module, shapes: PrimaryMap::with_capacity(handles.len()) };
-        for ty in handles {
+        let types = module.types.keys();
+        let mut this = Self { module, shapes: PrimaryMap::with_capacity(types.len()) };
+        for ty in types {
             let checked = module.types.check_limits(ty).and_then(|()| this.check_parts(ty));
             checked.map_err(|fault| fault.at(locate::type_use(module, ty)))?;
             let (lanes, scalar) = (module.types.lanes(ty).unwrap_or(0), module.types.scalar(ty));
@@ -164,13 +174,13 @@ impl<'m> Shapes<'m> {
         self.module.types.address_space(self.shape(ty).scalar)
     }
 
-    /// Requires `what`, which has type `ty`, to be of a class.
+    /// Requires `ty` to be in one of the wanted classes. `what` names its value in the message.
     #[inline]
     pub fn want(&self, what: &str, ty: Type, want: &Want) -> Result<()> {
         if self.is(ty, want.0) { Ok(()) } else { Err(self.wrong(what, ty, want.1)) }
     }
 
-    /// Requires `what`, which has type `ty`, to have the type `expected`.
+    /// Requires `ty` to be `expected`. `what` names its value in the message.
     #[inline]
     pub fn same(&self, what: &str, ty: Type, expected: Type) -> Result<()> {
         if ty == expected { Ok(()) } else { Err(self.mismatch(what, ty, expected)) }
@@ -187,9 +197,14 @@ impl<'m> Shapes<'m> {
         Fault::invalid(format!("{what} has type `{ty}`, but should be {expected}"))
     }
 
-    /// The rules for a CPU's own types are not known here, so breaking the others proves nothing.
+    /// Returns `fault`, unless a foreign type is involved, which is then reported as unsupported.
+    /// LLVM's rules for those types are not implemented here, so such IR may well be valid.
     #[cold]
-    pub fn unless_foreign(&self, fault: Fault, involved: impl IntoIterator<Item = Type>) -> Fault {
+    pub fn blame_foreign_type(
+        &self,
+        fault: Fault,
+        involved: impl IntoIterator<Item = Type>,
+    ) -> Fault {
         let foreign = involved.into_iter().find(|&ty| self.is(ty, Class::FOREIGN));
         foreign.map_or(fault, |ty| unsupported_type(self.module, ty))
     }

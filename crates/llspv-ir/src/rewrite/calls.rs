@@ -1,4 +1,6 @@
-//! Calls, and the functions that expansions declare or define once for a module.
+//! The [`Builder`]'s methods for calls, and for the functions that expansions add to a module.
+//!
+//! Such a function is declared or defined when it is first needed, and later calls share it.
 
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
@@ -11,16 +13,20 @@ use crate::{
     Linkage, Op, Symbol, Type, Value,
 };
 
-/// What outlives the rewriting of one function.
+/// What the rewriter keeps for a whole module: the functions that can be reused, and the budget of
+/// instructions.
 #[derive(Default)]
-pub(super) struct Library {
+pub(super) struct ModuleState {
     /// The first `indexed` functions of the module, by name.
     by_name: FxHashMap<Symbol, Func>,
     indexed: usize,
     overloads: Overloads,
-    helpers: FxHashMap<Box<str>, Func>,
-    /// Instructions made so far, and how many of them the size of the input accounts for.
+    /// The functions that [`Builder::call_helper`] has defined, by the name that it was given.
+    defined: FxHashMap<Box<str>, Func>,
+    /// How many instructions have been made so far, or charged for.
     pub spent: usize,
+    /// How many instructions the bodies rewritten so far have earned, by their size. The budget is
+    /// this plus [`EXPANSION`](crate::limits::EXPANSION).
     pub allowance: usize,
 }
 
@@ -41,18 +47,19 @@ impl Builder<'_> {
     pub fn call_intrinsic(&mut self, intrinsic: Intrinsic, result: Type, args: &[Value]) -> Value {
         let params: SmallVec<[Type; 4]> = args.iter().map(|&arg| self.type_of(arg)).collect();
         let signature = self.module.types.function(result, &params);
-        let func = self.library.overloads.declare(self.module, intrinsic, signature);
+        let func = self.module_state.overloads.declare(self.module, intrinsic, signature);
         self.call(func, args)
     }
 
-    /// The module's function of this name, which is declared if there is none.
+    /// Returns the module's function of this name, whatever its type, and declares it if there is
+    /// none.
     pub fn declare(&mut self, name: &str, result: Type, params: &[Type]) -> Func {
-        let (library, functions) = (&mut *self.library, &self.module.functions);
-        let unseen = (library.indexed..functions.len()).map(Func::new);
-        library.by_name.extend(unseen.map(|func| (functions[func].name, func)));
-        library.indexed = functions.len();
+        let (module_state, functions) = (&mut *self.module_state, &self.module.functions);
+        let unseen = (module_state.indexed..functions.len()).map(Func::new);
+        module_state.by_name.extend(unseen.map(|func| (functions[func].name, func)));
+        module_state.indexed = functions.len();
         let symbol = self.module.symbols.intern(name.as_bytes());
-        let known = library.by_name.get(&symbol).copied();
+        let known = module_state.by_name.get(&symbol).copied();
         known.unwrap_or_else(|| {
             let signature = self.module.types.function(result, params);
             let mut function = Function::new(symbol, signature);
@@ -63,8 +70,11 @@ impl Builder<'_> {
         })
     }
 
-    /// Calls the internal function `name`, which must tell its types apart from those of others.
-    /// The first call for a name defines it: `define` takes the parameters and gives the result.
+    /// Calls an internal function, so that a long expansion is in the module only once.
+    ///
+    /// The first call with a `name` defines the function, as `llspv.NAME`: `define` is given the
+    /// parameters, builds the code and returns the result. Functions are told apart by name alone,
+    /// so the name must differ whenever the types do.
     pub fn call_helper<const N: usize>(
         &mut self,
         name: &str,
@@ -72,10 +82,10 @@ impl Builder<'_> {
         args: [Value; N],
         define: impl FnOnce(&mut Builder, [Value; N]) -> Value,
     ) -> Value {
-        let known = self.library.helpers.get(name).copied();
+        let known = self.module_state.defined.get(name).copied();
         let func = known.unwrap_or_else(|| {
             let types = args.map(|arg| self.type_of(arg));
-            let mut b = Builder::new(self.module, self.library, 1);
+            let mut b = Builder::new(self.module, self.module_state, 1);
             let params = types.map(|ty| b.push(Op::Param, ty));
             b.begin(Block::ENTRY);
             let value = Some(define(&mut b, params)).filter(|_| result != Type::VOID);
@@ -83,21 +93,21 @@ impl Builder<'_> {
             b.resolve_labels();
             let body = Some(b.finish());
             let signature = self.module.types.function(result, &types);
-            let func = self.add_helper(name, signature);
+            let func = self.add_internal_function(name, signature);
             self.module.functions[func].body = body;
             func
         });
         self.call(func, &args)
     }
 
-    fn add_helper(&mut self, name: &str, signature: Type) -> Func {
+    fn add_internal_function(&mut self, name: &str, signature: Type) -> Func {
         let symbol = self.module.symbols.fresh(format!("llspv.{name}").into());
         let func = self.module.functions.push(Function {
             linkage: Linkage::Internal,
             convention: CallingConvention::SPIR_FUNC,
             ..Function::new(symbol, signature)
         });
-        self.library.helpers.insert(name.into(), func);
+        self.module_state.defined.insert(name.into(), func);
         func
     }
 }
