@@ -43,7 +43,7 @@ impl Cfg {
     /// Computes only the predecessors, for a caller that needs neither an order nor reachability.
     pub fn find_predecessors(&mut self, body: &Body) {
         // This is a counting sort of the edges by target. Block `n` is counted at `n + 2`, so the
-        // prefix sums put its start at `n + 1`. Filling advances that to the start of block `n + 1`.
+        // prefix sums put its start at `n + 1`. Filling advances that to the next block's start.
         reset(&mut self.starts, body.block_count() + 2, 0);
         for block in body.blocks() {
             body.successors(block).for_each(|target| self.starts[target.index() + 2] += 1);

@@ -1,8 +1,8 @@
 //! The interned constants of a module.
 //!
 //! A constant has one canonical form however the input spelled it. For example, `<i32 0, i32 0>`
-//! and `zeroinitializer` are the same [`Constant`], so comparing entity references is enough.
-//! Constant expressions are kept as written, and are not folded.
+//! and `zeroinitializer` are the same [`Constant`], so comparing entity references is enough. The
+//! table does not fold constant expressions.
 
 use std::ops::Index;
 

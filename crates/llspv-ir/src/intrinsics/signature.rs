@@ -17,11 +17,14 @@
 //! | `L` | a vector of the same elements as the first overloaded type |
 //! | `A` | anything that memory can hold |
 //! | `0` `1` | that overloaded type again |
-//! | `m` `e` `d` | of the first overloaded type: an `i1` for each lane, its element, half of its lanes |
-//! | `v` `b` `c` `h` `w` `l` `p` `M` | `void`, `i1`, `i8`, `i16`, `i32`, `i64`, a pointer, `metadata` |
+//! | `m` | an `i1` for each lane of the first overloaded type (its mask) |
+//! | `e` `d` | the element of the first overloaded type; a vector of half of its lanes |
+//! | `b` `c` `h` `w` `l` | `i1`, `i8`, `i16`, `i32`, `i64` |
+//! | `v` `p` `M` | `void`, a pointer, `metadata` |
 //! | `?` `.` | any one type; any remaining parameters |
 //! | `{…}` | a struct of two fields |
-//! | `V…` `#…` | the next item, as a vector; the next item, with a constant number as its argument |
+//! | `V…` | the next item, which must also be a vector |
+//! | `#…` | the next item, whose argument must be a constant number |
 
 use smallvec::SmallVec;
 

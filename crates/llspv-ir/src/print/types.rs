@@ -36,7 +36,7 @@ impl Printer<'_> {
 
     fn type_body(&mut self, ty: Type) -> fmt::Result {
         let module = self.module;
-        // This bounds the recursion. It is twice the input's limit, as passes may nest a type further.
+        // This bounds the recursion. It is twice the input's limit, as passes may wrap a type.
         if module.types.depth(ty) > 2 * limits::TYPE_DEPTH {
             return Err(fmt::Error);
         }
