@@ -10,9 +10,10 @@ pub struct Context {
     pub known: KnownFunctions,
     /// The most threads that a pass may use, the caller's included.
     pub threads: usize,
-    /// One rewriter serves all passes, so that they share helper functions and one budget for growth.
+    /// One rewriter serves all passes, so that they share the functions that they generate, such as
+    /// the one for 128-bit division, and one limit on how much the module may grow.
     pub rewriter: Rewriter,
-    /// Leads from an inlined instruction back to the function that it was read in.
+    /// Maps each inlined instruction to its origin in the input, for the sites of faults.
     pub inlined: InlinedOrigins,
     pub warnings: Vec<Fault>,
 }

@@ -1,7 +1,8 @@
-//! A call of one of LLVM's intrinsics, apart from the body that it is in.
+//! Describes a call of one of LLVM's intrinsics, whether or not the call is in a body yet.
 //!
-//! An expansion describes the call that it would like to make, and asks the target whether it has an
-//! instruction for that before it adds anything to the body.
+//! An expansion describes the call that it would like to make, and asks
+//! [`Legality::has_intrinsic`](crate::Legality::has_intrinsic) about it before it adds anything to
+//! the body.
 
 use llspv_ir::{ConstantKind, FastMath, Intrinsic, Module, Type, Value};
 

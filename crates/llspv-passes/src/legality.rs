@@ -22,7 +22,7 @@ pub struct Legality {
     pub odd_int_widths: bool,
     /// The numbers of lanes that a vector may have.
     pub vector_lanes: &'static [u32],
-    /// Who makes the types in memory legal.
+    /// How memory is addressed, which decides the pass that makes the types in memory legal.
     pub memory: MemoryModel,
     /// What the numbers of the address spaces mean.
     pub spaces: AddressSpaces,
@@ -52,9 +52,9 @@ pub struct Legality {
     pub convergence_tokens: bool,
     /// Whether `printf` reads strings from any address space, and not only from constant memory.
     pub printf_from_any_space: bool,
-    /// Calls through a pointer, and the addresses of functions.
+    /// Whether the target has calls through a pointer, and the addresses of functions.
     pub function_pointers: Feature,
-    /// An `alloca` that gets new memory each time it runs.
+    /// Whether the target has an `alloca` that gets new memory each time it runs.
     pub dynamic_allocas: Feature,
 
     /// The bugs of the target's drivers that the passes must steer clear of.
@@ -136,7 +136,8 @@ impl Legality {
         bits.is_power_of_two() && bits & self.int_widths != 0
     }
 
-    /// Whether the target computes with a scalar type.
+    /// Whether the target computes with a scalar type. Every target is taken to have `half`,
+    /// `float` and `double`.
     pub fn has_number(&self, types: &Types, scalar: Type) -> bool {
         matches!(scalar, Type::HALF | Type::FLOAT | Type::DOUBLE)
             || types.int_bits(scalar).is_some_and(|bits| self.has_width(bits.into()))

@@ -1,7 +1,18 @@
-//! One look at each function for all the passes that would each have to read it.
+//! Marks the functions that legalisation has nothing to do in, so that its passes can skip them.
 //!
-//! Most bodies need none of them, and are marked as plain. A rebuilt body loses the mark, so only a
-//! pass that changes code in place has to take it off. Debug builds check the mark in each pass.
+//! Several passes would each read every instruction to look for work, and in most functions find
+//! none. The survey asks all their questions in one walk, on several threads, and sets
+//! [`Body::is_plain`] where every answer is no. It changes no IR. For a target that has `i32` but
+//! not `i24`:
+//!
+//! ```text
+//! %sum = add i32 %x, %y     ; a body with only such instructions is plain
+//! %sum = add i24 %x, %y     ; a body with this one is not: its types must be legalised
+//! ```
+//!
+//! A pass skips plain bodies by searching through [`Body::needs`], which in debug builds searches
+//! anyway and checks the mark. A rewrite builds a new body, which has no mark. Only a pass that
+//! changes bodies in place has to call [`forget_survey`].
 
 use llspv_ir::threads::share;
 use llspv_ir::{Block, Body, EntityRef, Func, Inst, Instruction, Module, Op, Type, Value};
@@ -10,21 +21,25 @@ use crate::expand::Expander;
 use crate::legalize_types::Facts;
 use crate::{Context, Legality, allocas};
 
-/// Marks the bodies that no later pass needs to read. `concerns_caller` says whether an instruction
-/// gives work to a pass outside this crate that also relies on the mark.
+/// Marks the bodies that need no legalisation of their variables, operations or types.
+///
+/// `needs_other_pass` says whether an instruction gives work to a pass outside this crate that also
+/// relies on the mark. It is not asked about plain loads, stores, variables, arithmetic and
+/// branches on legal types.
 pub fn survey(
     module: &mut Module,
     cx: &Context,
-    concerns_caller: impl Fn(&Module, &Body, &Instruction) -> bool + Sync,
+    needs_other_pass: impl Fn(&Module, &Body, &Instruction) -> bool + Sync,
 ) {
-    // Whether odd widths may stay is decided later, from the whole module.
+    // Odd widths count as illegal here, since type legalisation decides only later, from the whole
+    // module, whether they may stay.
     let facts = Facts::of(module, Legality { odd_int_widths: false, ..cx.legality });
     let survey = Survey {
         module,
         expander: Expander::new(module, &cx.legality, cx.known),
         is_simple: module.types.keys().map(|ty| facts.is_simple(ty)).collect(),
         facts,
-        concerns_caller,
+        needs_other_pass,
     };
     let plain = |bodies: &mut dyn Iterator<Item = (Func, &Body)>| {
         Vec::from_iter(bodies.filter(|it| survey.is_plain(it.1)).map(|it| it.0))
@@ -43,9 +58,9 @@ pub fn forget_survey(module: &mut Module) {
 struct Survey<'a, F> {
     module: &'a Module,
     expander: Expander<'a>,
-    concerns_caller: F,
+    needs_other_pass: F,
     facts: Facts,
-    /// By type.
+    /// The answer of [`Facts::is_simple`] for each type, by its index.
     is_simple: Vec<bool>,
 }
 
@@ -54,12 +69,13 @@ impl<F: Fn(&Module, &Body, &Instruction) -> bool> Survey<'_, F> {
         let (module, end_of_entry) = (self.module, body.terminator(Block::ENTRY));
         let is_plain = |(inst, instruction): (Inst, &Instruction)| {
             !allocas::is_odd_variable(&module.constants, instruction, inst > end_of_entry)
-                && (self.is_trivial(body, instruction) || !self.is_suspect(body, instruction))
+                && (self.is_trivial(body, instruction) || !self.needs_a_pass(body, instruction))
         };
         body.insts.iter().all(is_plain) && self.facts.of_values(module, body).is_empty()
     }
 
-    /// Spares most of unoptimised code the question to each pass.
+    /// Whether an instruction is of a common kind that needs no pass. This fast path covers most of
+    /// unoptimised code, and only the rest goes to [`Self::needs_a_pass`].
     #[inline(always)]
     fn is_trivial(&self, body: &Body, &Instruction { ref op, ty }: &Instruction) -> bool {
         let is_simple = |ty: Type| self.is_simple[ty.index()];
@@ -82,9 +98,10 @@ impl<F: Fn(&Module, &Body, &Instruction) -> bool> Survey<'_, F> {
         }
     }
 
-    fn is_suspect(&self, body: &Body, instruction: &Instruction) -> bool {
+    /// Asks the passes whether any of them would change an instruction.
+    fn needs_a_pass(&self, body: &Body, instruction: &Instruction) -> bool {
         self.expander.affects(self.module, body, instruction)
             || !self.facts.of_operation(self.module, body, instruction).is_empty()
-            || (self.concerns_caller)(self.module, body, instruction)
+            || (self.needs_other_pass)(self.module, body, instruction)
     }
 }

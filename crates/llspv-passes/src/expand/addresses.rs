@@ -1,10 +1,20 @@
-//! Arithmetic on addresses, and what can be seen of where one points.
+//! Expands `llvm.ptrmask` and `llvm.objectsize`, and finds the object that a pointer points into.
+//!
+//! ```text
+//! %q = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 -16)
+//!     =>
+//! %address = ptrtoint ptr %p to i64
+//! %masked = and i64 %address, -16
+//! %offset = sub i64 %masked, %address
+//! %q = getelementptr i8, ptr %p, i64 %offset
+//! ```
 
 use llspv_ir::{Builder, CastOp, ConstantKind, Flags, Linkage, Op, Type, Value};
 
 use crate::Legality;
 
-/// Steps back by the bits that the mask clears, so that the result keeps its provenance.
+/// Expands `llvm.ptrmask`. It subtracts the bits that the mask clears, and does not use `inttoptr`,
+/// so that the result keeps the provenance of `pointer`.
 pub(super) fn mask_pointer(b: &mut Builder, pointer: Value, mask: Value) -> Value {
     let ty = b.type_of(pointer);
     let address_type = b.int_like(b.lane_bits(ty), ty);
@@ -15,7 +25,10 @@ pub(super) fn mask_pointer(b: &mut Builder, pointer: Value, mask: Value) -> Valu
     b.gep(Flags::empty(), Type::I8, pointer, &[offset])
 }
 
-/// The bytes from a pointer to the end of its object, or the answer that stands for "unknown".
+/// Folds `llvm.objectsize` to the number of bytes from a pointer to the end of its object.
+///
+/// If that is unknown, the result is -1, or 0 if `args[1]` asks for a lower bound. `args[2]` says
+/// whether the size behind a null pointer counts as unknown.
 pub(super) fn object_size(b: &mut Builder, legality: &Legality, ty: Type, args: &[Value]) -> Value {
     let (object, offset) = origin(b, args[0]);
     let (module, fits) =
@@ -45,8 +58,10 @@ pub(super) fn object_size(b: &mut Builder, legality: &Legality, ty: Type, args: 
     }
 }
 
-/// What a pointer is computed from, as far as a short search sees, and how many bytes after that
-/// it lies, if they are constant.
+/// Follows casts and `getelementptr` back to the pointer that `pointer` is computed from. Returns
+/// that, and the offset from it in bytes if the offset is constant.
+///
+/// The search stops after a fixed number of steps, so the result need not be the object itself.
 pub(crate) fn origin(b: &Builder, mut pointer: Value) -> (Value, Option<u64>) {
     const STEPS: usize = 32;
     let mut offset = Some(0_u64);
@@ -64,7 +79,7 @@ pub(crate) fn origin(b: &Builder, mut pointer: Value) -> (Value, Option<u64>) {
     (pointer, offset)
 }
 
-/// Whether a pointer is seen to lead into a variable of the function.
+/// Whether a pointer is known to point into an `alloca` of the current function.
 pub(crate) fn is_on_stack(b: &Builder, pointer: Value) -> bool {
     matches!(b.definition(origin(b, pointer).0), Some(Op::Alloca { .. }))
 }

@@ -1,4 +1,28 @@
-//! Every atomic operation becomes one that SPIR-V has, on a 32-bit or a 64-bit integer.
+//! Reduces atomic operations to a basic set on `i32` and `i64`, much as LLVM's `AtomicExpand` does.
+//!
+//! Every target is taken to have atomic loads, stores, `cmpxchg` and the common kinds of
+//! `atomicrmw` on those two types. A floating-point `atomicrmw` also stays if
+//! [`Legality::has_float_atomic`] says so. Any other `atomicrmw` becomes a compare-and-swap loop:
+//!
+//! ```text
+//! %old = atomicrmw nand ptr addrspace(1) %p, i32 %v seq_cst
+//!     =>
+//!   %guess = load atomic i32, ptr addrspace(1) %p monotonic, align 4
+//!   br label %loop
+//! loop:
+//!   %word = phi i32 [ %guess, %entry ], [ %old, %loop ]
+//!   %both = and i32 %word, %v
+//!   %new = xor i32 %both, -1
+//!   %pair = cmpxchg ptr addrspace(1) %p, i32 %word, i32 %new seq_cst monotonic
+//!   %old = extractvalue { i32, i1 } %pair, 0
+//!   %swapped = extractvalue { i32, i1 } %pair, 1
+//!   %again = xor i1 %swapped, true
+//!   br i1 %again, label %loop, label %done
+//! ```
+//!
+//! Floats, pointers and vectors are accessed as integers of their width. A value of 8 or 16 bits is
+//! accessed through the aligned 32-bit word that contains it. An access to memory that no other
+//! thread sees becomes a plain one.
 
 use llspv_ir::Predicate::{Eq, Ne, Uge, Ugt};
 use llspv_ir::{
@@ -10,6 +34,7 @@ use super::addresses::is_on_stack;
 use super::intrinsics::apply;
 use crate::{Legality, is_bfloat};
 
+/// Whether `op`, whose result has type `ty`, is an atomic operation outside the basic set.
 #[inline(always)]
 pub(super) fn needs_expansion(
     module: &Module,
@@ -27,39 +52,44 @@ pub(super) fn needs_expansion(
         Op::AtomicRmw { pointer, .. } => (pointer, ty),
         _ => return false,
     };
-    // SPIR-V can load, store and exchange floats too, but not every driver can.
+    // Floats are never loaded, stored or exchanged as they are. SPIR-V allows that, but not every
+    // driver can do it.
     !matches!(ty, Type::I32 | Type::I64) || is_private(module, type_of(pointer), legality)
 }
 
-/// OpenCL leaves atomic instructions on private memory undefined. HLSL casts any pointer to that space.
+/// Whether the address space of a pointer type shows that no other thread sees its memory. An
+/// access to such memory must not stay atomic, since OpenCL leaves that undefined.
 fn is_private(module: &Module, pointer: Type, legality: &Legality) -> bool {
     !legality.private_pointers_may_be_shared
         && module.types.address_space(pointer) == Some(legality.spaces.private)
 }
 
+/// Whether another thread may see the memory that a pointer points to.
 fn is_shared(b: &Builder, pointer: Value, legality: &Legality) -> bool {
     !is_private(b.module, b.type_of(pointer), legality) && !is_on_stack(b, pointer)
 }
 
+/// Whether an operation of `atomicrmw` is in the basic set.
 fn has_instruction(op: AtomicOp) -> bool {
     use AtomicOp::{Add, And, Max, Min, Or, Sub, UMax, UMin, Xchg, Xor};
     matches!(op, Xchg | Add | Sub | And | Or | Xor | Max | Min | UMax | UMin)
 }
 
+/// Expands an operation that [`needs_expansion`] is true for, and returns its result.
 pub(super) fn expand(b: &mut Builder, op: Op, ty: Type, legality: &Legality) -> Result<Value> {
     Ok(match op {
         Op::Load { pointer, access } => {
-            let cell = Cell::new(b, pointer, ty, access, legality)?;
-            let word = b.load(cell.word_type, cell.pointer, cell.access);
-            cell.value_in(b, word)
+            let location = Location::new(b, pointer, ty, access, legality)?;
+            let word = b.load(location.word_type, location.pointer, location.access);
+            location.extract_value(b, word)
         }
         Op::Store { value, pointer, access } => {
-            let cell = Cell::new(b, pointer, b.type_of(value), access, legality)?;
-            if cell.shift.is_some() {
-                return Ok(cell.update(b, legality, AtomicOp::Xchg, value));
+            let location = Location::new(b, pointer, b.type_of(value), access, legality)?;
+            if location.shift.is_some() {
+                return Ok(location.read_modify_write(b, legality, AtomicOp::Xchg, value));
             }
-            let word = cell.placed(b, value);
-            b.store(word, cell.pointer, cell.access)
+            let word = location.to_word(b, value);
+            b.store(word, location.pointer, location.access)
         }
         Op::AtomicRmw { op, pointer, value, access } => {
             let scalar = b.module.types.scalar(ty);
@@ -74,12 +104,13 @@ pub(super) fn expand(b: &mut Builder, op: Op, ty: Type, legality: &Legality) -> 
             {
                 return Ok(b.push(Op::AtomicRmw { op, pointer, value, access }, ty));
             }
-            Cell::new(b, pointer, ty, access, legality)?.update(b, legality, op, value)
+            Location::new(b, pointer, ty, access, legality)?
+                .read_modify_write(b, legality, op, value)
         }
         Op::CmpXchg { pointer, expected, new, access, failure, .. } => {
-            let cell = Cell::new(b, pointer, b.type_of(new), access, legality)?;
-            let [word, swapped] = cell.swap_if_equal(b, expected, new, failure);
-            let pair = [cell.value_in(b, word), swapped];
+            let location = Location::new(b, pointer, b.type_of(new), access, legality)?;
+            let [word, swapped] = location.cmpxchg(b, expected, new, failure);
+            let pair = [location.extract_value(b, word), swapped];
             b.compose(ty, &pair)
         }
         _ => b.push(op, ty),
@@ -91,19 +122,20 @@ fn unsupported(b: &Builder, legality: &Legality, ty: Type, detail: &str) -> Faul
     Fault::unsupported(format!("{target} has no atomic operation on `{ty}`{detail}"))
 }
 
-/// A value in memory, seen through the word that contains it.
-struct Cell {
+/// The memory that an atomic operation works on, accessed as an integer word that contains it.
+struct Location {
     ty: Type,
     /// The integer type that is as wide as the value.
     int: Type,
+    /// The integer type of the accesses: `int`, or `i32` for a narrower value in shared memory.
     word_type: Type,
     pointer: Value,
     access: Access,
-    /// Where in the word the value lies, in bits, unless it fills it.
+    /// The offset of the value in the word, in bits. It is `None` if the value fills the word.
     shift: Option<Value>,
 }
 
-impl Cell {
+impl Location {
     fn new(
         b: &mut Builder,
         pointer: Value,
@@ -117,7 +149,8 @@ impl Cell {
         }
         let int = b.module.types.int(bits as u32);
         let whole = Self { ty, int, word_type: int, pointer, access, shift: None };
-        // No other thread sees private memory, and a word might reach beyond it.
+        // Memory that no other thread sees gets plain accesses of the value's own width. A wider
+        // word might reach beyond the variable.
         if !is_shared(b, pointer, legality) {
             return Ok(Self {
                 access: Access { volatile: access.volatile, ..Access::plain(access.align) },
@@ -127,10 +160,11 @@ impl Cell {
         if access.align.bytes() < bits / 8 {
             return Err(unsupported(b, legality, ty, " with less than its natural alignment"));
         }
-        Ok(if bits < 32 { whole.widened(b) } else { whole })
+        Ok(if bits < 32 { whole.in_aligned_word(b) } else { whole })
     }
 
-    fn widened(self, b: &mut Builder) -> Self {
+    /// Switches to the aligned 32-bit word that contains the value. Memory is little-endian.
+    fn in_aligned_word(self, b: &mut Builder) -> Self {
         let (mut pointer, mut offset) = (self.pointer, b.zero(Type::I32));
         let align = Align::covering(4);
         if self.access.align < align {
@@ -143,7 +177,8 @@ impl Cell {
         Self { word_type: Type::I32, pointer, access, shift, ..self }
     }
 
-    fn value_in(&self, b: &mut Builder, word: Value) -> Value {
+    /// Takes the value, in its own type, out of a word.
+    fn extract_value(&self, b: &mut Builder, word: Value) -> Value {
         let low = self.shift.map_or(word, |shift| b.lshr(word, shift));
         let bits = b.trunc(low, self.int);
         if !b.module.types.holds_pointer(self.ty) {
@@ -154,8 +189,8 @@ impl Cell {
         b.cast(CastOp::IntToPtr, addresses, self.ty)
     }
 
-    /// A word that holds `value` in its place, and zeros around it.
-    fn placed(&self, b: &mut Builder, mut value: Value) -> Value {
+    /// Returns a word that holds `value` at its offset, and zeros around it.
+    fn to_word(&self, b: &mut Builder, mut value: Value) -> Value {
         if b.module.types.holds_pointer(b.type_of(value)) {
             let addresses = b.int_like(b.lane_bits(self.ty), self.ty);
             value = b.cast(CastOp::PtrToInt, value, addresses);
@@ -165,22 +200,23 @@ impl Cell {
         self.shift.map_or(word, |shift| b.shl(word, shift))
     }
 
-    /// The bits of a word that are not the value's.
-    fn surroundings(&self, b: &mut Builder, word: Value) -> Value {
+    /// Returns `word` with the value's bits cleared.
+    fn other_bits(&self, b: &mut Builder, word: Value) -> Value {
         let ones = b.signed(self.int, -1);
-        let own = self.placed(b, ones);
+        let own = self.to_word(b, ones);
         let others = b.not(own);
         b.and(word, others)
     }
 
-    /// The word as it may be now, with no promise of order.
-    fn guess(&self, b: &mut Builder) -> Value {
+    /// Loads the word without ordering other accesses, as a first guess for a compare-and-swap.
+    fn load_relaxed(&self, b: &mut Builder) -> Value {
         let ordering = self.access.ordering.min(Ordering::Monotonic);
         b.load(self.word_type, self.pointer, Access { ordering, ..self.access })
     }
 
-    /// A strong compare-exchange of the whole word: what it held, and whether that was expected.
-    fn swap_words(
+    /// Makes a strong compare-and-swap of the whole word. Returns what the word held, and whether
+    /// that was `expected`.
+    fn cmpxchg_word(
         &self,
         b: &mut Builder,
         expected: Value,
@@ -189,7 +225,7 @@ impl Cell {
     ) -> [Value; 2] {
         let Self { pointer, mut access, .. } = *self;
         if !access.is_atomic() {
-            let held = self.guess(b);
+            let held = self.load_relaxed(b);
             let equal = b.compare(Eq, held, expected);
             let next = b.select(equal, new, held);
             b.store(next, pointer, access);
@@ -201,53 +237,64 @@ impl Cell {
         [0, 1].map(|field| b.extract(pair, field))
     }
 
-    fn swap_if_equal(
+    /// Makes a strong compare-and-swap of the value alone. Returns the whole word as it was, and
+    /// whether the swap happened.
+    fn cmpxchg(
         &self,
         b: &mut Builder,
         expected: Value,
         new: Value,
         failure: Ordering,
     ) -> [Value; 2] {
-        let [expected, new] = [expected, new].map(|value| self.placed(b, value));
+        let [expected, new] = [expected, new].map(|value| self.to_word(b, value));
         if self.shift.is_none() {
-            return self.swap_words(b, expected, new, failure);
+            return self.cmpxchg_word(b, expected, new, failure);
         }
-        let guess = self.guess(b);
-        let (around, mut outcome) = (self.surroundings(b, guess), [guess; 2]);
-        // Only a change around the value is a reason to try again.
+        let guess = self.load_relaxed(b);
+        let (around, mut outcome) = (self.other_bits(b, guess), [guess; 2]);
+        // The swap also fails if the other bits of the word have changed. Only then is it tried
+        // again.
         b.do_while([around], |b, [around]| {
             let [expected, new] = [expected, new].map(|word| b.or(around, word));
-            outcome = self.swap_words(b, expected, new, failure);
-            let now_around = self.surroundings(b, outcome[0]);
+            outcome = self.cmpxchg_word(b, expected, new, failure);
+            let now_around = self.other_bits(b, outcome[0]);
             ([now_around], b.compare(Ne, now_around, around))
         });
         outcome
     }
 
-    /// An `atomicrmw`, which gives the old value.
-    fn update(&self, b: &mut Builder, legality: &Legality, op: AtomicOp, operand: Value) -> Value {
+    /// Expands an `atomicrmw`, and returns the old value. It needs no loop for `or` and `xor`,
+    /// where zeros leave the other bits alone, or for an exchange of the whole word.
+    fn read_modify_write(
+        &self,
+        b: &mut Builder,
+        legality: &Legality,
+        op: AtomicOp,
+        operand: Value,
+    ) -> Value {
         let Self { pointer, access, .. } = *self;
-        let leaves_surroundings = matches!(op, AtomicOp::Or | AtomicOp::Xor);
+        let keeps_other_bits = matches!(op, AtomicOp::Or | AtomicOp::Xor);
         let fills_word = self.shift.is_none() && op == AtomicOp::Xchg;
-        if access.is_atomic() && (leaves_surroundings || fills_word) {
-            let value = self.placed(b, operand);
+        if access.is_atomic() && (keeps_other_bits || fills_word) {
+            let value = self.to_word(b, operand);
             let word = b.push(Op::AtomicRmw { op, pointer, value, access }, self.word_type);
-            return self.value_in(b, word);
+            return self.extract_value(b, word);
         }
-        let guess = self.guess(b);
+        let guess = self.load_relaxed(b);
         let [word] = b.do_while([guess], |b, [word]| {
-            let old = self.value_in(b, word);
-            let new = updated(b, legality, op, old, operand);
-            let (new, around) = (self.placed(b, new), self.surroundings(b, word));
+            let old = self.extract_value(b, word);
+            let new = compute_update(b, legality, op, old, operand);
+            let (new, around) = (self.to_word(b, new), self.other_bits(b, word));
             let new = b.or(around, new);
-            let [held, swapped] = self.swap_words(b, word, new, Ordering::Monotonic);
+            let [held, swapped] = self.cmpxchg_word(b, word, new, Ordering::Monotonic);
             ([held], b.not(swapped))
         });
-        self.value_in(b, word)
+        self.extract_value(b, word)
     }
 }
 
-fn updated(
+/// Computes the value that an `atomicrmw` stores when memory holds `old`.
+fn compute_update(
     b: &mut Builder,
     legality: &Legality,
     op: AtomicOp,

@@ -1,8 +1,18 @@
-//! `bfloat` is only stored, moved and converted: arithmetic on it is done in `float`, which has
-//! enough bits that rounding twice changes nothing.
+//! Promotes arithmetic on `bfloat` to `float`, so that a `bfloat` is only stored, moved and
+//! converted.
 //!
-//! Without `SPV_KHR_bfloat16` the conversions are done on integers too, and the writer spells the
-//! type `i16`.
+//! ```text
+//! %r = fadd bfloat %x, %y   =>   %wide.x = fpext bfloat %x to float
+//!                                %wide.y = fpext bfloat %y to float
+//!                                %sum = fadd float %wide.x, %wide.y
+//!                                %r = fptrunc float %sum to bfloat
+//! ```
+//!
+//! The result is rounded twice, but `float` has enough bits that this changes nothing.
+//!
+//! Unless the [`Legality`] has `bfloat_casts`, the conversions are done with integer operations
+//! too, by [`from_bits`] and [`to_bits`]. The target then needs no such type: the SPIR-V writer
+//! spells it `i16`.
 
 use llspv_ir::{
     BinaryOp, Builder, CastOp, Intrinsic as I, Module, Op, Predicate, Result, Rewrite, Type, Value,
@@ -11,16 +21,19 @@ use llspv_ir::{
 use smallvec::SmallVec;
 
 use super::constrained;
-use super::intrinsics::{evaluate, with_math};
+use super::intrinsics::{call_or_expand, with_math};
 use crate::{Context, IntrinsicCall, Legality, Rounding, is_bfloat};
 
+/// The sign bit of a `bfloat`.
 const SIGN: u64 = 0x8000;
+/// The bit that makes a `bfloat` NaN quiet.
 const QUIET: u64 = 0x40;
 
 pub(super) fn is_used(module: &Module) -> bool {
     module.types.keys().any(|ty| is_bfloat(&module.types, ty))
 }
 
+/// Promotes the arithmetic of each function that has a `bfloat` value.
 pub(super) fn promote(module: &mut Module, cx: &mut Context) -> Result<()> {
     let mut promotion = Promotion { legality: &cx.legality };
     for func in module.functions.keys() {
@@ -45,26 +58,28 @@ struct Promotion<'a> {
 
 impl Rewrite for Promotion<'_> {
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
-        let makes_one = is_bfloat(&b.module.types, visit.ty);
+        let result_is_bfloat = is_bfloat(&b.module.types, visit.ty);
         Ok(Some(match visit.op {
-            Op::FNeg { value, .. } if makes_one => on_bits(b, value, |b, bits| b.xor(bits, SIGN)),
-            Op::Binary { op, math, lhs, rhs, .. } if makes_one => {
+            Op::FNeg { value, .. } if result_is_bfloat => {
+                on_bits(b, value, |b, bits| b.xor(bits, SIGN))
+            }
+            Op::Binary { op, math, lhs, rhs, .. } if result_is_bfloat => {
                 let [lhs, rhs] = [lhs, rhs].map(|side| self.widen(b, side));
                 let result = b.binary(op, lhs, rhs);
                 let result = with_math(b, result, math);
                 self.narrow(b, result, visit.ty)
             }
-            Op::Compare { predicate, lhs, rhs, .. } if is_one(b, lhs) => {
+            Op::Compare { predicate, lhs, rhs, .. } if is_bfloat_value(b, lhs) => {
                 let [lhs, rhs] = [lhs, rhs].map(|side| self.widen(b, side));
                 b.compare(predicate, lhs, rhs)
             }
             Op::Cast { op: CastOp::BitCast, .. } => return Ok(None),
-            Op::Cast { op, value, .. } if is_one(b, value) => {
+            Op::Cast { op, value, .. } if is_bfloat_value(b, value) => {
                 let wide = self.widen(b, value);
                 b.cast(op, wide, visit.ty)
             }
-            Op::Cast { op, value, .. } if makes_one => {
-                let float = to_odd_float(b, op, value);
+            Op::Cast { op, value, .. } if result_is_bfloat => {
+                let float = round_to_odd(b, op, value);
                 self.narrow(b, float, visit.ty)
             }
             Op::Call { math, callee, args, .. } => {
@@ -81,9 +96,10 @@ impl Rewrite for Promotion<'_> {
 }
 
 impl Promotion<'_> {
-    /// `None` also for those, such as `fma`, that would be rounded twice and wrongly.
+    /// Promotes a call whose first argument is a `bfloat`. Returns `None` for any other call, and
+    /// for an intrinsic such as `fma`, whose result would be wrong if it were rounded twice.
     fn intrinsic(&self, b: &mut Builder, call: IntrinsicCall) -> Option<Value> {
-        let &x = call.args.first().filter(|&&x| is_one(b, x))?;
+        let &x = call.args.first().filter(|&&x| is_bfloat_value(b, x))?;
         match call.intrinsic {
             I::FAbs => return Some(on_bits(b, x, |b, bits| b.and(bits, !SIGN))),
             I::CopySign => {
@@ -94,8 +110,8 @@ impl Promotion<'_> {
                 }));
             }
             I::FMulAdd => {
-                let product = self.rounded(b, BinaryOp::FMul, x, call.args[1]);
-                return Some(self.rounded(b, BinaryOp::FAdd, product, call.args[2]));
+                let product = self.binary_in_float(b, BinaryOp::FMul, x, call.args[1]);
+                return Some(self.binary_in_float(b, BinaryOp::FAdd, product, call.args[2]));
             }
             I::Acos | I::Asin | I::Atan | I::Atan2 | I::Cos | I::Cosh | I::Sin | I::Sinh => {}
             I::Tan | I::Tanh | I::Exp | I::Exp10 | I::Exp2 | I::Log | I::Log10 | I::Log2 => {}
@@ -105,22 +121,24 @@ impl Promotion<'_> {
             I::MaxNum | I::MinNum | I::Maximum | I::Minimum | I::MaximumNum | I::MinimumNum => {}
             _ => return None,
         }
-        let widen = |&arg: &Value| if is_one(b, arg) { self.widen(b, arg) } else { arg };
+        let widen = |&arg: &Value| if is_bfloat_value(b, arg) { self.widen(b, arg) } else { arg };
         let args: &SmallVec<[Value; 4]> = &call.args.iter().map(widen).collect();
         if !is_bfloat(&b.module.types, call.ty) {
-            return Some(evaluate(b, self.legality, IntrinsicCall { args, ..call }));
+            return Some(call_or_expand(b, self.legality, IntrinsicCall { args, ..call }));
         }
         let ty = b.type_of(args[0]);
-        let result = evaluate(b, self.legality, IntrinsicCall { args, ty, ..call });
+        let result = call_or_expand(b, self.legality, IntrinsicCall { args, ty, ..call });
         Some(self.narrow(b, result, call.ty))
     }
 
-    fn rounded(&self, b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
+    /// Computes `op` in `float`, and rounds the result to `bfloat`.
+    fn binary_in_float(&self, b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
         let [wide, rhs] = [lhs, rhs].map(|side| self.widen(b, side));
         let result = b.binary(op, wide, rhs);
         self.narrow(b, result, b.type_of(lhs))
     }
 
+    /// Converts a `bfloat` to `float`, which is exact.
     fn widen(&self, b: &mut Builder, value: Value) -> Value {
         let ty = b.type_of(value);
         if self.legality.bfloat_casts {
@@ -132,6 +150,7 @@ impl Promotion<'_> {
         from_bits(b, bits)
     }
 
+    /// Rounds a `float` to the `bfloat` type `ty`.
     fn narrow(&self, b: &mut Builder, float: Value, ty: Type) -> Value {
         if self.legality.bfloat_casts {
             return b.cast(CastOp::FpTrunc, float, ty);
@@ -141,10 +160,11 @@ impl Promotion<'_> {
     }
 }
 
-fn is_one(b: &Builder, value: Value) -> bool {
+fn is_bfloat_value(b: &Builder, value: Value) -> bool {
     is_bfloat(&b.module.types, b.type_of(value))
 }
 
+/// Applies `change` to the bits of a `bfloat`, as an `i16`.
 fn on_bits(
     b: &mut Builder,
     value: Value,
@@ -157,7 +177,7 @@ fn on_bits(
     b.bitcast(bits, ty)
 }
 
-/// The `float` of which these are the upper 16 bits.
+/// Converts the bits of a `bfloat` to a `float`, of which they are the upper 16 bits.
 pub fn from_bits(b: &mut Builder, bits: Value) -> Value {
     let shape = b.type_of(bits);
     let (word, float) = (b.int_like(32, shape), b.module.types.shaped_like(Type::FLOAT, shape));
@@ -166,7 +186,8 @@ pub fn from_bits(b: &mut Builder, bits: Value) -> Value {
     b.bitcast(word, float)
 }
 
-/// The bits of the nearest `bfloat`, or of the even one of two.
+/// Rounds a `float` to the nearest `bfloat`, with ties to even, and returns its bits. A NaN becomes
+/// a quiet NaN.
 pub fn to_bits(b: &mut Builder, float: Value) -> Value {
     let shape = b.type_of(float);
     let (word, short) = (b.int_like(32, shape), b.int_like(16, shape));
@@ -181,8 +202,10 @@ pub fn to_bits(b: &mut Builder, float: Value) -> Value {
     b.trunc(bits, short)
 }
 
-/// Of the two floats around an inexact value the odd one, which rounds on as the value would.
-fn to_odd_float(b: &mut Builder, op: CastOp, value: Value) -> Value {
+/// Converts a number to `float` by rounding to odd: of the two floats around an inexact value, it
+/// takes the one whose last bit is set. Rounding that to `bfloat` gives the same result as rounding
+/// the number directly.
+fn round_to_odd(b: &mut Builder, op: CastOp, value: Value) -> Value {
     let from = b.type_of(value);
     let (word, float) = (b.int_like(32, from), b.module.types.shaped_like(Type::FLOAT, from));
     if from == float || b.lane_bits(from) <= f32::MANTISSA_DIGITS.into() {

@@ -1,11 +1,20 @@
-//! Counting, reversing and funnelling bits, at any width and in any lanes.
+//! Expands the intrinsics that count, reverse and shift bits, and the carry-less product.
+//!
+//! Each expansion works at any width, and on scalars and vectors alike.
+//!
+//! ```text
+//! %r = call i32 @llvm.fshl.i32(i32 %x, i32 %y, i32 8)   =>   %high = shl i32 %x, 8
+//!                                                            %low = lshr i32 %y, 24
+//!                                                            %r = or i32 %high, %low
+//! ```
 
 use llspv_ir::{Builder, Intrinsic as I, Predicate, Type, Value};
 
 use super::intrinsics::apply;
 use crate::Legality;
 
-/// Counts in words that SPIR-V has.
+/// Expands `llvm.ctpop`, `llvm.ctlz` or `llvm.cttz` at a width that the target lacks. It cuts the
+/// integer into words of 32 or 64 bits, and combines their counts.
 pub(super) fn count(b: &mut Builder, legality: &Legality, intrinsic: I, args: &[Value]) -> Value {
     let ty = b.type_of(args[0]);
     let width = b.lane_bits(ty);
@@ -21,7 +30,8 @@ pub(super) fn count(b: &mut Builder, legality: &Legality, intrinsic: I, args: &[
         let word = b.zext(shifted, word_type);
         let found = apply(b, legality, intrinsic, &[word, zero_is_poison][..args.len()]);
         if intrinsic != I::CtPop && seen > 0 {
-            // The zeros in the words so far count only if this one, nearer the end, is zero.
+            // Each word is nearer than the last to the end that zeros are counted from. The earlier
+            // words therefore count only if this one is all zeros.
             let is_zero = b.compare(Predicate::Eq, word, 0);
             total = b.select(is_zero, total, 0);
         }
@@ -36,7 +46,8 @@ pub(super) fn count(b: &mut Builder, legality: &Legality, intrinsic: I, args: &[
     b.zext(total, ty)
 }
 
-/// Reverses the order of groups of `unit` bits, by swapping ever smaller halves.
+/// Reverses the order of the groups of `unit` bits in `x`, by swapping ever smaller halves. A
+/// `unit` of 1 gives `llvm.bitreverse`, and one of 8 gives `llvm.bswap`.
 pub fn reverse(b: &mut Builder, x: Value, unit: u64) -> Value {
     let ty = b.type_of(x);
     let width = b.lane_bits(ty);
@@ -56,6 +67,7 @@ pub fn reverse(b: &mut Builder, x: Value, unit: u64) -> Value {
     b.trunc(value, ty)
 }
 
+/// Expands `llvm.fshl` if `left` is set, and `llvm.fshr` otherwise.
 pub(super) fn funnel_shift(b: &mut Builder, left: bool, args: &[Value]) -> Value {
     let (mut high, mut low, ty) = (args[0], args[1], b.type_of(args[0]));
     let width = b.lane_bits(ty);
@@ -67,7 +79,8 @@ pub(super) fn funnel_shift(b: &mut Builder, left: bool, args: &[Value]) -> Value
     if b.is_zero(amount) {
         return if left { high } else { low };
     }
-    // A shift by the whole width is poison, so one that may be goes in two steps.
+    // A variable amount may be zero, and the opposite shift would then be by the whole width, which
+    // is poison. That shift is done in two steps: by one bit, and by the rest.
     let in_two_steps = u64::from(b.known(amount).is_none());
     let whole = b.number(ty, width - in_two_steps);
     let rest = b.sub(whole, amount);
@@ -81,7 +94,9 @@ pub(super) fn funnel_shift(b: &mut Builder, left: bool, args: &[Value]) -> Value
     b.or(high, low)
 }
 
-pub(super) fn carryless_product(b: &mut Builder, x: Value, y: Value) -> Value {
+/// Expands `llvm.clmul` to a loop over the bits of `y`, which combines the partial products with
+/// `xor`.
+pub(super) fn carryless_multiply(b: &mut Builder, x: Value, y: Value) -> Value {
     let ty = b.type_of(x);
     let (width, start) = (b.lane_bits(ty), [b.zero(ty), b.number(ty, 1), b.zero(Type::I32)]);
     b.do_while(start, |b, [product, bit, round]| {

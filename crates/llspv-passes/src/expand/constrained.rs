@@ -1,7 +1,18 @@
-//! Constrained floating point.
+//! Expands `llvm.experimental.constrained.*` and `llvm.fptrunc.round`.
 //!
-//! A kernel can neither change its rounding mode nor observe exceptions, so the dynamic mode is
-//! the default one and what a call says about exceptions has no effect.
+//! Code on a device can neither change its rounding mode nor observe exceptions. The dynamic mode
+//! is therefore the default one, what a call says about exceptions has no effect, and most calls
+//! become the plain operation:
+//!
+//! ```text
+//! %r = call float @llvm.experimental.constrained.fadd.f32(
+//!     float %x, float %y, metadata !"round.dynamic", metadata !"fpexcept.strict")
+//!     =>
+//! %r = fadd float %x, %y
+//! ```
+//!
+//! A directed mode, such as `round.upward`, is supported for conversions to a float, for rounding
+//! to an integer, and for `frem`, which is exact. On any other operation it is an error.
 
 use llspv_ir::Predicate::{FOgt, FOlt, Sgt, Slt};
 use llspv_ir::{
@@ -9,11 +20,12 @@ use llspv_ir::{
     Value,
 };
 
-use super::intrinsics::{apply, check_numbers, evaluate, with_math};
+use super::intrinsics::{apply, call_or_expand, check_float_types, with_math};
 use super::{floats, integers};
 use crate::Legality;
 use crate::{IntrinsicCall, Rounding};
 
+/// Expands a call of the function `name`. The name says which operation is constrained.
 pub(super) fn expand(
     b: &mut Builder,
     legality: &Legality,
@@ -22,7 +34,7 @@ pub(super) fn expand(
 ) -> Result<Value> {
     let count = call.args.iter().take_while(|&&arg| b.type_of(arg) != Type::METADATA).count();
     let args = &call.args[..count];
-    // `llvm.fptrunc.round` is the one that has no such name.
+    // Only `llvm.fptrunc.round` has a name outside the constrained family.
     let operation = Constrained::from_name(&b.module.symbols[name])
         .unwrap_or(Constrained::Cast(CastOp::FpTrunc));
     let text = call.strings(b.module).next().unwrap_or_default();
@@ -47,14 +59,14 @@ pub(super) fn expand(
         ) => convert(b, op, args[0], call.ty, mode),
         (Constrained::Call(intrinsic), _) if is_default => {
             let plain = IntrinsicCall { intrinsic, args, ..call };
-            check_numbers(b, legality, plain)?;
-            evaluate(b, legality, plain)
+            check_float_types(b, legality, plain)?;
+            call_or_expand(b, legality, plain)
         }
         (Constrained::Call(I::Rint | I::NearbyInt), Some(mode)) => {
-            round(b, legality, args[0], mode)
+            round_to_integer(b, legality, args[0], mode)
         }
         (Constrained::Call(I::LRint | I::LlRint), Some(mode)) => {
-            let whole = round(b, legality, args[0], mode);
+            let whole = round_to_integer(b, legality, args[0], mode);
             b.cast(CastOp::FpToSi, whole, call.ty)
         }
         _ => {
@@ -66,7 +78,8 @@ pub(super) fn expand(
     })
 }
 
-fn round(b: &mut Builder, legality: &Legality, x: Value, mode: Rounding) -> Value {
+/// Rounds a float to a whole number in the direction `mode`. The result is still a float.
+fn round_to_integer(b: &mut Builder, legality: &Legality, x: Value, mode: Rounding) -> Value {
     let intrinsic = match mode {
         Rounding::Up => I::Ceil,
         Rounding::Down => I::Floor,
@@ -75,7 +88,9 @@ fn round(b: &mut Builder, legality: &Legality, x: Value, mode: Rounding) -> Valu
     apply(b, legality, intrinsic, &[x])
 }
 
-/// Converts to the nearest float, and steps back if that went the wrong way.
+/// Converts `x` to the float type `ty`, rounding in the direction `mode`. It rounds to nearest,
+/// converts back to see which way that went, and moves to the neighbouring float if it was the
+/// wrong way.
 pub(super) fn convert(b: &mut Builder, op: CastOp, x: Value, ty: Type, mode: Rounding) -> Value {
     let (from, nearest) = (b.type_of(x), b.cast(op, x, ty));
     let [rose, fell] = if op == CastOp::FpTrunc {
@@ -83,7 +98,7 @@ pub(super) fn convert(b: &mut Builder, op: CastOp, x: Value, ty: Type, mode: Rou
         [FOgt, FOlt].map(|predicate| b.compare(predicate, back, x))
     } else {
         let wide = b.int_like(b.lane_bits(from) + 2, from);
-        let back = floats::to_saturated(b, true, nearest, wide);
+        let back = floats::to_int_saturating(b, true, nearest, wide);
         let exact = integers::extend(b, op == CastOp::SiToFp, x, wide);
         [Sgt, Slt].map(|predicate| b.compare(predicate, back, exact))
     };
@@ -94,5 +109,5 @@ pub(super) fn convert(b: &mut Builder, op: CastOp, x: Value, ty: Type, mode: Rou
         Rounding::Down => (b.and(rose, negative), b.and(rose, positive)),
         Rounding::TowardZero => (never, b.select(negative, fell, rose)),
     };
-    floats::nudge(b, nearest, outwards, inwards)
+    floats::next_float(b, nearest, outwards, inwards)
 }

@@ -1,4 +1,15 @@
-//! Floating-point operations whose treatment of NaNs, zeros or range no instruction shares.
+//! Expands the floating-point intrinsics that a target's instructions do not match, mostly because
+//! they treat NaNs, signed zeros or numbers out of range in another way.
+//!
+//! Each expansion works on `half`, `float` and `double`, and on vectors of them.
+//!
+//! ```text
+//! %r = call float @llvm.canonicalize.f32(float %x)
+//!     =>
+//! %product = fmul float %x, 1.0
+//! %is.nan = fcmp uno float %x, %x
+//! %r = select i1 %is.nan, float 0x7FF8000000000000, float %product
+//! ```
 
 use llspv_ir::Predicate::{FOeq, FOge, FOgt, FOle, FOlt, FUno, Ne, Slt, Uge, Ult};
 use llspv_ir::{BinaryOp, Builder, CastOp, FastMath, Intrinsic as I, Type, Value};
@@ -8,7 +19,9 @@ use super::intrinsics::{apply, with_math};
 use crate::Legality;
 use crate::encoding::Encoding;
 
-pub(super) fn extreme(b: &mut Builder, intrinsic: I, mut x: Value, mut y: Value) -> Value {
+/// Expands `llvm.maximum`, `llvm.minimum`, `llvm.maximumnum` or `llvm.minimumnum`. All four order
+/// -0 below +0. The first two give a NaN if either operand is one, and the others only if both are.
+pub(super) fn min_or_max(b: &mut Builder, intrinsic: I, mut x: Value, mut y: Value) -> Value {
     let format = Encoding::of(b, b.type_of(x));
     if matches!(intrinsic, I::MaximumNum | I::MinimumNum) {
         let (x_is_nan, y_is_nan) = (b.compare(FUno, x, x), b.compare(FUno, y, y));
@@ -26,7 +39,8 @@ pub(super) fn extreme(b: &mut Builder, intrinsic: I, mut x: Value, mut y: Value)
     b.select(unordered, nan, ordered)
 }
 
-/// The product flushes a subnormal if the device does, but a driver may not quiet a NaN by it.
+/// Expands `llvm.canonicalize`. Multiplying by one flushes a subnormal if the device does so. A
+/// driver may leave a signalling NaN as it is in that product, so NaNs are replaced explicitly.
 pub(super) fn canonicalize(b: &mut Builder, x: Value) -> Value {
     let format = Encoding::of(b, b.type_of(x));
     let product = b.binary(BinaryOp::FMul, x, format.power_of_two(0));
@@ -34,13 +48,15 @@ pub(super) fn canonicalize(b: &mut Builder, x: Value) -> Value {
     b.select(is_nan, nan, product)
 }
 
-/// Each class is a range of encodings, so neighbouring ones are tested together.
-pub(super) fn is_in_class(b: &mut Builder, x: Value, classes: u64) -> Value {
+/// Expands `llvm.is.fpclass`, whose mask is `classes`. Each class is a range of bit patterns, so
+/// one unsigned comparison tests a run of neighbouring classes.
+pub(super) fn is_fp_class(b: &mut Builder, x: Value, classes: u64) -> Value {
     let format = Encoding::of(b, b.type_of(x));
     let infinity = format.infinity();
     let bounds =
         [0, 1, format.least_normal(), infinity, infinity + 1, format.quiet_nan(), format.sign()];
-    // The bits of `classes` for zero, subnormal, normal, infinite, signalling and quiet.
+    // For each sign, these are the bits of `classes` that stand for zero, subnormal, normal,
+    // infinite, signalling NaN and quiet NaN. That is the order of the ranges in `bounds`.
     let [positive, negative] = [[6, 7, 8, 9, 0, 1], [5, 4, 3, 2, 0, 1]]
         .map(|bits| bits.map(|bit| classes >> bit & 1 != 0));
     let bits = b.bitcast(x, format.int);
@@ -66,6 +82,8 @@ pub(super) fn is_in_class(b: &mut Builder, x: Value, classes: u64) -> Value {
     found
 }
 
+/// Expands `llvm.frexp`, which splits `x` into a fraction with a magnitude in `[0.5, 1)` and an
+/// exponent. A zero, an infinity or a NaN is returned as it is, with the exponent 0.
 pub(super) fn frexp(b: &mut Builder, legality: &Legality, ty: Type, x: Value) -> Value {
     let format = Encoding::of(b, b.type_of(x));
     let bits = b.bitcast(x, format.int);
@@ -92,6 +110,7 @@ pub(super) fn frexp(b: &mut Builder, legality: &Legality, ty: Type, x: Value) ->
     b.compose(ty, &pair)
 }
 
+/// Expands `llvm.modf`, which splits `x` into its fractional and its integral part.
 pub(super) fn modf(b: &mut Builder, legality: &Legality, ty: Type, x: Value) -> Value {
     let whole = apply(b, legality, I::Trunc, &[x]);
     // Subtracting would make a NaN of an infinity, and lose the sign of a zero.
@@ -102,13 +121,14 @@ pub(super) fn modf(b: &mut Builder, legality: &Legality, ty: Type, x: Value) -> 
     b.compose(ty, &[fraction, whole])
 }
 
-/// Squares and multiplies. `pown` may be 16 ulp off, and Intel's is off even for the power zero.
-pub(super) fn power(b: &mut Builder, x: Value, exponent: Value, math: FastMath) -> Value {
+/// Expands `llvm.powi` to a loop that squares and multiplies. OpenCL's `pown` is no substitute: it
+/// may be 16 ulp off, and Intel's is off even for the exponent zero.
+pub(super) fn powi(b: &mut Builder, x: Value, exponent: Value, math: FastMath) -> Value {
     let format = Encoding::of(b, b.type_of(x));
     let one = b.number(format.ty, format.power_of_two(0));
     let multiply = |b: &mut Builder, lhs, rhs: Value| {
         let product = b.binary(BinaryOp::FMul, lhs, rhs);
-        // The last square is not used, and may overflow whatever the call promises.
+        // The last square is not used, and may overflow even if the call has the flag `ninf`.
         with_math(b, product, (math - FastMath::NINF) | FastMath::CONTRACT)
     };
     let width = b.module.types.int(b.lane_bits(b.type_of(exponent)).max(32) as u32);
@@ -125,12 +145,15 @@ pub(super) fn power(b: &mut Builder, x: Value, exponent: Value, math: FastMath) 
     b.select(is_negative, inverse, product)
 }
 
-pub(super) fn to_saturated(b: &mut Builder, signed: bool, x: Value, ty: Type) -> Value {
+/// Expands `llvm.fptosi.sat` or `llvm.fptoui.sat`. A number out of range gives the nearest integer
+/// of type `ty`, and a NaN gives zero.
+pub(super) fn to_int_saturating(b: &mut Builder, signed: bool, x: Value, ty: Type) -> Value {
     let (format, width) = (Encoding::of(b, b.type_of(x)), b.lane_bits(ty));
     let limit = format.power_of_two(width - u64::from(signed));
     let floor = if signed { format.sign() | limit } else { 0 };
     let (too_high, too_low) = (b.compare(FOge, x, limit), b.compare(FOle, x, floor));
-    // Converting a number that is out of range is undefined in SPIR-V, even if it is not used.
+    // Only numbers in range are converted. In SPIR-V, converting any other is undefined even if the
+    // result is not used.
     let (under_limit, over_floor) = (b.compare(FOlt, x, limit), b.compare(FOgt, x, floor));
     let in_range = b.and(under_limit, over_floor);
     let safe = b.select(in_range, x, 0);
@@ -140,9 +163,9 @@ pub(super) fn to_saturated(b: &mut Builder, signed: bool, x: Value, ty: Type) ->
     b.select(too_high, greatest, bounded_below)
 }
 
-/// The next float after `x`, away from zero in the lanes of `outwards` and towards it in those
-/// of `inwards`.
-pub(super) fn nudge(b: &mut Builder, x: Value, outwards: Value, inwards: Value) -> Value {
+/// Moves `x` to a neighbouring float: away from zero in the lanes where `outwards` is true, and
+/// towards zero where `inwards` is. Other lanes stay as they are.
+pub(super) fn next_float(b: &mut Builder, x: Value, outwards: Value, inwards: Value) -> Value {
     let format = Encoding::of(b, b.type_of(x));
     let bits = b.bitcast(x, format.int);
     let (up, down) = (b.zext(outwards, format.int), b.zext(inwards, format.int));

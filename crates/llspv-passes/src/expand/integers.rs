@@ -1,4 +1,14 @@
-//! Integer arithmetic that overflows, saturates or compares, at any width and in any lanes.
+//! Expands the integer intrinsics that detect overflow, saturate, compare, or work in fixed point.
+//!
+//! Each expansion works at any width, and on scalars and vectors alike.
+//!
+//! ```text
+//! %r = call i24 @llvm.uadd.sat.i24(i24 %x, i24 %y)
+//!     =>
+//! %sum = add i24 %x, %y
+//! %overflowed = icmp ult i24 %sum, %x
+//! %r = select i1 %overflowed, i24 -1, i24 %sum
+//! ```
 
 use llspv_ir::Predicate::{Ne, Sgt, Slt, Ugt, Ult};
 use llspv_ir::{BinaryOp, Builder, Intrinsic as I, Type, Value};
@@ -6,14 +16,14 @@ use llspv_ir::{BinaryOp, Builder, Intrinsic as I, Type, Value};
 use super::intrinsics::apply;
 use crate::Legality;
 
-/// The number whose lowest `count` bits are set.
+/// Returns the constant whose lowest `count` bits are set.
 fn low_ones(b: &mut Builder, ty: Type, count: u64) -> Value {
     let mut words = vec![u64::MAX; count as usize / 64];
     words.push((1 << (count % 64)) - 1);
     b.words(ty, &words, false)
 }
 
-/// The least and the greatest integer of `bits` bits, as values of type `ty`.
+/// Returns the least and the greatest integer of `bits` bits, as constants of type `ty`.
 pub(super) fn range(b: &mut Builder, signed: bool, bits: u64, ty: Type) -> [Value; 2] {
     if !signed {
         return [b.zero(ty), low_ones(b, ty, bits)];
@@ -27,13 +37,13 @@ pub(super) fn extend(b: &mut Builder, signed: bool, value: Value, ty: Type) -> V
     if signed { b.sext(value, ty) } else { b.zext(value, ty) }
 }
 
-fn doubled(b: &mut Builder, signed: bool, value: Value) -> Value {
+fn extend_to_double_width(b: &mut Builder, signed: bool, value: Value) -> Value {
     let ty = b.type_of(value);
     let wide = b.int_like(2 * b.lane_bits(ty), ty);
     extend(b, signed, value, wide)
 }
 
-/// The nearest value that `ty` has.
+/// Converts an integer to the type `ty`, clamping it to that type's range.
 pub(super) fn narrow_saturating(
     b: &mut Builder,
     legality: &Legality,
@@ -57,7 +67,8 @@ pub(super) fn abs(b: &mut Builder, x: Value) -> Value {
     b.select(negative, negated, x)
 }
 
-pub(super) fn extreme(b: &mut Builder, intrinsic: I, x: Value, y: Value) -> Value {
+/// Expands `llvm.smax`, `llvm.smin`, `llvm.umax` or `llvm.umin`.
+pub(super) fn min_or_max(b: &mut Builder, intrinsic: I, x: Value, y: Value) -> Value {
     let predicate = match intrinsic {
         I::SMax => Sgt,
         I::SMin => Slt,
@@ -68,8 +79,15 @@ pub(super) fn extreme(b: &mut Builder, intrinsic: I, x: Value, y: Value) -> Valu
     b.select(first_wins, x, y)
 }
 
-/// -1, 0 or 1.
-pub(super) fn order(b: &mut Builder, signed: bool, ty: Type, x: Value, y: Value) -> Value {
+/// Expands `llvm.scmp` or `llvm.ucmp`, which gives -1, 0 or 1 as `x` is less than, equal to or
+/// greater than `y`.
+pub(super) fn three_way_compare(
+    b: &mut Builder,
+    signed: bool,
+    ty: Type,
+    x: Value,
+    y: Value,
+) -> Value {
     let [above, below] = if signed { [Sgt, Slt] } else { [Ugt, Ult] }.map(|predicate| {
         let holds = b.compare(predicate, x, y);
         b.zext(holds, ty)
@@ -77,7 +95,8 @@ pub(super) fn order(b: &mut Builder, signed: bool, ty: Type, x: Value, y: Value)
     b.sub(above, below)
 }
 
-/// The wrapped result, and whether it differs from the true one.
+/// Returns the wrapped result of a `*.with.overflow` or `*.sat` intrinsic, and whether it
+/// overflowed.
 pub(super) fn with_overflow(b: &mut Builder, intrinsic: I, x: Value, y: Value) -> [Value; 2] {
     match intrinsic {
         I::UAddOverflow | I::UAddSat => {
@@ -100,11 +119,12 @@ pub(super) fn with_overflow(b: &mut Builder, intrinsic: I, x: Value, y: Value) -
         }
         _ => {
             let signed = intrinsic == I::SMulOverflow;
-            let [wide_x, wide_y] = [x, y].map(|factor| doubled(b, signed, factor));
+            let [wide_x, wide_y] = [x, y].map(|factor| extend_to_double_width(b, signed, factor));
             let exact = b.mul(wide_x, wide_y);
             let product = b.trunc(exact, b.type_of(x));
-            // Counted from the least value, a product that fits has an empty upper half. Extending
-            // the product instead meets a fault of Intel's CPU runtime, for -1 times the least.
+            // The product fits if its distance from the least value has an upper half of zero. The
+            // usual test, which extends the truncated product, hits a bug in Intel's CPU runtime
+            // for -1 times the least value.
             let bits = b.lane_bits(b.type_of(x));
             let [least, _] = range(b, signed, bits, b.type_of(exact));
             let above_least = b.sub(exact, least);
@@ -114,6 +134,7 @@ pub(super) fn with_overflow(b: &mut Builder, intrinsic: I, x: Value, y: Value) -
     }
 }
 
+/// Expands a saturating addition, subtraction or left shift.
 pub(super) fn saturating(b: &mut Builder, intrinsic: I, x: Value, y: Value) -> Value {
     let (ty, signed) = (b.type_of(x), matches!(intrinsic, I::SAddSat | I::SSubSat | I::SShlSat));
     let [wrapped, overflowed] = with_overflow(b, intrinsic, x, y);
@@ -128,6 +149,8 @@ pub(super) fn saturating(b: &mut Builder, intrinsic: I, x: Value, y: Value) -> V
     b.select(overflowed, bound, wrapped)
 }
 
+/// Expands a fixed-point product or quotient, such as `llvm.smul.fix`, by computing it at twice the
+/// width. `args[2]` is the number of fraction bits.
 pub(super) fn fixed_point(
     b: &mut Builder,
     legality: &Legality,
@@ -136,7 +159,7 @@ pub(super) fn fixed_point(
 ) -> Value {
     let signed = matches!(intrinsic, I::SMulFix | I::SMulFixSat | I::SDivFix | I::SDivFixSat);
     let (ty, scale) = (b.type_of(args[0]), b.known(args[2]).unwrap_or(0));
-    let [x, y] = [args[0], args[1]].map(|operand| doubled(b, signed, operand));
+    let [x, y] = [args[0], args[1]].map(|operand| extend_to_double_width(b, signed, operand));
     let exact = if matches!(intrinsic, I::SMulFix | I::SMulFixSat | I::UMulFix | I::UMulFixSat) {
         let product = b.mul(x, y);
         b.binary(if signed { BinaryOp::AShr } else { BinaryOp::LShr }, product, scale)

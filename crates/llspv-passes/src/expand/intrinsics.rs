@@ -1,4 +1,19 @@
-//! Which expansion each intrinsic gets when it has no direct form.
+//! Chooses the expansion for each call of an intrinsic that [`Legality::has_intrinsic`] rejects.
+//!
+//! There are two tables. [`expand`] has the intrinsics that access memory, move lanes or are only
+//! hints. [`expand_arithmetic`] has those that compute on numbers, which other expansions also
+//! build on, through [`apply`].
+//!
+//! Most rows lead to another module. Reductions, and calls on vectors that the target has only as
+//! scalars, are taken apart here:
+//!
+//! ```text
+//! %r = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %v)
+//!     =>
+//! %v0 = extractelement <2 x i32> %v, i32 0
+//! %v1 = extractelement <2 x i32> %v, i32 1
+//! %r = add i32 %v0, %v1
+//! ```
 
 use llspv_ir::{
     AttributeList, BinaryOp, Builder, CastOp, ConstantKind, FastMath, Fault, Intrinsic as I, Op,
@@ -10,7 +25,10 @@ use crate::IntrinsicCall;
 use crate::Legality;
 use crate::nothing;
 
-/// What replaces a call of the input, unless it stays.
+/// Expands a call from the input, and returns its result. Returns `None` if the call stays.
+///
+/// `name` is the callee's full name, and `attributes` are the call's, which give the alignments of
+/// its pointers.
 pub(super) fn expand(
     b: &mut Builder,
     legality: &Legality,
@@ -24,10 +42,11 @@ pub(super) fn expand(
     let IntrinsicCall { intrinsic, ty, args, .. } = call;
     let aligns = [0, 1].map(|index| b.module.attributes.of_param(attributes, index).align);
     Ok(Some(match intrinsic {
-        // A trap ends its callers too, which takes a pass over the whole module.
+        // A trap ends its callers too, so `expand_traps` handles it in a pass over the whole
+        // module.
         I::Trap | I::UbsanTrap => return Ok(None),
         I::MemCpy | I::MemCpyInline | I::MemMove => {
-            memory::transfer(b, legality, intrinsic, args, aligns)
+            memory::copy(b, legality, intrinsic, args, aligns)
         }
         I::MemSet | I::MemSetInline => memory::set(b, args, aligns[0]),
         I::MemSetPattern => memory::set_pattern(b, args, aligns[0]),
@@ -42,8 +61,8 @@ pub(super) fn expand(
         | I::VectorInsert
         | I::VectorInterleave
         | I::VectorDeinterleave => vectors::rearrange(b, call)?,
-        I::StepVector => vectors::steps(b, ty),
-        I::ActiveLaneMask => vectors::active_lanes(b, legality, ty, args[0], args[1]),
+        I::StepVector => vectors::step_vector(b, ty),
+        I::ActiveLaneMask => vectors::active_lane_mask(b, legality, ty, args[0], args[1]),
         I::IsConstant => {
             let known = args[0].constant().is_some_and(|constant| {
                 !matches!(
@@ -53,7 +72,7 @@ pub(super) fn expand(
             });
             b.number(ty, known.into())
         }
-        // To nearest, which a kernel cannot change.
+        // 1 stands for rounding to nearest, and code on a device cannot change the mode.
         I::GetRounding => b.number(ty, 1),
         I::AllowRuntimeCheck | I::AllowUbsanCheck => b.number(ty, 1),
         // Every variable lives as long as its function, so there is no stack pointer to keep.
@@ -66,23 +85,29 @@ pub(super) fn expand(
         | I::PtrAnnotation
         | I::LaunderInvariantGroup
         | I::StripInvariantGroup => args[0],
+        // Any other intrinsic without a result has no effect that the program can see.
         _ if ty == Type::VOID => nothing(b),
         _ => {
-            check_numbers(b, legality, call)?;
+            check_float_types(b, legality, call)?;
             match intrinsic {
                 I::Constrained
                 | I::ConstrainedSiToFp
                 | I::ConstrainedUiToFp
                 | I::ConstrainedFpTrunc
                 | I::FpTruncRound => constrained::expand(b, legality, name, call)?,
-                _ => evaluate(b, legality, call),
+                _ => call_or_expand(b, legality, call),
             }
         }
     }))
 }
 
-/// Refuses what [`evaluate`] cannot compute.
-pub(super) fn check_numbers(b: &Builder, legality: &Legality, call: IntrinsicCall) -> Result<()> {
+/// Fails if a call has a floating-point type that the target does not compute with, such as
+/// `fp128`. [`call_or_expand`] cannot handle such a call.
+pub(super) fn check_float_types(
+    b: &Builder,
+    legality: &Legality,
+    call: IntrinsicCall,
+) -> Result<()> {
     let types = &b.module.types;
     let scalars =
         call.args.iter().map(|&arg| b.type_of(arg)).chain([call.ty]).map(|ty| types.scalar(ty));
@@ -93,14 +118,15 @@ pub(super) fn check_numbers(b: &Builder, legality: &Legality, call: IntrinsicCal
     })
 }
 
-/// An arithmetic intrinsic whose result has the type of its first argument.
+/// Computes an arithmetic intrinsic whose result has the type of its first argument. It adds a call
+/// if the target has that intrinsic, and the expansion otherwise.
 pub fn apply(b: &mut Builder, legality: &Legality, intrinsic: I, args: &[Value]) -> Value {
     let (ty, math) = (b.type_of(args[0]), FastMath::empty());
-    evaluate(b, legality, IntrinsicCall { intrinsic, ty, math, args })
+    call_or_expand(b, legality, IntrinsicCall { intrinsic, ty, math, args })
 }
 
-/// An arithmetic intrinsic: its call if that has a direct form, and otherwise its expansion.
-pub(super) fn evaluate(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Value {
+/// Adds a call of an arithmetic intrinsic if the target has it, and its expansion otherwise.
+pub(super) fn call_or_expand(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Value {
     if !(legality.has_intrinsic)(b.module, &b.body, call) {
         return expand_arithmetic(b, legality, call);
     }
@@ -108,14 +134,15 @@ pub(super) fn evaluate(b: &mut Builder, legality: &Legality, call: IntrinsicCall
     with_math(b, value, call.math)
 }
 
-/// Computes an arithmetic intrinsic from other operations, or from itself on single lanes.
+/// Computes an arithmetic intrinsic from other operations. One that has no expansion of its own is
+/// called once for each lane, so the target must have it for scalars.
 pub fn expand_arithmetic(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Value {
     let IntrinsicCall { intrinsic, ty, math, args } = call;
     let (x, y) = (args[0], args[1.min(args.len() - 1)]);
     match intrinsic {
         I::Abs => integers::abs(b, x),
-        I::SMax | I::SMin | I::UMax | I::UMin => integers::extreme(b, intrinsic, x, y),
-        I::SCmp | I::UCmp => integers::order(b, intrinsic == I::SCmp, ty, x, y),
+        I::SMax | I::SMin | I::UMax | I::UMin => integers::min_or_max(b, intrinsic, x, y),
+        I::SCmp | I::UCmp => integers::three_way_compare(b, intrinsic == I::SCmp, ty, x, y),
         I::SAddOverflow
         | I::SSubOverflow
         | I::SMulOverflow
@@ -144,20 +171,20 @@ pub fn expand_arithmetic(b: &mut Builder, legality: &Legality, call: IntrinsicCa
         I::BitReverse => bits::reverse(b, x, 1),
         I::BSwap => bits::reverse(b, x, 8),
         I::Fshl | I::Fshr => bits::funnel_shift(b, intrinsic == I::Fshl, args),
-        I::ClMul => bits::carryless_product(b, x, y),
+        I::ClMul => bits::carryless_multiply(b, x, y),
 
         I::Maximum | I::Minimum | I::MaximumNum | I::MinimumNum => {
-            floats::extreme(b, intrinsic, x, y)
+            floats::min_or_max(b, intrinsic, x, y)
         }
         I::Canonicalize => floats::canonicalize(b, x),
-        I::IsFpClass => floats::is_in_class(b, x, b.known(y).unwrap_or(0)),
+        I::IsFpClass => floats::is_fp_class(b, x, b.known(y).unwrap_or(0)),
         I::Frexp => floats::frexp(b, legality, ty, x),
         I::Modf => floats::modf(b, legality, ty, x),
-        I::Powi => floats::power(b, x, y, math),
+        I::Powi => floats::powi(b, x, y, math),
         I::Ldexp if b.lane_bits(b.type_of(y)) != 32 => {
             let exponent = b.int_like(32, b.type_of(y));
             let args = &[x, integers::narrow_saturating(b, legality, true, y, exponent)];
-            evaluate(b, legality, IntrinsicCall { args, ..call })
+            call_or_expand(b, legality, IntrinsicCall { args, ..call })
         }
         I::LRint | I::LlRint | I::LRound | I::LlRound => {
             let rounding =
@@ -165,7 +192,9 @@ pub fn expand_arithmetic(b: &mut Builder, legality: &Legality, call: IntrinsicCa
             let whole = apply(b, legality, rounding, &[x]);
             b.cast(CastOp::FpToSi, whole, ty)
         }
-        I::FpToSiSat | I::FpToUiSat => floats::to_saturated(b, intrinsic == I::FpToSiSat, x, ty),
+        I::FpToSiSat | I::FpToUiSat => {
+            floats::to_int_saturating(b, intrinsic == I::FpToSiSat, x, ty)
+        }
         I::ConvertFromFp16 => {
             let half = b.bitcast(x, Type::HALF);
             b.cast(CastOp::FpExt, half, ty)
@@ -187,7 +216,8 @@ pub fn with_math(b: &mut Builder, value: Value, flags: FastMath) -> Value {
     value
 }
 
-/// Combines the lanes in order, as the floating-point reductions must.
+/// Expands `llvm.vector.reduce.*`, and returns `None` for any other intrinsic. It combines the
+/// lanes from first to last, as the floating-point reductions require.
 fn reduce(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Option<Value> {
     enum By {
         Op(BinaryOp),
@@ -219,12 +249,13 @@ fn reduce(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Option<V
         }
         By::Op(op) => b.binary(op, total, term),
         By::Call(intrinsic) => {
-            evaluate(b, legality, IntrinsicCall { intrinsic, args: &[total, term], ..call })
+            call_or_expand(b, legality, IntrinsicCall { intrinsic, args: &[total, term], ..call })
         }
     })
 }
 
-/// One call for each lane, where only the number of lanes stands in the way of a direct form.
+/// Scalarises a call on vectors, for an intrinsic that the target has with other numbers of lanes.
+/// The result may be a pair of vectors, as that of `llvm.sincos` is.
 fn call_per_lane(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Value {
     let types = &mut b.module.types;
     let pair = types.is_aggregate(call.ty).then(|| types.member(call.ty, 0)).flatten();
@@ -234,7 +265,7 @@ fn call_per_lane(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> V
     let ty = if pair.is_some() { types.tuple(&[scalar; 2]) } else { scalar };
     let lane = |index| {
         let args = &b.in_lane(call.args, index);
-        evaluate(b, legality, IntrinsicCall { ty, args, ..call })
+        call_or_expand(b, legality, IntrinsicCall { ty, args, ..call })
     };
     let mut members: Vec<Value> = (0..lanes).map(lane).collect();
     if pair.is_some() {

@@ -1,15 +1,30 @@
-//! Filling and moving memory.
+//! Expands `llvm.memset`, `llvm.memmove` and their relatives into loads and stores.
+//!
+//! A constant length is cut into pieces that are as wide as the alignment allows, with a loop if
+//! there are many. A variable length becomes a loop over bytes.
+//!
+//! ```text
+//! call void @llvm.memset.p0.i64(ptr align 4 %p, i8 0, i64 6, i1 false)
+//!     =>
+//! store i32 0, ptr %p, align 4
+//! %rest = getelementptr inbounds i16, ptr %p, i64 2
+//! store i16 0, ptr %rest, align 4
+//! ```
+//!
+//! Every target is taken to have `llvm.memcpy` with a length as wide as a pointer.
 
 use llspv_ir::{Access, Align, Builder, CastOp, Intrinsic as I, Predicate, Type, Value};
 
 use crate::nothing;
 use crate::{AddressSpaces, Legality};
 
-/// The most pieces that are set or moved without a loop.
+/// The most pieces of full width that are set or moved without a loop.
 const UNROLLED_PIECES: u64 = 16;
+/// The size of the widest piece, in bytes.
 const WIDEST_PIECE: u64 = 16;
 
-/// A run of memory, and how it is accessed.
+/// The source or the destination of an operation: its address, its alignment and whether it is
+/// volatile.
 #[derive(Clone, Copy)]
 struct Region {
     start: Value,
@@ -22,7 +37,7 @@ impl Region {
         Self { start, access: Access { volatile: !b.is_zero(volatile), ..plain } }
     }
 
-    /// The piece at `index`, in an array of them that starts here.
+    /// Returns the region of element `index`, with this region taken as an array of `ty`.
     fn piece(self, b: &mut Builder, ty: Type, index: Value) -> Self {
         let offset = b.module.types.size(ty).wrapping_mul(b.known(index).unwrap_or(1));
         let access = Access { align: self.access.align.at_offset(offset), ..self.access };
@@ -42,7 +57,7 @@ impl Region {
 
 /// A length in bytes, cut into pieces that are as wide as an alignment allows.
 struct Pieces {
-    /// The type and number of the pieces at the start that take a loop.
+    /// The type and the number of the leading pieces, if a loop handles them.
     looped: Option<(Type, Value)>,
     /// The type of each further piece, and its index in an array of that type.
     unrolled: Vec<(Type, Value)>,
@@ -70,7 +85,7 @@ impl Pieces {
     }
 }
 
-/// Never `i64`, which a device may lack.
+/// Returns the type of a piece of this size. It is never `i64`, which a device may lack.
 fn piece_type(b: &mut Builder, bytes: u64) -> Type {
     match bytes {
         ..=4 => b.module.types.int(8 * bytes as u32),
@@ -78,6 +93,7 @@ fn piece_type(b: &mut Builder, bytes: u64) -> Type {
     }
 }
 
+/// Expands `llvm.memset` or `llvm.memset.inline`.
 pub(super) fn set(b: &mut Builder, args: &[Value], align: Option<Align>) -> Value {
     let region = Region::new(b, args[0], align, args[3]);
     let pieces = Pieces::new(b, region, args[2], region.access.align);
@@ -101,6 +117,7 @@ pub(super) fn set(b: &mut Builder, args: &[Value], align: Option<Align>) -> Valu
     nothing(b)
 }
 
+/// Expands `llvm.experimental.memset.pattern` to a loop that stores the pattern `args[2]` times.
 pub(super) fn set_pattern(b: &mut Builder, args: &[Value], align: Option<Align>) -> Value {
     let (region, size_type) = (Region::new(b, args[0], align, args[3]), b.size_type(args[0]));
     let count = b.zext(args[2], size_type);
@@ -108,8 +125,11 @@ pub(super) fn set_pattern(b: &mut Builder, args: &[Value], align: Option<Align>)
     nothing(b)
 }
 
-/// A `memmove`, or a `memcpy` whose length has a type that SPIR-V lacks.
-pub(super) fn transfer(
+/// Expands `llvm.memmove`, or a `llvm.memcpy` whose length has a type that the target lacks.
+///
+/// Regions that cannot overlap get a `llvm.memcpy` with a length as wide as a pointer. Otherwise
+/// the loop runs backwards if the source lies below the destination.
+pub(super) fn copy(
     b: &mut Builder,
     legality: &Legality,
     intrinsic: I,
@@ -123,11 +143,12 @@ pub(super) fn transfer(
         return b.call_intrinsic(I::MemCpy, Type::VOID, &[to.start, from.start, length, args[3]]);
     }
     let pieces = Pieces::new(b, to, args[2], to.access.align.min(from.access.align));
-    // These are read before anything is written and written last, so overlap cannot harm them.
+    // The unrolled pieces are read first and written last, so an overlap cannot harm them.
     let held: Vec<_> =
         pieces.unrolled.iter().map(|&(ty, index)| (from.load(b, ty, index), index)).collect();
     if let Some((ty, count)) = pieces.looped {
-        let (backwards, last) = (lies_below(b, legality, from.start, to.start), b.sub(count, 1));
+        let (backwards, last) =
+            (is_lower_address(b, legality, from.start, to.start), b.sub(count, 1));
         b.repeat(count, |b, step| {
             let from_end = b.sub(last, step);
             let index = b.select(backwards, from_end, step);
@@ -139,6 +160,7 @@ pub(super) fn transfer(
     nothing(b)
 }
 
+/// Whether the address spaces of two pointers show that their memory cannot overlap.
 fn are_disjoint(b: &Builder, legality: &Legality, first: Value, second: Value) -> bool {
     let spaces = [first, second].map(|pointer| b.module.types.address_space(b.type_of(pointer)));
     let has = |space| spaces.contains(&Some(space));
@@ -146,8 +168,9 @@ fn are_disjoint(b: &Builder, legality: &Legality, first: Value, second: Value) -
     spaces[0] != spaces[1] && (has(constant) || has(local) && !has(generic))
 }
 
-/// Meaningful if both point into the same object.
-fn lies_below(b: &mut Builder, legality: &Legality, first: Value, second: Value) -> Value {
+/// Computes whether `first` is a lower address than `second`. The answer means something only if
+/// both point into the same object.
+fn is_lower_address(b: &mut Builder, legality: &Legality, first: Value, second: Value) -> Value {
     let generic = b.module.types.pointer(legality.spaces.generic);
     let any_is_generic = [first, second].iter().any(|&pointer| b.type_of(pointer) == generic);
     let size_type = b.size_type(first);

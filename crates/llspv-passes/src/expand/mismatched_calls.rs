@@ -1,4 +1,16 @@
-//! Calls that are made with another type than their callee's, as C without prototypes allows.
+//! Repairs direct calls whose type is not their callee's, as C without prototypes allows.
+//!
+//! The arguments and the result are cast to types of the same width, and surplus arguments are
+//! dropped. With `declare float @f(float)`:
+//!
+//! ```text
+//! %r = call i32 @f(i32 %x, i32 %y)   =>   %arg = bitcast i32 %x to float
+//!                                         %result = call float @f(float %arg)
+//!                                         %r = bitcast float %result to i32
+//! ```
+//!
+//! A call that cannot be repaired becomes an indirect call if the [`Legality`] has
+//! `function_pointers`, and is an error otherwise.
 
 use llspv_ir::{
     Builder, CallSite, CastOp, Fault, Flags, Func, Module, Op, Result, Type, TypeData, Value,
@@ -7,12 +19,13 @@ use llspv_ir::{
 
 use crate::{KnownFunctions, Legality};
 
+/// Whether a call is made with another function type than its callee has.
 #[inline]
 pub fn is_mismatched(module: &Module, site: CallSite, callee: Func) -> bool {
     module.attributes[site].signature != module.functions[callee].signature
 }
 
-/// Calls `callee` with its own type. Arguments and a result that nobody takes are left out.
+/// Calls `callee` with its own type, and casts the result to `ty` unless that is `void`.
 pub(super) fn adapt(b: &mut Builder, callee: Func, ty: Type, args: &[Value]) -> Result<Value> {
     adapted_call(b, callee, ty, args).ok_or_else(|| {
         let function = &b.module.functions[callee];
@@ -24,7 +37,8 @@ pub(super) fn adapt(b: &mut Builder, callee: Func, ty: Type, args: &[Value]) -> 
     })
 }
 
-/// Makes the call as it is, which only one through a pointer can be.
+/// Makes the call indirect, so that it can keep its type. Returns `None` if the target has no
+/// function pointers, or if the callee is a builtin.
 pub(super) fn through_pointer(
     b: &mut Builder,
     legality: &Legality,
@@ -36,6 +50,7 @@ pub(super) fn through_pointer(
     if !legality.function_pointers.is_present() || (known.is_builtin)(b.module, func) {
         return None;
     }
+    // A `getelementptr` without indices makes the callee a computed pointer.
     let callee = b.gep(Flags::empty(), Type::I8, callee, &[]);
     Some(b.push(Op::Call { math, site, callee, args }, visit.ty))
 }
@@ -51,7 +66,8 @@ fn adapted_call(b: &mut Builder, callee: Func, ty: Type, args: &[Value]) -> Opti
     if ty == Type::VOID { Some(result) } else { reinterpret(b, result, ty) }
 }
 
-/// The same bits as a value of type `to`, if the two types are passed alike on every device.
+/// Casts a value to the type `to`, which has the same width. Returns `None` unless every device
+/// passes the two types alike.
 fn reinterpret(b: &mut Builder, value: Value, to: Type) -> Option<Value> {
     let (types, from) = (&b.module.types, b.type_of(value));
     let op = match (&types[from], &types[to]) {
