@@ -1,5 +1,20 @@
-//! `select` of structs and arrays, which SPIR-V has only from 1.4, and of handles, which it lacks.
-//! Phis of structs and arrays are split too: they crash the vectoriser of Intel's CPU runtime.
+//! Removes each `select` of a struct, an array or a handle.
+//!
+//! SPIR-V, for one, can select an aggregate only from version 1.4, and never a handle. A small
+//! aggregate is selected member by member:
+//!
+//! ```text
+//! %r = select i1 %c, { i32 } %x, { i32 } %y   =>   %x0 = extractvalue { i32 } %x, 0
+//!                                                  %y0 = extractvalue { i32 } %y, 0
+//!                                                  %r0 = select i1 %c, i32 %x0, i32 %y0
+//!                                                  %r = insertvalue { i32 } poison, i32 %r0, 0
+//! ```
+//!
+//! A large aggregate, a handle, or an aggregate that holds a handle gets a branch and a phi.
+//!
+//! In the same step, [`Retype`](super::retype::Retype) turns each empty array into `{}`. It also
+//! splits the phis of small aggregates, if the target has
+//! [`AGGREGATE_PHIS`](crate::Workarounds::AGGREGATE_PHIS) among its workarounds.
 
 use llspv_ir::{Builder, Op, Result, Type, TypeData, Types, Value, Visit};
 
@@ -8,24 +23,28 @@ use super::facts::Facts;
 /// An aggregate with more members than this, counting every level, is kept whole.
 const MOST_MEMBERS: u64 = 256;
 
+/// Whether a type is a struct, an array or a handle.
 pub(super) fn cannot_be_selected(types: &Types, ty: Type) -> bool {
     types.is_aggregate(ty) || matches!(types[ty], TypeData::Target(_))
 }
 
-/// Whether a value is better taken apart into scalars and vectors.
+/// Whether a type is an aggregate that may be taken apart into scalars and vectors: it has at most
+/// [`MOST_MEMBERS`] members, and no handle.
 #[inline]
 pub(super) fn is_small_aggregate(types: &Types, ty: Type) -> bool {
-    types.is_aggregate(ty) && room_after(types, ty, MOST_MEMBERS).is_some()
+    types.is_aggregate(ty) && remaining_budget(types, ty, MOST_MEMBERS).is_some()
 }
 
-/// What is left of `room` once the members of a type are counted off. A handle never fits.
-fn room_after(types: &Types, ty: Type, room: u64) -> Option<u64> {
+/// Subtracts the members of a type, at every level, from `budget`. Returns `None` if there are too
+/// many, or if one is a handle.
+fn remaining_budget(types: &Types, ty: Type, budget: u64) -> Option<u64> {
     if !cannot_be_selected(types, ty) {
-        return Some(room);
+        return Some(budget);
     }
     let count = types.member_count(ty)?;
-    let room = room.checked_sub(count)?;
-    (0..count).try_fold(room, |room, index| room_after(types, types.member(ty, index)?, room))
+    let budget = budget.checked_sub(count)?;
+    (0..count)
+        .try_fold(budget, |budget, index| remaining_budget(types, types.member(ty, index)?, budget))
 }
 
 pub(super) fn expand(b: &mut Builder, _: &Facts, visit: Visit) -> Result<Option<Value>> {

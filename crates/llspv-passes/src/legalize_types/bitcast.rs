@@ -1,4 +1,15 @@
-//! Bitcasts that `OpBitcast` cannot do, by shifting bits from lane to lane.
+//! Expands a bitcast from or to an illegal type into shifts that move bits from lane to lane.
+//!
+//! Later steps give such a type another width or shape, which a bitcast would not survive.
+//!
+//! ```text
+//! %r = bitcast <2 x i12> %v to i24   =>   %v0 = extractelement <2 x i12> %v, i32 0
+//!                                         %v1 = extractelement <2 x i12> %v, i32 1
+//!                                         %low = zext i12 %v0 to i24
+//!                                         %wide = zext i12 %v1 to i24
+//!                                         %high = shl i24 %wide, 12
+//!                                         %r = or i24 %low, %high
+//! ```
 
 use llspv_ir::{BinaryOp, Builder, CastOp, Op, Predicate, Result, Type, Value, Visit};
 
@@ -11,7 +22,7 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Opt
             (!is_legal).then(|| bitcast(b, facts, value, visit.ty)).transpose()
         }
         Op::Compare { predicate: predicate @ (Predicate::Eq | Predicate::Ne), rhs, .. } => {
-            Ok(mask_test(b, visit, predicate, rhs))
+            Ok(reduce_mask(b, visit, predicate, rhs))
         }
         _ => Ok(None),
     }
@@ -29,14 +40,16 @@ fn bitcast(b: &mut Builder, facts: &Facts, value: Value, ty: Type) -> Result<Val
     }
     let mut lanes = b.members(value);
     if from != to {
-        let mut bits = Bits::of(b, &lanes);
+        let mut bits = BitStream::of(b, &lanes);
         lanes = (0..count).map(|_| bits.take(b, to)).collect();
     }
     Ok(b.compose(ty, &lanes))
 }
 
-/// The optimiser spells `any` and `all` as a comparison of a mask's bits with none or all of them.
-fn mask_test(b: &mut Builder, visit: Visit, predicate: Predicate, rhs: Value) -> Option<Value> {
+/// Turns the comparison of a bitcast vector of `i1` with 0 or -1 into an `or` or an `and` of its
+/// lanes. That is how LLVM's optimiser spells `any` and `all`. Returns `None` for other
+/// comparisons.
+fn reduce_mask(b: &mut Builder, visit: Visit, predicate: Predicate, rhs: Value) -> Option<Value> {
     let Op::Compare { lhs, .. } = visit.old[visit.inst].op else { return None };
     let Op::Cast { op: CastOp::BitCast, value: mask, .. } = visit.old[lhs.inst()?].op else {
         return None;
@@ -52,16 +65,19 @@ fn mask_test(b: &mut Builder, visit: Visit, predicate: Predicate, rhs: Value) ->
     Some(if predicate == holds_on { reduced } else { b.not(reduced) })
 }
 
-/// The bits of some scalars, lowest first, to be dealt out to others. Each result depends only on
-/// the scalars that it overlaps, so poison spreads no further than in a bitcast.
-pub(super) struct Bits {
-    /// Integers of up to 64 bits, the next one last.
+/// The bits of a list of scalars, lowest first, which are read back as scalars of other widths.
+///
+/// Each result depends only on the scalars that it overlaps, so poison spreads no further than in a
+/// bitcast.
+pub(super) struct BitStream {
+    /// The unread bits, as a stack of integers of up to 64 bits. The next to be read is last.
     pieces: Vec<Value>,
-    /// How many bits of the next piece are gone.
+    /// How many bits of the next piece have been read.
     taken: u64,
 }
 
-impl Bits {
+impl BitStream {
+    /// Joins the bits of `scalars`. One that is `undef` or poison gives zeros.
     pub fn of(b: &mut Builder, scalars: &[Value]) -> Self {
         let mut pieces = Vec::with_capacity(scalars.len());
         for &scalar in scalars.iter().rev() {
@@ -79,7 +95,7 @@ impl Bits {
         Self { pieces, taken: 0 }
     }
 
-    /// The next bits as an integer or a float, with zeros once they run out.
+    /// Reads the next bits as an integer or a float of type `ty`. Bits past the end are zeros.
     pub fn take(&mut self, b: &mut Builder, ty: Type) -> Value {
         let width = b.lane_bits(ty);
         let integer = b.module.types.int(width as u32);
@@ -109,7 +125,7 @@ impl Bits {
     }
 }
 
-/// The builder folds only what fits in 64 bits.
+/// Shifts by a constant, unless that is zero. The builder folds such a shift only up to 64 bits.
 fn shift(b: &mut Builder, op: BinaryOp, value: Value, amount: u64) -> Value {
     if amount == 0 { value } else { b.binary(op, value, amount) }
 }

@@ -1,4 +1,15 @@
-//! Which passes a type, and so a function, needs.
+//! Finds which steps of type legalisation each type, instruction and function needs.
+//!
+//! The facts about a type are computed once, from the [`Legality`] and the data layout, so that
+//! asking about an instruction takes only look-ups in a table. A type can be illegal for values,
+//! for memory, or for both. With the usual widths and at most four lanes:
+//!
+//! | Type | A value needs | Memory needs another type |
+//! |---|---|---|
+//! | `i32` | nothing | no |
+//! | `i1` | nothing | yes |
+//! | `i24` | `NARROW` | yes |
+//! | `<5 x i128>` | `VECTORS` and `WIDE` | yes |
 
 use bitflags::bitflags;
 use llspv_ir::{
@@ -10,6 +21,7 @@ use super::aggregates::{cannot_be_selected, is_small_aggregate};
 use crate::{Legality, MemoryModel, Workarounds};
 
 bitflags! {
+    /// A set of steps of type legalisation.
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
     pub(crate) struct Needs: u8 {
         const MEMORY = 1;
@@ -21,23 +33,27 @@ bitflags! {
     }
 }
 
+/// What type legalisation must do about one type.
 #[derive(Clone, Copy, Default)]
 struct TypeFacts {
-    /// The passes that change a value of this type.
+    /// The steps that change a value of this type.
     value: Needs,
-    /// Whether memory must hold another type in its place.
-    misplaced: bool,
-    /// Whether it takes other loads and stores than one of the type itself.
-    split: bool,
-    /// The alignment that OpenCL C gives it.
+    /// Whether memory must hold another type in its place, which [`super::storage`] chooses.
+    needs_storage_type: bool,
+    /// Whether a load or a store of this type must become accesses of other types.
+    splits_access: bool,
+    /// The alignment that OpenCL C gives the type.
     align: Align,
 }
 
+/// The tables of what each type and call site of a module needs. They grow with the module.
 pub(crate) struct Facts {
     pub legality: Legality,
+    /// The facts about each type, by its index.
     types: Vec<TypeFacts>,
-    /// Whether any type needs a pass. If not, operands need not be looked at.
-    any_value: bool,
+    /// Whether values of any type need a step. If not, operands need not be looked at.
+    has_illegal_value_type: bool,
+    /// What the attributes of each call site need, by its index.
     call_sites: Vec<Needs>,
 }
 
@@ -47,53 +63,68 @@ impl Facts {
         self.legality.has_width(bits)
     }
 
-    /// Whether a type is a vector that must be taken apart.
-    pub fn is_odd_vector(&self, types: &Types, ty: Type) -> bool {
+    /// Whether a type is a vector that must be taken apart, because the target lacks its number of
+    /// lanes, or because they are pointers or integers wider than 64 bits.
+    pub fn is_illegal_vector(&self, types: &Types, ty: Type) -> bool {
         let TypeData::Vector { element, lanes } = types[ty] else { return false };
         !self.legality.vector_lanes.contains(&lanes)
             || !matches!(types[element], TypeData::Int(..=64) | TypeData::Float(_))
     }
 
-    /// Catches up with the types that were made since the last call.
+    /// Computes the facts about the types that were made since the last call.
     pub fn update(&mut self, types: &Types) {
         for ty in (self.types.len()..types.keys().len()).map(Type::new) {
-            let facts = self.work_out(types, ty);
-            self.any_value |= !facts.value.is_empty();
+            let facts = self.compute(types, ty);
+            self.has_illegal_value_type |= !facts.value.is_empty();
             self.types.push(facts);
         }
     }
 
+    /// Returns the steps that change a value of this type.
     #[inline]
     pub fn of_value(&self, ty: Type) -> Needs {
         self.types[ty.index()].value
     }
 
+    /// Whether memory must hold another type in place of this one.
     #[inline]
-    pub fn is_misplaced(&self, ty: Type) -> bool {
-        self.types[ty.index()].misplaced
+    pub fn needs_storage_type(&self, ty: Type) -> bool {
+        self.types[ty.index()].needs_storage_type
     }
 
+    /// Whether a load or a store of this type must become accesses of other types.
     #[inline]
-    pub fn is_split(&self, ty: Type) -> bool {
-        self.types[ty.index()].split
+    pub fn splits_access(&self, ty: Type) -> bool {
+        self.types[ty.index()].splits_access
     }
 
-    /// Whether values and memory both have the type as it is.
+    /// Whether a type is legal both for values and in memory.
     pub fn is_simple(&self, ty: Type) -> bool {
-        self.of_value(ty).is_empty() && !self.is_misplaced(ty)
+        self.of_value(ty).is_empty() && !self.needs_storage_type(ty)
     }
 
-    fn work_out(&self, types: &Types, ty: Type) -> TypeFacts {
+    /// Computes the facts about a type from those about its parts, which have lower indices.
+    fn compute(&self, types: &Types, ty: Type) -> TypeFacts {
         let of_parts = || types.parts(ty).map(|part| self.of_value(part)).collect::<Needs>();
         let primitive = |value: Needs| {
             let align = Align::covering(types.store_size(ty));
             let is_odd = |bits: u32| !self.is_legal_width(bits.into());
-            let split = !value.is_empty() || types.int_bits(types.scalar(ty)).is_some_and(is_odd);
-            TypeFacts { value, split, misplaced: split || types.size(ty) != align.bytes(), align }
+            let splits_access =
+                !value.is_empty() || types.int_bits(types.scalar(ty)).is_some_and(is_odd);
+            TypeFacts {
+                value,
+                splits_access,
+                needs_storage_type: splits_access || types.size(ty) != align.bytes(),
+                align,
+            }
         };
-        let aggregate =
-            |value, misplaced, align| TypeFacts { value, misplaced, split: misplaced, align };
-        let as_it_is = TypeFacts { align: types.align(ty), ..TypeFacts::default() };
+        let aggregate = |value, needs_storage_type, align| TypeFacts {
+            value,
+            needs_storage_type,
+            splits_access: needs_storage_type,
+            align,
+        };
+        let unchanged = TypeFacts { align: types.align(ty), ..TypeFacts::default() };
         match types[ty] {
             TypeData::Int(65..) => primitive(Needs::WIDE),
             TypeData::Int(bits @ 2..)
@@ -101,30 +132,32 @@ impl Facts {
             {
                 primitive(Needs::NARROW)
             }
-            TypeData::Vector { .. } if self.is_odd_vector(types, ty) => {
+            TypeData::Vector { .. } if self.is_illegal_vector(types, ty) => {
                 primitive(of_parts() | Needs::VECTORS)
             }
             TypeData::Int(_) | TypeData::Vector { .. } => primitive(of_parts()),
             TypeData::Float(kind) if kind.bits() <= 64 => primitive(Needs::empty()),
             TypeData::Array { len: 0, .. } => aggregate(Needs::AGGREGATES, true, Align::ONE),
             TypeData::Array { element, .. } => {
-                let TypeFacts { value, misplaced, align, .. } = self.types[element.index()];
-                aggregate(value, misplaced, align)
+                let TypeFacts { value, needs_storage_type, align, .. } =
+                    self.types[element.index()];
+                aggregate(value, needs_storage_type, align)
             }
             TypeData::Struct { packed, ref fields, .. } => {
-                let align = self.natural_struct(types, ty, packed, fields);
+                let align = self.opencl_struct_align(types, ty, packed, fields);
                 aggregate(of_parts(), align.is_none(), align.unwrap_or(Align::ONE))
             }
-            TypeData::Function { .. } => TypeFacts { value: of_parts(), ..as_it_is },
+            TypeData::Function { .. } => TypeFacts { value: of_parts(), ..unchanged },
             TypeData::TypedPointer { pointee, .. } => {
-                TypeFacts { misplaced: self.is_misplaced(pointee), ..as_it_is }
+                TypeFacts { needs_storage_type: self.needs_storage_type(pointee), ..unchanged }
             }
-            _ => as_it_is,
+            _ => unchanged,
         }
     }
 
-    /// The alignment of a struct, if OpenCL C lays it out as the data layout does.
-    fn natural_struct(
+    /// Returns the alignment of a struct in OpenCL C. Returns `None` if its offsets or its size
+    /// would differ from the data layout's there, or if a field needs a storage type.
+    fn opencl_struct_align(
         &self,
         types: &Types,
         ty: Type,
@@ -135,7 +168,7 @@ impl Facts {
         for (&field, &offset) in fields.iter().zip(types.field_offsets(ty)) {
             let facts = self.types[field.index()];
             let field_align = if packed { Align::ONE } else { facts.align };
-            if facts.misplaced || field_align.round_up(end) != offset {
+            if facts.needs_storage_type || field_align.round_up(end) != offset {
                 return None;
             }
             (align, end) = (align.max(field_align), offset.saturating_add(types.size(field)));
@@ -147,8 +180,12 @@ impl Facts {
 /// Facts about code.
 impl Facts {
     pub fn of(module: &Module, legality: Legality) -> Self {
-        let mut facts =
-            Self { legality, types: Vec::new(), any_value: false, call_sites: Vec::new() };
+        let mut facts = Self {
+            legality,
+            types: Vec::new(),
+            has_illegal_value_type: false,
+            call_sites: Vec::new(),
+        };
         facts.update_all(module);
         facts
     }
@@ -161,12 +198,13 @@ impl Facts {
         }
     }
 
+    /// Returns the steps that a function needs, for its signature, its attributes and its body.
     pub fn of_function(&mut self, module: &Module, func: Func) -> Needs {
         self.update_all(module);
         let function = &module.functions[func];
         let mut needs =
             self.of_value(function.signature) | self.of_attributes(module, function.attributes);
-        if function.pointee_hints.iter().flatten().any(|&hint| self.is_misplaced(hint)) {
+        if function.pointee_hints.iter().flatten().any(|&hint| self.needs_storage_type(hint)) {
             needs |= Needs::MEMORY;
         }
         let is_logical = self.legality.memory == MemoryModel::Logical;
@@ -180,10 +218,10 @@ impl Facts {
         if is_logical { needs - Needs::MEMORY } else { needs }
     }
 
-    /// What the types of a body's results and operands need.
+    /// Returns the steps that the types of a body's results and operands need.
     pub fn of_values(&self, module: &Module, body: &Body) -> Needs {
         let mut needs = Needs::empty();
-        if self.any_value {
+        if self.has_illegal_value_type {
             for (inst, instruction) in body.insts.iter() {
                 needs |= self.of_value(instruction.ty);
                 body.for_each_operand(inst, |operand| {
@@ -194,35 +232,36 @@ impl Facts {
         needs
     }
 
-    /// What an instruction needs apart from what the types of its values do.
+    /// Returns the steps that an instruction needs beyond those for the types of its values. For
+    /// example, `i1` is a legal type, but an `add` of it needs `NARROW`.
     #[inline(always)]
     pub fn of_operation(&self, module: &Module, body: &Body, instruction: &Instruction) -> Needs {
         use BinaryOp::{And, Or, Xor};
         let (types, ty) = (&module.types, instruction.ty);
         let type_of = |value| body.type_of(&module.constants, value);
-        let is_truth = |ty| types.scalar(ty) == Type::I1;
+        let is_bool = |ty| types.scalar(ty) == Type::I1;
         let when = |holds: bool, needs| if holds { needs } else { Needs::empty() };
         match instruction.op {
-            Op::Load { .. } => when(self.is_split(ty), Needs::MEMORY),
-            Op::Store { value, .. } => when(self.is_split(type_of(value)), Needs::MEMORY),
+            Op::Load { .. } => when(self.splits_access(ty), Needs::MEMORY),
+            Op::Store { value, .. } => when(self.splits_access(type_of(value)), Needs::MEMORY),
             Op::Alloca { allocated, count, .. } => {
-                when(self.is_misplaced(allocated), Needs::MEMORY)
+                when(self.needs_storage_type(allocated), Needs::MEMORY)
                     | when(type_of(count) == Type::I1, Needs::NARROW)
             }
             Op::Gep { source, indices, .. } => {
-                when(self.is_misplaced(source), Needs::MEMORY)
+                when(self.needs_storage_type(source), Needs::MEMORY)
                     | when(body[indices].iter().any(|&at| type_of(at) == Type::I1), Needs::NARROW)
             }
             Op::Call { site, .. } => self.call_sites[site.index()],
             Op::Binary { op: And | Or | Xor, .. }
             | Op::Compare { predicate: Predicate::Eq | Predicate::Ne, .. } => Needs::empty(),
-            Op::Binary { .. } => when(is_truth(ty), Needs::NARROW),
-            Op::Compare { lhs, .. } => when(is_truth(type_of(lhs)), Needs::NARROW),
+            Op::Binary { .. } => when(is_bool(ty), Needs::NARROW),
+            Op::Compare { lhs, .. } => when(is_bool(type_of(lhs)), Needs::NARROW),
             Op::Cast { op: CastOp::BitCast, value, .. } => {
                 when(!self.is_legal_bitcast(type_of(value), ty), Needs::BITCASTS)
             }
             Op::Cast { op: CastOp::FpToSi | CastOp::FpToUi | CastOp::PtrToInt, .. } => {
-                when(is_truth(ty), Needs::NARROW)
+                when(is_bool(ty), Needs::NARROW)
             }
             Op::Cast { op: CastOp::IntToPtr, value, .. }
             | Op::Switch { value, .. }
@@ -262,13 +301,19 @@ impl Facts {
         ))
     }
 
+    /// Whether a bitcast may stay, which it may if both types can be loaded and stored as they are.
     pub fn is_legal_bitcast(&self, from: Type, to: Type) -> bool {
-        !self.is_split(from) && !self.is_split(to)
+        !self.splits_access(from) && !self.splits_access(to)
     }
 
+    /// Returns `MEMORY` if an attribute such as `byval` names a type that needs a storage type.
     fn of_attributes(&self, module: &Module, list: AttributeList) -> Needs {
         let mut pointees =
             module.attributes[list].iter().flat_map(|&at| module.attributes[at].pointee);
-        if pointees.any(|(_, ty)| self.is_misplaced(ty)) { Needs::MEMORY } else { Needs::empty() }
+        if pointees.any(|(_, ty)| self.needs_storage_type(ty)) {
+            Needs::MEMORY
+        } else {
+            Needs::empty()
+        }
     }
 }

@@ -1,4 +1,16 @@
-//! Global variables of types that memory cannot hold as they are, and their initializers.
+//! Gives each global variable its [storage type](super::storage), and converts its initializer to a
+//! constant of that type with the same bytes.
+//!
+//! ```text
+//! @a = global i24 7
+//! @b = global <5 x i16> <i16 1, i16 2, i16 3, i16 4, i16 5>
+//!     =>
+//! @a = global i32 7, align 4
+//! @b = global [8 x i16] [i16 1, i16 2, i16 3, i16 4, i16 5, i16 0, i16 0, i16 0], align 16
+//! ```
+//!
+//! A constant `getelementptr` over such a type becomes one over `i8`. Any other constant expression
+//! with an illegal type is an error, since an initializer cannot hold instructions.
 
 use llspv_ir::{
     CastOp, Constant, ConstantKind, EntitySet, Expr, Fault, List, Module, Op, Result, Site, Type,
@@ -13,19 +25,19 @@ pub(super) fn legalize(module: &mut Module, facts: &Facts, storage: &mut Storage
     if module.globals.is_empty() {
         return Ok(());
     }
-    let odd_expressions = find_odd_expressions(module, facts);
+    let illegal_expressions = find_illegal_expressions(module, facts);
     let mut pass = Initializers {
         module,
         facts,
         storage,
-        odd_expressions,
+        illegal_expressions,
         done: FxHashMap::default(),
-        room: limits::EXPANSION as u64,
+        budget: limits::EXPANSION as u64,
     };
     for global in pass.module.globals.keys() {
         let ty = pass.module.globals[global].value_type;
         let stored = pass.stored_type(ty);
-        let initializer = pass.module.globals[global].initializer.map(|value| pass.stored(value));
+        let initializer = pass.module.globals[global].initializer.map(|value| pass.convert(value));
         let initializer =
             initializer.transpose().map_err(|fault| fault.at(Site::Global(global)))?;
         let variable = &mut pass.module.globals[global];
@@ -37,34 +49,34 @@ pub(super) fn legalize(module: &mut Module, facts: &Facts, storage: &mut Storage
     Ok(())
 }
 
-/// The constants that hold an expression over a type that must go.
-fn find_odd_expressions(module: &Module, facts: &Facts) -> EntitySet<Constant> {
+/// Returns the constants that are, or contain, an expression over an illegal type.
+fn find_illegal_expressions(module: &Module, facts: &Facts) -> EntitySet<Constant> {
     let (constants, mut found) = (&module.constants, EntitySet::new());
     for constant in constants.keys() {
-        let (mut is_odd, is_expression) = match &constants[constant].kind {
+        let (mut is_illegal, is_expression) = match &constants[constant].kind {
             ConstantKind::Expr(expr) => {
-                let is_truth =
+                let is_bool =
                     |it: Value| it.constant().is_some_and(|it| constants[it].ty == Type::I1);
-                let is_odd = match expr.op {
+                let is_illegal = match expr.op {
                     Op::Gep { source, indices, .. } => {
-                        facts.is_misplaced(source)
-                            || expr.pool[indices.range()].iter().copied().any(is_truth)
+                        facts.needs_storage_type(source)
+                            || expr.pool[indices.range()].iter().copied().any(is_bool)
                     }
                     Op::Cast { op: CastOp::IntToPtr | CastOp::PtrToInt, value, .. } => {
-                        is_truth(value) || is_truth(constant.into())
+                        is_bool(value) || is_bool(constant.into())
                     }
                     _ => false,
                 };
-                (is_odd, true)
+                (is_illegal, true)
             }
             ConstantKind::Aggregate(_) if !found.is_empty() => (false, false),
             _ => continue,
         };
         constants.for_each_part(constant, |part| {
-            is_odd |= found.contains(part)
+            is_illegal |= found.contains(part)
                 || (is_expression && !facts.of_value(constants[part].ty).is_empty());
         });
-        if is_odd {
+        if is_illegal {
             found.insert(constant);
         }
     }
@@ -75,10 +87,12 @@ struct Initializers<'a> {
     module: &'a mut Module,
     facts: &'a Facts,
     storage: &'a mut Storage,
-    odd_expressions: EntitySet<Constant>,
+    illegal_expressions: EntitySet<Constant>,
+    /// The constants that have been converted, with their results.
     done: FxHashMap<Constant, Constant>,
-    /// How many more words may be made than the input accounts for.
-    room: u64,
+    /// How many more units the conversions may make. Each lane that they read adds to it, so that a
+    /// small input cannot ask for a huge initializer.
+    budget: u64,
 }
 
 impl Initializers<'_> {
@@ -86,11 +100,11 @@ impl Initializers<'_> {
         self.storage.of(&mut self.module.types, self.facts, ty)
     }
 
-    /// The constant of the stored type that has the same bytes.
-    fn stored(&mut self, constant: Constant) -> Result<Constant> {
+    /// Returns the constant of the storage type that has the same bytes as `constant`.
+    fn convert(&mut self, constant: Constant) -> Result<Constant> {
         let old = self.module.constants[constant].ty;
         let ty = self.stored_type(old);
-        if ty == old && !self.odd_expressions.contains(constant) {
+        if ty == old && !self.illegal_expressions.contains(constant) {
             return Ok(constant);
         }
         if let Some(&known) = self.done.get(&constant) {
@@ -101,7 +115,7 @@ impl Initializers<'_> {
             ConstantKind::Zero => constants.zero(types, ty),
             kind @ (ConstantKind::Undef | ConstantKind::Poison) => constants.intern(ty, kind),
             ConstantKind::Expr(expr) if ty == old => {
-                self.store_inner_expressions(constant)?;
+                self.convert_inner_expressions(constant)?;
                 self.expression(*expr, ty)?
             }
             ConstantKind::Expr(_) => return Err(self.facts.illegal_expression(self.module, old)),
@@ -116,18 +130,19 @@ impl Initializers<'_> {
         Ok(stored)
     }
 
-    /// Works from the inside out, since a chain of expressions may be too long for recursion.
-    fn store_inner_expressions(&mut self, root: Constant) -> Result<()> {
+    /// Converts the illegal expressions inside `root`, innermost first. It uses a work list, since
+    /// a chain of expressions may be too long for recursion.
+    fn convert_inner_expressions(&mut self, root: Constant) -> Result<()> {
         let mut pending = vec![(root, false)];
         while let Some((constant, parts_are_done)) = pending.pop() {
             if parts_are_done {
-                self.stored(constant)?;
+                self.convert(constant)?;
             } else if !self.done.contains_key(&constant) {
                 pending.extend((constant != root).then_some((constant, true)));
                 let constants = &self.module.constants;
                 constants.for_each_part(constant, |part| {
                     let is_expression = matches!(constants[part].kind, ConstantKind::Expr(_));
-                    if is_expression && self.odd_expressions.contains(part) {
+                    if is_expression && self.illegal_expressions.contains(part) {
                         pending.push((part, false));
                     }
                 });
@@ -136,13 +151,15 @@ impl Initializers<'_> {
         Ok(())
     }
 
+    /// Converts the members of an aggregate of type `old` for the storage type `ty`, and adds zeros
+    /// for the padding of a struct.
     fn members(&mut self, members: &[Constant], old: Type, ty: Type) -> Result<Vec<Constant>> {
         if ty == old || !matches!(self.module.types[old], TypeData::Struct { .. }) {
-            return members.iter().map(|&member| self.stored(member)).collect();
+            return members.iter().map(|&member| self.convert(member)).collect();
         }
         let slots = storage::slots_of(&self.module.types, old).into_iter();
         let fill = |slot| match slot {
-            Slot::Field(index) => self.stored(members[index]),
+            Slot::Field(index) => self.convert(members[index]),
             Slot::Padding(bytes) => {
                 let padding = self.module.types.array(Type::I8, bytes);
                 Ok(self.module.constants.zero(&self.module.types, padding))
@@ -151,19 +168,20 @@ impl Initializers<'_> {
         slots.map(fill).collect()
     }
 
-    /// A scalar or a vector as the units that it is stored in.
+    /// Converts a scalar, or the lanes of a vector, to the [units](storage::unit) of the storage
+    /// type `ty`. Zeros fill the rest.
     fn units(&mut self, lanes: &[Constant], old: Type, ty: Type) -> Result<Constant> {
         let unit = storage::unit(&self.module.types, self.facts, old);
         let count = self.module.types.member_count(ty).filter(|_| ty != unit).unwrap_or(1);
-        let room = self.room + (lanes.len() * limits::EXPANSION_FACTOR) as u64;
-        self.room = room.checked_sub(count).ok_or_else(|| {
+        let budget = self.budget + (lanes.len() * limits::EXPANSION_FACTOR) as u64;
+        self.budget = budget.checked_sub(count).ok_or_else(|| {
             Fault::limit(format!(
                 "initializers of odd types take more than {} words",
                 limits::EXPANSION
             ))
         })?;
         let mut units = if unit == self.module.types.scalar(old) {
-            lanes.iter().map(|&lane| self.stored(lane)).collect::<Result<Vec<_>>>()?
+            lanes.iter().map(|&lane| self.convert(lane)).collect::<Result<Vec<_>>>()?
         } else {
             self.words(lanes, unit)?
         };
@@ -171,7 +189,7 @@ impl Initializers<'_> {
         Ok(if ty == unit { units[0] } else { self.module.constants.aggregate(ty, units) })
     }
 
-    /// The bits of some numbers, end to end, in integers of type `word`.
+    /// Packs the bits of `numbers`, lowest first and without gaps, into integers of type `word`.
     fn words(&mut self, numbers: &[Constant], word: Type) -> Result<Vec<Constant>> {
         let Module { types, constants, .. } = self.module;
         let (word_bits, mut words, mut at) = (types.bits(word), Vec::<u64>::new(), 0);
@@ -188,7 +206,8 @@ impl Initializers<'_> {
                 let run = (bits - bit).min(64 - bit % 64).min(word_bits - at % word_bits);
                 let rest = limbs.get(bit as usize / 64).map_or(0, |limb| limb >> (bit % 64));
                 words.resize((at / word_bits + 1) as usize, 0);
-                // Above the run lie zeros, or bits that do not fit in the word.
+                // `rest` needs no mask: its bits above the run are zeros, or do not fit in the
+                // word.
                 words[(at / word_bits) as usize] |= rest << (at % word_bits);
                 (bit, at) = (bit + run, at + run);
             }
@@ -196,6 +215,8 @@ impl Initializers<'_> {
         Ok(words.into_iter().map(|bits| constants.number(types, word, bits)).collect())
     }
 
+    /// Rebuilds an expression with converted operands. A `getelementptr` becomes an offset in
+    /// bytes.
     fn expression(&mut self, mut expr: Expr, ty: Type) -> Result<Constant> {
         if let Op::Gep { flags, source, base, indices } = expr.op {
             let offset = self.offset(source, &expr.pool[indices.range()]);
@@ -213,10 +234,10 @@ impl Initializers<'_> {
         expr.op.map_operands(&mut expr.pool, &mut [], |operand| {
             let Some(constant) = operand.constant() else { return operand };
             let ty = self.module.constants[constant].ty;
-            let mapped = if self.facts.is_misplaced(ty) {
+            let mapped = if self.facts.needs_storage_type(ty) {
                 Err(self.facts.illegal_expression(self.module, ty))
             } else {
-                self.stored(constant)
+                self.convert(constant)
             };
             mapped.map(Value::from).unwrap_or_else(|fault| {
                 outcome = Err(fault);
@@ -226,7 +247,8 @@ impl Initializers<'_> {
         outcome.map(|()| self.module.constants.expr(ty, expr.op, expr.pool))
     }
 
-    /// The bytes that the indices of a `getelementptr` add, if they are numbers.
+    /// Returns the offset in bytes that the indices of a `getelementptr` add, if they are all
+    /// numbers.
     fn offset(&self, source: Type, indices: &[Value]) -> Option<u64> {
         let Module { types, constants, .. } = &*self.module;
         let number = |&index: &Value| match &constants[index.constant()?].kind {

@@ -1,5 +1,22 @@
-//! The host passes a kernel's arguments as bytes in the layout of their types. A parameter that
-//! would not keep that layout is passed as C passes a struct, and loaded.
+//! Passes a kernel's parameter of an illegal type in memory, as C passes a struct.
+//!
+//! The host gives each argument as bytes in the layout of its type, and the later steps would
+//! change that layout. The kernel's code therefore moves to an inner function, and the kernel loads
+//! the argument and calls that:
+//!
+//! ```text
+//! define spir_kernel void @k(<5 x i32> %v) { ... }
+//!     =>
+//! define internal spir_func void @k.inner(<5 x i32> %v) { ... }
+//!
+//! define spir_kernel void @k(ptr byval({ <5 x i32> }) align 32 %p) {
+//!   %v = load <5 x i32>, ptr %p, align 32
+//!   call spir_func void @k.inner(<5 x i32> %v)
+//!   ret void
+//! }
+//! ```
+//!
+//! Calls of the kernel from inside the module go straight to the inner function.
 
 use llspv_ir::{
     AttributeData, AttributeList, AttributeSet, Builder, Func, Module, Op, PointeeRole, Result,
@@ -16,7 +33,7 @@ pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter, facts: &Fac
         let function = &module.functions[func];
         if function.is_kernel()
             && function.body.is_some()
-            && module.signature(func).1.iter().any(|&ty| goes_by_memory(&module.types, facts, ty))
+            && module.signature(func).1.iter().any(|&ty| needs_byval(&module.types, facts, ty))
         {
             inner[func] = Some(split(module, func, function.signature));
             kernels.push(func);
@@ -37,13 +54,15 @@ pub(super) fn legalize(module: &mut Module, rewriter: &mut Rewriter, facts: &Fac
     Ok(())
 }
 
-/// A narrow integer only gains spare bits.
-fn goes_by_memory(types: &Types, facts: &Facts, ty: Type) -> bool {
+/// Whether a parameter of this type must be passed in memory. An integer such as `i24` need not be:
+/// promoting it only makes use of its padding, so its size stays the same.
+fn needs_byval(types: &Types, facts: &Facts, ty: Type) -> bool {
     let widens = types.int_bits(ty).is_some_and(|bits| bits <= 64)
         && types.size(ty) == types.store_size(ty).next_power_of_two();
-    facts.is_split(ty) && !widens
+    facts.splits_access(ty) && !widens
 }
 
+/// Turns each parameter that must be passed in memory into a `byval` pointer.
 fn change_signature(module: &mut Module, facts: &Facts, kernel: Func) {
     let (result, params) = module.signature(kernel);
     let mut params = params.to_vec();
@@ -51,7 +70,7 @@ fn change_signature(module: &mut Module, facts: &Facts, kernel: Func) {
     sets.resize(AttributeList::FIRST_PARAM + params.len(), AttributeSet::EMPTY);
     let types = &mut module.types;
     for (param, set) in params.iter_mut().zip(&mut sets[AttributeList::FIRST_PARAM..]) {
-        if goes_by_memory(types, facts, *param) {
+        if needs_byval(types, facts, *param) {
             let pointee = Some((PointeeRole::ByVal, types.tuple(&[*param])));
             let align = Some(types.align(*param));
             *set = module.attributes.set(AttributeData { pointee, align, ..Default::default() });
@@ -62,10 +81,11 @@ fn change_signature(module: &mut Module, facts: &Facts, kernel: Func) {
     module.functions[kernel].attributes = module.attributes.list(&sets);
 }
 
-/// Sends the calls of a kernel to the function that now has its code.
+/// The rewrite that sends each call of a changed kernel to its inner function.
 struct Redirect<'a> {
+    /// The inner function of each changed kernel.
     inner: &'a SecondaryMap<Func, Option<Func>>,
-    /// Whether the caller is the kernel itself, which has the new parameters.
+    /// Whether the caller is the kernel itself, whose `byval` parameters must be loaded.
     is_entry: bool,
 }
 

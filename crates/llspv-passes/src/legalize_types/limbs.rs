@@ -1,27 +1,41 @@
-//! Arithmetic on unsigned numbers made of 64-bit limbs, lowest first, that wraps at their length.
+//! Builds multi-precision arithmetic, for [`wide_integers`](super::wide_integers).
+//!
+//! A number is a list of `i64` values, its limbs, with the least significant first. Numbers are
+//! unsigned unless a function says otherwise, and a result wraps at the length of its operands. The
+//! algorithms are the schoolbook ones. The sum of `[%x0, %x1]` and `[%y0, %y1]` is `[%r0, %r1]`:
+//!
+//! ```text
+//! %r0 = add i64 %x0, %y0
+//! %wrapped = icmp ult i64 %r0, %x0
+//! %partial = add i64 %x1, %y1
+//! %carry = zext i1 %wrapped to i64
+//! %r1 = add i64 %partial, %carry
+//! ```
 
 use llspv_ir::{BinaryOp, Builder, Predicate, Type, Value};
 
 pub(super) type Limbs = Vec<Value>;
 
-/// Up to this many limbs, a product is written out. Beyond, a loop keeps the code linear.
+/// The most limbs for which a product is unrolled. Beyond that, a loop keeps the size of the code
+/// linear.
 const UNROLLED_PRODUCT: usize = 4;
 
-/// The array that holds limbs.
+/// Puts limbs together as one value of type `[N x i64]`.
 pub(super) fn pack(b: &mut Builder, limbs: &[Value]) -> Value {
     let ty = b.module.types.array(Type::I64, limbs.len() as u64);
     b.compose(ty, limbs)
 }
 
-/// `limbs`, cut or filled up to `count`.
+/// Truncates or extends a number to `count` limbs.
 pub(super) fn resize(b: &mut Builder, limbs: &[Value], count: usize, signed: bool) -> Limbs {
     let fill = if signed { sign(b, limbs) } else { b.zero(Type::I64) };
     limbs.iter().copied().chain(std::iter::repeat(fill)).take(count).collect()
 }
 
-/// A limb of all ones if the top bit is set, or else of zeros.
+/// Returns a limb of all ones if the number's top bit is set, and of zeros otherwise.
 pub(super) fn sign(b: &mut Builder, limbs: &[Value]) -> Value {
-    // Not `ashr`: on a negation, Intel's CPU runtime gets that wrong for the least integer.
+    // This avoids `ashr`, which Intel's CPU runtime gets wrong for the negation of the least
+    // integer.
     let is_negative = b.compare(Predicate::Slt, limbs[limbs.len() - 1], 0);
     b.sext(is_negative, Type::I64)
 }
@@ -34,28 +48,31 @@ pub(super) fn select(b: &mut Builder, condition: Value, x: &[Value], y: &[Value]
     x.iter().zip(y).map(|(&x, &y)| b.select(condition, x, y)).collect()
 }
 
-/// All limbs or-ed together.
-pub(super) fn any(b: &mut Builder, limbs: &[Value]) -> Value {
+/// Returns the `or` of all limbs, which is zero only if the number is.
+pub(super) fn or_all(b: &mut Builder, limbs: &[Value]) -> Value {
     let zero = b.zero(Type::I64);
-    limbs.iter().fold(zero, |any, &limb| b.or(any, limb))
+    limbs.iter().fold(zero, |all, &limb| b.or(all, limb))
 }
 
 pub(super) fn equal(b: &mut Builder, x: &[Value], y: &[Value]) -> Value {
     let differences = bitwise(b, BinaryOp::Xor, x, y);
-    let any = any(b, &differences);
+    let any = or_all(b, &differences);
     b.compare(Predicate::Eq, any, 0)
 }
 
-/// The sum of two limbs, and whether it wrapped.
+/// Returns the sum of two limbs, and the carry.
 fn add_limb(b: &mut Builder, x: Value, y: Value) -> (Value, Value) {
     let sum = b.add(x, y);
     (sum, b.compare(Predicate::Ult, sum, x))
 }
 
+/// Returns the difference of two limbs, and the borrow.
 fn subtract_limb(b: &mut Builder, x: Value, y: Value) -> (Value, Value) {
     (b.sub(x, y), b.compare(Predicate::Ult, x, y))
 }
 
+/// Adds or subtracts limb by limb with `step`, passing the carry on. Returns the result and the
+/// last carry.
 fn ripple(
     b: &mut Builder,
     step: fn(&mut Builder, Value, Value) -> (Value, Value),
@@ -77,19 +94,19 @@ pub(super) fn add(b: &mut Builder, x: &[Value], y: &[Value]) -> Limbs {
     ripple(b, add_limb, x, y).0
 }
 
-/// The difference, and whether `x` is less than `y`.
+/// Returns the difference, and whether `x` is less than `y`.
 pub(super) fn subtract(b: &mut Builder, x: &[Value], y: &[Value]) -> (Limbs, Value) {
     ripple(b, subtract_limb, x, y)
 }
 
-/// `x` if the limb `sign` is zero, and `-x` if it is all ones.
+/// Returns `x` if the limb `sign` is zero, and `-x` if it is all ones.
 pub(super) fn with_sign(b: &mut Builder, x: &[Value], sign: Value) -> Limbs {
     let signs = vec![sign; x.len()];
     let flipped = bitwise(b, BinaryOp::Xor, x, &signs);
     subtract(b, &flipped, &signs).0
 }
 
-/// The upper limb of the product of two.
+/// Returns the upper 64 bits of the product of two limbs, computed from their 32-bit halves.
 fn multiply_high(b: &mut Builder, x: Value, y: Value) -> Value {
     let halves = |b: &mut Builder, limb| [b.and(limb, u64::from(u32::MAX)), b.lshr(limb, 32)];
     let ([x0, x1], [y0, y1]) = (halves(b, x), halves(b, y));
@@ -139,11 +156,12 @@ pub(super) fn multiply(b: &mut Builder, x: &[Value], y: &[Value]) -> Limbs {
     product
 }
 
-/// The quotient and the remainder, a bit at a time.
+/// Returns the quotient and the remainder, by long division with one bit in each round of a loop.
 pub(super) fn divide(b: &mut Builder, x: &[Value], y: &[Value]) -> [Limbs; 2] {
     let (count, remainder) = (x.len(), resize(b, &[], x.len(), false));
     iterate(b, 64 * count, [x, &remainder], |b, [quotient, remainder]| {
-        // The remainder is no more than the bits of `x` that it has seen, so it cannot overflow.
+        // The remainder never exceeds the bits of `x` that have been shifted into it, so this shift
+        // cannot overflow.
         let one = b.number(Type::I64, 1);
         let mut quotient = shift(b, BinaryOp::Shl, &[quotient, remainder].concat(), one);
         let remainder = quotient.split_off(count);
@@ -154,7 +172,8 @@ pub(super) fn divide(b: &mut Builder, x: &[Value], y: &[Value]) -> [Limbs; 2] {
     })
 }
 
-/// A loop that applies `step` to two numbers `times` times.
+/// Builds a loop that applies `step` to a pair of numbers `times` times, which must be at least
+/// once.
 fn iterate(
     b: &mut Builder,
     times: usize,
@@ -172,7 +191,8 @@ fn iterate(
     [first, second].map(|number| b.members(number))
 }
 
-/// Shifts by whole limbs: down if there is a limb to `fill` with from above, and else up.
+/// Shifts by `by` whole limbs: to the right with `fill` coming in at the top, or to the left if
+/// `fill` is `None`.
 fn shift_limbs(b: &mut Builder, x: &[Value], by: usize, fill: Option<Value>) -> Limbs {
     match fill {
         Some(fill) => [&x[by..], &vec![fill; by]].concat(),
@@ -180,7 +200,8 @@ fn shift_limbs(b: &mut Builder, x: &[Value], by: usize, fill: Option<Value>) -> 
     }
 }
 
-/// `shl`, `lshr` or `ashr`, by an `i64`.
+/// Computes `shl`, `lshr` or `ashr` by an `i64` amount. It moves whole limbs as a barrel shifter
+/// does, with one stage for each bit of the amount, and then shifts by the remaining 0 to 63 bits.
 pub(super) fn shift(b: &mut Builder, op: BinaryOp, x: &[Value], amount: Value) -> Limbs {
     let (fill, along, against) = match op {
         BinaryOp::Shl => (None, BinaryOp::Shl, BinaryOp::LShr),
@@ -200,7 +221,7 @@ pub(super) fn shift(b: &mut Builder, op: BinaryOp, x: &[Value], amount: Value) -
         let spilled = match b.known(bits) {
             Some(0) => return limb,
             Some(bits) => b.binary(against, neighbour, 64 - bits),
-            // In two steps, since a shift by 64 is not defined.
+            // The amount may be zero, and a shift by 64 is poison, so this takes two steps.
             None => {
                 let nearly = b.binary(against, neighbour, rest);
                 b.binary(against, nearly, 1)

@@ -1,12 +1,28 @@
-//! Variables, addresses, loads and stores of types that memory cannot hold as they are.
-//! Values keep their types, and each store writes exactly the bytes that the original did.
+//! Rewrites the variables, addresses, loads and stores of types that memory cannot hold as they
+//! are.
+//!
+//! An `alloca`, or an attribute such as `byval`, gets the [storage type](super::storage). A
+//! `getelementptr` is rebuilt over types of the same sizes. A load or a store is split into
+//! accesses of legal types, which touch exactly the bytes that the original did:
+//!
+//! ```text
+//! %r = load i24, ptr %p, align 4   =>   %a = load i16, ptr %p, align 4
+//!                                       %q = getelementptr inbounds i8, ptr %p, i64 2
+//!                                       %b = load i8, ptr %q, align 2
+//!                                       %low = zext i16 %a to i24
+//!                                       %wide = zext i8 %b to i24
+//!                                       %high = shl i24 %wide, 16
+//!                                       %r = or i24 %low, %high
+//! ```
+//!
+//! Values keep their types, which the later steps legalise.
 
 use llspv_ir::{
     Access, AttributeData, AttributeList, Builder, CallSiteData, Flags, Func, Module, Op,
     PointeeRole, Result, Rewrite, Rewriter, Type, TypeData, Value, Visit, print,
 };
 
-use super::bitcast::Bits;
+use super::bitcast::BitStream;
 use super::facts::Facts;
 use super::storage::Storage;
 
@@ -20,7 +36,7 @@ pub(super) fn legalize(
     let mut pass = Memory { facts, storage };
     module.functions[func].attributes = pass.attributes(module, module.functions[func].attributes);
     for hint in &mut module.functions[func].pointee_hints {
-        *hint = hint.filter(|&ty| !facts.is_misplaced(ty));
+        *hint = hint.filter(|&ty| !facts.needs_storage_type(ty));
     }
     rewriter.rewrite(module, func, &mut pass)
 }
@@ -30,7 +46,7 @@ struct Memory<'a> {
     storage: &'a mut Storage,
 }
 
-/// Where a part of a value lies.
+/// The address of one part of a split access, as an offset in bytes from the original pointer.
 #[derive(Clone, Copy)]
 struct Address {
     base: Value,
@@ -39,6 +55,7 @@ struct Address {
 }
 
 impl Address {
+    /// Starts on an access to a `ty`. It fails if the access is atomic, since that cannot be split.
     fn new(b: &Builder, facts: &Facts, base: Value, access: Access, ty: Type) -> Result<Self> {
         if access.is_atomic() {
             return Err(facts.missing_atomic(print::ty(b.module, ty)));
@@ -50,8 +67,10 @@ impl Address {
         Self { offset: self.offset + offset, ..self }
     }
 
-    /// The pointer to a `ty` here. Counting in its elements spares a cast where the offset allows.
-    fn reach(self, b: &mut Builder, ty: Type) -> (Value, Access) {
+    /// Returns the pointer and the alignment for an access to a `ty` here. Where the offset allows,
+    /// the `getelementptr` counts in elements of `ty`, which spares a target with typed pointers a
+    /// cast.
+    fn pointer_to(self, b: &mut Builder, ty: Type) -> (Value, Access) {
         let (types, size) = (&b.module.types, b.module.types.size(ty));
         let is_element = types.member_count(ty).is_none() && size == types.store_size(ty);
         let pointer = if is_element && self.offset.is_multiple_of(size) {
@@ -71,16 +90,16 @@ impl Rewrite for Memory<'_> {
                 let allocated = self.storage.of(&mut b.module.types, facts, allocated);
                 b.push(Op::Alloca { allocated, count, align }, visit.ty)
             }
-            Op::Load { pointer, access } if facts.is_split(visit.ty) => {
+            Op::Load { pointer, access } if facts.splits_access(visit.ty) => {
                 self.load(b, visit.ty, Address::new(b, facts, pointer, access, visit.ty)?)?
             }
-            Op::Store { value, pointer, access } if facts.is_split(b.type_of(value)) => {
+            Op::Store { value, pointer, access } if facts.splits_access(b.type_of(value)) => {
                 self.store(b, value, Address::new(b, facts, pointer, access, b.type_of(value))?)?;
                 pointer
             }
-            Op::Gep { flags, source, base, indices } if facts.is_misplaced(source) => {
+            Op::Gep { flags, source, base, indices } if facts.needs_storage_type(source) => {
                 let indices = b.body[indices].to_vec();
-                self.address(b, flags, source, base, &indices, visit.ty)
+                self.split_gep(b, flags, source, base, &indices, visit.ty)
             }
             Op::Call { math, site, callee, args } => {
                 let data = b.module.attributes[site];
@@ -94,11 +113,13 @@ impl Rewrite for Memory<'_> {
 }
 
 impl Memory<'_> {
+    /// Gives attributes such as `byval` their storage types. A `byval` keeps its old alignment.
     fn attributes(&mut self, module: &mut Module, list: AttributeList) -> AttributeList {
         let mut sets = module.attributes[list].to_vec();
         for set in &mut sets {
             let data = module.attributes[*set].clone();
-            let Some((role, ty)) = data.pointee.filter(|it| self.facts.is_misplaced(it.1)) else {
+            let Some((role, ty)) = data.pointee.filter(|it| self.facts.needs_storage_type(it.1))
+            else {
                 continue;
             };
             let align = data.align.or((role == PointeeRole::ByVal).then(|| module.types.align(ty)));
@@ -108,8 +129,9 @@ impl Memory<'_> {
         module.attributes.list(&sets)
     }
 
-    /// One `getelementptr` for each index, over whatever has the size of its step.
-    fn address(
+    /// Rebuilds a `getelementptr` as a chain with one for each index. Each is over a legal type
+    /// that has the size of that index's step.
+    fn split_gep(
         &mut self,
         b: &mut Builder,
         flags: Flags,
@@ -135,7 +157,8 @@ impl Memory<'_> {
         if b.type_of(pointer) == result { pointer } else { b.splat(result, pointer) }
     }
 
-    /// The member that an index selects, and how many of which type lie before it.
+    /// Returns the type of the member of `outer` that `index` selects, and the source type and the
+    /// index of a `getelementptr` that reaches that member.
     fn step_into(
         &mut self,
         b: &mut Builder,
@@ -154,47 +177,49 @@ impl Memory<'_> {
         }
     }
 
-    fn load(&self, b: &mut Builder, ty: Type, place: Address) -> Result<Value> {
-        if !self.facts.is_split(ty) {
-            let (pointer, access) = place.reach(b, ty);
+    fn load(&self, b: &mut Builder, ty: Type, address: Address) -> Result<Value> {
+        if !self.facts.splits_access(ty) {
+            let (pointer, access) = address.pointer_to(b, ty);
             return Ok(b.load(ty, pointer, access));
         }
         let parts = parts(b, ty)?.into_iter();
-        let parts = parts.map(|(part, offset)| self.load(b, part, place.at(offset)));
+        let parts = parts.map(|(part, offset)| self.load(b, part, address.at(offset)));
         let mut parts = parts.collect::<Result<Vec<_>>>()?;
         if is_bit_packed(b, ty) {
-            let (mut bits, types) = (Bits::of(b, &parts), &b.module.types);
+            let (mut bits, types) = (BitStream::of(b, &parts), &b.module.types);
             let (lane, lanes) = (types.scalar(ty), types.lanes(ty).unwrap_or(1));
             parts = (0..lanes).map(|_| bits.take(b, lane)).collect();
         }
         Ok(b.compose(ty, &parts))
     }
 
-    fn store(&self, b: &mut Builder, value: Value, place: Address) -> Result<()> {
+    fn store(&self, b: &mut Builder, value: Value, address: Address) -> Result<()> {
         let ty = b.type_of(value);
-        if !self.facts.is_split(ty) {
-            let (pointer, access) = place.reach(b, ty);
+        if !self.facts.splits_access(ty) {
+            let (pointer, access) = address.pointer_to(b, ty);
             b.store(value, pointer, access);
             return Ok(());
         }
         let (parts, mut values) = (parts(b, ty)?, b.members(value));
         if is_bit_packed(b, ty) {
-            let mut bits = Bits::of(b, &values);
+            let mut bits = BitStream::of(b, &values);
             values = parts.iter().map(|&(word, _)| bits.take(b, word)).collect();
         }
         let mut parts = values.into_iter().zip(parts);
-        parts.try_for_each(|(value, (_, offset))| self.store(b, value, place.at(offset)))
+        parts.try_for_each(|(value, (_, offset))| self.store(b, value, address.at(offset)))
     }
 }
 
-/// Whether a type is an integer, or a vector whose lanes share bytes.
+/// Whether a type is split by bits and not by members: it is an integer, or a vector whose lanes
+/// are not whole bytes.
 fn is_bit_packed(b: &Builder, ty: Type) -> bool {
     let types = &b.module.types;
     types.int_bits(ty).is_some()
         || (types.lanes(ty).is_some() && !b.lane_bits(ty).is_multiple_of(8))
 }
 
-/// The members of a type, or else the words that cover its bytes, each with its offset.
+/// Returns the type and the offset of each access that one to `ty` is split into. These are its
+/// members, or for a bit-packed type the integers that cover its bytes.
 fn parts(b: &mut Builder, ty: Type) -> Result<Vec<(Type, u64)>> {
     if !is_bit_packed(b, ty) {
         let count = b.module.types.member_count(ty).unwrap_or(0);

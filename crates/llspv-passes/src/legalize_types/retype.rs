@@ -1,4 +1,15 @@
-//! What the passes that change the types of values share: types, constants, signatures and calls.
+//! The rewrite that all steps after the one on memory share.
+//!
+//! It maps the types that one step removes, wherever they occur: in values, constants, signatures
+//! and calls. The step itself supplies only an [`Expansion`] for the other instructions. In the
+//! step for narrow integers:
+//!
+//! ```text
+//! %r = call i24 @f(i24 zeroext 7)   =>   %r = call i32 @f(i32 7)
+//! ```
+//!
+//! The signature of a builtin or an intrinsic cannot change, so a call of one with an illegal type
+//! is an error.
 
 use llspv_ir::{
     AttributeList, AttributeSet, Builder, CallSiteData, Constant, ConstantKind, Fault, Func,
@@ -10,17 +21,20 @@ use smallvec::SmallVec;
 use super::facts::{Facts, Needs};
 use crate::KnownFunctions;
 
-/// Replaces an instruction other than a call, as [`Rewrite::instruction`] does.
+/// A step's function that replaces an instruction other than a call, as [`Rewrite::instruction`]
+/// does. The operands and the type in the `Visit` are already mapped.
 pub(super) type Expansion = fn(&mut Builder, &Facts, Visit) -> Result<Option<Value>>;
 
-/// What one pass has made of types and constants so far.
+/// The types and constants that one step has mapped so far, in any function.
 #[derive(Default)]
 pub(super) struct Mapping {
     types: FxHashMap<Type, Type>,
     constants: FxHashMap<Constant, Constant>,
 }
 
+/// One step, applied to one function.
 pub(super) struct Retype<'a> {
+    /// The step's flag. Only the types that need it are mapped.
     pub need: Needs,
     pub expand: Expansion,
     pub facts: &'a Facts,
@@ -38,6 +52,7 @@ impl Retype<'_> {
         rewriter.rewrite(module, func, &mut self)
     }
 
+    /// Returns the type that this step turns `ty` into.
     fn map_type(&mut self, types: &mut Types, ty: Type) -> Type {
         if !self.facts.of_value(ty).contains(self.need) {
             return ty;
@@ -55,7 +70,7 @@ impl Retype<'_> {
             }
             TypeData::Int(bits) => types.array(Type::I64, bits.div_ceil(64).into()),
             TypeData::Vector { lanes: 1, .. } => parts[0],
-            TypeData::Vector { lanes, .. } if self.facts.is_odd_vector(types, ty) => {
+            TypeData::Vector { lanes, .. } if self.facts.is_illegal_vector(types, ty) => {
                 types.array(parts[0], lanes.into())
             }
             TypeData::Vector { lanes, .. } => types.vector(parts[0], lanes),
@@ -115,7 +130,8 @@ impl Retype<'_> {
         Ok(Some(b.push(Op::Call { math, site, callee, args }, visit.ty)))
     }
 
-    /// A type may change only where the callee's signature changes with it.
+    /// Fails if the step would change the type of an argument or of the result, but cannot change
+    /// the callee to match. That is so for a fixed signature, and for a variadic argument.
     fn check_call(
         &self,
         b: &mut Builder,
@@ -166,7 +182,7 @@ impl Rewrite for Retype<'_> {
     }
 }
 
-/// The types that an instruction's operands had before the pass.
+/// Returns the types that an instruction's operands had before this step.
 pub(super) fn operand_types(b: &Builder, visit: Visit) -> SmallVec<[Type; 4]> {
     let mut types = SmallVec::new();
     visit.old.for_each_operand(visit.inst, |operand| {
@@ -175,7 +191,8 @@ pub(super) fn operand_types(b: &Builder, visit: Visit) -> SmallVec<[Type; 4]> {
     types
 }
 
-/// Pushes an instruction with each operand replaced by `map`, which gets its old type too.
+/// Adds a copy of the visited instruction with the result type `ty`. Each operand is replaced by
+/// what `map` returns for it and for the type that it had before this step.
 pub(super) fn push_with_operands(
     b: &mut Builder,
     visit: Visit,
@@ -191,7 +208,7 @@ pub(super) fn push_with_operands(
     b.push(op, ty)
 }
 
-/// Whether something other than the module's own code gives a function its meaning.
+/// Whether a function is an intrinsic or a builtin, whose signature no step may change.
 pub(super) fn has_fixed_signature(module: &mut Module, known: KnownFunctions, func: Func) -> bool {
     module.functions[func].body.is_none()
         && (module.function_name(func).starts_with(b"llvm.") || (known.is_builtin)(module, func))

@@ -1,4 +1,18 @@
-//! A vector that SPIR-V does not have becomes an array, or its only lane.
+//! Scalarises the vectors that the target lacks. Such a vector becomes an array, or its only lane.
+//!
+//! A vector is illegal if its length is not among the `vector_lanes` of the
+//! [`Legality`](crate::Legality), or if its lanes are pointers or integers wider than 64 bits. Each
+//! operation on it is done lane by lane. This shows lane 0 of five:
+//!
+//! ```text
+//! %r = add <5 x i32> %x, %y   =>   %x0 = extractvalue [5 x i32] %x, 0
+//!                                  %y0 = extractvalue [5 x i32] %y, 0
+//!                                  %sum0 = add i32 %x0, %y0
+//!                                  %r0 = insertvalue [5 x i32] poison, i32 %sum0, 0
+//! ```
+//!
+//! An array value cannot be indexed by a variable, so an `extractelement` or an `insertelement`
+//! with a variable index becomes a `select` for each lane.
 
 use llspv_ir::{Builder, Op, Predicate, Result, Type, Value, Visit};
 
@@ -8,7 +22,7 @@ use super::retype::{operand_types, push_with_operands};
 pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Option<Value>> {
     let (types, result, operands) =
         (&b.module.types, visit.old[visit.inst].ty, operand_types(b, visit));
-    if !operands.iter().chain([&result]).any(|&ty| facts.is_odd_vector(types, ty)) {
+    if !operands.iter().chain([&result]).any(|&ty| facts.is_illegal_vector(types, ty)) {
         return Ok(None);
     }
     let (lane_type, lane_count) = (types.scalar(result), types.lanes(result).unwrap_or(1));
@@ -44,13 +58,15 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Opt
     Ok(Some(b.compose(visit.ty, &lanes)))
 }
 
+/// Returns one lane of a mapped vector, which is a scalar if the vector had only one lane.
 fn lane(b: &mut Builder, vector: Value, index: u32) -> Value {
     let is_whole = b.module.types.member_count(b.type_of(vector)).is_none();
     if is_whole { vector } else { b.extract(vector, index) }
 }
 
-/// Whether `index` is `lane`, which its type may be too narrow for.
-fn selects(b: &mut Builder, index: Value, lane: u64) -> Value {
+/// Computes whether `index` equals `lane`. That is false if `lane` does not fit in the index's
+/// type.
+fn index_equals(b: &mut Builder, index: Value, lane: u64) -> Value {
     let bits = b.lane_bits(b.type_of(index));
     if bits < 64 && lane >> bits != 0 {
         return b.number(Type::I1, 0);
@@ -58,7 +74,7 @@ fn selects(b: &mut Builder, index: Value, lane: u64) -> Value {
     b.compare(Predicate::Eq, index, lane)
 }
 
-/// An index out of range gives poison, so any lane will do for it.
+/// Expands `extractelement`. An index out of range gives poison, so any lane will do for it.
 fn extract(b: &mut Builder, vector: Value, index: Value) -> Value {
     if let Some(index) = b.known(index) {
         let count = b.module.types.member_count(b.type_of(vector)).unwrap_or(1);
@@ -66,7 +82,7 @@ fn extract(b: &mut Builder, vector: Value, index: Value) -> Value {
     }
     let lanes = b.members(vector);
     lanes.iter().zip(0..).skip(1).fold(lanes[0], |found, (&lane, at)| {
-        let is_this = selects(b, index, at);
+        let is_this = index_equals(b, index, at);
         b.select(is_this, lane, found)
     })
 }
@@ -79,7 +95,7 @@ fn insert(b: &mut Builder, vector: Value, element: Value, index: Value) -> Value
         (Some(_), None) => {
             let mut lanes = b.members(vector);
             for (lane, at) in lanes.iter_mut().zip(0..) {
-                let is_this = selects(b, index, at);
+                let is_this = index_equals(b, index, at);
                 *lane = b.select(is_this, element, *lane);
             }
             b.compose(ty, &lanes)

@@ -1,8 +1,16 @@
-//! An integer narrower than 64 bits moves to the next width that SPIR-V has, and arithmetic on
-//! `i1` becomes logic.
+//! Promotes each integer of an illegal width below 64 bits to the next width that the target has,
+//! and turns arithmetic on `i1` into logic.
 //!
-//! The bits above the original width hold anything. Whatever would see them extends its operand
-//! first, so sums, products, parameters and `undef` cost nothing.
+//! The bits above the original width may hold anything, as after LLVM's `ANY_EXTEND`. Sums,
+//! products, parameters and `undef` therefore cost nothing. An operation that would see those bits
+//! extends its operand first:
+//!
+//! ```text
+//! %sum = add i24 %x, %y   =>   %sum = add i32 %x, %y
+//! %r = lshr i24 %sum, 4        %clean = and i32 %sum, 16777215
+//! %bit = add i1 %a, %b         %r = lshr i32 %clean, 4
+//!                              %bit = xor i1 %a, %b
+//! ```
 
 use llspv_ir::{BinaryOp, Builder, CastOp, Op, Predicate, Result, Type, Value, Visit};
 
@@ -17,11 +25,11 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Opt
         return Ok(None);
     };
     Ok(match visit.op {
-        Op::Binary { op, lhs, rhs, .. } if bits == 1 => Some(truth_binary(b, op, lhs, rhs)),
+        Op::Binary { op, lhs, rhs, .. } if bits == 1 => Some(bool_binary(b, op, lhs, rhs)),
         Op::Binary { op, lhs, rhs, .. } => Some(binary(b, op, lhs, rhs, bits)),
         Op::Compare { predicate, lhs, rhs, .. } => width(operands[0]).and_then(|bits| {
             if bits == 1 {
-                return truth_compare(b, predicate, lhs, rhs);
+                return bool_compare(b, predicate, lhs, rhs);
             }
             let [lhs, rhs] = [lhs, rhs].map(|side| extend(b, side, bits, predicate.is_signed()));
             Some(b.compare(predicate, lhs, rhs))
@@ -35,28 +43,29 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Opt
         })),
         Op::Switch { .. } | Op::Alloca { .. } => {
             Some(push_with_operands(b, visit, visit.ty, |b, value, old| {
-                unsigned(b, facts, value, old)
+                to_unsigned(b, facts, value, old)
             }))
         }
         Op::ExtractElement { vector, index } => {
-            let index = unsigned(b, facts, index, operands[1]);
+            let index = to_unsigned(b, facts, index, operands[1]);
             Some(b.push(Op::ExtractElement { vector, index }, visit.ty))
         }
         Op::InsertElement { vector, element, index } => {
-            let index = unsigned(b, facts, index, operands[2]);
+            let index = to_unsigned(b, facts, index, operands[2]);
             Some(b.push(Op::InsertElement { vector, element, index }, visit.ty))
         }
         _ => None,
     })
 }
 
-/// The width of an integer, or of a vector's, that SPIR-V has no arithmetic for.
+/// Returns the width of an integer, or of a vector's lanes, if it is not among the target's
+/// `int_widths`. That includes `i1`.
 fn odd_width(b: &Builder, facts: &Facts, ty: Type) -> Option<u64> {
     let bits = b.module.types.int_bits(b.module.types.scalar(ty))?;
     Some(bits.into()).filter(|&bits| !facts.is_legal_width(bits))
 }
 
-/// Fills all above the low `bits` with zeros, or with the sign.
+/// Fills all bits above the low `bits` with zeros, or with copies of the sign bit.
 pub(super) fn extend(b: &mut Builder, value: Value, bits: u64, signed: bool) -> Value {
     let spare = b.lane_bits(b.type_of(value)) - bits;
     if signed {
@@ -73,8 +82,9 @@ pub(super) fn extend(b: &mut Builder, value: Value, bits: u64, signed: bool) -> 
     if fits { value } else { b.and(value, u64::MAX >> (64 - bits)) }
 }
 
-/// An operand of type `old` as a number.
-fn unsigned(b: &mut Builder, facts: &Facts, value: Value, old: Type) -> Value {
+/// Zero-extends an operand whose type was `old`, for use as an index, a count or the value of a
+/// `switch`. An `i1` becomes an `i32`.
+fn to_unsigned(b: &mut Builder, facts: &Facts, value: Value, old: Type) -> Value {
     match odd_width(b, facts, old) {
         Some(1) => b.zext(value, Type::I32),
         Some(bits) => extend(b, value, bits, false),
@@ -82,6 +92,7 @@ fn unsigned(b: &mut Builder, facts: &Facts, value: Value, old: Type) -> Value {
     }
 }
 
+/// Computes `op` on promoted operands, extending those whose upper bits would affect the result.
 fn binary(b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value, bits: u64) -> Value {
     use BinaryOp::{AShr, LShr, SDiv, SRem, Shl, UDiv, URem};
     let signs = match op {
@@ -96,8 +107,9 @@ fn binary(b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value, bits: u64) -> V
     b.binary(op, lhs, rhs)
 }
 
-/// The only divisor is one, and the only shift is by zero.
-fn truth_binary(b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
+/// Computes `op` on `i1`. A division or a shift gives `lhs`, since the only defined divisor is
+/// true, and the only defined shift is by zero.
+fn bool_binary(b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
     match op {
         BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor => b.xor(lhs, rhs),
         BinaryOp::Mul | BinaryOp::And => b.and(lhs, rhs),
@@ -107,8 +119,9 @@ fn truth_binary(b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value) -> Value 
     }
 }
 
-/// As a signed number, true is -1.
-fn truth_compare(b: &mut Builder, predicate: Predicate, lhs: Value, rhs: Value) -> Option<Value> {
+/// Computes an ordering of `i1` with logic, where true is 1 if unsigned and -1 if signed. Returns
+/// `None` for `eq` and `ne`, which stay.
+fn bool_compare(b: &mut Builder, predicate: Predicate, lhs: Value, rhs: Value) -> Option<Value> {
     use Predicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
     let (op, set, clear) = match predicate {
         Ugt | Slt => (BinaryOp::And, lhs, rhs),
@@ -136,7 +149,7 @@ fn cast(
         return Some(b.trunc(number, visit.ty));
     }
     let value = match odd_width(b, facts, from) {
-        Some(1) if op == IntToPtr => unsigned(b, facts, value, from),
+        Some(1) if op == IntToPtr => to_unsigned(b, facts, value, from),
         Some(bits @ 2..) if op != Trunc => extend(b, value, bits, matches!(op, SExt | SiToFp)),
         _ => value,
     };

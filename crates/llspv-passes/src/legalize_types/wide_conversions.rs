@@ -1,4 +1,13 @@
-//! Conversions between floats and integers made of limbs.
+//! Converts between floats and integers wider than 64 bits, for
+//! [`wide_integers`](super::wide_integers).
+//!
+//! Each conversion is a function that is generated once for each pair of types:
+//!
+//! ```text
+//! %r = uitofp i128 %x to float
+//!     =>
+//! %r = call spir_func float @llspv.uitofp.f32.i128([2 x i64] %x)
+//! ```
 
 use llspv_ir::{BinaryOp, Builder, CastOp, Predicate, Result, Type, Value};
 
@@ -6,6 +15,7 @@ use super::facts::Facts;
 use super::limbs::{self, pack};
 use crate::encoding::Encoding;
 
+/// Returns the layout of a float type, and fails if the target does not compute with it.
 fn format_of(b: &mut Builder, facts: &Facts, ty: Type) -> Result<Encoding> {
     if !facts.legality.has_number(&b.module.types, b.module.types.scalar(ty)) {
         return Err(facts.missing_type(b.module, ty));
@@ -13,7 +23,9 @@ fn format_of(b: &mut Builder, facts: &Facts, ty: Type) -> Result<Encoding> {
     Ok(Encoding::of(b, ty))
 }
 
-/// Rounds once, to nearest: the top 64 bits are converted with their lowest set if any below is.
+/// Expands `sitofp` or `uitofp`. It converts the top 64 bits of the magnitude, and scales the
+/// result by a power of two. The lowest of those bits is sticky: it is set if any bit below it is,
+/// so the number is rounded to nearest only once.
 pub(super) fn to_float(
     b: &mut Builder,
     facts: &Facts,
@@ -29,7 +41,8 @@ pub(super) fn to_float(
         let sign = if signed { limbs::sign(b, &limbs) } else { b.zero(Type::I64) };
         let magnitude = limbs::with_sign(b, &limbs, sign);
         let (top, exponent) = top_bits(b, &magnitude);
-        // Scaled by the largest power of two, 64 bits overflow as they should.
+        // A scale too large for the type is clamped to its largest power of two. `top` then has 64
+        // significant bits, so the product still overflows to infinity.
         let fits = b.compare(Predicate::Ult, exponent, format.bias());
         let exponent = b.select(fits, exponent, format.bias());
         let biased = b.add(exponent, format.bias());
@@ -41,10 +54,12 @@ pub(super) fn to_float(
     }))
 }
 
-/// A number shifted right until it fits in a limb, with a sticky last bit, and the shift.
+/// Shifts a number right until it fits in one limb. Returns that limb, with its lowest bit set if
+/// any set bit was shifted out, and the amount of the shift.
 fn top_bits(b: &mut Builder, limbs: &[Value]) -> (Value, Value) {
     let zero = b.zero(Type::I64);
-    // The highest limb that is set, the one below, the rest or-ed together, and their length.
+    // The state is the highest limb that is not zero, the limb below it, the `or` of all lower
+    // limbs, and the number of bits in those.
     let mut state = vec![zero, limbs[0], zero, zero];
     let mut below = zero;
     for (pair, at) in limbs.windows(2).zip(0..) {
@@ -53,6 +68,7 @@ fn top_bits(b: &mut Builder, limbs: &[Value]) -> (Value, Value) {
         state = limbs::select(b, is_set, &here, &state);
         below = b.or(below, pair[0]);
     }
+    // A binary search shifts the upper of the two limbs into the lower one.
     for (keep, by) in [(32, 32), (16, 16), (8, 8), (4, 4), (2, 2), (1, 1), (0, 1)] {
         let amount = b.number(Type::I64, by);
         let shifted = limbs::shift(b, BinaryOp::LShr, &[state[1], state[0]], amount);
@@ -66,7 +82,8 @@ fn top_bits(b: &mut Builder, limbs: &[Value]) -> (Value, Value) {
     (b.or(state[1], sticky), state[3])
 }
 
-/// Rounds towards zero. What is out of range is poison, so signed and unsigned are alike.
+/// Expands `fptosi` or `fptoui`, which round towards zero. A number out of range gives poison, so
+/// one function serves both.
 pub(super) fn from_float(b: &mut Builder, facts: &Facts, float: Value, ty: Type) -> Result<Value> {
     let format = format_of(b, facts, b.type_of(float))?;
     let bits = b.lane_bits(ty);
@@ -78,7 +95,7 @@ pub(super) fn from_float(b: &mut Builder, facts: &Facts, float: Value, ty: Type)
         let biased = b.and(upper, 2 * format.bias() + 1);
         let fraction = b.and(word, format.least_normal() - 1);
         let significand = b.or(fraction, format.least_normal());
-        // The biased exponent at which the significand is the value.
+        // At this biased exponent, the value equals the significand read as an integer.
         let whole = b.number(Type::I64, format.bias() + format.fraction_bits);
         let (down, up) = (b.sub(whole, biased), b.sub(biased, whole));
         let is_near = b.compare(Predicate::Ult, down, 63);

@@ -1,14 +1,29 @@
-//! An integer wider than 64 bits becomes an array of 64-bit limbs. As in a narrow one, the spare
-//! bits of the top limb hold anything.
+//! Expands each integer wider than 64 bits into an array of 64-bit limbs, least significant first.
+//!
+//! ```text
+//! %r = zext i64 %x to i128
+//! %q = udiv i128 %r, %y
+//!     =>
+//! %r0 = insertvalue [2 x i64] poison, i64 %x, 0
+//! %r = insertvalue [2 x i64] %r0, i64 0, 1
+//! %both = call spir_func { [2 x i64], [2 x i64] } @llspv.udivrem.i128([2 x i64] %r, [2 x i64] %y)
+//! %q = extractvalue { [2 x i64], [2 x i64] } %both, 0
+//! ```
+//!
+//! The arithmetic itself is in [`limbs`]. Division, conversions to and from floats, and most
+//! operations on long numbers become calls of functions that are generated once for each width.
+//!
+//! As in [`narrow_integers`], the bits of the top limb that lie above the original width may hold
+//! anything. An operation that would see them extends its operand first.
 
 use llspv_ir::{BinaryOp, Builder, CastOp, Edge, Op, Predicate, Result, Type, Value, Visit};
 
 use super::facts::Facts;
 use super::limbs::{self, Limbs, pack};
 use super::retype::{operand_types, push_with_operands};
-use super::{narrow, wide_float};
+use super::{narrow_integers, wide_conversions};
 
-/// With more limbs than this, an operation is a function that its uses share.
+/// The most limbs for which [`inline_or_call`] computes an operation in place.
 const INLINE_LIMBS: u64 = 2;
 
 pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Option<Value>> {
@@ -21,7 +36,8 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Opt
         Op::Compare { predicate, lhs, rhs, .. } => compare(b, predicate, lhs, rhs, bits),
         Op::Cast { op, value, .. } => cast(b, facts, op, value, operands[0], visit.ty)?,
         Op::Switch { value, default, cases } => {
-            // The number of the case that matches, from 1.
+            // The new `switch` is over the position of the matching case, counted from 1, or 0 if
+            // none matches.
             let (value, mut cases) = (extend(b, value, bits, false), b.body[cases].to_vec());
             let mut chosen = b.zero(Type::I32);
             for (Edge { value: case, .. }, number) in cases.iter_mut().zip(1..) {
@@ -45,6 +61,7 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Opt
     }))
 }
 
+/// Returns the width of an integer type if it is more than 64 bits.
 fn wide_width(b: &Builder, ty: Type) -> Option<u64> {
     b.module.types.int_bits(ty).map(u64::from).filter(|&bits| bits > 64)
 }
@@ -56,7 +73,7 @@ fn extend(b: &mut Builder, number: Value, bits: u64, signed: bool) -> Value {
     }
     let top = (bits / 64) as u32;
     let limb = b.extract(number, top);
-    let extended = narrow::extend(b, limb, bits % 64, signed);
+    let extended = narrow_integers::extend(b, limb, bits % 64, signed);
     if extended == limb { number } else { b.insert(number, extended, top) }
 }
 
@@ -64,8 +81,9 @@ fn limb_count(b: &Builder, number: Value) -> u64 {
     b.lane_bits(b.type_of(number)) / 64
 }
 
-/// Computes `formula` in place, or for long numbers in a function of the given name.
-fn shared(
+/// Computes `formula` in place for short numbers. For long ones, it calls a function that is
+/// generated once for each `name` and length.
+fn inline_or_call(
     b: &mut Builder,
     name: &str,
     result: Type,
@@ -99,7 +117,7 @@ fn binary(b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value, bits: u64) -> V
             let amount = b.extract(rhs, 0);
             match b.known(amount) {
                 Some(_) => formula(b, [lhs, rhs]),
-                None => shared(b, op.keyword(), ty, [lhs, amount], formula),
+                None => inline_or_call(b, op.keyword(), ty, [lhs, amount], formula),
             }
         }
         UDiv | URem => {
@@ -108,12 +126,15 @@ fn binary(b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value, bits: u64) -> V
         }
         SDiv | SRem => {
             let numbers = [lhs, rhs].map(|side| extend(b, side, bits, true));
-            shared(b, op.keyword(), ty, numbers, |b, numbers| divide_signed(b, numbers, op == SRem))
+            inline_or_call(b, op.keyword(), ty, numbers, |b, numbers| {
+                divide_signed(b, numbers, op == SRem)
+            })
         }
-        _ => shared(b, op.keyword(), ty, [lhs, rhs], formula),
+        _ => inline_or_call(b, op.keyword(), ty, [lhs, rhs], formula),
     }
 }
 
+/// Computes an unsigned quotient or remainder, by calling a generated function that returns both.
 fn divide(b: &mut Builder, numbers: [Value; 2], wants_remainder: bool) -> Value {
     let (ty, count) = (b.type_of(numbers[0]), limb_count(b, numbers[0]));
     let (name, pair) = (format!("udivrem.i{}", 64 * count), b.module.types.tuple(&[ty, ty]));
@@ -123,7 +144,7 @@ fn divide(b: &mut Builder, numbers: [Value; 2], wants_remainder: bool) -> Value 
     };
     let both = b.call_helper(&name, pair, numbers, |b, numbers| {
         let [x, y] = numbers.map(|number| b.members(number));
-        let upper = limbs::any(b, &[&x[1..], &y[1..]].concat());
+        let upper = limbs::or_all(b, &[&x[1..], &y[1..]].concat());
         let is_long = b.compare(Predicate::Ne, upper, 0);
         // Numbers that fit in a limb are common, and divide in one step.
         let one = b.number(Type::I64, 1);
@@ -139,6 +160,7 @@ fn divide(b: &mut Builder, numbers: [Value; 2], wants_remainder: bool) -> Value 
     b.extract(both, wants_remainder.into())
 }
 
+/// Divides the magnitudes, and gives the result its sign.
 fn divide_signed(b: &mut Builder, numbers: [Value; 2], wants_remainder: bool) -> Value {
     let [(x, x_sign), (y, y_sign)] = numbers.map(|number| {
         let limbs = b.members(number);
@@ -158,6 +180,8 @@ fn compare(b: &mut Builder, predicate: Predicate, lhs: Value, rhs: Value, bits: 
     compare_extended(b, predicate, lhs, rhs)
 }
 
+/// Compares numbers whose spare bits are already extended. Each predicate is reduced to `eq`, `ult`
+/// or `slt`, by swapping the operands and negating the result.
 fn compare_extended(b: &mut Builder, predicate: Predicate, lhs: Value, rhs: Value) -> Value {
     use Predicate::{Eq, Ne, Sge, Sgt, Sle, Uge, Ugt, Ule};
     let numbers = if matches!(predicate, Ugt | Sgt | Ule | Sle) { [rhs, lhs] } else { [lhs, rhs] };
@@ -167,7 +191,7 @@ fn compare_extended(b: &mut Builder, predicate: Predicate, lhs: Value, rhs: Valu
         (_, true) => "slt",
         _ => "ult",
     };
-    let holds = shared(b, name, Type::I1, numbers, |b, numbers| {
+    let holds = inline_or_call(b, name, Type::I1, numbers, |b, numbers| {
         let [x, y] = numbers.map(|number| {
             let mut limbs = b.members(number);
             if let (true, [.., top]) = (is_signed, &mut limbs[..]) {
@@ -192,9 +216,11 @@ fn cast(
     let value = wide_width(b, from).map_or(value, |bits| extend(b, value, bits, signed));
     let limbs = match op {
         CastOp::UiToFp | CastOp::SiToFp => {
-            return wide_float::to_float(b, facts, value, to, signed);
+            return wide_conversions::to_float(b, facts, value, to, signed);
         }
-        CastOp::FpToUi | CastOp::FpToSi => return wide_float::from_float(b, facts, value, to),
+        CastOp::FpToUi | CastOp::FpToSi => {
+            return wide_conversions::from_float(b, facts, value, to);
+        }
         _ if !b.module.types.is_aggregate(to) => {
             let lowest = b.extract(value, 0);
             return Ok(b.cast(op, lowest, to));
