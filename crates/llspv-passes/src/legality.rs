@@ -77,8 +77,8 @@ pub enum MemoryModel {
     /// Pointers are byte addresses, and types in memory are laid out as in OpenCL C. Type
     /// legalisation changes variables, accesses and kernel parameters that have other layouts.
     Physical,
-    /// Pointers are paths into typed variables. A pass of the target's own has made all memory legal
-    /// before type legalisation, which changes only values.
+    /// Pointers are paths into typed variables. A pass of the target's own has made all memory
+    /// legal before type legalisation, which changes only values.
     Logical,
 }
 
