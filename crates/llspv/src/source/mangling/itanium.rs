@@ -1,17 +1,25 @@
-//! The part of the Itanium C++ ABI's mangling that declarations of builtins and kernels use.
+//! A recursive-descent parser for the Itanium C++ ABI's mangled names.
+//!
+//! It covers what the declarations of builtins and kernels use, with clang's extensions for
+//! vectors, address spaces and blocks. For example, `_Z5clampDv4_fS_S_` is `clamp(float4, float4,
+//! float4)`. There, `S_` is a substitution: a reference to an earlier component of the name.
+//! Substitutions are numbered in order, so the parser must count even the components that it does
+//! not keep.
 
 use llspv_ir::{FloatKind, limits};
 use smallvec::SmallVec;
 
 use super::{Base, Demangled, Params, SourceType};
 
-/// Reads what follows `_Z`.
+/// Demangles what follows `_Z`. If the parameters do not parse, it tries again with OpenCL C's way
+/// of counting substitutions (see [`Parser::private_is_unwritten`]).
 pub fn demangle(encoding: &[u8]) -> Option<Demangled<'_>> {
     let Some(demangled) = parse(encoding, false) else { return loosely_mangled(encoding) };
     if demangled.params.is_some() { Some(demangled) } else { parse(encoding, true) }
 }
 
-/// Front ends tell the overloads of a `__spirv_*` name apart by any text at all, such as `Int32`.
+/// Reads only the name of a `__spirv_*` function. Front ends tell the overloads of such a function
+/// apart by any text at all, such as `Int32`, so the rest need not be a valid mangling.
 fn loosely_mangled(encoding: &[u8]) -> Option<Demangled<'_>> {
     let digits = encoding.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let name = encoding[digits..].get(..parse_number(&encoding[..digits], 10)? as usize)?;
@@ -37,10 +45,13 @@ fn parse(encoding: &[u8], private_is_unwritten: bool) -> Option<Demangled<'_>> {
 }
 
 struct Parser<'a> {
+    /// The input that has not been read yet.
     rest: &'a [u8],
+    /// The depth of recursion, which `limits::MANGLING_DEPTH` bounds.
     depth: u32,
-    /// In OpenCL C, clang does not write the private address space but counts it as a
-    /// substitution. All that shows it is a substitution that is otherwise out of range.
+    /// Whether an unqualified pointee counts as a substitution. In OpenCL C, clang does not write
+    /// the private address space but still counts it as one. The only sign of that in a name is a
+    /// substitution that would otherwise be out of range.
     private_is_unwritten: bool,
     /// What `S_`, `S0_`, … stand for.
     substitutions: SmallVec<[SourceType<'a>; 12]>,
@@ -48,6 +59,7 @@ struct Parser<'a> {
     arguments: SmallVec<[SourceType<'a>; 4]>,
 }
 
+/// A parsed name of a function or a type.
 struct Name<'a> {
     name: SourceType<'a>,
     templated: bool,
@@ -61,6 +73,7 @@ fn other<'a>() -> SourceType<'a> {
 
 /// Tokens.
 impl<'a> Parser<'a> {
+    /// Skips `prefix` if it comes next, and returns whether it did.
     fn eat(&mut self, prefix: &[u8]) -> bool {
         self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
     }
@@ -83,23 +96,26 @@ impl<'a> Parser<'a> {
         parse_number(self.take_while(u8::is_ascii_digit), 10)
     }
 
+    /// Reads an identifier, which has its length before it.
     fn identifier(&mut self) -> Option<&'a [u8]> {
         let length = self.number()?;
         self.rest.split_off(..length as usize)
     }
 
-    /// `_` is 0, `0_` is 1, and so on.
+    /// Reads the index of a substitution or a template parameter: `_` is 0, `0_` is 1, and so on.
     fn index(&mut self, radix: u32) -> Option<usize> {
         let digits = self.take_while(|&byte| byte != b'_');
         self.expect(b"_")?;
         if digits.is_empty() { Some(0) } else { Some(parse_number(digits, radix)? as usize + 1) }
     }
 
+    /// Adds `ty` to the substitutions, and returns it.
     fn remember(&mut self, ty: SourceType<'a>) -> SourceType<'a> {
         self.substitutions.push(ty);
         ty
     }
 
+    /// Runs `parse` one level deeper, or returns `None` if that is too deep.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         self.depth += 1;
         let parsed = if self.depth <= limits::MANGLING_DEPTH { parse(self) } else { None };
@@ -114,7 +130,8 @@ fn parse_number(digits: &[u8], radix: u32) -> Option<u32> {
 
 /// Names.
 impl<'a> Parser<'a> {
-    /// The whole name is left out of the substitutions, since only a type's belongs there.
+    /// Reads a name, which may have scopes and template arguments. Each prefix becomes a
+    /// substitution. The whole name does so only if it is a type's, which is left to [`Self::ty`].
     fn name(&mut self) -> Option<Name<'a>> {
         let is_nested = self.eat(b"N");
         if is_nested {
@@ -149,7 +166,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// An operator, a constructor or a destructor is named by its two letters.
+    /// Reads one component of a name. An operator, a constructor or a destructor is named by its
+    /// two-letter code.
     fn unqualified_name(&mut self) -> Option<SourceType<'a>> {
         self.eat(b"L");
         let name = match self.rest {
@@ -164,6 +182,8 @@ impl<'a> Parser<'a> {
         Some(SourceType::scalar(Base::Named(name)))
     }
 
+    /// Reads what follows `S`. The abbreviations for standard types, such as `Ss`, give
+    /// [`Base::Other`].
     fn substitution(&mut self) -> Option<SourceType<'a>> {
         if self.rest.first()?.is_ascii_lowercase() {
             return self.next().map(|_| other());
@@ -177,6 +197,7 @@ impl<'a> Parser<'a> {
         self.arguments.get(index).copied()
     }
 
+    /// Reads what follows `I` or `J`. Only the outermost list is what `T_` refers to.
     fn template_arguments(&mut self) -> Option<()> {
         let mut arguments = SmallVec::new();
         while !self.eat(b"E") {
@@ -207,6 +228,7 @@ impl<'a> Parser<'a> {
 
 /// Types.
 impl<'a> Parser<'a> {
+    /// Reads the parameters up to any `...`, after skipping the result type if the name has one.
     fn function_params(&mut self, has_result: bool) -> Option<Params<'a>> {
         if has_result {
             self.ty()?;
@@ -219,6 +241,7 @@ impl<'a> Parser<'a> {
         Some(params)
     }
 
+    /// Reads a type, which becomes a substitution unless it is fundamental or is one already.
     fn ty(&mut self) -> Option<SourceType<'a>> {
         if let Some(base) = self.fundamental_type() {
             return Some(SourceType::scalar(base));
@@ -312,7 +335,7 @@ impl<'a> Parser<'a> {
         Some(pointee.pointer())
     }
 
-    /// All the qualifiers of a type make one substitution.
+    /// Reads a type with its qualifiers, which together make one substitution.
     fn qualified_type(&mut self) -> Option<SourceType<'a>> {
         let mut space = None;
         while !self.rest.starts_with(b"U7_Atomic")
@@ -327,6 +350,7 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// Returns the address space that a vendor qualifier such as `AS1` or `CLglobal` names, if any.
 fn address_space(qualifier: &[u8]) -> Option<u8> {
     match qualifier {
         b"CLprivate" | b"SYprivate" => Some(0),

@@ -1,16 +1,20 @@
-//! Microsoft's mangling, which SYCL compilers for Windows give to device code too.
+//! Demangles names in Microsoft's scheme, which SYCL compilers for Windows use for device code too.
+//!
+//! The `msvc_demangler` crate does the parsing, and this file converts its types to
+//! [`SourceType`]s.
 
 use llspv_ir::{FloatKind, limits};
 use msvc_demangler::{Name, Symbol, Type};
 
 use super::{Base, Demangled, SourceType};
 
-/// Reads a whole symbol, which starts with `?`.
+/// Demangles a whole symbol, which starts with `?`. The name is found even if the rest is not
+/// parsed.
 pub fn demangle(symbol: &[u8]) -> Option<Demangled<'_>> {
     let templated = symbol.starts_with(b"??$");
     let rest = &symbol[if templated { 3 } else { 1 }..];
     let (name, rest) = rest.split_at(rest.iter().position(|&byte| byte == b'@')?);
-    let parsed = str::from_utf8(symbol).ok().filter(|_| is_tame(rest));
+    let parsed = str::from_utf8(symbol).ok().filter(|_| is_safe_to_parse(rest));
     let parsed = parsed.and_then(|symbol| msvc_demangler::parse(symbol).ok());
     let scoped = parsed.as_ref().map_or(!templated && !rest.starts_with(b"@@"), |parsed| {
         !parsed.symbol.scope.names.is_empty()
@@ -26,9 +30,12 @@ pub fn demangle(symbol: &[u8]) -> Option<Demangled<'_>> {
     Some(Demangled { name, scoped, templated, params })
 }
 
-/// The library recurses without a bound, and copies whatever is referred back to, which in nested
-/// function types (`6`, `8`) or names (`?1??`) would take exponential time. Builtins have neither.
-fn is_tame(encoding: &[u8]) -> bool {
+/// Returns whether a name is short and simple enough to give to `msvc_demangler`.
+///
+/// That crate recurses without a bound, and copies whatever a back-reference refers to. In nested
+/// function types (`6`, `8`) or nested names (`?1??`) this would take exponential time. Builtins
+/// have neither.
+fn is_safe_to_parse(encoding: &[u8]) -> bool {
     let nests = |pair: &[u8]| matches!(pair, [b'P' | b'Q' | b'A', b'6' | b'8'] | b"??");
     encoding.len() <= limits::MSVC_NAME_BYTES && !encoding.windows(2).any(nests)
 }
@@ -60,7 +67,8 @@ fn source_type<'a>(ty: &Type<'a>) -> SourceType<'a> {
     })
 }
 
-/// Clang writes vectors, address spaces and `half` as if they were classes.
+/// Converts a class or an enumeration. Clang mangles vectors, address spaces and `half` as if they
+/// were classes, so those are recognised here.
 fn named_type<'a>(symbol: &Symbol<'a>) -> SourceType<'a> {
     SourceType::scalar(match &symbol.name {
         Name::NonTemplate(b"_Float16" | b"_Half") => Base::Float(FloatKind::Half),

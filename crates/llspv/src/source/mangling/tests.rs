@@ -1,3 +1,6 @@
+//! Tests the Itanium demangler against `cpp_demangle`, and on OpenCL's extensions and malformed
+//! names.
+
 use super::*;
 
 /// Spells a type the way that `cpp_demangle` does, with address spaces as `@n`.

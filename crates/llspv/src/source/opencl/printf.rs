@@ -1,5 +1,19 @@
-//! `printf` reads strings only from constant memory, unless an extension relaxes that. Those that
-//! are constants elsewhere get a copy there.
+//! The pass `copy-printf-strings`, which gives `printf` its strings in constant memory.
+//!
+//! SPIR-V's `printf` reads strings only from the constant address space, unless
+//! `SPV_EXT_relaxed_printf_string_address_space` is allowed. Some front ends put string literals
+//! elsewhere. Where the format is such a literal, it and every other literal among the arguments is
+//! copied, and the call goes to a declaration that takes a constant pointer:
+//!
+//! ```text
+//! @text = private addrspace(1) constant [3 x i8] c"hi\00"
+//! %n = call i32 (ptr addrspace(1), ...) @printf(ptr addrspace(1) @text)
+//! ;  =>
+//! @0 = private addrspace(2) constant [3 x i8] c"hi\00"
+//! %n = call i32 (ptr addrspace(2), ...) @_Z18__spirv_ocl_printfPU3AS2Kcz.1(ptr addrspace(2) @0)
+//! ```
+//!
+//! This is a local rewrite of each call. A call whose format is not a literal is left as it is.
 
 use llspv_ir::{
     Builder, CastOp, ConstantKind, Func, Function, Global, GlobalVariable, Linkage, Module, Op,
@@ -11,11 +25,12 @@ use rustc_hash::FxHashMap;
 use crate::source::opencl::builtins::is_printf;
 use crate::space;
 
+/// Runs the pass.
 pub(crate) fn copy_strings(module: &mut Module, cx: &mut Context) -> Result<()> {
     if cx.legality.printf_from_any_space {
         return Ok(());
     }
-    let mut pass = Formats::default();
+    let mut rewrite = CopyStrings::default();
     for func in module.functions.keys() {
         let (result, params) = module.signature(func);
         let format = params.first().and_then(|&ty| module.types.address_space(ty));
@@ -23,27 +38,29 @@ pub(crate) fn copy_strings(module: &mut Module, cx: &mut Context) -> Result<()> 
             && format.is_some_and(|space| space != space::CONSTANT)
             && is_printf(module, func)
         {
-            pass.relaxed.insert(func, None);
+            rewrite.variants.insert(func, None);
         }
     }
-    if pass.relaxed.is_empty() {
+    if rewrite.variants.is_empty() {
         return Ok(());
     }
-    let callers = module.callers(|callee| pass.relaxed.contains_key(&callee));
-    callers.into_iter().try_for_each(|func| cx.rewriter.rewrite(module, func, &mut pass))
+    let callers = module.callers(|callee| rewrite.variants.contains_key(&callee));
+    callers.into_iter().try_for_each(|func| cx.rewriter.rewrite(module, func, &mut rewrite))
 }
 
 #[derive(Default)]
-struct Formats {
-    /// Each declaration whose format is elsewhere, and its twin for constant memory.
-    relaxed: FxHashMap<Func, Option<Func>>,
+struct CopyStrings {
+    /// Each declaration of `printf` whose format is outside constant memory, with its variant for
+    /// constant memory once a call has needed one.
+    variants: FxHashMap<Func, Option<Func>>,
+    /// The copy of each string that has been copied.
     copies: FxHashMap<Global, Global>,
 }
 
-impl Rewrite for Formats {
+impl Rewrite for CopyStrings {
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let Op::Call { callee, args, .. } = visit.op else { return Ok(None) };
-        let func = b.module.constants.function(callee).filter(|it| self.relaxed.contains_key(it));
+        let func = b.module.constants.function(callee).filter(|it| self.variants.contains_key(it));
         let Some(func) = func.filter(|_| visit.ty == Type::I32) else { return Ok(None) };
         let mut args = b.body[args].to_vec();
         if args.len() < b.module.signature(func).1.len()
@@ -53,18 +70,19 @@ impl Rewrite for Formats {
         }
         for arg in &mut args {
             if let Some(string) = constant_string(b, *arg) {
-                let copy = *self.copies.entry(string).or_insert_with(|| copy(b.module, string));
+                let copy = *self.copies.entry(string).or_insert_with(|| copy_to_constant(b.module, string));
                 *arg = b.module.global_address(copy).into();
             }
         }
         let format = b.type_of(args[0]);
-        let twin = self.relaxed.entry(func).or_default();
-        let twin = *twin.get_or_insert_with(|| declare_twin(b.module, func, format));
-        Ok(Some(b.call(twin, &args)))
+        let variant = self.variants.entry(func).or_default();
+        let variant = *variant.get_or_insert_with(|| declare_variant(b.module, func, format));
+        Ok(Some(b.call(variant, &args)))
     }
 }
 
-/// The constant bytes that a pointer is the start of.
+/// Returns the constant array of bytes that `pointer` is the start of, looking through a few casts
+/// and zero offsets. Returns `None` if it is not known to be one.
 fn constant_string(b: &Builder, mut pointer: Value) -> Option<Global> {
     const MOST_CASTS: usize = 4;
     for _ in 0..MOST_CASTS {
@@ -94,7 +112,7 @@ fn constant_string(b: &Builder, mut pointer: Value) -> Option<Global> {
     None
 }
 
-fn copy(module: &mut Module, string: Global) -> Global {
+fn copy_to_constant(module: &mut Module, string: Global) -> Global {
     let GlobalVariable { value_type, initializer, .. } = module.globals[string];
     module.globals.push(GlobalVariable {
         linkage: Linkage::Private,
@@ -104,7 +122,8 @@ fn copy(module: &mut Module, string: Global) -> Global {
     })
 }
 
-fn declare_twin(module: &mut Module, func: Func, format: Type) -> Func {
+/// Declares a `printf` whose format has the type `format`. The suffix keeps its name unique.
+fn declare_variant(module: &mut Module, func: Func, format: Type) -> Func {
     let name = module
         .symbols
         .intern(format!("_Z18__spirv_ocl_printfPU3AS2Kcz.{}", func.as_u32()).as_bytes());

@@ -1,8 +1,26 @@
-//! Conversions and comparisons of handles, which SPIR-V has no instructions for.
+//! Expands conversions and comparisons of handles, which SPIR-V has no instructions for.
 //!
-//! A number becomes a sampler through clang's builtin. Anything else, such as OpenCL C's
-//! `CLK_NULL_EVENT`, takes the handle as the pointer that the input has it be, and passes its bits
-//! through a variable.
+//! A constant integer becomes a sampler through clang's builtin:
+//!
+//! ```text
+//! call void @use(i32 18)
+//! ;  =>
+//! %s = call target("spirv.Sampler") @__translate_sampler_initializer(i32 18)
+//! call void @use(target("spirv.Sampler") %s)
+//! ```
+//!
+//! Anything else, such as a comparison with OpenCL C's `CLK_NULL_EVENT`, treats the handle as the
+//! pointer that it was in the input, and reinterprets its bits through a variable:
+//!
+//! ```text
+//! %none = icmp eq ptr %event, null    ;  =>  %slot = alloca target("spirv.Event")
+//!                                     ;      store target("spirv.Event") %event, ptr %slot
+//!                                     ;      %bits = load i64, ptr %slot
+//!                                     ;      %none = icmp eq i64 %bits, 0
+//! ```
+//!
+//! The conversions are both explicit casts and the mismatches that retyping has left between an
+//! operand and its use.
 
 use llspv_ir::{
     AddressSpace, Body, Builder, CastOp, Constant, ConstantData, ConstantKind, EntitySet, Fault,
@@ -15,14 +33,15 @@ use smallvec::SmallVec;
 use super::infer::integer_constant;
 use super::spelling::{self, is_handle};
 
-/// Whether anything casts or compares a handle.
-pub(super) fn are_any(module: &Module) -> bool {
-    let has_any = |body: &Body| body.insts.values().any(|it| is_on_handle(module, body, it));
+/// Returns whether any instruction or constant casts or compares a handle.
+pub(super) fn has_any(module: &Module) -> bool {
+    let has_cast = |body: &Body| body.insts.values().any(|it| is_on_handle(module, body, it));
     module.types.keys().any(|ty| is_handle(&module.types, ty))
         && (module.constants.keys().any(|constant| cast_operand(module, constant).is_some())
-            || module.bodies().any(|(_, body)| body.needs(|| has_any(body))))
+            || module.bodies().any(|(_, body)| body.needs(|| has_cast(body))))
 }
 
+/// Returns whether an instruction casts to or from a handle, or compares handles.
 #[inline(always)]
 pub(crate) fn is_on_handle(module: &Module, body: &Body, instruction: &Instruction) -> bool {
     let (first, second) = match instruction.op {
@@ -34,7 +53,7 @@ pub(crate) fn is_on_handle(module: &Module, body: &Body, instruction: &Instructi
         || is_handle(&module.types, body.type_of(&module.constants, first))
 }
 
-/// The operand of a constant cast to or from a handle.
+/// Returns the operand of a constant cast to or from a handle, or `None` for any other constant.
 fn cast_operand(module: &Module, constant: Constant) -> Option<Constant> {
     let ConstantKind::Expr(expr) = &module.constants[constant].kind else { return None };
     let Op::Cast { value, .. } = expr.op else { return None };
@@ -42,7 +61,8 @@ fn cast_operand(module: &Module, constant: Constant) -> Option<Constant> {
     value.constant().filter(|&operand| has_handle_type(operand) || has_handle_type(constant))
 }
 
-/// The type that an operand must have, where it may have been given another.
+/// Returns the type that the operand at `position` must have, for the operands that retyping may
+/// have left with another type. Returns `None` for all others.
 #[inline]
 pub(super) fn expected_type(
     module: &Module,
@@ -61,12 +81,14 @@ pub(super) fn expected_type(
     }
 }
 
+/// Returns the result type in a call's signature, or `None` if `op` is not a call.
 fn call_result(module: &Module, op: Op) -> Option<Type> {
     let Op::Call { site, .. } = op else { return None };
     Some(module.types.signature(module.attributes[site].signature)?.0)
 }
 
-pub(super) fn lower(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
+/// Removes every conversion and comparison of a handle from initialisers and function bodies.
+pub(super) fn expand(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
     let mut holding_casts = EntitySet::new();
     for constant in module.constants.keys() {
         let mut holds = cast_operand(module, constant).is_some();
@@ -84,21 +106,25 @@ pub(super) fn lower(module: &mut Module, rewriter: &mut Rewriter) -> Result<()> 
         (global.value_type, global.initializer) = (module.constants[new].ty, Some(new));
     }
     for func in module.functions.keys() {
-        let mut lowering = Lowering { func, holding_casts: &holding_casts };
+        let mut rewrite = ExpandCasts { func, holding_casts: &holding_casts };
         let Some(body) = &module.functions[func].body else { continue };
-        if body.insts.keys().any(|inst| lowering.is_needed(module, body, inst)) {
-            rewriter.rewrite(module, func, &mut lowering)?;
+        if body.insts.keys().any(|inst| rewrite.is_needed(module, body, inst)) {
+            rewriter.rewrite(module, func, &mut rewrite)?;
         }
     }
     Ok(())
 }
 
-/// What is left of a constant without its outer casts to and from handles.
+/// Returns a constant without its outer casts to and from handles.
 fn uncast(module: &Module, constant: Constant) -> Constant {
     std::iter::successors(Some(constant), |&it| cast_operand(module, it)).last().unwrap_or(constant)
 }
 
-/// A constant with the same bytes, which holds what its handles were cast from in their places.
+/// Returns an initialiser with the same bytes as `constant`, in which each cast to or from a handle
+/// is replaced by its operand. An aggregate becomes a literal struct, since its members change
+/// type.
+///
+/// Returns `None` if that would change the layout, or if a cast is inside another expression.
 fn stored_form(
     module: &mut Module,
     constant: Constant,
@@ -131,12 +157,15 @@ fn cast_in_constant(module: &Module, constant: Constant) -> Fault {
     Fault::unsupported(format!("the constant `{constant}` casts to or from an opaque type"))
 }
 
-struct Lowering<'a> {
+/// The rewrite of one function.
+struct ExpandCasts<'a> {
     func: Func,
+    /// The constants that are, or contain, a cast to or from a handle.
     holding_casts: &'a EntitySet<Constant>,
 }
 
-impl Lowering<'_> {
+impl ExpandCasts<'_> {
+    /// Returns whether an instruction has anything to convert.
     fn is_needed(&self, module: &Module, body: &Body, inst: Inst) -> bool {
         let instruction = body[inst];
         let mut needed = is_on_handle(module, body, &instruction)
@@ -152,7 +181,7 @@ impl Lowering<'_> {
     }
 }
 
-impl Rewrite for Lowering<'_> {
+impl Rewrite for ExpandCasts<'_> {
     fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
         let inner = uncast(b.module, constant);
         if self.holding_casts.contains(inner) {
@@ -183,13 +212,14 @@ impl Rewrite for Lowering<'_> {
     }
 }
 
-/// The integer that is as wide as a handle.
+/// Returns the integer type that is as wide as a handle.
 fn bits_type(b: &mut Builder) -> Type {
     let types = &mut b.module.types;
     types.int(types.data_layout().pointer_bits(AddressSpace(0)))
 }
 
-/// Converts among handles, pointers and integers, though not from one handle to another.
+/// Converts among handles, pointers and integers. It is an error to convert one handle to another,
+/// or a sampler to an `i32`, unless the value is null or undefined.
 fn convert(b: &mut Builder, value: Value, to: Type) -> Result<Value> {
     let from = b.type_of(value);
     let is_sampler = |b: &Builder, ty| spelling::kind(b.module, ty) == Some(b"Sampler");
@@ -211,6 +241,7 @@ fn convert(b: &mut Builder, value: Value, to: Type) -> Result<Value> {
     }
 }
 
+/// Makes a sampler from an integer, which must be a constant or be loaded from one.
 fn constant_sampler(b: &mut Builder, value: Value, sampler: Type) -> Result<Value> {
     const BUILTIN: &str = "__translate_sampler_initializer";
     let loaded = value.inst().and_then(|load| integer_constant(b.module, &b.body, load));
@@ -225,9 +256,11 @@ fn constant_sampler(b: &mut Builder, value: Value, sampler: Type) -> Result<Valu
     Ok(b.call(builtin, &[bits]))
 }
 
+/// Converts by way of an integer of a handle's width. A handle gets to or from that integer through
+/// a variable.
 fn reinterpret(b: &mut Builder, value: Value, to: Type) -> Value {
     let bits = bits_type(b);
-    let step = |b: &mut Builder, value, to| {
+    let convert_once = |b: &mut Builder, value, to| {
         let from = b.type_of(value);
         let Some(handle) = [from, to].into_iter().find(|&ty| is_handle(&b.module.types, ty)) else {
             return resize(b, value, to);
@@ -236,8 +269,8 @@ fn reinterpret(b: &mut Builder, value: Value, to: Type) -> Value {
         b.store(value, variable, align);
         b.load(to, variable, align)
     };
-    let value = step(b, value, bits);
-    step(b, value, to)
+    let value = convert_once(b, value, bits);
+    convert_once(b, value, to)
 }
 
 /// Converts between integers, or between an integer and a pointer.

@@ -1,10 +1,16 @@
-//! Handle types, whole and partial. A partial one lacks its last parameters, which other
-//! evidence may supply.
+//! Builds, completes and compares handle types.
+//!
+//! A handle type is complete when it has every parameter that SPIR-V needs, and partial when it
+//! lacks its last ones. For example, `target("spirv.Pipe")` is partial, and `target("spirv.Pipe",
+//! 1)` is a complete write-only pipe. Evidence often gives only a partial type, which other
+//! evidence may extend.
 
 use llspv_ir::{Module, TargetType, Type, TypeData, Types};
 
-/// Dim, depth, arrayed, multisampled, sampled and format: what comes before an image's access.
+/// The number of parameters before an image's access: dim, depth, arrayed, multisampled, sampled
+/// and format.
 const IMAGE_SHAPE: usize = 6;
+/// The index of the parameter "sampled" among an image's numbers.
 const SAMPLED: usize = 4;
 const READ_ONLY: u32 = 0;
 
@@ -20,7 +26,7 @@ fn target(module: &Module, ty: Type) -> Option<&TargetType> {
     }
 }
 
-/// `Image`, `Sampler` and so on.
+/// Returns a handle type's name without `spirv.`, such as `Image`, or `None` for any other type.
 pub(super) fn kind(module: &Module, ty: Type) -> Option<&[u8]> {
     module.symbols[target(module, ty)?.name].strip_prefix(b"spirv.")
 }
@@ -29,7 +35,7 @@ fn intern(module: &mut Module, target: TargetType) -> Type {
     module.types.intern(TypeData::Target(Box::new(target)))
 }
 
-/// A handle with no type parameter.
+/// Returns the handle type that has this name and these numbers, and no type parameter.
 pub(super) fn named(module: &mut Module, name: &str, numbers: &[u32]) -> Type {
     let name = module.symbols.intern(name.as_bytes());
     intern(module, TargetType { name, types: Box::default(), numbers: numbers.into() })
@@ -39,14 +45,16 @@ pub(super) fn sampler(module: &mut Module) -> Type {
     named(module, "spirv.Sampler", &[])
 }
 
-/// What an image becomes when it is paired with a sampler.
+/// Returns the type of an image that is paired with a sampler, or `None` if `image` is not an
+/// image.
 pub(super) fn sampled(module: &mut Module, image: Type) -> Option<Type> {
     let image = target(module, image).filter(|_| kind(module, image) == Some(b"Image"))?.clone();
     let name = module.symbols.intern(b"spirv.SampledImage");
     Some(intern(module, TargetType { name, ..image }))
 }
 
-/// How many numbers a whole type of this kind has, if the last of them is its access.
+/// Returns how many numbers a complete type of this kind has, the last being its access. Returns
+/// `None` for a kind that has no access.
 fn number_count(module: &Module, ty: Type) -> Option<usize> {
     match kind(module, ty)? {
         // Only Vulkan's images say whether they are sampled, and they have no access.
@@ -59,6 +67,7 @@ fn number_count(module: &Module, ty: Type) -> Option<usize> {
     }
 }
 
+/// Returns whether `ty` is an image, a sampled image or a pipe that lacks some parameters.
 pub(super) fn is_partial(module: &Module, ty: Type) -> bool {
     let Some(target) = target(module, ty) else { return false };
     number_count(module, ty).is_some_and(|count| {
@@ -66,8 +75,9 @@ pub(super) fn is_partial(module: &Module, ty: Type) -> bool {
     })
 }
 
-/// The type with all but its access spelled out. `None` for an image of which nothing is known.
-pub(super) fn shaped(module: &mut Module, ty: Type) -> Option<Type> {
+/// Returns `ty` with defaults for every missing parameter but its access. Returns `None` for an
+/// image that has no parameters at all.
+pub(super) fn with_shape(module: &mut Module, ty: Type) -> Option<Type> {
     if !is_partial(module, ty) || kind(module, ty) == Some(b"Pipe") {
         return Some(ty);
     }
@@ -81,9 +91,10 @@ pub(super) fn shaped(module: &mut Module, ty: Type) -> Option<Type> {
     Some(intern(module, TargetType { name: *name, types, numbers: numbers.into() }))
 }
 
-/// The type with this access, unless it has one or takes none.
+/// Returns `ty` completed with this access, unless it has one already or takes none. Returns `None`
+/// where [`with_shape`] does.
 pub(super) fn with_access(module: &mut Module, ty: Type, access: u32) -> Option<Type> {
-    let ty = shaped(module, ty)?;
+    let ty = with_shape(module, ty)?;
     if !is_partial(module, ty) {
         return Some(ty);
     }
@@ -92,12 +103,12 @@ pub(super) fn with_access(module: &mut Module, ty: Type, access: u32) -> Option<
     Some(intern(module, TargetType { numbers, ..partial }))
 }
 
-/// The whole type that a partial one means when nothing more is known.
+/// Returns the complete type that a partial one means when nothing more is known: a read-only one.
 pub(super) fn completed(module: &mut Module, ty: Type) -> Option<Type> {
     with_access(module, ty, READ_ONLY)
 }
 
-/// Whichever of two handle types says more, if they agree.
+/// Returns whichever of two handle types has more parameters, or `None` if they disagree.
 pub(super) fn join(types: &Types, a: Type, b: Type) -> Option<Type> {
     let extends = |long: Type, short: Type| match (&types[long], &types[short]) {
         (TypeData::Target(long), TypeData::Target(short)) => {

@@ -1,8 +1,12 @@
-//! Union-find over what pointers point to.
+//! The union-find structure behind pointee inference.
+//!
+//! Each class has a pointee, which is a type or, for pointers to pointers, another class. Unifying
+//! two classes is first-order unification with an occurs check, except that a conflict is not an
+//! error: the classes stay apart, and the writer casts between them.
 
 use llspv_ir::{AddressSpace, Type, Types, UnionFind, entity_impl};
 
-/// How many pointers may lead to one another. The bound keeps every walk short.
+/// The most levels of pointers to pointers that are followed. The bound keeps every walk short.
 const MOST_INDIRECTIONS: usize = 8;
 
 /// A set of pointers that point to the same type.
@@ -10,18 +14,21 @@ const MOST_INDIRECTIONS: usize = 8;
 pub(super) struct Class(u32);
 entity_impl!(Class);
 
+/// What the pointers of a class point to.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) enum Pointee {
     Unknown,
-    /// Anything but a pointer.
+    /// A type that is not a pointer, or an opaque pointer that must stay a pointer to `i8`.
     Type(Type),
+    /// A pointer into this address space, which belongs to this class.
     Pointer(AddressSpace, Class),
 }
 
+/// The data kept at the root of each class.
 #[derive(Clone, Copy)]
 struct Node {
     pointee: Pointee,
-    /// Whether the pointee is declared, and not just what some access suggests.
+    /// Whether the pointee is declared, so that no access may replace it.
     is_firm: bool,
 }
 
@@ -29,6 +36,7 @@ struct Node {
 pub(super) struct Classes(UnionFind<Class, Node>);
 
 impl Classes {
+    /// Adds a class. Its pointee is firm unless it is unknown.
     pub fn add(&mut self, pointee: Pointee) -> Class {
         self.0.add(Node { pointee, is_firm: pointee != Pointee::Unknown })
     }
@@ -38,7 +46,7 @@ impl Classes {
         self.0.value(class).pointee
     }
 
-    /// Replaces the pointee unless it is firm, and says whether it did.
+    /// Replaces a class's pointee unless it is firm. Returns whether it was replaced.
     pub fn suggest(&mut self, class: Class, pointee: Pointee) -> bool {
         let node = self.0.value(class);
         if !node.is_firm {
@@ -47,7 +55,7 @@ impl Classes {
         !node.is_firm
     }
 
-    /// Joins two classes unless they conflict, which leaves a cast between them.
+    /// Unifies two classes unless their pointees conflict, which leaves a cast between them.
     pub fn unify(&mut self, mut a: Class, mut b: Class) {
         for _ in 0..MOST_INDIRECTIONS {
             (a, b) = (self.0.root(a), self.0.root(b));
@@ -59,13 +67,14 @@ impl Classes {
                 {
                     (a, b) = (inner, other);
                 }
-                // Equal types need no link.
+                // The pointees either conflict or are equal already, and neither case needs a link.
                 _ => return,
             }
         }
     }
 
-    /// Links an unknown root, unless it occurs in the other: no pointer type points to itself.
+    /// Merges the root `unknown` into `to`, unless `to` leads to it through pointers. This is the
+    /// occurs check: no pointer type can point to itself.
     fn bind(&mut self, unknown: Class, to: Class) {
         let mut inner = to;
         for _ in 0..MOST_INDIRECTIONS {
@@ -78,7 +87,7 @@ impl Classes {
         }
     }
 
-    /// The type that a class points to, which is `i8` if nothing is known.
+    /// Returns the type that a class points to, which is `i8` if nothing is known.
     pub fn resolve(&mut self, types: &mut Types, class: Class) -> Type {
         self.resolve_within(types, class, MOST_INDIRECTIONS)
     }

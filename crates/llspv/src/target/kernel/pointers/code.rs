@@ -1,4 +1,7 @@
-//! The evidence in a function's instructions.
+//! Collects the evidence about pointees from a function's instructions.
+//!
+//! An access suggests a pointee at once. Flows and byte offsets are only recorded here, and are
+//! solved after every function has been visited, so that accesses count for more.
 
 use llspv_ir::{
     AddressSpace, Body, CastOp, Fault, Func, Inst, Instruction, Op, Result, Site, Type, Value,
@@ -6,11 +9,13 @@ use llspv_ir::{
 };
 
 use super::classes::{Class, Pointee};
-use super::{ByteStep, Inference};
+use super::{ByteOffset, Inference};
 use crate::space;
 use crate::target::spirv::writer::{is_raw_bytes, leading_members};
 
 impl Inference<'_> {
+    /// Visits each instruction of a function. It is an error to call a function with a signature
+    /// other than its own.
     pub(super) fn visit_function(&mut self, func: Func) -> Result<()> {
         let Some(body) = self.module.functions[func].body.take() else { return Ok(()) };
         self.values.clear();
@@ -34,7 +39,7 @@ impl Inference<'_> {
         match *op {
             Op::Load { pointer, .. } => match self.access(pointer, ty) {
                 Some(held) => self.define(inst, held),
-                None if self.is_pointer(ty) => _ = self.choose(func, inst),
+                None if self.is_pointer(ty) => _ = self.define_inferred(func, inst),
                 None => {}
             },
             Op::Store { value, pointer, .. } => {
@@ -77,25 +82,26 @@ impl Inference<'_> {
         Ok(())
     }
 
-    /// The other instructions that yield a pointer.
+    /// Visits an instruction that yields a pointer and has no case of its own in [`Self::visit`].
     fn visit_pointer(&mut self, func: Func, body: &Body, inst: Inst, op: Op) {
         match op {
             Op::Param => match self.signature_class(func, 1 + inst.as_u32() as usize) {
                 Some(class) => self.define(inst, class),
-                None => _ = self.choose(func, inst),
+                None => _ = self.define_inferred(func, inst),
             },
             Op::ExtractValue { aggregate, index } => {
                 let slot = self.slot(body.type_of(&self.module.constants, aggregate), index.into());
                 self.define(inst, slot);
             }
             Op::Cast { op: CastOp::AddrSpaceCast, value, .. } | Op::Freeze { value } => {
-                let class = self.choose(func, inst);
+                let class = self.define_inferred(func, inst);
                 self.flow(value, Some(class));
             }
-            // In IR that had typed pointers, the two sides of a cast are meant to differ.
-            Op::Cast { .. } => _ = self.choose(func, inst),
+            // No type flows through any other cast. In IR that had typed pointers, a `bitcast` is
+            // there because its two sides differ.
+            Op::Cast { .. } => _ = self.define_inferred(func, inst),
             _ => {
-                let class = self.choose(func, inst);
+                let class = self.define_inferred(func, inst);
                 body.for_each_operand(inst, |operand| {
                     if self.is_pointer(body.type_of(&self.module.constants, operand)) {
                         self.flow(operand, Some(class));
@@ -105,6 +111,8 @@ impl Inference<'_> {
         }
     }
 
+    /// Visits a `getelementptr`. One that only counts bytes says nothing of the pointee, and is
+    /// recorded as a byte offset. Any other is an access to its source type.
     fn visit_gep(&mut self, func: Func, inst: Inst, source: Type, base: Value, indices: &[Value]) {
         let (constants, types) = (&self.module.constants, &self.module.types);
         if let &[index] = indices
@@ -112,9 +120,9 @@ impl Inference<'_> {
         {
             let count = constants.signed_bits(types, index).unwrap_or(1);
             let stride = types.size(source).wrapping_mul(count.unsigned_abs());
-            let result = self.choose(func, inst);
-            let step = self.class_of(base).map(|base| ByteStep { base, result, stride });
-            return self.byte_steps.extend(step);
+            let result = self.define_inferred(func, inst);
+            let offset = self.class_of(base).map(|base| ByteOffset { base, result, stride });
+            return self.byte_offsets.extend(offset);
         }
         let mut held = self.access(base, source);
         let mut reached = source;
@@ -133,6 +141,8 @@ impl Inference<'_> {
         self.define(inst, class);
     }
 
+    /// Visits a direct call. A builtin's row says what its arguments point to. The arguments of any
+    /// other function flow into its parameters.
     fn visit_call(&mut self, func: Func, inst: Inst, callee: Func, args: &[Value], ty: Type) {
         let builtin = self.builtins.get(callee);
         for (index, &arg) in args.iter().enumerate() {
@@ -144,34 +154,37 @@ impl Inference<'_> {
         if let Some(class) = self.signature_class(callee, 0) {
             self.define(inst, class);
         } else if self.is_pointer(ty) {
-            let class = self.choose(func, inst);
+            let class = self.define_inferred(func, inst);
             if let Some(&arg) = builtin.and_then(|builtin| args.get(builtin.result_follows()?)) {
                 self.flow(arg, Some(class));
             }
         }
     }
 
-    /// Notes that a `ty` is read or written through `pointer`. If that is a pointer and it fits,
-    /// returns its class.
+    /// Records that a `ty` is read or written through `pointer`. If `ty` is a pointer and the
+    /// memory can hold it, returns the class of the pointer that is held there.
     #[inline(always)]
     fn access(&mut self, pointer: Value, ty: Type) -> Option<Class> {
         let class = self.class_of(pointer)?;
-        // Most accesses are to what was declared to have their type.
-        if self.known[ty] == Some(class) { None } else { self.other_access(class, ty) }
+        // Most accesses are through a pointer that was declared to point to their type.
+        if self.known[ty] == Some(class) { None } else { self.access_slow(class, ty) }
     }
 
+    /// The part of [`Self::access`] that looks at the class's pointee.
     #[inline(never)]
-    fn other_access(&mut self, class: Class, ty: Type) -> Option<Class> {
+    fn access_slow(&mut self, class: Class, ty: Type) -> Option<Class> {
         match (self.classes.pointee(class), self.module.types.address_space(ty)) {
             (Pointee::Type(held), None) if held == ty => None,
             (held, Some(space)) => self.access_pointer(class, held, space::canonical(space)),
             (held, None) => {
-                self.widen(class, held, ty);
+                self.suggest_outermost(class, held, ty);
                 None
             }
         }
     }
 
+    /// Records that a pointer into `space` is accessed through `class`, whose pointee is `held`.
+    /// Returns the class of that pointer, or `None` if the memory holds something else.
     fn access_pointer(
         &mut self,
         class: Class,
@@ -189,8 +202,10 @@ impl Inference<'_> {
         }
     }
 
-    /// An access to a first member looks like one to the member alone, so the outermost type wins.
-    fn widen(&mut self, class: Class, held: Pointee, ty: Type) {
+    /// Suggests `ty` as the pointee of `class`, if nothing is known yet or `ty` starts with what is
+    /// `held`. An access to an aggregate's first member looks like an access to that member alone,
+    /// so the outermost type wins.
+    fn suggest_outermost(&mut self, class: Class, held: Pointee, ty: Type) {
         match held {
             Pointee::Type(held)
                 if !leading_members(&self.module.types, ty).any(|it| it == held) => {}
@@ -205,7 +220,8 @@ impl Inference<'_> {
         }
     }
 
-    /// The slot of the pointer with which an aggregate starts.
+    /// Returns the slot of the pointer into `space` that an aggregate starts with, or `None` if it
+    /// starts with something else.
     fn leading_slot(&mut self, aggregate: Type, space: AddressSpace) -> Option<Class> {
         let types = &self.module.types;
         let leading = || leading_members(types, aggregate);
@@ -214,6 +230,8 @@ impl Inference<'_> {
         Some(self.slot(parent, 0))
     }
 
+    /// Returns the class of a pointer, or `None` for a constant that says nothing about its
+    /// pointee.
     #[inline]
     fn class_of(&mut self, pointer: Value) -> Option<Class> {
         match pointer.kind() {
@@ -222,13 +240,15 @@ impl Inference<'_> {
         }
     }
 
-    /// A use may come before the definition.
+    /// Returns the class of an instruction's result. It is made on demand, because a use may be
+    /// visited before the definition.
     #[inline]
     fn class_of_result(&mut self, inst: Inst) -> Class {
         *self.values[inst].get_or_insert_with(|| self.classes.add(Pointee::Unknown))
     }
 
-    /// For a result whose type follows from its operation.
+    /// Sets the class of a result whose type follows from its operation, and so is not written
+    /// back.
     #[inline]
     fn define(&mut self, inst: Inst, class: Class) {
         if let Some(of_earlier_use) = self.values[inst].replace(class) {
@@ -236,14 +256,14 @@ impl Inference<'_> {
         }
     }
 
-    /// For a result whose type is up to inference.
-    fn choose(&mut self, func: Func, inst: Inst) -> Class {
+    /// Returns the class of a result whose type is up to inference, and lists it for writing back.
+    fn define_inferred(&mut self, func: Func, inst: Inst) -> Class {
         let class = self.class_of_result(inst);
         self.results.push((func, inst, class));
         class
     }
 
-    /// Notes that a pointer goes where those of another class do, if there is one.
+    /// Records that `pointer` should have the same pointee as the class `into`, if there is one.
     #[inline]
     fn flow(&mut self, pointer: Value, into: Option<Class>) {
         if let Some(into) = into

@@ -1,4 +1,8 @@
-//! What a function's declaration alone says that its parameters point to.
+//! Finds what a function's declaration says that its parameters point to.
+//!
+//! The sources are, from the strongest to the weakest: an attribute such as `byval`, the mangled
+//! name, the `kernel_arg_base_type` metadata, and the pointee hints that the reader keeps from IR
+//! with typed pointers. All but the attributes are trusted only for numbers and vectors of them.
 
 use llspv_ir::{FloatKind, Func, MdKind, Module, Type, TypeData};
 use smallvec::SmallVec;
@@ -6,16 +10,19 @@ use smallvec::SmallVec;
 use crate::source::mangling::{Base, SourceType, demangle};
 use crate::space;
 
+/// The declared pointee of each parameter. It may be empty if no parameter is a pointer.
 pub(super) type Pointees = SmallVec<[Option<Type>; 16]>;
 
-/// A linked function goes only by its attributes and its name, which both sides of a link see.
+/// Returns the declared pointees of a function's parameters. For a linked function only the
+/// attributes and the name count, because both sides of a link see those.
 pub(super) fn parameter_pointees(module: &mut Module, func: Func, is_linked: bool) -> Pointees {
     let found = find(module, func, is_linked);
     let mut build = |(ty, lanes)| if lanes == 1 { ty } else { module.types.vector(ty, lanes) };
     found.into_iter().map(|found| found.map(&mut build)).collect()
 }
 
-/// This and the functions below give an element and its number of lanes.
+/// Returns each pointee as an element type and a number of lanes, which is 1 for a scalar. The
+/// functions below do the same, so that none of them has to intern a type.
 fn find(module: &Module, func: Func, is_linked: bool) -> SmallVec<[Option<(Type, u32)>; 16]> {
     let function = &module.functions[func];
     let params = module.signature(func).1;
@@ -23,7 +30,8 @@ fn find(module: &Module, func: Func, is_linked: bool) -> SmallVec<[Option<(Type,
     if !(0..params.len()).any(is_pointer) {
         return SmallVec::new();
     }
-    // Only a block's kernel takes a generic pointer, and `OpEnqueueKernel` passes it bytes.
+    // Only the kernel of an enqueued block takes a generic pointer, and `OpEnqueueKernel` passes it
+    // pointers to bytes.
     if function.is_kernel() && module.types.address_space(params[0]) == Some(space::GENERIC) {
         return (0..params.len()).map(|index| is_pointer(index).then_some((Type::I8, 1))).collect();
     }
@@ -45,6 +53,7 @@ fn find(module: &Module, func: Func, is_linked: bool) -> SmallVec<[Option<(Type,
         .collect()
 }
 
+/// Returns the pointee of a mangled parameter type, if it points to a number or a vector.
 fn of_mangled(param: SourceType<'_>) -> Option<(Type, u32)> {
     let (pointee, _) = param.pointee().filter(|(pointee, _)| pointee.pointee().is_none())?;
     let element = match pointee.base {
@@ -60,7 +69,8 @@ fn of_mangled(param: SourceType<'_>) -> Option<(Type, u32)> {
     Some((element, pointee.lanes))
 }
 
-/// `uint*`, `float4*`, or `float __attribute__((ext_vector_type(4)))*`.
+/// Parses the pointee out of an OpenCL C type such as `uint*`, `float4*` or `float
+/// __attribute__((ext_vector_type(4)))*`.
 fn of_opencl_c(spelling: &[u8]) -> Option<(Type, u32)> {
     let spelling = str::from_utf8(spelling).ok()?.strip_suffix('*')?;
     let (element, lanes) = match spelling.split_once(' ') {
@@ -75,7 +85,8 @@ fn of_opencl_c(spelling: &[u8]) -> Option<(Type, u32)> {
     ))
 }
 
-/// Hints are not legalised, so only those that need not be are taken.
+/// Returns the pointee that a hint names. The passes do not legalise hints, so only those with a
+/// legal element type are taken.
 fn of_hint(module: &Module, hint: Type) -> Option<(Type, u32)> {
     let element = module.types.scalar(hint);
     let is_plain = matches!(

@@ -1,10 +1,32 @@
-//! Infers what each pointer points to, across the module, so that few casts are needed.
+//! Infers what each pointer points to, across the whole module.
 //!
-//! The result goes into the IR, where pointer types become `TypedPointer`s. One that is left
-//! opaque points to `i8`, or to whatever its operation makes it point to.
+//! LLVM's pointers are opaque, but every pointer type in SPIR-V names its pointee. The writer casts
+//! wherever a use needs another pointee, so a wrong guess here costs an `OpBitcast` and never a
+//! wrong result. The aim is to need few casts.
 //!
-//! Evidence counts in this order: what is declared, how a pointer is used, where it flows, and last
-//! the byte offsets taken from it.
+//! The result goes into the IR, where pointer types become `TypedPointer`s, shown here with `*`:
+//!
+//! ```text
+//! define internal void @f(ptr %p) {            ;  =>  %p is a float*
+//!   %next = getelementptr i8, ptr %p, i64 4    ;      %next is a float*
+//!   store float 1.0, ptr %next
+//! ```
+//!
+//! A pointer that is left opaque points to `i8`, or to whatever its operation makes it point to.
+//! The types of pointers inside aggregates are returned separately, as [`Slots`].
+//!
+//! The algorithm is unification-based inference over union-find, in the style of Steensgaard's
+//! points-to analysis ("Points-to analysis in almost linear time", 1996), except that classes whose
+//! pointees conflict stay apart. Earlier evidence therefore wins, in this order:
+//!
+//! 1. What is declared: the types of variables, and what signatures say (`declared`).
+//! 2. What is loaded and stored through a pointer (`code`).
+//! 3. Where a pointer flows: through phis, calls, returns and memory.
+//! 4. The byte offsets that are taken from it.
+//!
+//! Two modules that are linked must agree on the types of their symbols. So an imported or exported
+//! function is typed from its attributes and mangled name alone, and pointers in the aggregates
+//! that such symbols expose point to `i8`.
 
 mod classes;
 mod code;
@@ -22,6 +44,7 @@ use crate::space;
 use crate::target::spirv::writer::{Slots, is_linked};
 use classes::{Class, Classes, Pointee};
 
+/// Gives the module's pointers their pointees, and returns those of the pointers in aggregates.
 pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -> Result<Slots> {
     let mut inference = Inference {
         module,
@@ -36,7 +59,7 @@ pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -
         values: SecondaryMap::new(),
         results: Vec::new(),
         flows: Vec::new(),
-        byte_steps: Vec::new(),
+        byte_offsets: Vec::new(),
     };
     inference.declare_symbols(target);
     let mut visited = EntitySet::new();
@@ -50,6 +73,7 @@ pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -
     Ok(inference.write_back())
 }
 
+/// The state of inference over one module.
 struct Inference<'a> {
     module: &'a mut Module,
     builtins: &'a Builtins,
@@ -61,17 +85,19 @@ struct Inference<'a> {
     linked_types: EntitySet<Type>,
     globals: SecondaryMap<Global, Option<Class>>,
     functions: SecondaryMap<Func, Signature>,
-    /// For each function its result, then its parameters. `None` where nothing is inferred.
+    /// For each function, the class of its result and then those of its parameters. An entry is
+    /// `None` where nothing is inferred.
     signature_classes: Vec<Option<Class>>,
     /// Those of the function that is being visited.
     values: SecondaryMap<Inst, Option<Class>>,
-    /// The instructions whose type is up to inference.
+    /// The instructions whose types are to be written back, grouped by function.
     results: Vec<(Func, Inst, Class)>,
+    /// The pairs of classes to unify once every function has been visited.
     flows: Vec<(Class, Class)>,
-    byte_steps: Vec<ByteStep>,
+    byte_offsets: Vec<ByteOffset>,
 }
 
-/// A function's part of `signature_classes`.
+/// A function's range in [`Inference::signature_classes`].
 #[derive(Clone, Copy, Default)]
 struct Signature {
     start: usize,
@@ -79,23 +105,26 @@ struct Signature {
 }
 
 /// A `getelementptr` that moves by a multiple of `stride` bytes.
-struct ByteStep {
+struct ByteOffset {
     base: Class,
     result: Class,
     stride: u64,
 }
 
 impl Inference<'_> {
+    /// Adds a class about which nothing is known.
     fn fresh(&mut self) -> Class {
         self.classes.add(Pointee::Unknown)
     }
 
-    /// The class of a pointer that is declared to point to `ty`.
+    /// Returns the class of a pointer that is declared to point to `ty`.
     #[inline]
     fn pointing_to(&mut self, ty: Type) -> Class {
         self.known[ty].unwrap_or_else(|| self.first_pointing_to(ty))
     }
 
+    /// Adds the class for [`Self::pointing_to`]. If `ty` is itself a pointer, the class is not
+    /// shared, because each such pointer may point to something else.
     fn first_pointing_to(&mut self, ty: Type) -> Class {
         match self.module.types.address_space(ty) {
             Some(space) => {
@@ -106,7 +135,8 @@ impl Inference<'_> {
         }
     }
 
-    /// The class of the pointers in a member of an aggregate type.
+    /// Returns the class of the pointer that is member `index` of an aggregate type. All the
+    /// elements of an array share one class.
     fn slot(&mut self, aggregate: Type, index: u64) -> Class {
         if self.linked_types.contains(aggregate) {
             return self.fresh();
@@ -120,6 +150,7 @@ impl Inference<'_> {
         self.module.types.address_space(ty).is_some()
     }
 
+    /// Makes the classes of globals and signatures, and finds the types that other modules see.
     fn declare_symbols(&mut self, target: &Target) {
         let mut linked_types = Vec::new();
         for global in self.module.globals.keys() {
@@ -160,12 +191,14 @@ impl Inference<'_> {
         }
     }
 
-    /// The class of a function's result, which is part 0, or of a parameter.
+    /// Returns the class of a function's result, which is part 0, or of a parameter. Returns `None`
+    /// if that part's type is not inferred.
     fn signature_class(&self, func: Func, part: usize) -> Option<Class> {
         let Signature { start, len } = self.functions[func];
         *self.signature_classes[start..start + len].get(part)?
     }
 
+    /// Records that the pointers in a global's initialiser flow into the global and its slots.
     fn visit_initializer(&mut self, global: Global, visited: &mut EntitySet<Constant>) {
         let Some(initializer) = self.module.globals[global].initializer else { return };
         if let Some(Pointee::Pointer(_, held)) =
@@ -191,7 +224,8 @@ impl Inference<'_> {
         }
     }
 
-    /// `None` for a constant that says nothing, such as null.
+    /// Returns the class of a global's address, looking through address space casts. Returns `None`
+    /// for a constant that says nothing about its pointee, such as null.
     fn class_of_constant(&self, constant: Constant) -> Option<Class> {
         match &self.module.constants[constant].kind {
             ConstantKind::Global(global) => self.globals[*global],
@@ -205,14 +239,17 @@ impl Inference<'_> {
         }
     }
 
+    /// Unifies along the flows, and then across each byte offset that is a whole number of
+    /// pointees.
     fn solve(&mut self) {
         for &(a, b) in &self.flows {
             self.classes.unify(a, b);
         }
-        // From the accesses back to the bases, and then on to the results that nothing accesses.
+        // Types spread backwards from the accessed results to their bases, and then forwards to the
+        // results that nothing accesses.
         let backward =
-            self.byte_steps.iter().rev().map(|step| (step.result, step.base, step.stride));
-        let forward = self.byte_steps.iter().map(|step| (step.base, step.result, step.stride));
+            self.byte_offsets.iter().rev().map(|offset| (offset.result, offset.base, offset.stride));
+        let forward = self.byte_offsets.iter().map(|offset| (offset.base, offset.result, offset.stride));
         for (from, to, stride) in backward.chain(forward) {
             let types = &self.module.types;
             let size = match self.classes.pointee(from) {
@@ -228,13 +265,15 @@ impl Inference<'_> {
         }
     }
 
-    /// `ty` with the pointee that its class has.
+    /// Returns the pointer type `ty` with the pointee of `class`. Any other type is returned as it
+    /// is.
     fn typed(&mut self, ty: Type, class: Class) -> Type {
         let Some(space) = self.module.types.address_space(ty) else { return ty };
         let pointee = self.classes.resolve(&mut self.module.types, class);
         self.module.types.typed_pointer(pointee, space::canonical(space))
     }
 
+    /// Writes the inferred types into instructions, globals and signatures, and returns the slots.
     fn write_back(mut self) -> Slots {
         for results in std::mem::take(&mut self.results).chunk_by(|a, b| a.0 == b.0) {
             let func = results[0].0;
@@ -271,7 +310,8 @@ impl Inference<'_> {
         self.module.functions[func].signature = self.module.types.intern(signature);
     }
 
-    /// `None` where the pointer would break the rule of [`Slots`].
+    /// Returns the typed pointer for a slot. Returns `None` if it could make a recursive type that
+    /// no forward pointer can break, which [`Slots`] forbids.
     fn slot_type(&mut self, (aggregate, field): (Type, u32), class: Class) -> Option<Type> {
         let pointer = self.typed(self.module.types.member(aggregate, field.into())?, class);
         let types = &self.module.types;

@@ -1,5 +1,13 @@
 //! Completes the partial handle types that inference does not reach: those in aggregates, globals,
-//! attributes and hints.
+//! attributes and pointee hints.
+//!
+//! No evidence applies to these, so missing parameters become zeros and the access is read-only:
+//!
+//! ```text
+//! alloca { target("spirv.Pipe"), i32 }    ;  =>  alloca { target("spirv.Pipe", 0), i32 }
+//! ```
+//!
+//! It is a substitution over the tables of types and constants, followed by one over their uses.
 
 use llspv_ir::{
     AttributeData, AttributeList, Body, CallSiteData, Constant, ConstantKind, Module, Op,
@@ -8,8 +16,9 @@ use llspv_ir::{
 
 use super::spelling;
 
+/// Replaces every partial handle type in the module by its completion.
 pub(super) fn complete_types(module: &mut Module) {
-    let mut map = Map { types: PrimaryMap::new(), constants: PrimaryMap::new() };
+    let mut map = Completions { types: PrimaryMap::new(), constants: PrimaryMap::new() };
     for ty in module.types.keys() {
         map.types.push(map.new_type(module, ty));
     }
@@ -36,13 +45,14 @@ pub(super) fn complete_types(module: &mut Module) {
     }
 }
 
-/// What each type and constant becomes. Both are interned after their parts.
-struct Map {
+/// What each type and constant becomes. Both are interned after their parts, so the tables can be
+/// filled in index order.
+struct Completions {
     types: PrimaryMap<Type, Type>,
     constants: PrimaryMap<Constant, Constant>,
 }
 
-impl Map {
+impl Completions {
     fn new_type(&self, module: &mut Module, ty: Type) -> Type {
         if module.types.parts(ty).all(|part| self.types[part] == part) {
             return spelling::completed(module, ty).unwrap_or(ty);
@@ -59,7 +69,7 @@ impl Map {
                 members.iter_mut().for_each(|member| *member = self.constants[*member]);
             }
             ConstantKind::Expr(expr) => {
-                self.name_types(&mut expr.op);
+                self.complete_operation(&mut expr.op);
                 expr.op.map_operands(&mut expr.pool, &mut [], |operand| self.value(operand));
             }
             _ => {}
@@ -71,7 +81,8 @@ impl Map {
         value.constant().map_or(value, |constant| self.constants[constant].into())
     }
 
-    fn name_types(&self, op: &mut Op) {
+    /// Completes the type that an `alloca` or a `getelementptr` names.
+    fn complete_operation(&self, op: &mut Op) {
         if let Op::Alloca { allocated: named, .. } | Op::Gep { source: named, .. } = op {
             *named = self.types[*named];
         }
@@ -82,8 +93,8 @@ impl Map {
         let mut sets = attributes[list].to_vec();
         for set in &mut sets {
             let pointee = attributes[*set].pointee.map(|(role, ty)| (role, self.types[ty]));
-            let respelled = AttributeData { pointee, ..attributes[*set].clone() };
-            *set = attributes.set(respelled);
+            let completed = AttributeData { pointee, ..attributes[*set].clone() };
+            *set = attributes.set(completed);
         }
         attributes.list(&sets)
     }
@@ -93,7 +104,7 @@ impl Map {
             body.map_operands(inst, |operand| self.value(operand));
             let instruction = &mut body.insts[inst];
             instruction.ty = self.types[instruction.ty];
-            self.name_types(&mut instruction.op);
+            self.complete_operation(&mut instruction.op);
             if let Op::Call { site, .. } = &mut instruction.op {
                 let old = module.attributes[*site];
                 let (signature, attributes) =
