@@ -1,4 +1,4 @@
-//! Compiles bitcode.
+//! Fuzzes the whole compiler with LLVM bitcode.
 
 #![no_main]
 

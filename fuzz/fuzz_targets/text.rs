@@ -1,8 +1,8 @@
-//! Compiles text.
+//! Fuzzes the whole compiler with IR text.
 
 #![no_main]
 
-// The test kit itself would bring an OpenCL driver's bindings along.
+// Only this file of the test kit is included, because the whole crate depends on OpenCL's bindings.
 #[path = "../../crates/llspv-testkit/src/damage.rs"]
 mod damage;
 
@@ -12,7 +12,8 @@ fuzz_target!(|input: &[u8]| -> Corpus {
     if llspv_llvm::is_bitcode(input) { Corpus::Reject } else { llspv_fuzz::compile(input) }
 });
 
-// Few of libFuzzer's own changes leave text that gets past the reader.
+// Few of libFuzzer's own mutations leave text that gets past the reader, so most mutations come
+// from the test kit.
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     let choice = seed as usize % (damage::OF_TEXT.len() + 1);
     let Some(damage) = damage::OF_TEXT.get(choice).filter(|_| size > 0) else {

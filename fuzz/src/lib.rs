@@ -5,10 +5,11 @@ use std::hint::black_box;
 use libfuzzer_sys::Corpus;
 use llspv::{ErrorKind, Options};
 
-/// Compiles to both forms of output, and panics if llspv reports a bug of its own.
+/// Compiles to a binary module and to assembly, and panics if llspv reports a bug of its own.
 ///
-/// Half of the inputs may use every extension. Their length decides, in words because bitcode is
-/// whole words, so that a corpus file stays a plain input.
+/// Half of the inputs may use every extension. The input's length decides which, so that a corpus
+/// file needs no extra byte and stays a plain input. The length is counted in 32-bit words, because
+/// bitcode always has a whole number of them.
 pub fn compile(input: &[u8]) -> Corpus {
     match llspv::compile(input, &Options::new().all_extensions(input.len() / 4 % 2 == 1)) {
         Ok(output) => {

@@ -4,6 +4,9 @@
  * Any number of threads may compile at once, also with the same options, as long as none changes
  * those options meanwhile. A thread needs 2 MB of stack.
  *
+ * Call llspv_compile, check llspv_result_status, give llspv_result_words to the driver, and then
+ * call llspv_result_free. Every string is terminated by a NUL.
+ *
  * SPDX-License-Identifier: MIT OR Apache-2.0 */
 
 #ifndef LLSPV_H
@@ -17,46 +20,54 @@
 extern "C" {
 #endif
 
+/* The options of a compilation. */
 typedef struct llspv_options llspv_options;
+/* The result of a compilation: a module and its warnings, or an error. */
 typedef struct llspv_result llspv_result;
 
-/* Later releases may add values. */
+/* How a compilation ended. Later releases may add values. */
 typedef enum llspv_status {
     LLSPV_SUCCESS = 0,
     /* The input is not well-formed LLVM IR. */
     LLSPV_INVALID_INPUT = 1,
-    /* It has something that SPIR-V, within the options, cannot express faithfully. */
+    /* The input uses something that cannot be translated faithfully within the options. */
     LLSPV_UNSUPPORTED = 2,
-    /* It is larger than llspv or SPIR-V allows. */
+    /* The input exceeds a size limit of llspv or of SPIR-V. */
     LLSPV_LIMIT = 3,
-    /* A bug in llspv. */
+    /* llspv has a bug. */
     LLSPV_INTERNAL = 4
 } llspv_status;
 
-/* The library's release, such as "0.1.0". */
+/* Returns the library's release, such as "0.1.0". The string is static. */
 const char *llspv_version(void);
 
-/* The defaults: no extension, and the lowest version of SPIR-V that the module needs. */
+/* Returns the default options, which the caller must free. They allow no extension, and give the
+ * lowest version of SPIR-V that the module needs. */
 llspv_options *llspv_options_new(void);
-/* Accepts NULL. */
+/* Frees the options. Does nothing for NULL. */
 void llspv_options_free(llspv_options *options);
 
-/* Each of these returns false, and changes nothing, if a name is unknown or a pointer is NULL. */
+/* Each setter returns false, and changes nothing, if a name is unknown or a pointer is NULL. */
 
-/* "1.0" to "1.6". */
+/* Sets the highest version of SPIR-V, from "1.0" to "1.6". Hints such as nsw may then raise the
+ * output's version that far. */
 bool llspv_options_set_max_version(llspv_options *options, const char *version);
-/* A name such as "SPV_KHR_linkonce_odr", or "all". */
+/* Allows or forbids an extension, such as "SPV_KHR_linkonce_odr", or "all". */
 bool llspv_options_set_extension(llspv_options *options, const char *name, bool allowed);
-/* What --target-env takes, such as "opencl1.2". */
+/* Holds the module to the rules of a release of OpenCL or Vulkan, such as "opencl1.2" or
+ * "vulkan1.3". The names are those of --target-env. */
 bool llspv_options_set_environment(llspv_options *options, const char *name);
-/* In place of the module's own, such as "spirv64v1.4-unknown-unknown". Checked when compiling. */
+/* Compiles for a triple such as "spirv64v1.4-unknown-unknown", in place of the module's own.
+ * An unknown triple is reported when compiling. */
 bool llspv_options_set_triple(llspv_options *options, const char *triple);
-/* "on", "off" or "fast". */
+/* Sets where a driver may fuse a multiplication with an addition: "on" (the default) where the IR
+ * allows it, "off" nowhere, and "fast" in every kernel. */
 bool llspv_options_set_contraction(llspv_options *options, const char *mode);
-/* Leaves out names and source lines. */
+/* Leaves out debug names and source lines. */
 bool llspv_options_set_strip(llspv_options *options, bool strip);
-/* The most threads that one call may use, the caller's included: 1 by default, and 0 for one on each
- * processor. Only a large module starts any, and the result does not depend on them. */
+/* Sets the most threads that one compilation may use, including the caller's. The default is 1, and
+ * 0 means one for each processor. Only a large module starts any, and the output does not depend on
+ * their number. */
 bool llspv_options_set_threads(llspv_options *options, size_t threads);
 /* Records the source types of kernels' arguments in OpString instructions. */
 bool llspv_options_set_argument_type_strings(llspv_options *options, bool record);
@@ -65,17 +76,21 @@ bool llspv_options_avoid_capability(llspv_options *options, const char *name);
 /* Imports the unknown intrinsics whose names start with the prefix; "" allows all. */
 bool llspv_options_allow_unknown_intrinsics(llspv_options *options, const char *prefix);
 
-/* Compiles bitcode or text, which needs no terminator. NULL options are the defaults.
- * Never returns NULL. The result refers to neither the input nor the options. */
+/* Compiles `size` bytes of bitcode or text, which needs no terminator. NULL options mean the
+ * defaults. Never returns NULL, and the caller must free the result. The input and the options may
+ * be freed first, since the result refers to neither. */
 llspv_result *llspv_compile(const void *input, size_t size, const llspv_options *options);
 
+/* Returns LLSPV_SUCCESS, or the kind of the error. */
 llspv_status llspv_result_status(const llspv_result *result);
-/* The module, which lives as long as the result. After a failure, NULL and 0. */
+/* Returns the SPIR-V module, which lives as long as the result, or NULL after a failure. */
 const uint32_t *llspv_result_words(const llspv_result *result);
+/* Returns the module's length in 32-bit words, or 0 after a failure. */
 size_t llspv_result_word_count(const llspv_result *result);
-/* The error, or else the warnings, or else "". It is UTF-8 and lives as long as the result. */
+/* Returns the error, or else the warnings, or else "". The text is UTF-8 and lives as long as the
+ * result. */
 const char *llspv_result_message(const llspv_result *result);
-/* Accepts NULL. */
+/* Frees the result, with its words and its message. Does nothing for NULL. */
 void llspv_result_free(llspv_result *result);
 
 #ifdef __cplusplus

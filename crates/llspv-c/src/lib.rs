@@ -1,6 +1,7 @@
 //! The C interface of llspv. `include/llspv.h` documents it.
 //!
-//! Handles cross the boundary as boxes and references, and null as `None`.
+//! The header's opaque pointers are boxes where ownership passes and references elsewhere. A null
+//! pointer is `None`.
 
 #![allow(unsafe_code, reason = "this crate is the boundary with C")]
 
@@ -12,6 +13,7 @@ use std::{ptr, slice};
 
 use llspv::{ErrorKind, Options, Output};
 
+/// The header's `llspv_status`, whose values must stay in the same order.
 #[repr(C)]
 #[derive(Clone, Copy)]
 enum Status {
@@ -22,7 +24,7 @@ enum Status {
     Internal,
 }
 
-/// `llspv_result`.
+/// The header's `llspv_result`.
 struct Outcome {
     status: Status,
     output: Option<Output>,
@@ -63,7 +65,7 @@ unsafe extern "C" fn llspv_compile(
     size: usize,
     options: Option<&Options>,
 ) -> Box<Outcome> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller promises that a pointer that is not null points to `size` bytes.
     let input =
         if input.is_null() { &[] } else { unsafe { slice::from_raw_parts(input.cast(), size) } };
     let result = quiet::quietly(|| llspv::compile(input, options.unwrap_or(&Options::new())));

@@ -1,4 +1,4 @@
-//! `llspv_options`.
+//! The functions on the header's `llspv_options`, which is an [`Options`].
 
 use std::ffi::{CStr, c_char};
 use std::mem;
@@ -11,6 +11,7 @@ use llspv::Options;
 struct Text(*const c_char);
 
 impl Text {
+    /// Parses the string, or returns `None` if it is null, not UTF-8 or not a `T`.
     fn parse<T: FromStr>(&self) -> Option<T> {
         // SAFETY: only C makes a `Text`, and the header asks for a C string.
         let text = (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) })?;
@@ -18,6 +19,8 @@ impl Text {
     }
 }
 
+/// Applies a builder method in place. Returns false, and changes nothing, if the options or the
+/// value are missing.
 fn set<T>(
     options: Option<&mut Options>,
     value: Option<T>,

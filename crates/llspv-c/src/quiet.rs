@@ -1,7 +1,8 @@
-//! Keeps a bug in llspv from printing.
+//! Keeps a panic in llspv from printing on the host's standard error.
 //!
-//! The library turns a panic into an error, but Rust's panic hook has printed by then. A host that
-//! links the static library may share that hook, so the panics of other code still go to it.
+//! The library turns a panic into an error, but Rust's panic hook has printed by then. So this
+//! module installs a hook that ignores llspv's panics. A host that links the static library may
+//! share the hook, so the panics of other code still go to the earlier one.
 
 use std::cell::Cell;
 use std::panic;
@@ -13,11 +14,12 @@ thread_local! {
     static IS_COMPILING: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Returns whether this thread is inside [`quietly`], or is one of llspv's helpers.
 fn is_compiling() -> bool {
     IS_COMPILING.get() || std::thread::current().name() == Some(llspv::THREAD_NAME)
 }
 
-/// `work` must catch its own panics.
+/// Runs `work` without printing its panics, which it must catch itself.
 pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
     static HOOK: Once = Once::new();
     // A thread that is unwinding may not change the hook.

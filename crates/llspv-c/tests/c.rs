@@ -9,6 +9,7 @@ use anyhow::Result;
 use llspv_testkit::process::Run;
 use llspv_testkit::{spirv, tools};
 
+/// Builds a C program against the libraries under `prefix`, and returns its path.
 fn build(prefix: &Path, source: &str, is_static: bool) -> Result<PathBuf> {
     let flags = tools::system("pkg-config")?
         .env("PKG_CONFIG_PATH", prefix.join("lib/pkgconfig"))
@@ -26,7 +27,8 @@ fn build(prefix: &Path, source: &str, is_static: bool) -> Result<PathBuf> {
     Ok(program)
 }
 
-/// Any block that is left at the end fails, even one that is still reachable.
+/// Returns a command that runs `program` under Valgrind. It fails if any memory is still allocated
+/// at exit, even memory that is reachable.
 fn leak_checked(program: &Path) -> Result<Command> {
     let mut valgrind = tools::system("valgrind")?;
     valgrind.args(["--quiet", "--error-exitcode=99", "--leak-check=full"]);

@@ -1,10 +1,11 @@
-//! Why a module could not be built.
+//! The errors of the builder, and the limits of SPIR-V that it checks.
 
 use std::fmt;
 
 use crate::{Capability, Enumerant, Environment, Extension, Version};
 
-/// The caller's token for the place in its input that is being translated.
+/// The part of the input that is being translated, in an encoding that the caller chooses. The
+/// builder only hands it back, in errors and requirements.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Origin(pub u64);
 
@@ -48,7 +49,7 @@ pub struct Limit {
 }
 
 impl Limit {
-    /// One fewer than the greatest id bound.
+    /// The specification limits the id bound, which is one more than this.
     pub const IDS: Self = Self { maximum: 4_194_302, unit: "ids" };
     pub const INSTRUCTION_WORDS: Self = Self { maximum: 65_535, unit: "words in an instruction" };
     pub const STRING_LENGTH: Self = Self { maximum: 65_535, unit: "characters in a string" };
@@ -62,10 +63,13 @@ impl Limit {
     pub const SWITCH_CASES: Self = Self { maximum: 16_383, unit: "switch cases" };
 }
 
+/// What is wrong with an error's [`Subject`]. Each message continues a sentence that starts with
+/// the subject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The target allows neither the version, if any has the subject, nor the extension.
+    /// The subject needs an extension that the target does not allow. `or_version` is the version
+    /// that has it without one, if any does, which the target does not allow either.
     #[error("needs {}the extension {extension}", or_version.map(|v| format!("SPIR-V {v} or ")).unwrap_or_default())]
     NeedsExtension { extension: Extension, or_version: Option<Version> },
     #[error("needs SPIR-V {0}")]
@@ -82,12 +86,12 @@ pub enum ErrorKind {
     InvalidString,
     #[error("does not exist in SPIR-V")]
     Unknown,
-    /// The builder's calls were made in an order that gives no module: a fault of the caller.
+    /// The builder was called in an order that gives no module, which is a bug in its caller.
     #[error("is missing or out of place")]
     Misuse,
 }
 
-/// The first thing that went wrong.
+/// The first error that a [`Builder`](crate::Builder) met, which it returns when it is finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{subject} {kind}")]
 pub struct Error {

@@ -1,16 +1,16 @@
-//! Result ids.
+//! The ids by which SPIR-V's instructions refer to each other's results.
 
 use std::num::NonZeroU32;
 
-/// A result id.
+/// The id of a result, which is never 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub NonZeroU32);
 
 impl Id {
-    /// Holds the place of an operand that [`Builder::patch`](crate::Builder::patch) fills in later.
+    /// A stand-in for an operand that [`Builder::patch`](crate::Builder::patch) fills in later.
     pub const PLACEHOLDER: Self = Self(NonZeroU32::MAX);
 
-    /// The id that a word stands for; zero is none.
+    /// Returns the id that a word stands for, or `None` for 0.
     #[inline]
     pub fn new(word: u32) -> Option<Self> {
         NonZeroU32::new(word).map(Self)
@@ -21,7 +21,7 @@ impl Id {
         self.0.get()
     }
 
-    /// The id at `index` in the run that starts with this one.
+    /// Returns the id that is `index` after this one, in a run of consecutive ids.
     #[inline]
     pub fn offset(self, index: u32) -> Self {
         Self(self.0.saturating_add(index))

@@ -1,9 +1,11 @@
-//! SPIR-V's grammar, a module builder and a disassembler. Knows nothing of LLVM.
+//! SPIR-V's grammar, a module builder and a disassembler. Nothing here knows of LLVM.
 //!
 //! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
 //!
-//! The [`Builder`] declares each type and constant once, and works out a module's capabilities,
-//! extensions and version from the opcodes and enumerants that are written to it.
+//! The [`Builder`] declares each type and constant once. It works out a module's capabilities,
+//! extensions and version from the opcodes and enumerants that are written to it, and fails if they
+//! exceed the [`Target`]. [`instructions`] reads a finished module, and [`disassemble()`] prints
+//! it.
 
 mod builder;
 mod disassemble;

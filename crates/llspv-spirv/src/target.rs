@@ -1,10 +1,10 @@
-//! What a module may use.
+//! The bounds on what a module may use: versions, extensions and capabilities.
 
 use std::fmt;
 
 use crate::{Capability, Extension, Version};
 
-/// A set of extensions; empty by default.
+/// A set of extensions, with one bit for each. It is empty by default.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ExtensionSet([u64; 4]);
 
@@ -30,7 +30,7 @@ impl ExtensionSet {
             .is_some_and(|word| word >> (extension.0 % 64) & 1 != 0)
     }
 
-    /// The members, in the order of their names.
+    /// Returns the members, in the order of their names.
     pub fn iter(self) -> impl Iterator<Item = Extension> {
         Extension::all().filter(move |&extension| self.contains(extension))
     }
@@ -50,32 +50,37 @@ impl fmt::Debug for ExtensionSet {
     }
 }
 
-/// What one release of a client API accepts.
+/// What one release of OpenCL or Vulkan accepts.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Environment {
-    /// Such as `OpenCL 1.2`.
+    /// The name for messages, such as `OpenCL 1.2`.
     pub name: &'static str,
     pub max_version: Version,
-    /// In groups. Those that come with an extension need not be listed.
+    /// The capabilities that it has, in groups that releases can share. Those that come with an
+    /// extension of SPIR-V need not be listed.
     pub capabilities: &'static [&'static [Capability]],
 }
 
-/// The bounds within which a module must stay. By default: any version, no extension.
+/// The bounds within which a module must stay. The default allows any version and no extension.
 #[derive(Clone, Debug)]
 pub struct Target {
+    /// The version that the module has even if it needs less.
     pub min_version: Version,
     pub max_version: Version,
-    /// How far an optional hint may raise the version.
+    /// How far a hint may raise the version. A hint that needs more than both this and
+    /// `min_version` is left out, unless an allowed extension carries it.
     pub hint_version: Version,
+    /// The extensions that the module may use.
     pub extensions: ExtensionSet,
-    /// Declared only where nothing else will do, and never for the sake of a hint.
+    /// The capabilities that are declared only where nothing else will do, and never for a hint.
     pub avoided_capabilities: Vec<Capability>,
-    /// `max_version` must not exceed the environment's.
+    /// The environment to hold the module to, if any. `max_version` must not exceed its limit.
     pub environment: Option<&'static Environment>,
 }
 
 impl Target {
-    /// The version that the triple or the user asked for, which the module may have without needing it.
+    /// Returns the highest version that the triple or the user named. The module may have that
+    /// version without needing it.
     pub fn named_version(&self) -> Version {
         self.min_version.max(self.hint_version)
     }

@@ -18,7 +18,7 @@ impl Version {
     pub const ALL: [Self; 7] =
         [Self::V1_0, Self::V1_1, Self::V1_2, Self::V1_3, Self::V1_4, Self::V1_5, Self::V1_6];
 
-    /// Version 1.`minor`, if there is one.
+    /// Returns version 1.`minor`, if there is one.
     pub fn from_minor(minor: u8) -> Option<Self> {
         Self::ALL.get(usize::from(minor)).copied()
     }
@@ -27,7 +27,7 @@ impl Version {
         self as u8
     }
 
-    /// The version as a module's header states it.
+    /// Returns the version as a module's header encodes it.
     pub fn word(self) -> u32 {
         1 << 16 | u32::from(self.minor()) << 8
     }

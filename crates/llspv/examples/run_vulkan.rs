@@ -15,7 +15,7 @@ const SAXPY: &[u8] = include_bytes!("saxpy.hlsl.ll");
 const COMPUTE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
 const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
 
-/// As many values as the shader has threads in a group.
+/// The contents of a buffer: one value for each thread in the shader's work-group.
 type Values = [f32; 4];
 
 fn main() -> Result<()> {
@@ -80,7 +80,7 @@ impl Gpu {
         })
     }
 
-    /// A storage buffer that holds `values`, and where the host sees them.
+    /// Makes a storage buffer that holds `values`, and returns it with its address on the host.
     unsafe fn buffer(&self, values: Values) -> Result<(vk::Buffer, *const Values)> {
         let info = vk::BufferCreateInfo::default()
             .size(size_of::<Values>() as u64)
@@ -100,7 +100,7 @@ impl Gpu {
         Ok((buffer, mapped.cast()))
     }
 
-    /// A set with the buffers at bindings 0 and 1, which are the shader's registers `t0` and `u1`.
+    /// Makes a set with the buffers at bindings 0 and 1, the shader's registers `t0` and `u1`.
     unsafe fn descriptor_set(
         &self,
         buffers: [vk::Buffer; 2],
@@ -115,7 +115,7 @@ impl Gpu {
         let pool = self.device.create_descriptor_pool(&info, None)?;
         let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool);
         let set = self.device.allocate_descriptor_sets(&info.set_layouts(&layouts))?[0];
-        // A write carries on into the next binding.
+        // One write fills both bindings, because Vulkan carries extra descriptors over to the next.
         let whole = buffers.map(|buffer| vk::DescriptorBufferInfo {
             buffer,
             offset: 0,
@@ -126,7 +126,7 @@ impl Gpu {
         Ok((layouts[0], set))
     }
 
-    /// A pipeline for the entry point `main`, with one set and one `float` of push constants.
+    /// Makes a pipeline for the entry point `main`, with one set and one `float` of push constants.
     unsafe fn pipeline(
         &self,
         code: &[u32],

@@ -1,7 +1,8 @@
-//! Errors and warnings, placed in the input.
+//! The errors and warnings that the caller sees.
 //!
-//! Stages report only a [`Site`]. To say where that is, the input is read a second time, so that
-//! success pays nothing for it.
+//! A stage reports a [`Fault`], which has only a [`Site`]. To turn that into a name, an instruction
+//! and a line, the input is read a second time. So a compilation with nothing to report pays
+//! nothing for good messages.
 
 use std::fmt;
 
@@ -9,10 +10,10 @@ use llspv_ir::{Fault, FaultKind, Location, Module, Site, print};
 
 use crate::source::input;
 
-/// Each warning that is placed costs a reading of the input.
-const MOST_PLACED: usize = 20;
+/// The most warnings that are given a location. Each costs another reading of the input.
+const MOST_LOCATED: usize = 20;
 
-/// Why a module was not compiled.
+/// The reason why a module was not compiled. It prints as its [`Diagnostic`] does.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{diagnostic}")]
 pub struct Error {
@@ -26,11 +27,12 @@ pub struct Error {
 pub enum ErrorKind {
     /// The input is not well-formed LLVM IR.
     InvalidInput,
-    /// It is, but it has something that SPIR-V, within the options, cannot express faithfully.
+    /// The input is well-formed, but uses something that cannot be translated faithfully within
+    /// what the [`Options`](crate::Options) allow.
     Unsupported,
-    /// It is larger than llspv or SPIR-V allows.
+    /// The input exceeds a size limit of llspv or of SPIR-V.
     Limit,
-    /// A bug in llspv.
+    /// llspv has a bug.
     Internal,
 }
 
@@ -45,18 +47,20 @@ impl Error {
         Self { kind, diagnostic: Box::new(Diagnostic::new(fault, Some(input))) }
     }
 
-    /// Whose problem it is.
+    /// Returns the kind of failure, which tells bad input from a bug in llspv.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// What is wrong, and where.
+    /// Returns what is wrong, and where.
     pub fn diagnostic(&self) -> &Diagnostic {
         &self.diagnostic
     }
 }
 
-/// A message about the input. Names from the input are escaped in it. `Display` gives all of it.
+/// An error or a warning about the input: a message, its location if that is known, and any notes.
+///
+/// `Display` prints all of it, and the methods give the parts. Names from the input are escaped.
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostic {
     message: String,
@@ -67,24 +71,27 @@ pub struct Diagnostic {
     source_line: Option<String>,
 }
 
-/// A place in IR text.
+/// A position in IR text.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Position {
-    /// In bytes, from 0.
+    /// The number of bytes from the start of the input.
     pub offset: usize,
-    /// From 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// In bytes, from 1.
+    /// The column in bytes, counted from 1.
     pub column: usize,
 }
 
 impl Diagnostic {
+    /// Converts the warnings of a compilation. Only the first [`MOST_LOCATED`] get a location.
     pub(crate) fn all(faults: Vec<Fault>, input: &[u8]) -> Vec<Self> {
-        let place = |(index, fault)| Self::new(fault, Some(input).filter(|_| index < MOST_PLACED));
-        faults.into_iter().enumerate().map(place).collect()
+        let locate =
+            |(index, fault)| Self::new(fault, Some(input).filter(|_| index < MOST_LOCATED));
+        faults.into_iter().enumerate().map(locate).collect()
     }
 
+    /// Converts a fault, and finds its location if `input` is given.
     fn new(mut fault: Fault, input: Option<&[u8]>) -> Self {
         let (message, notes) =
             (std::mem::take(&mut fault.message), std::mem::take(&mut fault.notes));
@@ -101,14 +108,15 @@ impl Diagnostic {
         diagnostic
     }
 
-    /// A diagnostic with no message, which only says where `site` is.
-    pub(crate) fn place(module: &Module, site: Site) -> Self {
+    /// Returns a diagnostic with no message, which only says where `site` is.
+    pub(crate) fn at(module: &Module, site: Site) -> Self {
         let mut diagnostic = Self::default();
         diagnostic.describe(module, site);
         diagnostic
     }
 
-    /// Does nothing for a function or a variable that a pass made up.
+    /// Fills in the symbol, the instruction and the source line of `site`. Does nothing for a
+    /// function or a variable that a pass has added, since the input does not have it.
     fn describe(&mut self, module: &Module, site: Site) -> Option<()> {
         let (name, location) = match site {
             Site::Module => return None,
@@ -133,32 +141,33 @@ impl Diagnostic {
         Some(())
     }
 
-    /// One line that says what is wrong.
+    /// Returns one line that says what is wrong.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// Further remarks, such as what would help.
+    /// Returns further remarks, such as an option that would help.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str)
     }
 
-    /// Where it is, if the input is text.
+    /// Returns the position of the problem, if the input is text and the position is known.
     pub fn position(&self) -> Option<Position> {
         self.position
     }
 
-    /// The function or variable that it is in, such as `@saxpy`.
+    /// Returns the function or variable that has the problem, such as `@saxpy`.
     pub fn symbol(&self) -> Option<&str> {
         self.symbol.as_deref()
     }
 
-    /// The instruction that it is about, as LLVM would print it.
+    /// Returns the instruction that has the problem, as LLVM would print it.
     pub fn instruction(&self) -> Option<&str> {
         self.instruction.as_deref()
     }
 
-    /// Where debug information says that it comes from, such as `saxpy.cl:3:9`.
+    /// Returns the location in the source program, such as `saxpy.cl:3:9`, if the input's debug
+    /// information gives one.
     pub fn source_line(&self) -> Option<&str> {
         self.source_line.as_deref()
     }
@@ -170,10 +179,10 @@ impl fmt::Display for Diagnostic {
             write!(f, "{line}:{column}: ")?;
         }
         f.write_str(&self.message)?;
-        let places =
+        let parts =
             [("in", self.symbol()), ("at", self.instruction()), ("from", self.source_line())];
-        let places = places.into_iter().filter_map(|(word, text)| Some((word, text?)));
-        places
+        let parts = parts.into_iter().filter_map(|(word, text)| Some((word, text?)));
+        parts
             .chain(self.notes().map(|note| ("note:", note)))
             .try_for_each(|(word, text)| write!(f, "\n  {word} {text}"))
     }

@@ -1,6 +1,7 @@
-//! The client APIs that a module can be held to: their versions of SPIR-V and their capabilities.
+//! The releases of OpenCL and Vulkan that a module can be held to, with the versions of SPIR-V and
+//! the capabilities that each accepts.
 //!
-//! The rules on instructions and kernels are in `emit::environment`.
+//! Their rules on instructions and kernels are checked in `target::emit::environment`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,17 +10,21 @@ use llspv_spirv::{self as spirv, Capability, Version};
 
 use crate::names::UnknownName;
 
+/// The note on each error that an environment's rules cause.
 pub(crate) const ADVICE: &str = "for a device that accepts more, change or remove `--target-env`";
 
-/// A release of a client API. It parses from and prints as `opencl1.2`.
+/// A release of OpenCL or Vulkan, for [`Options::environment`](crate::Options::environment).
+///
+/// It parses from and prints as a name such as `opencl1.2`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum Environment {
-    /// OpenCL 1.2 with `cl_khr_il_program`: SPIR-V 1.0.
+    /// OpenCL 1.2 with `cl_khr_il_program`, which takes SPIR-V 1.0.
     OpenCl1_2,
-    /// OpenCL 2.0 with `cl_khr_il_program`: SPIR-V 1.0.
+    /// OpenCL 2.0 with `cl_khr_il_program`, which takes SPIR-V 1.0.
     OpenCl2_0,
-    /// OpenCL 3.0 with its optional features. Each device states its own versions of SPIR-V.
+    /// OpenCL 3.0 with its optional features. It sets no limit on the version of SPIR-V, because
+    /// each device states its own.
     OpenCl3_0,
     /// Vulkan 1.2 with its optional features: compute shaders in SPIR-V up to 1.5.
     Vulkan1_2,
@@ -62,7 +67,7 @@ const SINCE_OPENCL_2_0: &[Capability] = &[
     Capability::Pipes,
 ];
 
-/// Khronos's extensions of OpenCL bring all of these but `SubgroupDispatch`.
+/// All of these but `SubgroupDispatch` come with one of Khronos's extensions of OpenCL.
 const SINCE_OPENCL_3_0: &[Capability] = &[
     Capability::DotProduct,
     Capability::DotProductInput4x8Bit,
@@ -138,6 +143,8 @@ impl Environment {
         matches!(self, Self::Vulkan1_2 | Self::Vulkan1_3)
     }
 
+    /// Returns the highest version and the capabilities, in the form that the SPIR-V builder
+    /// checks.
     pub(crate) fn limits(self) -> &'static spirv::Environment {
         match self {
             Self::OpenCl1_2 => &spirv::Environment {
@@ -168,12 +175,12 @@ impl Environment {
         }
     }
 
-    /// Every environment.
+    /// Returns every environment.
     pub fn all() -> impl Iterator<Item = Self> {
         NAMES.into_iter().map(|row| row.1)
     }
 
-    /// The name that it parses from.
+    /// Returns the name that the environment parses from, such as `vulkan1.3`.
     pub fn name(self) -> &'static str {
         NAMES.into_iter().find(|row| row.1 == self).map_or("", |row| row.0)
     }

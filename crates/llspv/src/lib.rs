@@ -14,6 +14,14 @@
 //! assert!(output.to_assembly().contains("OpEntryPoint Kernel %answer"));
 //! # Ok::<(), llspv::Error>(())
 //! ```
+//!
+//! The module's triple chooses the target: OpenCL kernels for `spir`, `spir64`, `spirv32` and
+//! `spirv64`, and Vulkan compute shaders for `spirv-unknown-vulkan`.
+//!
+//! - [`Options`] says what the output may use, such as a version of SPIR-V and extensions.
+//! - [`Output`] holds the result and its warnings, and [`Error`] says why there is no result.
+//! - [`report()`] lists a module's entry points and what it needs from a driver.
+//! - [`print_ir`] and [`trace_passes`] show the IR on its way through the compiler.
 
 #![warn(missing_docs)]
 
@@ -49,7 +57,14 @@ pub use source::opencl::builtins::{
 };
 pub use timing::Timing;
 
-/// Compiles a module of LLVM IR, as bitcode or as text. The same input always gives the same words.
+/// Compiles a module of LLVM IR, given as bitcode or as text, to SPIR-V.
+///
+/// The same input and options always give the same words.
+///
+/// # Errors
+///
+/// Fails if the input is malformed, too large, or cannot be translated within `options`.
+/// [`Error::kind`] says which. A panic in llspv is caught and returned as [`ErrorKind::Internal`].
 pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
     guarded(input, || {
         let Compiled { module, warnings, timings } = pipeline::compile(input, options)?;
@@ -57,9 +72,14 @@ pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
     })
 }
 
-/// Compiles a module, and describes the result: its kernels, and why it needs what it needs.
+/// Compiles a module and describes the result: its entry points, their interfaces, and each thing
+/// that it needs from a driver, with the reason.
+///
+/// # Errors
+///
+/// Fails where [`compile`] does.
 pub fn report(input: &[u8], options: &Options) -> Result<report::Report, Error> {
-    // The names of arguments come from the module.
+    // The report takes the names of arguments from the SPIR-V, so they must not be stripped.
     let output = compile(input, &options.clone().strip(false))?;
     guarded(input, || report::Report::of(output, &Pipeline::new(options, 1, None).read(input)?))
 }
@@ -68,13 +88,19 @@ pub fn report(input: &[u8], options: &Options) -> Result<report::Report, Error> 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Stage {
-    /// As it was read: upgraded to current LLVM, without what has no bearing on SPIR-V.
+    /// The module as it was read: upgraded to current LLVM, and without the parts that have no
+    /// bearing on SPIR-V.
     Read,
-    /// Rewritten into the subset that maps directly to SPIR-V.
+    /// The module after all the passes, when it has only the types and operations that map directly
+    /// to SPIR-V.
     Legalized,
 }
 
-/// Prints a module as text that LLVM accepts.
+/// Returns a module as it is at `stage`, as text that LLVM accepts.
+///
+/// # Errors
+///
+/// Fails if the input cannot be read or is not valid, or if a pass before `stage` fails.
 pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String, Error> {
     guarded(input, || {
         let mut pipeline = Pipeline::new(options, 1, None);
@@ -127,10 +153,11 @@ pub fn pass_names() -> impl Iterator<Item = &'static str> {
     std::collections::BTreeSet::from_iter(pipeline::pass_names()).into_iter()
 }
 
-/// Places a fault in the input, and keeps a bug from unwinding into the caller's runtime.
+/// Runs `work`, and turns a fault into an [`Error`] with its location in `input`. A panic becomes
+/// an error too, so that a bug never unwinds into the caller's runtime.
 fn guarded<T>(input: &[u8], work: impl FnOnce() -> llspv_ir::Result<T>) -> Result<T, Error> {
-    let placed = || work().map_err(|fault| Error::new(fault, input));
-    catch_unwind(AssertUnwindSafe(placed)).unwrap_or_else(|panic| {
+    let located = || work().map_err(|fault| Error::new(fault, input));
+    catch_unwind(AssertUnwindSafe(located)).unwrap_or_else(|panic| {
         let text = panic
             .downcast_ref::<String>()
             .map(String::as_str)

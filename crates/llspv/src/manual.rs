@@ -1,4 +1,6 @@
-//! Keeps `docs/intrinsics.md` as the tables have it. `LLSPV_UPDATE=1 cargo test manual` rewrites it.
+//! Tests that `docs/intrinsics.md` lists the intrinsics that the compiler's tables have.
+//!
+//! `LLSPV_UPDATE=1 cargo test manual` rewrites the page.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +10,8 @@ use crate::source::hlsl::intrinsics::Spv;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/intrinsics.md");
 
-/// A row for each prefix that several names share, and one for the rest.
+/// Formats names as a Markdown table. It has a row for each first component, such as `vector.`,
+/// that more than three names share, and one row for the rest.
 fn table(prefix: &str, names: impl Iterator<Item = &'static str>) -> String {
     let mut names: Vec<&str> = names.collect();
     names.sort_unstable();

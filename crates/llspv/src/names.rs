@@ -1,4 +1,6 @@
-//! SPIR-V's versions, extensions and capabilities, as the caller names them.
+//! The public types for SPIR-V's versions, extensions and capabilities.
+//!
+//! They wrap those of `llspv-spirv`, which keeps that internal crate out of the public API.
 
 use std::fmt;
 use std::str::FromStr;
@@ -41,7 +43,7 @@ impl fmt::Display for SpirvVersion {
 pub struct SpirvExtension(pub(crate) Extension);
 
 impl SpirvExtension {
-    /// Every extension that Khronos has registered, in the order of their names.
+    /// Returns every extension that Khronos has registered, in the order of their names.
     pub fn all() -> impl Iterator<Item = Self> {
         Extension::all().map(Self)
     }
@@ -77,7 +79,8 @@ impl FromStr for SpirvCapability {
     }
 }
 
-/// A name that llspv has not heard of.
+/// The error from parsing a version, an extension, a capability, an environment or a mode of
+/// contraction that llspv does not know.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("`{}` is no known {what}", name.escape_debug())]
 pub struct UnknownName {

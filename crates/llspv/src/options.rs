@@ -1,4 +1,4 @@
-//! What the caller can choose.
+//! The options of a compilation.
 
 use std::str::FromStr;
 use std::thread::available_parallelism;
@@ -8,14 +8,19 @@ use llspv_spirv::{Capability, Extension, ExtensionSet};
 use crate::environment::Environment;
 use crate::names::{SpirvCapability, SpirvExtension, SpirvVersion, UnknownName};
 
-/// How many bytes of input a thread gets at least.
+/// The fewest bytes of bitcode that are worth a thread.
 const BITCODE_PER_THREAD: usize = 128 << 10;
+/// The fewest bytes of text that are worth a thread.
 const TEXT_PER_THREAD: usize = 512 << 10;
-/// Each thread reads into its own copy of the module's tables, which takes time and memory.
+/// The most threads that one compilation uses. Each reads into its own copy of the module's tables,
+/// which takes time and memory.
 const MOST_THREADS: usize = 8;
 
-/// How to compile. By default the output uses no extension, and has the lowest version of SPIR-V
-/// that it needs.
+/// The options of a compilation, which are set by chaining methods.
+///
+/// By default the output has the lowest version of SPIR-V that it needs, and uses no extension. The
+/// exception is a shader whose source asks for a feature that only an extension has, such as images
+/// of 64-bit integers.
 ///
 /// ```
 /// use llspv::{Options, SpirvVersion};
@@ -30,8 +35,9 @@ const MOST_THREADS: usize = 8;
 #[must_use]
 pub struct Options {
     pub(crate) max_version: Option<SpirvVersion>,
+    /// The extensions that are allowed.
     pub(crate) extensions: ExtensionSet,
-    /// Those of `extensions` that were allowed one by one.
+    /// The subset of `extensions` that was allowed by name, and not only as part of a group.
     pub(crate) named_extensions: ExtensionSet,
     pub(crate) environment: Option<Environment>,
     pub(crate) triple: Option<String>,
@@ -45,26 +51,39 @@ pub struct Options {
 }
 
 impl Options {
-    /// The defaults.
+    /// Returns the default options.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The highest version that the output may have. Optional hints may then raise it that far.
+    /// Sets the highest version of SPIR-V that the output may have. A module that needs more fails.
+    ///
+    /// This overrides a version in the triple, but cannot exceed the limit of the
+    /// [`environment`](Self::environment).
+    ///
+    /// It also lets hints raise the output's version as far as `version`. A hint is written only if
+    /// this version, the triple's version or an allowed extension can carry it, even when something
+    /// else makes the output's version high enough. For example, `nsw` is kept with version 1.4 or
+    /// with `SPV_KHR_no_integer_wrap_decoration`, and is otherwise left out.
     pub fn max_version(mut self, version: SpirvVersion) -> Self {
         self.max_version = Some(version);
         self
     }
 
-    /// Allows or forbids an extension. The output declares only those that it uses.
+    /// Allows or forbids an extension. The output declares only the extensions that it uses.
+    ///
+    /// A later call overrides an earlier one, so one extension can be forbidden after a whole group
+    /// has been allowed.
     pub fn extension(mut self, extension: SpirvExtension, allowed: bool) -> Self {
         self.named_extensions.insert(extension.0);
         self.extension_group([extension], allowed)
     }
 
-    /// Allows or forbids several extensions without naming any. Two that few drivers get right, and
-    /// that llspv can do without, are chosen only if [`extension`](Self::extension) names them:
-    /// `SPV_KHR_fma` and `SPV_INTEL_arbitrary_precision_integers`.
+    /// Allows or forbids several extensions at once.
+    ///
+    /// llspv can do without `SPV_KHR_fma` and `SPV_INTEL_arbitrary_precision_integers`, and few
+    /// drivers get them right. So it chooses these two only if [`extension`](Self::extension)
+    /// allows them by name, and not for being in a group.
     pub fn extension_group(
         mut self,
         group: impl IntoIterator<Item = SpirvExtension>,
@@ -86,53 +105,66 @@ impl Options {
         self.extension_group(SpirvExtension::all(), allowed)
     }
 
-    /// Holds the module to the rules of a client API, its highest version of SPIR-V included.
+    /// Holds the module to the rules of a release of OpenCL or Vulkan, including its highest
+    /// version of SPIR-V. A module that needs more than the environment has fails.
+    ///
+    /// A Vulkan environment also makes Vulkan the target, if the triple does not.
     pub fn environment(mut self, environment: Environment) -> Self {
         self.environment = Some(environment);
         self
     }
 
     /// Compiles for a triple such as `spirv64v1.4-unknown-unknown`, in place of the module's own.
+    ///
+    /// If the triple has a version of SPIR-V, the output has that version, unless
+    /// [`max_version`](Self::max_version) or the environment says otherwise. An unknown triple is
+    /// reported when compiling.
     pub fn triple(mut self, triple: impl Into<String>) -> Self {
         self.triple = Some(triple.into());
         self
     }
 
-    /// Declares a capability only where nothing else will do, and never for an optional hint.
+    /// Makes llspv declare `capability` only where nothing else will do, and never for a hint. Each
+    /// call adds one capability.
     pub fn avoid_capability(mut self, capability: SpirvCapability) -> Self {
         self.avoided_capabilities.push(capability.0);
         self
     }
 
-    /// Where a driver may fuse a multiplication with an addition.
+    /// Sets where a driver may fuse a multiplication with an addition. The default is
+    /// [`Contraction::On`].
     pub fn contraction(mut self, contraction: Contraction) -> Self {
         self.contraction = contraction;
         self
     }
 
-    /// Records the source types and qualifiers of each kernel's arguments in `OpString`s, in the form
-    /// that drivers built on `llvm-spirv` read for `clGetKernelArgInfo`.
+    /// Records the source types and qualifiers of each kernel's arguments in `OpString`s, in the
+    /// form that drivers built on `llvm-spirv` read for `clGetKernelArgInfo`. It is off by default.
     pub fn argument_type_strings(mut self, record: bool) -> Self {
         self.argument_type_strings = record;
         self
     }
 
-    /// Leaves out names and source lines.
+    /// Leaves debug names and source lines out of the output. It is off by default.
     pub fn strip(mut self, strip: bool) -> Self {
         self.strip = strip;
         self
     }
 
-    /// Makes imports of the unknown intrinsics whose names start with `prefix`, which are otherwise
-    /// errors. The empty prefix allows them all.
+    /// Turns each unknown intrinsic whose name starts with `prefix` into an import, for the driver
+    /// to define. An unknown intrinsic is otherwise an error.
+    ///
+    /// Each call adds one prefix, such as `llvm.genx.`. The empty prefix allows every name.
     pub fn allow_unknown_intrinsics(mut self, prefix: impl Into<String>) -> Self {
         self.intrinsic_prefixes.push(prefix.into());
         self
     }
 
-    /// The most threads that one call may use, the caller's included: 1 by default, and 0 for one on
-    /// each processor. Bitcode gets one for each 128 KiB and text for each MiB, up to eight.
-    /// The result does not depend on them.
+    /// Sets the most threads that one compilation may use, including the caller's. The default is
+    /// 1, and 0 means one for each processor.
+    ///
+    /// A small input uses fewer: at most one for each 128 KiB of bitcode or 512 KiB of text, and
+    /// never more than eight. The output does not depend on the number of threads.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads);
         self
@@ -144,6 +176,7 @@ impl Options {
         self
     }
 
+    /// Returns how many threads to compile `input` on.
     pub(crate) fn threads_for(&self, input: &[u8]) -> usize {
         let share =
             if llspv_llvm::is_bitcode(input) { BITCODE_PER_THREAD } else { TEXT_PER_THREAD };
@@ -154,6 +187,8 @@ impl Options {
         }
     }
 
+    /// Returns the allowed extensions, without that for arbitrary integer widths unless it was
+    /// allowed by name.
     pub(crate) fn usable_extensions(&self) -> ExtensionSet {
         let (mut usable, widths) =
             (self.extensions, Extension::SPV_INTEL_arbitrary_precision_integers);
@@ -163,21 +198,25 @@ impl Options {
         usable
     }
 
+    /// Returns whether an unknown intrinsic of this name becomes an import.
     pub(crate) fn imports_intrinsic(&self, name: &[u8]) -> bool {
         self.intrinsic_prefixes.iter().any(|prefix| name.starts_with(prefix.as_bytes()))
     }
 }
 
-/// Where floating-point operations may be fused. It parses from `on`, `off` and `fast`.
+/// Where a driver may fuse floating-point operations, such as `a * b + c`, and round only once.
+///
+/// It parses from `on`, `off` and `fast`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 #[non_exhaustive]
 pub enum Contraction {
-    /// In the kernels whose IR allows it.
+    /// Fusing is allowed where the IR allows it. SPIR-V decides this for a whole kernel, and for
+    /// each operation of a shader.
     #[default]
     On,
-    /// In no kernel.
+    /// Fusing is allowed nowhere.
     Off,
-    /// In every kernel.
+    /// Fusing is allowed in every kernel, whatever its IR says. Shaders are treated as with `On`.
     Fast,
 }
 

@@ -1,4 +1,12 @@
 //! Prints a module as text that `spirv-as` assembles to an equivalent one.
+//!
+//! A first scan names the ids (`symbols`). A second prints each instruction, with the operands that
+//! the grammar lists for its opcode:
+//!
+//! ```text
+//! %uint = OpTypeInt 32 0
+//! %uint_1 = OpConstant %uint 1
+//! ```
 
 mod numbers;
 mod symbols;
@@ -53,8 +61,10 @@ struct Printer<'a> {
     symbols: &'a Symbols,
     text: &'a mut String,
     instruction: Instruction<'a>,
-    /// The type of the instruction's typed literals.
+    /// The type of the literals whose width depends on a type: a constant's value or a switch's
+    /// cases.
     number: Option<Number>,
+    /// The id that was printed last. In `OpExtInst`, that is the set of the opcode that follows it.
     last_id: u32,
 }
 
@@ -149,11 +159,12 @@ impl Printer<'_> {
         enumerant.parts().try_for_each(|part| self.operands(part.operands()))
     }
 
+    /// Prints the opcode and the operands of an `OpExtInst`.
     fn extended_instruction(&mut self) -> Result<(), DisassemblyError> {
         match self.symbols.imports.get(&self.last_id).map(String::as_str) {
             Some("OpenCL.std") => self.enumerant(Kind::OpenClStd)?,
             Some("GLSL.std.450") => self.enumerant(Kind::GlslStd)?,
-            // All the operands of these are ids, which is what `OpExtInst` itself has next.
+            // These sets take only ids, so the operands of `OpExtInst` itself describe the rest.
             Some(name) if name.starts_with("NonSemantic.") => {
                 return self.operand(Kind::LiteralInteger);
             }
@@ -162,6 +173,7 @@ impl Printer<'_> {
         self.expect_end()
     }
 
+    /// Prints the opcode and the operands of an `OpSpecConstantOp`.
     fn constant_operation(&mut self) -> Result<(), DisassemblyError> {
         let op = Op(self.instruction.word()?);
         if !op.has_result_type() || op == Op::SpecConstantOp {

@@ -13,7 +13,8 @@ impl Number {
         width.div_ceil(32).max(1) as usize
     }
 
-    /// What the assembler has no syntax for is given as raw words, which start with `!`.
+    /// Spells a literal of this type. One that the assembler has no syntax for is given as raw
+    /// words, such as `!0x3f80`.
     pub fn spell(self, words: &[u32]) -> String {
         let spelled = match *words {
             [word] => self.spell_bits(word.into(), (word as i32).into()),
@@ -28,6 +29,8 @@ impl Number {
         })
     }
 
+    /// Spells a literal of at most 64 bits, given both zero-extended and sign-extended. Returns
+    /// `None` if it must be given as raw words.
     fn spell_bits(self, bits: u64, extended: i64) -> Option<String> {
         let fits = |width: u32| bits.unbounded_shr(width) == 0;
         match self {
@@ -43,13 +46,13 @@ impl Number {
     }
 }
 
-/// Zeros and normal numbers are decimal. The others are hexadecimal, in which the assembler takes
-/// an exponent one past the greatest to mean an infinity or a NaN.
+/// Spells an IEEE float. Zeros and normal numbers are decimal. The others are hexadecimal, in which
+/// the assembler takes an exponent one past the greatest to mean an infinity or a NaN.
 fn float(bits: u64, exponent_bits: u32, fraction_bits: u32) -> String {
     let sign = if bits >> (exponent_bits + fraction_bits) == 0 { "" } else { "-" };
     let bias = (1 << (exponent_bits - 1)) - 1;
     let exponent = ((bits >> fraction_bits) & ((1 << exponent_bits) - 1)) as i64 - bias;
-    // The fraction's first bit is at the top.
+    // Shift the fraction to the top of the word, so that every width is treated alike.
     let fraction = bits << (64 - fraction_bits);
     if exponent == -bias && fraction == 0 {
         format!("{sign}0")

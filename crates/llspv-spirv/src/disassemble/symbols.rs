@@ -1,4 +1,7 @@
-//! The first pass: a name for each id that has a natural one, and the types that literals depend on.
+//! The disassembler's first scan, which names ids and finds the types that literals depend on.
+//!
+//! An id is named after its `OpName`, its `BuiltIn` decoration, or the type or constant that it is:
+//! `%v4float`, `%uint_1`. Any other id keeps its number.
 
 use std::borrow::Cow;
 
@@ -9,7 +12,8 @@ use super::numbers::Number;
 use super::words::Instruction;
 use crate::{AccessQualifier, BuiltIn, Decoration, Op, StorageClass};
 
-/// Types are named after their parts, so without a bound names could grow with every level.
+/// The most characters of a name before its suffix. Types are named after their parts, so without a
+/// bound names could grow with every level.
 const MAX_NAME_LENGTH: usize = 128;
 
 #[derive(Default)]
@@ -17,8 +21,9 @@ pub struct Symbols {
     names: FxHashMap<u32, String>,
     /// Each name in use, with the next suffix to try for another id that wants it.
     taken: FxHashMap<String, u32>,
-    /// The scalar types, and the values that have them.
+    /// The scalar type that each id is, or that it has as a value.
     pub numbers: FxHashMap<u32, Number>,
+    /// The name of each extended instruction set.
     pub imports: FxHashMap<u32, String>,
 }
 
@@ -65,6 +70,7 @@ impl Symbols {
         Ok(())
     }
 
+    /// Returns the name that a type or a constant gets from its definition, if it gets one.
     fn natural_name(
         &self,
         id: u32,
@@ -100,12 +106,13 @@ impl Symbols {
         }))
     }
 
-    /// An id keeps the first name that it is offered.
+    /// Names `id` as nearly `wanted` as is valid and unique. An id keeps the first name that it
+    /// gets.
     fn assign(&mut self, id: u32, wanted: &str) {
         if wanted.is_empty() || self.names.contains_key(&id) {
             return;
         }
-        // Names that start with a digit are left to the ids that have no other.
+        // A name must not start with a digit, or it could clash with the number of an unnamed id.
         let mut base =
             String::from(if wanted.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" });
         base.extend(

@@ -3,7 +3,7 @@
 use super::{DisassemblyError, HEADER_WORDS};
 use crate::Op;
 
-/// An instruction, and how much of it has been read.
+/// An instruction of a module, with a cursor over its operands.
 #[derive(Clone)]
 pub struct Instruction<'a> {
     pub op: Op,
@@ -11,6 +11,7 @@ pub struct Instruction<'a> {
     pub result: Option<u32>,
     /// The operands that are still to be read.
     pub rest: &'a [u32],
+    /// The index of the instruction's first word in the module, for errors.
     offset: usize,
 }
 
@@ -49,7 +50,7 @@ impl<'a> Instruction<'a> {
     }
 }
 
-/// The instructions of a module. An error is the last item.
+/// Returns the instructions of a module, skipping its header. The iterator ends after an error.
 pub fn instructions(
     words: &[u32],
 ) -> impl Iterator<Item = Result<Instruction<'_>, DisassemblyError>> {

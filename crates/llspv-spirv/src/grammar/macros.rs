@@ -1,5 +1,6 @@
-//! The newtypes that `generated/names.rs` declares.
+//! The macros with which `generated/names.rs` declares a newtype for each kind in the grammar.
 
+/// Declares the newtype of a kind, with a constant for each of its names.
 macro_rules! values {
     ($ty:ident: $($name:ident = $value:literal,)*) => {
         #[doc = concat!("A number of the kind `", stringify!($ty), "`.")]
@@ -18,19 +19,19 @@ macro_rules! values {
                 Kind::$ty.find(name).map(|found| Self(found.value))
             }
 
-            /// The specification's name, or the empty string if this number has none.
+            /// Returns the specification's name, or the empty string if this number has none.
             #[inline]
             pub fn name(self) -> &'static str {
                 crate::Enumerant::from(self).name().unwrap_or_default()
             }
 
-            /// Everything that has a name, in the order of the numbers.
+            /// Returns every value that has a name, in numerical order.
             #[inline]
             pub fn all() -> impl Iterator<Item = Self> {
                 Kind::$ty.enumerants().map(|found| Self(found.value))
             }
 
-            /// An instruction's operands, or those that follow an enumerant.
+            /// Returns an instruction's operands, or those that follow an enumerant.
             #[inline]
             pub fn operands(self) -> &'static [crate::OperandInfo] {
                 crate::Enumerant::from(self).operands()
@@ -65,12 +66,13 @@ macro_rules! values {
     };
 }
 
+/// Declares the newtype of a kind whose values are bits that can be combined.
 macro_rules! mask {
     ($ty:ident: $($constants:tt)*) => {
         values! { $ty: $($constants)* }
 
         impl $ty {
-            /// `|`, for constants.
+            /// Combines two masks as `|` does, but can be used in a constant.
             #[inline]
             pub const fn union(self, other: Self) -> Self {
                 Self(self.0 | other.0)

@@ -1,7 +1,9 @@
-//! Look-ups in the tables that `cargo xtask grammar` generates.
+//! SPIR-V's grammar: the names, numbers, operands and requirements of its instructions and
+//! enumerants. `cargo xtask grammar` generates the tables from Khronos's JSON files.
 //!
-//! Opcodes, extended instructions and extensions are [`Kind`]s like those of operands, so one
-//! [`Enumerant`] can stand for anything that has a name, a number and requirements.
+//! The specification sorts operands into kinds, such as `Decoration`. Here opcodes, extended
+//! instructions and extensions are [`Kind`]s too, so one [`Enumerant`] can stand for anything that
+//! has a name, a number and requirements.
 
 #[macro_use]
 mod macros;
@@ -50,7 +52,7 @@ pub struct OperandInfo {
 }
 
 impl OperandInfo {
-    /// The specification's name for it, which may be empty.
+    /// Returns the specification's name for the operand, which may be empty.
     pub fn name(&self) -> &'static str {
         self.name.text()
     }
@@ -76,7 +78,7 @@ impl Kind {
         self.info().category
     }
 
-    /// Finds a name or an alias. Opcodes go without their `Op`.
+    /// Finds an enumerant by its name or an alias. Opcodes are named without `Op`, as in `IAdd`.
     pub fn find(self, name: &str) -> Option<Enumerant> {
         let names = &self.info().names;
         let names = &BY_NAME[names.start.into()..names.end.into()];
@@ -84,7 +86,7 @@ impl Kind {
         Some(Enumerant { kind: self, value: ROWS[usize::from(names[found].1)].value })
     }
 
-    /// Everything of this kind that has a name, in the order of the numbers.
+    /// Returns every enumerant of this kind that has a name, in numerical order.
     pub fn enumerants(self) -> impl Iterator<Item = Enumerant> {
         self.rows().iter().map(move |row| Enumerant { kind: self, value: row.value })
     }
@@ -98,7 +100,7 @@ pub struct Enumerant {
 }
 
 impl Enumerant {
-    /// A number below [`ROW_COUNT`] that nothing else has, and the row itself.
+    /// Returns the enumerant's row and that row's index, which is unique and below [`ROW_COUNT`].
     pub(crate) fn locate(self) -> Option<(usize, &'static Row)> {
         let rows = self.kind.rows();
         // Most kinds are numbered from zero with no gaps.
@@ -117,7 +119,8 @@ impl Enumerant {
         self.row().map(Row::needs)
     }
 
-    /// The specification's name. A mask of several bits has none: see [`parts`](Self::parts).
+    /// Returns the specification's name. A mask of several bits has none: see
+    /// [`parts`](Self::parts).
     pub fn name(self) -> Option<&'static str> {
         self.row().map(|row| row.name.text())
     }
@@ -127,12 +130,12 @@ impl Enumerant {
         self.parts().all(|part| part.row().is_some())
     }
 
-    /// An instruction's operands, or those that follow an enumerant or one bit of a mask.
+    /// Returns an instruction's operands, or those that follow an enumerant or one bit of a mask.
     pub fn operands(self) -> &'static [OperandInfo] {
         self.row().map_or(&[], |row| &OPERANDS[row.operands.range()])
     }
 
-    /// The bits of a mask, lowest first. Anything else is its own only part.
+    /// Returns the bits of a mask, lowest first. Any other enumerant yields only itself.
     pub fn parts(self) -> impl Iterator<Item = Self> {
         let is_mask = self.kind.category() == Category::BitEnum;
         let mut rest = Some(self.value).filter(|&value| !is_mask || value != 0);
@@ -162,7 +165,8 @@ impl Enumerant {
     }
 }
 
-/// With the kind, where the name does not give it away: `OpIAdd`, `Decoration Alignment`.
+/// Prints the name, after its kind unless the name shows that: `Decoration Alignment`, but
+/// `OpIAdd`.
 impl fmt::Display for Enumerant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !matches!(self.kind, Kind::Op | Kind::Extension) || !self.is_known() {
@@ -173,7 +177,7 @@ impl fmt::Display for Enumerant {
 }
 
 impl Op {
-    /// The opcode and the length in words that the first word of an instruction holds.
+    /// Splits the first word of an instruction into its opcode and its length in words.
     #[inline]
     pub(crate) fn unpack(first: u32) -> (Self, usize) {
         (Self(first & 0xffff), first as usize >> 16)
@@ -191,7 +195,7 @@ impl Op {
         self.operands().iter().take(2).any(|operand| operand.kind == Kind::IdResult)
     }
 
-    /// The operands after the result type and the result.
+    /// Returns the operands after the result type and the result.
     pub fn inputs(self) -> &'static [OperandInfo] {
         &self.operands()[usize::from(self.has_result_type()) + usize::from(self.has_result())..]
     }

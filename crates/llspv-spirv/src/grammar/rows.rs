@@ -1,12 +1,14 @@
-//! The rows of the generated tables. They hold indices and never pointers, so loading a program
-//! relocates none of them. The constructors have short names because each is written thousands of times.
+//! The types of the rows in the generated tables.
+//!
+//! Rows hold indices and never pointers, so the loader has nothing to relocate when a program
+//! starts. The constructors have one-letter names because each is written thousands of times.
 
 use std::ops::Range;
 
 use super::tables::{CAPABILITIES, EXTENSIONS, NEEDS, TEXT};
 use crate::{Capability, Category, Class, Extension, Kind, OperandInfo, Quantifier, Version};
 
-/// In place of a minor version: none.
+/// The minor version that stands for none: no version has the row, or none has removed it.
 pub const NEVER: u8 = u8::MAX;
 
 /// A run of another table: its start in the upper 24 bits and its length in the lower 8.
@@ -47,7 +49,7 @@ impl Row {
     }
 }
 
-/// What a module must have in order to use a row.
+/// The versions, capabilities and extensions that a module must have in order to use a row.
 pub struct Needs {
     first: u8,
     last: u8,
@@ -56,13 +58,14 @@ pub struct Needs {
 }
 
 impl Needs {
-    /// Whether every module has them met.
+    /// Returns whether every module may use the row: every version has it, and it needs no
+    /// capability.
     pub fn are_none(&self) -> bool {
         (self.first_version(), self.last_version()) == (Some(Version::V1_0), Version::LATEST)
             && self.capabilities().is_empty()
     }
 
-    /// The version from which no extension is needed.
+    /// Returns the first version that has the row without an extension, if any does.
     pub fn first_version(&self) -> Option<Version> {
         Version::from_minor(self.first)
     }
@@ -71,12 +74,14 @@ impl Needs {
         Version::from_minor(self.last).unwrap_or(Version::LATEST)
     }
 
-    /// Any one of these will do. For a capability, these are instead all that it implies.
+    /// Returns the capabilities of which a module needs any one. If the row is itself a capability,
+    /// these are instead the ones that it implies.
     pub fn capabilities(&self) -> &'static [Capability] {
         &CAPABILITIES[self.capabilities.range()]
     }
 
-    /// Any one of these will do. Those that more drivers know come first.
+    /// Returns the extensions of which any one provides the row. Those that more drivers know come
+    /// first.
     pub fn extensions(&self) -> &'static [Extension] {
         &EXTENSIONS[self.extensions.range()]
     }

@@ -1,3 +1,5 @@
+//! Tests the words that the builder writes, its sharing of types and constants, and its limits.
+
 use std::collections::HashSet;
 
 use llspv_spirv::*;

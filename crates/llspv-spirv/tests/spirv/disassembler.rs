@@ -1,3 +1,5 @@
+//! Tests the disassembler's literals and names, and how it treats damaged modules.
+
 use llspv_spirv::*;
 
 use crate::{INT, begin, body, kernel, kernel_for};

@@ -1,3 +1,5 @@
+//! Tests look-ups in the generated tables.
+
 use llspv_spirv::*;
 
 #[test]

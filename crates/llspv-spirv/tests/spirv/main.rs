@@ -19,7 +19,7 @@ fn kernel() -> Builder {
     kernel_for(Target::default())
 }
 
-/// The finished module's instructions after its memory model.
+/// Finishes the module, and returns the assembly that follows its memory model.
 fn body(builder: Builder) -> String {
     let text = disassemble(&builder.finish().unwrap().parts.concat()).unwrap();
     text.split_once("OpMemoryModel Physical64 OpenCL\n").unwrap().1.to_owned()

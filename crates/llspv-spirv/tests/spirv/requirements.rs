@@ -1,3 +1,5 @@
+//! Tests how the builder chooses a module's capabilities, extensions and version.
+
 use llspv_spirv::*;
 
 use crate::{INT, failure, kernel, kernel_for};
@@ -18,7 +20,7 @@ fn shader() -> Builder {
     builder
 }
 
-/// What the module declares besides what every kernel module does.
+/// Finishes the module, and lists its requirements without those that every kernel module has.
 fn needs(builder: Builder) -> String {
     let needs = builder.finish().unwrap().needs;
     let names = needs.iter().map(|need| match need.requirement {

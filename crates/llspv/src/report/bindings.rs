@@ -1,4 +1,4 @@
-//! The descriptors and push constants of a shader module, read off its words.
+//! Finds the descriptors and push constants of a shader module in its finished SPIR-V.
 
 use llspv_spirv::{Decoration, Dim, Op, StorageClass};
 
@@ -7,7 +7,7 @@ use super::layout::Layouts;
 use super::{Binding, PushConstants};
 
 impl Listing<'_> {
-    /// Each variable in a storage class, with what it holds, in the order of the module.
+    /// Returns the id, the storage class and the pointee type of each global variable, in order.
     fn variables(&self) -> impl Iterator<Item = (u32, StorageClass, u32)> {
         self.variables.iter().filter_map(|&id| match self.global(self.globals[&id].result_type?) {
             (Op::TypePointer, &[class, held]) => Some((id, StorageClass(class), held)),
@@ -15,10 +15,12 @@ impl Listing<'_> {
         })
     }
 
+    /// Returns the operand of a decoration on `id` that takes one number.
     fn decoration(&self, id: u32, decoration: Decoration) -> Option<u32> {
         self.numbers.get(&(id, decoration)).copied()
     }
 
+    /// Returns the module's descriptors, sorted by set and binding.
     pub(super) fn bindings(&self) -> Vec<Binding> {
         let binding = |(id, class, held)| {
             let (single, count) = self.descriptors(held);
@@ -46,7 +48,7 @@ impl Listing<'_> {
         };
         let mut bindings: Vec<Binding> = self.variables().filter_map(binding).collect();
         bindings.sort_by(|a, b| (a.set, a.binding, &a.name).cmp(&(b.set, b.binding, &b.name)));
-        // A buffer may have a second variable, which shows it as words.
+        // A buffer may have a second variable at the same binding, which views it as words.
         bindings.dedup();
         bindings
     }
@@ -61,6 +63,7 @@ impl Listing<'_> {
             .collect()
     }
 
+    /// Returns whether any buffer or block of push constants needs `scalarBlockLayout`.
     pub(super) fn needs_scalar_layout(&self) -> bool {
         let classes =
             [StorageClass::StorageBuffer, StorageClass::Uniform, StorageClass::PushConstant];
@@ -71,7 +74,8 @@ impl Listing<'_> {
         })
     }
 
-    /// The type of one descriptor, and how many of them a variable holds.
+    /// Returns the type of one descriptor in a variable of type `held`, and how many the variable
+    /// has. The count is `None` for a runtime array.
     fn descriptors(&self, held: u32) -> (u32, Option<u32>) {
         match self.global(held) {
             (Op::TypeArray, &[element, length]) => {

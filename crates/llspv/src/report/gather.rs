@@ -1,4 +1,8 @@
-//! Reads a report off the finished words, so that compiling pays nothing for it.
+//! Builds a [`Report`] by reading the finished SPIR-V, so that a compilation without a report pays
+//! nothing for it.
+//!
+//! One scan fills a [`Listing`]. The input IR supplies what SPIR-V lacks: the source types of
+//! arguments, and the instruction behind each requirement.
 
 use llspv_ir::{Fault, FaultKind, Func, MdKind, Module, Result, Site};
 use llspv_spirv::{
@@ -17,7 +21,8 @@ use crate::target::emit::site_of;
 const SPELLED_DEPTH: u32 = 8;
 
 impl Report {
-    /// `input` is the module as it was read.
+    /// Describes `output`, which was compiled from `input`. That must be as it was read, before any
+    /// pass.
     pub(crate) fn of(output: Output, input: &Module) -> Result<Self> {
         let mut report = Self { warnings: output.warnings.clone(), ..Self::default() };
         report.version.name = output.module.version.to_string();
@@ -59,9 +64,10 @@ impl Report {
     }
 }
 
+/// Describes the requirement called `name`, with the part of the input that first needed it.
 fn explain(name: String, need: &Need, input: &Module) -> Requirement {
     let site = site_of(need.origin);
-    let place = Diagnostic::place(input, site);
+    let location = Diagnostic::at(input, site);
     let function = match site {
         Site::Function(func) | Site::Inst(func, _) => input.functions.get(func),
         _ => None,
@@ -72,12 +78,12 @@ fn explain(name: String, need: &Need, input: &Module) -> Requirement {
         cause: (!is_own_cause).then(|| need.subject.to_string()),
         name,
         function: function.map(|it| String::from_utf8_lossy(&input.symbols[it.name]).into_owned()),
-        instruction: place.instruction().map(str::to_owned),
-        source_line: place.source_line().map(str::to_owned),
+        instruction: location.instruction().map(str::to_owned),
+        source_line: location.source_line().map(str::to_owned),
     }
 }
 
-/// What the module says of each id.
+/// An index of a SPIR-V module's declarations, names and decorations, by id.
 #[derive(Default)]
 pub(super) struct Listing<'a> {
     entry_points: Vec<(u32, String)>,
@@ -86,22 +92,26 @@ pub(super) struct Listing<'a> {
     imports: Vec<String>,
     /// Each `SpecId`, and the constant that has it.
     specializations: Vec<(u32, u32)>,
+    /// The parameters that are marked `ByVal`.
     by_value: FxHashSet<u32>,
-    /// Types and constants.
+    /// The instruction that defines each id outside functions, such as a type or a constant.
     pub globals: FxHashMap<u32, Instruction<'a>>,
     /// The id and the type of each parameter of each function.
     parameters: FxHashMap<u32, Vec<(u32, u32)>>,
+    /// The function that the scan has reached, or `None` before the first.
     function: Option<u32>,
+    /// The global variables, in order.
     pub variables: Vec<u32>,
-    /// The decorations that are one number.
+    /// The operand of each decoration that takes one number.
     pub numbers: FxHashMap<(u32, Decoration), u32>,
-    /// Those of the members of each struct with explicit layout.
+    /// The offsets of the members of each struct with an explicit layout.
     pub offsets: FxHashMap<u32, Vec<u32>>,
     /// The blocks whose members are `NonWritable`.
     pub read_only: FxHashSet<u32>,
 }
 
 impl<'a> Listing<'a> {
+    /// Adds the module's next instruction to the index.
     fn record(&mut self, mut it: Instruction<'a>) -> Result<(), DisassemblyError> {
         match (it.op, it.result, self.function) {
             (Op::EntryPoint, ..) => self.entry_points.push((it.words(2)?[1], it.string()?)),
@@ -153,10 +163,12 @@ impl<'a> Listing<'a> {
         Ok(())
     }
 
+    /// Returns the opcode and the operands that define `id`, or `OpNop` if it is not in `globals`.
     pub fn global(&self, id: u32) -> (Op, &'a [u32]) {
         self.globals.get(&id).map_or((Op::Nop, &[]), |it| (it.op, it.rest))
     }
 
+    /// Describes an entry point. `source_type` gives the source's spelling of an argument's type.
     fn kernel<'s>(
         &self,
         id: u32,
@@ -205,7 +217,7 @@ impl<'a> Listing<'a> {
         argument
     }
 
-    /// A type, as near to OpenCL C as it goes.
+    /// Spells a type as nearly as possible as OpenCL C does, down to `depth` levels.
     fn spell(&self, ty: u32, depth: u32) -> String {
         let inner = |ty| if depth == 0 { "...".into() } else { self.spell(ty, depth - 1) };
         match self.global(ty) {
@@ -235,6 +247,7 @@ impl<'a> Listing<'a> {
         }
     }
 
+    /// Describes the constant `id`, whose `SpecId` is `number`.
     fn specialization(&self, number: u32, id: u32) -> Option<SpecializationConstant> {
         let constant = self.globals.get(&id)?;
         let (ty, bits) = (constant.result_type?, bits(constant.rest));
@@ -249,7 +262,7 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// A literal, whose low word comes first.
+/// Returns the value of a literal, whose low word comes first.
 pub(super) fn bits(words: &[u32]) -> u64 {
     words.iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(word))
 }

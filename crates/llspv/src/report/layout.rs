@@ -1,35 +1,45 @@
-//! The sizes of types with explicit layout, and whether they keep to Vulkan's default rules.
+//! Computes the sizes of types with an explicit layout, and checks them against Vulkan's default
+//! rules for offsets and strides.
+//!
+//! Whether a vector crosses a 16-byte boundary depends on where the types around it start. So each
+//! type gets the set of offsets modulo 16 at which it may start, and an aggregate's set is the
+//! intersection of its members' sets, each shifted by the member's offset.
 
 use llspv_spirv::{Decoration, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
 use super::gather::{Listing, bits};
 
-/// No vector may lie across two rows of this many bytes, and a uniform buffer's aggregates start one.
+/// The size of a row in bytes. No vector may lie across two rows, and the structs and arrays in a
+/// uniform buffer must start at a row.
 const ROW: u64 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
-    /// Up to the last byte that holds anything.
+    /// The size in bytes, without any padding at the end.
     pub size: u64,
     align: u64,
-    /// The offsets in a row at which the type may start, one bit each.
+    /// The offsets in a row at which the type may start: bit `n` is set if offset `n` is allowed.
     starts: u16,
 }
 
 impl Layout {
-    /// Whether a block needs the feature `scalarBlockLayout`.
+    /// Returns whether a block of this type breaks the rules at offset 0, and so needs the feature
+    /// `scalarBlockLayout`.
     pub fn is_too_tight(self) -> bool {
         self.starts & 1 == 0
     }
 
+    /// Returns where an aggregate may start if it has this type at `offset`.
     fn starts_at(self, offset: u64) -> u16 {
         self.starts.rotate_right((offset % ROW) as u32)
     }
 }
 
+/// A cache of the layouts of types in one storage class.
 pub(super) struct Layouts<'a> {
     listing: &'a Listing<'a>,
+    /// The lowest alignment of a struct or an array.
     least_align: u64,
     known: FxHashMap<u32, Layout>,
 }

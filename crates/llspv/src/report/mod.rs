@@ -1,6 +1,7 @@
-//! What a compiled module offers, and why it needs what it needs.
+//! The description of a compiled module that [`report`](crate::report()) returns.
 //!
-//! Names are as the module has them, unescaped. `Display` escapes them.
+//! It tells a host how to launch the module's entry points, and what the driver must support. Names
+//! in the fields are as the module has them, unescaped. `Display` escapes them.
 
 mod bindings;
 mod gather;
@@ -10,7 +11,7 @@ use std::fmt;
 
 use crate::diagnostic::Diagnostic;
 
-/// The result of [`report`](crate::report()). `Display` gives it as `--emit=report` does.
+/// A description of a compiled module. `Display` prints it as `llspv --emit=report` does.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -19,22 +20,22 @@ pub struct Report {
     pub version: Requirement,
     /// The capabilities that the module declares.
     pub capabilities: Vec<Requirement>,
-    /// The extensions that it declares.
+    /// The extensions that the module declares.
     pub extensions: Vec<Requirement>,
     /// Whether a buffer or the push constants are laid out more tightly than Vulkan allows without
     /// the feature `scalarBlockLayout`.
     pub needs_scalar_block_layout: bool,
-    /// Its entry points.
+    /// The module's entry points, whether they are kernels or shaders.
     pub kernels: Vec<Kernel>,
-    /// The descriptors that its shaders use, by set and binding.
+    /// The descriptors that the shaders use, sorted by set and binding.
     pub bindings: Vec<Binding>,
-    /// The blocks of push constants that its shaders use, one each at most.
+    /// The blocks of push constants that the shaders use. Each shader has at most one.
     pub push_constants: Vec<PushConstants>,
-    /// The constants that can be set when it is loaded.
+    /// The constants that the host can set when it loads the module.
     pub specialization_constants: Vec<SpecializationConstant>,
     /// The functions and variables that another module or the driver must define.
     pub imports: Vec<String>,
-    /// The warnings from compiling it.
+    /// The warnings from compiling the module. They are neither printed nor serialised with it.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub warnings: Vec<Diagnostic>,
 }
@@ -44,30 +45,32 @@ pub struct Report {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Requirement {
-    /// Such as `Float64`, `SPV_KHR_linkonce_odr` or `1.3`.
+    /// The name of the capability, extension or version, such as `Float64`, `SPV_KHR_linkonce_odr`
+    /// or `1.3`.
     pub name: String,
     /// The part of SPIR-V that needs it, such as `OpGroupIAdd` or `a float of 64 bits`.
     pub cause: Option<String>,
-    /// The function of the input that this was written for.
+    /// The function of the input whose translation first needed it.
     pub function: Option<String>,
     /// The instruction in that function, as LLVM would print it.
     pub instruction: Option<String>,
-    /// Where debug information says that it comes from, such as `saxpy.cl:3:9`.
+    /// The location in the source program, such as `saxpy.cl:3:9`, if the input's debug information
+    /// gives one.
     pub source_line: Option<String>,
 }
 
-/// An entry point.
+/// An entry point: an OpenCL kernel or a Vulkan compute shader.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Kernel {
     /// The name to launch it by.
     pub name: String,
-    /// In order.
+    /// The arguments, in order. A shader has none.
     pub arguments: Vec<Argument>,
     /// The size that its work-groups must have.
     pub work_group_size: Option<[u32; 3]>,
-    /// The size that it suggests for them.
+    /// The size of work-group that it is likely to be launched with.
     pub work_group_size_hint: Option<[u32; 3]>,
     /// The size that its sub-groups must have.
     pub sub_group_size: Option<u32>,
@@ -80,12 +83,13 @@ pub struct Kernel {
 pub struct Argument {
     /// Its name, if the input has one.
     pub name: Option<String>,
-    /// Its type as the source spells it, or else as SPIR-V has it: `float4*`, `image2d_t`.
+    /// Its type, such as `float4*` or `image2d_t`. This is the source's spelling if the input
+    /// records it, and is otherwise derived from the SPIR-V type.
     #[cfg_attr(feature = "serde", serde(rename = "type"))]
     pub ty: String,
-    /// For a pointer: `global`, `constant`, `local`, `generic` or `private`.
+    /// The address space of a pointer: `global`, `constant`, `local`, `generic` or `private`.
     pub address_space: Option<&'static str>,
-    /// For an image or a pipe: `read_only`, `write_only` or `read_write`.
+    /// The access to an image or a pipe: `read_only`, `write_only` or `read_write`.
     pub access: Option<&'static str>,
 }
 
@@ -101,7 +105,7 @@ pub struct Binding {
     /// The `VkDescriptorType`: `storage buffer`, `uniform buffer`, `storage texel buffer`,
     /// `uniform texel buffer`, `storage image`, `sampled image` or `sampler`.
     pub kind: &'static str,
-    /// How many descriptors it has. `None` is for an array of any length.
+    /// The number of descriptors, or `None` for an array of any length.
     pub count: Option<u32>,
     /// Whether its type lets the shader write through it.
     pub is_writable: bool,
@@ -116,7 +120,7 @@ pub struct Binding {
 pub struct PushConstants {
     /// The name of their variable.
     pub name: Option<String>,
-    /// In bytes.
+    /// Their size in bytes.
     pub size: u64,
 }
 
@@ -125,9 +129,9 @@ pub struct PushConstants {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct SpecializationConstant {
-    /// The number to set it by.
+    /// Its `SpecId`, by which the host sets it.
     pub id: u32,
-    /// Such as `bool`, `int` or `float`.
+    /// Its type, such as `bool`, `int` or `float`.
     #[cfg_attr(feature = "serde", serde(rename = "type"))]
     pub ty: String,
     /// Its value if it is not set. SPIR-V's integers have no sign, so they are given as unsigned.
@@ -154,6 +158,7 @@ impl fmt::Display for Report {
     }
 }
 
+/// Returns a space and the escaped name, or nothing if there is no name.
 fn after_space(name: &Option<String>) -> String {
     name.iter().map(|name| format!(" {}", name.escape_debug())).collect()
 }

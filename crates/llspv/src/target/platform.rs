@@ -1,4 +1,12 @@
-//! The machine that a module is for: what its triple and the options say together.
+//! Decides what a module is compiled for, from its triple and the options.
+//!
+//! The triple gives the target and the size of a pointer, and may name a version of SPIR-V and an
+//! environment. The options override the version and the environment, and allow extensions. Three
+//! versions result, none of which exceeds the environment's limit:
+//!
+//! - The highest is that of the options, or else the triple's, or else the latest.
+//! - The lowest is the triple's, or else 1.0. It is capped by the highest.
+//! - Hints may raise the version only as far as the options or the triple name.
 
 use llspv_ir::{DataLayout, Fault, Module, Result, Type};
 use llspv_spirv::{AddressingModel, Extension, Target, Version};
@@ -8,16 +16,21 @@ use crate::options::Options;
 use crate::source::hlsl::entries::unsupported_stage;
 use crate::space;
 
-/// The layout of SPIR targets, less the size of a pointer. Vectors are aligned to their size.
+/// The data layout of SPIR targets, without the size of a pointer. Vectors are aligned to their
+/// size.
 const SPIR_LAYOUT: &str = "e-i64:64";
 
+/// What a module is compiled for.
 pub(crate) struct Platform {
+    /// The versions, extensions and capabilities that the output may use.
     pub target: Target,
     pub addressing: AddressingModel,
+    /// The integer type that is as wide as a pointer.
     pub size_type: Type,
 }
 
-/// What a shader may use unasked, since only a feature of its source brings each of them in.
+/// The extensions that a shader may always use. Each is declared only if the source uses the
+/// feature that it stands for.
 const SHADER_EXTENSIONS: [Extension; 3] = [
     Extension::SPV_EXT_shader_image_int64,
     Extension::SPV_KHR_compute_shader_derivatives,
@@ -25,7 +38,7 @@ const SHADER_EXTENSIONS: [Extension; 3] = [
 ];
 
 impl Platform {
-    /// Also gives the module the data layout of its triple, if it has none.
+    /// Returns the platform of `module`, and sets the module's triple and data layout to match it.
     pub fn of(module: &mut Module, options: &Options) -> Result<Self> {
         if let Some(triple) = &options.triple {
             module.triple = module.symbols.intern(triple.as_bytes());
@@ -59,6 +72,7 @@ impl Platform {
     }
 }
 
+/// What a target triple says.
 struct Triple {
     addressing: AddressingModel,
     version: Option<Version>,
@@ -66,7 +80,11 @@ struct Triple {
 }
 
 impl Triple {
-    /// Reads one such as `spirv64v1.4-unknown-unknown` or `spirv1.6-unknown-vulkan1.3-compute`.
+    /// Parses a triple such as `spirv64v1.4-unknown-unknown` or
+    /// `spirv1.6-unknown-vulkan1.3-compute`.
+    ///
+    /// `asked` is the environment of the options, which overrides the triple's. A Vulkan
+    /// environment also makes Vulkan the target.
     fn parse(text: &[u8], asked: Option<Environment>) -> Result<Self> {
         let words: Vec<&[u8]> = text.split(|&byte| byte == b'-').collect();
         let vulkan = words.iter().position(|word| word.starts_with(b"vulkan"));
@@ -116,6 +134,7 @@ impl Triple {
     }
 }
 
+/// Parses the first component of a triple, such as `spir64` or `spirv64v1.4`.
 fn architecture(name: &[u8]) -> Option<(AddressingModel, Option<Version>)> {
     use AddressingModel as A;
     let (addressing, rest): (_, &[u8]) = match (name, name.strip_prefix(b"spirv")) {
@@ -134,7 +153,11 @@ fn architecture(name: &[u8]) -> Option<(AddressingModel, Option<Version>)> {
     }
 }
 
-/// The triple decides the size of a pointer, as it does for the driver.
+/// Makes the data layout's pointers as wide as `size_type`, because the driver goes by the triple.
+/// A module without a layout gets [`SPIR_LAYOUT`].
+///
+/// It is an error if the layout is big-endian, or gives OpenCL's address spaces pointers of
+/// different sizes.
 fn settle_layout(module: &mut Module, size_type: Type) -> Result<()> {
     let bits = module.types.bits(size_type) as u32;
     let layout = module.types.data_layout();

@@ -1,4 +1,7 @@
-//! llspv's own command line. The flags of other compilers are taken out before it is parsed.
+//! Parses llspv's own command line, and turns it into options and jobs.
+//!
+//! [`compatibility`] takes out the flags of other compilers first. The doc comments on
+//! [`Arguments`] are the text of `--help` and of the manual page.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -113,12 +116,13 @@ fn passes() -> PossibleValuesParser {
     PossibleValuesParser::new([EVERY_PASS].into_iter().chain(llspv::pass_names()))
 }
 
-/// Ends the process as clap does for bad usage.
+/// Reports bad usage as clap does, and exits with status 2.
 fn misuse(message: impl Display) -> ! {
     Arguments::command().error(ErrorKind::InvalidValue, printable(&message.to_string())).exit()
 }
 
 impl Arguments {
+    /// Parses the process's arguments, and exits if they are wrong.
     pub fn from_command_line() -> Self {
         let (own, translated) =
             compatibility::translate(std::env::args_os()).unwrap_or_else(|error| misuse(error));
@@ -134,8 +138,9 @@ impl Arguments {
         arguments
     }
 
-    /// A command line of nothing but paths, as most builds give. Building clap's parser would take
-    /// about a tenth of such a run.
+    /// Parses a command line that has only inputs and an output, as most builds give, or returns
+    /// `None` for any other. This saves building clap's parser, which takes about a tenth of such a
+    /// run.
     fn plain(own: &[OsString]) -> Option<Self> {
         let mut arguments = Self::default();
         for argument in own {
@@ -151,7 +156,7 @@ impl Arguments {
 
     pub fn options(&self, messages: &mut Messages) -> Options {
         let mut options = self.translated.options.clone().strip(self.strip).timings(self.timings);
-        // Many inputs keep the threads busy as it is.
+        // Several inputs are compiled side by side, so each gets only one thread.
         options = options.threads(if self.inputs.len() > 1 { 1 } else { self.threads() });
         if let Some(version) = self.spirv_max_version {
             options = options.max_version(version);
@@ -162,7 +167,7 @@ impl Arguments {
         self.spirv_ext.iter().fold(options, |options, switch| switch.apply(options, messages))
     }
 
-    /// Zero is one for each processor.
+    /// Returns the most threads to use, where 0 means one for each processor.
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or(0)
     }
@@ -183,7 +188,7 @@ impl Arguments {
         }
     }
 
-    /// One job for each input. No two write the same file.
+    /// Returns one job for each input. It is bad usage if two would write the same file.
     pub fn jobs(&self) -> Vec<Job> {
         let (form, is_one_of_many) = (self.form(), self.inputs.len() > 1);
         let job = |input: &PathBuf| {
@@ -199,6 +204,7 @@ impl Arguments {
         jobs
     }
 
+    /// Exits if the command line does not suit several inputs.
     fn check_many(&self, jobs: &[Job]) {
         if self.output.is_some() {
             misuse("`-o` takes one input; for several, use `--out-dir`");
@@ -215,7 +221,8 @@ impl Arguments {
         }
     }
 
-    /// What is meant for reading goes to standard output, unless a place is given.
+    /// Returns where the result for `source` goes. Without `-o` or `--out-dir`, SPIR-V goes beside
+    /// the input file, and reports and IR go to standard output.
     fn destination(&self, source: &Stream, form: Form) -> Stream {
         let (input, beside) = match (&self.output, &self.out_dir, source) {
             (Some(path), ..) => return Stream::named(path),

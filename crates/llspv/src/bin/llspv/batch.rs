@@ -1,4 +1,7 @@
-//! Many inputs at once: a thread for each processor, with messages in the order of the inputs.
+//! Compiles several inputs in parallel.
+//!
+//! Each thread takes the next job that has not been started. The main thread prints the results and
+//! messages in the order of the inputs, so they do not depend on which job finishes first.
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
@@ -18,9 +21,10 @@ const PATIENCE: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
 const BAR_COLUMNS: usize = 30;
 
+/// What [`Job::run`] returned, and the messages that it made.
 type Outcome = (Result<Option<Vec<u8>>, Reported>, Messages);
 
-/// Zero `threads` is one for each processor.
+/// Runs every job, on at most `threads` threads. Zero means one for each processor.
 pub fn run(
     jobs: &[Job],
     options: &Options,
@@ -78,11 +82,12 @@ fn collect(jobs: &[Job], outcomes: &Receiver<(usize, Outcome)>) -> usize {
     failures
 }
 
+/// A line on standard error that shows how many inputs are done.
 struct ProgressBar {
     total: usize,
-    /// `None` if standard error is not a terminal.
+    /// When the bar is next drawn, or `None` if standard error is not a terminal.
     next_drawing: Option<Instant>,
-    /// How many columns it takes on the screen now.
+    /// How many columns the bar takes on the screen, which is 0 while it is hidden.
     shown: usize,
 }
 
@@ -108,7 +113,7 @@ impl ProgressBar {
     }
 
     fn overwrite(line: &str) {
-        // The work goes on without a terminal.
+        // A failure to draw the bar is no reason to stop compiling.
         let _ = io::stderr().write_all(format!("{line}\r").as_bytes());
     }
 }

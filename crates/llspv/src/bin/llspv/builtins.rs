@@ -1,4 +1,4 @@
-//! `--builtins` and `--builtin-header`.
+//! The flags `--builtins` and `--builtin-header`, which list the builtins that llspv knows.
 
 use std::fmt::Display;
 
@@ -6,7 +6,7 @@ use llspv::UnknownBuiltin;
 
 use crate::arguments::Arguments;
 
-/// The text that the command line asks for, if it asks for any.
+/// Returns the text that one of these flags asks for, or `None` if neither was given.
 pub fn requested(arguments: &Arguments) -> Option<Result<String, UnknownBuiltin>> {
     match &arguments.builtins {
         Some(Some(name)) => Some(llspv::builtin_overloads(name).map(lines)),

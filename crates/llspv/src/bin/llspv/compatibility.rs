@@ -1,6 +1,8 @@
-//! The flags of `llvm-spirv` and `llc`, and LLVM's ways of spelling flags. `docs/replacing.md` lists them.
+//! Accepts the flags of `llvm-spirv` and `llc`, and LLVM's ways of spelling flags, such as a long
+//! flag with one dash. `docs/replacing.md` lists them.
 //!
-//! They are settled in one pass ahead of clap, which would build every one of them on every run.
+//! They are taken out of the command line before clap sees it, because clap would spend time
+//! building a parser for every one of them on every run.
 
 use std::error::Error;
 use std::ffi::OsString;
@@ -15,25 +17,30 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 #[derive(Default)]
 pub struct Translated {
     pub options: Options,
+    /// Whether to write SPIR-V assembly, as `llc` does by default.
     pub assembly: bool,
-    /// The command was started through a link with the name of one, or given one's flags.
+    /// Whether llspv stands in for another compiler: it was started through a link with that
+    /// compiler's name, or was given one of its flags.
     pub is_other_compiler: bool,
 }
 
+/// How another compiler's flag is parsed, and what it does.
 enum Flag {
-    /// Is on when it is given, unless as `=false` or `=0`.
+    /// A flag that turns something on, or off if it is given with `=false` or `=0`.
     Switch(fn(&mut Translated, bool)),
-    /// Takes a value, after `=` or as the next argument.
+    /// A flag with a value, which comes after `=` or as the next argument.
     Valued(fn(&mut Translated, &str) -> Result<()>),
-    /// Has no effect, and takes one of these values; any, if there are none.
+    /// A flag that has no effect. Its value must be one of these, or anything if the list is empty.
     Choice(&'static [&'static str]),
-    /// May take a list of prefixes, only after `=`.
+    /// The flag that allows unknown intrinsics. It may have a list of prefixes, but only after `=`.
     Intrinsics,
+    /// A flag that is an error, for this reason.
     Refused(&'static str),
 }
 
 const REVERSE: &str = "llspv does not read SPIR-V";
 
+/// Looks up another compiler's flag by its name without dashes.
 fn flag(name: &str) -> Option<Flag> {
     Some(match name {
         "spirv-tools-dis" => Flag::Switch(|it, on| it.assembly = on),
@@ -105,6 +112,8 @@ impl Translated {
         Ok(())
     }
 
+    /// Applies a flag. Its value is `attached` if it had an `=`, and may otherwise be taken from
+    /// `rest`.
     fn apply(
         &mut self,
         flag: Flag,
@@ -136,7 +145,8 @@ impl Translated {
     }
 }
 
-/// Splits a command line into llspv's own arguments, spelled as clap takes them, and the rest.
+/// Splits a command line into llspv's own arguments, spelled as clap takes them, and what the other
+/// compilers' flags ask for.
 pub fn translate(mut given: impl Iterator<Item = OsString>) -> Result<(Vec<OsString>, Translated)> {
     let program = given.next().unwrap_or_default();
     let name = Path::new(&program).file_name().unwrap_or_default().as_encoded_bytes();
@@ -171,7 +181,7 @@ pub fn translate(mut given: impl Iterator<Item = OsString>) -> Result<(Vec<OsStr
                 joined.push(value.ok_or_else(|| format!("`{text}`: it needs a value"))?);
                 joined
             }
-            // Not `-S` or `-oFILE`.
+            // A long flag may have one dash, but `-S` and `-oFILE` are short flags.
             _ if name.len() > 1 && !text.starts_with("-o") => format!("--{bare}").into(),
             _ => argument.clone(),
         });

@@ -1,4 +1,4 @@
-//! The items of `--spirv-ext`.
+//! Parses and applies the items of `--spirv-ext`, such as `+SPV_KHR_fma` or `-all`.
 
 use std::str::FromStr;
 
@@ -6,14 +6,16 @@ use llspv::{Options, SpirvExtension, UnknownName};
 
 use crate::messages::Messages;
 
-/// Drafts that `llvm-spirv` or `llc` take, and that Khronos's grammar lacks. llspv emits none of them.
-const DRAFTS: &str = "SPV_EXT_image_raw10_raw12 SPV_INTEL_arithmetic_fence \
+/// The extensions that `llvm-spirv` or `llc` take, but that Khronos's grammar lacks. llspv emits
+/// none of them, and accepts their names without a warning.
+const UNREGISTERED: &str = "SPV_EXT_image_raw10_raw12 SPV_INTEL_arithmetic_fence \
     SPV_INTEL_bfloat16_arithmetic SPV_INTEL_complex_float_mul_div SPV_INTEL_fast_composite \
     SPV_INTEL_global_variable_decorations SPV_INTEL_hw_thread_queries SPV_INTEL_joint_matrix \
     SPV_INTEL_long_constant_composite SPV_INTEL_optimization_hints SPV_INTEL_predicated_io \
     SPV_INTEL_shader_atomic_bfloat16 SPV_INTEL_subgroup_requirements \
     SPV_INTEL_tensor_float32_rounding SPV_INTEL_token_type";
 
+/// One item of the list, which allows or forbids an extension or a group of them.
 #[derive(Clone)]
 pub struct Switch {
     allowed: bool,
@@ -46,7 +48,9 @@ impl Switch {
                 let is_khr = |it: &SpirvExtension| it.to_string().starts_with("SPV_KHR_");
                 options.extension_group(SpirvExtension::all().filter(is_khr), self.allowed)
             }
-            (name, _) if name.is_empty() || DRAFTS.split(' ').any(|draft| draft == name) => options,
+            (name, _) if name.is_empty() || UNREGISTERED.split(' ').any(|known| known == name) => {
+                options
+            }
             (name, Err(unknown)) => {
                 warn(name, &unknown, messages);
                 options
@@ -55,10 +59,11 @@ impl Switch {
     }
 }
 
+/// Warns of an unknown extension, and suggests the known name that is most like it.
 fn warn(name: &str, unknown: &UnknownName, messages: &mut Messages) {
     let name = name.to_lowercase();
     let known = SpirvExtension::all().map(|it| it.to_string());
-    let nearest = (known.chain(DRAFTS.split(' ').map(str::to_owned)))
+    let nearest = (known.chain(UNREGISTERED.split(' ').map(str::to_owned)))
         .min_by_key(|known| strsim::osa_distance(&name, &known.to_lowercase()))
         .unwrap_or_default();
     messages.warn(format_args!("{unknown}, and is ignored; the nearest is `{nearest}`"));

@@ -1,4 +1,7 @@
-//! Reading the input and writing the result.
+//! Reads inputs and writes results.
+//!
+//! A result is written to a temporary file that then takes the place of the old one, so a failure
+//! never leaves half a module behind.
 
 use std::fs;
 use std::io::{self, IoSlice, Read, Write};
@@ -7,6 +10,7 @@ use std::path::{Path, PathBuf};
 use crate::Reported;
 use crate::messages::Messages;
 
+/// Where an input comes from, or where a result goes.
 pub enum Stream {
     /// Standard input or output.
     Standard,
@@ -14,6 +18,7 @@ pub enum Stream {
 }
 
 impl Stream {
+    /// Returns the stream for a path on the command line, where `-` is the standard one.
     pub fn named(path: &Path) -> Self {
         if path == Path::new("-") { Self::Standard } else { Self::File(path.to_owned()) }
     }
@@ -37,7 +42,7 @@ impl Stream {
 
     pub fn write(&self, parts: &[&[u8]], messages: &mut Messages) -> Result<(), Reported> {
         self.try_write(parts).map_err(|error| match error.kind() {
-            // The reader has seen enough, as `head` does.
+            // A reader such as `head` has closed the pipe on purpose, which needs no message.
             io::ErrorKind::BrokenPipe => Reported,
             _ => messages.fail(format_args!("cannot write {}: {error}", self.name_or("<stdout>"))),
         })
@@ -54,7 +59,7 @@ impl Stream {
     fn try_write(&self, parts: &[&[u8]]) -> io::Result<()> {
         match self {
             Self::Standard => write_all(io::stdout(), parts),
-            // The caller reads through its descriptor, and would not see a new file.
+            // The parent process holds this file open, and would not see one that replaced it.
             Self::File(path) if is_descriptor(path) => write_all(fs::File::create(path)?, parts),
             Self::File(path) => match fs::metadata(path) {
                 Ok(existing) if existing.is_file() => {
@@ -75,7 +80,7 @@ pub fn create_folder(path: &Path, messages: &mut Messages) -> Result<(), Reporte
         .map_err(|error| messages.fail(format_args!("cannot create {}: {error}", path.display())))
 }
 
-/// `Write::write_all_vectored` is not stable.
+/// Writes all the parts with vectored writes, as the unstable `Write::write_all_vectored` does.
 fn write_all(mut sink: impl Write, parts: &[&[u8]]) -> io::Result<()> {
     let mut slices: Vec<_> = parts.iter().map(|part| IoSlice::new(part)).collect();
     let mut rest = &mut slices[..];
@@ -90,14 +95,16 @@ fn write_all(mut sink: impl Write, parts: &[&[u8]]) -> io::Result<()> {
     sink.flush()
 }
 
+/// Returns whether `path` names an open file descriptor, as `/dev/stdout` does.
 fn is_descriptor(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
 }
 
-/// Puts a complete file at `path`, or leaves it as it was.
+/// Puts a complete file at `path`, or leaves it as it was. `permissions` are those of the old file,
+/// if there is one.
 fn replace(path: &Path, parts: &[&[u8]], permissions: Option<fs::Permissions>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new(""));
-    // Created like any other file, so that the umask applies.
+    // The file is created like any other, and not as private, so that the umask applies.
     let mut file = tempfile::Builder::new()
         .prefix(".llspv")
         .make_in(folder, |path| fs::File::create_new(path))?;
@@ -106,14 +113,15 @@ fn replace(path: &Path, parts: &[&[u8]], permissions: Option<fs::Permissions>) -
         file.as_file().set_permissions(permissions)?;
         #[cfg(target_os = "linux")]
         if exchange(file.path(), path).is_ok() {
-            // The old file has the temporary name now, and goes with it.
+            // The old file has taken the temporary name, so dropping `file` deletes it.
             return Ok(());
         }
     }
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-/// As atomic as a rename over the old file, which on ext4 waits for the disk to be given the new one.
+/// Swaps two files. This is as atomic as renaming one over the other, but faster on ext4, where
+/// such a rename waits until the new file's data has been sent to the disk.
 #[cfg(target_os = "linux")]
 fn exchange(new: &Path, old: &Path) -> rustix::io::Result<()> {
     use rustix::fs::{CWD, RenameFlags, renameat_with};

@@ -12,6 +12,7 @@ use crate::files::Stream;
 use crate::messages::{Messages, printable};
 use crate::trace::print_after;
 
+/// The form of a job's result, as `--emit`, `-S` and `--json` choose it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     Binary,
@@ -42,6 +43,7 @@ pub struct Job {
     pub is_one_of_many: bool,
 }
 
+/// A job's result. A binary module is kept as it is, so that its parts are written without a copy.
 enum Product {
     Module(Output),
     Bytes(Vec<u8>),
@@ -68,7 +70,8 @@ struct NamedReport<'a> {
 }
 
 impl Job {
-    /// Writes a file, or returns what is for standard output, where jobs must take turns.
+    /// Compiles the input, and writes the result if it goes to a file. A result for standard output
+    /// is returned instead, so that parallel jobs can [`print`](Self::print) theirs in order.
     pub fn run(
         &self,
         options: &Options,
@@ -116,6 +119,7 @@ impl Job {
         }
     }
 
+    /// Formats a report as JSON or as text.
     fn spell(&self, report: &Report) -> String {
         let input = &self.source.input_name();
         if self.form == Form::Json {
@@ -128,7 +132,8 @@ impl Job {
         }
     }
 
-    /// Writes what [`run`](Self::run) returned.
+    /// Writes what [`run`](Self::run) returned to standard output. A terminal gets no binary SPIR-V
+    /// and no control characters.
     pub fn print(&self, bytes: Option<Vec<u8>>, messages: &mut Messages) -> Result<(), Reported> {
         let Some(mut bytes) = bytes else { return Ok(()) };
         if io::stdout().is_terminal() {

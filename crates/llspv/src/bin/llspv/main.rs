@@ -1,4 +1,7 @@
-//! The `llspv` command.
+//! The `llspv` command, which adds files, flags and messages to the library.
+//!
+//! [`arguments`] turns the command line into a [`job`] for each input. A single job runs on the
+//! main thread, and [`batch`] runs several in parallel.
 
 mod arguments;
 mod batch;
@@ -24,7 +27,7 @@ fn main() -> ExitCode {
     result.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-/// A failure whose message, if it needs one, has been made.
+/// A failure that needs no further message, because any that it needs is in [`Messages`] already.
 struct Reported;
 
 fn run(messages: &mut Messages) -> Result<(), Reported> {

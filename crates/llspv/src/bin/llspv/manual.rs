@@ -1,4 +1,4 @@
-//! Shell completions and the manual page, both made from the arguments.
+//! Generates shell completions and the manual page from the definition of [`Arguments`].
 
 use clap::CommandFactory;
 
@@ -16,7 +16,7 @@ either name. docs/replacing.md, in the source, says what each of their flags doe
 The exit status is 0 on success, 1 if an input was not compiled or a result was not written, \
 and 2 on bad usage.";
 
-/// The text that `--completions` or `--man` asks for.
+/// Returns the text that `--completions` or `--man` asks for, or `None` if neither was given.
 pub fn requested(arguments: &Arguments) -> Option<Vec<u8>> {
     let mut text = Vec::new();
     if let Some(shell) = arguments.completions {

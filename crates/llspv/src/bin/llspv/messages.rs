@@ -1,4 +1,4 @@
-//! What the command prints on standard error.
+//! Formats the errors, warnings and timings that the command prints on standard error.
 
 use std::fmt::Display;
 use std::io::Write;
@@ -12,7 +12,7 @@ use crate::Reported;
 #[derive(Default)]
 pub struct Messages(String);
 
-/// Escapes whatever would steer a terminal.
+/// Escapes every control character but the tab, so that text from an input cannot steer a terminal.
 pub fn printable(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
@@ -26,6 +26,7 @@ pub fn printable(text: &str) -> String {
 }
 
 impl Messages {
+    /// Adds an error that has no location in an input.
     pub fn fail(&mut self, message: impl Display) -> Reported {
         self.add(titled(Level::ERROR, message));
         Reported
@@ -35,7 +36,8 @@ impl Messages {
         self.add(titled(Level::WARNING, message));
     }
 
-    /// Shows the line of a text input, and otherwise the function and the instruction.
+    /// Adds a diagnostic about the input called `name`. It quotes the input's line if the position
+    /// is known, and otherwise names the function and the instruction.
     pub fn describe(
         &mut self,
         level: Level<'_>,
@@ -70,6 +72,7 @@ impl Messages {
         self.add(group.elements(notes.iter().map(|note| Level::NOTE.message(printable(note)))));
     }
 
+    /// Adds a table of timings with their total, unless there are none.
     pub fn timings(&mut self, name: &str, timings: &[Timing]) {
         if timings.is_empty() {
             return;
@@ -98,7 +101,7 @@ impl Messages {
     /// Prints the messages so far, and forgets them.
     pub fn print(&mut self) {
         if !self.is_empty() {
-            // With standard error gone, there is nobody left to tell.
+            // If standard error cannot be written, there is nowhere to report that.
             let _ = anstream::stderr().write_all(std::mem::take(&mut self.0).as_bytes());
         }
     }

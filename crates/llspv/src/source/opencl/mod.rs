@@ -1,5 +1,5 @@
 //! The conventions of OpenCL C, and of the front ends that call SPIR-V's instructions by name, as
-//! SYCL does: builtin functions, images and their kin, and `printf`.
+//! SYCL does: builtins, handles such as images, and `printf`.
 
 pub(crate) mod builtins;
 pub(crate) mod handles;

@@ -70,7 +70,10 @@ impl Rewrite for CopyStrings {
         }
         for arg in &mut args {
             if let Some(string) = constant_string(b, *arg) {
-                let copy = *self.copies.entry(string).or_insert_with(|| copy_to_constant(b.module, string));
+                let copy = *self
+                    .copies
+                    .entry(string)
+                    .or_insert_with(|| copy_to_constant(b.module, string));
                 *arg = b.module.global_address(copy).into();
             }
         }

@@ -7,6 +7,7 @@ use llspv_spirv::{Extension as E, Target, Version};
 use crate::target::spirv::direct::is_number;
 use crate::target::spirv::legality::CORE;
 
+/// Returns the types and operations that kernels may have, and the driver bugs to work around.
 pub(crate) fn legality(target: &Target) -> Legality {
     let has = |extension| target.extensions.contains(extension);
     let feature = |extension, advice| {
@@ -48,7 +49,8 @@ pub(crate) fn legality(target: &Target) -> Legality {
     }
 }
 
-/// The instructions came with SPIR-V 1.6, and earlier versions have them as an extension.
+/// Returns when integer dot products may use SPIR-V's instructions. Those came with version 1.6,
+/// and earlier versions have them as an extension.
 fn integer_dot(target: &Target) -> IntegerDot {
     if target.named_version() >= Version::V1_6
         || target.extensions.contains(E::SPV_KHR_integer_dot_product)

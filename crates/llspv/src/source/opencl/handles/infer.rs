@@ -79,7 +79,8 @@ pub(super) fn infer(module: &mut Module) -> Inferred {
                 .extend(claims.map(|&(part, claim)| (nodes.result.after(part), claim)));
         }
         if let Some(body) = &function.body {
-            let mut collector = Collector { module, func, body, inferred: &mut inferred, deferred: &mut deferred };
+            let mut collector =
+                Collector { module, func, body, inferred: &mut inferred, deferred: &mut deferred };
             body.insts.keys().for_each(|inst| collector.instruction(inst));
         }
     }
@@ -99,7 +100,9 @@ fn add_nodes(module: &mut Module) -> Inferred {
             module.types.parts(module.functions[func].signature).collect();
         follows_integers |= evidence.claims.iter().any(|claim| parts[claim.0] == Type::I32);
         let result = classes.next();
-        parts.iter().for_each(|&ty| _ = classes.add(fact_of_type(module, ty, spelling::with_shape)));
+        parts
+            .iter()
+            .for_each(|&ty| _ = classes.add(fact_of_type(module, ty, spelling::with_shape)));
         let body = module.functions[func].body.take();
         for inst in body.iter().flat_map(|body| body.insts.values().skip(parts.len() - 1)) {
             // Inference does not change the members of an aggregate, so a value extracted from one
@@ -115,7 +118,11 @@ fn add_nodes(module: &mut Module) -> Inferred {
 }
 
 /// Returns what a value's own type says about it. `spell` fills in a partial handle type.
-fn fact_of_type(module: &mut Module, ty: Type, spell: fn(&mut Module, Type) -> Option<Type>) -> Fact {
+fn fact_of_type(
+    module: &mut Module,
+    ty: Type,
+    spell: fn(&mut Module, Type) -> Option<Type>,
+) -> Fact {
     if spelling::is_handle(&module.types, ty) {
         Fact::Handle(spell(module, ty).unwrap_or(ty))
     } else {
@@ -193,7 +200,9 @@ impl Collector<'_> {
             }
             Op::Cast { op: CastOp::PtrToInt, .. } => self.mark_data(result),
             Op::Cast { op: CastOp::IntToPtr, value, .. } => self.mark_data(value),
-            Op::Compare { lhs, rhs, .. } if self.is_pointer_like(lhs) => self.flow(self.node(lhs), rhs),
+            Op::Compare { lhs, rhs, .. } if self.is_pointer_like(lhs) => {
+                self.flow(self.node(lhs), rhs)
+            }
             Op::InsertValue { member, .. } if self.is_pointer_like(member) => {}
             Op::Load { pointer, .. } if integer_constant(self.module, body, inst).is_none() => {
                 self.access(pointer, result);

@@ -24,9 +24,9 @@
 
 mod casts;
 mod classes;
+mod complete;
 mod evidence;
 mod infer;
-mod complete;
 mod retype;
 mod spelling;
 

@@ -145,7 +145,8 @@ impl Retyper {
         let Some(mut func) = module.constants.function(callee).filter(is_direct) else { return };
         if self.inferred.functions[func].evidence.is_generic {
             let given = std::iter::once(inst.into()).chain(body[args].iter().copied());
-            let given: SignatureParts = given.map(|it| body.type_of(&module.constants, it)).collect();
+            let given: SignatureParts =
+                given.map(|it| body.type_of(&module.constants, it)).collect();
             func = self.instance(module, func, &given);
         }
         let (old, signature) = (module.attributes[site], module.functions[func].signature);
@@ -166,8 +167,7 @@ impl Retyper {
                 let fits = spelling::kind(module, given[part]) == spelling::kind(module, claimed);
                 let own = Some(parts[part]).filter(|&ty| is_handle(&module.types, ty));
                 let otherwise = spelling::completed(module, own.unwrap_or(claimed));
-                parts[part] =
-                    if fits { given[part] } else { otherwise.unwrap_or(parts[part]) };
+                parts[part] = if fits { given[part] } else { otherwise.unwrap_or(parts[part]) };
             }
         }
         if is_handle(&module.types, given[RESULT]) && !is_handle(&module.types, parts[RESULT]) {

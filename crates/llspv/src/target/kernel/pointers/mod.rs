@@ -88,7 +88,7 @@ struct Inference<'a> {
     /// For each function, the class of its result and then those of its parameters. An entry is
     /// `None` where nothing is inferred.
     signature_classes: Vec<Option<Class>>,
-    /// Those of the function that is being visited.
+    /// The class of each instruction's result, in the function that is being visited.
     values: SecondaryMap<Inst, Option<Class>>,
     /// The instructions whose types are to be written back, grouped by function.
     results: Vec<(Func, Inst, Class)>,
@@ -247,9 +247,13 @@ impl Inference<'_> {
         }
         // Types spread backwards from the accessed results to their bases, and then forwards to the
         // results that nothing accesses.
-        let backward =
-            self.byte_offsets.iter().rev().map(|offset| (offset.result, offset.base, offset.stride));
-        let forward = self.byte_offsets.iter().map(|offset| (offset.base, offset.result, offset.stride));
+        let backward = self
+            .byte_offsets
+            .iter()
+            .rev()
+            .map(|offset| (offset.result, offset.base, offset.stride));
+        let forward =
+            self.byte_offsets.iter().map(|offset| (offset.base, offset.result, offset.stride));
         for (from, to, stride) in backward.chain(forward) {
             let types = &self.module.types;
             let size = match self.classes.pointee(from) {
