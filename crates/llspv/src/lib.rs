@@ -112,7 +112,7 @@ pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String,
     })
 }
 
-/// Runs the passes on a module, and calls `observe` after each with its name and the IR that it left.
+/// Runs the passes on a module, and after each calls `observe` with its name and the IR it left.
 ///
 /// The IR is printed only if `observe` formats it. If a pass fails, those before it have been
 /// observed. The passes depend on the target, and may change between releases.
