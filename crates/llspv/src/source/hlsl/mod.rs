@@ -1,4 +1,10 @@
-//! The conventions of clang's HLSL front end: entry points, and the `llvm.spv.*` intrinsics.
+//! Reads the conventions of clang's HLSL front end.
+//!
+//! What LLVM IR has no instruction or type for, clang says in function attributes (entry points),
+//! `llvm.spv.*` intrinsics, metadata (constant buffers) and module flags. The modules here turn
+//! those into plain data. What Vulkan makes of it is left to the shader target.
 
+pub(crate) mod constant_buffers;
 pub(crate) mod entries;
 pub(crate) mod intrinsics;
+pub(crate) mod module_flags;

@@ -27,6 +27,7 @@ pub(crate) use self::legality::legality;
 use self::resources::ConstantBuffers;
 use crate::source::hlsl::entries::{self, EntryPoint};
 use crate::source::hlsl::intrinsics::Intrinsics;
+use crate::source::hlsl::{constant_buffers, module_flags};
 use crate::source::opencl::builtins::{self, Builtins};
 use crate::target::spirv::argument_text::check_argument_text;
 
@@ -75,6 +76,8 @@ pub(crate) struct Shader {
     /// Leads from inlined instructions back to the input, once the passes have run.
     pub inlined: InlinedOrigins,
     buffers: ConstantBuffers,
+    /// Whether the source may have 16-bit types, even if the optimiser has left none.
+    has_16_bit_types: bool,
     /// The definitions that the entry points reach, each after those that it calls.
     functions: Vec<Func>,
     /// Whether the source itself multiplies integers of 64 bits, and so asks for them.
@@ -94,7 +97,9 @@ pub(crate) struct Binding {
 fn read_hlsl_conventions(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
     shader.entries = entries::find(module, &mut cx.warnings)?;
     shader.intrinsics.find_from(module, 0)?;
-    shader.buffers = ConstantBuffers::of(module)?;
+    shader.has_16_bit_types = module_flags::has_16_bit_types(module);
+    let declared = constant_buffers::find(module);
+    shader.buffers = ConstantBuffers::lay_out(module, &declared)?;
     Ok(())
 }
 

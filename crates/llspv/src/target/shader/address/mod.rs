@@ -36,11 +36,9 @@ use llspv_passes::{Context, nothing};
 
 /// Also makes the variables that stand for descriptors, and warns of handles that are never bound.
 pub(super) fn resolve(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
-    let Shader { intrinsics, functions, buffers, bindings, .. } = shader;
+    let Shader { intrinsics, functions, buffers, bindings, has_16_bit_types, .. } = shader;
     let resources = Resources::of(module, intrinsics, functions, buffers)?;
     let (opaque, mut variables) = (Opaque::of(module), Variables::default());
-    let has_16_bit_types = (module.named_metadata("llvm.module.flags").iter())
-        .any(|&flag| module.md_string(flag, 1) == Some(b"dx.nativelowprec"));
     let mut unbound = FxHashSet::default();
     loop {
         let mut originals = Vec::with_capacity(functions.len());
@@ -52,7 +50,7 @@ pub(super) fn resolve(module: &mut Module, cx: &mut Context, shader: &mut Shader
                 intrinsics,
                 resources: &resources,
                 buffers,
-                has_16_bit_types,
+                has_16_bit_types: *has_16_bit_types,
                 opaque: &opaque,
                 variables: &mut variables,
                 places: FxHashMap::default(),

@@ -1,28 +1,29 @@
-//! What `!hlsl.cbs` says: which global holds the handle of each constant buffer, and its members.
+//! Finds the offset of each member of a constant buffer.
+//!
+//! The front end lists a buffer's members in order, each as a global of its own. Here they are
+//! matched with the fields of the buffer's type, so that logical addressing can treat the address of
+//! such a global as an offset into the buffer.
 
 use llspv_ir::{EntitySet, Fault, Global, Module, Result, Site};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Kind;
+use crate::source::hlsl::constant_buffers::ConstantBuffer;
 use crate::target::shader::layout;
 
+/// The globals that stand for constant buffers and for their members.
 #[derive(Default)]
 pub struct ConstantBuffers {
     handles: EntitySet<Global>,
-    /// The global with the handle, and the member's offset.
+    /// For each member, the global that holds its buffer's handle, and its offset in the buffer.
     pub(super) members: FxHashMap<Global, (Global, u64)>,
 }
 
 impl ConstantBuffers {
-    pub fn of(module: &mut Module) -> Result<Self> {
-        let (mut buffers, mut seen) = (Self::default(), FxHashSet::default());
-        for node in module.named_metadata("hlsl.cbs").to_vec() {
-            let global = |module: &Module, index| {
-                module
-                    .constants
-                    .global(module.metadata.constant(module.metadata.item(node, index)?)?)
-            };
-            let Some(handle) = global(module, 0).filter(|_| seen.insert(node)) else { continue };
+    /// Fails if a handle is not that of a buffer, or its buffer has fewer fields than members.
+    pub fn lay_out(module: &mut Module, declared: &[ConstantBuffer]) -> Result<Self> {
+        let mut buffers = Self::default();
+        for &ConstantBuffer { handle, ref members } in declared {
             let site = Site::Global(handle);
             let malformed =
                 || Fault::invalid("`!hlsl.cbs` does not fit the buffer's layout").at(site);
@@ -31,16 +32,15 @@ impl ConstantBuffers {
             let Kind::Buffer { contents, .. } = kind else { return Err(malformed()) };
             buffers.handles.insert(handle);
             let mut offsets = layout::fields(&module.types, contents).map(|field| field.0);
-            for index in 1..module.metadata.items(node).len() {
+            for member in members {
                 let offset = offsets.next().ok_or_else(malformed)?;
-                buffers
-                    .members
-                    .extend(global(module, index).map(|member| (member, (handle, offset))));
+                buffers.members.extend(member.map(|member| (member, (handle, offset))));
             }
         }
         Ok(buffers)
     }
 
+    /// Whether a global is the one that holds the handle of a constant buffer.
     pub fn is_handle(&self, global: Global) -> bool {
         self.handles.contains(global)
     }
