@@ -1,31 +1,44 @@
-//! The entry points of a shader module, and the functions that they reach.
+//! Finds a shader module's entry points, and reads the attributes that describe them.
+//!
+//! ```text
+//! [numthreads(8, 4, 1)] void main()    ; HLSL
+//! define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,4,1"
+//! ```
 
 use llspv_ir::{Fault, Func, Module, Result, Site};
 
+/// The entry point of a compute shader.
 #[derive(Clone, Copy)]
 pub(crate) struct EntryPoint {
     pub func: Func,
     pub work_group_size: [u32; 3],
+    /// Whether the source asks that lanes which have diverged run together again as early as they
+    /// can.
     pub reconverges_maximally: bool,
 }
 
+/// Returns the value of a function's string attribute.
 fn attribute<'m>(module: &'m Module, func: Func, key: &str) -> Option<&'m [u8]> {
     let strings = &module.attributes.of_function(module.functions[func].attributes).strings;
     let entry = strings.iter().find(|entry| &module.symbols[entry.0] == key.as_bytes())?;
     Some(&module.symbols[entry.1])
 }
 
+/// Parses a list such as `8,4,1`.
 fn three_numbers(text: &[u8]) -> Option<[u32; 3]> {
     let numbers = str::from_utf8(text).ok()?.split(',').map(|number| number.parse().ok());
     numbers.collect::<Option<Vec<u32>>>()?.try_into().ok()
 }
 
-/// The size of sub-group that `[WaveSize]` asks for: the preferred one, or else the least.
+/// Returns the size of sub-group that `[WaveSize(least, most, preferred)]` asks for: the preferred
+/// size if it gives one, and otherwise the least.
 pub(crate) fn wave_size(module: &Module, func: Func) -> Option<u32> {
     let [least, _, preferred] = three_numbers(attribute(module, func, "hlsl.wavesize")?)?;
     Some(least.max(preferred))
 }
 
+/// Returns the entry points, and warns of each that has a wave size. It fails if the module has
+/// none, or has an OpenCL kernel or a shader of another stage than compute.
 pub fn find(module: &Module, warnings: &mut Vec<Fault>) -> Result<Vec<EntryPoint>> {
     let mut entries = Vec::new();
     for (func, function) in &module.functions {
@@ -75,6 +88,7 @@ fn entry_point(module: &Module, func: Func, stage: &[u8]) -> Result<EntryPoint> 
     })
 }
 
+/// Makes the error for a stage other than compute, such as `pixel`.
 pub(crate) fn unsupported_stage(stage: &[u8]) -> Fault {
     Fault::unsupported(format!(
         "{} shaders are not supported: llspv compiles compute shaders",

@@ -1,4 +1,9 @@
-//! The functions that only shaders call: each one's name and its signature.
+//! Recognises the intrinsics that only shaders call, by name and signature.
+//!
+//! Most are the `llvm.spv.*` intrinsics, which clang emits for HLSL's own functions and resources.
+//! The others make convergence tokens or work on matrices. Each row of the table gives a variant of
+//! [`Spv`], its names without `llvm.`, and its signature as a pattern for
+//! [`llspv_ir::has_signature`].
 
 use llspv_ir::{Builder, Fault, Func, Module, Result, SecondaryMap, Site, Type, Value};
 use rustc_hash::FxHashMap;
@@ -6,6 +11,7 @@ use smallvec::SmallVec;
 
 macro_rules! intrinsics {
     ($($variant:ident = $($name:literal)|+, $signature:literal;)*) => {
+        /// An intrinsic of shaders, whatever its overload.
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
         pub(crate) enum Spv {
             $($variant,)*
@@ -22,14 +28,15 @@ macro_rules! intrinsics {
                 }
             }
 
-            /// The name without `llvm.` and without the types of an overload.
+            /// Returns the name without `llvm.` and without the types of an overload.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => [$($name),+][0],)*
                 }
             }
 
-            /// In the notation of LLVM's own intrinsics. What is `?` here is checked when it is lowered.
+            /// Returns the pattern of the result and the parameters. A `?` matches any type, so the
+            /// code that translates the call has to check that one.
             fn signature(self) -> &'static str {
                 match self {
                     $(Self::$variant => $signature,)*
@@ -162,20 +169,23 @@ intrinsics! {
     Lod = "spv.resource.calculate.lod", "R??F";
     UnclampedLod = "spv.resource.calculate.lod.unclamped", "R??F";
 
-    // No input has these two: they take a pointer to a descriptor.
+    // These two are never recognised in the input. Logical addressing makes calls of them, whose
+    // first argument is a pointer to a descriptor.
     TexelAddress = "texel.pointer", "PPI";
     ElementCount = "array.length", "wP";
 }
 
-/// Which of a module's functions are intrinsics of shaders.
+/// Records which of a module's functions are intrinsics of shaders.
 #[derive(Default)]
 pub(crate) struct Intrinsics {
     known: SecondaryMap<Func, Option<Spv>>,
+    /// The declarations that [`Self::call`] has made, by intrinsic and function type.
     added: FxHashMap<(Spv, Type), Func>,
 }
 
 impl Intrinsics {
-    /// Recognises the intrinsics among the module's functions from index `first` on.
+    /// Recognises the intrinsics among the module's functions from index `first` on. It fails if
+    /// one is declared with a signature that does not fit.
     pub fn find_from(&mut self, module: &Module, first: usize) -> Result<()> {
         let functions = module.functions.iter().skip(first);
         for (func, function) in functions.filter(|entry| entry.1.body.is_none()) {
@@ -210,12 +220,15 @@ impl Intrinsics {
         self.known[func]
     }
 
+    /// Returns the intrinsic that the callee of a call is, if it is one.
     #[inline]
     pub fn called(&self, module: &Module, callee: Value) -> Option<Spv> {
         self.known[module.constants.function(callee)?]
     }
 
-    /// Calls the overload that these types select. LLVM checks the names of its own, so it gets another.
+    /// Builds a call of the overload that the types select, and declares it if necessary. LLVM
+    /// checks every name that starts with `llvm.`, so the declaration is named like
+    /// `llspv.spv.frac.0`.
     pub fn call(&mut self, b: &mut Builder, spv: Spv, result: Type, args: &[Value]) -> Value {
         let params: SmallVec<[Type; 4]> = args.iter().map(|&arg| b.type_of(arg)).collect();
         let (signature, number) = (b.module.types.function(result, &params), self.added.len());
@@ -233,6 +246,7 @@ impl Spv {
         matches!(self, Self::ConvergenceEntry | Self::ConvergenceAnchor | Self::ConvergenceLoop)
     }
 
+    /// Makes the error for a declaration or a call whose types cannot be translated.
     #[cold]
     pub fn misused(self) -> Fault {
         Fault::unsupported(format!("`llvm.{}` is not supported with these types", self.name()))

@@ -60,6 +60,7 @@ pub(super) fn handle_globals(
     globals
 }
 
+/// Rewrites one entry point, replacing each use of such a global by a local variable.
 struct Localizer<'a> {
     opaque: &'a Opaque,
     /// The globals that have yet to get their variables.

@@ -2,7 +2,13 @@
 //!
 //! Logical addressing has to see, within one function, which variable or resource each pointer and
 //! handle comes from. So a function is inlined if one passes through its signature, or through a
-//! global variable that it uses. All other calls stay, and the driver decides about them.
+//! global variable that it uses. As a workaround for drivers, so is a function that takes or
+//! returns an empty aggregate. All other calls stay, and the driver decides about them.
+//!
+//! ```text
+//! call void @clear(ptr %p)              =>     store i32 0, ptr %p
+//! %y = call i32 @square(i32 %x)                %y = call i32 @square(i32 %x)
+//! ```
 
 use llspv_ir::{EntitySet, Func, Module};
 use llspv_passes::opaque::Opaque;
@@ -12,7 +18,7 @@ use rustc_hash::FxHashSet;
 use super::Shader;
 use super::handle_globals::handle_globals;
 
-/// Returns those of the shader's functions that cannot stay. An entry point always stays.
+/// Returns the functions that must be inlined into all their callers. An entry point is never one.
 pub(super) fn functions_to_inline(
     module: &Module,
     legality: &Legality,

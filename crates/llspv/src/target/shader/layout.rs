@@ -1,4 +1,15 @@
-//! The type that SPIR-V's memory holds in place of an IR type. Whatever it keeps is at the same offset.
+//! Chooses the type that a SPIR-V variable holds in place of an IR type.
+//!
+//! A shader's memory cannot hold every IR type: it has no `i1` or `i8`, no vector of more than four
+//! lanes, no handle and no misaligned field. The memory type has the size of the IR type, and each
+//! part that it keeps stays at its offset. What it cannot keep becomes padding, and logical
+//! addressing reaches those bytes through an array of words instead.
+//!
+//! ```text
+//! <8 x float>                =>     [8 x float]
+//! { i32, i8, float }         =>     <{ i32, 4 bytes of padding, float }>
+//! target("spirv.Sampler")    =>     [2 x i32]
+//! ```
 
 use llspv_ir::{Module, Symbol, Type, TypeData, Types};
 use rustc_hash::FxHashMap;
@@ -6,13 +17,14 @@ use rustc_hash::FxHashMap;
 use super::MOST_LANES;
 use llspv_passes::opaque::is_handle;
 
-/// The offset and the type of each field of a struct that is not padding.
+/// Returns the offset and the type of each field of a struct that is not padding.
 pub(super) fn fields(types: &Types, ty: Type) -> impl Iterator<Item = (u64, Type)> + '_ {
     let all = types.field_offsets(ty).iter().copied().zip(types.parts(ty));
     all.filter(|field| !types.is_padding(field.1))
 }
 
-/// A packed struct of `size` bytes with these fields, which are in order and do not overlap.
+/// Makes a packed struct of `size` bytes with each field at its offset and padding between them.
+/// Returns `None` if the fields overlap, are out of order or do not fit.
 fn padded(types: &mut Types, name: Symbol, fields: &[(u64, Type)], size: u64) -> Option<Type> {
     let (mut all, mut end) = (Vec::new(), 0);
     for (offset, field) in fields.iter().map(|field| (field.0, Some(field.1))).chain([(size, None)])
@@ -24,8 +36,12 @@ fn padded(types: &mut Types, name: Symbol, fields: &[(u64, Type)], size: u64) ->
     Some(types.intern(TypeData::Struct { name, packed: true, fields: all.into() }))
 }
 
-/// Spells out a `target("spirv.Layout", struct, size, offsets…)`, unless it has a struct or an array
-/// whose layout only HLSL's rules would give. Any other type is left as it is.
+/// Turns a `target("spirv.Layout", struct, size, offsets…)`, which clang before release 22 uses for
+/// constant buffers, into a struct with explicit padding. A type that is no target type is returned
+/// as it is.
+///
+/// Returns `None` for any other target type, and if a field is a struct or an array whose inner
+/// layout only HLSL's packing rules would give.
 pub(super) fn without_layout_type(module: &mut Module, ty: Type) -> Option<Type> {
     let TypeData::Target(target) = module.types[ty].clone() else { return Some(ty) };
     let (b"spirv.Layout", &[inner], &[size, ref offsets @ ..]) =
@@ -40,7 +56,7 @@ pub(super) fn without_layout_type(module: &mut Module, ty: Type) -> Option<Type>
     for ((&offset, &end), mut field) in offsets.iter().zip(ends).zip(fields) {
         let room = u64::from(end.saturating_sub(offset));
         match types[field] {
-            // The next member may stand where the data layout pads this one.
+            // The data layout pads a vector to four lanes, but HLSL may put the next member there.
             TypeData::Vector { element, lanes: 3 } if types.size(field) > room => {
                 field = types.array(element, 3)
             }
@@ -54,28 +70,28 @@ pub(super) fn without_layout_type(module: &mut Module, ty: Type) -> Option<Type>
     padded(types, name, &placed, size.into())
 }
 
-/// What memory holds for a type, and the size of its widest scalar.
-type Held = Option<(Type, u64)>;
+/// A memory type and its alignment, which is the size of its widest scalar.
+type MemoryType = Option<(Type, u64)>;
 
+/// A cache of the memory type of each IR type.
 #[derive(Default)]
-pub(super) struct Layouts(FxHashMap<Type, Held>);
+pub(super) struct Layouts(FxHashMap<Type, MemoryType>);
 
 impl Layouts {
-    /// The result has the size of `ty`. Parts that SPIR-V cannot hold, or not at their offsets,
-    /// become padding, and it is `None` if nothing else is left.
-    pub fn held(&mut self, types: &mut Types, ty: Type) -> Option<Type> {
+    /// Returns the memory type for `ty`, or `None` if memory can hold no part of it.
+    pub fn memory_type(&mut self, types: &mut Types, ty: Type) -> Option<Type> {
         Some(self.with_alignment(types, ty)?.0)
     }
 
-    fn with_alignment(&mut self, types: &mut Types, ty: Type) -> Held {
+    fn with_alignment(&mut self, types: &mut Types, ty: Type) -> MemoryType {
         if let Some(&known) = self.0.get(&ty) {
             return known;
         }
-        let held = self.work_out(types, ty).filter(|_| types.size(ty) <= u64::from(u32::MAX));
+        let held = self.compute(types, ty).filter(|_| types.size(ty) <= u64::from(u32::MAX));
         *self.0.entry(ty).or_insert(held)
     }
 
-    fn work_out(&mut self, types: &mut Types, ty: Type) -> Held {
+    fn compute(&mut self, types: &mut Types, ty: Type) -> MemoryType {
         if matches!(ty, Type::I16 | Type::I32 | Type::I64 | Type::HALF | Type::FLOAT | Type::DOUBLE)
         {
             return (types.size(ty) == types.store_size(ty)).then(|| (ty, types.size(ty)));
@@ -115,7 +131,8 @@ impl Layouts {
                         widest = widest.max(align);
                     }
                 }
-                // One field and padding would pass for an element of an array in a constant buffer.
+                // A struct of one field and padding would be mistaken for a padded element of a
+                // constant buffer's array, whose padding is assumed never to be accessed.
                 if kept.len() == 1 && all.iter().filter(|field| types.size(field.1) > 0).count() > 1
                 {
                     return None;
@@ -124,6 +141,7 @@ impl Layouts {
                 let held = if kept == all { Some(ty) } else { padded(types, name, &kept, size) };
                 held.filter(|_| !kept.is_empty()).map(|held| (held, widest))
             }
+            // A handle is stored as the two words that logical addressing makes of it.
             _ if is_handle(types, ty) => Some((types.array(Type::I32, 2), 4)),
             _ => None,
         }

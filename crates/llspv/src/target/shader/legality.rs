@@ -1,4 +1,4 @@
-//! What a Vulkan driver accepts, as far as the shared passes need to know.
+//! Describes what a Vulkan driver accepts, as far as the shared passes need to know.
 
 use llspv_ir::{Intrinsic as I, Type, Types};
 use llspv_passes::{IntegerDot, Legality, MemoryModel, Workarounds};
@@ -7,7 +7,7 @@ use llspv_spirv::{Target, Version};
 use crate::target::spirv::direct::is_number;
 use crate::target::spirv::legality::CORE;
 
-/// The most lanes of a vector in a shader.
+/// The most lanes that a vector can have in a shader.
 pub(super) const MOST_LANES: u32 = 4;
 
 pub(crate) fn legality(target: &Target) -> Legality {
@@ -25,7 +25,8 @@ pub(crate) fn legality(target: &Target) -> Legality {
     }
 }
 
-/// Copies and fills are left to logical addressing, which knows the types of the variables.
+/// Whether the shared passes must leave an intrinsic alone that they would otherwise expand. Copies
+/// and fills are left to logical addressing, which knows the types of the variables.
 fn keeps_intrinsic(types: &Types, intrinsic: I, ty: Type) -> bool {
     match intrinsic {
         I::BitReverse => is_number(types, ty),

@@ -1,65 +1,90 @@
 //! Maps each intrinsic of shaders to what becomes of it in Vulkan's SPIR-V.
+//!
+//! The front end's table, [`Spv`], says only which intrinsic a function is. Its [`Lowering`] says
+//! which step deals with a call, and with which instruction: `spv.frac`, for example, is
+//! `Glsl(Fract)`, which the emitter writes as an instruction of `GLSL.std.450`.
 
 use llspv_ir::{AtomicOp, Func};
 use llspv_spirv::{BuiltIn, GlslStd, GroupOperation, Op};
 
 use crate::source::hlsl::intrinsics::{Intrinsics, Spv};
 
+/// How a call of an intrinsic is translated.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Lowering {
-    /// Makes a convergence token, which the structurizer consumes.
+    /// Makes a convergence token, which the structuriser consumes.
     Token,
 
-    // `expand` makes other instructions of these.
+    // The pass `expand-shader-operations` replaces these by other IR.
     Any,
     All,
     IntegerDot,
     Sign,
+    /// Tests a float as `llvm.is.fpclass` does with this mask.
     Class(u64),
     Atomic(AtomicOp),
     MatrixTranspose,
     MatrixMultiply,
 
-    // `address` resolves these.
+    // Logical addressing resolves these.
+    /// Makes the handle of a resource from its binding.
     Bind,
+    /// Makes the handle of a buffer's counter.
     BindCounter,
+    /// Makes a pointer to an element of a buffer, or to a texel.
     Element,
+    /// Makes a pointer to the start of a buffer.
     Base,
+    /// Adds to a buffer's counter atomically.
     UpdateCounter,
 
     // The emitter writes these.
-    /// On each lane by itself.
+    /// An instruction of `GLSL.std.450` that works on each lane by itself.
     Glsl(GlslStd),
-    /// On whole vectors.
+    /// An instruction of `GLSL.std.450` that works on whole vectors.
     Geometric(GlslStd),
-    /// On each lane of 32 bits. `expand` sees to other widths.
+    /// An instruction of `GLSL.std.450` that finds a bit in a 32-bit integer. Other widths are
+    /// expanded to that one first.
     FindBit(GlslStd),
+    /// A core instruction whose operands are the arguments.
     Plain(Op),
     Derivative(Op),
     Saturate,
     Dot,
+    /// Adds to the first argument the dot product of two words of four bytes each.
     PackedDot(Op),
-    /// A component of a builtin vector.
+    /// Reads one component of a `BuiltIn` variable that is a vector.
     Component(BuiltIn),
+    /// Reads a `BuiltIn` variable that is a scalar.
     Input(BuiltIn),
+    /// A memory barrier. If it `waits`, it is also a control barrier for the work-group.
     Barrier {
         memory: Memory,
         waits: bool,
     },
+    /// A sub-group instruction that takes a condition or nothing, such as a ballot.
     Vote(Op),
     AllEqual,
+    /// Counts the lanes of the sub-group, or the earlier ones, in which a condition holds.
     CountBits(GroupOperation),
     Shuffle,
+    /// Reads from another lane of the quad, in this direction of `OpGroupNonUniformQuadSwap`.
     QuadSwap(u32),
-    /// The instructions for integers, floats and truth values.
+    /// A reduction or a scan over the sub-group. The three instructions are for integers, floats
+    /// and `i1`, with `OpNop` where there is none.
     Combine([Op; 3], GroupOperation),
+    /// Marks an index into an array of descriptors as one that may differ between lanes.
     NonUniform,
-    /// What each argument after the image, the sampler and the coordinates is.
+    /// Samples an image. The roles describe the arguments after the image, the sampler and the
+    /// coordinates.
     Sample(&'static [Role]),
+    /// Gathers from four texels. The role describes the argument between the coordinates and the
+    /// offset.
     Gather(Role),
+    /// Gives this component of the result of `OpImageQueryLod`.
     QueryLod(u32),
     Fetch,
-    /// The size, and then what this instruction gives.
+    /// Gives the size of a resource, followed by the result of this query if there is one.
     Size(Option<Op>),
     ReadTexel,
     WriteTexel,
@@ -67,6 +92,7 @@ pub(crate) enum Lowering {
     ArrayLength,
 }
 
+/// The memory that a barrier orders: group-shared memory, buffers and images, or both.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Memory {
     Group,
@@ -74,16 +100,21 @@ pub(crate) enum Memory {
     All,
 }
 
+/// What an argument of a sampling intrinsic means.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Role {
     Bias,
     Level,
-    /// Takes no argument.
+    /// The level of detail is 0. This role has no argument in the call.
     LevelZero,
+    /// One of the two derivatives of the coordinates.
     Gradient,
+    /// The value that a depth is compared with.
     Reference,
+    /// The component that a gather reads.
     Component,
     Offset,
+    /// A lower bound on the level of detail.
     LeastLevel,
 }
 
@@ -97,7 +128,7 @@ const AND: [Op; 3] = [Op::GroupNonUniformBitwiseAnd, Op::Nop, Op::GroupNonUnifor
 const OR: [Op; 3] = [Op::GroupNonUniformBitwiseOr, Op::Nop, Op::GroupNonUniformLogicalOr];
 const XOR: [Op; 3] = [Op::GroupNonUniformBitwiseXor, Op::Nop, Op::GroupNonUniformLogicalXor];
 
-/// The masks of `llvm.is.fpclass`.
+// These are masks for `llvm.is.fpclass`.
 const FINITE: u64 = 0x1F8;
 const NORMAL: u64 = 0x108;
 
@@ -234,7 +265,7 @@ impl Lowering {
             || matches!(self, AllEqual | Shuffle | QuadSwap(_) | Combine(..))
     }
 
-    /// Whether a call on vectors is the same as one call for each lane.
+    /// Whether a call on vectors is the same as one call for each of their lanes.
     pub fn is_lanewise(self) -> bool {
         use Lowering::{
             AllEqual, Combine, Derivative, FindBit, Glsl, Plain, QuadSwap, Saturate, Shuffle,

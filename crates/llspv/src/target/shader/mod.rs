@@ -1,18 +1,19 @@
-//! SPIR-V for Vulkan: compute shaders with logical addressing and structured control flow.
+//! The Vulkan target: compute shaders with logical addressing and structured control flow.
 //!
-//! A shader is much further from LLVM IR than a kernel is. It has no pointer arithmetic, cannot keep
-//! pointers or handles in memory, and must nest its branches. So every function is rebuilt, where
-//! most functions of a kernel are not touched.
+//! A shader is much further from LLVM IR than a kernel is. It has no pointer arithmetic, cannot
+//! keep pointers or handles in memory, and must nest its branches. So every function of a shader is
+//! rebuilt, whereas most functions of a kernel are not touched. [`PASSES`] lists the steps, and
+//! [`Shader`] carries what they find out to the emitter.
 
 mod address;
 mod expand;
-mod halves;
 mod handle_globals;
 mod inlining;
 mod layout;
 mod legality;
 pub(crate) mod lowering;
 mod resources;
+mod split_i64;
 mod widths;
 
 use llspv_ir::{
@@ -33,8 +34,9 @@ use crate::target::spirv::argument_text::check_argument_text;
 
 /// The passes for shaders, in order.
 ///
-/// Logical addressing comes between the passes on operations and the one on types. The first leave
-/// only plain loads, stores, copies and fills for it, and it may make values of any type.
+/// Logical addressing comes after the passes that expand operations, because they leave it only
+/// simple accesses, copies and fills. It comes before type legalisation, because it may make values
+/// of any type.
 pub(crate) const PASSES: &[Pass<Shader>] = &[
     Pass::with_state("read-hlsl-conventions", read_hlsl_conventions),
     Pass::new("resolve-symbols", passes::resolve_symbols),
@@ -69,19 +71,23 @@ pub(crate) const PASSES: &[Pass<Shader>] = &[
 pub(crate) struct Shader {
     pub entries: Vec<EntryPoint>,
     pub intrinsics: Intrinsics,
-    /// Of the builtins, a shader may call only those that make specialization constants.
+    /// The builtins that the module declares. A shader may call only those that make specialisation
+    /// constants.
     pub builtins: Builtins,
+    /// The binding of each global that logical addressing has made for a descriptor in use.
     pub bindings: FxHashMap<Global, Binding>,
+    /// The selections and loops that the structuriser has found in each function.
     pub constructs: SecondaryMap<Func, Constructs>,
-    /// Leads from inlined instructions back to the input, once the passes have run.
+    /// Leads from inlined instructions back to the input. It is filled in after the last pass.
     pub inlined: InlinedOrigins,
     buffers: ConstantBuffers,
     /// Whether the source may have 16-bit types, even if the optimiser has left none.
     has_16_bit_types: bool,
     /// The definitions that the entry points reach, each after those that it calls.
     functions: Vec<Func>,
-    /// Whether the source itself multiplies integers of 64 bits, and so asks for them.
-    has_long_product: bool,
+    /// Whether the source seems to need the full product of two 32-bit integers, in which case
+    /// `i64` is not split.
+    has_64_bit_product: bool,
 }
 
 /// Where the variable of a descriptor is bound.
@@ -90,10 +96,11 @@ pub(crate) struct Binding {
     pub set: u32,
     pub number: u32,
     pub is_writable: bool,
-    /// Whether another variable shows the same memory, and one of them may write it.
+    /// Whether another variable has the same binding, and one of them is writable.
     pub is_aliased: bool,
 }
 
+/// Reads what the front end has put in attributes, names and metadata. It changes no code.
 fn read_hlsl_conventions(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
     shader.entries = entries::find(module, &mut cx.warnings)?;
     shader.intrinsics.find_from(module, 0)?;
@@ -103,6 +110,7 @@ fn read_hlsl_conventions(module: &mut Module, cx: &mut Context, shader: &mut Sha
     Ok(())
 }
 
+/// Removes what the entry points do not reach, and lists the functions that remain.
 fn global_dce(module: &mut Module, _: &mut Context, shader: &mut Shader) -> Result<()> {
     let reached = passes::global_dce(module, shader.entries.iter().map(|entry| entry.func));
     shader.functions = reached.map_err(|Recursion(func)| {
@@ -111,6 +119,7 @@ fn global_dce(module: &mut Module, _: &mut Context, shader: &mut Shader) -> Resu
     Ok(())
 }
 
+/// Inlines the functions that [`inlining`] chooses.
 fn inline(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
     let (chosen, first_new) =
         (inlining::functions_to_inline(module, &cx.legality, shader), module.functions.len());
@@ -119,13 +128,14 @@ fn inline(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<
     shader.intrinsics.find_from(module, first_new)
 }
 
+/// Turns local variables into SSA values, so that pointers and handles need not be kept in memory.
 fn mem2reg(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
     let (opaque, is_pure) = (Opaque::of(module), |func| shader.intrinsics.is_pure(func));
     let promote = |&func| passes::mem2reg(module, &mut cx.rewriter, func, &opaque, &is_pure);
     shader.functions.iter().try_for_each(promote)
 }
 
-/// What is left after this decides which resources the shader declares.
+/// Removes dead code. The code that is left decides which resources the shader declares.
 fn dce(module: &mut Module, _: &mut Context, shader: &mut Shader) -> Result<()> {
     for &func in &shader.functions {
         passes::dce(module, func, &|callee| shader.intrinsics.is_pure(callee));
@@ -133,22 +143,24 @@ fn dce(module: &mut Module, _: &mut Context, shader: &mut Shader) -> Result<()> 
     Ok(())
 }
 
-/// Notes which optional widths of integer the shader asks for, before type legalisation adds
-/// arithmetic of its own. The device is then not asked for any other.
+/// Notes which optional widths of integer the shader needs, before type legalisation adds
+/// arithmetic of its own. The device is then not asked for any other width.
 fn choose_int_widths(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
     cx.legality.int_widths = widths::needed_widths(module) | 32 | 64;
-    shader.has_long_product = halves::has_long_product(module, &shader.functions);
+    shader.has_64_bit_product = split_i64::has_64_bit_product(module, &shader.functions);
     Ok(())
 }
 
+/// Replaces each `i64` by two words, if all of them can go and the source has no use for them.
 fn split_i64(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
-    if shader.has_long_product || !halves::can_halve(module, &shader.functions) {
+    if shader.has_64_bit_product || !split_i64::can_split(module, &shader.functions) {
         return Ok(());
     }
-    let split = |&func| cx.rewriter.rewrite(module, func, &mut halves::Halves);
+    let split = |&func| cx.rewriter.rewrite(module, func, &mut split_i64::SplitI64);
     shader.functions.iter().try_for_each(split)
 }
 
+/// Gives each function structured control flow, and keeps its constructs for the emitter.
 fn structurize(module: &mut Module, _: &mut Context, shader: &mut Shader) -> Result<()> {
     for &func in &shader.functions {
         shader.constructs[func] = passes::structurize(module, func)?;
@@ -156,7 +168,8 @@ fn structurize(module: &mut Module, _: &mut Context, shader: &mut Shader) -> Res
     Ok(())
 }
 
-/// The access of HLSL's atomic operations, which order nothing else.
+/// Makes an access atomic as HLSL's operations are: across the device, and without ordering any
+/// other access.
 fn relaxed(access: impl Into<Access>) -> Access {
     Access { ordering: Ordering::Monotonic, scope: SyncScope::Device, ..access.into() }
 }

@@ -1,8 +1,9 @@
 //! Finds which narrow integers a shader really needs.
 //!
-//! Integers of 8 and 16 bits are optional features of a Vulkan device. The optimiser makes such values
-//! of its own accord, and they must not ask more of a device than the source does. So they stay only
-//! if memory, a call of an intrinsic or a float has that width, and are widened to 32 bits otherwise.
+//! Integers of 8 and 16 bits are optional features of a Vulkan device. The optimiser makes such
+//! values of its own accord, and they must not ask more of a device than the source does. So a
+//! width stays only if a load, a store, a call of an intrinsic or a float has it. Otherwise type
+//! legalisation widens its values to 32 bits.
 
 use llspv_ir::{Module, Op};
 

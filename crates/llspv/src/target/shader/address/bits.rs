@@ -4,7 +4,7 @@ use llspv_ir::{Builder, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::target::shader::halves::words_of;
+use crate::target::shader::split_i64::words_of;
 
 /// Scalars of 1, 2, 4 or 8 bytes, lowest first.
 pub(super) type Pieces = SmallVec<[Value; 2]>;

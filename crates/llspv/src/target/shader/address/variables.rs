@@ -140,7 +140,7 @@ impl Addresses<'_> {
         }
         let variables = &mut *self.variables;
         let key = (object, matches!(object, Object::Local(_)).then_some(self.func));
-        let typed = variables.layouts.held(&mut b.module.types, declared);
+        let typed = variables.layouts.memory_type(&mut b.module.types, declared);
         let is_settling = variables.round < MOST_ROUNDS || space == space::INPUT;
         let typed = typed.filter(|_| is_settling && !variables.untyped.contains_key(&key));
         let mut ty = match (view, typed) {
@@ -258,10 +258,10 @@ impl Addresses<'_> {
         match (view, &module.types[contents], space) {
             (View::Typed, &TypeData::Array { element, len: 0 }, space::STORAGE_BUFFER) => {
                 let single = module.types.array(element, 1);
-                let element = layouts.held(&mut module.types, single)?;
+                let element = layouts.memory_type(&mut module.types, single)?;
                 Some(module.types.array(module.types.member(element, 0)?, 0))
             }
-            (View::Typed, ..) => layouts.held(&mut module.types, contents),
+            (View::Typed, ..) => layouts.memory_type(&mut module.types, contents),
             (View::Words(unit), _, space::STORAGE_BUFFER) => Some(module.types.array(unit, 0)),
             (View::Words(Type::I32), ..)
                 if (1..=u64::from(u32::MAX) - ROW).contains(&module.types.size(contents)) =>

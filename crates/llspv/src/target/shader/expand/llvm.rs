@@ -1,15 +1,22 @@
-//! LLVM's own intrinsics, of which legalisation has left those that OpenCL has.
+//! Expands those of LLVM's own intrinsics that OpenCL has an instruction for, but Vulkan lacks or
+//! has only for some types.
+//!
+//! ```text
+//! %y = call float @llvm.log10(float %x)    =>    %l = call float @llvm.log2(float %x)
+//!                                                %y = fmul float %l, 0.30103
+//! ```
 
 use llspv_ir::{BinaryOp, Builder, FastMath, Intrinsic as I, Predicate, Result, Type, Value};
 
-use super::{Expand, by_lanes, is_long};
+use super::{Expand, by_lanes, has_illegal_lanes};
 use crate::source::hlsl::intrinsics::Spv;
-use crate::target::shader::halves::{from_words, words_of};
+use crate::target::shader::split_i64::{from_words, words_of};
 use crate::target::spirv::direct::{self, Form};
 use llspv_passes::expand::{expand_arithmetic, with_math};
 use llspv_passes::{IntrinsicCall, nothing};
 
 impl Expand<'_> {
+    /// Returns the replacement for a call, or `None` if the call stays.
     pub(super) fn llvm_call(
         &mut self,
         b: &mut Builder,
@@ -31,11 +38,14 @@ impl Expand<'_> {
         }))
     }
 
+    /// Expands an intrinsic that works lane by lane, or calls it again if Vulkan has it.
     fn arithmetic(&mut self, b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
         let IntrinsicCall { intrinsic, ty, math, args } = call;
         let (x, bits) = (args[0], b.lane_bits(ty));
         let counts_bits = matches!(intrinsic, I::Ctlz | I::Cttz | I::CtPop | I::BitReverse);
-        if is_long(b, ty) || (counts_bits && bits == 64 && b.module.types.lanes(ty).is_some()) {
+        if has_illegal_lanes(b, ty)
+            || (counts_bits && bits == 64 && b.module.types.lanes(ty).is_some())
+        {
             return by_lanes(b, ty, args, |b, ty, args| {
                 self.arithmetic(b, IntrinsicCall { ty, args, ..call })
             });
@@ -49,7 +59,8 @@ impl Expand<'_> {
             I::SAddSat | I::SSubSat | I::UAddSat | I::USubSat | I::Fshl => {
                 expand_arithmetic(b, self.legality, call)
             }
-            // HLSL has no bytes: the optimiser made these, and they are about to be widened.
+            // HLSL has no 8-bit integers, so the optimiser made these. A call would keep that width
+            // in the shader, whereas plain arithmetic is widened.
             I::Abs | I::SMax | I::SMin | I::UMax | I::UMin if bits == 8 => {
                 expand_arithmetic(b, self.legality, call)
             }
@@ -62,7 +73,7 @@ impl Expand<'_> {
                 let binary = scaled(b, x, std::f64::consts::LOG2_10, math);
                 direct(b, I::Exp2, &[binary])
             }
-            // GLSL's `Round` may take a half either way.
+            // GLSL's `Round` may round a half either way, and LLVM's must round it away from zero.
             I::Round => {
                 let whole = direct(b, I::Trunc, args);
                 let fraction = b.binary(BinaryOp::FSub, x, whole);
@@ -76,7 +87,8 @@ impl Expand<'_> {
         })
     }
 
-    /// Vulkan has its instructions on bits only for 32 of them.
+    /// Expands `ctlz`, `cttz`, `ctpop` or `bitreverse`. Vulkan has its instructions on bits only
+    /// for 32-bit integers.
     fn count_bits(&mut self, b: &mut Builder, intrinsic: I, x: Value) -> Value {
         let ty = b.type_of(x);
         let (bits, word) = (b.lane_bits(ty), b.int_like(32, ty));
@@ -107,7 +119,8 @@ impl Expand<'_> {
         b.zext(count, ty)
     }
 
-    /// The number of a bit in 32 bits, or -1 if there is none. Of more bits there is only one lane.
+    /// Returns the position of the bit that `spv` looks for as an `i32`, or -1 if there is no such
+    /// bit. `x` may be a vector only if its lanes have at most 32 bits.
     pub(super) fn find_bit(&mut self, b: &mut Builder, spv: Spv, mut x: Value) -> Value {
         let (bits, word) = (b.lane_bits(b.type_of(x)), b.int_like(32, b.type_of(x)));
         let widened = if bits <= 32 { word } else { Type::I64 };
@@ -122,13 +135,14 @@ impl Expand<'_> {
         let unsigned = if spv == Spv::FirstBitLow { spv } else { Spv::FirstBitUHigh };
         let [low, high] =
             words_of(b, x).map(|half| self.intrinsics.call(b, unsigned, word, &[half]));
-        // This keeps -1 as it is.
+        // This adds 32 to a position, and leaves -1 as it is.
         let high = b.or(high, 32);
         let pick = if spv == Spv::FirstBitLow { I::UMin } else { I::SMax };
         b.call_intrinsic(pick, word, &[low, high])
     }
 }
 
+/// Multiplies a float by a constant, which is rounded to its type.
 fn scaled(b: &mut Builder, x: Value, factor: f64, math: FastMath) -> Value {
     let ty = b.type_of(x);
     let bits = match b.lane_bits(ty) {

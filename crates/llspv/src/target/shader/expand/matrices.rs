@@ -1,9 +1,17 @@
-//! `llvm.matrix.*`, on vectors that hold one column after another.
+//! Expands `llvm.matrix.transpose` and `llvm.matrix.multiply` into operations on single lanes.
+//!
+//! A matrix is a vector that holds one column after another. Transposing two rows of three columns
+//! only reorders the lanes:
+//!
+//! ```text
+//! <a, b, c, d, e, f>     =>     <a, c, e, b, d, f>
+//! ```
 
 use llspv_ir::{BinaryOp, Builder, FastMath, Result, Type, Value};
 
 use llspv_passes::expand::with_math;
 
+/// Builds a binary operation, with the fast-math flags if it is on floats.
 pub(super) fn arithmetic(
     b: &mut Builder,
     op: BinaryOp,
@@ -14,7 +22,7 @@ pub(super) fn arithmetic(
     if op.is_float() { with_math(b, value, math) } else { value }
 }
 
-/// The constant dimensions that a call ends with.
+/// Returns the last `N` arguments of a call, which are the dimensions, if they are all constants.
 fn dimensions<const N: usize>(b: &Builder, args: &[Value]) -> Option<[usize; N]> {
     let numbers = args.last_chunk::<N>()?.iter().map(|&arg| usize::try_from(b.known(arg)?).ok());
     numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
@@ -24,7 +32,7 @@ fn has_shape(b: &Builder, ty: Type, rows: usize, columns: usize) -> bool {
     b.module.types.lanes(ty).map(|lanes| lanes as usize) == rows.checked_mul(columns)
 }
 
-/// `None` if the dimensions do not fit.
+/// Returns the transposed matrix, or `None` if the dimensions do not fit the vector.
 pub(super) fn transpose(b: &mut Builder, args: &[Value]) -> Option<Value> {
     let ty = b.type_of(args[0]);
     let [rows, columns] =
@@ -35,6 +43,7 @@ pub(super) fn transpose(b: &mut Builder, args: &[Value]) -> Option<Value> {
     Some(b.compose(ty, &moved))
 }
 
+/// Returns the product, or `None` if the dimensions do not fit the vectors.
 pub(super) fn multiply(
     b: &mut Builder,
     ty: Type,

@@ -1,5 +1,18 @@
-//! Expands the calls that Vulkan's SPIR-V and `GLSL.std.450` have no instruction for, and drops
-//! those that are only hints.
+//! Expands the operations that Vulkan's SPIR-V and `GLSL.std.450` have no instruction for, and
+//! drops the calls that are only hints.
+//!
+//! The shared expansions have already run, and have left what OpenCL has instructions for. [`llvm`]
+//! deals with the rest of LLVM's own intrinsics, [`shader`] with those of shaders, and this module
+//! with `srem`:
+//!
+//! ```text
+//!                                       %q = sdiv i32 %a, %b
+//! %r = srem i32 %a, %b           =>     %m = mul i32 %q, %b
+//!                                       %r = sub i32 %a, %m
+//! ```
+//!
+//! A call's convergence token is in an [`Op::Bundle`] just before it. The bundle is kept only for a
+//! convergent intrinsic or a call of an ordinary function.
 
 mod llvm;
 mod matrices;
@@ -23,7 +36,7 @@ pub(super) fn expand(module: &mut Module, cx: &mut Context, shader: &mut Shader)
 struct Expand<'a> {
     intrinsics: &'a mut Intrinsics,
     legality: &'a Legality,
-    /// The bundle of the call that comes next.
+    /// The operand bundle of the next call, which is held back until that call has been seen.
     bundle: Option<Op>,
 }
 
@@ -73,7 +86,8 @@ impl Rewrite for Expand<'_> {
     }
 }
 
-/// Each instruction must own its list.
+/// Puts a copy of a bundle before the next call. The operands are copied too, because two
+/// instructions may not share a list.
 fn push_bundle(b: &mut Builder, bundle: Option<Op>) {
     if let Some(Op::Bundle { tag, args }) = bundle {
         let tokens = SmallVec::<[Value; 1]>::from_slice(&b.body[args]);
@@ -82,11 +96,14 @@ fn push_bundle(b: &mut Builder, bundle: Option<Op>) {
     }
 }
 
-fn is_long(b: &Builder, ty: Type) -> bool {
+/// Whether a type is a vector that a shader cannot have: one of a single lane, or of more than
+/// four.
+fn has_illegal_lanes(b: &Builder, ty: Type) -> bool {
     b.module.types.lanes(ty).is_some_and(|lanes| lanes == 1 || lanes > MOST_LANES)
 }
 
-/// Makes a value of type `ty` from what `each` gives for every lane of the arguments.
+/// Scalarises an operation: calls `each` for every lane of the arguments, and makes a value of type
+/// `ty` from the results.
 fn by_lanes(
     b: &mut Builder,
     ty: Type,

@@ -1,11 +1,18 @@
-//! The intrinsics of shaders that are no instruction, or not for the types that they are given.
+//! Expands the intrinsics of shaders that have no instruction, or none for the types of the call.
+//!
+//! ```text
+//!                                               %p = mul <2 x i32> %a, %b
+//! %d = call i32 @llvm.spv.sdot(          =>     %p0 = extractelement <2 x i32> %p, i32 0
+//!     <2 x i32> %a, <2 x i32> %b)               %p1 = extractelement <2 x i32> %p, i32 1
+//!                                               %d = add i32 %p0, %p1
+//! ```
 
 use llspv_ir::{
     BinaryOp, Builder, CastOp, FastMath, Fault, Intrinsic as I, Op, Predicate, Result, Type, Value,
 };
 use llspv_spirv::{self as spirv, GlslStd};
 
-use super::{Expand, by_lanes, is_long, matrices, push_bundle};
+use super::{Expand, by_lanes, has_illegal_lanes, matrices, push_bundle};
 use crate::source::hlsl::intrinsics::Spv;
 use crate::target::shader::lowering::Lowering;
 use crate::target::shader::relaxed;
@@ -13,6 +20,8 @@ use llspv_passes::expand::expand_arithmetic;
 use llspv_passes::{IntegerDot, IntrinsicCall};
 
 impl Expand<'_> {
+    /// Returns the replacement for a call, or `None` if the call stays for a later pass or the
+    /// emitter.
     pub(super) fn shader_call(
         &mut self,
         b: &mut Builder,
@@ -24,7 +33,7 @@ impl Expand<'_> {
         let Some(&x) = args.first() else { return Ok(None) };
         let of_x = b.type_of(x);
         let is_float = types.is_float(types.scalar(of_x));
-        if !takes(b, lowering, ty, of_x) {
+        if !accepts_types(b, lowering, ty, of_x) {
             return Err(spv.misused());
         }
         Ok(Some(match lowering {
@@ -47,7 +56,7 @@ impl Expand<'_> {
                 b.sub(above, below)
             }
             Lowering::IntegerDot => dot(b, [BinaryOp::Mul, BinaryOp::Add], args, math),
-            Lowering::Dot if is_long(b, of_x) => {
+            Lowering::Dot if has_illegal_lanes(b, of_x) => {
                 dot(b, [BinaryOp::FMul, BinaryOp::FAdd], args, math)
             }
             Lowering::PackedDot(op) if self.legality.integer_dot == IntegerDot::Never => {
@@ -75,6 +84,7 @@ impl Expand<'_> {
                 let number = self.find_bit(b, spv, args[0]);
                 Ok(b.sext(number, ty))
             })?,
+            // The ratio of refraction is converted to the type of the vectors' lanes.
             Lowering::Geometric(GlslStd::Refract) if b.type_of(args[2]) != types.scalar(ty) => {
                 let scalar = types.scalar(ty);
                 let widens = b.lane_bits(b.type_of(args[2])) < b.lane_bits(ty);
@@ -82,9 +92,11 @@ impl Expand<'_> {
                     b.cast(if widens { CastOp::FpExt } else { CastOp::FpTrunc }, args[2], scalar);
                 self.intrinsics.call(b, spv, ty, &[x, args[1], ratio])
             }
-            // `OpGroupNonUniformAllEqual` gives one answer for a whole vector.
+            // `OpGroupNonUniformAllEqual` gives one answer for a whole vector, and HLSL wants one
+            // for each lane, so it is scalarised even for a legal vector.
             _ if lowering.is_lanewise()
-                && (is_long(b, ty) || (lowering == Lowering::AllEqual && ty != Type::I1)) =>
+                && (has_illegal_lanes(b, ty)
+                    || (lowering == Lowering::AllEqual && ty != Type::I1)) =>
             {
                 by_lanes(b, ty, args, |b, ty, args| {
                     push_bundle(b, bundle);
@@ -96,8 +108,9 @@ impl Expand<'_> {
     }
 }
 
-/// Whether an expansion has these types for its result and first argument, which signatures leave open.
-fn takes(b: &Builder, lowering: Lowering, result: Type, first: Type) -> bool {
+/// Whether an expansion can handle these types of result and first argument. The intrinsic's
+/// signature allows more.
+fn accepts_types(b: &Builder, lowering: Lowering, result: Type, first: Type) -> bool {
     let (types, bits) = (&b.module.types, b.lane_bits(first));
     let scalar = types.scalar(first);
     let is_number = types.is_float(scalar) || types.int_bits(scalar).is_some();
@@ -115,6 +128,7 @@ fn bad_shape(spv: Spv) -> Fault {
     Fault::invalid(format!("the dimensions of `llvm.{}` do not fit its vectors", spv.name()))
 }
 
+/// Combines the lanes of a vector with `op`, from the first to the last.
 fn fold_lanes(b: &mut Builder, op: BinaryOp, vector: Value, math: FastMath) -> Value {
     let lanes = b.members(vector).into_iter();
     lanes
@@ -127,6 +141,7 @@ fn dot(b: &mut Builder, [multiply, add]: [BinaryOp; 2], args: &[Value], math: Fa
     fold_lanes(b, add, products, math)
 }
 
+/// Adds to `args[0]` the dot product of the four bytes of `args[1]` and of `args[2]`.
 fn packed_dot(b: &mut Builder, signed: bool, args: &[Value]) -> Value {
     (0..4).fold(args[0], |sum, byte| {
         let [x, y] = [args[1], args[2]].map(|word| {

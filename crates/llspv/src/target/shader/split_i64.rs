@@ -1,5 +1,19 @@
-//! Does without 64-bit integers where they are only the compiler's: wide indices and counters, sums
-//! of series in 33 bits, and pairs of words. Each becomes two words, of which one is mostly unused.
+//! Splits each `i64` into two 32-bit words, so that a shader need not ask for the `Int64`
+//! capability.
+//!
+//! The optimiser makes 64-bit integers where the source has none: it widens indices and counters,
+//! sums a series in 33 bits, and joins pairs of words. Often only one of the two words is used, and
+//! dead-code elimination removes the other.
+//!
+//! ```text
+//! %wide = zext i32 %x to i64
+//! %sum = add i64 %wide, 5                      %low = add i32 %x, 5
+//! %shifted = lshr i64 %sum, 32          =>     %wraps = icmp ult i32 %low, %x
+//! %high = trunc i64 %shifted to i32            %high = zext i1 %wraps to i32
+//! ```
+//!
+//! The pass splits all or nothing. If one `i64` has to stay, as for a division or a load, the
+//! shader needs the capability anyway.
 
 use llspv_ir::{
     BinaryOp, Body, Builder, CastOp, Constant, Func, Inst, Module, Op, Predicate, Result, Rewrite,
@@ -11,14 +25,14 @@ use llspv_passes::opaque::types_holding;
 /// The low word and the high one.
 type Pair = [Value; 2];
 
-/// The words of any value of 64 bits.
+/// Returns the two words of any 64-bit value, by a `bitcast` to `<2 x i32>`.
 pub(super) fn words_of(b: &mut Builder, value: Value) -> Pair {
     let vector = b.module.types.vector(Type::I32, 2);
     let words = b.bitcast(value, vector);
     split(b, words)
 }
 
-/// The inverse of [`words_of`].
+/// Makes a 64-bit value of type `ty` from its words. It is the inverse of [`words_of`].
 pub(super) fn from_words(b: &mut Builder, words: Pair, ty: Type) -> Value {
     let vector = b.module.types.vector(Type::I32, 2);
     let words = b.compose(vector, &words);
@@ -29,9 +43,12 @@ fn bodies<'m>(module: &'m Module, functions: &[Func]) -> impl Iterator<Item = &'
     functions.iter().flat_map(|&func| &module.functions[func].body)
 }
 
-/// Whether the source may want the upper half of a 64-bit product, which a device finds faster than
-/// code on words. Ask before odd widths are rounded up.
-pub(super) fn has_long_product(module: &Module, functions: &[Func]) -> bool {
+/// Whether the source may want the upper half of a 64-bit product, which a device computes faster
+/// with `i64` than with words. The sign of that is a right shift of an `i64`, together with a
+/// multiplication by anything but a small constant.
+///
+/// Call this before type legalisation, which rounds widths such as `i33` up to `i64`.
+pub(super) fn has_64_bit_product(module: &Module, functions: &[Func]) -> bool {
     let is_small = |factor| module.constants.bits(factor).is_some_and(|bits| bits < 1 << 16);
     let (mut multiplies, mut shifts) = (false, false);
     for inst in bodies(module, functions).flat_map(|body| body.insts.values()) {
@@ -43,8 +60,8 @@ pub(super) fn has_long_product(module: &Module, functions: &[Func]) -> bool {
     multiplies && shifts
 }
 
-/// Whether there are 64-bit integers, and [`Halves`] would leave none.
-pub(super) fn can_halve(module: &Module, functions: &[Func]) -> bool {
+/// Whether there are 64-bit integers, and [`SplitI64`] would leave none.
+pub(super) fn can_split(module: &Module, functions: &[Func]) -> bool {
     let types = &module.types;
     let insts =
         || bodies(module, functions).flat_map(|body| body.insts.keys().map(move |it| (body, it)));
@@ -53,8 +70,8 @@ pub(super) fn can_halve(module: &Module, functions: &[Func]) -> bool {
     }
     let holders = types_holding(types, |ty| ty == Type::I64);
     insts().all(|(body, inst)| {
-        let is_cheap = is_cheap(module, body, inst);
-        let fits = |ty| !holders.contains(ty) || (ty == Type::I64 && is_cheap);
+        let is_cheap_to_split = is_cheap_to_split(module, body, inst);
+        let fits = |ty| !holders.contains(ty) || (ty == Type::I64 && is_cheap_to_split);
         let mut all_fit = fits(body[inst].ty);
         body.for_each_operand(inst, |operand| {
             all_fit &= fits(body.type_of(&module.constants, operand))
@@ -63,7 +80,8 @@ pub(super) fn can_halve(module: &Module, functions: &[Func]) -> bool {
     })
 }
 
-fn is_cheap(module: &Module, body: &Body, inst: Inst) -> bool {
+/// Whether [`SplitI64`] can do an instruction's work with a few instructions on words.
+fn is_cheap_to_split(module: &Module, body: &Body, inst: Inst) -> bool {
     use BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
     match body[inst].op {
         Op::Binary { op: Shl | LShr | AShr, rhs, .. } => module.constants.bits(rhs).is_some(),
@@ -77,9 +95,10 @@ fn is_cheap(module: &Module, body: &Body, inst: Inst) -> bool {
     }
 }
 
-pub(super) struct Halves;
+/// The rewrite, in which each `i64` becomes a `[2 x i32]`.
+pub(super) struct SplitI64;
 
-impl Rewrite for Halves {
+impl Rewrite for SplitI64 {
     fn ty(&mut self, module: &mut Module, ty: Type) -> Result<Type> {
         Ok(if ty == Type::I64 { module.types.array(Type::I32, 2) } else { ty })
     }
@@ -99,11 +118,11 @@ impl Rewrite for Halves {
 
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let (old, constants) = (visit.old[visit.inst], &b.module.constants);
-        let mut is_long = old.ty == Type::I64;
+        let mut has_i64 = old.ty == Type::I64;
         visit.old.for_each_operand(visit.inst, |operand| {
-            is_long |= visit.old.type_of(constants, operand) == Type::I64;
+            has_i64 |= visit.old.type_of(constants, operand) == Type::I64;
         });
-        if !is_long {
+        if !has_i64 {
             return Ok(None);
         }
         let words = match visit.op {
@@ -118,7 +137,7 @@ impl Rewrite for Halves {
             Op::Freeze { value } => split(b, value).map(|word| b.freeze(word)),
             Op::Cast { value, .. } if b.type_of(value) == visit.ty => return Ok(Some(value)),
             Op::Cast { op, value, .. } if old.ty == Type::I64 => widen(b, op, value),
-            op => return Ok(Some(consume(b, op, visit.ty))),
+            op => return Ok(Some(from_i64_operands(b, op, visit.ty))),
         };
         Ok(Some(join(b, words)))
     }
@@ -133,6 +152,7 @@ fn join(b: &mut Builder, words: Pair) -> Value {
     b.compose(ty, &words)
 }
 
+/// Expands a cast to `i64`.
 fn widen(b: &mut Builder, op: CastOp, value: Value) -> Pair {
     if op == CastOp::BitCast {
         return words_of(b, value);
@@ -141,8 +161,8 @@ fn widen(b: &mut Builder, op: CastOp, value: Value) -> Pair {
     [low, if op == CastOp::SExt { b.ashr(low, 31) } else { b.zero(Type::I32) }]
 }
 
-/// An instruction that takes 64 bits and gives something else.
-fn consume(b: &mut Builder, mut op: Op, ty: Type) -> Value {
+/// Expands an instruction that has an `i64` operand and a result of another type.
+fn from_i64_operands(b: &mut Builder, mut op: Op, ty: Type) -> Value {
     match op {
         Op::Compare { predicate, lhs, rhs, .. } => {
             let (x, y) = (split(b, lhs), split(b, rhs));
@@ -160,10 +180,11 @@ fn consume(b: &mut Builder, mut op: Op, ty: Type) -> Value {
             *index = b.extract(*index, 0);
             b.push(op, ty)
         }
-        _ => unreachable!("`can_halve` has seen every instruction"),
+        _ => unreachable!("`can_split` has seen every instruction"),
     }
 }
 
+/// Compares the high words, or the low words as unsigned numbers if the high ones are equal.
 fn compare(b: &mut Builder, predicate: Predicate, x: Pair, y: Pair) -> Value {
     use Predicate::{Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
     let unsigned = match predicate {
@@ -201,6 +222,8 @@ fn binary(b: &mut Builder, op: BinaryOp, x: Pair, y: Pair) -> Pair {
     [low, high]
 }
 
+/// Returns the upper 32 bits of the unsigned product of two words, by long multiplication of their
+/// 16-bit halves.
 fn high_product(b: &mut Builder, x: Value, y: Value) -> Value {
     let halves = |b: &mut Builder, word| [b.and(word, 0xFFFF), b.lshr(word, 16)];
     let (x, y) = (halves(b, x), halves(b, y));
@@ -215,9 +238,10 @@ fn high_product(b: &mut Builder, x: Value, y: Value) -> Value {
     b.add(highest, carried)
 }
 
+/// Expands a shift by a constant below 64.
 fn shift(b: &mut Builder, op: BinaryOp, [low, high]: Pair, by: u64) -> Pair {
     use BinaryOp::{AShr, LShr, Shl};
-    // Bits leave the first word for the second.
+    // Bits move out of the word `from` and into the word `to`.
     let ((from, to), (along, against)) =
         if op == Shl { ((low, high), (Shl, LShr)) } else { ((high, low), (LShr, Shl)) };
     let (from, to) = match by {
