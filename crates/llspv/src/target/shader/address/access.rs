@@ -1,10 +1,23 @@
-//! Loads, stores and atomics, taken apart until each part is something that its variable holds.
+//! Rewrites loads, stores and atomics, taking each apart until every part has the type that its
+//! variable holds there.
+//!
+//! An aggregate is split into its members, and so is a vector unless memory has one of the same
+//! shape. Each scalar is then matched with one or more [`Cell`]s, which are scalars in memory:
+//!
+//! ```text
+//! ; @g is a { float, i32 }.                  %p0 = getelementptr { float, i32 }, ptr @g, 0, 0
+//!                                            %f = load float, ptr %p0
+//! %v = load <2 x i32>, ptr @g         =>     %v0 = bitcast float %f to i32
+//!                                            %p1 = getelementptr { float, i32 }, ptr @g, 0, 1
+//!                                            %v1 = load i32, ptr %p1
+//!                                            ; %v is made from %v0 and %v1.
+//! ```
 
 use llspv_ir::{Access, AtomicOp, Builder, Fault, Op, Result, Rewrite, Type, Value, Visit};
 
 use super::Addresses;
 use super::bits::{Pieces, as_integer};
-use super::chain::{Chain, Spot};
+use super::chain::{Chain, Pointee};
 use super::offset::{Offset, gcd};
 use super::place::Object;
 use super::variables::View;
@@ -13,12 +26,15 @@ use crate::target::shader::relaxed;
 use llspv_passes::nothing;
 use llspv_passes::opaque::is_handle;
 
-/// Finding the way through so many levels of a type is charged as one instruction.
+/// Descending through this many levels of a type counts as one instruction against the limit on a
+/// module's growth.
 const LEVELS_PER_INSTRUCTION: u64 = 4;
 
-/// A scalar in memory, and the bytes of it that an access is to.
+/// A scalar in memory, and the part of it that an access touches.
 struct Cell {
+    /// Leads to the scalar. Its remaining offset is where the part starts.
     chain: Chain,
+    /// The size of the part.
     bytes: u64,
 }
 
@@ -27,7 +43,7 @@ impl Cell {
         self.bytes == b.module.types.size(self.chain.root.ty)
     }
 
-    /// How many bits lie below the bytes, in the type of `word`.
+    /// Computes the position of the part's lowest bit, as an integer of the type of `word`.
     fn shift(&self, b: &mut Builder, word: Value) -> Value {
         let bytes = self.chain.offset.in_units(b, 1);
         let bits = b.shl(bytes, 3);
@@ -35,14 +51,14 @@ impl Cell {
     }
 }
 
-/// How much of a scalar in memory an access needs for itself.
+/// What an access requires of a cell.
 #[derive(Clone, Copy, PartialEq)]
-enum Share {
-    /// A load takes any bytes.
+enum Need {
+    /// A load can take its bytes out of any scalar.
     Any,
-    /// A store replaces whole scalars, or else changes bits of a word.
+    /// A store must replace a whole scalar, unless it changes bytes in the view as words.
     Whole,
-    /// An atomic needs an integer of its own size.
+    /// An atomic needs a whole scalar of this type.
     Exact(Type),
 }
 
@@ -64,20 +80,28 @@ impl Addresses<'_> {
         }
         let place = self.place(b, visit, pointer);
         self.for_object(b, &place, visit.ty, |pass, b, object| {
-            let (spot, offset) = (Spot { old: visit.old, object, place: &place }, &place.offset);
+            let (pointee, offset) =
+                (Pointee { old: visit.old, object, place: &place }, &place.offset);
             match visit.op {
                 Op::Load { access, .. } if !access.is_atomic() => {
-                    pass.load(b, spot, offset, old_type, access)
+                    pass.load(b, pointee, offset, old_type, access)
                 }
                 Op::Store { value, access, .. } if !access.is_atomic() => {
-                    pass.store(b, spot, offset, (value, old_type), access).map(|()| nothing(b))
+                    pass.store(b, pointee, offset, (value, old_type), access).map(|()| nothing(b))
                 }
-                op => pass.atomic(b, spot, op, visit.ty),
+                op => pass.atomic(b, pointee, op, visit.ty),
             }
         })
     }
 
-    fn atomic(&mut self, b: &mut Builder, spot: Spot, mut op: Op, result: Type) -> Result<Value> {
+    /// Rebuilds an atomic operation with a new pointer. It cannot be taken apart.
+    fn atomic(
+        &mut self,
+        b: &mut Builder,
+        pointee: Pointee,
+        mut op: Op,
+        result: Type,
+    ) -> Result<Value> {
         let (pointer, ty, access) = match &mut op {
             Op::Load { pointer, access } => (pointer, result, *access),
             Op::Store { pointer, value, access }
@@ -87,13 +111,13 @@ impl Addresses<'_> {
             }
             _ => unreachable!("the caller has an access"),
         };
-        self.check_writable(b, spot.object)?;
-        *pointer = match self.image_of(spot.object) {
-            Some(image) => self.texel_pointer(b, spot, image, ty)?,
+        self.check_writable(b, pointee.object)?;
+        *pointer = match self.image_of(pointee.object) {
+            Some(image) => self.texel_pointer(b, pointee, image, ty)?,
             None => {
-                let offset = self.aligned(b, spot, &spot.place.offset, ty, access);
+                let offset = self.aligned(b, pointee, &pointee.place.offset, ty, access);
                 let cell =
-                    self.cell(b, spot, &offset, b.module.types.size(ty), Share::Exact(ty))?;
+                    self.cell(b, pointee, &offset, b.module.types.size(ty), Need::Exact(ty))?;
                 if !is_shared(&cell.chain) {
                     return Err(Fault::unsupported(
                         "Vulkan has no atomic operation on private memory",
@@ -105,41 +129,42 @@ impl Addresses<'_> {
         Ok(b.push(op, result))
     }
 
-    /// `ty` is from the old body.
+    /// Builds the loads for a value at `offset`. `ty` is the type that it has in the old body.
     pub(super) fn load(
         &mut self,
         b: &mut Builder,
-        spot: Spot,
+        pointee: Pointee,
         offset: &Offset,
         ty: Type,
         access: Access,
     ) -> Result<Value> {
         let new = self.ty(b.module, ty)?;
-        if let Some(image) = self.image_of(spot.object) {
-            return self.load_texel(b, spot, image, offset, ty);
+        if let Some(image) = self.image_of(pointee.object) {
+            return self.load_texel(b, pointee, image, offset, ty);
         }
         let ty = if is_handle(&b.module.types, ty) { new } else { ty };
-        if b.module.types.is_padding(ty) || self.is_outside(b, spot, offset) {
+        if b.module.types.is_padding(ty) || self.is_outside(b, pointee, offset) {
             return Ok(b.poison(new));
         }
-        let offset = self.aligned(b, spot, offset, ty, access);
-        if let Some(chain) = self.whole_vector(b, spot, &offset, ty)? {
+        let offset = self.aligned(b, pointee, offset, ty, access);
+        if let Some(chain) = self.whole_vector(b, pointee, &offset, ty)? {
             let pointer = chain.pointer(b);
-            let vector = b.load(chain.root.ty, pointer, plain(b, &chain, access));
+            let vector = b.load(chain.root.ty, pointer, naturally_aligned(b, &chain, access));
             return Ok(b.bitcast(vector, ty));
         }
         if let Some(members) = members(b, ty)? {
             let mut load = |&(member, start): &(Type, u64)| {
-                self.load(b, spot, &offset.plus(start as i64), member, at(access, start))
+                self.load(b, pointee, &offset.plus(start as i64), member, at_offset(access, start))
             };
             let members = members.iter().map(&mut load).collect::<Result<Vec<_>>>()?;
             return Ok(b.compose(new, &members));
         }
         let (mut pieces, mut done, size) = (Pieces::new(), 0, b.module.types.store_size(ty));
         while done < size {
-            let cell = self.cell(b, spot, &offset.plus(done as i64), size - done, Share::Any)?;
+            let cell = self.cell(b, pointee, &offset.plus(done as i64), size - done, Need::Any)?;
             let pointer = cell.chain.pointer(b);
-            let mut piece = b.load(cell.chain.root.ty, pointer, plain(b, &cell.chain, access));
+            let mut piece =
+                b.load(cell.chain.root.ty, pointer, naturally_aligned(b, &cell.chain, access));
             if !cell.is_whole(b) {
                 let word = as_integer(b, piece);
                 let (shift, part) =
@@ -153,44 +178,51 @@ impl Addresses<'_> {
         Ok(self.joined.join(b, pieces, ty))
     }
 
-    /// `ty` is the type that the value has in the old body.
+    /// Builds the stores for a value at `offset`. `ty` is the type that it has in the old body.
     pub(super) fn store(
         &mut self,
         b: &mut Builder,
-        spot: Spot,
+        pointee: Pointee,
         offset: &Offset,
         (value, ty): (Value, Type),
         access: Access,
     ) -> Result<()> {
-        self.check_writable(b, spot.object)?;
-        if let Some(image) = self.image_of(spot.object) {
-            return self.store_texel(b, spot, image, offset, value);
+        self.check_writable(b, pointee.object)?;
+        if let Some(image) = self.image_of(pointee.object) {
+            return self.store_texel(b, pointee, image, offset, value);
         }
         let ty = if is_handle(&b.module.types, ty) { b.type_of(value) } else { ty };
         let is_undefined = value.constant().is_some_and(|it| b.module.constants.is_undefined(it));
-        if is_undefined || b.module.types.is_padding(ty) || self.is_outside(b, spot, offset) {
+        if is_undefined || b.module.types.is_padding(ty) || self.is_outside(b, pointee, offset) {
             return Ok(());
         }
         if b.module.types.is_aggregate(ty) && b.is_zero(value) {
             let (byte, size) = (b.number(Type::I8, 0), b.module.types.size(ty));
-            return self.fill(b, spot, offset, byte, (size, Some(ty)), access);
+            return self.fill(b, pointee, offset, byte, (size, Some(ty)), access);
         }
-        let offset = self.aligned(b, spot, offset, ty, access);
-        if let Some(chain) = self.whole_vector(b, spot, &offset, ty)? {
+        let offset = self.aligned(b, pointee, offset, ty, access);
+        if let Some(chain) = self.whole_vector(b, pointee, &offset, ty)? {
             let (vector, pointer) = (b.bitcast(value, chain.root.ty), chain.pointer(b));
-            b.store(vector, pointer, plain(b, &chain, access));
+            b.store(vector, pointer, naturally_aligned(b, &chain, access));
             return Ok(());
         }
         if let Some(members) = members(b, ty)? {
             return members.into_iter().zip(0..).try_for_each(|((member, start), index)| {
                 let value = b.extract(value, index);
-                self.store(b, spot, &offset.plus(start as i64), (value, member), at(access, start))
+                self.store(
+                    b,
+                    pointee,
+                    &offset.plus(start as i64),
+                    (value, member),
+                    at_offset(access, start),
+                )
             });
         }
         let (mut done, size) = (0, b.module.types.store_size(ty));
         while done < size {
-            let cell = self.cell(b, spot, &offset.plus(done as i64), size - done, Share::Whole)?;
-            let access = plain(b, &cell.chain, access);
+            let cell =
+                self.cell(b, pointee, &offset.plus(done as i64), size - done, Need::Whole)?;
+            let access = naturally_aligned(b, &cell.chain, access);
             if cell.is_whole(b) {
                 let (piece, pointer) =
                     (self.joined.cut(b, value, done, cell.chain.root.ty), cell.chain.pointer(b));
@@ -217,10 +249,10 @@ impl Addresses<'_> {
     }
 
     /// Whether an access is known to be out of bounds, as it may be in code that never runs.
-    fn is_outside(&self, b: &Builder, spot: Spot, offset: &Offset) -> bool {
-        let ty = match spot.object {
+    fn is_outside(&self, b: &Builder, pointee: Pointee, offset: &Offset) -> bool {
+        let ty = match pointee.object {
             Object::Global(global) => b.module.globals[global].value_type,
-            Object::Local(inst) if let Op::Alloca { allocated, .. } = spot.old[inst].op => {
+            Object::Local(inst) if let Op::Alloca { allocated, .. } = pointee.old[inst].op => {
                 allocated
             }
             _ => return false,
@@ -228,13 +260,15 @@ impl Addresses<'_> {
         offset.known().is_some_and(|at| !(0..b.module.types.size(ty) as i64).contains(&at))
     }
 
-    /// The offset, with what the alignment of an access says about it. HLSL has each scalar in a
-    /// byte-address buffer at a multiple of its size or of 4, whatever the IR claims. But a plain
-    /// integer may be the optimiser's copy of several smaller scalars.
+    /// Returns the offset, with what the alignment of an access says about it.
+    ///
+    /// In a byte-address buffer, HLSL has each scalar at a multiple of its size or of 4, whichever
+    /// is less, whatever the IR claims. But if the source has 16-bit types, a scalar integer may be
+    /// the optimiser's copy of several of those, and so is only sure to be at a multiple of 2.
     fn aligned(
         &self,
         b: &mut Builder,
-        spot: Spot,
+        pointee: Pointee,
         offset: &Offset,
         ty: Type,
         access: Access,
@@ -242,7 +276,7 @@ impl Addresses<'_> {
         let mut offset = offset.clone();
         let lane = b.module.types.store_size(b.module.types.scalar(ty));
         if !b.module.types.is_aggregate(ty) && lane.is_power_of_two() {
-            let align = match self.element_type(b, spot.object) {
+            let align = match self.element_type(b, pointee.object) {
                 Some(Type::I8)
                     if self.has_16_bit_types && b.module.types.int_bits(ty).is_some() =>
                 {
@@ -258,50 +292,52 @@ impl Addresses<'_> {
         offset
     }
 
-    /// The way to a vector in memory that is as many lanes of the same width as `ty`.
+    /// Returns the chain to a vector at `offset` that has the same number and width of lanes as
+    /// `ty`, if memory has one there.
     fn whole_vector(
         &mut self,
         b: &mut Builder,
-        spot: Spot,
+        pointee: Pointee,
         offset: &Offset,
         ty: Type,
     ) -> Result<Option<Chain>> {
         let Some(lanes) = b.module.types.lanes(ty) else { return Ok(None) };
-        let Some(mut chain) = self.chain(b, spot, View::Typed, offset)? else { return Ok(None) };
+        let Some(mut chain) = self.chain(b, pointee, View::Typed, offset)? else { return Ok(None) };
         while b.module.types.is_aggregate(chain.root.ty)
             && chain.descend(b, b.module.types.store_size(ty))
         {}
         let (types, found) = (&b.module.types, chain.root.ty);
-        // A vector that fills what holds it can only be at its start.
+        // The vector can be accessed as a whole only if the access starts at its first lane.
         let is_at_start = chain.offset.known() == Some(0);
         let fits =
             is_at_start && types.lanes(found) == Some(lanes) && types.bits(found) == types.bits(ty);
         if fits {
-            self.note_use(b, spot.object, &chain.root);
+            self.note_use(b, pointee.object, &chain.root);
         }
         Ok(fits.then_some(chain))
     }
 
-    /// The scalar that holds the first of `size` bytes.
+    /// Finds the cell that holds the first of `size` bytes. It tries the object's own type first,
+    /// then words of the size that suits the access, and last 32-bit words.
     fn cell(
         &mut self,
         b: &mut Builder,
-        spot: Spot,
+        pointee: Pointee,
         offset: &Offset,
         size: u64,
-        share: Share,
+        need: Need,
     ) -> Result<Cell> {
         b.spend(1)?;
         let align = gcd(offset.divisor(), 4);
-        let own_words = match share {
-            Share::Exact(ty) => Some(ty),
+        let own_words = match need {
+            Need::Exact(ty) => Some(ty),
             _ => Some(Type::I16).filter(|_| size.min(align) == 2),
         };
         for view in [View::Typed]
             .into_iter()
             .chain(own_words.into_iter().chain([Type::I32]).map(View::Words))
         {
-            let Some(mut chain) = self.chain(b, spot, view, offset)? else { continue };
+            let Some(mut chain) = self.chain(b, pointee, view, offset)? else { continue };
             while chain.descend(b, 1) {}
             b.spend(chain.root.path.len() as u64 / LEVELS_PER_INSTRUCTION)?;
             let (types, ty) = (&b.module.types, chain.root.ty);
@@ -314,13 +350,13 @@ impl Addresses<'_> {
                 continue;
             }
             let cell = Cell { chain, bytes: 1 << (room - start).min(size).ilog2() };
-            let fits = match share {
-                Share::Any => true,
-                Share::Whole => cell.is_whole(b) || view == View::Words(Type::I32),
-                Share::Exact(wanted) => cell.is_whole(b) && ty == wanted,
+            let fits = match need {
+                Need::Any => true,
+                Need::Whole => cell.is_whole(b) || view == View::Words(Type::I32),
+                Need::Exact(wanted) => cell.is_whole(b) && ty == wanted,
             };
             if fits {
-                self.note_use(b, spot.object, &cell.chain.root);
+                self.note_use(b, pointee.object, &cell.chain.root);
                 return Ok(cell);
             }
         }
@@ -328,11 +364,13 @@ impl Addresses<'_> {
     }
 }
 
+/// Whether other work items may write the memory that a chain leads to.
 fn is_shared(chain: &Chain) -> bool {
     matches!(chain.root.space, space::LOCAL | space::STORAGE_BUFFER)
 }
 
-/// Replaces some bytes of a word. Other threads may be writing the rest.
+/// Replaces some bytes of a word. In shared memory other work items may be writing the rest, so
+/// there an atomic `and` clears the bytes and an atomic `or` sets them.
 fn change_bytes(b: &mut Builder, cell: &Cell, bytes: Value, access: Access) {
     let ty = cell.chain.root.ty;
     let (bytes, ones) = (b.zext(bytes, ty), b.number(ty, (1 << (8 * cell.bytes)) - 1));
@@ -352,15 +390,18 @@ fn change_bytes(b: &mut Builder, cell: &Cell, bytes: Value, access: Access) {
     }
 }
 
-fn plain(b: &Builder, chain: &Chain, access: Access) -> Access {
+/// Gives an access the alignment of the type that a chain leads to.
+fn naturally_aligned(b: &Builder, chain: &Chain, access: Access) -> Access {
     Access { align: b.module.types.align(chain.root.ty), ..access }
 }
 
-pub(super) fn at(access: Access, offset: u64) -> Access {
+/// Returns the access for a part that starts `offset` bytes further on, which may be less aligned.
+pub(super) fn at_offset(access: Access, offset: u64) -> Access {
     Access { align: access.align.at_offset(offset), ..access }
 }
 
-/// The type and the offset of each member, unless the type is a scalar or its lanes share bytes.
+/// Returns the type and the offset of each member, or `None` if the type is a scalar or a vector
+/// whose lanes are not whole bytes.
 fn members(b: &mut Builder, ty: Type) -> Result<Option<Vec<(Type, u64)>>> {
     let is_packed = b.module.types.lanes(ty).is_some() && !b.lane_bits(ty).is_multiple_of(8);
     let Some(count) = b.module.types.member_count(ty).filter(|_| !is_packed) else {

@@ -1,4 +1,7 @@
-//! Joins scalars from the pieces that memory holds them in, and cuts them into such pieces.
+//! Joins a scalar from the pieces that memory holds it in, and cuts one into such pieces.
+//!
+//! An access need not have the type of its memory. A `double` in an array of words, for example, is
+//! loaded as two `i32`, joined into a `<2 x i32>` and cast.
 
 use llspv_ir::{Builder, Type, Value};
 use rustc_hash::FxHashMap;
@@ -6,11 +9,11 @@ use smallvec::SmallVec;
 
 use crate::target::shader::split_i64::words_of;
 
-/// Scalars of 1, 2, 4 or 8 bytes, lowest first.
+/// The pieces of a value, from the lowest address up. Each is a scalar of 1, 2, 4 or 8 bytes.
 pub(super) type Pieces = SmallVec<[Value; 2]>;
 
-/// What each joined value was made of. A copy that the optimiser has turned into a load and a
-/// store of `i64` thus never makes that `i64`.
+/// Remembers the pieces of each joined value, so that a store can use them directly. If the
+/// optimiser has turned a copy into a load and a store of `i64`, that `i64` is then dead code.
 #[derive(Default)]
 pub(super) struct Joined(FxHashMap<Value, Pieces>);
 
@@ -18,13 +21,13 @@ pub(super) fn bytes_of(b: &Builder, value: Value) -> u64 {
     b.module.types.store_size(b.type_of(value))
 }
 
-/// The bits of a value as one integer.
+/// Returns the bits of a value as one integer.
 pub(super) fn as_integer(b: &mut Builder, value: Value) -> Value {
     let ty = b.module.types.int(b.module.types.bits(b.type_of(value)) as u32);
     reinterpret(b, value, ty)
 }
 
-/// `bitcast`, which sees through constants.
+/// Builds a `bitcast`, or folds it if it is from one scalar constant to another.
 pub(super) fn reinterpret(b: &mut Builder, value: Value, ty: Type) -> Value {
     match b.module.constants.bits(value).filter(|_| b.module.types.lanes(ty).is_none()) {
         Some(bits) => b.number(ty, bits),
@@ -33,11 +36,12 @@ pub(super) fn reinterpret(b: &mut Builder, value: Value, ty: Type) -> Value {
 }
 
 impl Joined {
+    /// Makes a value of type `ty` from its pieces.
     pub fn join(&mut self, b: &mut Builder, pieces: Pieces, ty: Type) -> Value {
         let bits = b.module.types.bits(ty);
         let whole = match pieces[..] {
             [piece] if 8 * bytes_of(b, piece) == bits => piece,
-            // This way a `double` needs no `i64`.
+            // Going through a vector means that a `double` needs no `i64`.
             [low, high] if bits == 64 && bytes_of(b, low) == 4 => {
                 let (halves, pair) = (
                     [low, high].map(|half| as_integer(b, half)),
@@ -67,7 +71,7 @@ impl Joined {
         value
     }
 
-    /// The bytes of a value from `start` on, as many as make a `ty`.
+    /// Returns the bytes of a value from `start` on, as a value of type `ty`.
     pub fn cut(&self, b: &mut Builder, value: Value, start: u64, ty: Type) -> Value {
         let (size, mut at) = (b.module.types.store_size(ty), 0);
         for &piece in self.0.get(&value).into_iter().flatten().filter(|_| b.type_of(value) != ty) {

@@ -1,13 +1,24 @@
-//! The calls that make handles and pointers, and those that take them.
+//! Rewrites the calls that make handles and pointers, and those that take them.
+//!
+//! A call that makes one, such as `handlefrombinding` or `getpointer`, is removed and only defines
+//! a [`Place`]. A call that takes an image or a sampler gets it from a load of its descriptor:
+//!
+//! ```text
+//! %h = call target(...) @llvm.spv.resource.handlefrombinding(...)
+//! %n = call i32 @llvm.spv.resource.getdimensions.x(target(...) %h)
+//!     =>
+//! %h = load target(...), ptr addrspace(2) @image
+//! %n = call i32 @llspv.spv.resource.getdimensions.x.0(target(...) %h)
+//! ```
 
 use llspv_ir::{
     AtomicOp, Builder, Fault, Intrinsic, Op, Predicate, Result, Site, Type, Value, Visit, print,
 };
 use smallvec::SmallVec;
 
-use super::chain::Spot;
+use super::chain::Pointee;
 use super::offset::{Term, word};
-use super::place::{Object, Place, Stepping, stepping};
+use super::place::{IndexKind, Object, Place, index_kind};
 use super::variables::View;
 use super::{Addresses, old_args};
 use crate::source::hlsl::intrinsics::Spv;
@@ -20,6 +31,8 @@ use llspv_passes::opaque::is_handle;
 type Args = SmallVec<[Value; 8]>;
 
 impl Addresses<'_> {
+    /// Returns the replacement for a call, or `None` if the call stays because it has nothing to do
+    /// with pointers or handles.
     pub(super) fn call(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let Op::Call { callee, args, .. } = visit.op else { unreachable!("the caller has a call") };
         let (old, args) = (old_args(visit.old, visit.inst), Args::from_slice(&b.body[args]));
@@ -41,7 +54,7 @@ impl Addresses<'_> {
             use Intrinsic::{MemCpy, MemCpyInline, MemMove, MemSet, MemSetInline};
             return match b.module.intrinsic(func) {
                 Some(it @ (MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline)) => {
-                    self.transfer(b, visit, it).map(Some)
+                    self.copy_or_fill(b, visit, it).map(Some)
                 }
                 _ => Err(Fault::unsupported(format!(
                     "`{}` is not supported in a shader",
@@ -56,6 +69,7 @@ impl Addresses<'_> {
             Lowering::Bind | Lowering::BindCounter | Lowering::Element | Lowering::Base
         );
         let place = match spv.lowering() {
+            // The mark is put back where a descriptor is indexed.
             Lowering::NonUniform => return Ok(Some(args[0])),
             Lowering::Bind => Place { descriptor: args[3], ..self.bound(b, visit) },
             _ if handles == 0
@@ -75,11 +89,13 @@ impl Addresses<'_> {
         Ok(Some(self.define(b, visit, place)))
     }
 
+    /// Returns the place of the resource that the visited call binds.
     fn bound(&self, b: &mut Builder, visit: Visit) -> Place {
         self.place_of_object(b, Object::Resource(self.resources.bound[&(self.func, visit.inst)]))
     }
 
-    /// The place of a handle that a call uses. Code that never runs may use one that is not bound.
+    /// Returns the place of a handle that a call uses. A handle that is never bound is only a
+    /// warning, because code that never runs may use one.
     fn resource(&mut self, b: &mut Builder, visit: Visit, handle: Value) -> Place {
         let (place, ty) =
             (self.place(b, visit, handle), visit.old.type_of(&b.module.constants, handle));
@@ -93,16 +109,18 @@ impl Addresses<'_> {
         place
     }
 
+    /// Returns the place that a call of `getpointer` gives, or `None` if its index does not fit the
+    /// resource.
     fn element(&mut self, b: &mut Builder, visit: Visit, index: Value) -> Option<Place> {
         let old = old_args(visit.old, visit.inst);
         let mut place = self.resource(b, visit, old[0]);
-        match stepping(b.module, visit.old, old) {
-            Stepping::Field(offset) => place.offset.constant = offset as i64,
-            Stepping::Bytes => {
+        match index_kind(b.module, visit.old, old) {
+            IndexKind::Field(offset) => place.offset.constant = offset as i64,
+            IndexKind::Bytes => {
                 let term = Term::of(b, index, 1, true);
                 place.offset.add(b, term);
             }
-            Stepping::Elements => {
+            IndexKind::Elements => {
                 let image = Image::of(b.module, visit.old.type_of(&b.module.constants, old[0]));
                 let lanes = b.module.types.lanes(b.type_of(index)).unwrap_or(1);
                 if lanes != image.map_or(1, Image::texel_coordinates) {
@@ -119,12 +137,13 @@ impl Addresses<'_> {
                     .dereferenceable;
                 place.texel_bytes = Some(bytes).filter(|&bytes| bytes > 0);
             }
-            Stepping::Unknown => return None,
+            IndexKind::Unknown => return None,
         }
         Some(place)
     }
 
-    /// Makes the call with each of its handles loaded from its descriptor.
+    /// Rewrites a call whose first arguments are handles. Images and samplers are loaded from their
+    /// descriptors, and the operations on buffers are expanded.
     fn use_handles(
         &mut self,
         b: &mut Builder,
@@ -138,13 +157,13 @@ impl Addresses<'_> {
             args[handles.len() + 1..].iter_mut().for_each(|arg| *arg = as_constant(b, *arg));
         }
         self.for_object(b, &first, visit.ty, |pass, b, object| {
-            let first = Spot { old: visit.old, object, place: &first };
+            let first = Pointee { old: visit.old, object, place: &first };
             match (spv.lowering(), handles) {
-                (Lowering::UpdateCounter, _) => {
-                    pass.count(b, first, args[1]).and_then(|it| it.ok_or_else(|| spv.misused()))
-                }
+                (Lowering::UpdateCounter, _) => pass
+                    .update_counter(b, first, args[1])
+                    .and_then(|it| it.ok_or_else(|| spv.misused())),
                 (Lowering::Size(None), _) if let Some(stride) = pass.element_size(b, object) => {
-                    pass.length(b, first, stride, visit.ty)
+                    pass.buffer_length(b, first, stride, visit.ty)
                         .and_then(|it| it.ok_or_else(|| spv.misused()))
                 }
                 (_, [_]) => {
@@ -156,7 +175,7 @@ impl Addresses<'_> {
                     pass.for_object(b, &second, visit.ty, |pass, b, object| {
                         args[0] = pass.handle(b, first)?;
                         args[1] =
-                            pass.handle(b, Spot { old: visit.old, object, place: &second })?;
+                            pass.handle(b, Pointee { old: visit.old, object, place: &second })?;
                         Ok(pass.intrinsics.call(b, spv, visit.ty, &args))
                     })
                 }
@@ -165,10 +184,17 @@ impl Addresses<'_> {
         })
     }
 
-    /// Gives the count before it goes up, and after it goes down.
-    fn count(&mut self, b: &mut Builder, spot: Spot, by: Value) -> Result<Option<Value>> {
-        self.check_writable(b, spot.object)?;
-        let chain = self.descriptor_chain(b, spot, View::Typed)?;
+    /// Adds to a buffer's counter atomically. As in HLSL, the result is the old count after an
+    /// increment, and the new count after a decrement. Returns `None` if the resource is no
+    /// counter.
+    fn update_counter(
+        &mut self,
+        b: &mut Builder,
+        pointee: Pointee,
+        by: Value,
+    ) -> Result<Option<Value>> {
+        self.check_writable(b, pointee.object)?;
+        let chain = self.descriptor_chain(b, pointee, View::Typed)?;
         let Some(chain) = chain.filter(|chain| chain.root.ty == Type::I32) else { return Ok(None) };
         let (pointer, value) = (chain.pointer(b), b.sext(by, Type::I32));
         let access = relaxed(b.module.types.align(Type::I32));
@@ -177,16 +203,17 @@ impl Addresses<'_> {
         Ok(Some(b.select(goes_up, before, after)))
     }
 
-    /// How many elements a buffer has.
-    fn length(
+    /// Computes how many elements of `stride` bytes a storage buffer has. Returns `None` if the
+    /// call does not fit the buffer.
+    fn buffer_length(
         &mut self,
         b: &mut Builder,
-        spot: Spot,
+        pointee: Pointee,
         stride: u64,
         ty: Type,
     ) -> Result<Option<Value>> {
         for view in [View::Typed, View::Words(Type::I32)] {
-            let Some(mut chain) = self.descriptor_chain(b, spot, view)? else { continue };
+            let Some(mut chain) = self.descriptor_chain(b, pointee, view)? else { continue };
             if chain.root.space != space::STORAGE_BUFFER || ty != Type::I32 || stride == 0 {
                 break;
             }
@@ -203,8 +230,11 @@ impl Addresses<'_> {
     }
 }
 
-/// The constant that an argument is, if it is one, with zero where it is undefined. Vulkan asks that
-/// of an offset, which unoptimised code builds lane by lane, and of a component.
+/// Folds an argument whose lanes are all constants into one constant, with zero for an undefined
+/// lane. Any other argument is returned as it is.
+///
+/// Vulkan needs constants for a sample's offset, which unoptimised code builds lane by lane, and
+/// for a gather's component.
 fn as_constant(b: &mut Builder, arg: Value) -> Value {
     let ty = b.type_of(arg);
     let (lanes, zero) = (b.members(arg), b.zero(b.module.types.scalar(ty)));

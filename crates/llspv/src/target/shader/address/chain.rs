@@ -1,4 +1,14 @@
-//! Finds the way from a variable to the bytes at an offset.
+//! Turns an offset in bytes into the indices of an access chain.
+//!
+//! A [`Chain`] starts at a variable and descends into one member after another, for as long as the
+//! accessed bytes are sure to lie in a single member. For four bytes at the offset `8 * %i + 4`:
+//!
+//! ```text
+//! type                      offset left      index
+//! [9 x { float, i32 }]      8 * %i + 4       %i
+//! { float, i32 }            4                1
+//! i32                       0
+//! ```
 
 use llspv_ir::{Body, Builder, Flags, Result, Type, TypeData, Types, Value};
 
@@ -10,22 +20,26 @@ use crate::space;
 use crate::target::shader::resources::Kind;
 use crate::target::spirv::writer::{is_laid_out, padded_array};
 
-/// One object at a place, which the steps of an access share.
+/// One of the objects that a place may be in, together with that place. The steps of an access pass
+/// it on.
 #[derive(Clone, Copy)]
-pub(super) struct Spot<'a> {
+pub(super) struct Pointee<'a> {
+    /// The old body, which has the `alloca` of a local object.
     pub old: &'a Body,
     pub object: Object,
     pub place: &'a Place,
 }
 
-/// A member of a variable, and an offset into it.
+/// An access chain under construction: a path to a member of a variable, and the offset that is
+/// left within that member.
 pub(super) struct Chain {
     pub root: Root,
     pub offset: Offset,
 }
 
 impl Chain {
-    /// Goes on into the member that holds all of the `size` bytes, if one is sure to.
+    /// Adds the index of the member that is sure to hold all `size` bytes. Returns `false`, and
+    /// leaves the chain as it is, if there is no such member.
     pub fn descend(&mut self, b: &mut Builder, size: u64) -> bool {
         let (types, ty) = (&b.module.types, self.root.ty);
         let step = match types[ty] {
@@ -48,7 +62,8 @@ impl Chain {
             .map(|(index, field, start)| {
                 (b.number(Type::I32, index as u64), field, self.offset.plus(-(start as i64)))
             }),
-            // The bytes after a third lane can be accessed, but no index leads to them.
+            // A vector of three lanes is padded to four. The padding can be accessed, but no index
+            // leads to it.
             TypeData::Vector { .. }
                 if types.store_size(ty) < types.size(ty)
                     && self.offset.range().1 >= types.store_size(ty) as i64 =>
@@ -66,6 +81,8 @@ impl Chain {
         true
     }
 
+    /// Returns the index and the type of the element that holds the bytes, and the offset within
+    /// it.
     fn element(
         &self,
         b: &mut Builder,
@@ -76,6 +93,7 @@ impl Chain {
         self.offset.split(b, stride, size).map(|(index, offset)| (index, element, offset))
     }
 
+    /// Builds the `getelementptr` for the path so far.
     pub fn pointer(&self, b: &mut Builder) -> Value {
         let mut indices = vec![b.number(Type::I32, 0)];
         indices.extend(&self.root.path);
@@ -83,8 +101,8 @@ impl Chain {
     }
 }
 
-/// The field that holds all of `size` bytes, wherever in its range the offset is: its index, its
-/// type and its start.
+/// Finds the field of a struct that holds all `size` bytes for every value that the offset can
+/// have. Returns its index, its type and its start.
 fn field(
     types: &Types,
     ty: Type,
@@ -108,7 +126,8 @@ fn field(
     let index = offsets.partition_point(|&start| start <= least).checked_sub(1)?;
     let field = types.member(ty, index as u64).filter(|&field| !types.is_padding(field))?;
     let end = offsets[index] + types.size(field);
-    // What HLSL pads an element of an array with is never accessed.
+    // HLSL pads each element of a constant buffer's array. That padding is never accessed, so any
+    // offset is in the one real field.
     let is_only = is_uniform
         && index == 0
         && offsets.len() == 2
@@ -121,15 +140,16 @@ fn field(
 }
 
 impl Addresses<'_> {
-    /// The start of the way to `offset` in one view of an object, if it has that view.
+    /// Starts a chain to `offset` in one view of an object. Returns `None` if the object has no
+    /// such view.
     pub(super) fn chain(
         &mut self,
         b: &mut Builder,
-        spot: Spot,
+        pointee: Pointee,
         view: View,
         offset: &Offset,
     ) -> Result<Option<Chain>> {
-        let Spot { old, object, place } = spot;
+        let Pointee { old, object, place } = pointee;
         let Some(root) = self.root(b, old, object, place, view)? else { return Ok(None) };
         let mut chain = Chain { root, offset: offset.clone() };
         if let Some(element) = self.element_type(b, object).filter(|&ty| ty != Type::I8) {
@@ -142,7 +162,9 @@ impl Addresses<'_> {
                     .offset
                     .add(b, Term::unbounded(place.element[0], b.module.types.size(element)));
             }
-        } else if let (View::Typed, Some((start, size))) = (view, place.window) {
+        } else if let (View::Typed, Some((start, size))) = (view, place.member) {
+            // The pointer stays in one member of a constant buffer, so the chain can go down to
+            // that member even if the offset has no known bound.
             chain.offset = Offset::of(start as i64);
             while chain.descend(b, size) {}
             chain.offset = offset.plus(chain.offset.constant - start as i64);
@@ -154,7 +176,8 @@ impl Addresses<'_> {
         Some(b.module.types.size(self.element_type(b, object)?))
     }
 
-    /// For a buffer of any number of elements. Those of a byte-address buffer are `i8`.
+    /// Returns the type of an element, if the object is a buffer with any number of elements. That
+    /// of a byte-address buffer is `i8`.
     pub(super) fn element_type(&self, b: &Builder, object: Object) -> Option<Type> {
         let Object::Resource(id) = object else { return None };
         let Kind::Buffer { contents, .. } = self.resources.get(id).1 else { return None };

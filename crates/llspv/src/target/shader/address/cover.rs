@@ -1,4 +1,13 @@
 //! Cuts the bytes of a copy or a fill into pieces that can be loaded and stored.
+//!
+//! Where the type of the memory is known, the pieces are its scalars and vectors, so that the
+//! variable can keep that type. Other bytes are covered with integers of up to four bytes. A long
+//! array or a computed length becomes a loop.
+//!
+//! ```text
+//! 12 bytes of { float, <2 x half>, i32 }    =>    float at 0, <2 x half> at 4, i32 at 8
+//! 7 bytes of an unknown type                =>    i32 at 0, i16 at 4, i8 at 6
+//! ```
 
 use std::ops::Range;
 
@@ -9,10 +18,11 @@ use super::offset::{Offset, Term, gcd, word};
 /// The most elements of an array that are copied without a loop.
 const UNROLLED: u64 = 8;
 
-/// Copies or sets one piece, which lies so far from the start.
+/// A callback that copies or sets one piece, given its distance from the start and its type.
 type Piece<'f> = dyn FnMut(&mut Builder, &Offset, Type) -> Result<()> + 'f;
 
-/// Covers `size` bytes with the members of a type that they lie in, or else with words.
+/// Covers `size` bytes with pieces. `guide` is a type that the bytes lie in and their start within
+/// it, if that is known.
 pub(super) fn pieces_of(
     b: &mut Builder,
     guide: Option<(Type, u64)>,
@@ -24,14 +34,16 @@ pub(super) fn pieces_of(
     cover.typed(b, ty, start..start.saturating_add(size), &Offset::of(-(start as i64)))
 }
 
+/// Walks a type, and calls `piece` for each scalar or vector in a range of its bytes.
 pub(super) struct Cover<'a, 'f> {
     pub piece: &'a mut Piece<'f>,
-    /// Whether the bytes between members count.
+    /// Whether the padding between members is covered too.
     pub with_gaps: bool,
 }
 
 impl Cover<'_, '_> {
-    /// Covers a range of the bytes of a type that lies at `base`.
+    /// Covers a range of the bytes of a type. `base` is the distance of the type's first byte from
+    /// the start of the copy, and may be negative.
     pub fn typed(
         &mut self,
         b: &mut Builder,
@@ -56,7 +68,7 @@ impl Cover<'_, '_> {
         self.gap(b, done..end, base)
     }
 
-    /// Returns how far it has come.
+    /// Covers a range of a struct up to the end of its last field there, and returns that end.
     fn fields(
         &mut self,
         b: &mut Builder,
@@ -82,7 +94,7 @@ impl Cover<'_, '_> {
         Ok(done)
     }
 
-    /// Returns how far it has come.
+    /// Covers a range of an array or a vector, and returns the offset that it has reached.
     fn elements(
         &mut self,
         b: &mut Builder,
@@ -96,7 +108,7 @@ impl Cover<'_, '_> {
             let whole = if done == start { (end - done) / stride } else { 0 };
             let base = base.plus(start as i64);
             if whole > UNROLLED {
-                each(b, whole, stride, &base, |b, base| self.typed(b, element, 0..stride, base))?;
+                repeat(b, whole, stride, &base, |b, base| self.typed(b, element, 0..stride, base))?;
                 done += whole * stride;
             } else {
                 self.typed(b, element, done - start..(end - start).min(stride), &base)?;
@@ -118,7 +130,7 @@ impl Cover<'_, '_> {
             let (ty, base) = (b.module.types.int(8 * size as u32), base.plus(start as i64));
             let count = Some((end - start) / size).filter(|&count| size == 4 && count > UNROLLED);
             match count {
-                Some(count) => each(b, count, size, &base, |b, base| (self.piece)(b, base, ty))?,
+                Some(count) => repeat(b, count, size, &base, |b, base| (self.piece)(b, base, ty))?,
                 None => (self.piece)(b, &base, ty)?,
             }
             start += count.unwrap_or(1) * size;
@@ -127,7 +139,9 @@ impl Cover<'_, '_> {
     }
 }
 
-fn each(
+/// Builds a loop that runs `body` for `count` offsets, which start at `base` and are `stride`
+/// apart.
+fn repeat(
     b: &mut Builder,
     count: u64,
     stride: u64,
@@ -143,7 +157,9 @@ fn each(
     result
 }
 
-/// Covers a computed length, with words if it is known to be a number of them.
+/// Covers a computed length with a loop. Each piece has four, two or one bytes: the most that the
+/// length is known to be a multiple of. If the condition `backwards` holds at run time, the loop
+/// starts at the end.
 pub(super) fn in_loop(
     b: &mut Builder,
     length: Value,

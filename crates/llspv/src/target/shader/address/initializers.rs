@@ -1,8 +1,15 @@
-//! An initializer as the type that its variable has come to hold.
+//! Converts a global's initialiser to the type that logical addressing has given its variable.
+//!
+//! The constant is written out as little-endian bytes, and read back as the new type:
+//!
+//! ```text
+//! [4 x i8] [i8 1, i8 2, i8 3, i8 4]     =>     [1 x i32] [i32 0x04030201]
+//! ```
 
 use llspv_ir::{Constant, ConstantKind, Fault, Module, Result, Type, limits};
 
-/// `spent` counts the bytes of those that are not zero, over the whole module.
+/// Returns the initialiser as a constant of the type `held`. `spent` adds up the sizes of the
+/// module's initialisers that are neither zero nor undefined, which have a limit.
 pub(super) fn convert(
     module: &mut Module,
     initializer: Constant,
@@ -26,7 +33,7 @@ pub(super) fn convert(
     Ok(read(module, held, &bits))
 }
 
-/// Writes a constant so many bits into bytes that are zero.
+/// Writes a constant into `bytes`, from the bit `start` on. Those bytes must be zero before.
 fn write(module: &Module, constant: Constant, bytes: &mut [u8], start: u64) -> Result<()> {
     let (types, data) = (&module.types, &module.constants[constant]);
     let words = match &data.kind {
@@ -53,6 +60,7 @@ fn write(module: &Module, constant: Constant, bytes: &mut [u8], start: u64) -> R
     Ok(())
 }
 
+/// Reads a constant of a memory type from the start of `bytes`.
 fn read(module: &mut Module, ty: Type, bytes: &[u8]) -> Constant {
     let types = &module.types;
     let Some(count) = types.member_count(ty) else {

@@ -1,9 +1,42 @@
-//! Logical addressing. Afterwards each load, store and atomic is of a variable, or of one
-//! `getelementptr` into it that stands right before, and has the type that the variable holds there.
-//! Each image and sampler is loaded where it is used, and no other pointer or handle is left.
+//! Rewrites pointers and handles for logical addressing.
 //!
-//! A pointer is followed as a [`Place`]. Where it passes through a phi or a `select`, its parts do
-//! so as integers, and an access that may be to several objects branches to each.
+//! LLVM computes with addresses, whereas a Vulkan pointer is a path of indices into one typed
+//! variable (an access chain). This pass follows each pointer and handle as a [`Place`], which is
+//! an object and an offset in bytes, and builds a new path at each access:
+//!
+//! ```text
+//! ; %h is the handle of a buffer of { float, i32 }.
+//! %e = call ptr addrspace(11) @llvm.spv.resource.getpointer(target(...) %h, i32 %i)
+//! %p = getelementptr i8, ptr addrspace(11) %e, i32 4
+//! %x = load i32, ptr addrspace(11) %p
+//!     =>
+//! %p = getelementptr { [0 x { float, i32 }] }, ptr addrspace(11) @buffer,
+//!     i32 0, i32 0, i32 %i, i32 1
+//! %x = load i32, ptr addrspace(11) %p
+//! ```
+//!
+//! A phi or a `select` of pointers or handles is called a *choice* here. Vulkan has none, so the
+//! parts of the place go through it as integers, among them a tag that tells the objects apart. An
+//! access that may be to several objects branches to each:
+//!
+//! ```text
+//!                                            %tag = select i1 %c, i32 TAG_A, i32 TAG_B
+//! %p = select i1 %c, ptr @a, ptr @b    =>    switch i32 %tag, label %a [ i32 TAG_B, label %b ]
+//! store i32 1, ptr %p                     a: store i32 1, ptr @a ...
+//!                                         b: store i32 1, ptr @b ...
+//! ```
+//!
+//! Afterwards each load, store and atomic has the type that the variable holds there, and its
+//! pointer is a variable, one `getelementptr` into a variable, or a pointer to a texel. Each image
+//! and sampler is loaded where it is used, and no other pointer or handle is left.
+//!
+//! | Step | Modules |
+//! |---|---|
+//! | Find what a pointer designates | [`place`], [`offset`], [`points_to`] |
+//! | Give each object a variable | [`variables`], [`initializers`] |
+//! | Turn an offset into indices | [`chain`] |
+//! | Rewrite loads, stores and atomics | [`access`], [`bits`], [`texels`] |
+//! | Rewrite calls | [`calls`], [`copies`], [`cover`] |
 
 mod access;
 mod bits;
@@ -13,8 +46,8 @@ mod copies;
 mod cover;
 mod initializers;
 mod offset;
-mod origins;
 mod place;
+mod points_to;
 mod texels;
 mod variables;
 
@@ -25,8 +58,8 @@ use llspv_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::bits::Joined;
-use self::origins::Origins;
 use self::place::{HANDLE_WORDS, POINTER_WORDS, Place};
+use self::points_to::PointsTo;
 use self::variables::Variables;
 use super::Shader;
 use super::resources::{ConstantBuffers, Resources};
@@ -34,7 +67,11 @@ use crate::source::hlsl::intrinsics::Intrinsics;
 use llspv_passes::opaque::{Opaque, is_handle, is_pointer_or_handle};
 use llspv_passes::{Context, nothing};
 
-/// Also makes the variables that stand for descriptors, and warns of handles that are never bound.
+/// Runs the pass. It also makes the variables that stand for descriptors, and warns of handles that
+/// are never bound.
+///
+/// An access may show that a variable needs another type than earlier accesses assumed. All
+/// functions are then rewritten again from their old bodies, in a new *round*.
 pub(super) fn resolve(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
     let Shader { intrinsics, functions, buffers, bindings, has_16_bit_types, .. } = shader;
     let resources = Resources::of(module, intrinsics, functions, buffers)?;
@@ -46,7 +83,7 @@ pub(super) fn resolve(module: &mut Module, cx: &mut Context, shader: &mut Shader
             let body = module.functions[func].body.take().expect("it is defined");
             let mut pass = Addresses {
                 func,
-                origins: Origins::of(module, intrinsics, &resources, func, &body),
+                points_to: PointsTo::of(module, intrinsics, &resources, func, &body),
                 intrinsics,
                 resources: &resources,
                 buffers,
@@ -74,21 +111,25 @@ pub(super) fn resolve(module: &mut Module, cx: &mut Context, shader: &mut Shader
     }
 }
 
+/// The rewrite of one function in one round. In the new body, a pointer or a handle is an array of
+/// words, as [`Place::pack`] makes it.
 struct Addresses<'a> {
     func: Func,
-    origins: Origins,
+    points_to: PointsTo,
     intrinsics: &'a mut Intrinsics,
     resources: &'a Resources,
     buffers: &'a ConstantBuffers,
-    /// Whether the source may have them, even if the optimiser has left none.
+    /// Whether the source may have 16-bit types, even if the optimiser has left none.
     has_16_bit_types: bool,
     opaque: &'a Opaque,
     variables: &'a mut Variables,
-    /// Of each old pointer and handle that is not a choice.
+    /// The place of each pointer and handle of the old body, other than those with a class in
+    /// `points_to`.
     places: FxHashMap<Inst, Place>,
+    /// A cache of the new type of each aggregate that holds a handle.
     types: FxHashMap<Type, Type>,
     joined: Joined,
-    /// The types of handle that there is a warning about.
+    /// The types of handle that have been reported as never bound, so that each is reported once.
     unbound: &'a mut FxHashSet<Type>,
     warnings: &'a mut Vec<Fault>,
 }
@@ -169,10 +210,12 @@ impl Rewrite for Addresses<'_> {
             Op::Compare { lhs, .. } if is_opaque(lhs) => return Ok(Some(compare(b, visit))),
             Op::Call { .. } => return self.call(b, visit),
             Op::Store { pointer, value, .. }
-                if let Some(holder) = b.module.constants.global(pointer)
-                    && self.buffers.is_handle(holder) =>
+                if let Some(global) = b.module.constants.global(pointer)
+                    && self.buffers.is_handle(global) =>
             {
-                return self.check_holder(b, holder, value).map(|()| Some(nothing(b)));
+                return self
+                    .check_constant_buffer_store(b, global, value)
+                    .map(|()| Some(nothing(b)));
             }
             Op::Load { pointer, .. }
             | Op::Store { pointer, .. }
@@ -185,6 +228,7 @@ impl Rewrite for Addresses<'_> {
 }
 
 impl Addresses<'_> {
+    /// Returns the new type of an aggregate, in which each handle is replaced by its words.
     fn aggregate_type(&mut self, module: &mut Module, ty: Type) -> Result<Type> {
         if let Some(&known) = self.types.get(&ty) {
             return Ok(known);
@@ -201,14 +245,20 @@ impl Addresses<'_> {
         Ok(*self.types.entry(ty).or_insert(mapped))
     }
 
-    /// The members of a constant buffer are in one descriptor, whenever they are read.
-    fn check_holder(&self, b: &Builder, holder: Global, handle: Value) -> Result<()> {
+    /// Checks a store to the global that holds a constant buffer's handle. The buffer's members are
+    /// always read from one descriptor, so every store must be of that same handle.
+    fn check_constant_buffer_store(
+        &self,
+        b: &Builder,
+        global: Global,
+        handle: Value,
+    ) -> Result<()> {
         let bound = handle
             .inst()
             .and_then(|inst| Some((self.resources.bound.get(&(self.func, inst))?, inst)));
         match bound {
             Some((id, inst))
-                if self.resources.held.get(&holder) == Some(id)
+                if self.resources.by_global.get(&global) == Some(id)
                     && b.is_zero(self.places[&inst].descriptor) =>
             {
                 Ok(())
@@ -217,9 +267,10 @@ impl Addresses<'_> {
         }
     }
 
-    /// Records the place that an instruction gives, and makes its words if anything wants them.
+    /// Records the place that an instruction gives, and returns its words. They are poison for a
+    /// pointer that is only accessed, because an access uses the recorded place.
     fn define(&mut self, b: &mut Builder, visit: Visit, place: Place) -> Value {
-        let is_wanted = self.origins.is_chosen(visit.inst)
+        let is_wanted = self.points_to.needs_words(visit.inst)
             || is_handle(&b.module.types, visit.old[visit.inst].ty);
         let value = if is_wanted { place.pack(b, visit.ty) } else { b.poison(visit.ty) };
         self.places.insert(visit.inst, place);
@@ -227,6 +278,7 @@ impl Addresses<'_> {
     }
 }
 
+/// Selects between two pointers or handles, word by word.
 fn select(b: &mut Builder, visit: Visit) -> Value {
     let Op::Select { condition, if_true, if_false, .. } = visit.op else {
         unreachable!("the caller has a select")
@@ -236,7 +288,8 @@ fn select(b: &mut Builder, visit: Visit) -> Value {
     b.compose(visit.ty, &words)
 }
 
-/// Pointers are ordered only within one object, where the offset, the last word, decides.
+/// Compares two pointers. Equality needs all their words. An order is defined only within one
+/// object, so it compares just the offset, which is the last word.
 fn compare(b: &mut Builder, visit: Visit) -> Value {
     let Op::Compare { predicate, lhs, rhs, .. } = visit.op else {
         unreachable!("the caller has a comparison")
@@ -252,7 +305,7 @@ fn compare(b: &mut Builder, visit: Visit) -> Value {
     each.into_iter().reduce(|all, one| b.binary(op, all, one)).expect("a pointer has words")
 }
 
-/// The arguments of a call in the old body.
+/// Returns the arguments of a call in the old body.
 fn old_args(old: &Body, inst: Inst) -> &[Value] {
     match old[inst].op {
         Op::Call { args, .. } => &old[args],

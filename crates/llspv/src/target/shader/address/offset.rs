@@ -1,29 +1,39 @@
-//! A number of bytes as a constant and a sum of terms, with what is known of each term.
+//! Represents an offset in bytes as a constant plus scaled indices, such as `4 + 16 * %i + 4 * %j`.
+//!
+//! Keeping the terms apart lets an access chain use the indices again without dividing. Each term
+//! also carries an upper bound and its known trailing zeros, which can prove that an access stays
+//! in one member. If `%j` is at most 2 above, four bytes at that offset lie in element `%i` of an
+//! array with a stride of 16.
+//!
+//! The *granule* of an offset is a number that its computed part is known to be a multiple of.
 
 use llspv_ir::{BinaryOp, Builder, CastOp, Flags, Op, Type, Value};
 use smallvec::SmallVec;
 
-/// More terms than this are added up, so that a long chain of steps stays cheap.
+/// An offset with more terms than this has them added up into one, so that a long series of
+/// `getelementptr`s stays cheap.
 const MOST_TERMS: usize = 4;
-/// How many instructions deep an index is looked into.
+/// How many instructions deep the analyses of an index look.
 const DEPTH: u32 = 6;
 
-/// No object has more than 2³² bytes, so sums are made in 32 bits, and may wrap on the way.
+/// A constant plus the sum of the terms. No object has more than 2³² bytes, so the code adds them
+/// up in 32 bits, and the sum may wrap on the way.
 #[derive(Clone, Default)]
 pub(super) struct Offset {
     pub constant: i64,
     pub terms: SmallVec<[Term; 2]>,
 }
 
+/// A computed index times a constant scale.
 #[derive(Clone, Copy)]
 pub(super) struct Term {
-    /// Of 32 bits.
+    /// The index, as an `i32`.
     pub value: Value,
-    /// Never zero.
+    /// The bytes for each step of the index. It is never zero in an [`Offset`].
     pub scale: u64,
-    /// The value is a multiple of two to this power.
+    /// The number of the index's lowest bits that are known to be zero.
     zeros: u32,
-    /// If the value is not negative, a bound on it.
+    /// An upper bound on the index, if that is known not to be negative.
     most: Option<u64>,
 }
 
@@ -32,7 +42,7 @@ pub(super) fn gcd(a: u64, b: u64) -> u64 {
 }
 
 impl Term {
-    /// For a value that is not negative, and at most `most`.
+    /// Makes a term whose index is known to lie between 0 and `most`.
     pub fn bounded(value: Value, scale: u64, most: u64) -> Self {
         Self { value, scale, zeros: 0, most: Some(most) }
     }
@@ -41,13 +51,13 @@ impl Term {
         Self { value, scale, zeros: 0, most: None }
     }
 
-    /// For an index of any width, which is taken as signed unless it `is_unsigned`.
+    /// Makes a term from an index of any width, which is taken as signed unless it `is_unsigned`.
     pub fn of(b: &mut Builder, index: Value, scale: u64, is_unsigned: bool) -> Self {
-        let (most, bits) = (most(b, index, DEPTH), b.lane_bits(b.type_of(index)).min(64));
+        let (most, bits) = (upper_bound(b, index, DEPTH), b.lane_bits(b.type_of(index)).min(64));
         let most = Some(most).filter(|_| is_unsigned || most >> (bits - 1) == 0);
         let value =
             if is_unsigned && bits < 32 { b.zext(index, Type::I32) } else { word(b, index) };
-        Self { value, scale, zeros: zeros(b, index, DEPTH).min(16), most }
+        Self { value, scale, zeros: known_zeros(b, index, DEPTH).min(16), most }
     }
 
     fn granule(self) -> u64 {
@@ -64,6 +74,7 @@ impl Offset {
         Self { constant: self.constant.wrapping_add(bytes), terms: self.terms.clone() }
     }
 
+    /// Returns the offset if it is a constant.
     pub fn known(&self) -> Option<i64> {
         self.terms.is_empty().then_some(self.constant)
     }
@@ -83,7 +94,7 @@ impl Offset {
         }
     }
 
-    /// Adds what a `getelementptr` does.
+    /// Adds the offset of a `getelementptr` with these indices.
     pub fn step(&mut self, b: &mut Builder, flags: Flags, source: Type, indices: &[Value]) {
         let (constant, computed) = b.module.offset_terms(source, indices);
         self.constant = self.constant.wrapping_add(constant);
@@ -94,17 +105,17 @@ impl Offset {
         }
     }
 
-    /// What every term is a multiple of; 0 if there is none.
+    /// Returns a number that every term is a multiple of, or 0 if there are no terms.
     pub fn granule(&self) -> u64 {
         self.terms.iter().fold(0, |all, term| gcd(all, term.granule()))
     }
 
-    /// What the whole offset is a multiple of; 0 if it is zero.
+    /// Returns a number that the whole offset is a multiple of, or 0 if the offset is zero.
     pub fn divisor(&self) -> u64 {
         gcd(self.granule(), self.constant.unsigned_abs())
     }
 
-    /// The least and the most that the offset can be.
+    /// Returns the least and the greatest value that the offset can have.
     pub fn range(&self) -> (i64, i64) {
         let span = |term: &Term| Some(term.most?.saturating_mul(term.scale));
         match self.terms.iter().try_fold(0_u64, |all, term| Some(all.saturating_add(span(term)?))) {
@@ -113,7 +124,7 @@ impl Offset {
         }
     }
 
-    /// The offset as a number of units, which the constant and every scale are multiples of.
+    /// Computes the offset divided by `unit`, which must divide the constant and every scale.
     pub fn in_units(&self, b: &mut Builder, unit: u64) -> Value {
         let mut sum = b.number(Type::I32, 0);
         for term in &self.terms {
@@ -123,7 +134,8 @@ impl Offset {
         b.add(sum, (self.constant / unit as i64) as u64)
     }
 
-    /// Takes in that the offset is a multiple of `align`, a power of two.
+    /// Records that the offset is a multiple of `align`, a power of two. If the terms do not
+    /// already show that, they are replaced by one term that counts in units of `align`.
     pub fn align(&mut self, b: &mut Builder, align: u64) {
         if !self.granule().is_multiple_of(align) {
             let bytes = self.in_units(b, 1);
@@ -135,8 +147,9 @@ impl Offset {
         }
     }
 
-    /// The element of an array that `size` bytes here lie in, and their offset in it. `None` if
-    /// they may lie in two. The offset must be inside the array.
+    /// Computes the index of the array element that holds `size` bytes at this offset, and returns
+    /// it with their offset in the element. Returns `None` if they may span two elements. The
+    /// offset must be inside the array.
     pub fn split(&self, b: &mut Builder, stride: u64, size: u64) -> Option<(Value, Self)> {
         let (whole, rest) =
             self.terms.iter().copied().partition(|term| term.scale.is_multiple_of(stride));
@@ -151,7 +164,7 @@ impl Offset {
         if inner.constant as u64 + size > granule {
             return None;
         }
-        // Counting in the largest unit that the terms share spares a product and a quotient.
+        // Counting in the largest unit that the terms share saves a multiplication and a division.
         let unit = self.terms.iter().fold(granule, |all, term| gcd(all, term.scale));
         let total = self.plus(-inner.constant).in_units(b, unit);
         if granule < stride {
@@ -171,7 +184,8 @@ fn modulo(b: &mut Builder, value: Value, by: u64) -> Value {
     if by.is_power_of_two() { b.and(value, by - 1) } else { b.urem(value, by) }
 }
 
-/// The low 32 bits of a signed index. The optimiser widens indices, which must not need `Int64`.
+/// Returns the low 32 bits of a signed index. The optimiser widens indices to 64 bits, and that
+/// must not make a shader need `Int64`, so their arithmetic is redone in 32 bits where possible.
 pub(super) fn word(b: &mut Builder, index: Value) -> Value {
     narrowed(b, index, DEPTH)
 }
@@ -179,16 +193,17 @@ pub(super) fn word(b: &mut Builder, index: Value) -> Value {
 fn narrowed(b: &mut Builder, index: Value, depth: u32) -> Value {
     use BinaryOp::{Add, And, Mul, Or, Shl, Sub, Xor};
     let is_wide = depth > 0 && b.lane_bits(b.type_of(index)) > 32;
-    let (ty, is_small) =
-        (b.int_like(32, b.type_of(index)), |b: &Builder, value| most(b, value, depth) < 1 << 32);
+    let (ty, is_small) = (b.int_like(32, b.type_of(index)), |b: &Builder, value| {
+        upper_bound(b, value, depth) < 1 << 32
+    });
     match b.definition(index).filter(|_| is_wide) {
         Some(Op::Cast { op: CastOp::ZExt, value, .. }) => b.zext(value, ty),
         Some(Op::Cast { op: CastOp::SExt, value, .. }) => b.sext(value, ty),
         Some(Op::Binary { op, lhs, rhs, .. })
             if match op {
                 Add | Sub | Mul | And | Or | Xor => true,
-                Shl => most(b, rhs, depth) < 32,
-                BinaryOp::LShr => most(b, rhs, depth) < 32 && is_small(b, lhs),
+                Shl => upper_bound(b, rhs, depth) < 32,
+                BinaryOp::LShr => upper_bound(b, rhs, depth) < 32 && is_small(b, lhs),
                 BinaryOp::UDiv | BinaryOp::URem => is_small(b, lhs) && is_small(b, rhs),
                 _ => false,
             } =>
@@ -204,10 +219,10 @@ fn narrowed(b: &mut Builder, index: Value, depth: u32) -> Value {
     }
 }
 
-/// A bound on an integer, taken as unsigned.
-fn most(b: &Builder, value: Value, depth: u32) -> u64 {
+/// Returns an upper bound on an integer, taken as unsigned.
+fn upper_bound(b: &Builder, value: Value, depth: u32) -> u64 {
     use BinaryOp::{Add, And, LShr, Mul, Or, Shl, UDiv, URem, Xor};
-    let (bits, of) = (b.lane_bits(b.type_of(value)), |value| most(b, value, depth - 1));
+    let (bits, of) = (b.lane_bits(b.type_of(value)), |value| upper_bound(b, value, depth - 1));
     let bound = match b.definition(value).filter(|_| depth > 0 && bits <= 64) {
         Some(Op::Cast { op: CastOp::ZExt | CastOp::Trunc, value, .. }) => Some(of(value)),
         Some(Op::Cast { op: CastOp::SExt, value, .. }) => {
@@ -229,10 +244,10 @@ fn most(b: &Builder, value: Value, depth: u32) -> u64 {
     bound.unwrap_or(u64::MAX).min(u64::MAX >> (64 - bits.min(64)))
 }
 
-/// How many of an integer's lowest bits are zero, at least.
-fn zeros(b: &Builder, value: Value, depth: u32) -> u32 {
+/// Returns how many of an integer's lowest bits are known to be zero.
+fn known_zeros(b: &Builder, value: Value, depth: u32) -> u32 {
     use BinaryOp::{Add, And, Mul, Or, Shl, Sub, Xor};
-    let of = |value| zeros(b, value, depth - 1);
+    let of = |value| known_zeros(b, value, depth - 1);
     match b.definition(value).filter(|_| depth > 0) {
         Some(Op::Cast { op: CastOp::ZExt | CastOp::SExt | CastOp::Trunc, value, .. }) => of(value),
         Some(

@@ -1,8 +1,14 @@
-//! The variables that objects become.
+//! Makes the SPIR-V variables that objects become.
 //!
-//! An object is held as its own type wherever the accesses fit that. For one that does not, a
-//! buffer is also bound as an array of words. Any other object has only one variable, so it
-//! becomes words altogether, and the functions are rewritten again.
+//! A variable shows its object in one [`View`]: as its own type wherever the accesses fit that, and
+//! otherwise as an array of words. A buffer can have several views at once, as variables with the
+//! same binding. Any other object has only one variable. So one access that does not fit turns it
+//! into words altogether, and the functions are rewritten again in a new round.
+//!
+//! ```text
+//! %v = alloca { float, float }                 %v = alloca [2 x i32]
+//! store i16 %x, ptr %v                  =>     ; The low half of word 0 is replaced.
+//! ```
 
 use llspv_ir::{
     AddressSpace, Body, Builder, Fault, Func, Global, GlobalVariable, Module, Op, Result, Site,
@@ -18,35 +24,45 @@ use crate::target::shader::Binding;
 use crate::target::shader::layout::Layouts;
 use crate::target::shader::resources::{Kind, ResourceId, Resources};
 
-/// Before this many rounds have shown which objects must be words, all are made so.
+/// If this many rounds have not settled which objects must be words, all objects but resources and
+/// inputs become words.
 const MOST_ROUNDS: u32 = 4;
-/// The bytes of one vector in a constant buffer, which is the least stride that every device takes.
+/// The size of one row of a constant buffer. It is the least stride that every device takes for an
+/// array there, so such a buffer's words are grouped into vectors of this size.
 const ROW: u64 = 16;
 
+/// The type as which a variable shows an object.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum View {
+    /// The memory type of the object's own type.
     Typed,
-    /// An array of this type. Only a storage buffer has `i16`. A variable that has once been asked
-    /// for `i64`, by an atomic, has no other.
+    /// An array of this integer type, which is usually `i32`. Only a storage buffer can be viewed
+    /// as `i16`. Once an atomic has asked for `i64` words of an object that is no buffer, the
+    /// object has no other view.
     Words(Type),
 }
 
+/// The variables that have been made so far. It lasts through all rounds.
 #[derive(Default)]
 pub(super) struct Variables {
     layouts: Layouts,
     round: u32,
+    /// Whether this round has changed the type of a variable, so that its code must be made again.
     has_changed: bool,
-    /// The objects that are held as words, a local one with its function, and the type of those.
+    /// The type of word of each object that is held as words. A local object is named together with
+    /// its function.
     untyped: FxHashMap<(Object, Option<Func>), Type>,
+    /// The new `alloca` of each local object.
     locals: FxHashMap<(Func, Object), Value>,
-    /// What each global that is used holds.
+    /// The new type of each global that this round has used.
     globals: FxHashMap<Global, Type>,
+    /// The variable of each view of a resource that has been tried.
     views: FxHashMap<(ResourceId, View), Global>,
-    /// The views that this round has used.
+    /// The variables among `views` that this round's code uses. Only these get a binding.
     used: FxHashMap<Global, ResourceId>,
 }
 
-/// An object as one view shows it: the start of an access chain.
+/// An object as one view shows it, which is the start of an access chain.
 pub(super) struct Root {
     pub variable: Value,
     pub variable_type: Type,
@@ -57,7 +73,7 @@ pub(super) struct Root {
 }
 
 impl Variables {
-    /// Whether the round's code can stand.
+    /// Returns whether the round's code is final. If it is not, this prepares the next round.
     pub fn end_round(&mut self) -> bool {
         if self.has_changed {
             self.round += 1;
@@ -68,7 +84,8 @@ impl Variables {
         !std::mem::take(&mut self.has_changed)
     }
 
-    /// Gives the globals their types, and returns the binding of each descriptor's variable.
+    /// Gives the globals their new types and initialisers, and returns the binding of each
+    /// descriptor's variable.
     pub fn finish(
         self,
         module: &mut Module,
@@ -103,18 +120,21 @@ impl Variables {
     }
 }
 
-/// A shader's globals in address space 0 are private too.
+/// Returns the address space of a global's variable. SPIR-V has one storage class for local
+/// variables and another for private globals, so a global leaves address space 0.
 fn space_of(declared: AddressSpace) -> AddressSpace {
     if declared == space::PRIVATE { space::SHADER_PRIVATE } else { declared }
 }
 
+/// Returns an array of `unit` that is large enough for a `ty`, and not empty.
 fn words(module: &mut Module, ty: Type, unit: Type) -> Type {
     let count = module.types.size(ty).div_ceil(module.types.size(unit)).max(1);
     module.types.array(unit, count)
 }
 
 impl Addresses<'_> {
-    /// `None` if the object has no such view. Asking for the words of a variable changes its type.
+    /// Returns the variable for one view of an object, or `None` if the object has no such view.
+    /// Asking for the words of a global or a local object changes its type for good.
     pub(super) fn root(
         &mut self,
         b: &mut Builder,
@@ -141,8 +161,8 @@ impl Addresses<'_> {
         let variables = &mut *self.variables;
         let key = (object, matches!(object, Object::Local(_)).then_some(self.func));
         let typed = variables.layouts.memory_type(&mut b.module.types, declared);
-        let is_settling = variables.round < MOST_ROUNDS || space == space::INPUT;
-        let typed = typed.filter(|_| is_settling && !variables.untyped.contains_key(&key));
+        let may_be_typed = variables.round < MOST_ROUNDS || space == space::INPUT;
+        let typed = typed.filter(|_| may_be_typed && !variables.untyped.contains_key(&key));
         let mut ty = match (view, typed) {
             (View::Typed, Some(typed)) => typed,
             (View::Words(wanted @ (Type::I32 | Type::I64)), _) if space != space::INPUT => {
@@ -156,7 +176,8 @@ impl Addresses<'_> {
         let (mut path, mut variable_type) = (Vec::new(), ty);
         let variable = match object {
             Object::Global(global) => {
-                // Only `OpConstantNull` may initialize group-shared memory, and no scalar is written so.
+                // Only `OpConstantNull` may initialise group-shared memory, and the emitter writes
+                // no scalar that way, so the variable is wrapped in a struct.
                 let is_zeroed = space == space::LOCAL
                     && b.module.globals[global]
                         .initializer
@@ -173,12 +194,13 @@ impl Addresses<'_> {
         Ok(Some(Root { variable, variable_type, path, ty, space }))
     }
 
-    /// What a global holds, and where it will be.
+    /// Returns the type that a global is declared with and the address space of its variable, or
+    /// fails if a shader cannot have such a global.
     fn check_global(&self, module: &Module, global: Global) -> Result<(Type, AddressSpace)> {
         let data = &module.globals[global];
         let refusal = match (space_of(data.space), data.initializer) {
             _ if self.buffers.is_handle(global) => "the handle of a constant buffer cannot be read",
-            // Any other has become a local variable.
+            // `localize-handle-globals` has replaced every such global that is supported.
             _ if self.opaque.occurs_in(data.value_type) => {
                 "a global variable with a handle or a pointer must be private, and named directly"
             }
@@ -206,7 +228,8 @@ impl Addresses<'_> {
         Err(Fault::unsupported(refusal))
     }
 
-    /// For a buffer, the root is its contents.
+    /// Returns the variable for one view of a resource, and declares it if it is new. The path
+    /// leads to one image or sampler, or to the contents of one buffer.
     fn descriptor(
         &mut self,
         b: &mut Builder,
@@ -247,6 +270,7 @@ impl Addresses<'_> {
         })
     }
 
+    /// Returns the type of a buffer's contents in one view, or `None` if it has no such view.
     fn contents(
         &mut self,
         module: &mut Module,
@@ -273,7 +297,7 @@ impl Addresses<'_> {
         }
     }
 
-    /// A descriptor gets a binding only if code that stays uses it.
+    /// Records that the code uses a root. A view that was only tried gets no binding.
     pub(super) fn note_use(&mut self, b: &Builder, object: Object, root: &Root) {
         if let (Object::Resource(id), Some(global)) =
             (object, b.module.constants.global(root.variable))
@@ -283,7 +307,8 @@ impl Addresses<'_> {
     }
 }
 
-/// A block must be a struct. Returns that and `ty`, after adding the way from one to the other.
+/// Wraps `ty` in a struct unless it is one, as SPIR-V requires of a `Block`, and adds the index of
+/// the field to `path`. Returns the struct and `ty`.
 fn block(b: &mut Builder, ty: Type, path: &mut Vec<Value>) -> (Type, Type) {
     if matches!(b.module.types[ty], TypeData::Struct { .. }) {
         return (ty, ty);

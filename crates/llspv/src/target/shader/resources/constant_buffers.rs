@@ -20,7 +20,8 @@ pub struct ConstantBuffers {
 }
 
 impl ConstantBuffers {
-    /// Fails if a handle is not that of a buffer, or its buffer has fewer fields than members.
+    /// Finds the offsets. It fails if a handle is not that of a buffer, or if its buffer has fewer
+    /// fields than members.
     pub fn lay_out(module: &mut Module, declared: &[ConstantBuffer]) -> Result<Self> {
         let mut buffers = Self::default();
         for &ConstantBuffer { handle, ref members } in declared {

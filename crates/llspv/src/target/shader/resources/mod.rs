@@ -1,4 +1,15 @@
-//! What a shader binds: its descriptors, their bindings, and the members of its constant buffers.
+//! Finds the resources that a shader binds, and chooses the bindings that the source leaves open.
+//!
+//! A resource is a buffer, an image or a sampler, or an array of them. The IR does not declare it.
+//! It only has calls that make a handle from a binding:
+//!
+//! ```text
+//! %h = call target("spirv.Sampler") @llvm.spv.resource.handlefrombinding(
+//!     i32 SET, i32 BINDING, i32 ARRAY_LENGTH, i32 %index, ptr @name)
+//! ```
+//!
+//! This analysis collects those calls, and notes which handles are stored, so that logical
+//! addressing can make variables for the resources and tell which of them a handle may stand for.
 
 mod constant_buffers;
 
@@ -17,28 +28,34 @@ use crate::target::shader::lowering::Lowering;
 use crate::target::spirv::writer::Image;
 use llspv_passes::opaque::is_handle;
 
-/// How many choices the search from a counter for its buffer looks through.
+/// The most instructions that are followed, through phis and `select`s, from a counter to its
+/// buffer.
 const COUNTER_STEPS: usize = 64;
 
+/// The number of a binding within its set, as the source gives it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Number {
+pub(super) enum BindingNumber {
     Explicit(u32),
-    /// The resource's place among those that leave the choice to the compiler.
+    /// The source leaves the number to the compiler. This is the resource's position among those
+    /// that do so.
     Implicit(u32),
 }
 
-/// One binding, as one type of handle.
+/// One binding, used as one type of handle. Calls that agree in all these fields bind the same
+/// resource.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Resource {
     pub handle: Type,
     pub set: u32,
-    pub number: Number,
-    /// 0 for an array of any length.
+    pub number: BindingNumber,
+    /// The number of descriptors: 1 for a single one, and 0 for an array of any length.
     pub count: u32,
     pub name: Symbol,
+    /// Whether this is the hidden counter of a buffer.
     is_counter: bool,
 }
 
+/// What a type of handle stands for.
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Buffer { contents: Type, space: AddressSpace, is_writable: bool },
@@ -47,6 +64,8 @@ pub(super) enum Kind {
 }
 
 impl Kind {
+    /// Decodes a type of handle, or fails if Vulkan has no such resource or llspv does not support
+    /// it.
     pub fn of(module: &mut Module, handle: Type) -> Result<Self> {
         let kind = match &module.types[handle] {
             TypeData::Target(target) => {
@@ -85,9 +104,11 @@ impl Kind {
     }
 }
 
+/// An entity reference to a resource of [`Resources`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct ResourceId(pub u32);
 
+/// All the resources of a module, and what is known of their handles.
 #[derive(Default)]
 pub(super) struct Resources {
     all: Vec<(Resource, Kind)>,
@@ -96,11 +117,13 @@ pub(super) struct Resources {
     pub bound: FxHashMap<(Func, Inst), ResourceId>,
     /// The buffer that each member of a constant buffer is in, and its offset there.
     pub members: FxHashMap<Global, (ResourceId, u64)>,
-    /// The constant buffer whose handle each global holds.
-    pub held: FxHashMap<Global, ResourceId>,
-    /// For each type, the resources whose handles may pass through memory or an aggregate.
+    /// For each global that holds the handle of a constant buffer, that buffer.
+    pub by_global: FxHashMap<Global, ResourceId>,
+    /// For each type of handle, the resources whose handles are used by anything but an intrinsic,
+    /// and so may pass through memory or an aggregate.
     pub escaping: FxHashMap<Type, Vec<ResourceId>>,
-    /// Whether any index is said to differ between lanes. Then each that is computed may.
+    /// Whether the source marks any index with `NonUniformResourceIndex`. If so, every computed
+    /// index into an array of descriptors is assumed to differ between lanes.
     pub has_non_uniform_index: bool,
 }
 
@@ -111,20 +134,20 @@ impl Resources {
         functions: &[Func],
         buffers: &ConstantBuffers,
     ) -> Result<Self> {
-        let (mut resources, mut held) = (Self::default(), FxHashMap::default());
+        let (mut resources, mut by_global) = (Self::default(), FxHashMap::default());
         for &func in functions {
             let body = module.functions[func].body.take().expect("it is defined");
             let bound = resources.bind_all(module, intrinsics, func, &body);
             resources.follow_handles(module, intrinsics, (func, &body), |global, id| {
-                buffers.is_handle(global) && *held.entry(global).or_insert(id) == id
+                buffers.is_handle(global) && *by_global.entry(global).or_insert(id) == id
             });
             module.functions[func].body = Some(body);
             bound?;
         }
         for (&member, (handle, offset)) in &buffers.members {
-            resources.members.extend(held.get(handle).map(|&id| (member, (id, *offset))));
+            resources.members.extend(by_global.get(handle).map(|&id| (member, (id, *offset))));
         }
-        resources.held = held;
+        resources.by_global = by_global;
         for ids in resources.escaping.values_mut() {
             ids.sort_unstable();
             ids.dedup();
@@ -136,6 +159,7 @@ impl Resources {
         self.all[id.0 as usize]
     }
 
+    /// Records the resource of each call in a body that makes a handle from a binding.
     fn bind_all(
         &mut self,
         module: &mut Module,
@@ -148,13 +172,13 @@ impl Resources {
             let Some(spv) = intrinsics.called(module, callee) else { continue };
             self.has_non_uniform_index |= spv == Spv::NonUniformIndex;
             if matches!(spv.lowering(), Lowering::Bind | Lowering::BindCounter) {
-                let place = |fault: Fault| fault.at(Site::Inst(func, body.origin(inst).inst()));
+                let at_call = |fault: Fault| fault.at(Site::Inst(func, body.origin(inst).inst()));
                 let resource = self
                     .describe(module, (func, body), spv, data.ty, &body[args])
-                    .map_err(place)?;
+                    .map_err(at_call)?;
                 let id = *self.ids.entry(resource).or_insert(ResourceId(self.all.len() as u32));
                 if id.0 as usize == self.all.len() {
-                    self.all.push((resource, Kind::of(module, data.ty).map_err(place)?));
+                    self.all.push((resource, Kind::of(module, data.ty).map_err(at_call)?));
                 }
                 self.bound.insert((func, inst), id);
             }
@@ -162,6 +186,8 @@ impl Resources {
         Ok(())
     }
 
+    /// Reads a resource from the arguments of such a call. A counter takes its name and its number
+    /// of descriptors from its buffer.
     fn describe(
         &self,
         module: &mut Module,
@@ -179,10 +205,10 @@ impl Resources {
             module.constants.bits(args[index]).map(|bits| bits as u32).ok_or_else(computed)
         };
         let (set, number) = match spv {
-            Spv::FromBinding => (constant(0)?, Number::Explicit(constant(1)?)),
-            Spv::FromImplicitBinding => (constant(1)?, Number::Implicit(constant(0)?)),
-            Spv::CounterFromBinding => (constant(2)?, Number::Explicit(constant(1)?)),
-            _ => (constant(2)?, Number::Implicit(constant(1)?)),
+            Spv::FromBinding => (constant(0)?, BindingNumber::Explicit(constant(1)?)),
+            Spv::FromImplicitBinding => (constant(1)?, BindingNumber::Implicit(constant(0)?)),
+            Spv::CounterFromBinding => (constant(2)?, BindingNumber::Explicit(constant(1)?)),
+            _ => (constant(2)?, BindingNumber::Implicit(constant(1)?)),
         };
         if spv.lowering() == Lowering::Bind {
             // Some releases say -1 for an array of any length.
@@ -206,7 +232,8 @@ impl Resources {
         Ok(Resource { handle, set, number, count: buffer.count, name, is_counter: true })
     }
 
-    /// Notes the handles that anything but an intrinsic uses, unless `is_kept_in` claims their store.
+    /// Adds to `escaping` the handles that anything but an intrinsic uses. A store to a global does
+    /// not count if `is_kept_in` says that the global stands for that resource.
     fn follow_handles(
         &mut self,
         module: &Module,
@@ -233,26 +260,29 @@ impl Resources {
         }
     }
 
+    /// Returns the final number of each binding, by its set and its number in the source.
+    ///
     /// A resource that names no binding gets the lowest that is free in its set, in the order of
-    /// the source. Every writable buffer has a counter, which takes one only if it is `used`.
+    /// the source. Every writable buffer has a counter, which takes a binding only if it is among
+    /// `used`.
     pub fn bindings(
         &self,
         used: impl Iterator<Item = ResourceId>,
-    ) -> FxHashMap<(u32, Number), u32> {
+    ) -> FxHashMap<(u32, BindingNumber), u32> {
         let others = self.all.iter().map(|entry| entry.0).filter(|it| !it.is_counter);
-        let mut wanted: Vec<(u32, Number)> =
+        let mut wanted: Vec<(u32, BindingNumber)> =
             used.map(|id| self.get(id).0).chain(others).map(|it| (it.set, it.number)).collect();
         wanted.sort_unstable();
         wanted.dedup();
         let mut bindings = FxHashMap::default();
         for of_set in wanted.chunk_by(|a, b| a.0 == b.0) {
             let is_free = |binding: &u32| {
-                of_set.binary_search(&(of_set[0].0, Number::Explicit(*binding))).is_err()
+                of_set.binary_search(&(of_set[0].0, BindingNumber::Explicit(*binding))).is_err()
             };
             let mut free = (0..).filter(is_free);
             bindings.extend(of_set.iter().map(|&key| match key.1 {
-                Number::Explicit(binding) => (key, binding),
-                Number::Implicit(_) => {
+                BindingNumber::Explicit(binding) => (key, binding),
+                BindingNumber::Implicit(_) => {
                     (key, free.next().expect("a set has room for more than a module"))
                 }
             }));
@@ -261,7 +291,7 @@ impl Resources {
     }
 }
 
-/// The C string that a global holds, if it is no longer than a name might be.
+/// Returns the C string that a global holds, cut to a length that is enough for a name.
 fn text_at(module: &Module, pointer: Value) -> Option<Vec<u8>> {
     const LONGEST: usize = 256;
     let initializer = module.globals[module.constants.global(pointer)?].initializer?;
