@@ -150,7 +150,8 @@ intrinsics! {
     LoadLevel = "spv.resource.load.level", "??IwI";
     Dimensions = "spv.resource.getdimensions.x" | "spv.resource.getdimensions.xy"
         | "spv.resource.getdimensions.xyz", "I?";
-    DimensionsAndLevels = "spv.resource.getdimensions.levels.x" | "spv.resource.getdimensions.levels.xy"
+    DimensionsAndLevels = "spv.resource.getdimensions.levels.x"
+        | "spv.resource.getdimensions.levels.xy"
         | "spv.resource.getdimensions.levels.xyz", "VI?w";
     DimensionsAndSamples = "spv.resource.getdimensions.ms.xy" | "spv.resource.getdimensions.ms.xyz",
         "VI?";

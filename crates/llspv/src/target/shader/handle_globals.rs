@@ -1,8 +1,8 @@
 //! Makes the global variables that hold handles or pointers local to each entry point.
 //!
 //! HLSL keeps each resource in a global, which a constructor fills at the start of the entry point.
-//! Vulkan cannot store a handle at all. After inlining, only entry points use those globals, and each
-//! thread has its own copy of them, so they can be variables for mem2reg to remove:
+//! Vulkan cannot store a handle at all. After inlining, only entry points use those globals, and
+//! each work item has its own copy of them, so they can be variables for mem2reg to remove:
 //!
 //! ```text
 //! @Out = internal global %RWBuffer poison
@@ -35,8 +35,9 @@ pub(super) fn localize(module: &mut Module, cx: &mut Context, shader: &mut Shade
     Ok(())
 }
 
-/// Returns the private globals with a handle or a pointer inside that a body uses, in their order in
-/// the module. The handle of a constant buffer is not among them: it stands for the buffer itself.
+/// Returns the private globals with a handle or a pointer inside that a body uses, in their order
+/// in the module. The handle of a constant buffer is not among them: it stands for the buffer
+/// itself.
 pub(super) fn handle_globals(
     module: &Module,
     body: &Body,
@@ -81,7 +82,8 @@ impl Rewrite for Localizer<'_> {
 }
 
 impl Localizer<'_> {
-    /// Makes and initialises all the variables. The first call does so, at the start of the function.
+    /// Makes and initialises all the variables. The first call does so, at the start of the
+    /// function.
     fn make_variables(&mut self, b: &mut Builder) -> Result<()> {
         for global in std::mem::take(&mut self.pending) {
             let data = b.module.globals[global].clone();

@@ -172,7 +172,8 @@ impl Rewrite for Addresses<'_> {
     }
 
     fn splits_phi(&self, types: &Types, ty: Type) -> bool {
-        matches!(types[ty], TypeData::Array { element: Type::I32, len } if len <= POINTER_WORDS as u64)
+        let most = POINTER_WORDS as u64;
+        matches!(types[ty], TypeData::Array { element: Type::I32, len } if len <= most)
     }
 
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {

@@ -5,9 +5,9 @@
 //! writes it back. With short names for the intrinsics:
 //!
 //! ```text
-//! %p = getpointer(%image, %i)                %old = load.typedbuffer(%image, %i)
-//! store float %x, ptr %p              =>     %new = insertelement <4 x float> %old, float %x, i32 0
-//!                                            store.typedbuffer(%image, %i, %new)
+//! %p = getpointer(%image, %i)          %old = load.typedbuffer(%image, %i)
+//! store float %x, ptr %p          =>   %new = insertelement <4 x float> %old, float %x, i32 0
+//!                                      store.typedbuffer(%image, %i, %new)
 //! ```
 //!
 //! The read is left out if the store covers every component that the texel has.

@@ -1,8 +1,8 @@
 //! Finds the offset of each member of a constant buffer.
 //!
 //! The front end lists a buffer's members in order, each as a global of its own. Here they are
-//! matched with the fields of the buffer's type, so that logical addressing can treat the address of
-//! such a global as an offset into the buffer.
+//! matched with the fields of the buffer's type, so that logical addressing can treat the address
+//! of such a global as an offset into the buffer.
 
 use llspv_ir::{EntitySet, Fault, Global, Module, Result, Site};
 use rustc_hash::FxHashMap;
