@@ -369,8 +369,8 @@ fn is_shared(chain: &Chain) -> bool {
     matches!(chain.root.space, space::LOCAL | space::STORAGE_BUFFER)
 }
 
-/// Replaces some bytes of a word. In shared memory other work items may be writing the rest, so
-/// there an atomic `and` clears the bytes and an atomic `or` sets them.
+/// Replaces some bytes of a word. In a buffer or in group-shared memory, other work items may be
+/// writing the rest, so there an atomic `and` clears the bytes and an atomic `or` sets them.
 fn change_bytes(b: &mut Builder, cell: &Cell, bytes: Value, access: Access) {
     let ty = cell.chain.root.ty;
     let (bytes, ones) = (b.zext(bytes, ty), b.number(ty, (1 << (8 * cell.bytes)) - 1));

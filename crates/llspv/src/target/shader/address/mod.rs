@@ -26,9 +26,10 @@
 //!                                         b: store i32 1, ptr @b ...
 //! ```
 //!
-//! Afterwards each load, store and atomic has the type that the variable holds there, and its
-//! pointer is a variable, one `getelementptr` into a variable, or a pointer to a texel. Each image
-//! and sampler is loaded where it is used, and no other pointer or handle is left.
+//! Afterwards each load, store and atomic has the type that the variable holds there. Its pointer
+//! is one `getelementptr` into the variable, built at the access itself, or else a pointer to a
+//! texel. Each image and sampler is loaded where it is used, and no other pointer or handle is
+//! left.
 //!
 //! | Step | Modules |
 //! |---|---|

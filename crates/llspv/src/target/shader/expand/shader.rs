@@ -108,7 +108,7 @@ impl Expand<'_> {
     }
 }
 
-/// Whether an expansion can handle these types of result and first argument. The intrinsic's
+/// Whether an expansion works for these types of result and first argument. The intrinsic's
 /// signature allows more.
 fn accepts_types(b: &Builder, lowering: Lowering, result: Type, first: Type) -> bool {
     let (types, bits) = (&b.module.types, b.lane_bits(first));
