@@ -1,6 +1,6 @@
 //! Passes from IR to IR, and the runner that takes a module through a list of them.
 //!
-//! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
+//! This crate is internal to llspv: its interface changes without notice.
 //!
 //! Nothing here knows a target or a source language. A pass asks the target's [`Legality`] what it
 //! may leave in the module, and asks [`KnownFunctions`] which declarations are builtins. Each target
@@ -11,6 +11,7 @@
 //! they would have had to expand.
 
 mod allocas;
+mod called_kernels;
 mod context;
 mod dce;
 mod encoding;
@@ -39,6 +40,7 @@ mod workarounds;
 use llspv_ir::{Builder, Type, Value};
 
 pub use self::allocas::legalize_allocas;
+pub use self::called_kernels::outline_called_kernels;
 pub use self::context::{Context, KnownFunctions};
 pub use self::dce::dce;
 pub use self::expand::expand_operations;

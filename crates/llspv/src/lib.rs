@@ -108,6 +108,7 @@ pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String,
         if stage == Stage::Legalized {
             pipeline.run_passes(&mut module)?;
         }
+        llspv_passes::outline_called_kernels(&mut module)?;
         Ok(llspv_ir::print::module(&module))
     })
 }

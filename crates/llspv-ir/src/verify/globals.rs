@@ -4,7 +4,7 @@ use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
 
 use super::types::{Class, Shapes, Want};
-use super::{Intrinsics, attributes, require};
+use super::{Intrinsics, Stage, attributes, require};
 use crate::{
     AliasData, AttributeList, CheckedIntrinsic, ConstantKind, Fault, Func, GlobalVariable, Linkage,
     Result, Site, Symbol, Type, TypeData,
@@ -12,7 +12,7 @@ use crate::{
 
 /// Checks all the globals, and returns the intrinsics among the functions, for checking their
 /// calls.
-pub(super) fn check(shapes: &Shapes) -> Result<Intrinsics> {
+pub(super) fn check(shapes: &Shapes, stage: Stage) -> Result<Intrinsics> {
     let module = shapes.module;
     let mut names = EntitySet::new();
     let mut named = |name: Symbol, site: Site, checked: Result<()>| {
@@ -23,7 +23,9 @@ pub(super) fn check(shapes: &Shapes) -> Result<Intrinsics> {
         checked.map_err(|fault| fault.at(site))
     };
     for (entity, global) in &module.globals {
-        named(global.name, Site::Global(entity), check_global(shapes, global))?;
+        let may_share_name = stage == Stage::Rewritten && global.initializer.is_none();
+        let name = if may_share_name { Symbol::EMPTY } else { global.name };
+        named(name, Site::Global(entity), check_global(shapes, global))?;
     }
     for (entity, alias) in &module.aliases {
         named(alias.name, Site::Alias(entity), check_alias(shapes, alias))?;

@@ -38,20 +38,35 @@ pub fn verify(module: &Module) -> Result<()> {
 /// Does what [`verify`] does, on up to `threads` threads. If the module has several faults, it may
 /// return one that is not the first.
 pub fn verify_with_threads(module: &Module, threads: usize) -> Result<()> {
-    check(module, module.constants.keys(), threads)
+    check(module, module.constants.keys(), Stage::Read, threads)
 }
 
 /// Checks a module that passes have changed. Nothing is ever removed from the table of constants,
 /// so it may still hold, say, the old address of a global that has moved. Only the constants in use
 /// are checked.
+///
+/// Declared variables may also share a name, as the variables for two views of one shader resource
+/// do. The printer gives them different suffixes.
 pub fn verify_rewritten(module: &Module) -> Result<()> {
-    check(module, constants::in_use(module).iter(), 1)
+    check(module, constants::in_use(module).iter(), Stage::Rewritten, 1)
 }
 
-fn check(module: &Module, constants: impl Iterator<Item = Constant>, threads: usize) -> Result<()> {
+/// Where the module that is being checked comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Read,
+    Rewritten,
+}
+
+fn check(
+    module: &Module,
+    constants: impl Iterator<Item = Constant>,
+    stage: Stage,
+    threads: usize,
+) -> Result<()> {
     let shapes = Shapes::of(module)?;
     constants::check(&shapes, constants)?;
-    let intrinsics = globals::check(&shapes)?;
+    let intrinsics = globals::check(&shapes, stage)?;
     share(threads, module.bodies(), |bodies| code::check(&shapes, &intrinsics, bodies))
         .into_iter()
         .collect()

@@ -1,9 +1,9 @@
 ; A builtin that is declared with `void*` serves each kind of sampled image.
 ; flags: --emit=legalized
-; check: %line.sampled = call spir_func target("spirv.SampledImage", void, 0, 0, 0, 0, 0, 0, 0) @
-; check: %plane.sampled = call spir_func target("spirv.SampledImage", void, 1, 0, 0, 0, 0, 0, 0) @
-; check: (target("spirv.SampledImage", void, 0, 0, 0, 0, 0, 0, 0) %line.sampled,
-; check: (target("spirv.SampledImage", void, 1, 0, 0, 0, 0, 0, 0) %plane.sampled,
+; check: %1 = call spir_func target("spirv.SampledImage", void, 0, 0, 0, 0, 0, 0, 0) @
+; check: (target("spirv.SampledImage", void, 0, 0, 0, 0, 0, 0, 0) %1,
+; check: %2 = call spir_func target("spirv.SampledImage", void, 1, 0, 0, 0, 0, 0, 0) @
+; check: (target("spirv.SampledImage", void, 1, 0, 0, 0, 0, 0, 0) %2,
 ; check-count: 2 declare spir_func <4 x float> @_Z30__spirv_ImageSampleExplicitLod
 ; check-not: addrspace(4)
 target triple = "spir64"
