@@ -1,35 +1,44 @@
-//! Takes the code on the way out of a loop into it, as `if (c) { …; break; }` was in the source.
+//! Moves the code on the way out of a loop into the loop, where the source had it.
 //!
-//! A loop that is left for one place needs no label. So the code at an exit joins the loop while a
-//! later exit remains, unless lanes should meet again before they run it.
+//! In `while (a) { if (b) { x(); break; } }` the call is on no cycle, so the loop has two exits
+//! with different targets. They would meet at the loop's merge block, and need a label and a gate
+//! to part again. With the call inside the loop, both exits have one target and need neither.
+//!
+//! So the code at an exit joins the loop as long as the loop has a later exit. That is not done
+//! where the lanes should meet again before they run the code: for a convergent call that belongs
+//! to an outer loop, for another loop, and for long code after the loop's own test.
 
 use super::dominance::Dominance;
 use super::graph::Graph;
 use super::loops::{Loops, Scopes};
 
-/// The most instructions after a loop's own test that are run apart to save a label.
-const SHORT: usize = 48;
-/// Later than any node.
+/// The most instructions after a loop's own test that may join the loop. Lanes that leave in
+/// different iterations run them separately, which is the price of saving a label.
+const SHORT_TAIL: usize = 48;
+/// A number that is higher than that of any node.
 const NEVER: usize = usize::MAX;
 
-/// A node with all that it dominates.
+/// A summary of a node and all the nodes that it dominates.
 #[derive(Clone, Copy)]
 struct Region {
+    /// The number of instructions.
     weight: usize,
-    /// It must stay out of the loops with a higher number.
+    /// The region must stay out of the loops with a higher number than this.
     scope: usize,
-    /// The lowest dominator of what it branches to.
-    escape: usize,
-    /// The last join that it branches to.
-    reach: usize,
+    /// The lowest immediate dominator of any node that the region branches to. If a branch leaves
+    /// the region, this is lower than the region's first node.
+    lowest_dominator: usize,
+    /// The last join that the region branches to, or [`NEVER`] if it has a back edge.
+    last_target: usize,
 }
 
-/// The ways out of a loop.
+/// A summary of the edges that leave one loop.
 #[derive(Clone, Copy, Default)]
 struct Exits {
-    /// The last target that other exits could come together at, or 0.
-    reach: usize,
-    /// The largest region that ends the function, as its weight and node.
+    /// The last target at which other exits could come together, or 0 if there is none. It is
+    /// [`NEVER`] once some exit is known to stay outside the loop.
+    last_target: usize,
+    /// The weight and the first node of the largest region at an exit that ends the function.
     dead_end: Option<(usize, usize)>,
 }
 
@@ -39,20 +48,21 @@ struct Widening<'a> {
     exits: Vec<Exits>,
 }
 
+/// Moves nodes into deeper loops, by changing `loops.home`.
 pub fn widen_loops(graph: &Graph, dominance: &Dominance, scopes: &Scopes, loops: &mut Loops) {
     let regions = regions(graph, dominance, scopes, loops);
     let count = graph.nodes.len();
     let mut widening = Widening { dominance, regions, exits: vec![Exits::default(); count] };
-    widening.keep_out_long_sequels(graph, loops);
+    widening.keep_out_long_tails(graph, loops);
     widening.list_exits(graph, loops);
-    // The innermost loop around all of a node's predecessors.
+    // For each node, the innermost loop around all of its forward predecessors.
     let mut shared = vec![None; count];
     let mut was_taken = vec![false; count];
     for (at, node) in graph.nodes.iter().enumerate() {
         let needed = loops.home[at];
         if let Some(inner) = shared[at].filter(|&inner| inner > needed) {
             let follows = was_taken[dominance.tree.parent(at)];
-            loops.home[at] = if follows { inner } else { widening.place(loops, at, inner) };
+            loops.home[at] = if follows { inner } else { widening.choose_loop(loops, at, inner) };
             was_taken[at] = loops.home[at] != needed;
         }
         let home = loops.home[at];
@@ -62,94 +72,107 @@ pub fn widen_loops(graph: &Graph, dominance: &Dominance, scopes: &Scopes, loops:
     }
 }
 
+/// Returns the region of each node, summed bottom-up over the dominator tree.
 fn regions(graph: &Graph, dominance: &Dominance, scopes: &Scopes, loops: &Loops) -> Vec<Region> {
     let mut regions =
-        vec![Region { weight: 0, scope: NEVER, escape: NEVER, reach: 0 }; graph.nodes.len()];
+        vec![
+            Region { weight: 0, scope: NEVER, lowest_dominator: NEVER, last_target: 0 };
+            graph.nodes.len()
+        ];
     for (at, node) in graph.nodes.iter().enumerate().rev() {
         let region = &mut regions[at];
         region.weight += node.code().len() + 1;
-        // A loop is worth waiting for the other lanes, and would only nest deeper.
+        // A loop is long enough to be worth waiting for the other lanes, and moving it would only
+        // make the code nest deeper.
         let scope = if loops.is_header(at) { Some(0) } else { scopes[at] };
         region.scope = region.scope.min(scope.unwrap_or(NEVER));
         for &to in &node.successors {
-            region.escape = region.escape.min(dominance.tree.parent(to));
+            region.lowest_dominator = region.lowest_dominator.min(dominance.tree.parent(to));
             if to <= at {
-                region.reach = NEVER;
-            } else if !dominance.entries[to].is_single() {
-                region.reach = region.reach.max(to);
+                region.last_target = NEVER;
+            } else if !dominance.incoming[to].is_single() {
+                region.last_target = region.last_target.max(to);
             }
         }
-        let Region { weight, scope, escape, reach } = *region;
+        let Region { weight, scope, lowest_dominator, last_target } = *region;
         let above = &mut regions[dominance.tree.parent(at)];
         above.weight += weight;
         above.scope = above.scope.min(scope);
-        above.escape = above.escape.min(escape);
-        above.reach = above.reach.max(reach);
+        above.lowest_dominator = above.lowest_dominator.min(lowest_dominator);
+        above.last_target = above.last_target.max(last_target);
     }
     regions
 }
 
 impl Widening<'_> {
-    /// What the test in a loop's latch, or else in its header, leads to came after the loop.
-    fn keep_out_long_sequels(&mut self, graph: &Graph, loops: &Loops) {
-        let mut sequels = vec![None; graph.nodes.len()];
+    /// Keeps each loop's tail outside it, unless the tail is short. The tail is what the test in
+    /// the latch, or else in the header, leaves for, and so is the code after the loop in the
+    /// source.
+    fn keep_out_long_tails(&mut self, graph: &Graph, loops: &Loops) {
+        let mut tails = vec![None; graph.nodes.len()];
         for (at, node) in graph.nodes.iter().enumerate() {
             let home = loops.home[at];
             if let [first, second] = node.successors[..]
                 && (at == home || first == home || second == home)
             {
-                let exit = [first, second].into_iter().find(|&to| loops.kept(at, to) != home);
-                sequels[home] = exit.or(sequels[home]);
+                let exit =
+                    [first, second].into_iter().find(|&to| loops.around_edge(at, to) != home);
+                tails[home] = exit.or(tails[home]);
             }
         }
-        for sequel in sequels.into_iter().flatten() {
-            if self.regions[sequel].weight > SHORT {
-                self.regions[sequel].scope = 0;
+        for tail in tails.into_iter().flatten() {
+            if self.regions[tail].weight > SHORT_TAIL {
+                self.regions[tail].scope = 0;
             }
         }
     }
 
+    /// Notes each edge that leaves loops as an exit of the outermost of them.
     fn list_exits(&mut self, graph: &Graph, loops: &Loops) {
         for (from, to) in graph.edges() {
-            let Some(left) = loops.just_within(loops.kept(from, to), loops.home[from]) else {
+            let Some(left) = loops.outermost_within(loops.around_edge(from, to), loops.home[from])
+            else {
                 continue;
             };
             let (region, is_dead_end) = (self.regions[to], self.is_dead_end(to));
             let exits = &mut self.exits[left];
             if to <= from || region.scope < left {
-                exits.reach = NEVER;
+                exits.last_target = NEVER;
             } else if is_dead_end {
                 exits.dead_end = exits.dead_end.max(Some((region.weight, to)));
             } else {
-                exits.reach = exits.reach.max(to);
+                exits.last_target = exits.last_target.max(to);
             }
         }
     }
 
+    /// Whether one edge leads to a node and none leaves its region, as in `if (c) return;`.
     fn is_dead_end(&self, node: usize) -> bool {
-        self.dominance.entries[node].is_single() && self.regions[node].escape >= node
+        self.dominance.incoming[node].is_single() && self.regions[node].lowest_dominator >= node
     }
 
-    /// The loop for a node that may be in any from `inner` out to its present one.
-    fn place(&mut self, loops: &Loops, node: usize, inner: usize) -> usize {
+    /// Chooses among the loops from `inner` out to the one that `node` must be in. It takes the
+    /// innermost that has a better exit than this node, and that the region may join.
+    fn choose_loop(&mut self, loops: &Loops, node: usize, inner: usize) -> usize {
         let (needed, region) = (loops.home[node], self.regions[node]);
         let is_dead_end = self.is_dead_end(node);
         for candidate in loops.outwards(inner).take_while(|&header| header > needed) {
-            let Exits { reach, dead_end } = self.exits[candidate];
+            let Exits { last_target, dead_end } = self.exits[candidate];
             let has_better_exit = if is_dead_end {
-                reach != 0 || dead_end != Some((region.weight, node))
+                last_target != 0 || dead_end != Some((region.weight, node))
             } else {
-                reach > node
+                last_target > node
             };
             if has_better_exit && region.scope >= candidate {
-                if let Some(left) = loops.just_within(needed, candidate)
-                    && region.escape < node
+                if let Some(left) = loops.outermost_within(needed, candidate)
+                    && region.lowest_dominator < node
                 {
-                    self.exits[left].reach = self.exits[left].reach.max(region.reach);
+                    self.exits[left].last_target =
+                        self.exits[left].last_target.max(region.last_target);
                 }
                 return candidate;
             }
-            self.exits[candidate].reach = NEVER;
+            self.exits[candidate].last_target = NEVER;
         }
         needed
     }

@@ -1,6 +1,11 @@
-//! The reachable code as a graph whose nodes are numbered in reverse postorder.
+//! The reachable code of a function, as a graph whose nodes are numbered in reverse postorder.
 //!
-//! So node 0 is the entry, and an edge closes a cycle only if it leads to no higher number.
+//! So node 0 is the entry, and an edge is a back edge if it leads to a node with the same or a
+//! lower number.
+//!
+//! A node is usually a whole block. But an optimiser may join the last block of a loop with the
+//! code after the loop, and then only the convergence tokens of the calls tell where one ends and
+//! the other starts. Such a block is cut into several nodes.
 
 use std::ops::Range;
 
@@ -9,24 +14,23 @@ use smallvec::SmallVec;
 
 use crate::opaque::is_pointer_or_handle;
 
-/// A block, or a part of one. The optimiser joins a loop's last block with the code after the
-/// loop, and only the tokens tell where one ends and the other starts.
+/// A block, or a part of one in which all convergent calls belong to the same loop.
 pub struct Node {
     pub block: Block,
     /// Whether the node starts its block, and so has its phis.
     pub is_first: bool,
-    /// Whether other nodes stand for the same block.
+    /// Whether this is one predecessor's own copy of a block that only returns or is `unreachable`.
     pub is_copy: bool,
-    /// Without phis and terminator.
+    /// The indices of the node's instructions, without the phis and the terminator.
     code: Range<usize>,
-    /// `None` if the next node carries on with the block.
+    /// The block's terminator, or `None` if the next node carries on with the block.
     pub terminator: Option<Inst>,
     pub is_switch: bool,
-    /// Each only once, in the terminator's order.
+    /// The nodes that this one branches to, each listed once, in the order of the terminator.
     pub successors: SmallVec<[usize; 2]>,
-    /// Whether a call in it depends on which lanes run it together.
+    /// Whether the node has a convergent call, whose effect depends on which lanes run it together.
     pub converges: bool,
-    /// The token that says which those are.
+    /// The convergence token of the node's first convergent call, which says which lanes those are.
     pub token: Option<Inst>,
 }
 
@@ -34,16 +38,18 @@ pub struct Node {
 pub struct Token {
     pub inst: Inst,
     pub node: usize,
+    /// The token that the defining call is given, as `llvm.experimental.convergence.loop` is.
     pub parent: Option<Inst>,
 }
 
 pub struct Graph {
     pub nodes: Vec<Node>,
-    /// Each after its parent.
+    /// The tokens of the function, each after its parent.
     pub tokens: Vec<Token>,
 }
 
 impl Node {
+    /// Returns a node for all of a block, with no successors yet.
     fn whole(body: &Body, block: Block) -> Self {
         let terminator = body.terminator(block);
         let length = body.block_insts(block).len() - body.phis(block).count() - 1;
@@ -73,7 +79,8 @@ impl Graph {
     pub fn of(module: &Module, body: &Body) -> Self {
         let mut cfg = Cfg::default();
         cfg.compute(body);
-        // Each predecessor gets its own copy of a bare `ret`, which is allowed at any depth.
+        // Each predecessor gets its own copy of a lone `ret` or `unreachable`. Those are allowed at
+        // any depth, so no edge has to be routed to them.
         let is_copied = |block: Block| {
             cfg.predecessors(block).len() > 1
                 && body.block_insts(block).len() == 1
@@ -106,7 +113,8 @@ impl Graph {
         graph
     }
 
-    /// Adds the block's nodes: a new one starts after the last call that uses a token.
+    /// Adds the nodes of a block. Where two convergent calls have different tokens, a new node
+    /// starts right after the first call.
     fn add_block(&mut self, module: &Module, body: &Body, block: Block) {
         let mut node = Node::whole(body, block);
         let (mut bundled, mut current, mut cut) = (None, None, 0);
@@ -152,14 +160,15 @@ impl Graph {
         rest
     }
 
-    /// Every edge, in the order of the sources.
+    /// Returns every edge as its source and its target, in the order of the sources.
     pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
         let nodes = self.nodes.iter().enumerate();
         nodes.flat_map(|(from, node)| node.successors.iter().map(move |&to| (from, to)))
     }
 }
 
-/// Clang marks the calls that make pointers and handles too, but no lane can tell where they run.
+/// Whether a call depends on which lanes run it together. Clang also marks the calls that make
+/// pointers and handles as convergent, but no lane can tell where those run, so they do not count.
 fn converges(module: &Module, body: &Body, call: Inst, token: Option<Inst>) -> bool {
     let Op::Call { site, callee, .. } = body[call].op else { return false };
     let declared = module.constants.function(callee).map(|func| module.functions[func].attributes);

@@ -1,53 +1,71 @@
-//! The order of the code: a preorder of the dominator tree, in which a loop counts as one item.
+//! Puts the nodes in order: a preorder of the dominator tree, in which a loop counts as one *item*.
 //!
-//! A node is followed by its *arms*, the items that only it leads to, and then by the joins that
-//! it dominates. A loop is followed by what it dominates outside itself.
+//! A node is followed by its *arms*, which are the items that only an edge from that node leads to,
+//! and then by the joins that it dominates. A loop is followed by the items outside it that its
+//! nodes dominate. Each node takes one *position* in the order, and a loop takes one more at either
+//! end:
+//!
+//! ```text
+//! a; do { b; if (…) c; else d; e; } while (…); f
+//!
+//! position   0   1      2   3   4   5   6          7
+//! holds      a   Loop   b   c   d   e   BackEdge   f
+//! ```
+//!
+//! As in a heavy-light decomposition, an item is *light* if it has at most half the positions of
+//! its parent. Light items nest only to a logarithmic depth, so the planner can always nest those,
+//! and lay the others flat when the code gets too deep.
 
 use super::dominance::Dominance;
 use super::graph::Graph;
 use super::loops::Loops;
 
-/// An item of at most this many places may always nest.
+/// An item of at most this many positions counts as light, however small its parent is.
 const TINY: usize = 8;
 
+/// What stands at a position.
 #[derive(Clone, Copy, Default)]
 pub enum Kind {
+    /// A node of the graph.
     Code,
-    /// The start of a loop, whose header is at the next place and whose continue target at `latch`.
-    Loop {
-        latch: usize,
-    },
-    /// The last place of a loop, which its back edges lead to.
+    /// The start of a loop. Its header is at the next position, and its continue target at `latch`.
+    Loop { latch: usize },
+    /// The last position of a loop, which all its back edges are bound for. It is also the continue
+    /// target if no node can be that.
     #[default]
-    Repeat,
+    BackEdge,
 }
 
+/// One position in the order, and the extent of the item that starts there. Ends are exclusive.
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct Position {
     pub kind: Kind,
-    /// For the two ends of a loop, its header.
+    /// The node, or for either end of a loop its header.
     pub node: usize,
-    /// Where the item ends.
+    /// The end of the item itself, which is one node or a whole loop.
     pub end: usize,
-    /// Where its light arms end.
+    /// The end of the item's light arms, which come right after it.
     pub light_end: usize,
-    /// Where the code ends that can be reached only through it.
+    /// The end of the code that can be reached only through the item.
     pub region_end: usize,
+    /// Whether the item is an arm of its dominator.
     pub is_arm: bool,
-    /// Whether it is so small, or so small a part of its dominator, that its kind cannot nest deeply.
+    /// Whether the item is tiny or at most half of its parent, so that it may nest at any depth.
     pub is_light: bool,
 }
 
 pub struct Layout {
-    pub places: Vec<Place>,
-    /// The place of each node, or of the loop that it heads.
+    pub positions: Vec<Position>,
+    /// The position of each node, or for a header that of the start of its loop.
     starts: Vec<usize>,
 }
 
-/// Item `2 * n` is the loop that node `n` heads, if any, and the next is the node itself.
+/// A node or a loop in the tree that is laid out. Item `2 * n` is the loop that node `n` heads, if
+/// there is one, and item `2 * n + 1` is the node itself.
 #[derive(Clone, Default)]
 struct Item {
     children: Vec<usize>,
+    /// The number of positions that the item and its descendants take.
     size: usize,
     start: usize,
     is_arm: bool,
@@ -59,7 +77,7 @@ impl Layout {
         let latches = latches(graph, loops);
         let mut items = items(dominance, loops, &latches);
         let mut layout = Self {
-            places: vec![Place::default(); items[1].size],
+            positions: vec![Position::default(); items[1].size],
             starts: vec![0; graph.nodes.len()],
         };
         for (node, &latch) in latches.iter().enumerate() {
@@ -67,25 +85,26 @@ impl Layout {
                 let start = items[2 * node].start;
                 items[2 * node + 1].start = start + 1;
                 let at = start + 1 + items[2 * node + 1].size;
-                let repeat = at + usize::from(latch.is_some());
+                let back_edge = at + usize::from(latch.is_some());
                 latch.inspect(|latch| items[2 * latch + 1].start = at);
-                layout.places[repeat] = Place { node, end: repeat + 1, ..Place::default() };
-                layout.place(&mut items, 2 * node, Kind::Loop { latch: at }, repeat + 1);
+                layout.positions[back_edge] =
+                    Position { node, end: back_edge + 1, ..Position::default() };
+                layout.lay_out(&mut items, 2 * node, Kind::Loop { latch: at }, back_edge + 1);
             }
             let start = items[2 * node + 1].start;
-            layout.place(&mut items, 2 * node + 1, Kind::Code, start + 1);
-            if dominance.entries[node].is_bypassed {
-                layout.places[start].region_end = layout.places[start].light_end;
+            layout.lay_out(&mut items, 2 * node + 1, Kind::Code, start + 1);
+            if dominance.incoming[node].has_side_entry {
+                layout.positions[start].region_end = layout.positions[start].light_end;
             }
             layout.starts[node] = start - usize::from(loops.is_header(node));
         }
         layout
     }
 
-    /// Fills in the place of an item that ends at `end`, and says where its children start.
-    fn place(&mut self, items: &mut [Item], item: usize, kind: Kind, end: usize) {
+    /// Fills in the position of an item that ends at `end`, and decides where its children start.
+    fn lay_out(&mut self, items: &mut [Item], item: usize, kind: Kind, end: usize) {
         let Item { mut children, size, start, is_arm, is_light } = std::mem::take(&mut items[item]);
-        // The largest arm comes last, where it can do without nesting.
+        // Arms come before joins, and the largest arm comes last, where it can do without nesting.
         children.sort_by_key(|&child| if items[child].is_arm { items[child].size } else { size });
         let (mut next, mut light_end) = (end, end);
         for child in children {
@@ -97,19 +116,20 @@ impl Layout {
                 light_end = next;
             }
         }
-        self.places[start] =
-            Place { kind, node: item / 2, end, light_end, region_end: next, is_arm, is_light };
+        self.positions[start] =
+            Position { kind, node: item / 2, end, light_end, region_end: next, is_arm, is_light };
     }
 
-    /// The place that an edge is bound for.
+    /// Returns the position that an edge is bound for. For a back edge, that is its loop's last.
     pub fn target(&self, from: usize, to: usize) -> usize {
         let start = self.starts[to];
-        if to <= from { self.places[start].end - 1 } else { start }
+        if to <= from { self.positions[start].end - 1 } else { start }
     }
 }
 
-/// For each header, the node that can be its loop's continue target: the source of its only back
-/// edge, if that does nothing else but leave the loop.
+/// Returns for each header the node that can be its loop's continue target, if any. That is the
+/// source of the loop's only back edge, provided that its other edge, if it has one, leaves the
+/// loop.
 fn latches(graph: &Graph, loops: &Loops) -> Vec<Option<usize>> {
     let mut latches = vec![None; graph.nodes.len()];
     let mut is_closed = vec![false; graph.nodes.len()];
@@ -119,13 +139,16 @@ fn latches(graph: &Graph, loops: &Loops) -> Vec<Option<usize>> {
             && from != header
             && loops.home[from] == header
             && !node.is_switch
-            && node.successors.iter().all(|&to| to == header || loops.kept(from, to) < header);
+            && node
+                .successors
+                .iter()
+                .all(|&to| to == header || loops.around_edge(from, to) < header);
         latches[header] = fits.then_some(from);
     }
     latches
 }
 
-/// The tree of items with their sizes, whose root is item 1.
+/// Builds the tree of items with their sizes. Its root is item 1, the entry node.
 fn items(dominance: &Dominance, loops: &Loops, latches: &[Option<usize>]) -> Vec<Item> {
     let mut items = vec![Item::default(); 2 * latches.len()];
     for node in (0..latches.len()).rev() {
@@ -141,9 +164,9 @@ fn items(dominance: &Dominance, loops: &Loops, latches: &[Option<usize>]) -> Vec
         if node == 0 || latches[around] == Some(node) {
             continue;
         }
-        let left = loops.just_within(around, loops.home[dominator]);
+        let left = loops.outermost_within(around, loops.home[dominator]);
         let parent = left.map_or(2 * dominator + 1, |header| 2 * header);
-        items[item].is_arm = left.is_none() && dominance.entries[node].is_single();
+        items[item].is_arm = left.is_none() && dominance.incoming[node].is_single();
         items[parent].size += items[item].size;
         items[parent].children.push(item);
     }

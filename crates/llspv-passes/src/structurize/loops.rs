@@ -1,7 +1,10 @@
-//! Which loop each node must be in.
+//! Builds the loop nesting forest, which says which loops each node must be in.
 //!
-//! A loop is known by its header, its lowest node, and the function counts as loop 0. So of two
-//! loops around a node the inner has the higher number.
+//! A loop is identified by its header, which is its lowest-numbered node, and the whole function
+//! counts as loop 0. So of two loops around a node, the inner has the higher number.
+//!
+//! A loop holds more than its cycles. A convergent call that uses a loop's token must be run in the
+//! iteration that made the token, so it belongs to the loop even if it is followed by a `break`.
 
 use llspv_ir::{Result, limits};
 use rustc_hash::FxHashMap;
@@ -10,17 +13,19 @@ use super::graph::Graph;
 use super::too_deep;
 
 pub struct Loops {
-    /// The innermost loop of each node.
+    /// The innermost loop of each node. A header is in its own loop.
     pub home: Vec<usize>,
-    /// For a header, the loop around its own.
+    /// For each header, the loop around the one that it heads.
     pub parent: Vec<usize>,
 }
 
-/// For a node with convergent calls, the loop whose iterations keep their lanes apart.
+/// For each node with convergent calls, the innermost loop whose iterations run them separately.
+/// The node must be in that loop, and may not be moved into a deeper one.
 pub type Scopes = Vec<Option<usize>>;
 
 impl Loops {
-    /// A loop holds its cycles, the calls that use its token, and all that leads to either.
+    /// Finds the loops. Each holds its cycles, the calls that use its token, and all the nodes
+    /// between its header and either of those.
     pub fn of(graph: &Graph) -> Result<(Self, Scopes)> {
         let cycles = Self::around(graph, vec![0; graph.nodes.len()])?;
         let mut tokens = FxHashMap::default();
@@ -38,14 +43,15 @@ impl Loops {
         Ok((Self::around(graph, homes)?, scopes))
     }
 
-    /// Sweeps backwards, and puts each node in the loops of its successors that start before it.
+    /// Grows the loops from the initial `home` of each node. It sweeps backwards, and puts each
+    /// node in those loops of its successors whose headers do not come after it.
     fn around(graph: &Graph, home: Vec<usize>) -> Result<Self> {
         let mut loops = Self { home, parent: vec![0; graph.nodes.len()] };
-        // How many loops lie within one another in each, which bounds the walks through them.
+        // How deeply loops nest inside each loop. Limiting that bounds every walk along `parent`.
         let mut heights = vec![0; graph.nodes.len()];
         for (from, node) in graph.nodes.iter().enumerate().rev() {
             for &to in &node.successors {
-                loops.home[from] = loops.nest(loops.home[from], loops.kept(from, to))?;
+                loops.home[from] = loops.nest(loops.home[from], loops.around_edge(from, to))?;
             }
             if loops.is_header(from) {
                 let (parent, height) = (loops.parent[from], heights[from] + 1);
@@ -58,7 +64,8 @@ impl Loops {
         Ok(loops)
     }
 
-    /// Records that two loops share a node, by merging their lines of parents. Returns the inner.
+    /// Records that two loops share a node, by merging their chains of parents into one. Returns
+    /// the inner of the two.
     fn nest(&mut self, mut first: usize, mut second: usize) -> Result<usize> {
         let innermost = first.max(second);
         for _ in 0..=limits::CONSTRUCT_DEPTH {
@@ -76,30 +83,30 @@ impl Loops {
         node != 0 && self.home[node] == node
     }
 
-    /// The loop around a node, or around the loop that it heads.
+    /// Returns the loop around a node, or for a header the loop around the one that it heads.
     pub fn enclosing(&self, node: usize) -> usize {
         if self.is_header(node) { self.parent[node] } else { self.home[node] }
     }
 
-    /// A loop and those around it, as far as the function.
+    /// Returns `inner` and then the loops around it, ending with the function.
     pub fn outwards(&self, inner: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(inner), |&inner| (inner != 0).then(|| self.parent[inner]))
     }
 
-    /// The innermost loop that an edge neither enters nor leaves.
-    pub fn kept(&self, from: usize, to: usize) -> usize {
+    /// Returns the innermost loop that an edge stays inside. For a back edge, that is its target.
+    pub fn around_edge(&self, from: usize, to: usize) -> usize {
         if to <= from {
             return to;
         }
         self.outwards(self.home[to]).find(|&header| header <= from).unwrap_or(0)
     }
 
-    /// The outermost loop around `inner`, or itself, that lies within `outer`.
-    pub fn just_within(&self, outer: usize, inner: usize) -> Option<usize> {
+    /// Returns the outermost loop that is strictly inside `outer` and is, or contains, `inner`.
+    pub fn outermost_within(&self, outer: usize, inner: usize) -> Option<usize> {
         self.outwards(inner).take_while(|&header| header > outer).last()
     }
 
-    /// The innermost loop around both.
+    /// Returns the innermost loop that is, or contains, each of two loops.
     pub fn common(&self, mut first: usize, mut second: usize) -> usize {
         while first != second {
             (first, second) = (first.min(second), self.parent[first.max(second)]);

@@ -1,22 +1,47 @@
-//! Gives any control-flow graph the structure that Vulkan asks for.
+//! Turns any control-flow graph into structured control flow (structurisation).
 //!
-//! The code is put in one order, in which every loop is contiguous and every other edge leads
-//! forward. An edge that SPIR-V has no branch for flows through the merge blocks on its way. Where
-//! edges with different targets meet, a phi holds the place that each is bound for, its *label*,
-//! and a *gate* lets only the right ones into the code that follows. That serves multi-level exits,
-//! fall-through and the side entries of irreducible loops alike, and copies no code. All the lanes
-//! that run a block in one iteration run it together, as convergence tokens demand.
+//! In structured control flow, branches and loops nest. Each is a *construct*, whose header names
+//! the *merge block* where its paths meet again. A branch may leave a construct only for its merge
+//! block, or as a `break` or a `continue`. The rules are those that SPIR-V has for shaders.
+//!
+//! The pass puts the code in one order, in which every loop is contiguous and every edge but a back
+//! edge leads forward. An edge that the rules have no branch for is routed through the merge blocks
+//! on its way. Where edges with different targets meet, a phi holds the position that each is bound
+//! for, its *label*, and a branch on the label, a *gate*, lets only the right ones into the code
+//! that follows. In this `if (!p || q) work();` the labels 2 and 3 stand for `c` and `d`:
+//!
+//! ```text
+//! a: br i1 %p, label %b, label %c      a:  br i1 %p, label %b, label %m2      ; merges at %m2
+//! b: br i1 %q, label %c, label %d      b:  br i1 %q, label %m1, label %no     ; merges at %m1
+//!                                      no: br label %m1
+//!                                      m1: %l1 = phi i32 [2, %b], [3, %no]
+//!                                          br label %m2
+//!                                  =>  m2: %l2 = phi i32 [2, %a], [%l1, %m1]
+//!                                          %gate = icmp ult i32 %l2, 3
+//! c: call void @work()                     br i1 %gate, label %c, label %d    ; merges at %d
+//!    br label %d                       c:  call void @work()
+//! d: ...                                   br label %d
+//!                                      d:  ...
+//! ```
+//!
+//! The same device serves exits from several loops at once, fall-through between cases, and the
+//! side entries of irreducible loops. No block is duplicated, except for a lone `ret` or
+//! `unreachable`. So all the lanes that run a block in one iteration run it together, as LLVM's
+//! convergence tokens demand.
 //!
 //! | Step | What it decides |
 //! |---|---|
-//! | [`graph`] | The nodes: blocks, cut where their calls change tokens |
-//! | [`loops`] | The loops, with what their tokens keep inside them |
+//! | [`graph`] | The nodes, which are the blocks, cut where their calls change tokens |
+//! | [`loops`] | The loops, which include the code that their tokens keep inside them |
+//! | [`dominance`] | The dominator tree, with each loop entered through its header |
 //! | [`exits`] | Which other code on the way out of a loop stays inside it |
-//! | [`layout`] | The order |
+//! | [`layout`] | The order of the nodes |
 //! | [`plan`] | The new blocks, their constructs and the route of each edge |
-//! | [`spills`], [`rebuild`] | The new body, in SSA form |
+//! | [`spills`] | Which values must go through variables, because dominance has changed |
+//! | [`rebuild`] | The new body, in SSA form |
 
 mod dominance;
+mod edge_group;
 mod exits;
 mod graph;
 mod layout;
@@ -26,7 +51,6 @@ mod rebuild;
 mod spills;
 #[cfg(test)]
 mod tests;
-mod travel;
 
 use llspv_ir::{Block, Body, Fault, Func, Module, Origin, Result, SecondaryMap, Site, limits};
 
@@ -35,28 +59,30 @@ use self::graph::Graph;
 use self::layout::Layout;
 use self::loops::Loops;
 
-/// The construct that a block heads.
+/// The kind of a construct, and the blocks that its header names.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Merge {
     Selection { merge: Block },
     Loop { merge: Block, continue_target: Block },
 }
 
+/// The selection or loop that a block is the header of.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Construct {
     pub merge: Merge,
-    /// The terminator whose metadata holds the hints: `!llvm.loop` of the loop's latch, or
-    /// `!hlsl.controlflow.hint` of the branch.
+    /// The terminator whose metadata holds the construct's hints: the latch of a loop, which has
+    /// the `!llvm.loop`, or the branch of a selection.
     pub hints: Option<Origin>,
 }
 
+/// The construct of each block that is a header.
 pub type Constructs = SecondaryMap<Block, Option<Construct>>;
 
-/// Rebuilds the function's body so that it obeys SPIR-V's rules of structured control flow, and
-/// takes the convergence tokens out of it.
+/// Rebuilds a function with structured control flow and without convergence tokens, and returns the
+/// constructs of the new body.
 ///
 /// No pointer or handle may be used outside its block, except for parameters and the `alloca`s of
-/// the entry block.
+/// the entry block. Any other value that crosses blocks may end up in a phi or a variable.
 pub fn structurize(module: &mut Module, func: Func) -> Result<Constructs> {
     let Some(old) = module.functions[func].body.take() else { return Ok(Constructs::new()) };
     let (body, result) = match structured(module, func, &old) {

@@ -1,120 +1,139 @@
-//! Walks through the layout once, opening and closing constructs, and routes every edge.
+//! Decides the blocks and constructs of the new body, and the route of every old edge through them.
 //!
-//! An edge breaks or continues if SPIR-V lets it. Otherwise it *falls*: on to the next place, or at
-//! the end of an arm to the merge block.
+//! The planner walks through the layout once, with a stack of the constructs that are open. A node
+//! with several successors opens a selection around its arms, and the start of a loop opens a loop.
+//!
+//! An edge becomes a `break` or a `continue` where the rules allow one. Otherwise it *falls*: on to
+//! the next position, or at the end of an arm to the merge block. When edges fall to a position
+//! that not all of them are bound for, a gate takes the others around it.
 
 use llspv_ir::{Result, limits};
 use smallvec::{SmallVec, smallvec};
 
+use super::edge_group::{EdgeGroup, Source};
 use super::graph::Graph;
 use super::layout::{Kind, Layout};
 use super::too_deep;
-use super::travel::{Source, Travel};
 
-/// From this depth on, long chains are laid flat behind gates. Drivers have lower limits than SPIR-V.
+/// From this depth on only light items nest, and long chains are laid flat behind gates. Drivers
+/// have lower limits on nesting than SPIR-V has.
 const FLAT_DEPTH: usize = 32;
 
+/// The shape of the new body. Blocks are referred to by their index in `blocks`.
 pub struct Plan {
-    pub blocks: Vec<Planned>,
-    /// By node.
-    pub visits: Vec<Visit>,
+    pub blocks: Vec<PlannedBlock>,
+    /// What becomes of each node of the graph.
+    pub nodes: Vec<PlannedNode>,
 }
 
 /// A block of the new body.
 #[derive(Default)]
-pub struct Planned {
+pub struct PlannedBlock {
+    /// The branches that lead to the block.
     pub arrivals: Vec<Arrival>,
-    /// What its phis hold.
-    pub joins: Option<Joins>,
+    /// What the block's phis hold, if branches join here.
+    pub phis: Option<JoinPhis>,
+    /// The nodes whose code the block has, in order.
     pub nodes: SmallVec<[usize; 2]>,
-    pub end: End,
-    /// The blocks that the end leads to; for a node's, one for each successor.
+    pub terminator: Terminator,
+    /// The blocks that the terminator leads to. A node's terminator has one for each successor.
     pub targets: SmallVec<[usize; 2]>,
+    /// The merge block, if this block is the header of a construct.
     pub merge: Option<usize>,
-    /// For a loop, its continue target and the node that heads it.
-    pub repeats: Option<(usize, usize)>,
+    /// If this block is the header of a loop: the loop's continue target, and its header in the
+    /// graph.
+    pub continue_target: Option<(usize, usize)>,
 }
 
+/// A branch into a new block, and what it brings for the phis there.
 #[derive(Clone, Copy)]
 pub struct Arrival {
     pub from: usize,
     pub source: Source,
-    /// Unless only the source knows it.
+    /// The label, if it is a constant. Otherwise it is the phi of the block that `source` names.
     pub label: Option<usize>,
 }
 
+/// What the phis of a new block hold.
 #[derive(Clone, Copy)]
-pub enum Joins {
+pub enum JoinPhis {
+    /// The edges have different targets, so one phi holds the label.
     Label,
-    /// The values for the phis of this node.
+    /// All the edges are bound for this node, so the block has a phi for each of its phis.
     Phis(usize),
 }
 
+/// How a new block ends.
 #[derive(Clone, Copy, Default)]
-pub enum End {
+pub enum Terminator {
     #[default]
     Unreachable,
     Jump,
-    /// The terminator of this node.
+    /// The terminator of this node, with new targets.
     Node(usize),
-    /// To the first target if the label is less than `bound`.
+    /// A branch to the first target if the label is less than `bound`, and otherwise to the second.
     Gate {
         source: Source,
         bound: usize,
     },
 }
 
+/// Where a node ends up in the new body.
 #[derive(Clone, Copy, Default)]
-pub struct Visit {
+pub struct PlannedNode {
     pub block: usize,
+    /// Where the values of the node's phis are found.
     pub source: Source,
-    /// Whether the node's phis go through variables. Phis at each meeting with other edges would
-    /// take quadratic room.
+    /// Whether an edge to the node has shared a branch with an edge to another. The node's phis
+    /// then go through variables, since repeating them at every such join would take quadratic
+    /// room.
     pub has_mixed: bool,
 }
 
-/// One of the targets of a block.
+/// One of the targets of a block's terminator, which is filled in when the target is begun.
 #[derive(Clone, Copy)]
 struct Slot {
     block: usize,
     index: usize,
 }
 
-/// The edges that wait for a merge block or a continue target.
+/// The branches to a merge block or a continue target that has not been begun yet.
 #[derive(Default)]
-struct Meeting {
+struct Pending {
     edges: Vec<(Slot, Arrival)>,
-    travel: Travel,
+    group: EdgeGroup,
 }
 
-/// One way on from a block with several.
-struct Way {
+/// One of the branches of a terminator, and the edges that take it.
+struct Outgoing {
+    /// Which of the terminator's targets this is.
     index: usize,
-    travel: Travel,
-    /// Where its code ends, if that goes inside the construct.
+    group: EdgeGroup,
+    /// The end of the code that the branch leads to, if that becomes an arm of the selection.
     arm_end: Option<usize>,
 }
 
-/// An open construct, or the function.
+/// A construct that is open, or at the bottom of the stack the function.
 #[derive(Default)]
 struct Frame {
     header: usize,
-    /// Where the present arm ends, or a loop's body.
+    /// The position at which the current arm ends, or the body of a loop.
     end: usize,
-    /// Where the last arm ends.
+    /// The position at which the last arm ends.
     last_end: usize,
-    /// The next code that an edge comes to if it falls out of the present arm.
+    /// The position of the next code that an edge comes to if it falls out of the current arm.
     resume: usize,
-    /// Those to come, the last first.
-    arms: Vec<Way>,
-    merge: Meeting,
-    continues: Meeting,
-    /// The frames that an edge can break out of.
+    /// The arms that are still to come, in reverse order.
+    arms: Vec<Outgoing>,
+    merge: Pending,
+    continues: Pending,
+    /// The frame of the innermost loop, which may be this one. An edge can break or continue there.
     in_loop: Option<usize>,
+    /// The frame of the innermost switch within that loop, which an edge can break out of.
     in_switch: Option<usize>,
 }
 
-/// A branch out of the frame with this index.
+/// A branch to the merge block or the continue target of the frame with this index.
 #[derive(Clone, Copy, PartialEq)]
 enum Exit {
     Merge(usize),
@@ -126,20 +145,20 @@ struct Planner<'a> {
     layout: &'a Layout,
     plan: Plan,
     frames: Vec<Frame>,
-    /// The next place.
+    /// The position that is planned next.
     at: usize,
-    /// The edges in the last block, if that has no end yet.
-    open: Option<Travel>,
+    /// The edges that are passing through the last block, if that has no terminator yet.
+    open: Option<EdgeGroup>,
 }
 
 pub fn plan(graph: &Graph, layout: &Layout) -> Result<Plan> {
-    let end = layout.places.len();
+    let end = layout.positions.len();
     let plan = Plan {
-        blocks: vec![Planned::default()],
-        visits: vec![Visit::default(); graph.nodes.len()],
+        blocks: vec![PlannedBlock::default()],
+        nodes: vec![PlannedNode::default(); graph.nodes.len()],
     };
     let frames = vec![Frame { end, last_end: end, resume: end, ..Frame::default() }];
-    let open = Some(Travel::new(Source::Start, 0));
+    let open = Some(EdgeGroup::new(Source::Start, 0));
     let mut planner = Planner { graph, layout, plan, frames, at: 0, open };
     while planner.at < end || planner.frames.len() > 1 {
         planner.step();
@@ -151,106 +170,117 @@ pub fn plan(graph: &Graph, layout: &Layout) -> Result<Plan> {
     Ok(planner.plan)
 }
 
-/// Places.
+/// The walk through the positions.
 impl Planner<'_> {
+    /// Plans the next position, or ends the arm or the loop that stops there.
     fn step(&mut self) {
         let top = self.top();
         let is_at_end = self.at == self.frames[top].end;
         if is_at_end && self.frames[top].in_loop != Some(top) {
             return self.end_arm();
         }
-        let Some(travel) = self.open.take() else { return self.end_loop() };
-        let place = self.layout.places[self.at];
-        match place.kind {
-            _ if travel.last() >= place.end => self.gate(travel, is_at_end),
-            Kind::Loop { latch } => self.begin_loop(travel, latch),
-            _ => self.code(travel),
+        let Some(group) = self.open.take() else { return self.end_loop() };
+        let position = self.layout.positions[self.at];
+        match position.kind {
+            _ if group.last() >= position.end => self.gate(group, is_at_end),
+            Kind::Loop { latch } => self.begin_loop(group, latch),
+            _ => self.code_node(group),
         }
     }
 
-    /// Parts the edges that are bound for this place from those that pass it by.
-    fn gate(&mut self, mut passing: Travel, is_latch: bool) {
-        let place = self.layout.places[self.at];
-        let entering = passing.split_before(place.end);
-        let end = if self.may_nest(self.at) { place.region_end } else { place.light_end };
-        let gate = End::Gate { source: passing.source, bound: place.end };
-        let ways = vec![
-            Way { index: 0, travel: entering, arm_end: (!is_latch).then_some(end) },
-            Way { index: 1, travel: passing, arm_end: None },
+    /// Adds a gate, which parts the edges that are bound for the next item from those that skip it.
+    fn gate(&mut self, mut passing: EdgeGroup, is_latch: bool) {
+        let position = self.layout.positions[self.at];
+        let entering = passing.split_before(position.end);
+        let end = if self.may_nest(self.at) { position.region_end } else { position.light_end };
+        let gate = Terminator::Gate { source: passing.source, bound: position.end };
+        let branches = vec![
+            Outgoing { index: 0, group: entering, arm_end: (!is_latch).then_some(end) },
+            Outgoing { index: 1, group: passing, arm_end: None },
         ];
-        self.fork(gate, ways, false);
+        self.fork(gate, branches, false);
     }
 
-    fn may_nest(&self, place: usize) -> bool {
-        self.frames.len() <= FLAT_DEPTH || self.layout.places[place].is_light
+    /// Whether all that the item at `position` dominates may become an arm at the current depth.
+    fn may_nest(&self, position: usize) -> bool {
+        self.frames.len() <= FLAT_DEPTH || self.layout.positions[position].is_light
     }
 
-    fn code(&mut self, travel: Travel) {
-        let (node, mut ways) = self.visit(&travel);
-        match ways.len() {
-            0 => self.end_block(End::Node(node), 0),
-            1 => self.open = ways.pop().map(|way| way.travel),
-            _ => self.fork(End::Node(node), ways, self.graph.nodes[node].is_switch),
+    /// Plans a position that holds a node. A node with one successor leaves the block open.
+    fn code_node(&mut self, group: EdgeGroup) {
+        let (node, mut branches) = self.add_node(&group);
+        match branches.len() {
+            0 => self.end_block(Terminator::Node(node), 0),
+            1 => self.open = branches.pop().map(|branch| branch.group),
+            _ => self.fork(Terminator::Node(node), branches, self.graph.nodes[node].is_switch),
         }
     }
 
-    /// Adds the next place's node to the last block.
-    fn visit(&mut self, travel: &Travel) -> (usize, Vec<Way>) {
-        let (node, block) = (self.layout.places[self.at].node, self.last_block());
+    /// Adds the next position's node to the last block, and returns it with its branches.
+    fn add_node(&mut self, group: &EdgeGroup) -> (usize, Vec<Outgoing>) {
+        let (node, block) = (self.layout.positions[self.at].node, self.last_block());
         self.at += 1;
         self.plan.blocks[block].nodes.push(node);
-        self.plan.visits[node] =
-            Visit { block, source: travel.source, has_mixed: travel.has_mixed };
-        let way = |(index, &to)| {
+        self.plan.nodes[node] =
+            PlannedNode { block, source: group.source, has_mixed: group.has_mixed };
+        let branch = |(index, &to)| {
             let target = self.layout.target(node, to);
-            let place = self.layout.places[target];
-            let fits = place.is_arm && place.region_end <= self.frames[self.top()].end;
-            let arm_end = (fits && self.may_nest(target)).then_some(place.region_end);
-            Way { index, travel: Travel::new(Source::Node(node), target), arm_end }
+            let position = self.layout.positions[target];
+            let fits = position.is_arm && position.region_end <= self.frames[self.top()].end;
+            let arm_end = (fits && self.may_nest(target)).then_some(position.region_end);
+            Outgoing { index, group: EdgeGroup::new(Source::Node(node), target), arm_end }
         };
-        (node, self.graph.nodes[node].successors.iter().enumerate().map(way).collect())
+        (node, self.graph.nodes[node].successors.iter().enumerate().map(branch).collect())
     }
 }
 
 /// Selections.
 impl Planner<'_> {
-    fn fork(&mut self, end: End, mut ways: Vec<Way>, is_switch: bool) {
-        let last_end = ways.iter().filter_map(|way| way.arm_end).max().unwrap_or(self.at);
+    /// Ends the last block with a terminator that has several targets. It heads a selection, unless
+    /// it is a two-way branch of which one side can break or continue.
+    fn fork(&mut self, end: Terminator, mut branches: Vec<Outgoing>, is_switch: bool) {
+        let last_end = branches.iter().filter_map(|branch| branch.arm_end).max().unwrap_or(self.at);
         if !is_switch
             && let Some((index, exit)) =
-                (0..2).find_map(|index| Some((index, self.exit(&ways[index].travel, last_end)?)))
+                (0..2).find_map(|index| Some((index, self.exit(&branches[index].group, last_end)?)))
         {
-            let leaving = ways.remove(index);
-            return self.leave_or_stay(end, (leaving, exit), ways.remove(0));
+            let leaving = branches.remove(index);
+            return self.leave_or_stay(end, (leaving, exit), branches.remove(0));
         }
         if self.frames[self.top()].in_loop.map(|frame| self.frames[frame].header)
             == Some(self.last_block())
         {
             // A block heads one construct at most.
             let slot = self.jump();
-            self.begin_block(slot, &Travel::default());
+            self.begin_block(slot, &EdgeGroup::default());
         }
-        self.end_block(end, ways.len());
-        self.begin_selection(ways, last_end, is_switch);
+        self.end_block(end, branches.len());
+        self.begin_selection(branches, last_end, is_switch);
     }
 
-    /// A conditional `break` or `continue`, which needs no construct.
-    fn leave_or_stay(&mut self, end: End, (leaving, exit): (Way, Exit), staying: Way) {
+    /// Ends the last block with a conditional `break` or `continue`, which needs no construct.
+    fn leave_or_stay(
+        &mut self,
+        end: Terminator,
+        (leaving, exit): (Outgoing, Exit),
+        staying: Outgoing,
+    ) {
         let block = self.last_block();
         self.end_block(end, 2);
-        self.send(Slot { block, index: leaving.index }, leaving.travel, exit);
+        self.send(Slot { block, index: leaving.index }, leaving.group, exit);
         let slot = Slot { block, index: staying.index };
-        match self.exit(&staying.travel, self.at).filter(|&other| other != exit) {
-            Some(exit) => self.send(slot, staying.travel, exit),
-            None => self.open_block(slot, staying.travel),
+        match self.exit(&staying.group, self.at).filter(|&other| other != exit) {
+            Some(exit) => self.send(slot, staying.group, exit),
+            None => self.open_block(slot, staying.group),
         }
     }
 
-    fn begin_selection(&mut self, ways: Vec<Way>, last_end: usize, is_switch: bool) {
+    /// Opens a selection whose header is the last block, and routes the branches that have no arm.
+    fn begin_selection(&mut self, branches: Vec<Outgoing>, last_end: usize, is_switch: bool) {
         let (header, index) = (self.last_block(), self.frames.len());
         let (mut arms, empty): (Vec<_>, _) =
-            ways.into_iter().partition(|way| way.arm_end.is_some());
-        arms.sort_by_key(|way| std::cmp::Reverse(way.arm_end));
+            branches.into_iter().partition(|branch| branch.arm_end.is_some());
+        arms.sort_by_key(|branch| std::cmp::Reverse(branch.arm_end));
         let Frame { in_loop, in_switch, .. } = self.frames[self.top()];
         self.frames.push(Frame {
             header,
@@ -262,52 +292,54 @@ impl Planner<'_> {
             in_switch: if is_switch { Some(index) } else { in_switch },
             ..Frame::default()
         });
-        for way in empty {
-            let exit = self.exit(&way.travel, self.at).unwrap_or(Exit::Merge(index));
-            let mut slot = Slot { block: header, index: way.index };
+        for branch in empty {
+            let exit = self.exit(&branch.group, self.at).unwrap_or(Exit::Merge(index));
+            let mut slot = Slot { block: header, index: branch.index };
             // A phi tells edges apart only by the blocks that they come from.
             if exit != Exit::Merge(index) || !self.frames[index].merge.edges.is_empty() {
-                self.begin_block(slot, &way.travel);
+                self.begin_block(slot, &branch.group);
                 slot = self.jump();
             }
-            self.send(slot, way.travel, exit);
+            self.send(slot, branch.group, exit);
         }
     }
 
+    /// Ends the current arm of the innermost selection, and begins the next or the merge block.
     fn end_arm(&mut self) {
         let top = self.top();
-        if let Some(travel) = self.open.take() {
+        if let Some(group) = self.open.take() {
             let slot = self.jump();
-            self.send(slot, travel, Exit::Merge(top));
+            self.send(slot, group, Exit::Merge(top));
         }
         let frame = &mut self.frames[top];
-        let Some(way) = frame.arms.pop() else { return self.merge() };
-        let slot = Slot { block: frame.header, index: way.index };
+        let Some(branch) = frame.arms.pop() else { return self.merge() };
+        let slot = Slot { block: frame.header, index: branch.index };
         if frame.arms.is_empty() && frame.merge.edges.is_empty() {
             // The other arms have all left, so this one is simply what comes next.
-            self.send(slot, way.travel, Exit::Merge(top));
+            self.send(slot, branch.group, Exit::Merge(top));
             return self.merge();
         }
-        frame.end = way.arm_end.unwrap_or(self.at);
-        self.open_block(slot, way.travel);
+        frame.end = branch.arm_end.unwrap_or(self.at);
+        self.open_block(slot, branch.group);
     }
 
-    /// Closes the innermost construct.
+    /// Closes the innermost construct, and begins its merge block.
     fn merge(&mut self) {
         let Some(frame) = self.frames.pop() else { return };
         let is_reached = !frame.merge.edges.is_empty();
-        self.open = Some(self.meet(frame.merge)).filter(|_| is_reached);
+        self.open = Some(self.begin_meeting_block(frame.merge)).filter(|_| is_reached);
         self.plan.blocks[frame.header].merge = Some(self.last_block());
     }
 }
 
 /// Loops.
 impl Planner<'_> {
-    fn begin_loop(&mut self, mut travel: Travel, latch: usize) {
+    /// Opens a loop, with a new block as its header.
+    fn begin_loop(&mut self, mut group: EdgeGroup, latch: usize) {
         let slot = self.jump();
-        self.begin_block(slot, &travel);
-        self.join(&mut travel);
-        self.open = Some(travel);
+        self.begin_block(slot, &group);
+        self.join(&mut group);
+        self.open = Some(group);
         self.at += 1;
         self.frames.push(Frame {
             header: self.last_block(),
@@ -322,29 +354,29 @@ impl Planner<'_> {
     fn end_loop(&mut self) {
         let top = self.top();
         let continues = std::mem::take(&mut self.frames[top].continues);
-        let travel = self.meet(continues);
+        let group = self.begin_meeting_block(continues);
         let (header, block) = (self.frames[top].header, self.last_block());
-        let (end, ways) = match self.layout.places[self.at].kind {
+        let (end, branches) = match self.layout.positions[self.at].kind {
             Kind::Code => {
-                let (node, ways) = self.visit(&travel);
-                (End::Node(node), ways)
+                let (node, branches) = self.add_node(&group);
+                (Terminator::Node(node), branches)
             }
-            _ => (End::Jump, vec![Way { index: 0, travel, arm_end: None }]),
+            _ => (Terminator::Jump, vec![Outgoing { index: 0, group, arm_end: None }]),
         };
-        self.end_block(end, ways.len());
-        let node = self.layout.places[self.at].node;
-        for Way { index, travel, .. } in ways {
-            if travel.first() != self.at {
-                self.send(Slot { block, index }, travel, Exit::Merge(top));
+        self.end_block(end, branches.len());
+        let node = self.layout.positions[self.at].node;
+        for Outgoing { index, group, .. } in branches {
+            if group.first() != self.at {
+                self.send(Slot { block, index }, group, Exit::Merge(top));
                 continue;
             }
             // Any label passes the header's gate if it is less than the gate's bound.
-            let arrival = Arrival { from: block, source: travel.source, label: Some(0) };
+            let arrival = Arrival { from: block, source: group.source, label: Some(0) };
             self.plan.blocks[block].targets[index] = header;
             self.plan.blocks[header].arrivals.push(arrival);
-            self.plan.visits[node].has_mixed |= travel.has_mixed;
+            self.plan.nodes[node].has_mixed |= group.has_mixed;
         }
-        self.plan.blocks[header].repeats = Some((block, node));
+        self.plan.blocks[header].continue_target = Some((block, node));
         self.at += 1;
         self.merge();
     }
@@ -352,18 +384,19 @@ impl Planner<'_> {
 
 /// Routes.
 impl Planner<'_> {
-    /// The branch that takes edges nearer to their targets, unless they should fall from `place`.
-    fn exit(&self, travel: &Travel, place: usize) -> Option<Exit> {
-        let (frame, first) = (&self.frames[self.top()], travel.first());
-        // Lanes meet sooner at a merge block, so falling is better where it passes no code by.
-        let can_fall = self.resume(place) == first;
+    /// Returns the `break` or `continue` that takes the edges nearer to their targets, or `None` if
+    /// they should fall on from `position`.
+    fn exit(&self, group: &EdgeGroup, position: usize) -> Option<Exit> {
+        let (frame, first) = (&self.frames[self.top()], group.first());
+        // Lanes meet sooner at a merge block, so falling is better where it skips no code.
+        let can_fall = self.resume(position) == first;
         if let Some(index) = frame.in_loop {
             let latch = self.frames[index].end;
             if first > latch {
                 return Some(Exit::Merge(index));
             }
             let is_there = index == self.top() && self.at == latch;
-            if travel.only() == Some(latch) && (is_there || !can_fall) {
+            if group.only() == Some(latch) && (is_there || !can_fall) {
                 return Some(Exit::Continue(index));
             }
         }
@@ -371,29 +404,30 @@ impl Planner<'_> {
         frame.in_switch.filter(is_past).map(Exit::Merge)
     }
 
-    /// The first code from `place` on that a falling edge comes to.
-    fn resume(&self, place: usize) -> usize {
+    /// Returns the position of the first code that an edge comes to if it falls from `position`.
+    fn resume(&self, position: usize) -> usize {
         let frame = &self.frames[self.top()];
-        if place < frame.end { place } else { frame.resume }
+        if position < frame.end { position } else { frame.resume }
     }
 
-    /// Ends the last block if its edges have no business with the code that follows.
+    /// Ends the last block with a `break` or a `continue`, if its edges should take one.
     fn take_exit(&mut self) {
-        if let Some(exit) = self.open.as_ref().and_then(|travel| self.exit(travel, self.at))
-            && let Some(travel) = self.open.take()
+        if let Some(exit) = self.open.as_ref().and_then(|group| self.exit(group, self.at))
+            && let Some(group) = self.open.take()
         {
             let slot = self.jump();
-            self.send(slot, travel, exit);
+            self.send(slot, group, exit);
         }
     }
 
-    fn send(&mut self, slot: Slot, travel: Travel, exit: Exit) {
-        let meeting = match exit {
+    /// Makes a branch lead to a merge block or a continue target, once that block is begun.
+    fn send(&mut self, slot: Slot, group: EdgeGroup, exit: Exit) {
+        let pending = match exit {
             Exit::Merge(frame) => &mut self.frames[frame].merge,
             Exit::Continue(frame) => &mut self.frames[frame].continues,
         };
-        meeting.edges.push((slot, arrival(slot, &travel)));
-        meeting.travel.absorb(travel);
+        pending.edges.push((slot, arrival(slot, &group)));
+        pending.group.absorb(group);
     }
 }
 
@@ -407,29 +441,31 @@ impl Planner<'_> {
         self.plan.blocks.len() - 1
     }
 
-    fn end_block(&mut self, end: End, targets: usize) {
+    fn end_block(&mut self, end: Terminator, targets: usize) {
         let last = self.last_block();
         let block = &mut self.plan.blocks[last];
-        (block.end, block.targets) = (end, smallvec![0; targets]);
+        (block.terminator, block.targets) = (end, smallvec![0; targets]);
     }
 
+    /// Ends the last block with a jump, whose target is still to be filled in.
     fn jump(&mut self) -> Slot {
-        self.end_block(End::Jump, 1);
+        self.end_block(Terminator::Jump, 1);
         Slot { block: self.last_block(), index: 0 }
     }
 
-    fn begin_block(&mut self, slot: Slot, travel: &Travel) {
-        self.gather([(slot, arrival(slot, travel))]);
+    fn begin_block(&mut self, slot: Slot, group: &EdgeGroup) {
+        self.gather([(slot, arrival(slot, group))]);
     }
 
-    fn open_block(&mut self, slot: Slot, travel: Travel) {
-        self.begin_block(slot, &travel);
-        self.open = Some(travel);
+    /// Begins a block as the target of `slot`, and goes on planning the edges in it.
+    fn open_block(&mut self, slot: Slot, group: EdgeGroup) {
+        self.begin_block(slot, &group);
+        self.open = Some(group);
     }
 
-    /// Begins the block that the edges lead to.
+    /// Begins a block, and makes it the target of the given branches.
     fn gather(&mut self, edges: impl IntoIterator<Item = (Slot, Arrival)>) {
-        let mut block = Planned::default();
+        let mut block = PlannedBlock::default();
         for (slot, arrival) in edges {
             self.plan.blocks[slot.block].targets[slot.index] = self.last_block() + 1;
             block.arrivals.push(arrival);
@@ -437,24 +473,27 @@ impl Planner<'_> {
         self.plan.blocks.push(block);
     }
 
-    fn meet(&mut self, Meeting { edges, mut travel }: Meeting) -> Travel {
+    /// Begins the block that the pending branches wait for, and returns all their edges as one
+    /// group.
+    fn begin_meeting_block(&mut self, Pending { edges, mut group }: Pending) -> EdgeGroup {
         let is_join = edges.len() > 1;
         self.gather(edges);
         if is_join {
-            self.join(&mut travel);
+            self.join(&mut group);
         }
-        travel
+        group
     }
 
-    /// Gives the last block the phis for what the edges carry.
-    fn join(&mut self, travel: &mut Travel) {
+    /// Gives the last block phis for the label or the values that the edges carry, and makes those
+    /// the group's source.
+    fn join(&mut self, group: &mut EdgeGroup) {
         let block = self.last_block();
-        let phis = travel.only().map(|target| Joins::Phis(self.layout.places[target].node));
-        self.plan.blocks[block].joins = Some(phis.unwrap_or(Joins::Label));
-        travel.source = Source::Join(block);
+        let phis = group.only().map(|target| JoinPhis::Phis(self.layout.positions[target].node));
+        self.plan.blocks[block].phis = Some(phis.unwrap_or(JoinPhis::Label));
+        group.source = Source::Join(block);
     }
 }
 
-fn arrival(slot: Slot, travel: &Travel) -> Arrival {
-    Arrival { from: slot.block, source: travel.source, label: travel.only() }
+fn arrival(slot: Slot, group: &EdgeGroup) -> Arrival {
+    Arrival { from: slot.block, source: group.source, label: group.only() }
 }

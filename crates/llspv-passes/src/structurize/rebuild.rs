@@ -1,4 +1,8 @@
-//! Writes the body that a plan describes.
+//! Writes the new body that a [`Plan`] describes.
+//!
+//! The blocks are written in order, and the entries of their phis are filled in at the end. An old
+//! phi is repeated at each join on the way to its node. If the edges to that node mix with others,
+//! it becomes a variable instead, which each old predecessor stores to.
 
 use llspv_ir::{
     Access, Block, Body, Cfg, Edge, EntityRef, FastMath, Flags, Func, Inst, MdKind, Module, Op,
@@ -6,10 +10,10 @@ use llspv_ir::{
 };
 use rustc_hash::FxHashMap;
 
+use super::edge_group::Source;
 use super::graph::{Graph, is_about_tokens};
-use super::plan::{Arrival, End, Joins, Plan, Planned};
+use super::plan::{Arrival, JoinPhis, Plan, PlannedBlock, Terminator};
 use super::spills::Spills;
-use super::travel::Source;
 use super::{Construct, Constructs, Merge};
 
 struct Rebuilder<'a> {
@@ -17,20 +21,21 @@ struct Rebuilder<'a> {
     old: &'a Body,
     graph: &'a Graph,
     plan: &'a Plan,
-    /// Its inputs become new values as their blocks are written.
+    /// The old values in `spills.inputs` are replaced by new ones as their blocks are written.
     spills: Spills,
     body: Body,
-    /// For the instructions that are made up.
+    /// The origin of the instructions that have no counterpart in the old body.
     origin: Origin,
-    /// What each old instruction became.
+    /// The new value of each old instruction.
     values: Vec<Value>,
-    /// What stands for old values within the present node: copies, and loads.
+    /// The copies and the loads that stand for old values within the current node.
     local: FxHashMap<Inst, Value>,
-    /// The variable that keeps a value for its uses.
+    /// The variable of each spilled value.
     variables: FxHashMap<Inst, Value>,
-    /// The variable in which a phi's predecessors leave its value.
-    inboxes: FxHashMap<Inst, Value>,
-    /// The last node's terminator, with its operands mapped.
+    /// For each phi that goes through memory, the variable in which its predecessors leave its
+    /// value.
+    phi_variables: FxHashMap<Inst, Value>,
+    /// The terminator of the node that was written last, with its operands mapped.
     terminator: Op,
     /// The new block for each target of that terminator.
     targets: SecondaryMap<Block, usize>,
@@ -45,7 +50,7 @@ pub fn rebuild(
 ) -> Result<(Body, Constructs)> {
     let mut rebuilder = Rebuilder {
         spills: Spills::of(module, old, graph, plan)?,
-        // Only the tokens are never given another value.
+        // Every instruction but a token gets another value later.
         values: vec![module.constants.zero(&module.types, Type::TOKEN).into(); old.insts.len()],
         module,
         old,
@@ -55,7 +60,7 @@ pub fn rebuild(
         origin: old.origin(old.terminator(Block::ENTRY)).helper(),
         local: FxHashMap::default(),
         variables: FxHashMap::default(),
-        inboxes: FxHashMap::default(),
+        phi_variables: FxHashMap::default(),
         terminator: Op::Unreachable,
         targets: SecondaryMap::new(),
     };
@@ -70,7 +75,7 @@ pub fn rebuild(
 
 /// Code.
 impl Rebuilder<'_> {
-    fn block(&mut self, planned: &Planned) {
+    fn block(&mut self, planned: &PlannedBlock) {
         let first = planned.nodes.first().map(|&node| &self.graph.nodes[node]);
         let name = first.filter(|node| node.is_first && !node.is_copy);
         let name = name.map_or(Symbol::EMPTY, |node| self.old.block_name(node.block));
@@ -81,11 +86,11 @@ impl Rebuilder<'_> {
         self.begin_phis(planned, block);
         planned.nodes.iter().for_each(|&node| self.node(node, block));
         let target = |index: usize| Block::new(planned.targets[index]);
-        let op = match planned.end {
-            End::Unreachable => Op::Unreachable,
-            End::Jump => Op::Jump { target: target(0) },
-            End::Node(node) => return self.end_as(node, planned),
-            End::Gate { source, bound } => {
+        let op = match planned.terminator {
+            Terminator::Unreachable => Op::Unreachable,
+            Terminator::Jump => Op::Jump { target: target(0) },
+            Terminator::Node(node) => return self.end_as(node, planned),
+            Terminator::Gate { source, bound } => {
                 let (lhs, rhs) = (self.joined(source, 0), self.label(bound));
                 let (predicate, flags, math) = (Predicate::Ult, Flags::empty(), FastMath::empty());
                 let condition =
@@ -96,13 +101,14 @@ impl Rebuilder<'_> {
         self.push(op, Type::VOID);
     }
 
+    /// Writes a node's code, and works out the values that it passes to the phis of its successors.
     fn node(&mut self, at: usize, block: Block) {
         let (old, node) = (self.old, &self.graph.nodes[at]);
         self.local = FxHashMap::default();
         for (index, phi) in node.phis(old).enumerate() {
-            let value = match self.inboxes.get(&phi) {
-                Some(&inbox) => self.load(phi, inbox),
-                None => self.carried(self.plan.visits[at].source, index, phi),
+            let value = match self.phi_variables.get(&phi) {
+                Some(&variable) => self.load(phi, variable),
+                None => self.carried(self.plan.nodes[at].source, index, phi),
             };
             self.define(phi, value);
         }
@@ -123,8 +129,8 @@ impl Rebuilder<'_> {
         for phi in node.successors.iter().flat_map(|&to| self.graph.nodes[to].phis(old)) {
             let value = self.operand(self.spills.inputs[&(phi, node.block)], block);
             self.spills.inputs.insert((phi, node.block), value);
-            if let Some(&inbox) = self.inboxes.get(&phi) {
-                self.store(phi, value, inbox);
+            if let Some(&variable) = self.phi_variables.get(&phi) {
+                self.store(phi, value, variable);
             }
         }
         if node.successors.len() != 1 {
@@ -132,7 +138,8 @@ impl Rebuilder<'_> {
         }
     }
 
-    fn end_as(&mut self, node: usize, planned: &Planned) {
+    /// Ends a block with the terminator of `node`, which gets the planned targets.
+    fn end_as(&mut self, node: usize, planned: &PlannedBlock) {
         let node = &self.graph.nodes[node];
         let mut op = match planned.targets[..] {
             [target] => Op::Jump { target: Block::new(target) },
@@ -147,7 +154,7 @@ impl Rebuilder<'_> {
         self.push_as(self.old.terminator(node.block), op);
     }
 
-    /// An old operation with new operands.
+    /// Returns the operation of an old instruction, with new operands.
     fn operation(&mut self, inst: Inst, block: Block) -> Op {
         let old = self.old;
         let mut operands = smallvec::SmallVec::<[Value; 8]>::new();
@@ -155,6 +162,8 @@ impl Rebuilder<'_> {
         self.body.adopt(old, inst, &operands)
     }
 
+    /// Returns the new value for an old one, and loads it first if its definition does not reach
+    /// `block`.
     fn operand(&mut self, value: Value, block: Block) -> Value {
         let Some(inst) = value.inst() else { return value };
         match (self.local.get(&inst), self.variables.get(&inst)) {
@@ -168,6 +177,7 @@ impl Rebuilder<'_> {
         }
     }
 
+    /// Records the new value of an old instruction, and stores it if it is spilled.
     fn define(&mut self, inst: Inst, value: Value) {
         self.values[inst.index()] = value;
         if let Some(&variable) = self.variables.get(&inst) {
@@ -180,7 +190,7 @@ impl Rebuilder<'_> {
         self.body.push(op, ty).into()
     }
 
-    /// Adds what stands for an old instruction.
+    /// Adds the instruction that stands for an old one, and so has its type, name and metadata.
     fn push_as(&mut self, inst: Inst, op: Op) -> Value {
         self.origin = self.old.origin(inst);
         let value = self.push(op, self.old[inst].ty);
@@ -196,11 +206,13 @@ impl Rebuilder<'_> {
             let variable = self.alloca(inst);
             self.variables.insert(inst, variable);
         }
-        let nodes = self.graph.nodes.iter().zip(&self.plan.visits);
+        let nodes = self.graph.nodes.iter().zip(&self.plan.nodes);
         let old = self.old;
-        for phi in nodes.filter(|(_, visit)| visit.has_mixed).flat_map(|(node, _)| node.phis(old)) {
-            let inbox = self.alloca(phi);
-            self.inboxes.insert(phi, inbox);
+        for phi in
+            nodes.filter(|(_, planned)| planned.has_mixed).flat_map(|(node, _)| node.phis(old))
+        {
+            let variable = self.alloca(phi);
+            self.phi_variables.insert(phi, variable);
         }
     }
 
@@ -227,21 +239,23 @@ impl Rebuilder<'_> {
 
 /// Phis.
 impl Rebuilder<'_> {
-    /// The old phis that a block has one for; `None` stands for the label.
-    fn joined_phis(&self, planned: &Planned) -> Vec<Option<Inst>> {
-        match planned.joins {
-            Some(Joins::Label) => vec![None],
-            Some(Joins::Phis(node)) if !self.plan.visits[node].has_mixed => {
+    /// Returns the old phi that each of a new block's phis repeats. `None` stands for the label.
+    fn joined_phis(&self, planned: &PlannedBlock) -> Vec<Option<Inst>> {
+        match planned.phis {
+            Some(JoinPhis::Label) => vec![None],
+            Some(JoinPhis::Phis(node)) if !self.plan.nodes[node].has_mixed => {
                 self.graph.nodes[node].phis(self.old).map(Some).collect()
             }
             _ => Vec::new(),
         }
     }
 
-    fn begin_phis(&mut self, planned: &Planned, block: Block) {
+    /// Adds a block's phis, with no entries yet. Of the copies of an old phi, the one in its node's
+    /// own block inherits its name.
+    fn begin_phis(&mut self, planned: &PlannedBlock, block: Block) {
         let op = Op::Phi { math: FastMath::empty(), incoming: self.body.edge_list([]) };
-        let is_last = matches!(planned.joins,
-            Some(Joins::Phis(node)) if self.plan.visits[node].block == block.index());
+        let is_last = matches!(planned.phis,
+            Some(JoinPhis::Phis(node)) if self.plan.nodes[node].block == block.index());
         for phi in self.joined_phis(planned) {
             match phi {
                 None => self.push(op, Type::I32),
@@ -278,16 +292,17 @@ impl Rebuilder<'_> {
         }
     }
 
-    /// What an arrival brings for an old phi, or else as its label.
+    /// Returns the value that a branch brings for an old phi, or its label if `phi` is `None`.
     fn entry(&mut self, arrival: Arrival, index: usize, phi: Option<Inst>) -> Value {
         match (phi, arrival.label) {
             (Some(phi), _) => self.carried(arrival.source, index, phi),
-            (None, Some(place)) => self.label(place),
+            (None, Some(position)) => self.label(position),
             (None, None) => self.joined(arrival.source, 0),
         }
     }
 
-    /// The value for an old phi, which has this index in its block.
+    /// Returns the value that edges from `source` carry for `phi`, which has this index in its
+    /// block.
     fn carried(&self, source: Source, index: usize, phi: Inst) -> Value {
         match source {
             Source::Node(node) => self.spills.inputs[&(phi, self.graph.nodes[node].block)],
@@ -295,14 +310,15 @@ impl Rebuilder<'_> {
         }
     }
 
+    /// Returns the phi with this index in the block where the edges last met.
     fn joined(&self, source: Source, index: usize) -> Value {
         let Source::Join(block) = source else { unreachable!("edges have met on the way") };
         let first = self.body.block_insts(Block::new(block)).next().expect("the join has its phis");
         Inst::new(first.index() + index).into()
     }
 
-    fn label(&mut self, place: usize) -> Value {
-        self.module.constants.number(&self.module.types, Type::I32, place as u64).into()
+    fn label(&mut self, position: usize) -> Value {
+        self.module.constants.number(&self.module.types, Type::I32, position as u64).into()
     }
 }
 
@@ -321,12 +337,12 @@ impl Rebuilder<'_> {
         let mut constructs = Constructs::new();
         for (block, planned) in self.body.blocks().zip(&self.plan.blocks) {
             let Some(merge) = planned.merge.map(Block::new) else { continue };
-            let (merge, hints) = match (planned.repeats, planned.end) {
+            let (merge, hints) = match (planned.continue_target, planned.terminator) {
                 (Some((latch, header)), _) => {
                     let merge = Merge::Loop { merge, continue_target: Block::new(latch) };
                     (merge, loop_hints.get(&header).copied())
                 }
-                (None, End::Node(node)) => (Merge::Selection { merge }, Some(origin(node))),
+                (None, Terminator::Node(node)) => (Merge::Selection { merge }, Some(origin(node))),
                 (None, _) => (Merge::Selection { merge }, None),
             };
             constructs[block] = Some(Construct { merge, hints });

@@ -1,4 +1,9 @@
-//! Finds the values whose definitions no longer dominate their uses.
+//! Finds the values whose definitions do not dominate their uses in the new body.
+//!
+//! Routing edges through shared merge blocks adds paths to the graph. The gates make sure that no
+//! such path is ever taken, but SSA form counts them all the same. A value that loses its dominance
+//! is *spilled*: it is stored in a variable where it is defined, and loaded where it is used. A
+//! pointer or a handle cannot be stored, so it is computed again (rematerialised).
 
 use llspv_ir::{Block, Body, EntityRef, Fault, Inst, Module, Op, Result, Value, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,15 +14,16 @@ use super::plan::Plan;
 use crate::opaque::is_pointer_or_handle;
 
 pub struct Spills {
-    /// What each phi takes from each predecessor.
+    /// The value that each phi takes from each predecessor.
     pub inputs: FxHashMap<(Inst, Block), Value>,
-    /// The values that go through a variable, in order.
+    /// The values that go through a variable, in the order of the old body.
     pub values: Vec<Inst>,
-    /// For each node, the pointers and handles that it makes again because they come from a part
-    /// of its block that is now elsewhere, in order.
+    /// For each node, the pointers and handles that it computes again, in order. They come from an
+    /// earlier node of the same old block, which has gone to another new block.
     pub copies: Vec<Vec<Inst>>,
-    /// The new block of each instruction.
+    /// The new block of each old instruction.
     homes: Vec<usize>,
+    /// The dominator tree of the new blocks.
     dominators: Tree,
 }
 
@@ -33,14 +39,14 @@ impl Spills {
         for (phi, edges) in old.blocks().flat_map(|block| old.phis(block)) {
             spills.inputs.extend(edges.iter().map(|edge| ((phi, edge.block), edge.value)));
         }
-        for (node, visit) in graph.nodes.iter().zip(&plan.visits) {
+        for (node, planned) in graph.nodes.iter().zip(&plan.nodes) {
             node.phis(old)
                 .chain(node.code())
-                .for_each(|inst| spills.homes[inst.index()] = visit.block);
+                .for_each(|inst| spills.homes[inst.index()] = planned.block);
         }
         let mut allowance = limits::EXPANSION;
-        for (node, visit) in graph.nodes.iter().zip(&plan.visits) {
-            let copies = spills.scan(module, old, graph, node, visit.block);
+        for (node, planned) in graph.nodes.iter().zip(&plan.nodes) {
+            let copies = spills.scan(module, old, graph, node, planned.block);
             allowance = allowance.checked_sub(copies.len()).ok_or_else(|| {
                 Fault::limit("too many pointers are used across changes of convergence token")
             })?;
@@ -51,7 +57,7 @@ impl Spills {
         Ok(spills)
     }
 
-    /// Notes the values that a node must load, and returns those that it must make again.
+    /// Notes the values that a node must load, and returns those that it must compute again.
     fn scan(
         &mut self,
         module: &Module,
@@ -86,17 +92,19 @@ impl Spills {
         copies
     }
 
-    /// Whether an instruction still dominates its uses in a new block.
+    /// Whether an old instruction dominates its uses in the new block `block`.
     pub fn reaches(&self, inst: Inst, block: usize) -> bool {
-        self.dominators.is_above(self.homes[inst.index()], block)
+        self.dominators.is_ancestor(self.homes[inst.index()], block)
     }
 }
 
+/// Returns the dominator tree of the planned blocks. A block that nothing leads to hangs from the
+/// entry.
 fn dominators(plan: &Plan) -> Tree {
     let mut tree = Tree::new();
     for (at, block) in plan.blocks.iter().enumerate().skip(1) {
         let sources = block.arrivals.iter().map(|arrival| arrival.from).filter(|&from| from < at);
-        tree.push(sources.reduce(|first, second| tree.common(first, second)).unwrap_or(0));
+        tree.push(sources.reduce(|first, second| tree.common_ancestor(first, second)).unwrap_or(0));
     }
     tree
 }

@@ -1,13 +1,15 @@
-//! `LLSPV_GRAPHS=100` tries that many times as many random functions.
+//! Tests of the structuriser on random functions, and on shapes that are hard for it.
+//!
+//! With `LLSPV_GRAPHS=100` in the environment, they try 100 times as many random functions.
 
-mod judge;
+mod check;
 mod programs;
 
 use fastrand::Rng;
 use llspv_ir::{EntityRef, FaultKind, Func, MdKind, Op};
 
-use self::judge::{Structured, read, structure, validate};
-use self::programs::{Source, heart, module, step, tangled};
+use self::check::{Structured, read, structure, validate};
+use self::programs::{Generator, loop_token, module, random_graph, step};
 use super::structurize;
 
 /// Checks batches of functions, each made from its own seed.
@@ -19,6 +21,7 @@ fn for_seeds(count: u64, check: impl Fn(&mut Rng) -> Structured) {
     }
 }
 
+/// Joins the text of the links with the numbers from 1 to `count`.
 fn chain(count: usize, link: impl Fn(usize) -> String) -> String {
     (1..=count).map(link).collect()
 }
@@ -31,7 +34,7 @@ fn depth(function: &Structured) -> usize {
     function.depths().into_iter().map(|depth| depth.0).max().unwrap()
 }
 
-/// How many loops are around each step, in the order of their numbers.
+/// Returns how many loops are around each step, in the order of their numbers.
 fn loops_around_steps(function: &Structured) -> Vec<usize> {
     let (depths, mut steps) = (function.depths(), function.steps().collect::<Vec<_>>());
     steps.sort();
@@ -42,7 +45,7 @@ fn loops_around_steps(function: &Structured) -> Vec<usize> {
 fn any_graph_gets_a_valid_structure_and_does_the_same() {
     for_seeds(400, |rng| {
         let size = if rng.u8(..20) == 0 { rng.usize(30..90) } else { rng.usize(1..16) };
-        let function = structure(&tangled(rng, size));
+        let function = structure(&random_graph(rng, size));
         assert!(function.growth < 4.0, "it grew {} times", function.growth);
         function
     });
@@ -51,7 +54,7 @@ fn any_graph_gets_a_valid_structure_and_does_the_same() {
 #[test]
 fn structured_source_keeps_its_loops_and_needs_no_gate() {
     for_seeds(100, |rng| {
-        let text = Source::generate(rng, true);
+        let text = Generator::generate(rng, true);
         let function = structure(&text);
         let depths = function.depths();
         for ([id, loops], block) in function.steps() {
@@ -65,18 +68,18 @@ fn structured_source_keeps_its_loops_and_needs_no_gate() {
 #[test]
 fn structured_source_needs_no_gate_without_tokens() {
     for_seeds(100, |rng| {
-        let text = Source::generate(rng, false);
+        let text = Generator::generate(rng, false);
         let function = structure(&text);
         assert_eq!(function.gates(), 0, "{text}");
         function
     });
 }
 
-/// Visit 1 is in a loop, which is followed by one block that has both `inside` and `outside`.
+/// Structures a loop around step 1, followed by one block that has both `inside` and `outside`.
 fn loop_with_joined_tail(inside: &str, outside: &str) -> Structured {
-    let (heart, first) = (heart(1, 0), plain_step(1));
+    let (loop_token, first) = (loop_token(1, 0), plain_step(1));
     structure(&module(&format!(
-        "br label %loop\nloop:\n{heart}{first}br i1 %c1, label %loop, label %tail
+        "br label %loop\nloop:\n{loop_token}{first}br i1 %c1, label %loop, label %tail
 tail:\n{inside}{outside}ret i32 %v2"
     )))
 }
@@ -141,7 +144,7 @@ after:\nret i32 %x"
     assert!(kinds.eq([MdKind::Loop, MdKind::ControlFlowHint]));
 }
 
-/// Shapes of `count` links, which would nest that deep if they were taken as they come.
+/// Returns chains of `count` links, which would nest that deep if no arm were laid flat.
 fn long_shapes(count: usize) -> Vec<String> {
     let end = count + 1;
     let link = |id: usize, other: String| {
@@ -192,7 +195,7 @@ fn long_chains_stay_shallow_and_grow_linearly() {
     }
 }
 
-/// Loops within one another, with an exit from the innermost to the latch of each, and to its phi.
+/// Returns `count` nested loops. The innermost has an exit to the latch of each, which has a phi.
 fn nest(count: usize) -> String {
     let headers = chain(count, |id| format!("h{id}:\n{}br label %h{}\n", plain_step(id), id + 1));
     let cases = chain(count, |id| format!("i32 {id}, label %l{id} "));

@@ -1,9 +1,11 @@
-//! Functions to structure, as LLVM IR. All their work is done by `@step`, whose first argument
-//! says which call it is.
+//! Generates functions to structure, as LLVM IR text.
+//!
+//! All their work is done by *steps*, which are calls of `@step` whose first argument says which
+//! call it is.
 
 use fastrand::Rng;
 
-/// A module whose first function has these blocks. `%t0` is its entry token.
+/// Returns a module whose first function has these blocks. `%t0` is its entry token.
 pub fn module(blocks: &str) -> String {
     format!(
         "define i32 @f(i32 %p) convergent {{
@@ -19,7 +21,7 @@ declare token @llvm.experimental.convergence.loop()"
     )
 }
 
-/// `%v{id}`, and `%c{id}` to branch on.
+/// Returns a step that defines `%v{id}`, and a condition `%c{id}` to branch on.
 pub fn step(id: usize, first: &str, second: &str, token: Option<usize>) -> String {
     let bundle = token.map_or(String::new(), |id| format!("[\"convergencectrl\"(token %t{id})]"));
     format!(
@@ -28,8 +30,8 @@ pub fn step(id: usize, first: &str, second: &str, token: Option<usize>) -> Strin
     )
 }
 
-/// Defines the token `%t{id}` of a loop.
-pub fn heart(id: usize, parent: usize) -> String {
+/// Returns the call that defines the convergence token `%t{id}` of a loop.
+pub fn loop_token(id: usize, parent: usize) -> String {
     format!(
         "%t{id} = call token @llvm.experimental.convergence.loop() [\"convergencectrl\"(token %t{parent})]\n"
     )
@@ -41,8 +43,9 @@ fn switch(id: usize, default: usize, cases: &[usize]) -> String {
     format!("%s{id} = and i32 %v{id}, 7\nswitch i32 %s{id}, label %b{default} [{cases}]\n")
 }
 
-/// Any graph at all, with phis, and with values and tokens from any dominator.
-pub fn tangled(rng: &mut Rng, size: usize) -> String {
+/// Returns a function with arbitrary edges, which may be irreducible. It has phis, and its blocks
+/// use values and tokens from any of their dominators.
+pub fn random_graph(rng: &mut Rng, size: usize) -> String {
     let targets = random_targets(rng, size);
     let dominators = dominators(&targets);
     let value = |rng: &mut Rng, block: usize, is_at_end: bool| {
@@ -82,7 +85,7 @@ pub fn tangled(rng: &mut Rng, size: usize) -> String {
     module(&format!("{text}b{}:\nret i32 %p", size + 1))
 }
 
-/// Block 0 is the entry, and the block after the last one only returns.
+/// Returns the successors of each block. Block 0 is the entry, and block `size + 1` only returns.
 fn random_targets(rng: &mut Rng, size: usize) -> Vec<Vec<usize>> {
     let (backward, span) = (rng.usize(..5), rng.usize(2..=size + 1));
     let mut targets = vec![vec![1]];
@@ -98,7 +101,7 @@ fn random_targets(rng: &mut Rng, size: usize) -> Vec<Vec<usize>> {
     targets
 }
 
-/// Those of each reachable block, without the entry.
+/// Returns the dominators of each reachable block, leaving out the entry.
 fn dominators(targets: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let reached = |avoiding: Option<usize>| {
         let (mut seen, mut stack) = (vec![false; targets.len()], vec![0]);
@@ -118,15 +121,17 @@ fn dominators(targets: &[Vec<usize>]) -> Vec<Vec<usize>> {
     dominators
 }
 
-/// What clang makes of `if`, `switch`, loops, `break`, `continue` and `return`. The second
-/// argument of each step is the number of loops around it in the source.
-pub struct Source<'a> {
+/// Generates what clang makes of `if`, `switch`, loops, `break`, `continue` and `return`. The
+/// second argument of each step is the number of loops around it in the source.
+pub struct Generator<'a> {
     rng: &'a mut Rng,
     text: String,
     last_id: usize,
     has_tokens: bool,
 }
 
+/// What surrounds a statement: how many loops, the current token, and the blocks that `break` and
+/// `continue` lead to.
 #[derive(Clone, Copy, Default)]
 struct Around {
     loops: usize,
@@ -135,7 +140,7 @@ struct Around {
     continues: Option<usize>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Generator<'a> {
     pub fn generate(rng: &'a mut Rng, has_tokens: bool) -> String {
         let mut source = Self { rng, text: String::new(), last_id: 0, has_tokens };
         source.statements(3, Around::default());
@@ -199,7 +204,7 @@ impl<'a> Source<'a> {
         let around = Around { loops: outer.loops + 1, token: header, breaks, continues };
         self.text += &format!("br label %b{header}\nb{header}:\n");
         if self.has_tokens {
-            self.text += &heart(header, outer.token);
+            self.text += &loop_token(header, outer.token);
         }
         let is_rotated = self.rng.bool();
         self.test(around, body, if is_rotated { body } else { after });

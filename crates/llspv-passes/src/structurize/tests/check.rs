@@ -1,4 +1,7 @@
-//! Structures a function, and judges the result.
+//! Structures a function, and checks the result.
+//!
+//! A small interpreter compares what the function does before and after, and `spirv-val` checks the
+//! rules of structured control flow on a skeleton that has only the branches.
 
 use std::fmt::Write;
 use std::hash::BuildHasher;
@@ -14,7 +17,7 @@ pub struct Structured {
     pub module: Module,
     pub body: Body,
     pub constructs: Constructs,
-    /// How many times as many instructions and phi entries it has as before.
+    /// The number of instructions and phi entries, divided by their number before the pass.
     pub growth: f64,
 }
 
@@ -25,7 +28,8 @@ pub fn read(text: &str) -> Module {
     module
 }
 
-/// Checks that the result is valid IR without tokens, and that it does what the input did.
+/// Structures the first function of a module. Checks that the result is valid IR without tokens,
+/// and that it does what the input did.
 pub fn structure(text: &str) -> Structured {
     let (mut module, func) = (read(text), Func::new(0));
     let old = module.functions[func].body.clone().unwrap();
@@ -43,9 +47,10 @@ pub fn structure(text: &str) -> Structured {
     Structured { growth: size(&body) / size(&old), module, body, constructs }
 }
 
-/// The arguments of the first calls, and the result if it comes to one.
+/// Interprets a body. Returns the arguments of its first 120 calls, followed by its result if it
+/// returns before that. What each call returns is a hash that depends on `seed`.
 fn trace(module: &Module, body: &Body, seed: u64) -> Vec<Vec<u64>> {
-    // An `alloca` holds its contents, and using what has no value yet is a failure.
+    // The value of an `alloca` is its contents. Using a value that is not set fails the test.
     let mut values = vec![None; body.insts.len()];
     values[0] = Some(seed);
     let get = |values: &[Option<u64>], value: Value| match value.inst() {
@@ -115,12 +120,12 @@ impl Structured {
         self.body.insts.values().filter(|inst| wanted(inst.op)).count()
     }
 
-    /// No input has a comparison.
+    /// Counts the gates. No input has a comparison, so each one belongs to a gate.
     pub fn gates(&self) -> usize {
         self.count(|op| matches!(op, Op::Compare { .. }))
     }
 
-    /// For each block, how many constructs it is in, and how many of them are loops.
+    /// Returns for each block how many constructs it is in, and how many of those are loops.
     pub fn depths(&self) -> Vec<(usize, usize)> {
         let mut open = Vec::new();
         let depth = |block| {
@@ -138,7 +143,8 @@ impl Structured {
         self.body.blocks().map(depth).collect()
     }
 
-    /// The first two arguments of each step, and its block.
+    /// Returns the first two arguments of each call of `@step`, where they are constant, and its
+    /// block.
     pub fn steps(&self) -> impl Iterator<Item = ([Option<u64>; 2], Block)> {
         self.body.insts.iter().filter_map(|(inst, data)| match data.op {
             Op::Call { args, .. } if data.ty == Type::I32 => {
@@ -149,7 +155,7 @@ impl Structured {
         })
     }
 
-    /// The control flow alone, as a function in SPIR-V's text.
+    /// Writes only the control flow, as a function in SPIR-V assembly.
     fn skeleton(&self, name: usize, text: &mut String) -> std::fmt::Result {
         let label = |block: Block| format!("%f{name}_{}", block.index());
         writeln!(text, "%f{name} = OpFunction %void None %type")?;
