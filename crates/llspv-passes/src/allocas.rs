@@ -1,4 +1,24 @@
-//! `alloca`: SPIR-V's variables hold one value each, and exist once in each call of a function.
+//! Legalises `alloca`, for targets whose variables hold one value and exist once in each call.
+//!
+//! An `alloca` with a constant count becomes one of an array:
+//!
+//! ```text
+//! %a = alloca i32, i32 4  =>  %a = alloca [4 x i32]
+//! ```
+//!
+//! An `alloca` in a loop gets new memory in each iteration. One variable can still serve them all,
+//! unless the memory of an earlier iteration can be reached when the `alloca` runs again. An escape
+//! analysis assumes so if the address is stored or is carried round the loop by a phi, and some
+//! path back to the `alloca` does not free it. The count is then hidden behind a `freeze`, which
+//! makes it a dynamic `alloca`. That is an error on a target without those.
+//!
+//! ```text
+//! loop:                          loop:
+//!   %b = alloca i32                %one = freeze i32 1
+//!   store ptr %b, ptr %list  =>    %b = alloca i32, i32 %one
+//!   br label %loop                 store ptr %b, ptr %list
+//!                                  br label %loop
+//! ```
 
 use llspv_ir::{
     Block, Body, Builder, Cfg, Constants, EntitySet, Fault, Func, Inst, Instruction, Intrinsic,
@@ -8,7 +28,8 @@ use rustc_hash::FxHashMap;
 
 use crate::Context;
 
-/// Whether this is an `alloca` that cannot simply be a variable. A late one is after the entry block.
+/// Whether an instruction is an `alloca` that this pass must look at: one whose count is not 1, or
+/// a *late* one, which is outside the entry block.
 #[inline(always)]
 pub(crate) fn is_odd_variable(
     constants: &Constants,
@@ -18,6 +39,7 @@ pub(crate) fn is_odd_variable(
     matches!(instruction.op, Op::Alloca { count, .. } if is_late || constants.bits(count) != Some(1))
 }
 
+/// Leaves only `alloca`s that can be one variable each, and those whose count is not a constant.
 pub fn legalize_allocas(module: &mut Module, cx: &mut Context) -> Result<()> {
     let mut late = Vec::new();
     let Module { functions, types, constants, .. } = module;
@@ -47,7 +69,7 @@ pub fn legalize_allocas(module: &mut Module, cx: &mut Context) -> Result<()> {
     if late.is_empty() {
         return Ok(());
     }
-    let repeated = with_instances(module, &late);
+    let repeated = needing_fresh_memory(module, &late);
     if let Some(&(func, alloca)) = repeated.first() {
         let message = || {
             "an `alloca` in a loop is not supported if its memory may outlive the iteration".into()
@@ -56,13 +78,14 @@ pub fn legalize_allocas(module: &mut Module, cx: &mut Context) -> Result<()> {
         allowed.map_err(|fault| fault.at(Site::Inst(func, alloca)))?;
     }
     let mut by_function = repeated.chunk_by(|a, b| a.0 == b.0);
-    by_function.try_for_each(|own| cx.rewriter.rewrite(module, own[0].0, &mut Dynamic(own)))
+    by_function.try_for_each(|own| cx.rewriter.rewrite(module, own[0].0, &mut MakeDynamic(own)))
 }
 
-/// Hides the count of some `alloca`s, so that they get new memory each time they run.
-struct Dynamic<'a>(&'a [(Func, Inst)]);
+/// Hides the constant count of the listed `alloca`s, so that they get new memory each time they
+/// run.
+struct MakeDynamic<'a>(&'a [(Func, Inst)]);
 
-impl Rewrite for Dynamic<'_> {
+impl Rewrite for MakeDynamic<'_> {
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let is_listed = || self.0.binary_search_by_key(&visit.inst, |entry| entry.1).is_ok();
         Ok(match visit.op {
@@ -75,8 +98,9 @@ impl Rewrite for Dynamic<'_> {
     }
 }
 
-/// Each `alloca` that may run again while its earlier memory can still be reached.
-fn with_instances(module: &Module, late: &[(Func, Inst)]) -> Vec<(Func, Inst)> {
+/// Returns those of the `late` `alloca`s that may run again while their earlier memory can still be
+/// reached.
+fn needing_fresh_memory(module: &Module, late: &[(Func, Inst)]) -> Vec<(Func, Inst)> {
     let (stored, mut repeated) = (stored_values(module), Vec::new());
     for allocas in late.chunk_by(|a, b| a.0 == b.0) {
         let func = allocas[0].0;
@@ -95,7 +119,7 @@ fn with_instances(module: &Module, late: &[(Func, Inst)]) -> Vec<(Func, Inst)> {
     repeated
 }
 
-/// Visits the operands that an instruction's result may be an address into.
+/// Visits the operands that an instruction's result may be derived from, if it is an address.
 fn for_each_source(body: &Body, inst: Inst, mut visit: impl FnMut(Inst)) {
     if !matches!(
         body[inst].op,
@@ -105,12 +129,14 @@ fn for_each_source(body: &Body, inst: Inst, mut visit: impl FnMut(Inst)) {
     }
 }
 
-/// Whether a value might be an address, or hold one.
+/// Whether a value might be an address, or hold one. Any integer might, except the result of a
+/// call.
 fn may_be_address(module: &Module, body: &Body, inst: Inst) -> bool {
     !matches!(body[inst].op, Op::Call { .. }) || module.types.holds_pointer(body[inst].ty)
 }
 
-/// The values that may be written to memory, also by a callee. Builtins keep no pointer.
+/// Returns the values of each function that may be written to memory, there or in a callee. A
+/// function that is only declared is taken for a builtin, and those keep no pointer.
 fn stored_values(module: &Module) -> SecondaryMap<Func, EntitySet<Inst>> {
     let mut pending = Vec::new();
     let mut arguments = FxHashMap::<(Func, Inst), Vec<(Func, Value)>>::default();
@@ -148,11 +174,13 @@ fn stored_values(module: &Module) -> SecondaryMap<Func, EntitySet<Inst>> {
     stored
 }
 
+/// Searches the cycles of one function.
 struct Loops<'a> {
     module: &'a Module,
     body: &'a Body,
     cfg: Cfg,
-    /// Places in reverse postorder, from 1. Each cycle has an edge that leads to no later place.
+    /// The number of each block in reverse postorder, from 1. Every cycle has a back edge, which
+    /// leads to the same or a lower rank.
     ranks: SecondaryMap<Block, u32>,
     /// How many more instructions the searches may look at.
     budget: usize,
@@ -166,7 +194,7 @@ impl<'a> Loops<'a> {
         Self { module, body, cfg, ranks, budget: limits::SEARCH_FACTOR * body.insts.len() }
     }
 
-    /// For each value that a phi may take round a loop, the earliest place of such a phi.
+    /// Returns, for each value that a phi may carry round a loop, the lowest rank of such a phi.
     fn carried_values(&self) -> SecondaryMap<Inst, Option<u32>> {
         let (mut carried, mut pending) = (SecondaryMap::<Inst, Option<u32>>::new(), Vec::new());
         for &head in self.cfg.reverse_postorder() {
@@ -187,8 +215,8 @@ impl<'a> Loops<'a> {
         carried
     }
 
-    /// Whether some path leads from an `alloca` back to it without freeing it. True also if the
-    /// search runs out.
+    /// Whether some path leads from an `alloca` back to it without freeing it. The answer is also
+    /// yes if the budget runs out.
     fn repeats_unfreed(&mut self, alloca: Inst) -> bool {
         let home = self.body.block_of(alloca);
         let mut seen = rustc_hash::FxHashSet::default();
@@ -213,14 +241,16 @@ impl<'a> Loops<'a> {
         false
     }
 
+    /// Whether `inst` ends the lifetime of `alloca`, or restores the stack to a state from before
+    /// it.
     fn frees(&self, inst: Inst, alloca: Inst) -> bool {
         let Op::Call { callee, args, .. } = self.body[inst].op else { return false };
-        let place = |inst| (self.ranks[self.body.block_of(inst)], inst);
+        let position = |inst| (self.ranks[self.body.block_of(inst)], inst);
         let argument = self.body[args].first().and_then(|arg| arg.inst());
         match self.module.constants.function(callee).and_then(|func| self.module.intrinsic(func)) {
             Some(Intrinsic::LifetimeEnd) => argument == Some(alloca),
             Some(Intrinsic::StackRestore) => {
-                argument.is_some_and(|saved| place(saved) < place(alloca))
+                argument.is_some_and(|saved| position(saved) < position(alloca))
             }
             _ => false,
         }

@@ -1,5 +1,18 @@
-//! Functions whose address is taken. SPIR-V's indirect call cannot say that an argument is copied
-//! or extended, so the address of a function that expects that is the address of one that does it.
+//! Makes functions whose address is taken safe to call through a pointer.
+//!
+//! An indirect call in the output, as in SPIR-V, cannot say that an argument is copied (`byval`) or
+//! extended (`signext`, `zeroext`). A function that expects that of its callers gets an adapter
+//! with plain parameters, which calls it directly. The adapter's address then replaces the
+//! function's everywhere but in direct calls:
+//!
+//! ```text
+//! @table = global ptr @f                     @table = global ptr @f.indirect
+//! define void @f(i8 signext %x) { ... }  =>  define void @f(i8 signext %x) { ... }
+//!                                            define internal void @f.indirect(i8 %x) {
+//!                                              call void @f(i8 signext %x)
+//!                                              ret void
+//!                                            }
+//! ```
 
 use llspv_ir::{
     AttributeFlags, CallingConvention, Constant, ConstantKind, EntitySet, Func, Function, Linkage,
@@ -10,6 +23,8 @@ use crate::Context;
 use crate::substitute::Substitution;
 use crate::thunks::forward;
 
+/// Adds the adapters, if the target has function pointers. Kernels and the functions that the
+/// runtime calls keep their own addresses.
 pub fn adapt_function_addresses(module: &mut Module, cx: &mut Context) -> Result<()> {
     if !cx.legality.function_pointers.is_present() {
         return Ok(());
@@ -48,6 +63,7 @@ fn needs_adapter(module: &Module, func: Func) -> bool {
     })
 }
 
+/// Returns the functions that an initializer or an instruction uses other than as a direct callee.
 fn taken_addresses(module: &Module) -> EntitySet<Func> {
     let mut pending: Vec<Constant> =
         module.globals.values().flat_map(|it| it.initializer).collect();

@@ -1,12 +1,12 @@
 //! Deletes the bodies of the functions that no root can reach (global dead-code elimination).
 //!
 //! It is a depth-first search over direct calls, which also yields the bottom-up order that the
-//! inliner needs. With `@main` as the root:
+//! inliner needs. With `@main` as the root, which calls `@used`:
 //!
 //! ```text
-//! define void @main() { call void @used() ... }       define void @main() { call void @used() ... }
-//! define internal void @used() { ... }           =>   define internal void @used() { ... }
-//! define internal void @unused() { ... }              declare void @unused()
+//! define void @main() { ... }                 define void @main() { ... }
+//! define internal void @used() { ... }    =>  define internal void @used() { ... }
+//! define internal void @unused() { ... }      declare void @unused()
 //! ```
 //!
 //! Only direct calls count, so this is for targets without function pointers.

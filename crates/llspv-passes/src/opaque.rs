@@ -1,8 +1,13 @@
-//! The types that a shader can neither keep in memory nor choose between: pointers and handles.
+//! Finds the types that are, or contain, a pointer or a handle.
+//!
+//! Under logical addressing such a value is *opaque*: it has no bits, so code can neither keep it
+//! in memory nor choose between two of them. Passes use this module to find such values inside
+//! structs and arrays, and to take those apart.
 
 use llspv_ir::{Builder, EntitySet, Module, Result, Type, TypeData, Types};
 use smallvec::SmallVec;
 
+/// Whether a type stands for an object of the driver. Every `target(…)` type does, except padding.
 pub fn is_handle(types: &Types, ty: Type) -> bool {
     matches!(types[ty], TypeData::Target(_)) && !types.is_padding(ty)
 }
@@ -11,7 +16,7 @@ pub fn is_pointer_or_handle(types: &Types, ty: Type) -> bool {
     types.address_space(ty).is_some() || is_handle(types, ty)
 }
 
-/// The types that are sought, or have such a one inside.
+/// Returns the types for which `is_sought` holds, and those that contain one at any depth.
 pub fn types_holding(types: &Types, is_sought: impl Fn(Type) -> bool) -> EntitySet<Type> {
     let mut holders = EntitySet::new();
     for ty in types.keys() {
@@ -22,12 +27,13 @@ pub fn types_holding(types: &Types, is_sought: impl Fn(Type) -> bool) -> EntityS
     holders
 }
 
-/// The types, of those that the module had, that are a pointer or a handle or have one inside.
+/// The types that are or contain a pointer or a handle. It knows only the types that the module had
+/// when it was made.
 pub struct Opaque(EntitySet<Type>);
 
 /// A member of a type, at any depth.
 pub struct Part {
-    /// The indices that lead to it.
+    /// The indices that lead to the member, as in `extractvalue`.
     pub path: SmallVec<[u32; 4]>,
     pub offset: u64,
     pub ty: Type,
@@ -39,12 +45,14 @@ impl Opaque {
         Self(types_holding(types, |ty| is_pointer_or_handle(types, ty)))
     }
 
+    /// Whether a type is or contains a pointer or a handle.
     #[inline]
     pub fn occurs_in(&self, ty: Type) -> bool {
         self.0.contains(ty)
     }
 
-    /// The member of a type that is exactly these bytes, if it has a pointer or a handle.
+    /// Returns the outermost member of `ty`, or `ty` itself, that takes exactly the `size` bytes at
+    /// `offset`, provided that it is or contains a pointer or a handle.
     pub fn member_at(
         &self,
         types: &Types,
@@ -69,7 +77,8 @@ impl Opaque {
         None
     }
 
-    /// Takes a type apart until each pointer and handle stands alone.
+    /// Takes a type apart until each pointer and handle stands alone. Members without one stay
+    /// whole, so `{ [4 x i32], { ptr, i8 } }` has the parts `[4 x i32]`, `ptr` and `i8`.
     pub fn parts(&self, b: &mut Builder, ty: Type) -> Result<Vec<Part>> {
         if !(self.occurs_in(ty) && b.module.types.is_aggregate(ty)) {
             return Ok(vec![Part { path: SmallVec::new(), offset: 0, ty }]);

@@ -1,5 +1,23 @@
-//! A function with more parameters than SPIR-V allows takes the last ones in a struct. That
-//! depends only on its type, so both sides of a link agree. A kernel's belong to the host.
+//! Packs the last parameters of a function into a struct, if it has more than the target allows.
+//!
+//! If the limit were two:
+//!
+//! ```text
+//! define i32 @f(i32 %a, i32 %b, i32 %c) {
+//!   ...
+//!
+//! =>
+//!
+//! define i32 @f(i32 %a, { i32, i32 } %rest) {
+//!   %b = extractvalue { i32, i32 } %rest, 0
+//!   %c = extractvalue { i32, i32 } %rest, 1
+//!   ...
+//! ```
+//!
+//! Each direct call builds the struct. The new signature depends only on the old one, so a
+//! declaration in one module still agrees with the definition in another. The parameters of a
+//! kernel are set by the host, so they stay as they are, as do those of intrinsics and variadic
+//! functions.
 
 use llspv_ir::{
     AttributeList, Block, Body, Builder, EntityRef, EntitySet, Func, Inst, Module, Op, Result,
@@ -9,8 +27,9 @@ use llspv_ir::{
 use crate::Context;
 use crate::thunks::copy_byval_arguments;
 
+/// Changes the functions that have too many parameters, and their calls.
 pub fn pack_parameters(module: &mut Module, cx: &mut Context) -> Result<()> {
-    // This many stay as they are, and the struct comes after them.
+    // This many parameters stay as they are, and the struct comes after them.
     let kept = cx.legality.sizes.parameters - 1;
     let mut packed = EntitySet::new();
     for func in module.functions.keys() {
@@ -29,7 +48,7 @@ pub fn pack_parameters(module: &mut Module, cx: &mut Context) -> Result<()> {
         return Ok(());
     }
     for func in module.callers(|callee| packed.contains(callee)) {
-        cx.rewriter.rewrite(module, func, &mut Calls(&packed))?;
+        cx.rewriter.rewrite(module, func, &mut PackArguments(&packed))?;
     }
     for func in packed.iter() {
         let mut sets = module.attributes[module.functions[func].attributes].to_vec();
@@ -51,11 +70,13 @@ fn change_signature(
     let function = &mut module.functions[func];
     function.signature = module.types.function(result, &params);
     function.pointee_hints = Box::default();
-    function.body = function.body.take().map(|old| unpacking(&old, &params, &surplus));
+    function.body = function.body.take().map(|old| with_struct_parameter(&old, &params, &surplus));
 }
 
-/// The same code one place further on, after the struct, with its members for the old parameters.
-fn unpacking(old: &Body, params: &[Type], surplus: &[Type]) -> Body {
+/// Returns the body with the new `params`. The struct takes the index of the first `surplus`
+/// parameter, and an `extractvalue` replaces each of those, so every index from there on grows by
+/// one.
+fn with_struct_parameter(old: &Body, params: &[Type], surplus: &[Type]) -> Body {
     let (mut body, kept) = (Body::with_params(params), params.len() - 1);
     (body.values, body.edges) = (old.values.clone(), old.edges.clone());
     body.origins = old.insts.keys().map(|inst| old.origin(inst)).collect();
@@ -78,9 +99,10 @@ fn unpacking(old: &Body, params: &[Type], surplus: &[Type]) -> Body {
     body
 }
 
-struct Calls<'a>(&'a EntitySet<Func>);
+/// Makes the calls of the given functions pass their last arguments in a struct.
+struct PackArguments<'a>(&'a EntitySet<Func>);
 
-impl Rewrite for Calls<'_> {
+impl Rewrite for PackArguments<'_> {
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let Op::Call { callee, args, .. } = visit.op else { return Ok(None) };
         let Some(func) = b.module.constants.function(callee).filter(|&it| self.0.contains(it))

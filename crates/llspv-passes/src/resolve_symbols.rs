@@ -1,4 +1,19 @@
-//! Aliases, LLVM's own globals, and globals in the generic address space.
+//! Removes the kinds of symbol that only LLVM and its linkers know.
+//!
+//! - An alias is replaced by what it names. If other modules can see the alias, its name is kept
+//!   where that is possible, and there is a warning where it is not.
+//! - Lists for the linker and for tools, such as `llvm.used`, are discarded. Constructors and
+//!   destructors stay, and are an error on a target without function pointers.
+//! - A global in the generic address space moves to global memory, and its address is cast back.
+//!
+//! ```text
+//! define void @first() { ... }             define void @first() { ... }
+//! @second = alias void (), ptr @first      define void @second() {
+//!                                      =>    call void @first()
+//!                                            ret void
+//!                                          }
+//! call void @second()                      call void @first()
+//! ```
 
 use llspv_ir::{
     AddressSpace, Alias, Constant, ConstantKind, Fault, Func, Function, Global, GlobalVariable,
@@ -10,6 +25,7 @@ use crate::substitute::{Substitution, cast_address};
 use crate::thunks::{forward, split};
 use crate::{AddressSpaces, Context};
 
+/// Leaves a module with no aliases, no generic globals and none of LLVM's lists for the linker.
 pub fn resolve_symbols(module: &mut Module, cx: &mut Context) -> Result<()> {
     let (target, spaces) = (cx.legality.name, cx.legality.spaces);
     let mut substitution = Substitution::default();
@@ -24,7 +40,7 @@ pub fn resolve_symbols(module: &mut Module, cx: &mut Context) -> Result<()> {
                 let allowed = cx.legality.function_pointers.require(message);
                 allowed.map_err(|fault| fault.at(Site::Global(global)))?;
             }
-            // These lists speak to the linker and to tools, and no code reads them.
+            // These lists are for the linker and for tools, and no code reads them.
             b"llvm.global_ctors"
             | b"llvm.global_dtors"
             | b"llvm.used"
@@ -61,14 +77,15 @@ pub fn resolve_symbols(module: &mut Module, cx: &mut Context) -> Result<()> {
     Ok(())
 }
 
-/// Moves a global to another address space, and gives its old and its new address.
+/// Moves a global to another address space, and returns its old and its new address.
 pub(crate) fn relocate(module: &mut Module, global: Global, space: AddressSpace) -> [Constant; 2] {
     let old = module.global_address(global);
     module.globals[global].space = space;
     [old, module.global_address(global)]
 }
 
-/// Leaves a private variable that nothing uses, so that the others keep their numbers.
+/// Replaces a global by a private byte that nothing uses. Removing it would change the entity
+/// references of the others.
 pub(crate) fn discard(module: &mut Module, spaces: AddressSpaces, global: Global) {
     module.globals[global] = GlobalVariable {
         linkage: Linkage::Private,
@@ -80,7 +97,7 @@ pub(crate) fn discard(module: &mut Module, spaces: AddressSpaces, global: Global
 /// What has been made for the aliases that other modules can see.
 #[derive(Default)]
 struct Exports {
-    /// How many arguments their functions pass on, in all.
+    /// How many arguments the functions made for aliases pass on in all, which is limited.
     forwarded: usize,
     /// The function that the code of each aliased kernel has moved to.
     kernel_bodies: FxHashMap<Func, Func>,
@@ -102,9 +119,10 @@ impl Exports {
     }
 }
 
-/// Keeps the name of an alias for other modules. In SPIR-V a thing has one name, so a function
-/// gets a second one that calls it, and a variable can give only the name that it does not need.
-/// False if the name is lost.
+/// Keeps the name of an alias for other modules, and returns false if it cannot.
+///
+/// In the output a function or a variable has one name. So the alias of a function becomes a second
+/// function that calls it, and a variable takes the name of its alias if its own name is local.
 fn export(
     module: &mut Module,
     substitution: &mut Substitution,

@@ -1,4 +1,20 @@
-//! Splits the switches that are too long for one instruction, and the phis that they lead to.
+//! Splits the switches and phis that are too long for one of the target's instructions.
+//!
+//! A long switch becomes a chain, in which each part has the next as its default. If the limit were
+//! two cases:
+//!
+//! ```text
+//!   switch i32 %x, label %other [ i32 0, label %a  i32 1, label %b  i32 2, label %c ]
+//!
+//! =>
+//!
+//!   switch i32 %x, label %next [ i32 0, label %a  i32 1, label %b ]
+//! next:
+//!   switch i32 %x, label %other [ i32 2, label %c ]
+//! ```
+//!
+//! The block where so many cases meet may have phis with too many entries. Its predecessors are
+//! then divided into groups, and each group goes through a new block with phis of its own.
 
 use llspv_ir::{
     Block, Body, Builder, Edge, FastMath, Module, Op, Result, Rewrite, Symbol, Type, Value, Visit,
@@ -6,7 +22,9 @@ use llspv_ir::{
 
 use crate::Context;
 
+/// Splits the switches and phis that exceed the target's [`Sizes`](crate::Sizes).
 pub fn split_switches(module: &mut Module, cx: &mut Context) -> Result<()> {
+    // Each entry of a phi takes two operands, a value and a block.
     let (most_cases, most_sources) =
         (cx.legality.sizes.switch_cases, cx.legality.sizes.operands / 2);
     for func in module.functions.keys() {
@@ -25,7 +43,7 @@ pub fn split_switches(module: &mut Module, cx: &mut Context) -> Result<()> {
     Ok(())
 }
 
-/// Each part of a switch has the next as its default.
+/// Turns each switch with more than `most_cases` cases into a chain.
 struct Switches {
     most_cases: usize,
 }
@@ -45,7 +63,8 @@ impl Rewrite for Switches {
     }
 }
 
-/// Leads the edges into a block through a few new blocks, if its phis have too many sources.
+/// Leads the edges into `block` through a few new blocks, if its phis have more than `most_sources`
+/// entries.
 fn funnel_predecessors(body: &mut Body, block: Block, most_sources: usize) {
     if body.phis(block).next().is_none_or(|phi| phi.1.len() <= most_sources) {
         return;

@@ -1,10 +1,26 @@
-//! Splits the constant arrays that are too long for one instruction.
+//! Splits the constant arrays that have more elements than one of the target's instructions can
+//! list.
+//!
+//! A long array becomes a struct of two members, an array of full rows and an array of the rest.
+//! Those have the same bytes in memory, so the code that reads the table does not change. If the
+//! limit were two elements:
+//!
+//! ```text
+//! @primes = constant [5 x i32] [i32 2, i32 3, i32 5, i32 7, i32 11]
+//!
+//! =>
+//!
+//! @primes = constant { [2 x [2 x i32]], [1 x i32] } {
+//!   [2 x [2 x i32]] [[2 x i32] [i32 2, i32 3], [2 x i32] [i32 5, i32 7]],
+//!   [1 x i32] [i32 11] }
+//! ```
 
 use llspv_ir::{Constant, ConstantKind, Module, Op, Result, Type, TypeData, Value};
 use rustc_hash::FxHashMap;
 
 use crate::Context;
 
+/// Splits the long arrays in the initializers of globals, and in the constants that are stored.
 pub fn split_tables(module: &mut Module, cx: &mut Context) -> Result<()> {
     let row_len = cx.legality.sizes.operands;
     let is_long =
@@ -15,7 +31,7 @@ pub fn split_tables(module: &mut Module, cx: &mut Context) -> Result<()> {
     Ok(())
 }
 
-/// A long array becomes an array of rows and one of the rest, which have the same bytes.
+/// Remembers the split form of each type and constant that has been seen.
 #[derive(Default)]
 struct Tables {
     /// The most elements that one instruction can list.
@@ -28,7 +44,7 @@ impl Tables {
     fn split(&mut self, module: &mut Module) {
         for global in module.globals.keys() {
             if let Some(table) =
-                module.globals[global].initializer.and_then(|it| self.listed(module, it))
+                module.globals[global].initializer.and_then(|it| self.split_aggregate(module, it))
             {
                 let global = &mut module.globals[global];
                 (global.initializer, global.value_type) = (Some(table), module.constants[table].ty);
@@ -40,7 +56,7 @@ impl Tables {
                 if let Op::Store { value, .. } = &mut data.op {
                     *value = value
                         .constant()
-                        .and_then(|it| self.listed(module, it))
+                        .and_then(|it| self.split_aggregate(module, it))
                         .map_or(*value, Value::from);
                 }
             }
@@ -48,8 +64,9 @@ impl Tables {
         }
     }
 
-    /// The split form of a constant that lists its members.
-    fn listed(&mut self, module: &mut Module, constant: Constant) -> Option<Constant> {
+    /// Returns the split form of a constant that lists its members. Any other, such as
+    /// `zeroinitializer`, fits in one instruction however long its type is.
+    fn split_aggregate(&mut self, module: &mut Module, constant: Constant) -> Option<Constant> {
         matches!(module.constants[constant].kind, ConstantKind::Aggregate(_))
             .then(|| self.constant(module, constant))
     }
@@ -69,7 +86,7 @@ impl Tables {
         let types = &mut module.types;
         let new = match data {
             TypeData::Array { element, len } if len > self.row_len as u64 => {
-                // The rest is never empty, as no array may be.
+                // The rest has at least one element, since an array may not be empty.
                 let (rows, row) =
                     ((len - 1) / self.row_len as u64, types.array(element, self.row_len as u64));
                 let parts = [
@@ -106,6 +123,7 @@ impl Tables {
     }
 }
 
+/// Divides `elements` into the two members of the split type `ty`: the full rows, and the rest.
 fn in_rows(module: &mut Module, ty: Type, elements: &[Constant], row_len: usize) -> [Constant; 2] {
     let member = |ty, index| module.types.member(ty, index).expect("the type has been split");
     let (rows_type, rest_type) = (member(ty, 0), member(ty, 1));

@@ -1,4 +1,8 @@
-//! Replaces constants, and types, wherever a module uses them.
+//! Replaces constants wherever a module uses them, as LLVM's `replaceAllUsesWith` does.
+//!
+//! The IR has no use lists, and constants are interned. So a pass collects all its replacements,
+//! and one sweep over the initializers, the metadata and the code then rebuilds each constant that
+//! contains one of them.
 
 use llspv_ir::{
     CastOp, Constant, ConstantKind, Expr, Fault, MdNode, Module, Op, Result, Site, Type, Value,
@@ -6,12 +10,13 @@ use llspv_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// An alias that has no replacement of its own becomes its aliasee.
+/// A set of replacements for constants and their types. An alias that has no replacement of its own
+/// becomes its aliasee.
 #[derive(Default)]
 pub(crate) struct Substitution {
-    /// The replacements to start from, and all that has been worked out since.
+    /// The replacements that the pass gives. The result for each other constant is cached here too.
     pub constants: FxHashMap<Constant, Constant>,
-    /// Only the types of constants change with these.
+    /// New types for constants. The types of instructions and globals are left to the pass.
     pub types: FxHashMap<Type, Type>,
 }
 
@@ -20,6 +25,8 @@ impl Substitution {
         self.types.get(&ty).copied().unwrap_or(ty)
     }
 
+    /// Makes the replacements in the whole module. A function stays itself where it is called
+    /// directly, and where metadata names it.
     pub fn apply(&mut self, module: &mut Module) -> Result<()> {
         for global in module.globals.keys() {
             if let Some(old) = module.globals[global].initializer {
@@ -29,7 +36,7 @@ impl Substitution {
         }
         for node in module.metadata.nodes.keys() {
             if let Some(old) = module.metadata.constant(node) {
-                module.metadata[node] = MdNode::Constant(self.operand(module, old)?);
+                module.metadata[node] = MdNode::Constant(self.unless_function(module, old)?);
             }
         }
         for func in module.functions.keys() {
@@ -41,7 +48,7 @@ impl Substitution {
                     let stays_function = std::mem::take(&mut is_callee);
                     let Some(old) = value.constant() else { return value };
                     let new = if stays_function {
-                        self.operand(module, old)
+                        self.unless_function(module, old)
                     } else {
                         self.constant(module, old)
                     };
@@ -54,11 +61,13 @@ impl Substitution {
         Ok(())
     }
 
-    /// Where a function is named for its own sake, it needs no other type.
-    fn operand(&mut self, module: &mut Module, old: Constant) -> Result<Constant> {
+    /// Returns the replacement of a callee or of a constant in metadata. A function there stands
+    /// for itself and not for its address, so it is neither replaced nor cast.
+    fn unless_function(&mut self, module: &mut Module, old: Constant) -> Result<Constant> {
         if module.constants.function(old).is_some() { Ok(old) } else { self.constant(module, old) }
     }
 
+    /// Returns the replacement of a constant, which is rebuilt bottom-up with an explicit stack.
     pub fn constant(&mut self, module: &mut Module, root: Constant) -> Result<Constant> {
         let (mut pending, mut open) = (vec![root], FxHashSet::default());
         while let Some(old) = pending.pop() {
@@ -90,6 +99,7 @@ impl Substitution {
         Ok(new)
     }
 
+    /// Rebuilds a constant whose parts all have their replacements.
     fn with_new_parts(&self, module: &mut Module, old: Constant) -> Constant {
         let data = module.constants[old].clone();
         let (ty, new) = (self.ty(data.ty), |part| self.constants[&part]);
@@ -119,7 +129,7 @@ impl Substitution {
     }
 }
 
-/// An address as a pointer of type `ty`, in another address space or the same.
+/// Returns an address as a pointer of type `ty`, with an `addrspacecast` if it needs one.
 pub(crate) fn cast_address(module: &mut Module, address: Constant, ty: Type) -> Constant {
     if module.constants[address].ty == ty {
         return address;

@@ -1,5 +1,17 @@
-//! Changing a function's signature behind its back: the code moves to an inner function, which
-//! the module's calls go to, and the original only calls that.
+//! Lets a pass change the signature of a function that other modules or the host may call.
+//!
+//! The code moves to a new *inner* function with the new signature, and the module's own calls go
+//! to that. The original, or *outer*, function keeps its name and its signature and becomes a
+//! thunk, which only calls the inner one:
+//!
+//! ```text
+//! define i32 @f(ptr %p) {      define i32 @f(ptr %p) {
+//!   ; the code             =>    ; converts %p, and calls @f.inner
+//! }                            }
+//!                              define internal i32 @f.inner(ptr addrspace(4) %p) {
+//!                                ; the code
+//!                              }
+//! ```
 
 use llspv_ir::{
     Align, AttributeData, AttributeFlags, Body, Builder, CallSiteData, CallingConvention, CastOp,
@@ -21,8 +33,11 @@ pub(crate) fn forward(module: &mut Module, func: Func, callee: Func) {
     module.functions[func].body = Some(body);
 }
 
-/// Moves the body of `func` to a new function, which the caller must make fit `signature`.
-/// `func` is left calling itself, so that redirecting all its calls completes it.
+/// Moves the body of `func` to a new inner function with `signature`, and returns that function.
+///
+/// The pass must then rewrite the moved body to fit the signature. `func` is left calling itself,
+/// so the rewrite that redirects all calls of `func` to the inner function also completes the
+/// thunk.
 pub(crate) fn split(module: &mut Module, func: Func, signature: Type) -> Func {
     let mut name = [module.function_name(func), b".inner"].concat();
     if module.symbols.find(&name).is_some() || name.starts_with(b".") {
@@ -49,7 +64,8 @@ pub(crate) fn split(module: &mut Module, func: Func, signature: Type) -> Func {
     module.functions.push(inner)
 }
 
-/// An inner function has no `byval` parameters, so its callers make those copies themselves.
+/// Replaces each argument that `outer` takes `byval` by a pointer to a copy. An inner function has
+/// no `byval` parameters, so its callers make those copies themselves.
 pub(crate) fn copy_byval_arguments(b: &mut Builder, outer: Func, args: &mut [Value]) {
     for (index, arg) in args.iter_mut().enumerate() {
         let param = b.module.attributes.of_param(b.module.functions[outer].attributes, index);
@@ -61,7 +77,8 @@ pub(crate) fn copy_byval_arguments(b: &mut Builder, outer: Func, args: &mut [Val
     }
 }
 
-/// A new variable that holds the `ty` at `source`.
+/// Returns a new variable that holds a copy of the `ty` at `source`. It is aligned for `ty`, or to
+/// `least` if that is more.
 pub(crate) fn copy_to_stack(
     b: &mut Builder,
     source: Value,

@@ -1,5 +1,30 @@
-//! A kernel has no way to abort, so `llvm.trap` ends its work item: it returns, and so does each
-//! caller, which is told by a flag beside the result.
+//! Expands `llvm.trap` into returns, for targets that have no way to abort.
+//!
+//! A trap ends its work item: the function returns, and so does each of its callers. To tell them,
+//! a function that may trap and has callers moves to an [inner function](crate::thunks) that
+//! returns a flag before its result, or in place of `void`. Each call tests the flag, as for an
+//! error code:
+//!
+//! ```text
+//! define void @check(i1 %bad) {             define internal i1 @check.inner(i1 %bad) {
+//!   br i1 %bad, label %fail, label %ok        br i1 %bad, label %fail, label %ok
+//! fail:                                     fail:
+//!   call void @llvm.trap()              =>    ret i1 true
+//!   unreachable
+//! ok:                                       ok:
+//!   ret void                                  ret i1 false
+//! }                                         }
+//!
+//! call void @check(i1 %bad)                   %trapped = call i1 @check.inner(i1 %bad)
+//! ...                                         br i1 %trapped, label %stop, label %go_on
+//!                                           stop:
+//!                                             ret void
+//!                                           go_on:
+//!                                             ...
+//! ```
+//!
+//! Only direct calls are followed. `@check` itself stays as a thunk for other callers, and after a
+//! trap it just returns, with `poison` if it has a result.
 
 use llspv_ir::{
     Builder, EntitySet, Func, Intrinsic, Module, Op, Result, Rewrite, SecondaryMap, Type, Value,
@@ -9,6 +34,8 @@ use llspv_ir::{
 use crate::thunks::{copy_byval_arguments, split};
 use crate::{Context, nothing};
 
+/// Replaces each `llvm.trap` and `llvm.ubsantrap` by a return from all the functions that lead to
+/// it.
 pub fn expand_traps(module: &mut Module, cx: &mut Context) -> Result<()> {
     let mut pending: Vec<Func> =
         module.functions.keys().filter(|&func| is_trap(module, func)).collect();
@@ -39,7 +66,7 @@ pub fn expand_traps(module: &mut Module, cx: &mut Context) -> Result<()> {
             cx.rewriter.rewrite(
                 module,
                 func,
-                &mut Unwind { inner: &inner, result, tells: func != outer },
+                &mut Unwind { inner: &inner, result, returns_flag: func != outer },
             )?;
         }
     }
@@ -52,17 +79,22 @@ fn is_trap(module: &Module, func: Func) -> bool {
         && matches!(module.intrinsic(func), Some(Intrinsic::Trap | Intrinsic::UbsanTrap))
 }
 
+/// Makes one function return at each trap, and after each call that has trapped.
 struct Unwind<'a> {
+    /// The inner function of each function that may trap and has callers.
     inner: &'a SecondaryMap<Func, Option<Func>>,
+    /// The result type of the function that is rewritten.
     result: Type,
-    /// Whether the result is, or starts with, the flag.
-    tells: bool,
+    /// Whether that is an inner function, whose result is the flag or starts with it.
+    returns_flag: bool,
 }
 
 impl Unwind<'_> {
+    /// Adds a `ret` with the flag, if the function returns one, and with the original result
+    /// `value`.
     fn leave(&self, b: &mut Builder, trapped: bool, value: Option<Value>) -> Value {
         let flag = b.number(Type::I1, trapped.into());
-        let value = match (self.tells, value) {
+        let value = match (self.returns_flag, value) {
             (false, _) => (self.result != Type::VOID).then(|| b.poison(self.result)),
             (true, _) if self.result == Type::I1 => Some(flag),
             (true, Some(value)) => Some(b.compose(self.result, &[flag, value])),
@@ -78,7 +110,9 @@ impl Unwind<'_> {
 impl Rewrite for Unwind<'_> {
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let (callee, args) = match visit.op {
-            Op::Return { value } if self.tells => return Ok(Some(self.leave(b, false, value))),
+            Op::Return { value } if self.returns_flag => {
+                return Ok(Some(self.leave(b, false, value)));
+            }
             Op::Call { callee, args, .. } => (b.module.constants.function(callee), args),
             _ => return Ok(None),
         };

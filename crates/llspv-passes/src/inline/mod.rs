@@ -1,16 +1,19 @@
 //! Replaces calls by the bodies of their callees (inlining).
 //!
-//! The caller of the pass chooses the functions, and each of those is inlined at every call and then
-//! becomes a declaration. A target uses this for functions that it cannot express, such as those that
-//! take a pointer in a shader; there is no cost model.
+//! The caller of the pass chooses the functions, and each of those is inlined at every call and
+//! then becomes a declaration. A target uses this for functions that it cannot express, such as
+//! those that take a pointer under logical addressing. There is no cost model.
 //!
 //! ```text
-//! define i32 @get(ptr %p) {
-//!   %x = load i32, ptr %p                       br label %get
-//!   ret i32 %x                                get:
-//! }                                    =>       %x = load i32, ptr %q
-//! ...                                           br label %after
-//! %y = call i32 @get(ptr %q)                  after:                  ; uses of %y become %x
+//! define i32 @get(ptr %p) {         declare i32 @get(ptr)
+//!   %x = load i32, ptr %p           define i32 @main(ptr %q) {
+//!   ret i32 %x                        br label %get
+//! }                                 get:
+//! define i32 @main(ptr %q) {    =>    %y = load i32, ptr %q
+//!   %y = call i32 @get(ptr %q)        br label %after
+//!   ret i32 %y                      after:
+//! }                                   ret i32 %y
+//!                                   }
 //! ```
 //!
 //! Only the functions that stay are rewritten. Calls nested in an inlined body are expanded on the
@@ -30,12 +33,16 @@ pub use self::origins::InlinedOrigins;
 use crate::thunks::copy_to_stack;
 use crate::{Context, nothing};
 
-/// The token of the threads that entered a function together, and one that promises nothing.
+/// The intrinsic whose convergence token stands for the threads that entered a function together.
 const ENTRY_TOKEN: &str = "llvm.experimental.convergence.entry";
+/// The intrinsic whose convergence token promises nothing about which threads share it.
 const ANCHOR_TOKEN: &str = "llvm.experimental.convergence.anchor";
 
 /// Inlines the `functions` for which `is_inlined` holds into the others, and returns those others.
-/// `functions` must be definitions, each after those that it calls.
+///
+/// `functions` must be definitions, each after those that it calls, as [`crate::global_dce()`]
+/// returns them. A call may have one operand bundle, its convergence token;
+/// [`crate::expand_operations`] removes all others.
 pub fn inline(
     module: &mut Module,
     cx: &mut Context,
@@ -65,13 +72,14 @@ pub fn inline(
     Ok(kept)
 }
 
-/// A bound on the instructions that a function's origins and notes are about.
+/// Returns a number above every instruction index in a function's origins and attachments.
 fn origin_count(module: &Module, func: Func, body: &Body) -> usize {
     let noted = module.functions[func].notes.attachments.last().map(|entry| entry.0);
     let origins = body.insts.keys().map(|inst| body.origin(inst).inst());
     origins.chain(noted).max().map_or(0, |last| last.index() + 1)
 }
 
+/// The body of a function that is inlined, which has been taken out of the module.
 struct Callee {
     body: Body,
     /// The reachable blocks, each after its dominators.
@@ -90,12 +98,15 @@ impl Callee {
     }
 }
 
+/// The rewrite of one function that stays, `func`.
 struct Inliner<'a> {
     func: Func,
     callees: &'a FxHashMap<Func, Callee>,
-    /// The bundle of the call that comes next.
+    /// The operand bundle of the next call, which is held back in case that call is inlined.
     bundle: Option<Op>,
+    /// For each callee that has been inlined here, where its range of origins starts.
     first_origins: FxHashMap<Func, usize>,
+    /// The first origin that belongs neither to `func` nor to one of those callees.
     next_origin: usize,
     inlined: &'a mut InlinedOrigins,
 }
@@ -105,14 +116,20 @@ struct Frame<'a> {
     callee: &'a Callee,
     result: Type,
     first_origin: usize,
+    /// The convergence token that the call was given.
     token: Option<Value>,
+    /// The caller's copy of each of the callee's values.
     values: SecondaryMap<Inst, Option<Value>>,
-    /// The label that each block starts with, and the one that it ends with.
+    /// For each block of the callee, the first and the last block of its copy. They differ if a
+    /// call in the block is inlined too.
     labels: SecondaryMap<Block, Option<(Block, Block)>>,
-    /// How many blocks have been begun, and what is left of the last.
+    /// How many blocks of `callee.order` have been begun.
     begun: usize,
+    /// The instructions of the current block that are still to be copied.
     left: std::ops::Range<usize>,
+    /// The block where the caller carries on after the call.
     after: Block,
+    /// Each value that the callee returns, with the block that it is returned from.
     returns: Vec<(Value, Block)>,
 }
 
@@ -137,7 +154,8 @@ impl Rewrite for Inliner<'_> {
 }
 
 impl<'a> Inliner<'a> {
-    /// Adds an instruction whose operands are mapped. Gives no value if it has opened a frame.
+    /// Adds an instruction whose operands are already mapped, and returns its value. For a call
+    /// that is to be inlined, it pushes a frame instead and returns `None`.
     fn copy(
         &mut self,
         b: &mut Builder,
@@ -166,6 +184,8 @@ impl<'a> Inliner<'a> {
         Ok(Some(b.push(op, ty)))
     }
 
+    /// Starts to inline a call: binds the parameters, copies the `byval` arguments, and jumps to
+    /// the callee's entry block.
     fn enter(
         &mut self,
         b: &mut Builder,
@@ -211,7 +231,8 @@ impl<'a> Inliner<'a> {
         Ok(frame)
     }
 
-    /// Gives the caller a copy of a callee's names, lines and hints, once. Returns where it starts.
+    /// Gives the caller a copy of a callee's names, lines and hints, unless it has one. Returns the
+    /// first origin of the callee's range.
     fn adopt_notes(&mut self, module: &mut Module, func: Func, callee: &Callee) -> usize {
         *self.first_origins.entry(func).or_insert_with(|| {
             let (first, from) = (self.next_origin, module.functions[func].notes.clone());
@@ -230,6 +251,8 @@ impl<'a> Inliner<'a> {
         })
     }
 
+    /// Copies an instruction of the innermost frame's callee, and returns what [`Self::copy`] does.
+    /// A `ret` becomes a jump, and an `alloca` of one element moves to the caller's entry block.
     fn copy_from_callee(
         &mut self,
         b: &mut Builder,
@@ -265,7 +288,8 @@ impl<'a> Inliner<'a> {
                 if let Some(func) = b.module.constants.function(callee)
                     && b.module.function_name(func) == ENTRY_TOKEN.as_bytes() =>
             {
-                // The threads that enter the callee together are those that made the call together.
+                // The threads that enter the callee together are those that made the call
+                // together, so the call's token replaces the entry token.
                 Ok(Some(frame.token.unwrap_or_else(|| {
                     let anchor = b.declare(ANCHOR_TOKEN, Type::TOKEN, &[]);
                     b.call(anchor, &[])
@@ -309,7 +333,7 @@ impl Frame<'_> {
         self.labels[block].expect("a reachable block leads to it").0
     }
 
-    /// The next instruction to copy, after beginning its block if need be.
+    /// Returns the next instruction to copy, and begins its block if it is the first there.
     fn next(&mut self, b: &mut Builder) -> Option<Inst> {
         if self.left.is_empty() {
             let &block = self.callee.order.get(self.begun)?;
@@ -321,6 +345,7 @@ impl Frame<'_> {
         self.left.next().map(Inst::new)
     }
 
+    /// Records where the copy of the current block ends, for the phis of its successors.
     fn end_block(&mut self, b: &Builder) {
         let block = self.callee.order[self.begun - 1];
         self.labels[block] = Some((self.label(block), b.current()));

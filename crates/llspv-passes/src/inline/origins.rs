@@ -6,7 +6,7 @@
 use llspv_ir::{EntityRef, Fault, Func, Inst, Site};
 use rustc_hash::FxHashMap;
 
-/// For each caller, in ascending order: the origin at which a callee's range starts, and that callee.
+/// For each caller, the first origin of each callee's range and that callee, in ascending order.
 #[derive(Default)]
 pub struct InlinedOrigins(FxHashMap<Func, Vec<(usize, Func)>>);
 

@@ -1,12 +1,13 @@
 //! Turns local variables into SSA values (mem2reg), placing phis as Cytron et al. (1991) do.
 //!
-//! A target with logical addressing cannot keep a pointer in memory, so a variable that holds one has
-//! to go:
+//! A target with logical addressing cannot keep a pointer in memory, so a variable that holds one
+//! has to go. The pass promotes every variable that it can, whatever its type:
 //!
 //! ```text
 //! %slot = alloca ptr
-//! store ptr %buffer, ptr %slot          =>     uses of %p become %buffer
+//! store ptr %buffer, ptr %slot  =>  store i32 1, ptr %buffer
 //! %p = load ptr, ptr %slot
+//! store i32 1, ptr %p
 //! ```
 //!
 //! The unit of promotion is a range of bytes in a variable, as in scalar replacement of aggregates:
@@ -27,7 +28,8 @@ use self::ssa::{Accesses, rename};
 use crate::opaque::{Opaque, Part};
 use crate::{dce, nothing};
 
-/// Promotes the variables of one function, and removes its dead code; `is_pure` is as for [`dce()`].
+/// Promotes the variables of one function, and removes its dead code. `is_pure` is as for
+/// [`dce()`].
 ///
 /// Unoptimised code copies structs with `memcpy`, which would keep both ends in memory. A copy is
 /// taken apart into loads and stores if its type is among the `opaque` ones.
@@ -43,7 +45,7 @@ pub fn mem2reg(
         dce(module, func, is_pure);
         let Some(body) = &module.functions[func].body else { break };
         let addresses = addresses(module, body);
-        let mut copies = OpaqueCopies { opaque, addresses: &addresses };
+        let mut copies = SplitCopies { opaque, addresses: &addresses };
         if body.insts.keys().any(|inst| copies.copied(module, body, inst).is_some()) {
             rewriter.rewrite(module, func, &mut copies)?;
             continue;
@@ -59,7 +61,7 @@ pub fn mem2reg(
     Ok(())
 }
 
-/// A constant number of bytes into a variable.
+/// An address at a constant number of bytes from the start of a variable.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Address {
     variable: Inst,
@@ -68,6 +70,8 @@ struct Address {
 
 type Addresses = SecondaryMap<Inst, Option<Address>>;
 
+/// Finds the instructions whose result is such an address: an `alloca` of one element, and the
+/// casts and constant offsets of one.
 fn addresses(module: &Module, body: &Body) -> Addresses {
     let mut addresses = Addresses::new();
     for (inst, data) in &body.insts {
@@ -88,14 +92,14 @@ fn addresses(module: &Module, body: &Body) -> Addresses {
     addresses
 }
 
-/// Takes apart each `memcpy` of a member with handles, so that those are loaded and stored.
-struct OpaqueCopies<'a> {
+/// Turns each `memcpy` of a member that has pointers or handles into loads and stores of its parts.
+struct SplitCopies<'a> {
     opaque: &'a Opaque,
     addresses: &'a Addresses,
 }
 
-impl OpaqueCopies<'_> {
-    /// The type that an instruction copies, if it is one to take apart.
+impl SplitCopies<'_> {
+    /// Returns the type that an instruction copies, if it is a `memcpy` to take apart.
     fn copied(&self, module: &Module, body: &Body, inst: Inst) -> Option<Type> {
         let Op::Call { callee, args, .. } = body[inst].op else { return None };
         let &[to, from, size, volatile] = &body[args] else { return None };
@@ -113,7 +117,7 @@ impl OpaqueCopies<'_> {
     }
 }
 
-impl Rewrite for OpaqueCopies<'_> {
+impl Rewrite for SplitCopies<'_> {
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let (Op::Call { args, .. }, Some(ty)) =
             (visit.op, self.copied(b.module, visit.old, visit.inst))
@@ -130,7 +134,7 @@ impl Rewrite for OpaqueCopies<'_> {
     }
 }
 
-/// The loads and stores of each part that can be promoted.
+/// Returns the loads and stores of each range of bytes that can be promoted.
 fn promotable(module: &Module, body: &Body, addresses: &Addresses) -> Accesses {
     let (mut escaped, mut found) = (EntitySet::new(), Vec::<(Address, Inst, Type)>::new());
     for (inst, data) in &body.insts {
@@ -145,7 +149,8 @@ fn promotable(module: &Module, body: &Body, addresses: &Addresses) -> Accesses {
                 escape(value);
                 (pointer, body.type_of(&module.constants, value), access)
             }
-            // The variable keeps its identity, whatever becomes of its contents.
+            // Comparing an address does not let it escape. The `alloca` stays for the comparison,
+            // and its contents can be promoted all the same.
             Op::Compare { .. } => continue,
             _ if addresses[inst].is_some() => continue,
             _ => {
@@ -160,6 +165,7 @@ fn promotable(module: &Module, body: &Body, addresses: &Addresses) -> Accesses {
     }
     found.retain(|entry| !escaped.contains(entry.0.variable));
     found.sort_unstable_by_key(|entry| (entry.0, entry.1.index()));
+    // Each run of overlapping accesses is one range, which is promoted if they are all alike.
     let (mut accesses, mut rest) = (Accesses::default(), &found[..]);
     while let Some(&(first, _, ty)) = rest.first() {
         let mut end = 0;

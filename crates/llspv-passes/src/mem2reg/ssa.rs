@@ -1,8 +1,11 @@
-//! Replaces loads by the values that were stored.
+//! Replaces the loads of promoted variables by the values that were stored (SSA construction).
 //!
-//! Phis may stand on the iterated dominance frontier of the stores, but one is made only when a
-//! load needs it. Which store or phi reaches a place is a search in the order of the dominator
-//! tree, so no variable costs a walk over the function.
+//! A variable may need a phi in each block of the iterated dominance frontier of its stores (Cytron
+//! et al., 1991). One is made only when a load or another phi uses it, so the result is pruned SSA.
+//!
+//! The classic renaming walks the whole dominator tree. Here the blocks are numbered in a preorder
+//! of that tree, and the store or phi that reaches a block is found by a binary search among the
+//! variable's own definitions. So no variable costs a walk over the function.
 
 use std::ops::Range;
 
@@ -11,10 +14,12 @@ use llspv_ir::{
     SecondaryMap, Type, Value, limits,
 };
 
-/// The loads and stores of each variable, in the order of the body.
+/// The loads and stores of each variable, in the order of the body. In this file a variable is one
+/// promoted range of bytes.
 #[derive(Default)]
 pub(super) struct Accesses {
     insts: Vec<Inst>,
+    /// The type of each variable, and its part of `insts`.
     variables: Vec<(Type, Range<usize>)>,
 }
 
@@ -30,13 +35,16 @@ impl Accesses {
     }
 }
 
-/// Every block must be reachable, and come after its dominators.
+/// Returns the body without the `accesses`, and with phis where they are needed. Every block of
+/// `old` must be reachable, and come after its dominators.
 pub(super) fn rename(module: &mut Module, old: &Body, accesses: &Accesses) -> Result<Body> {
     let budget = limits::EXPANSION + limits::SEARCH_FACTOR * old.insts.len();
-    let mut renamer = Renamer { tree: None, draft: old.clone(), phis: Vec::new(), budget };
+    let mut renamer = Renamer { tree: None, body: old.clone(), phis: Vec::new(), budget };
     let mut replacements = SecondaryMap::<Inst, Option<Value>>::new();
     let mut keep = vec![true; old.insts.len()];
     for (ty, range) in &accesses.variables {
+        // These are the last value that each block stores, and the loads that no store in their own
+        // block precedes.
         let (mut stores, mut exposed) = (Vec::<(Block, Value)>::new(), Vec::new());
         for &inst in &accesses.insts[range.clone()] {
             keep[inst.index()] = false;
@@ -54,39 +62,47 @@ pub(super) fn rename(module: &mut Module, old: &Body, accesses: &Accesses) -> Re
             renamer.resolve(old, (*ty, undefined), &stores, &exposed, &mut replacements)?;
         }
     }
-    // A load stands for what dominates it, so one pass in order follows every chain.
+    // A load may be replaced by another load. That one dominates it and so comes earlier, which
+    // lets one sweep in order follow every such chain to its end.
     for inst in old.insts.keys() {
         if let Some(further) = replacements[inst].and_then(|value| replacements[value.inst()?]) {
             replacements[inst] = Some(further);
         }
     }
-    let Renamer { mut draft, mut phis, .. } = renamer;
-    for inst in draft.insts.keys() {
-        draft.map_operands(inst, |value| {
+    let Renamer { mut body, mut phis, .. } = renamer;
+    for inst in body.insts.keys() {
+        body.map_operands(inst, |value| {
             value.inst().and_then(|it| replacements[it]).unwrap_or(value)
         });
     }
     phis.sort_by_key(|phi| phi.0);
-    keep.resize(draft.insts.len(), false);
-    Ok(draft.retain(&phis, keep))
+    keep.resize(body.insts.len(), false);
+    Ok(body.retain(&phis, keep))
 }
 
 struct Renamer {
+    /// The dominator tree, which is built when a load first needs a value from another block.
     tree: Option<Tree>,
-    /// The old body, with the new phis at its end.
-    draft: Body,
+    /// A copy of the old body, with the new phis at its end.
+    body: Body,
+    /// The new phis, each with the block that it belongs in.
     phis: Vec<(Block, Inst)>,
+    /// How many more steps the searches may take. Dominance frontiers can be of quadratic size.
     budget: usize,
 }
 
-/// What a variable holds on leaving a block, and so in all that the block dominates.
+/// What a variable holds at the end of a block, and in the blocks that it dominates as far as the
+/// next definition.
 #[derive(Clone, Copy)]
-enum Holds {
+enum Definition {
     Value(Value),
+    /// The phi of this block, which may not have been made yet.
     Phi(Block),
 }
 
 impl Renamer {
+    /// Finds the value of each of one variable's `loads`, which no store in their own blocks
+    /// precedes, and makes the phis for them. `stores` has the last value that each block stores.
     fn resolve(
         &mut self,
         old: &Body,
@@ -95,33 +111,33 @@ impl Renamer {
         loads: &[(Inst, Block)],
         replacements: &mut SecondaryMap<Inst, Option<Value>>,
     ) -> Result<()> {
-        let Self { tree, draft, phis, budget } = self;
+        let Self { tree, body, phis, budget } = self;
         let tree = match tree {
             Some(tree) => tree,
             None => tree.insert(Tree::new(old, budget)?),
         };
         let joins = tree.joins(stores, budget)?;
-        let timeline = tree.timeline(stores, &joins, undefined);
+        let definitions = tree.definitions(stores, &joins, undefined);
         let at_end = |block: Block| {
-            timeline[timeline.partition_point(|at| at.0 <= tree.spans[block].start) - 1].1
+            definitions[definitions.partition_point(|at| at.0 <= tree.spans[block].start) - 1].1
         };
         let mut next = phis.len();
-        let mut variable = Variable { ty, joins, draft, phis };
+        let mut variable = Variable { ty, joins, body, phis };
         for &(load, block) in loads {
-            let holds = match block {
-                _ if variable.joins.contains_key(&block) => Holds::Phi(block),
-                Block::ENTRY => Holds::Value(undefined),
+            let definition = match block {
+                _ if variable.joins.contains_key(&block) => Definition::Phi(block),
+                Block::ENTRY => Definition::Value(undefined),
                 _ => at_end(tree.dominators.immediate(block)),
             };
-            replacements[load] = Some(variable.value(holds));
+            replacements[load] = Some(variable.value(definition));
         }
         while let Some(&(block, phi)) = variable.phis.get(next) {
             let sources = tree.cfg.predecessors(block);
             spend(budget, sources.len())?;
             let edge = |&block: &Block| Edge { value: variable.value(at_end(block)), block };
             let edges: Vec<Edge> = sources.iter().map(edge).collect();
-            let incoming = variable.draft.edge_list(edges);
-            variable.draft.insts[phi].op = Op::Phi { math: FastMath::empty(), incoming };
+            let incoming = variable.body.edge_list(edges);
+            variable.body.insts[phi].op = Op::Phi { math: FastMath::empty(), incoming };
             next += 1;
         }
         Ok(())
@@ -132,20 +148,20 @@ impl Renamer {
 struct Variable<'a> {
     ty: Type,
     joins: Joins,
-    draft: &'a mut Body,
+    body: &'a mut Body,
     phis: &'a mut Vec<(Block, Inst)>,
 }
 
 impl Variable<'_> {
-    /// A phi that is new has no entries yet.
-    fn value(&mut self, holds: Holds) -> Value {
-        let block = match holds {
-            Holds::Value(value) => return value,
-            Holds::Phi(block) => block,
+    /// Returns the value of a definition. If that makes a phi, its entries are left to the caller.
+    fn value(&mut self, definition: Definition) -> Value {
+        let block = match definition {
+            Definition::Value(value) => return value,
+            Definition::Phi(block) => block,
         };
         let make = || {
-            let incoming = self.draft.edge_list([]);
-            let phi = self.draft.push(Op::Phi { math: FastMath::empty(), incoming }, self.ty);
+            let incoming = self.body.edge_list([]);
+            let phi = self.body.push(Op::Phi { math: FastMath::empty(), incoming }, self.ty);
             self.phis.push((block, phi));
             phi
         };
@@ -163,10 +179,11 @@ fn spend(budget: &mut usize, steps: usize) -> Result<()> {
 /// The blocks where stores may meet, each with its phi once that is needed.
 type Joins = rustc_hash::FxHashMap<Block, Option<Inst>>;
 
+/// The dominator tree of a function, with its dominance frontiers.
 struct Tree {
     cfg: Cfg,
     dominators: Dominators,
-    /// Each block's number in a walk of the dominator tree, up to the end of those below it.
+    /// For each block, the preorder numbers of the blocks that it dominates. The first is its own.
     spans: SecondaryMap<Block, Range<u32>>,
     frontiers: SecondaryMap<Block, Vec<Block>>,
 }
@@ -199,6 +216,7 @@ impl Tree {
         Ok(Self { cfg, dominators, spans, frontiers })
     }
 
+    /// Returns the iterated dominance frontier of the blocks that store.
     fn joins(&self, stores: &[(Block, Value)], budget: &mut usize) -> Result<Joins> {
         let mut joins = Joins::default();
         let mut pending: Vec<Block> = stores.iter().map(|store| store.0).collect();
@@ -211,28 +229,33 @@ impl Tree {
         Ok(joins)
     }
 
-    /// What the variable holds from each number of the walk on.
-    fn timeline(
+    /// Returns a sorted list of preorder numbers, each with the definition that holds at the end of
+    /// the blocks from that number on.
+    fn definitions(
         &self,
         stores: &[(Block, Value)],
         joins: &Joins,
         undefined: Value,
-    ) -> Vec<(u32, Holds)> {
-        let phis = joins.keys().map(|&block| (block, Holds::Phi(block)));
-        let mut all: Vec<_> =
-            phis.chain(stores.iter().map(|&(block, value)| (block, Holds::Value(value)))).collect();
+    ) -> Vec<(u32, Definition)> {
+        let phis = joins.keys().map(|&block| (block, Definition::Phi(block)));
+        let mut all: Vec<_> = phis
+            .chain(stores.iter().map(|&(block, value)| (block, Definition::Value(value))))
+            .collect();
         // The sort is stable, so a store hides the phi of its own block.
         all.sort_by_key(|entry| self.spans[entry.0].start);
-        let mut timeline = vec![(0, Holds::Value(undefined))];
-        let mut open = vec![(u32::MAX, Holds::Value(undefined))];
-        let spans = all.into_iter().map(|(block, holds)| (self.spans[block].clone(), holds));
-        for (span, holds) in spans.chain([(u32::MAX - 1..u32::MAX, Holds::Value(undefined))]) {
+        let mut definitions = vec![(0, Definition::Value(undefined))];
+        let mut open = vec![(u32::MAX, Definition::Value(undefined))];
+        let spans =
+            all.into_iter().map(|(block, definition)| (self.spans[block].clone(), definition));
+        for (span, definition) in
+            spans.chain([(u32::MAX - 1..u32::MAX, Definition::Value(undefined))])
+        {
             while let Some((end, _)) = open.pop_if(|inner| inner.0 <= span.start) {
-                timeline.push((end, open[open.len() - 1].1));
+                definitions.push((end, open[open.len() - 1].1));
             }
-            open.push((span.end, holds));
-            timeline.push((span.start, holds));
+            open.push((span.end, definition));
+            definitions.push((span.start, definition));
         }
-        timeline
+        definitions
     }
 }

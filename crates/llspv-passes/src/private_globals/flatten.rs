@@ -1,5 +1,25 @@
-//! Makes every pointer of address space 0 generic, so that it can point to a global as well as to
-//! a variable. What other modules and the host see of a function stays as it was.
+//! Makes every private pointer generic, so that it can point to a global as well as to a variable.
+//!
+//! The private globals move to global memory, and their addresses are cast to generic pointers, as
+//! are those of `alloca`s. What other modules and the host see of a function stays as it was, so a
+//! function whose signature changes gets a [thunk](crate::thunks):
+//!
+//! ```text
+//! @g = global i32 0
+//! define void @set(ptr %p) { store i32 1, ptr %p ... }
+//! call void @set(ptr @g)
+//!
+//! =>
+//!
+//! @g = addrspace(1) global i32 0
+//! define void @set(ptr %p) { ... }    ; casts %p, and calls @set.inner
+//! define internal void @set.inner(ptr addrspace(4) %p) { store i32 1, ptr addrspace(4) %p ... }
+//! %q = addrspacecast ptr addrspace(1) @g to ptr addrspace(4)
+//! call void @set.inner(ptr addrspace(4) %q)
+//! ```
+//!
+//! A declared function still takes private pointers. It can be passed null, a pointer that visibly
+//! leads to an `alloca`, or a private copy of a constant. Any other pointer is an error.
 
 use llspv_ir::{
     AttributeFlags, Builder, CallSiteData, CastOp, ConstantKind, Fault, Func, GlobalVariable,
@@ -47,11 +67,11 @@ pub(super) fn flatten(module: &mut Module, cx: &mut Context) -> Result<()> {
             &mut Flatten { substitution: &substitution, known, inner: &inner, is_outer },
         )?;
     }
-    // The addresses of the globals are constant expressions now.
+    // The addresses of the globals have become constant expressions, which must be expanded.
     expand_operations(module, cx)
 }
 
-/// `done` has the parts of the type already.
+/// Returns `ty` with each private pointer in it made generic. `done` must have the type's parts.
 fn with_generic_pointers(
     module: &mut Module,
     spaces: AddressSpaces,
@@ -69,8 +89,9 @@ fn with_generic_pointers(
 struct Flatten<'a> {
     substitution: &'a Substitution,
     known: KnownFunctions,
+    /// The inner function of each function whose signature changes.
     inner: &'a SecondaryMap<Func, Option<Func>>,
-    /// Whether the function keeps its types, and only calls its inner one.
+    /// Whether the function is a thunk, which keeps its types and only calls its inner function.
     is_outer: bool,
 }
 
@@ -112,6 +133,8 @@ impl Flatten<'_> {
         self.substitution.ty(ty) != ty
     }
 
+    /// Calls the inner function of `func` if it has one. Otherwise it calls `func`, and casts the
+    /// arguments back to private pointers where that is known to be safe.
     fn call(
         &self,
         b: &mut Builder,
@@ -127,7 +150,7 @@ impl Flatten<'_> {
                 && !b.is_zero(*arg)
                 && !is_on_stack(b, *arg)
             {
-                if let Some(copy) = lend(b, self.known, func, index, *arg) {
+                if let Some(copy) = private_copy(b, self.known, func, index, *arg) {
                     *arg = copy;
                     continue;
                 }
@@ -150,9 +173,9 @@ impl Flatten<'_> {
     }
 }
 
-/// A pointer into a private copy of the constant that `arg` points into, if the callee cannot tell
-/// the two apart because it does not keep the address.
-fn lend(
+/// If `arg` points into a constant global, copies that to the stack and returns the same offset in
+/// the copy. The callee must not keep the address, or it could tell the two apart.
+fn private_copy(
     b: &mut Builder,
     known: KnownFunctions,
     callee: Func,
@@ -171,12 +194,12 @@ fn lend(
         return None;
     }
     let (copy, size_type) = (copy_to_stack(b, value, value_type, align), b.size_type(arg));
-    let [place, start] = [arg, root].map(|pointer| b.cast(CastOp::PtrToInt, pointer, size_type));
-    let offset = b.sub(place, start);
+    let [address, start] = [arg, root].map(|pointer| b.cast(CastOp::PtrToInt, pointer, size_type));
+    let offset = b.sub(address, start);
     Some(b.byte_offset(copy, offset))
 }
 
-/// Casts the pointers in a value to those of `ty`.
+/// Casts the pointers in a value, at any depth, to those of `ty`.
 fn convert(b: &mut Builder, value: Value, ty: Type) -> Result<Value> {
     if b.type_of(value) == ty || !b.module.types.is_aggregate(ty) {
         return Ok(b.cast(CastOp::AddrSpaceCast, value, ty));
@@ -189,7 +212,8 @@ fn convert(b: &mut Builder, value: Value, ty: Type) -> Result<Value> {
     Ok(b.compose(ty, &members))
 }
 
-/// Repeats a call of an intrinsic with the overload that its arguments now need.
+/// Repeats a call of an intrinsic with the overload that the new types of its pointers need, or
+/// drops it if it is only a hint. Returns `None` for any other instruction.
 pub(super) fn call_new_overload(b: &mut Builder, visit: Visit) -> Option<Value> {
     let Op::Call { site, callee, args, .. } = visit.op else { return None };
     let intrinsic = b.module.intrinsic(b.module.constants.function(callee)?)?;

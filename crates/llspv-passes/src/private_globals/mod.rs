@@ -1,7 +1,24 @@
-//! Globals in address space 0, which in SPIR-V is a function's own and cannot hold them.
+//! Moves globals out of the private address space.
 //!
-//! They move to constant or global memory. If their addresses are only indexed and accessed, the
-//! few pointers to them move along. Otherwise any private pointer might be one: see `flatten`.
+//! C and C++ put their globals in address space 0. On a device that is the memory of one thread,
+//! which holds only the variables of functions. So such a global moves to constant memory if it is
+//! an internal constant that is only read, and otherwise to global memory. If its address is only
+//! indexed and accessed, the few pointers to it change their address space with it:
+//!
+//! ```text
+//! @table = internal constant [2 x i32] [i32 1, i32 2]
+//! %p = getelementptr i32, ptr @table, i64 %i
+//! %x = load i32, ptr %p
+//!
+//! =>
+//!
+//! @table = internal addrspace(2) constant [2 x i32] [i32 1, i32 2]
+//! %p = getelementptr i32, ptr addrspace(2) @table, i64 %i
+//! %x = load i32, ptr addrspace(2) %p
+//! ```
+//!
+//! If the address of any of them escapes, then any private pointer might point to a global, and
+//! [`mod@flatten`] makes all those pointers generic.
 
 mod flatten;
 
@@ -14,17 +31,20 @@ use self::flatten::{call_new_overload, flatten};
 use crate::Context;
 use crate::resolve_symbols::{discard, relocate};
 
-/// The most that is done with a global's address.
+/// What is done with a global's address. Each kind of use demands more than those before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Use {
     #[default]
     None,
+    /// It is indexed, loaded from or copied from.
     Read,
-    /// It is written or cast, which constant memory does not allow.
+    /// It is written through, accessed atomically or cast, which constant memory does not allow.
     Access,
+    /// It goes where this pass does not follow it, such as into memory, a phi or a call.
     Escape,
 }
 
+/// Moves each global in the private address space, or discards it if nothing can use it.
 pub fn move_private_globals(module: &mut Module, cx: &mut Context) -> Result<()> {
     let spaces = cx.legality.spaces;
     let globals: Vec<Global> = module
@@ -35,21 +55,25 @@ pub fn move_private_globals(module: &mut Module, cx: &mut Context) -> Result<()>
     if globals.is_empty() {
         return Ok(());
     }
-    let mut uses =
-        Uses { module, private: spaces.private, most: SecondaryMap::new(), seen: EntitySet::new() };
+    let mut uses = Uses {
+        module,
+        private: spaces.private,
+        strongest: SecondaryMap::new(),
+        seen: EntitySet::new(),
+    };
     module.globals.values().flat_map(|global| global.initializer).for_each(|it| uses.escape(it));
     let users: Vec<_> = module
         .functions
         .keys()
         .filter(|&func| module.functions[func].body.as_ref().is_some_and(|body| uses.scan(body)))
         .collect();
-    let most = uses.most;
-    if globals.iter().any(|&global| most[global] == Use::Escape) {
+    let strongest = uses.strongest;
+    if globals.iter().any(|&global| strongest[global] == Use::Escape) {
         return flatten(module, cx);
     }
     for global in globals {
         let data = &module.globals[global];
-        match most[global] {
+        match strongest[global] {
             Use::None if data.linkage.is_discardable() => discard(module, spaces, global),
             Use::Read if data.is_constant && data.linkage.is_local() => {
                 _ = relocate(module, global, spaces.constant)
@@ -57,38 +81,43 @@ pub fn move_private_globals(module: &mut Module, cx: &mut Context) -> Result<()>
             _ => _ = relocate(module, global, spaces.global),
         }
     }
-    users.into_iter().try_for_each(|func| cx.rewriter.rewrite(module, func, &mut Follow))
+    users
+        .into_iter()
+        .try_for_each(|func| cx.rewriter.rewrite(module, func, &mut FollowMovedGlobals))
 }
 
+/// An escape analysis for the addresses of globals.
 struct Uses<'a> {
     module: &'a Module,
     private: AddressSpace,
-    most: SecondaryMap<Global, Use>,
+    /// The most demanding use of each global that has been seen.
+    strongest: SecondaryMap<Global, Use>,
     /// The constants whose globals are known to escape.
     seen: EntitySet<Constant>,
 }
 
 impl Uses<'_> {
+    /// Notes that every global inside a constant escapes.
     fn escape(&mut self, constant: Constant) {
         let (constants, mut pending) = (&self.module.constants, vec![constant]);
         while let Some(constant) = pending.pop() {
             if let Some(global) = constants.global(constant) {
-                self.most[global] = Use::Escape;
+                self.strongest[global] = Use::Escape;
             } else if self.seen.insert(constant) {
                 constants.for_each_part(constant, |part| pending.push(part));
             }
         }
     }
 
-    /// Notes what a body does with private globals, and says whether it names any.
+    /// Notes what a body does with private globals, and returns whether it uses any.
     fn scan(&mut self, body: &Body) -> bool {
         let (mut cfg, mut found) = (Cfg::default(), false);
         cfg.compute(body);
         let mut roots = SecondaryMap::<Inst, Option<Global>>::new();
         let reachable = cfg.reverse_postorder().iter().flat_map(|&block| body.block_insts(block));
-        // The second round sees what phis take from further on, and what can never run.
+        // The second round sees the values that phis take from later blocks, and unreachable code.
         for inst in reachable.chain(body.insts.keys()) {
-            let mut place = 0;
+            let mut position = 0;
             body.for_each_operand(inst, |operand| {
                 let root = match operand.kind() {
                     ValueKind::Inst(operand) => roots[operand],
@@ -96,15 +125,18 @@ impl Uses<'_> {
                 };
                 if let Some(global) = root {
                     found = true;
-                    self.most[global] = self.most[global].max(self.use_by(body, inst, place));
+                    self.strongest[global] =
+                        self.strongest[global].max(self.use_by(body, inst, position));
                     roots[inst] = root.filter(|_| matches!(body[inst].op, Op::Gep { .. }));
                 }
-                place += 1;
+                position += 1;
             });
         }
         found
     }
 
+    /// Returns the private global that a constant is the address of. Globals that are nested inside
+    /// a larger constant escape.
     fn named_by(&mut self, constant: Constant) -> Option<Global> {
         let Some(global) = self.module.constants.global(constant) else {
             self.escape(constant);
@@ -113,9 +145,10 @@ impl Uses<'_> {
         Some(global).filter(|&global| self.module.globals[global].space == self.private)
     }
 
-    fn use_by(&self, body: &Body, inst: Inst, place: usize) -> Use {
+    /// Classifies the use of an address as the operand of `inst` at `position`.
+    fn use_by(&self, body: &Body, inst: Inst, position: usize) -> Use {
         let (types, ty) = (&self.module.types, body[inst].ty);
-        match (body[inst].op, place) {
+        match (body[inst].op, position) {
             (Op::Gep { .. }, 0) if types.lanes(ty).is_none() => Use::Read,
             (Op::Load { access, .. }, _) if !access.is_atomic() => Use::Read,
             (Op::Load { .. } | Op::AtomicRmw { .. } | Op::CmpXchg { .. }, 0)
@@ -124,8 +157,8 @@ impl Uses<'_> {
             (Op::Call { callee, .. }, _) => {
                 let func = self.module.constants.function(callee);
                 match func.and_then(|func| self.module.intrinsic(func)) {
-                    // The source of a copy.
-                    Some(_) if place == 2 => Use::Read,
+                    // The callee is operand 0, so this is the source of a copy.
+                    Some(_) if position == 2 => Use::Read,
                     Some(_) => Use::Access,
                     None => Use::Escape,
                 }
@@ -135,10 +168,10 @@ impl Uses<'_> {
     }
 }
 
-/// Gives what is computed from a global that has moved its new address space.
-struct Follow;
+/// Gives the pointers that are computed from a moved global its new address space.
+struct FollowMovedGlobals;
 
-impl Rewrite for Follow {
+impl Rewrite for FollowMovedGlobals {
     fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
         let global = b.module.constants.global(constant);
         Ok(global.map_or(constant, |global| b.module.global_address(global)).into())
