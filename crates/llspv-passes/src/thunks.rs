@@ -85,10 +85,7 @@ pub(crate) fn copy_to_stack(
     ty: Type,
     least: Option<Align>,
 ) -> Value {
-    let (copy, size_type) = (b.alloca(ty), b.size_type(source));
-    if let Some(Op::Alloca { align, .. }) = copy.inst().map(|inst| &mut b.body.insts[inst].op) {
-        *align = least.unwrap_or(*align).max(*align);
-    }
+    let (copy, size_type) = (b.aligned_alloca(ty, least), b.size_type(source));
     let (size, volatile) = (b.number(size_type, b.module.types.size(ty)), b.number(Type::I1, 0));
     b.call_intrinsic(Intrinsic::MemCpy, Type::VOID, &[copy, source, size, volatile]);
     copy

@@ -146,6 +146,24 @@ fn inline_expands_nested_calls_of_the_chosen_functions_and_joins_their_returns()
 }
 
 #[test]
+fn inline_keeps_the_alignment_of_variables_and_of_copied_arguments() {
+    let mut module = read(
+        "define internal void @callee(ptr byval(i32) align 32 %copy) {
+           %variable = alloca i32, align 64
+           ret void
+         }
+         define void @main(ptr %p) {
+           call void @callee(ptr byval(i32) align 32 %p)
+           ret void
+         }",
+    );
+    inline_all(&mut module, &mut context(TOY)).unwrap();
+    let printed = print::module(&module);
+    assert!(printed.contains("= alloca i32, align 32"), "{printed}");
+    assert!(printed.contains("%variable = alloca i32, align 64"), "{printed}");
+}
+
+#[test]
 fn mem2reg_places_phis_in_a_loop_and_keeps_a_variable_that_escapes() {
     let mut module = read(
         "declare void @scan(ptr)

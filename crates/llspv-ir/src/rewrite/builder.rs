@@ -113,8 +113,14 @@ impl<'a> Builder<'a> {
     /// Adds an `alloca` of one value, which ends up in the entry block whichever block is being
     /// filled.
     pub fn alloca(&mut self, allocated: Type) -> Value {
+        self.aligned_alloca(allocated, None)
+    }
+
+    /// Does what [`Self::alloca`] does, with an alignment of at least `least`.
+    pub fn aligned_alloca(&mut self, allocated: Type, least: Option<Align>) -> Value {
         let types = &mut self.module.types;
         let (align, ty) = (types.align(allocated), types.pointer(types.data_layout().alloca_space));
+        let align = least.map_or(align, |least| least.max(align));
         let count = self.number(Type::I32, 1);
         self.variables.push(self.body.insts.next_key());
         self.push(Op::Alloca { allocated, count, align }, ty)

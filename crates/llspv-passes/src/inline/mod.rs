@@ -204,7 +204,7 @@ impl<'a> Inliner<'a> {
                 b.module.attributes.of_param(b.module.functions[func].attributes, param.index());
             values[param] = Some(match attributes.pointee_as(PointeeRole::ByVal) {
                 Some(ty) => {
-                    let copy = copy_to_stack(b, arg, ty, None);
+                    let copy = copy_to_stack(b, arg, ty, attributes.align);
                     b.cast(CastOp::AddrSpaceCast, copy, b.type_of(arg))
                 }
                 None => arg,
@@ -280,8 +280,8 @@ impl<'a> Inliner<'a> {
                 frame.returns.extend(value.map(|value| (value, b.current())));
                 Ok(Some(b.jump(frame.after)))
             }
-            Op::Alloca { allocated, count, .. } if b.known(count) == Some(1) => {
-                let variable = b.alloca(allocated);
+            Op::Alloca { allocated, count, align } if b.known(count) == Some(1) => {
+                let variable = b.aligned_alloca(allocated, Some(align));
                 Ok(Some(b.cast(CastOp::AddrSpaceCast, variable, ty)))
             }
             Op::Call { callee, .. }

@@ -221,8 +221,8 @@ pub(super) fn call_new_overload(b: &mut Builder, visit: Visit) -> Option<Value> 
     if !args.iter().any(|&arg| b.module.types.holds_pointer(b.type_of(arg))) {
         return None;
     }
-    if !matches!(intrinsic, Intrinsic::MemCpy | Intrinsic::MemCpyInline | Intrinsic::StackRestore) {
-        // The others that take pointers are hints.
+    use Intrinsic::{Debug, FakeUse, LifetimeEnd, LifetimeStart, Prefetch};
+    if matches!(intrinsic, LifetimeStart | LifetimeEnd | Prefetch | FakeUse | Debug) {
         return Some(nothing(b));
     }
     let attributes = b.module.attributes[site].attributes;
