@@ -45,8 +45,9 @@ pub use options::{Contraction, Options};
 pub use output::Output;
 use pipeline::{Compiled, Pipeline};
 pub use source::opencl::builtins::{
-    BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names, builtin_overloads,
+    BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names,
 };
+pub use target::spirv::builtins::builtin_overloads;
 pub use timing::Timing;
 
 /// Compiles a module of LLVM IR, as bitcode or as text. The same input always gives the same words.

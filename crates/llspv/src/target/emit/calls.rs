@@ -26,7 +26,7 @@ impl Emitter<'_> {
             self.check_in_shader(func)?;
         }
         if let Some(builtin) = self.builtins.get(func) {
-            return builtin.lower(&mut self.writer, call);
+            return crate::target::spirv::builtins::lower(&mut self.writer, builtin, call);
         }
         if let Some(intrinsic) = self.intrinsics[func] {
             return intrinsics::lower(&mut self.writer, intrinsic, call);

@@ -1,6 +1,7 @@
 //! What SPIR-V for OpenCL and SPIR-V for Vulkan have in common.
 
 pub(crate) mod argument_text;
+pub(crate) mod builtins;
 pub(crate) mod direct;
 pub(crate) mod legality;
 pub(crate) mod writer;

@@ -1,19 +1,19 @@
 //! From one declaration to the overload that it is.
 
 use llspv_ir::{Fault, Func, Module, PointeeRole, Type, TypeData};
+use llspv_passes::is_bfloat;
 use llspv_spirv::Op;
 use smallvec::SmallVec;
 
 use super::family::Binding;
-use super::lower::Lowering;
 use super::matching::{Actual, Matcher, Mismatch};
+use super::operation::{Operation, Spirv};
 use super::signature::{Element, Param, Signature};
 use super::suffixes::Suffixes;
 use super::table::{self, Row, Traits};
 use super::{Overload, convention};
 use crate::source::mangling::demangle;
 use crate::space;
-use llspv_passes::is_bfloat;
 
 type Actuals = SmallVec<[Actual; 8]>;
 
@@ -51,7 +51,7 @@ pub fn resolve(
     if name == b"dot" && demangled.is_some() && is_bfloat(&module.types, module.signature(func).0) {
         drop(demangled);
         let declaration = Declaration::new(module, func, None, Suffixes::default());
-        return Some(Ok(convention::untyped(&declaration, module, Lowering::Special(Op::Dot))));
+        return Some(Ok(declaration.untyped(module, Spirv::OnSpecialTypes(Op::Dot))));
     }
     let could_be_builtin = match &demangled {
         Some(it) => !it.templated && it.params.is_some(),
@@ -112,7 +112,14 @@ impl Declaration {
             Some((row, matcher.binding(), signature))
         });
         let (row, binding, signature) = found.ok_or_else(|| self.explain(stem))?;
-        Ok(self.overload(module, row.lowering, signature, binding))
+        Ok(self.overload(module, row.operation, row.has_spirv_operands(), signature, binding))
+    }
+
+    /// Returns an overload that takes any arguments, for an instruction that the target checks.
+    pub fn untyped(&self, module: &mut Module, instruction: Spirv) -> Overload {
+        let signature = Signature::parse(table::UNTYPED).next().expect("it is a signature");
+        let binding = signature.family.first();
+        self.overload(module, Operation::Spirv(instruction), true, signature, binding)
     }
 
     fn match_name<'a>(&self, row: &Row, signature: &'a Signature) -> Result<Matcher<'a>, Mismatch> {
@@ -151,16 +158,18 @@ impl Declaration {
         candidates(stem, self.suffixes).filter_map(explain).collect()
     }
 
-    pub fn overload(
+    fn overload(
         &self,
         module: &mut Module,
-        lowering: Lowering,
+        operation: Operation,
+        has_spirv_operands: bool,
         signature: Signature,
         binding: Binding,
     ) -> Overload {
         let pointees = signature.params.iter().map(|&param| self.pointee(module, param, binding));
         Overload {
-            lowering,
+            operation,
+            has_spirv_operands,
             pointees: self.sret.map(Some).into_iter().chain(pointees).collect(),
             signature,
             binding,

@@ -9,27 +9,27 @@ mod convention;
 mod declaration;
 mod expand;
 mod family;
-mod lower;
 mod matching;
-mod optional;
+mod memory_model;
+pub mod operation;
 mod signature;
 mod suffixes;
 mod table;
 
-use llspv_ir::{Fault, Func, Module, Result, SecondaryMap, Type};
+use llspv_ir::{Fault, Func, Module, Result, SecondaryMap, Type, print};
 use llspv_spirv::Op;
 use smallvec::SmallVec;
 
-pub use self::blocks::is_block;
+pub use self::blocks::{function_behind, is_block};
 pub use self::catalog::{
-    BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names, builtin_overloads,
+    BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names, describe_overloads,
 };
-pub use self::convention::load_variables;
+pub use self::convention::{Matrix, load_variables};
 pub use self::expand::expand_builtins;
-use self::family::Binding;
-use self::lower::Lowering;
-use self::signature::Signature;
-use self::suffixes::Suffixes;
+pub use self::family::{Binding, Kind, Scalar};
+use self::operation::{Operation, Spirv};
+pub use self::signature::{Element, Handle, Param, Signature};
+pub use self::suffixes::{Rounding, Suffixes};
 use crate::source::mangling::demangle;
 
 /// Which of a module's functions are builtins.
@@ -43,19 +43,26 @@ pub struct Builtin {
     overload: Result<Overload, Vec<String>>,
 }
 
-/// One member of a row's family.
+/// The one overload of a builtin that a declaration matches.
 #[derive(Clone)]
-struct Overload {
-    lowering: Lowering,
-    signature: Signature,
-    binding: Binding,
-    suffixes: Suffixes,
-    /// What each of the IR's parameters points to.
-    pointees: SmallVec<[Option<Type>; 4]>,
-    /// Whether the first of those is where the result goes.
-    sret: bool,
-    /// Which parameters point to a wrapper of the value that they stand for.
-    by_value: SmallVec<[bool; 8]>,
+pub struct Overload {
+    pub operation: Operation,
+    /// Whether the builtin is called as a SPIR-V instruction, with the instruction's operands as its
+    /// arguments. `__spirv_AtomicIAdd(pointer, scope, semantics, value)` is the same operation as
+    /// `atomic_fetch_add_explicit(pointer, value, order, scope)`, but numbers and orders them its way.
+    pub has_spirv_operands: bool,
+    pub signature: Signature,
+    /// What the variables of the signature, such as `T` and `n`, stand for.
+    pub binding: Binding,
+    pub suffixes: Suffixes,
+    /// What each parameter of the IR's declaration points to, if that is known. Unlike the
+    /// signature's parameters, these include an `sret` one.
+    pub pointees: SmallVec<[Option<Type>; 4]>,
+    /// Whether the result is stored through a first parameter, which is marked `sret`.
+    pub sret: bool,
+    /// For each parameter after any `sret`, whether it is a `byval` pointer to the real argument.
+    /// Only `__spirv_*` names may have those, and for other names this is empty.
+    pub by_value: SmallVec<[bool; 8]>,
 }
 
 /// Finds the builtins, and rewrites blocks so that nothing takes a function's address.
@@ -89,7 +96,7 @@ pub fn is_printf(module: &mut Module, func: Func) -> bool {
     module.functions[func].body.is_none()
         && module.function_name(func).windows(6).any(|part| part == b"printf")
         && declaration::resolve(module, func, &mut Vec::new())
-            .is_some_and(|found| found.is_ok_and(|it| matches!(it.lowering, Lowering::Printf)))
+            .is_some_and(|found| found.is_ok_and(|it| matches!(it.operation, Operation::Printf)))
 }
 
 impl Builtins {
@@ -101,22 +108,36 @@ impl Builtins {
 }
 
 impl Builtin {
+    /// Returns the overload to call, or the error for calling a declaration that matches none.
+    pub fn overload(&self, module: &Module) -> Result<&Overload> {
+        self.overload.as_ref().map_err(|reasons| self.refusal(module, reasons))
+    }
+
+    #[cold]
+    fn refusal(&self, module: &Module, reasons: &[String]) -> Fault {
+        let function = &module.functions[self.func];
+        let (name, ty) =
+            (module.symbols.display(function.name), print::ty(module, function.signature));
+        let fault = Fault::unsupported(format!("the builtin `{name}` has no overload `{ty}`"));
+        reasons.iter().fold(fault, Fault::note)
+    }
+
     /// What a parameter must point to. Any other pointer is cast.
     pub fn pointee(&self, param: usize) -> Option<Type> {
         *self.overload.as_ref().ok()?.pointees.get(param)?
     }
 
     pub fn is_specialization_constant(&self) -> bool {
-        self.overload.as_ref().is_ok_and(|it| matches!(it.lowering, Lowering::SpecConstant))
+        self.overload.as_ref().is_ok_and(|it| matches!(it.operation, Operation::SpecConstant))
     }
 
     /// The parameter whose pointee is the result's too.
     pub fn result_follows(&self) -> Option<usize> {
         const CASTS: [Op; 3] =
             [Op::PtrCastToGeneric, Op::GenericCastToPtr, Op::GenericCastToPtrExplicit];
-        match self.overload.as_ref().ok()?.lowering {
-            Lowering::NarrowPointer => Some(0),
-            Lowering::Instruction(op) if CASTS.contains(&op) => Some(0),
+        match self.overload.as_ref().ok()?.operation {
+            Operation::NarrowPointer => Some(0),
+            Operation::Spirv(Spirv::Core(op)) if CASTS.contains(&op) => Some(0),
             _ => None,
         }
     }

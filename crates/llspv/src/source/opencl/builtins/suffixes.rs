@@ -1,7 +1,5 @@
 //! The endings that make many names of one row: `convert_int4_sat_rte` is `convert_int`.
 
-use llspv_spirv::FPRoundingMode;
-
 use super::family::Scalar;
 use super::table::Traits;
 
@@ -9,7 +7,7 @@ use super::table::Traits;
 pub struct Suffixes {
     pub lanes: Option<u32>,
     pub saturated: bool,
-    pub rounding: Option<FPRoundingMode>,
+    pub rounding: Option<Rounding>,
     pub explicit: bool,
     /// The `_R<type>` of a `__spirv_*` name: a scalar and its lanes.
     pub result: Option<(Scalar, u32)>,
@@ -31,7 +29,7 @@ impl Suffixes {
     pub fn split_conversion(mut name: &[u8]) -> (&[u8], Self) {
         let rounding = ROUNDINGS.iter().position(|mode| strip(&mut name, mode.as_bytes()));
         let saturated = strip(&mut name, b"_sat");
-        let rounding = rounding.map(|mode| FPRoundingMode(mode as u32));
+        let rounding = rounding.map(|index| Rounding::ALL[index]);
         (name, Self { saturated, rounding, ..Self::default() })
     }
 
@@ -46,7 +44,20 @@ impl Suffixes {
     }
 }
 
-/// In the order of SPIR-V's numbers.
+/// The rounding mode that a suffix asks for.
+#[derive(Clone, Copy, Debug)]
+pub enum Rounding {
+    NearestEven,
+    TowardZero,
+    Up,
+    Down,
+}
+
+impl Rounding {
+    const ALL: [Self; 4] = [Self::NearestEven, Self::TowardZero, Self::Up, Self::Down];
+}
+
+/// The suffix for each of [`Rounding::ALL`].
 pub const ROUNDINGS: [&str; 4] = ["_rte", "_rtz", "_rtp", "_rtn"];
 
 fn strip(name: &mut &[u8], suffix: &[u8]) -> bool {

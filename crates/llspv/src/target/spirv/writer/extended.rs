@@ -1,36 +1,10 @@
 //! The types, constants and capabilities that only extensions have.
 
-use llspv_ir::{self as ir, CastOp, Func, Module, Type, TypeData, Value};
-use llspv_spirv::{self as spirv, Capability, Extension, FPEncoding, Id, Op, Operand, Scope};
+use llspv_ir::{self as ir, CastOp, Func, Type, Value};
+use llspv_spirv::{self as spirv, Capability, Extension, FPEncoding, Id, Op, Operand};
 
-use super::{Typed, Writer};
-use crate::target::spirv::direct::is_number;
+use super::{Matrix, Typed, Writer};
 use llspv_passes::is_bfloat;
-
-/// A `target("spirv.CooperativeMatrixKHR", …)` that SPIR-V has.
-#[derive(Clone, Copy)]
-pub(crate) struct Matrix {
-    pub component: Type,
-    /// The scope, the rows, the columns and the use.
-    pub shape: [u32; 4],
-}
-
-impl Matrix {
-    pub fn of(module: &Module, ty: Type) -> Option<Self> {
-        let TypeData::Target(target) = &module.types[ty] else { return None };
-        let (&[component], &[scope, rows @ (1..), columns @ (1..), role @ 0..=2]) =
-            (&*target.types, &*target.numbers)
-        else {
-            return None;
-        };
-        let types = &module.types;
-        let is_one = &module.symbols[target.name] == b"spirv.CooperativeMatrixKHR"
-            && matches!(Scope(scope), Scope::Workgroup | Scope::Subgroup)
-            && types.lanes(component).is_none()
-            && (is_number(types, component) || is_bfloat(types, component));
-        is_one.then_some(Self { component, shape: [scope, rows, columns, role] })
-    }
-}
 
 impl Writer<'_> {
     pub(super) fn matrix_type(&mut self, Matrix { component, shape }: Matrix) -> Id {

@@ -22,12 +22,13 @@ use llspv_ir::{
 use llspv_spirv::{Builder, Enumerant, Id, Op, OpenClStd, Operands};
 use rustc_hash::FxHashMap;
 
+use crate::source::opencl::builtins::Matrix;
 pub(crate) use address::{is_raw_bytes, leading_members};
 pub(crate) use call::Call;
 use constants::Declared;
 pub(crate) use draft::Draft;
 use draft::Request;
-pub(crate) use extended::Matrix;
+pub(crate) use operations::comparison_opcode;
 use shader::LaidOut;
 pub(crate) use shader::{Image, is_laid_out, padded_array};
 pub(crate) use symbols::{alignment, is_linked};

@@ -304,7 +304,7 @@ fn binary_opcode(op: BinaryOp) -> Op {
 }
 
 /// `None` for the predicates that ignore their operands.
-fn comparison_opcode(predicate: Predicate) -> Option<Op> {
+pub(crate) fn comparison_opcode(predicate: Predicate) -> Option<Op> {
     Some(match predicate {
         Predicate::Eq => Op::IEqual,
         Predicate::Ne => Op::INotEqual,

@@ -7,7 +7,7 @@ use llspv_spirv::{Class, Dim, Op};
 use super::members::{self, Member, Spelling, vector_name};
 use crate::source::opencl::builtins::convention::names;
 use crate::source::opencl::builtins::family::{ImageKind, Kind, LANES, Scalar};
-use crate::source::opencl::builtins::lower::Lowering;
+use crate::source::opencl::builtins::operation::{Operation, Spirv};
 use crate::source::opencl::builtins::signature::{Element, Handle};
 use crate::source::opencl::builtins::table::{self, Traits};
 
@@ -116,7 +116,7 @@ fn variants(member: Member) -> Vec<Member> {
     // Whether such a pointer is private or generic depends on clang's release, so both must do.
     let needs_generic =
         |op: Op| op.name().starts_with("Generic") || op.class() == Class::DeviceSideEnqueue;
-    if !matches!(all[0].row.lowering, Lowering::Instruction(op) if needs_generic(op)) {
+    if !matches!(all[0].row.operation, Operation::Spirv(Spirv::Core(op)) if needs_generic(op)) {
         let unqualified: Vec<_> = all.iter().filter_map(|it| twin(it, unqualify, false)).collect();
         all.extend(unqualified);
     }
@@ -128,8 +128,7 @@ fn declaration(member: &Member) -> (String, String) {
     let attributes =
         [(Traits::CONST, "CONST"), (Traits::PURE, "PURE"), (Traits::CONVERGENT, "CONVERGENT")];
     let attribute = attributes.iter().find(|row| member.row.traits.contains(row.0));
-    let is_atomic =
-        matches!(member.row.lowering, Lowering::Instruction(op) if op.class() == Class::Atomic);
+    let is_atomic = matches!(member.row.operation, Operation::Atomic(..));
     let params = member.params.iter().map(|ty| c_type(ty, is_atomic));
     let params: Vec<_> = params.chain(member.variadic.then(|| "...".to_owned())).collect();
     let params = if params.is_empty() { "void".to_owned() } else { params.join(", ") };

@@ -11,7 +11,9 @@ use llspv_spirv::{AddressingModel, Builder, ExtensionSet, MemoryModel, Op, Quant
 pub use self::header::builtin_header;
 use self::members::Member;
 use super::convention::names;
-use super::lower::{Lowering, conversion, half_store};
+use super::family::Binding;
+use super::operation::Operation;
+use super::suffixes::Suffixes;
 use super::table::{self, Traits};
 
 /// One overload of a builtin, with its types as OpenCL C spells them.
@@ -50,15 +52,11 @@ pub fn builtin_names() -> Vec<String> {
     names.into_iter().collect()
 }
 
-/// The overloads of a builtin. A name without suffixes stands for itself with any of them.
-///
-/// ```
-/// let overloads = llspv::builtin_overloads("vload4")?;
-/// assert!(overloads.iter().any(|it| it.result == "float4" && it.becomes == "OpenCL.std vloadn"));
-/// assert!(llspv::builtin_overloads("vload5").is_err());
-/// # Ok::<(), llspv::UnknownBuiltin>(())
-/// ```
-pub fn builtin_overloads(name: &str) -> Result<Vec<BuiltinOverload>, UnknownBuiltin> {
+/// Returns the overloads of a builtin. `becomes` says what the target makes of each.
+pub fn describe_overloads(
+    name: &str,
+    becomes: impl Fn(Operation, Binding, Suffixes) -> String,
+) -> Result<Vec<BuiltinOverload>, UnknownBuiltin> {
     let (stem, has_suffixes) = if name.starts_with(names::PREFIX) {
         let (stem, suffixes) = names::split(name);
         (stem, suffixes.result.is_some() || !suffixes.traits().is_empty())
@@ -73,7 +71,7 @@ pub fn builtin_overloads(name: &str) -> Result<Vec<BuiltinOverload>, UnknownBuil
     let mut overloads: Vec<_> = rows
         .flat_map(|row| members::of_row(&stem, row))
         .filter(|member| !has_suffixes || member.name == name)
-        .map(Member::into_overload)
+        .map(|it| from_member(&it, becomes(it.row.operation, it.binding, it.suffixes)))
         .filter(|overload| {
             seen.insert((overload.name.clone(), overload.params.clone(), overload.result.clone()))
         })
@@ -112,71 +110,12 @@ fn from_grammar(op: Op) -> BuiltinOverload {
     }
 }
 
-impl Member {
-    fn into_overload(self) -> BuiltinOverload {
-        let params = self.params.iter().map(|param| param.to_string());
-        BuiltinOverload {
-            result: self.result.to_string(),
-            params: params.chain(self.variadic.then(|| "...".to_owned())).collect(),
-            becomes: self.becomes(),
-            name: self.name,
-        }
-    }
-
-    fn becomes(&self) -> String {
-        let op = match self.row.lowering {
-            Lowering::Std(it) | Lowering::Extended(it) | Lowering::Load(it) => {
-                return format!("OpenCL.std {it}");
-            }
-            Lowering::Printf => return "OpenCL.std printf".to_owned(),
-            Lowering::StoreHalf { aligned } => {
-                let it =
-                    half_store(self.binding.lanes[0], aligned, self.suffixes.rounding.is_some());
-                return format!("OpenCL.std {it}");
-            }
-            Lowering::Variable(variable)
-            | Lowering::Dimension(variable, _)
-            | Lowering::Input { variable, .. } => return format!("BuiltIn {variable}"),
-            Lowering::Convert => {
-                let to = self.result.scalar.expect("a conversion gives a number");
-                let op = conversion(self.binding.scalar, to, self.suffixes.saturated);
-                return op.map_or("its argument".to_owned(), |(op, _)| op.to_string());
-            }
-            Lowering::Instruction(Op::UMulExtended) => {
-                return "OpIMul, OpenCL.std u_mul_hi".to_owned();
-            }
-            Lowering::Instruction(Op::SMulExtended) => {
-                return "OpIMul, OpenCL.std s_mul_hi".to_owned();
-            }
-            Lowering::Core(op)
-            | Lowering::Instruction(op)
-            | Lowering::SignBits(op)
-            | Lowering::SplitBarrier(op)
-            | Lowering::Special(op)
-            | Lowering::IntegerDot { op, .. }
-            | Lowering::ImageEnum(op, _)
-            | Lowering::Block(op) => op,
-            Lowering::Collective(ops, ..) | Lowering::Atomic(ops, _) => {
-                ops.of(self.binding.scalar.kind)
-            }
-            Lowering::WorkGroupBroadcast => Op::GroupBroadcast,
-            Lowering::AsyncCopy => Op::GroupAsyncCopy,
-            Lowering::NarrowPointer => Op::GenericCastToPtrExplicit,
-            Lowering::GetFence => Op::GenericPtrMemSemantics,
-            Lowering::Barrier(_) => Op::ControlBarrier,
-            Lowering::Initialize => Op::Store,
-            Lowering::Fence(_) => Op::MemoryBarrier,
-            Lowering::Sampler => Op::ConstantSampler,
-            Lowering::SampleImage => Op::ImageSampleExplicitLod,
-            Lowering::ReadImage => Op::ImageRead,
-            Lowering::WriteImage => Op::ImageWrite,
-            Lowering::ImageSize(_) if self.binding.image.has_levels() => Op::ImageQuerySizeLod,
-            Lowering::ImageSize(_) => Op::ImageQuerySize,
-            Lowering::NdRange(_) => Op::BuildNDRange,
-            Lowering::SpecConstant => Op::SpecConstant,
-            Lowering::Composite if self.name.contains("Spec") => Op::SpecConstantComposite,
-            Lowering::Composite => Op::CompositeConstruct,
-        };
-        op.to_string()
+fn from_member(member: &Member, becomes: String) -> BuiltinOverload {
+    let params = member.params.iter().map(|param| param.to_string());
+    BuiltinOverload {
+        name: member.name.clone(),
+        result: member.result.to_string(),
+        params: params.chain(member.variadic.then(|| "...".to_owned())).collect(),
+        becomes,
     }
 }

@@ -5,6 +5,7 @@
 
 pub mod names;
 mod sampled;
+mod special;
 mod variables;
 
 use llspv_ir::{Fault, Func, Module, PointeeRole, Site, TargetType, Type, TypeData, Types};
@@ -12,13 +13,15 @@ use llspv_spirv::Op;
 use smallvec::SmallVec;
 
 pub use self::sampled::localize_sampled_images;
+pub use self::special::Matrix;
+use self::special::{has_older_operands, is_on_special_types};
 pub use self::variables::{load_variables, warn_of_unknown_variables};
 use super::Overload;
 use super::declaration::Declaration;
 use super::family::{Kind, Scalar};
-use super::lower::{Lowering, is_for_special_types};
 use super::matching::Actual;
-use super::signature::{Element, Signature};
+use super::operation::{Operation, Spirv};
+use super::signature::Element;
 use super::suffixes::Suffixes;
 use super::table;
 use crate::source::mangling::SourceType;
@@ -44,10 +47,9 @@ pub(super) fn resolve(
     let mut declaration = Declaration::new(module, func, None, suffixes);
     let spelled = if spelled.len() == declaration.params.len() { spelled } else { &[] };
     let by_value = refine(&mut declaration, module, func, spelled);
-    let types: SmallVec<[Type; 8]> = module.types.parts(module.functions[func].signature).collect();
     let overload = match instruction {
-        Some(op) if is_for_special_types(module, op, &types) => {
-            Ok(untyped(&declaration, module, Lowering::Special(op)))
+        Some(op) if is_on_special_types(module, func, op) => {
+            Ok(declaration.untyped(module, Spirv::OnSpecialTypes(op)))
         }
         Some(op) if !has_row => without_row(&declaration, module, op),
         _ => declaration.find(module, stem.as_bytes()).map_err(|mut reasons| {
@@ -143,29 +145,7 @@ fn without_row(
     let Suffixes { saturated: false, rounding: None, .. } = declaration.suffixes else {
         return Err(vec![format!("{op} takes no such suffix")]);
     };
-    Ok(untyped(declaration, module, Lowering::Instruction(op)))
-}
-
-/// An overload that takes any arguments, for a lowering that checks them itself.
-pub(super) fn untyped(
-    declaration: &Declaration,
-    module: &mut Module,
-    lowering: Lowering,
-) -> Overload {
-    let signature = Signature::parse(table::UNTYPED).next().expect("it is a signature");
-    let binding = signature.family.first();
-    declaration.overload(module, lowering, signature, binding)
-}
-
-/// Before the extension was final, SYCL had other functions of these names, with a `size_t` where
-/// the layout now is.
-fn has_older_operands(module: &Module, func: Func, op: Op) -> bool {
-    let layout = match op {
-        Op::CooperativeMatrixLoadKHR => 1,
-        Op::CooperativeMatrixStoreKHR => 2,
-        _ => return false,
-    };
-    module.signature(func).1.get(layout) == Some(&Type::I64)
+    Ok(declaration.untyped(module, Spirv::Core(op)))
 }
 
 /// Adds what the signature does not say about pointees and signs.
@@ -178,7 +158,7 @@ fn complete(
 ) -> Overload {
     let first = usize::from(overload.sret);
     // Nothing else tells the elements of a copy, and the first of a family would be a guess.
-    let is_copy = matches!(overload.lowering, Lowering::Instruction(Op::GroupAsyncCopy));
+    let is_copy = matches!(overload.operation, Operation::Spirv(Spirv::Core(Op::GroupAsyncCopy)));
     overload.pointees.resize(first + declaration.params.len(), None);
     for (index, param) in declaration.params.iter().enumerate() {
         let element = overload.signature.params.get(index).map(|param| param.element);
@@ -193,7 +173,7 @@ fn complete(
         }
     }
     overload.by_value = by_value.iter().map(Option::is_some).collect();
-    if matches!(overload.lowering, Lowering::Instruction(Op::ImageWrite)) {
+    if matches!(overload.operation, Operation::Spirv(Spirv::Core(Op::ImageWrite))) {
         overload.suffixes.result = spelled.get(2).and_then(|texel| texel.number);
     }
     overload.suffixes.result.take_if(|(scalar, _)| scalar.kind == Kind::Float);

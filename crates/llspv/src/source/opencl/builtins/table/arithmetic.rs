@@ -1,18 +1,21 @@
 //! Math, integer, common, geometric and relational functions, conversions and shuffles.
 
-use llspv_spirv::Op;
+use llspv_ir::Predicate::{FOeq, FOge, FOgt, FOle, FOlt, FOne, FOrd, FUne, FUno};
 
-use super::{CONST, EFFECTS, Entry, Group, Lowering, Traits, named};
+use super::{CONST, EFFECTS, Entry, Group, Traits, named};
+use crate::source::opencl::builtins::family::{Kind, Scalar};
+use crate::source::opencl::builtins::operation::{Math, Operation};
 
 const ROUNDED: Traits = CONST.union(Traits::LANES).union(Traits::ROUNDING);
 const SATURATED: Traits = ROUNDED.union(Traits::SATURATION);
 
+/// The group of `convert_` to one scalar type, from every type with the same number of lanes.
 macro_rules! convert {
-    ($traits:ident, $to:literal) => {
+    ($traits:ident, $to:literal = $kind:ident $bits:literal) => {
         Group(
             $traits,
             concat!($to, "<n>(T<n>)"),
-            &[named(concat!("convert_", $to), Lowering::Convert)],
+            &[named(concat!("convert_", $to), Operation::Convert(Scalar::new(Kind::$kind, $bits)))],
         )
     };
 }
@@ -20,133 +23,139 @@ macro_rules! convert {
 #[rustfmt::skip]
 pub const GROUPS: &[Group] = &[
     // Math and common functions.
-    Group(CONST, "T<n>(T<n>) for floats", extended![
+    Group(CONST, "T<n>(T<n>) for floats", math![
         acos, acosh, acospi, asin, asinh, asinpi, atan, atanh, atanpi, cbrt, ceil, cos, cosh, cospi,
         degrees, erf, erfc, exp, exp2, exp10, expm1, fabs, floor, lgamma, log, log2, log10, log1p,
         logb, radians, rint, round, rsqrt, sign, sin, sinh, sinpi, sqrt, tan, tanh, tanpi, tgamma,
         trunc,
     ]),
-    Group(CONST, "T<n>(T<n>, T<n>) for floats", extended![
+    Group(CONST, "T<n>(T<n>, T<n>) for floats", math![
         atan2, atan2pi, copysign, fdim, fmod, hypot, maxmag, minmag, nextafter, pow, powr, remainder,
     ]),
-    Group(CONST, "T<n>(T<n>, T<n>) | T<n>(T<n>, T) for floats", extended![
+    Group(CONST, "T<n>(T<n>, T<n>) | T<n>(T<n>, T) for floats", math![
         fmax, fmin, max = fmax_common, min = fmin_common,
     ]),
-    Group(CONST, "T<n>(T<n>, T<n>, T<n>) for floats", extended![fma, mad]),
-    Group(CONST, "T<n>(T<n>, int<n>) for floats", extended![pown, rootn]),
-    Group(CONST, "T<n>(T<n>, int<n>) | T<n>(T<n>, int) for floats", extended![ldexp]),
-    Group(CONST, "int<n>(T<n>) for floats", extended![ilogb]),
-    Group(CONST, "T<n>(U<n>) for floats", extended![nan]),
-    Group(EFFECTS, "T<n>(T<n>, T<n>*) for floats", extended![fract, modf, sincos]),
-    Group(EFFECTS, "T<n>(T<n>, int<n>*) for floats", extended![frexp, lgamma_r]),
-    Group(EFFECTS, "T<n>(T<n>, T<n>, int<n>*) for floats", extended![remquo]),
-    Group(CONST, "T<n>(T<n>) for float", extended![
+    Group(CONST, "T<n>(T<n>, T<n>, T<n>) for floats", math![fma, mad]),
+    Group(CONST, "T<n>(T<n>, int<n>) for floats", math![pown, rootn]),
+    Group(CONST, "T<n>(T<n>, int<n>) | T<n>(T<n>, int) for floats", math![ldexp]),
+    Group(CONST, "int<n>(T<n>) for floats", math![ilogb]),
+    Group(CONST, "T<n>(U<n>) for floats", math![nan]),
+    Group(EFFECTS, "T<n>(T<n>, T<n>*) for floats", math![fract, modf, sincos]),
+    Group(EFFECTS, "T<n>(T<n>, int<n>*) for floats", math![frexp, lgamma_r]),
+    Group(EFFECTS, "T<n>(T<n>, T<n>, int<n>*) for floats", math![remquo]),
+    Group(CONST, "T<n>(T<n>) for float", math![
         half_cos, half_exp, half_exp2, half_exp10, half_log, half_log2, half_log10, half_recip,
         half_rsqrt, half_sin, half_sqrt, half_tan,
         native_cos, native_exp, native_exp2, native_exp10, native_log, native_log2, native_log10,
         native_recip, native_rsqrt, native_sin, native_sqrt, native_tan,
     ]),
-    Group(CONST, "T<n>(T<n>, T<n>) for float", extended![
+    Group(CONST, "T<n>(T<n>, T<n>) for float", math![
         half_divide, half_powr, native_divide, native_powr,
     ]),
-    Group(CONST, "T<n>(T<n>, T<n>, T<n>) | T<n>(T<n>, T, T) for floats", extended![clamp = fclamp]),
-    Group(CONST, "T<n>(T<n>, T<n>, T<n>) | T<n>(T<n>, T<n>, T) for floats", extended![mix]),
-    Group(CONST, "T<n>(T<n>, T<n>) | T<n>(T, T<n>) for floats", extended![step]),
-    Group(CONST, "T<n>(T<n>, T<n>, T<n>) | T<n>(T, T, T<n>) for floats", extended![smoothstep]),
+    Group(CONST, "T<n>(T<n>, T<n>, T<n>) | T<n>(T<n>, T, T) for floats", math![clamp = fclamp]),
+    Group(CONST, "T<n>(T<n>, T<n>, T<n>) | T<n>(T<n>, T<n>, T) for floats", math![mix]),
+    Group(CONST, "T<n>(T<n>, T<n>) | T<n>(T, T<n>) for floats", math![step]),
+    Group(CONST, "T<n>(T<n>, T<n>, T<n>) | T<n>(T, T, T<n>) for floats", math![smoothstep]),
 
     // Integer functions.
-    Group(CONST, "U<n>(T<n>) for signed", extended![abs = s_abs]),
-    Group(CONST, "U<n>(T<n>) for unsigned", extended![abs = u_abs]),
-    Group(CONST, "U<n>(T<n>, T<n>) for signed", extended![abs_diff = s_abs_diff]),
-    Group(CONST, "U<n>(T<n>, T<n>) for unsigned", extended![abs_diff = u_abs_diff]),
-    Group(CONST, "T<n>(T<n>) for integers", extended![clz, ctz, popcount]),
-    Group(CONST, "T<n>(T<n>, T<n>) for integers", extended![rotate]),
-    Group(CONST, "T<n>(T<n>, T<n>) for signed", extended![
+    Group(CONST, "U<n>(T<n>) for signed", math![abs = s_abs]),
+    Group(CONST, "U<n>(T<n>) for unsigned", math![abs = u_abs]),
+    Group(CONST, "U<n>(T<n>, T<n>) for signed", math![abs_diff = s_abs_diff]),
+    Group(CONST, "U<n>(T<n>, T<n>) for unsigned", math![abs_diff = u_abs_diff]),
+    Group(CONST, "T<n>(T<n>) for integers", math![clz, ctz, popcount]),
+    Group(CONST, "T<n>(T<n>, T<n>) for integers", math![rotate]),
+    Group(CONST, "T<n>(T<n>, T<n>) for signed", math![
         add_sat = s_add_sat, sub_sat = s_sub_sat, hadd = s_hadd, rhadd = s_rhadd, mul_hi = s_mul_hi,
     ]),
-    Group(CONST, "T<n>(T<n>, T<n>) for unsigned", extended![
+    Group(CONST, "T<n>(T<n>, T<n>) for unsigned", math![
         add_sat = u_add_sat, sub_sat = u_sub_sat, hadd = u_hadd, rhadd = u_rhadd, mul_hi = u_mul_hi,
     ]),
-    Group(CONST, "T<n>(T<n>, T<n>) | T<n>(T<n>, T) for signed", extended![max = s_max, min = s_min]),
-    Group(CONST, "T<n>(T<n>, T<n>) | T<n>(T<n>, T) for unsigned", extended![max = u_max, min = u_min]),
-    Group(CONST, "T<n>(T<n>, T<n>, T<n>) | T<n>(T<n>, T, T) for signed", extended![clamp = s_clamp]),
-    Group(CONST, "T<n>(T<n>, T<n>, T<n>) | T<n>(T<n>, T, T) for unsigned", extended![clamp = u_clamp]),
-    Group(CONST, "T<n>(T<n>, T<n>, T<n>) for signed", extended![mad_hi = s_mad_hi, mad_sat = s_mad_sat]),
-    Group(CONST, "T<n>(T<n>, T<n>, T<n>) for unsigned", extended![mad_hi = u_mad_hi, mad_sat = u_mad_sat]),
-    Group(CONST, "T<n>(T<n>, T<n>) for int", extended![mul24 = s_mul24]),
-    Group(CONST, "T<n>(T<n>, T<n>) for uint", extended![mul24 = u_mul24]),
-    Group(CONST, "T<n>(T<n>, T<n>, T<n>) for int", extended![mad24 = s_mad24]),
-    Group(CONST, "T<n>(T<n>, T<n>, T<n>) for uint", extended![mad24 = u_mad24]),
-    Group(CONST, "W<n>(T<n>, U<n>) for char short int", extended![upsample = s_upsample]),
-    Group(CONST, "W<n>(T<n>, U<n>) for uchar ushort uint", extended![upsample = u_upsample]),
+    Group(CONST, "T<n>(T<n>, T<n>) | T<n>(T<n>, T) for signed", math![max = s_max, min = s_min]),
+    Group(CONST, "T<n>(T<n>, T<n>) | T<n>(T<n>, T) for unsigned", math![max = u_max, min = u_min]),
+    Group(CONST, "T<n>(T<n>, T<n>, T<n>) | T<n>(T<n>, T, T) for signed", math![clamp = s_clamp]),
+    Group(CONST, "T<n>(T<n>, T<n>, T<n>) | T<n>(T<n>, T, T) for unsigned", math![clamp = u_clamp]),
+    Group(CONST, "T<n>(T<n>, T<n>, T<n>) for signed", math![mad_hi = s_mad_hi, mad_sat = s_mad_sat]),
+    Group(CONST, "T<n>(T<n>, T<n>, T<n>) for unsigned", math![mad_hi = u_mad_hi, mad_sat = u_mad_sat]),
+    Group(CONST, "T<n>(T<n>, T<n>) for int", math![mul24 = s_mul24]),
+    Group(CONST, "T<n>(T<n>, T<n>) for uint", math![mul24 = u_mul24]),
+    Group(CONST, "T<n>(T<n>, T<n>, T<n>) for int", math![mad24 = s_mad24]),
+    Group(CONST, "T<n>(T<n>, T<n>, T<n>) for uint", math![mad24 = u_mad24]),
+    Group(CONST, "W<n>(T<n>, U<n>) for char short int", math![upsample = s_upsample]),
+    Group(CONST, "W<n>(T<n>, U<n>) for uchar ushort uint", math![upsample = u_upsample]),
 
     // cl_khr_extended_bit_ops.
-    Group(CONST, "T<n>(T<n>) for integers", plain![bit_reverse = BitReverse]),
-    Group(CONST, "T<n>(T<n>, T<n>, uint, uint) for integers", plain![bitfield_insert = BitFieldInsert]),
-    Group(CONST, "I<n>(T<n>, uint, uint) for integers", plain![bitfield_extract_signed = BitFieldSExtract]),
-    Group(CONST, "U<n>(T<n>, uint, uint) for integers", plain![bitfield_extract_unsigned = BitFieldUExtract]),
+    Group(CONST, "T<n>(T<n>) for integers", ops![bit_reverse = ReverseBits]),
+    Group(CONST, "T<n>(T<n>, T<n>, uint, uint) for integers", ops![bitfield_insert = InsertBits]),
+    Group(CONST, "I<n>(T<n>, uint, uint) for integers", &[
+        named("bitfield_extract_signed", Operation::ExtractBits { signed: true }),
+    ]),
+    Group(CONST, "U<n>(T<n>, uint, uint) for integers", &[
+        named("bitfield_extract_unsigned", Operation::ExtractBits { signed: false }),
+    ]),
 
     // Geometric functions.
-    Group(CONST, "T<n>(T<n>, T<n>) for floats 3 4", extended![cross]),
-    Group(CONST, "T(T, T) for floats", plain![dot = FMul]),
-    Group(CONST, "T(T<n>, T<n>) for floats 2 3 4", plain![dot = Dot]),
-    Group(CONST, "T(T<n>) for floats 1 2 3 4", extended![length, fast_length]),
-    Group(CONST, "T(T<n>, T<n>) for floats 1 2 3 4", extended![distance, fast_distance]),
-    Group(CONST, "T<n>(T<n>) for floats 1 2 3 4", extended![normalize, fast_normalize]),
+    Group(CONST, "T<n>(T<n>, T<n>) for floats 3 4", math![cross]),
+    Group(CONST, "T(T, T) for floats", ops![dot = Dot]),
+    Group(CONST, "T(T<n>, T<n>) for floats 2 3 4", ops![dot = Dot]),
+    Group(CONST, "T(T<n>) for floats 1 2 3 4", math![length, fast_length]),
+    Group(CONST, "T(T<n>, T<n>) for floats 1 2 3 4", math![distance, fast_distance]),
+    Group(CONST, "T<n>(T<n>) for floats 1 2 3 4", math![normalize, fast_normalize]),
 
-    // cl_khr_integer_dot_product. SPIR-V has no instruction for unsigned times signed.
-    Group(CONST, "uint(uchar<4>, uchar<4>)", &[dot("dot", Op::UDot)]),
-    Group(CONST, "int(char<4>, char<4>)", &[dot("dot", Op::SDot)]),
-    Group(CONST, "int(char<4>, uchar<4>)", &[dot("dot", Op::SUDot)]),
-    Group(CONST, "int(uchar<4>, char<4>)", &[swapped_dot("dot", Op::SUDot)]),
-    Group(CONST, "uint(uchar<4>, uchar<4>, uint)", &[dot("dot_acc_sat", Op::UDotAccSat)]),
-    Group(CONST, "int(char<4>, char<4>, int)", &[dot("dot_acc_sat", Op::SDotAccSat)]),
-    Group(CONST, "int(char<4>, uchar<4>, int)", &[dot("dot_acc_sat", Op::SUDotAccSat)]),
-    Group(CONST, "int(uchar<4>, char<4>, int)", &[swapped_dot("dot_acc_sat", Op::SUDotAccSat)]),
-    Group(CONST, "uint(uint, uint)", &[dot("dot_4x8packed_uu_uint", Op::UDot)]),
+    // cl_khr_integer_dot_product.
+    Group(CONST, "uint(uchar<4>, uchar<4>)", &[named("dot", dot(U, U))]),
+    Group(CONST, "int(char<4>, char<4>)", &[named("dot", dot(S, S))]),
+    Group(CONST, "int(char<4>, uchar<4>)", &[named("dot", dot(S, U))]),
+    Group(CONST, "int(uchar<4>, char<4>)", &[named("dot", dot(U, S))]),
+    Group(CONST, "uint(uchar<4>, uchar<4>, uint)", &[named("dot_acc_sat", dot_acc_sat(U, U))]),
+    Group(CONST, "int(char<4>, char<4>, int)", &[named("dot_acc_sat", dot_acc_sat(S, S))]),
+    Group(CONST, "int(char<4>, uchar<4>, int)", &[named("dot_acc_sat", dot_acc_sat(S, U))]),
+    Group(CONST, "int(uchar<4>, char<4>, int)", &[named("dot_acc_sat", dot_acc_sat(U, S))]),
+    Group(CONST, "uint(uint, uint)", &[named("dot_4x8packed_uu_uint", dot(U, U))]),
     Group(CONST, "int(uint, uint)", &[
-        dot("dot_4x8packed_ss_int", Op::SDot),
-        dot("dot_4x8packed_su_int", Op::SUDot),
-        swapped_dot("dot_4x8packed_us_int", Op::SUDot),
+        named("dot_4x8packed_ss_int", dot(S, S)),
+        named("dot_4x8packed_su_int", dot(S, U)),
+        named("dot_4x8packed_us_int", dot(U, S)),
     ]),
-    Group(CONST, "uint(uint, uint, uint)", &[dot("dot_acc_sat_4x8packed_uu_uint", Op::UDotAccSat)]),
+    Group(CONST, "uint(uint, uint, uint)", &[named("dot_acc_sat_4x8packed_uu_uint", dot_acc_sat(U, U))]),
     Group(CONST, "int(uint, uint, int)", &[
-        dot("dot_acc_sat_4x8packed_ss_int", Op::SDotAccSat),
-        dot("dot_acc_sat_4x8packed_su_int", Op::SUDotAccSat),
-        swapped_dot("dot_acc_sat_4x8packed_us_int", Op::SUDotAccSat),
+        named("dot_acc_sat_4x8packed_ss_int", dot_acc_sat(S, S)),
+        named("dot_acc_sat_4x8packed_su_int", dot_acc_sat(S, U)),
+        named("dot_acc_sat_4x8packed_us_int", dot_acc_sat(U, S)),
     ]),
 
     // Relational functions.
-    Group(CONST, "truth<n>(T<n>) for floats", plain![
-        isfinite = IsFinite, isinf = IsInf, isnan = IsNan, isnormal = IsNormal, signbit = SignBitSet,
+    Group(CONST, "truth<n>(T<n>) for floats", ops![
+        isfinite = IsFinite, isinf = IsInf, isnan = IsNan, isnormal = IsNormal, signbit = SignBit,
     ]),
-    Group(CONST, "truth<n>(T<n>, T<n>) for floats", plain![
-        isequal = FOrdEqual, isnotequal = FUnordNotEqual, islessgreater = FOrdNotEqual,
-        isgreater = FOrdGreaterThan, isgreaterequal = FOrdGreaterThanEqual,
-        isless = FOrdLessThan, islessequal = FOrdLessThanEqual,
-        isordered = Ordered, isunordered = Unordered,
+    Group(CONST, "truth<n>(T<n>, T<n>) for floats", ops![
+        isequal = Compare(FOeq), isnotequal = Compare(FUne), islessgreater = Compare(FOne),
+        isgreater = Compare(FOgt), isgreaterequal = Compare(FOge),
+        isless = Compare(FOlt), islessequal = Compare(FOle),
+        isordered = Compare(FOrd), isunordered = Compare(FUno),
     ]),
-    Group(CONST, "truth(T<n>) for signed", &[
-        named("any", Lowering::SignBits(Op::Any)),
-        named("all", Lowering::SignBits(Op::All)),
-    ]),
-    Group(CONST, "T<n>(T<n>, T<n>, T<n>)", extended![bitselect]),
-    Group(CONST, "T<n>(T<n>, T<n>, IU<n>)", extended![select]),
+    Group(CONST, "truth(T<n>) for signed", ops![any = AnySignBit, all = AllSignBits]),
+    Group(CONST, "T<n>(T<n>, T<n>, T<n>)", math![bitselect]),
+    Group(CONST, "T<n>(T<n>, T<n>, IU<n>)", math![select]),
 
     // Shuffles and conversions.
-    Group(CONST, "T<n>(T<m>, U<n>) for 2 4 8 16", extended![shuffle]),
-    Group(CONST, "T<n>(T<m>, T<m>, U<n>) for 2 4 8 16", extended![shuffle2]),
-    convert!(SATURATED, "char"), convert!(SATURATED, "uchar"),
-    convert!(SATURATED, "short"), convert!(SATURATED, "ushort"),
-    convert!(SATURATED, "int"), convert!(SATURATED, "uint"),
-    convert!(SATURATED, "long"), convert!(SATURATED, "ulong"),
-    convert!(ROUNDED, "half"), convert!(ROUNDED, "float"), convert!(ROUNDED, "double"),
+    Group(CONST, "T<n>(T<m>, U<n>) for 2 4 8 16", math![shuffle]),
+    Group(CONST, "T<n>(T<m>, T<m>, U<n>) for 2 4 8 16", math![shuffle2]),
+    convert!(SATURATED, "char" = Signed 8), convert!(SATURATED, "uchar" = Unsigned 8),
+    convert!(SATURATED, "short" = Signed 16), convert!(SATURATED, "ushort" = Unsigned 16),
+    convert!(SATURATED, "int" = Signed 32), convert!(SATURATED, "uint" = Unsigned 32),
+    convert!(SATURATED, "long" = Signed 64), convert!(SATURATED, "ulong" = Unsigned 64),
+    convert!(ROUNDED, "half" = Float 16), convert!(ROUNDED, "float" = Float 32),
+    convert!(ROUNDED, "double" = Float 64),
 ];
 
-const fn dot(name: &'static str, op: Op) -> Entry {
-    named(name, Lowering::IntegerDot { op, swapped: false })
+/// Whether a factor of an integer dot product is signed (`S`) or unsigned (`U`).
+pub const S: bool = true;
+pub const U: bool = false;
+
+pub const fn dot(first: bool, second: bool) -> Operation {
+    Operation::IntegerDot { signed: [first, second], accumulates: false }
 }
 
-const fn swapped_dot(name: &'static str, op: Op) -> Entry {
-    named(name, Lowering::IntegerDot { op, swapped: true })
+pub const fn dot_acc_sat(first: bool, second: bool) -> Operation {
+    Operation::IntegerDot { signed: [first, second], accumulates: true }
 }

@@ -1,13 +1,18 @@
-//! The `__spirv_*` names that OpenCL C has no twin for.
+//! The rows that have only a `__spirv_*` name, and whose arguments are the instruction's operands.
 //!
-//! The grammar says how an instruction's arguments become operands, but not their types, so types
-//! are all that these rows give. An extension's instruction needs no row: see [`UNTYPED`].
+//! SPIR-V's grammar lists the operands of an instruction but not their types, which these rows add.
+//! Most instructions of extensions need no row, and are called with the signature [`UNTYPED`].
 
-use llspv_spirv::{BuiltIn, Op, OpenClStd};
+use llspv_ir::{Ordering, Predicate as P};
+use llspv_spirv::{Op, OpenClStd};
 
-use super::{CONST, CONVERGENT, EFFECTS, Entry, Group, Lowering, PURE, Traits};
+use super::arithmetic::{S, U, dot, dot_acc_sat};
+use super::{CONST, CONVERGENT, EFFECTS, Entry, Group, PURE, Traits};
+use crate::source::opencl::builtins::operation::{
+    Atomic, Image, Math, Operation as O, Spirv, WorkItem,
+};
 
-/// The signature of an instruction that has no row.
+/// The signature that any declaration fits, for instructions that have no row.
 pub const UNTYPED: &str = "any(...)";
 
 const LENIENT: Traits = Traits::LENIENT;
@@ -16,46 +21,60 @@ const ROUNDED: Traits = BY_RESULT.union(Traits::ROUNDING);
 const SATURATED: Traits = BY_RESULT.union(Traits::SATURATION);
 const READS: Traits = PURE.union(Traits::RESULT);
 
-/// `Old = New` is for a name that stands for another instruction.
+/// Entries for core instructions. `Name` alone is that instruction, and `Name = Other` is another
+/// one. `Name => operation` is an instruction that OpenCL C has too, so that every target and
+/// expansion of that operation serves both.
 macro_rules! core {
-    (@entry $name:ident) => { core!(@entry $name = $name) };
-    (@entry $name:ident = $op:ident) => {
-        Entry(["", concat!("__spirv_", stringify!($name))], Lowering::Instruction(Op::$op))
-    };
-    ($($name:ident $(= $op:ident)?),* $(,)?) => { &[$(core!(@entry $name $(= $op)?)),*] };
-}
-
-macro_rules! ocl {
-    ($lowering:ident: $($op:ident),* $(,)?) => {
-        &[$(Entry(["", concat!("__spirv_ocl_", stringify!($op))], Lowering::$lowering(OpenClStd::$op))),*]
-    };
-}
-
-/// A variable whose elements are `size_t`, or else `uint`.
-macro_rules! variables {
-    ($sized:literal: $($name:ident $(or $default:literal)?),* $(,)?) => {&[$(Entry(
-        ["", concat!("__spirv_BuiltIn", stringify!($name))],
-        Lowering::Input { variable: BuiltIn::$name, sized: $sized, default: 0 $(+ $default)? },
+    (@op $name:ident) => { core!(@op $name = $name) };
+    (@op $name:ident = $op:ident) => { O::Spirv(Spirv::Core(Op::$op)) };
+    (@op $name:ident => $operation:expr) => { $operation };
+    ($($name:ident $(= $op:ident)? $(=> $operation:expr)?),* $(,)?) => {&[$(Entry(
+        ["", concat!("__spirv_", stringify!($name))],
+        core!(@op $name $(= $op)? $(=> $operation)?),
     )),*]};
 }
 
-/// One alternative for each result.
+/// Entries for instructions of `OpenCL.std`, written as in `core!`. After `Math:`, each name is
+/// that of a [`Math`] function.
+macro_rules! ocl {
+    (@op $name:ident) => { O::Spirv(Spirv::Extended(OpenClStd::$name)) };
+    (@op $name:ident => $operation:expr) => { $operation };
+    (Math: $($name:ident),* $(,)?) => { ocl![$($name => O::Math(Math::$name)),*] };
+    ($($name:ident $(=> $operation:expr)?),* $(,)?) => {&[$(
+        Entry(["", concat!("__spirv_ocl_", stringify!($name))], ocl!(@op $name $(=> $operation)?))
+    ),*]};
+}
+
+/// Entries for the functions that read builtin variables, each with the [`WorkItem`] query it is.
+macro_rules! variables {
+    ($($name:ident = $query:ident),* $(,)?) => {&[$(
+        Entry(["", concat!("__spirv_BuiltIn", stringify!($name))], O::WorkItem(WorkItem::$query))
+    ),*]};
+}
+
+/// The text of signatures that differ only in their result, followed by their family.
 macro_rules! results {
     ($first:literal $($result:literal)*: $rest:literal $family:literal) => {
         concat!($first, $rest, $(" | ", $result, $rest,)* $family)
     };
 }
 
-const SIZES: &[Entry] = variables![true:
-    GlobalInvocationId, LocalInvocationId, WorkgroupId, GlobalOffset,
-    GlobalSize or 1, WorkgroupSize or 1, EnqueuedWorkgroupSize or 1, NumWorkgroups or 1,
+/// An atomic instruction always has an operand for its ordering, so the default is never used.
+const fn atomic(access: Atomic) -> O {
+    O::Atomic(access, Ordering::SeqCst)
+}
+
+const SIZES: &[Entry] = variables! {
+    GlobalInvocationId = GlobalId, LocalInvocationId = LocalId, WorkgroupId = GroupId,
+    GlobalOffset = GlobalOffset, GlobalSize = GlobalSize, WorkgroupSize = LocalSize,
+    EnqueuedWorkgroupSize = EnqueuedLocalSize, NumWorkgroups = NumGroups,
+};
+const INDICES: &[Entry] =
+    variables![GlobalLinearId = GlobalLinearId, LocalInvocationIndex = LocalLinearId];
+const VECTOR_LOADS: &[Entry] = ocl![vloadn => O::LoadVector];
+const HALF_LOADS: &[Entry] = ocl![
+    vload_halfn => O::LoadHalf { aligned: false }, vloada_halfn => O::LoadHalf { aligned: true },
 ];
-const INDICES: &[Entry] = variables![true: GlobalLinearId, LocalInvocationIndex];
-const MASKS: &[Entry] = variables![false:
-    SubgroupEqMask, SubgroupGeMask, SubgroupGtMask, SubgroupLeMask, SubgroupLtMask,
-];
-const VECTOR_LOADS: &[Entry] = ocl![Load: vloadn];
-const HALF_LOADS: &[Entry] = ocl![Load: vload_halfn, vloada_halfn];
 const SHUFFLES: &[Entry] = core![
     GroupNonUniformBroadcast,
     GroupNonUniformShuffle,
@@ -66,7 +85,7 @@ const SHUFFLES: &[Entry] = core![
     GroupNonUniformQuadSwap,
     GroupNonUniformRotateKHR,
 ];
-const SPEC_CONSTANT: &[Entry] = &[Entry(["", "__spirv_SpecConstant"], Lowering::SpecConstant)];
+const SPEC_CONSTANT: &[Entry] = core![SpecConstant => O::SpecConstant];
 
 #[rustfmt::skip]
 pub const GROUPS: &[Group] = &[
@@ -75,36 +94,47 @@ pub const GROUPS: &[Group] = &[
     Group(LENIENT, "T(int) | T<3>() for int long", SIZES),
     Group(CONST, "size_t()", INDICES),
     Group(LENIENT, "T() for int long", INDICES),
-    Group(CONST, "uint()", variables![false:
-        WorkDim, SubgroupSize, SubgroupMaxSize, NumSubgroups, NumEnqueuedSubgroups, SubgroupId,
-        SubgroupLocalInvocationId,
+    Group(CONST, "uint()", variables![
+        WorkDim = WorkDim, SubgroupSize = SubGroupSize, SubgroupMaxSize = MaxSubGroupSize,
+        NumSubgroups = NumSubGroups, NumEnqueuedSubgroups = EnqueuedNumSubGroups,
+        SubgroupId = SubGroupId, SubgroupLocalInvocationId = SubGroupLocalId,
     ]),
-    Group(CONST, "uint<4>()", MASKS),
+    Group(CONST, "uint<4>()", variables![
+        SubgroupEqMask = SubGroupEqMask,
+        SubgroupGeMask = SubGroupGeMask, SubgroupGtMask = SubGroupGtMask,
+        SubgroupLeMask = SubGroupLeMask, SubgroupLtMask = SubGroupLtMask,
+    ]),
     Group(CONST, "T(int, T) | bool(int, bool) for 1", SPEC_CONSTANT),
     Group(LENIENT, "bool(int, char)", SPEC_CONSTANT),
-    Group(CONST, UNTYPED, &[
-        Entry(["", "__spirv_SpecConstantComposite"], Lowering::Composite),
-        Entry(["", "__spirv_CompositeConstruct"], Lowering::Composite),
+    Group(CONST, UNTYPED, core![
+        SpecConstantComposite => O::Spirv(Spirv::Composite(Op::SpecConstantComposite)),
+        CompositeConstruct => O::Spirv(Spirv::Composite(Op::CompositeConstruct)),
     ]),
 
-    // What is left of OpenCL.std. A load may repeat the number of lanes as an argument.
+    // The instructions of OpenCL.std that share no row with OpenCL C. A load may have its number of
+    // lanes as a last argument.
     Group(READS, "T<n>(size_t, const T*) for vectors", VECTOR_LOADS),
     Group(LENIENT, "T<n>(size_t, const T*, int) for vectors", VECTOR_LOADS),
-    Group(PURE, "float(size_t, const half*)", ocl![Load: vload_half]),
+    Group(PURE, "float(size_t, const half*)", ocl![vload_half]),
     Group(READS, "float<n>(size_t, const half*) for vectors", HALF_LOADS),
     Group(LENIENT, "float<n>(size_t, const half*, int) for vectors", HALF_LOADS),
-    Group(EFFECTS, "void(T<n>, size_t, T*) for vectors", ocl![Extended: vstoren]),
-    Group(EFFECTS, "void(T, size_t, half*) for float double", ocl![Extended: vstore_half]),
-    Group(EFFECTS, "void(T, size_t, half*, FPRoundingMode) for float double", ocl![Extended: vstore_half_r]),
-    Group(EFFECTS, "void(T<n>, size_t, half*) for float double vectors", ocl![Extended: vstore_halfn, vstorea_halfn]),
-    Group(EFFECTS, "void(T<n>, size_t, half*, FPRoundingMode) for float double vectors", ocl![Extended:
+    Group(EFFECTS, "void(T<n>, size_t, T*) for vectors", ocl![vstoren => O::StoreVector]),
+    Group(EFFECTS, "void(T, size_t, half*) for float double", ocl![
+        vstore_half => O::StoreHalf { aligned: false },
+    ]),
+    Group(EFFECTS, "void(T, size_t, half*, FPRoundingMode) for float double", ocl![vstore_half_r]),
+    Group(EFFECTS, "void(T<n>, size_t, half*) for float double vectors", ocl![
+        vstore_halfn => O::StoreHalf { aligned: false },
+        vstorea_halfn => O::StoreHalf { aligned: true },
+    ]),
+    Group(EFFECTS, "void(T<n>, size_t, half*, FPRoundingMode) for float double vectors", ocl![
         vstore_halfn_r, vstorea_halfn_r,
     ]),
-    Group(LENIENT, "T<n>(T<n>) for half double", ocl![Extended:
+    Group(LENIENT, "T<n>(T<n>) for half double", ocl![Math:
         native_cos, native_exp, native_exp2, native_exp10, native_log, native_log2, native_log10,
         native_recip, native_rsqrt, native_sin, native_sqrt, native_tan,
     ]),
-    Group(LENIENT, "T<n>(T<n>, T<n>) for half double", ocl![Extended: native_divide, native_powr]),
+    Group(LENIENT, "T<n>(T<n>, T<n>) for half double", ocl![Math: native_divide, native_powr]),
 
     // Conversions.
     Group(ROUNDED.union(SATURATED), results!("uchar" "ushort" "uint" "ulong": "<n>(T<n>)" " for floats"), core![ConvertFToU]),
@@ -116,8 +146,8 @@ pub const GROUPS: &[Group] = &[
     Group(SATURATED, results!("char" "short" "int" "long": "<n>(T<n>)" " for signed"), core![SConvert]),
     Group(BY_RESULT, results!("uchar" "ushort" "uint" "ulong": "<n>(T<n>)" " for signed"), core![SatConvertSToU]),
     Group(BY_RESULT, results!("char" "short" "int" "long": "<n>(T<n>)" " for unsigned"), core![SatConvertUToS]),
-    Group(CONST, "ushort<n>(float<n>)", core![ConvertFToBF16INTEL]),
-    Group(CONST, "float<n>(ushort<n>)", core![ConvertBF16ToFINTEL]),
+    Group(CONST, "ushort<n>(float<n>)", core![ConvertFToBF16INTEL => O::ToBfloatBits]),
+    Group(CONST, "float<n>(ushort<n>)", core![ConvertBF16ToFINTEL => O::FromBfloatBits]),
     Group(CONST, "float<n>(float<n>)", core![RoundFToTF32INTEL]),
     Group(CONST, "any(any)", core![Bitcast, CopyObject]),
 
@@ -143,7 +173,9 @@ pub const GROUPS: &[Group] = &[
     Group(LENIENT, "void(T<n>*, T<n>)", core![Store]),
 
     // Arithmetic and bits.
-    Group(CONST, "T<n>(T<n>) for integers", core![SNegate, Not, BitReverse, BitCount]),
+    Group(CONST, "T<n>(T<n>) for integers", core![
+        SNegate, Not, BitReverse => O::ReverseBits, BitCount,
+    ]),
     Group(CONST, "T<n>(T<n>, T<n>) for integers", core![
         IAdd, ISub, IMul, BitwiseOr, BitwiseXor, BitwiseAnd, ShiftLeftLogical,
     ]),
@@ -151,31 +183,47 @@ pub const GROUPS: &[Group] = &[
     Group(CONST, "T<n>(T<n>, T<n>) for unsigned", core![UDiv, UMod, ShiftRightLogical]),
     Group(LENIENT, "T<n>(T<n>, integer<n>) for integers", core![ShiftLeftLogical, ShiftRightArithmetic, ShiftRightLogical]),
     Group(LENIENT, "integer<n>(T<n>) for integers", core![BitCount]),
-    Group(CONST, "T<n>(T<n>, T<n>, integer, integer) for integers", core![BitFieldInsert]),
-    Group(CONST, "T<n>(T<n>, integer, integer) for integers", core![BitFieldSExtract, BitFieldUExtract]),
+    Group(CONST, "T<n>(T<n>, T<n>, integer, integer) for integers", core![
+        BitFieldInsert => O::InsertBits,
+    ]),
+    Group(CONST, "T<n>(T<n>, integer, integer) for integers", core![
+        BitFieldSExtract => O::ExtractBits { signed: true },
+        BitFieldUExtract => O::ExtractBits { signed: false },
+    ]),
     Group(CONST, "pair<n>(T<n>, T<n>) for unsigned", core![IAddCarry, ISubBorrow, UMulExtended]),
     Group(CONST, "pair<n>(T<n>, T<n>) for signed", core![SMulExtended]),
     Group(CONST, "T<n>(T<n>) for floats", core![FNegate, ArithmeticFenceEXT]),
     Group(CONST, "T<n>(T<n>, T<n>) for floats", core![FAdd, FSub, FMul, FDiv, FRem, FMod]),
     Group(CONST, "T<n>(T<n>, T<n>, T<n>) for floats", core![FmaKHR]),
     Group(CONST, "T<n>(T<n>, T) for floats vectors", core![VectorTimesScalar]),
-    Group(CONST, "T(T<n>, T<n>) for floats vectors", core![Dot]),
+    Group(CONST, "T(T<n>, T<n>) for floats vectors", core![Dot => O::Dot]),
     Group(CONST, "T(T<n>, integer) for vectors", core![VectorExtractDynamic]),
     Group(CONST, "T<n>(T<n>, T, integer) for vectors", core![VectorInsertDynamic]),
-    Group(LENIENT, "T(integer<n>, integer<n>) | T(int, int, PackedVectorFormat) for integers vectors", core![SDot, UDot, SUDot]),
+    Group(LENIENT, "T(integer<n>, integer<n>) | T(int, int, PackedVectorFormat) for integers vectors", core![
+        SDot => dot(S, S), UDot => dot(U, U), SUDot => dot(S, U),
+    ]),
     Group(LENIENT, "T(integer<n>, integer<n>, T) | T(int, int, T, PackedVectorFormat) for integers vectors", core![
-        SDotAccSat, UDotAccSat, SUDotAccSat,
+        SDotAccSat => dot_acc_sat(S, S), UDotAccSat => dot_acc_sat(U, U),
+        SUDotAccSat => dot_acc_sat(S, U),
     ]),
     Group(LENIENT, "void(bool)", core![AssumeTrueKHR]),
     Group(LENIENT, "T<n>(T<n>, T<n>) | bool<n>(bool<n>, bool<n>) for integers", core![ExpectKHR]),
 
     // Relationals.
     Group(CONST, "flag(flag<n>) for vectors", core![Any, All]),
-    Group(CONST, "flag<n>(T<n>) for floats", core![IsNan, IsInf, IsFinite, IsNormal, SignBitSet]),
+    Group(CONST, "flag<n>(T<n>) for floats", core![
+        IsNan => O::IsNan, IsInf => O::IsInf, IsFinite => O::IsFinite, IsNormal => O::IsNormal,
+        SignBitSet => O::SignBit,
+    ]),
     Group(CONST, "flag<n>(T<n>, T<n>) for floats", core![
-        Ordered, Unordered, LessOrGreater = FOrdNotEqual,
-        FOrdEqual, FOrdNotEqual, FOrdLessThan, FOrdGreaterThan, FOrdLessThanEqual, FOrdGreaterThanEqual,
-        FUnordEqual, FUnordNotEqual, FUnordLessThan, FUnordGreaterThan, FUnordLessThanEqual, FUnordGreaterThanEqual,
+        Ordered => O::Compare(P::FOrd), Unordered => O::Compare(P::FUno),
+        LessOrGreater => O::Compare(P::FOne),
+        FOrdEqual => O::Compare(P::FOeq), FOrdNotEqual => O::Compare(P::FOne),
+        FOrdLessThan => O::Compare(P::FOlt), FOrdGreaterThan => O::Compare(P::FOgt),
+        FOrdLessThanEqual => O::Compare(P::FOle), FOrdGreaterThanEqual => O::Compare(P::FOge),
+        FUnordEqual => O::Compare(P::FUeq), FUnordNotEqual => O::Compare(P::FUne),
+        FUnordLessThan => O::Compare(P::FUlt), FUnordGreaterThan => O::Compare(P::FUgt),
+        FUnordLessThanEqual => O::Compare(P::FUle), FUnordGreaterThanEqual => O::Compare(P::FUge),
     ]),
     Group(CONST, "flag<n>(T<n>, T<n>) for integers", core![IEqual, INotEqual]),
     Group(CONST, "flag<n>(T<n>, T<n>) for signed", core![SLessThan, SGreaterThan, SLessThanEqual, SGreaterThanEqual]),
@@ -190,21 +238,44 @@ pub const GROUPS: &[Group] = &[
         ControlBarrier, ControlBarrierArriveINTEL, ControlBarrierWaitINTEL,
     ]),
     Group(CONVERGENT, "void(Scope, MemorySemantics)", core![MemoryBarrier]),
-    Group(EFFECTS, "T(const private global local generic T*, Scope, MemorySemantics) for int uint long ulong floats", core![AtomicLoad]),
-    Group(EFFECTS, "void(T*, Scope, MemorySemantics, T) for int uint long ulong floats", core![AtomicStore]),
-    Group(EFFECTS, "T(T*, Scope, MemorySemantics, T) for int uint long ulong floats", core![AtomicExchange]),
+    Group(EFFECTS, "T(const private global local generic T*, Scope, MemorySemantics) for int uint long ulong floats", core![
+        AtomicLoad => atomic(Atomic::Load),
+    ]),
+    Group(EFFECTS, "void(T*, Scope, MemorySemantics, T) for int uint long ulong floats", core![
+        AtomicStore => atomic(Atomic::Store),
+    ]),
+    Group(EFFECTS, "T(T*, Scope, MemorySemantics, T) for int uint long ulong floats", core![
+        AtomicExchange => atomic(Atomic::Exchange),
+    ]),
     Group(EFFECTS, "T(T*, Scope, MemorySemantics, MemorySemantics, T, T) for int uint long ulong", core![
-        AtomicCompareExchange, AtomicCompareExchangeWeak = AtomicCompareExchange,
+        AtomicCompareExchange => atomic(Atomic::CompareExchange),
+        AtomicCompareExchangeWeak => atomic(Atomic::CompareExchange),
     ]),
-    Group(EFFECTS, "T(T*, Scope, MemorySemantics) for int uint long ulong", core![AtomicIIncrement, AtomicIDecrement]),
+    Group(EFFECTS, "T(T*, Scope, MemorySemantics) for int uint long ulong", core![
+        AtomicIIncrement => atomic(Atomic::Increment),
+        AtomicIDecrement => atomic(Atomic::Decrement),
+    ]),
     Group(EFFECTS, "T(T*, Scope, MemorySemantics, T) for int uint long ulong", core![
-        AtomicIAdd, AtomicISub, AtomicAnd, AtomicOr, AtomicXor,
+        AtomicIAdd => atomic(Atomic::Add), AtomicISub => atomic(Atomic::Sub),
+        AtomicAnd => atomic(Atomic::And), AtomicOr => atomic(Atomic::Or),
+        AtomicXor => atomic(Atomic::Xor),
     ]),
-    Group(EFFECTS, "T(T*, Scope, MemorySemantics, T) for int long", core![AtomicSMin, AtomicSMax]),
-    Group(EFFECTS, "T(T*, Scope, MemorySemantics, T) for uint ulong", core![AtomicUMin, AtomicUMax]),
-    Group(EFFECTS, "T(T*, Scope, MemorySemantics, T) for floats", core![AtomicFAddEXT, AtomicFMinEXT, AtomicFMaxEXT]),
-    Group(EFFECTS, "flag(T*, Scope, MemorySemantics) for int uint", core![AtomicFlagTestAndSet]),
-    Group(EFFECTS, "void(T*, Scope, MemorySemantics) for int uint", core![AtomicFlagClear]),
+    Group(EFFECTS, "T(T*, Scope, MemorySemantics, T) for int long", core![
+        AtomicSMin => atomic(Atomic::Min), AtomicSMax => atomic(Atomic::Max),
+    ]),
+    Group(EFFECTS, "T(T*, Scope, MemorySemantics, T) for uint ulong", core![
+        AtomicUMin => atomic(Atomic::Min), AtomicUMax => atomic(Atomic::Max),
+    ]),
+    Group(EFFECTS, "T(T*, Scope, MemorySemantics, T) for floats", core![
+        AtomicFAddEXT => atomic(Atomic::Add), AtomicFMinEXT => atomic(Atomic::Min),
+        AtomicFMaxEXT => atomic(Atomic::Max),
+    ]),
+    Group(EFFECTS, "flag(T*, Scope, MemorySemantics) for int uint", core![
+        AtomicFlagTestAndSet => atomic(Atomic::TestAndSetFlag),
+    ]),
+    Group(EFFECTS, "void(T*, Scope, MemorySemantics) for int uint", core![
+        AtomicFlagClear => atomic(Atomic::ClearFlag),
+    ]),
 
     // Groups.
     Group(CONVERGENT,
@@ -268,12 +339,16 @@ pub const GROUPS: &[Group] = &[
     Group(EFFECTS, "void(image, int<coord>, T<texel>) for wo rw single int uint half float", core![ImageWrite]),
     Group(LENIENT, "void(image, int<m>, T<n>, ...) for wo rw 1 2 3 4", core![ImageWrite]),
     Group(CONST, "integer(image)", core![ImageQueryFormat, ImageQueryOrder]),
-    Group(CONST, "integer(image) for mipmapped", core![ImageQueryLevels]),
-    Group(CONST, "integer(image) for msaa", core![ImageQuerySamples]),
+    Group(CONST, "integer(image) for mipmapped", core![
+        ImageQueryLevels => O::Image(Image::LevelCount),
+    ]),
+    Group(CONST, "integer(image) for msaa", core![
+        ImageQuerySamples => O::Image(Image::SampleCount),
+    ]),
     Group(BY_RESULT, "T<size>(image) for int uint long ulong", core![ImageQuerySize]),
     Group(BY_RESULT, "T<size>(image, int) for mipmapped int uint long ulong", core![ImageQuerySizeLod]),
 
-    // Pipes: the last two arguments are a packet's size and alignment.
+    // Pipes. The last two arguments are a packet's size and alignment.
     Group(EFFECTS, "int(read_pipe, generic void*, uint, uint)", core![ReadPipe]),
     Group(EFFECTS, "int(write_pipe, const generic void*, uint, uint)", core![WritePipe]),
     Group(EFFECTS, "int(read_pipe, reserve_id_t, uint, generic void*, uint, uint)", core![ReservedReadPipe]),
@@ -289,7 +364,8 @@ pub const GROUPS: &[Group] = &[
     Group(PURE, "uint(read_pipe, uint, uint) | uint(write_pipe, uint, uint)", core![GetNumPipePackets, GetMaxPipePackets]),
     Group(CONST, "flag(reserve_id_t)", core![IsValidReserveId]),
 
-    // Events and queues. A kernel is followed by its block's literal, size and alignment.
+    // Events and queues. The function that runs a block is followed by the block's literal, and by
+    // the literal's size and alignment.
     Group(EFFECTS, "clk_event_t()", core![CreateUserEvent]),
     Group(EFFECTS, "void(clk_event_t)", core![RetainEvent, ReleaseEvent]),
     Group(PURE, "flag(clk_event_t)", core![IsValidEvent]),

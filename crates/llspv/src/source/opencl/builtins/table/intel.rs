@@ -1,28 +1,26 @@
 //! Intel's extensions of OpenCL C: sub-groups, split barriers and conversions of `bfloat16`.
 
-use llspv_spirv::Op;
-
-use super::{CONST, CONVERGENT, Group, Lowering, Traits, named};
+use super::{CONST, CONVERGENT, Group, Traits, named};
+use crate::source::opencl::builtins::operation::{Operation, Shuffle};
 
 const BLOCKS: Traits = CONVERGENT.union(Traits::LANES);
 
-/// Block reads and writes of one type, in buffers or in images, under each of their suffixes.
+/// The group of block reads or writes of one type, in memory or in an image. The words of the
+/// family are followed by each suffix that the name may have.
 macro_rules! blocks {
-    ($overloads:literal, $ty:literal, $name:literal, $op:ident, $($suffix:literal),*) => {
-        Group(BLOCKS, concat!($overloads, " for 1 2 4 8 16 ", $ty), &[$(
-            named(concat!("intel_sub_group_block_", $name, $suffix), Lowering::Core(Op::$op))
+    (read $($rest:tt)*) => { blocks!(@ "T<n>(const global local T*)", "read", BlockRead false, $($rest)*) };
+    (write $($rest:tt)*) => { blocks!(@ "void(global local T*, T<n>)", "write", BlockWrite false, $($rest)*) };
+    (read_image $($rest:tt)*) => { blocks!(@ "T<n>(image, int<2>)", "read", BlockRead true, $($rest)*) };
+    (write_image $($rest:tt)*) => { blocks!(@ "void(image, int<2>, T<n>)", "write", BlockWrite true, $($rest)*) };
+    (@ $signature:literal, $name:literal, $op:ident $image:literal, $family:literal: $($suffix:literal),*) => {
+        Group(BLOCKS, concat!($signature, " for 1 2 4 8 16 ", $family), &[$(
+            named(concat!("intel_sub_group_block_", $name, $suffix), Operation::$op { image: $image })
         ),*])
-    };
-    (read $($rest:tt)*) => { blocks!(@ "T<n>(const global local T*)", "read", SubgroupBlockReadINTEL, $($rest)*) };
-    (write $($rest:tt)*) => { blocks!(@ "void(global local T*, T<n>)", "write", SubgroupBlockWriteINTEL, $($rest)*) };
-    (read_image $($rest:tt)*) => { blocks!(@ "T<n>(image, int<2>)", "read", SubgroupImageBlockReadINTEL, $($rest)*) };
-    (write_image $($rest:tt)*) => { blocks!(@ "void(image, int<2>, T<n>)", "write", SubgroupImageBlockWriteINTEL, $($rest)*) };
-    (@ $overloads:literal, $name:literal, $op:ident, $ty:literal: $($suffix:literal),*) => {
-        blocks!($overloads, $ty, $name, $op, $($suffix),*)
     };
 }
 
-/// These names have their number of lanes twice.
+/// The group of one conversion to or from `bfloat16`. Its name has the number of lanes twice, as in
+/// `intel_convert_bfloat164_as_ushort4`, so a suffix cannot stand for that number.
 macro_rules! bfloat16 {
     (to $n:literal $lanes:literal) => {
         Group(
@@ -30,7 +28,7 @@ macro_rules! bfloat16 {
             concat!("ushort", $lanes, "(float", $lanes, ")"),
             &[named(
                 concat!("intel_convert_bfloat16", $n, "_as_ushort", $n),
-                Lowering::Core(Op::ConvertFToBF16INTEL),
+                Operation::ToBfloatBits,
             )],
         )
     };
@@ -40,7 +38,7 @@ macro_rules! bfloat16 {
             concat!("float", $lanes, "(ushort", $lanes, ")"),
             &[named(
                 concat!("intel_convert_as_bfloat16", $n, "_float", $n),
-                Lowering::Core(Op::ConvertBF16ToFINTEL),
+                Operation::FromBfloatBits,
             )],
         )
     };
@@ -48,12 +46,14 @@ macro_rules! bfloat16 {
 
 #[rustfmt::skip]
 pub const GROUPS: &[Group] = &[
-    // cl_intel_subgroups, with its kin for other types.
-    Group(CONVERGENT, "T<n>(T<n>, uint)", plain![
-        intel_sub_group_shuffle = SubgroupShuffleINTEL, intel_sub_group_shuffle_xor = SubgroupShuffleXorINTEL,
+    // cl_intel_subgroups, and the extensions that add `char`, `short` and `long` to it.
+    Group(CONVERGENT, "T<n>(T<n>, uint)", ops![
+        intel_sub_group_shuffle = IntelShuffle(Shuffle::Index),
+        intel_sub_group_shuffle_xor = IntelShuffle(Shuffle::Xor),
     ]),
-    Group(CONVERGENT, "T<n>(T<n>, T<n>, uint)", plain![
-        intel_sub_group_shuffle_down = SubgroupShuffleDownINTEL, intel_sub_group_shuffle_up = SubgroupShuffleUpINTEL,
+    Group(CONVERGENT, "T<n>(T<n>, T<n>, uint)", ops![
+        intel_sub_group_shuffle_down = IntelShuffle(Shuffle::Down),
+        intel_sub_group_shuffle_up = IntelShuffle(Shuffle::Up),
     ]),
     blocks!(read "uchar": "_uc"), blocks!(read "ushort": "_us"), blocks!(read "uint": "", "_ui"), blocks!(read "ulong": "_ul"),
     blocks!(write "uchar": "_uc"), blocks!(write "ushort": "_us"), blocks!(write "uint": "", "_ui"), blocks!(write "ulong": "_ul"),
@@ -63,9 +63,8 @@ pub const GROUPS: &[Group] = &[
     blocks!(read_image "2d single color ro rw ulong": "_ul"), blocks!(write_image "2d single color wo rw ulong": "_ul"),
 
     // cl_intel_split_work_group_barrier.
-    Group(CONVERGENT, "void(uint) | void(uint, memory_scope)", &[
-        named("intel_work_group_barrier_arrive", Lowering::SplitBarrier(Op::ControlBarrierArriveINTEL)),
-        named("intel_work_group_barrier_wait", Lowering::SplitBarrier(Op::ControlBarrierWaitINTEL)),
+    Group(CONVERGENT, "void(uint) | void(uint, memory_scope)", ops![
+        intel_work_group_barrier_arrive = BarrierArrive, intel_work_group_barrier_wait = BarrierWait,
     ]),
 
     // cl_intel_bfloat16_conversions.

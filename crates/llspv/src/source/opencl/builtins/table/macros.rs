@@ -1,6 +1,6 @@
-//! Shorthands for the table.
+//! Macros that write the entries of the table.
 
-/// `for`, in a `const fn`.
+/// Loops over a slice in a `const fn`, where `for` is not allowed.
 macro_rules! for_each {
     ($item:pat in $slice:expr => $body:expr) => {{
         let mut rest = $slice;
@@ -12,34 +12,26 @@ macro_rules! for_each {
     }};
 }
 
-/// Instructions of `OpenCL.std`. `hadd = s_hadd` is for one that OpenCL C calls something else.
-macro_rules! extended {
-    (@name $name:ident) => { extended!(@name $name = $name) };
-    (@name $name:ident = $op:ident) => {
+/// Entries for `Math` functions, under both of their names: `acos` is also `__spirv_ocl_acos`.
+/// Where `OpenCL.std` has another name for the function, that follows, as in `hadd = s_hadd`.
+macro_rules! math {
+    (@entry $name:ident) => { math!(@entry $name = $name) };
+    (@entry $name:ident = $twin:ident) => {
         Entry(
-            [stringify!($name), concat!("__spirv_ocl_", stringify!($op))],
-            Lowering::Std(llspv_spirv::OpenClStd::$op),
+            [stringify!($name), concat!("__spirv_ocl_", stringify!($twin))],
+            Operation::Math(Math::$name),
         )
     };
-    ($($name:ident $(= $op:ident)?),* $(,)?) => { &[$(extended!(@name $name $(= $op)?)),*] };
+    ($($name:ident $(= $twin:ident)?),* $(,)?) => { &[$(math!(@entry $name $(= $twin)?)),*] };
 }
 
-/// The opcode for every kind of `T`, or those for signed, unsigned and floating-point ones.
+/// Entries that give each OpenCL C name its operation. `ops![isnan = IsNan]` names
+/// `Operation::IsNan`, and `ops![Pipe: __read_pipe_2 = Read]` names `Operation::Pipe(Pipe::Read)`.
 macro_rules! ops {
-    ($op:ident) => { ops!($op $op $op) };
-    ($integer:ident $float:ident) => { ops!($integer $integer $float) };
-    ($signed:ident $unsigned:ident $float:ident) => {{
-        use llspv_spirv::Op;
-        crate::source::opencl::builtins::lower::ByKind([Op::$signed, Op::$unsigned, Op::$float])
-    }};
-}
-
-/// Core instructions whose operands are the arguments, after the execution scope if one is given.
-macro_rules! plain {
-    ($scope:ident: $($name:ident = $op:ident),* $(,)?) => {
-        &[$(named(stringify!($name), Lowering::Collective(ops!($op), llspv_spirv::Scope::$scope, None))),*]
+    ($class:ident: $($name:ident = $variant:ident $(($($arg:expr),*))?),* $(,)?) => {
+        &[$(named(stringify!($name), Operation::$class($class::$variant $(($($arg),*))?))),*]
     };
-    ($($name:ident = $op:ident),* $(,)?) => {
-        &[$(named(stringify!($name), Lowering::Core(llspv_spirv::Op::$op))),*]
+    ($($name:ident = $variant:ident $(($($arg:expr),*))?),* $(,)?) => {
+        &[$(named(stringify!($name), Operation::$variant $(($($arg),*))?)),*]
     };
 }

@@ -1,100 +1,103 @@
 //! Vector loads and stores, copies, fences, atomics, address spaces and `printf`.
 
-use llspv_spirv::{MemorySemantics as Order, OpenClStd, Scope};
+use llspv_ir::Ordering::{AcqRel, Acquire, Monotonic, Release, SeqCst};
+use llspv_ir::SyncScope::{Subgroup, Workgroup};
 
-use super::{CONST, CONVERGENT, EFFECTS, Entry, Group, Lowering, PURE, Traits, named};
+use super::{CONST, CONVERGENT, EFFECTS, Entry, Group, PURE, Traits, named};
+use crate::source::opencl::builtins::operation::{Atomic, Operation};
 
 const LOADS: Traits = PURE.union(Traits::LANES);
 const ROUNDED_STORES: Traits = Traits::LANES.union(Traits::ROUNDING);
 
-/// OpenCL 1's atomics, under both their prefixes.
+/// Entries for OpenCL 1's atomics, which are relaxed, as both `atomic_add` and `atom_add`.
 macro_rules! relaxed {
-    ($($name:literal = $($op:ident)+),* $(,)?) => {&[$(
-        named(concat!("atomic_", $name), Lowering::Atomic(ops!($($op)+), Order::Relaxed)),
-        named(concat!("atom_", $name), Lowering::Atomic(ops!($($op)+), Order::Relaxed)),
+    ($($name:literal = $access:ident),* $(,)?) => {&[$(
+        named(concat!("atomic_", $name), Operation::Atomic(Atomic::$access, Monotonic)),
+        named(concat!("atom_", $name), Operation::Atomic(Atomic::$access, Monotonic)),
     )*]};
 }
 
-/// C11's atomics: as they are, with orders, and with orders and a scope.
+/// A group of C11's atomics. Each has three signatures: the one that `$start` begins, that with
+/// `$orders` added, and that with a scope added too.
 macro_rules! c11 {
-    ($start:literal, $orders:literal, $family:literal, $($name:ident = $($op:ident)+),* $(,)?) => {
+    ($start:literal, $orders:literal, $family:literal, $($name:ident = $access:ident),* $(,)?) => {
         Group(
             Traits::EXPLICIT,
-            concat!($start, ") | ", $start, $orders, ") | ", $start, $orders, ", memory_scope)", $family),
-            &[$(named(stringify!($name), Lowering::Atomic(ops!($($op)+), Order::SequentiallyConsistent))),*],
+            concat!(
+                $start, ") | ", $start, $orders, ") | ", $start, $orders, ", memory_scope)", $family
+            ),
+            &[$(named(stringify!($name), Operation::Atomic(Atomic::$access, SeqCst))),*],
         )
     };
 }
 
 #[rustfmt::skip]
 pub const GROUPS: &[Group] = &[
-    Group(LOADS, "T<n>(size_t, const T*) for vectors", &[named("vload", Lowering::Load(OpenClStd::vloadn))]),
+    Group(LOADS, "T<n>(size_t, const T*) for vectors", ops![vload = LoadVector]),
     Group(LOADS, "float<n>(size_t, const half*)", &[
-        named("vload_half", Lowering::Load(OpenClStd::vload_halfn)),
-        named("vloada_half", Lowering::Load(OpenClStd::vloada_halfn)),
+        named("vload_half", Operation::LoadHalf { aligned: false }),
+        named("vloada_half", Operation::LoadHalf { aligned: true }),
     ]),
-    Group(Traits::LANES, "void(T<n>, size_t, T*) for vectors", &[named("vstore", Lowering::Std(OpenClStd::vstoren))]),
+    Group(Traits::LANES, "void(T<n>, size_t, T*) for vectors", ops![vstore = StoreVector]),
     Group(ROUNDED_STORES, "void(T<n>, size_t, half*) for float double", &[
-        named("vstore_half", Lowering::StoreHalf { aligned: false }),
-        named("vstorea_half", Lowering::StoreHalf { aligned: true }),
+        named("vstore_half", Operation::StoreHalf { aligned: false }),
+        named("vstorea_half", Operation::StoreHalf { aligned: true }),
     ]),
 
-    Group(EFFECTS, "void(const global T<n>*, size_t)", extended![prefetch]),
+    Group(EFFECTS, "void(const global T<n>*, size_t)", &[
+        Entry(["prefetch", "__spirv_ocl_prefetch"], Operation::Prefetch),
+    ]),
     Group(CONVERGENT,
         "event_t(local T<n>*, const global T<n>*, size_t, event_t) | \
          event_t(global T<n>*, const local T<n>*, size_t, event_t)",
-        &[named("async_work_group_copy", Lowering::AsyncCopy)]),
+        ops![async_work_group_copy = AsyncCopy]),
     Group(CONVERGENT,
         "event_t(local T<n>*, const global T<n>*, size_t, size_t, event_t) | \
          event_t(global T<n>*, const local T<n>*, size_t, size_t, event_t)",
-        &[named("async_work_group_strided_copy", Lowering::AsyncCopy)]),
-    Group(CONVERGENT, "void(int, private generic event_t*)", plain![Workgroup: wait_group_events = GroupWaitEvents]),
+        ops![async_work_group_strided_copy = AsyncCopy]),
+    Group(CONVERGENT, "void(int, private generic event_t*)", ops![wait_group_events = WaitForCopies]),
 
-    Group(CONVERGENT, "void(uint)", &[named("barrier", Lowering::Barrier(Scope::Workgroup))]),
-    Group(CONVERGENT, "void(uint) | void(uint, memory_scope)", &[
-        named("work_group_barrier", Lowering::Barrier(Scope::Workgroup)),
-        named("sub_group_barrier", Lowering::Barrier(Scope::Subgroup)),
+    Group(CONVERGENT, "void(uint)", ops![barrier = Barrier(Workgroup)]),
+    Group(CONVERGENT, "void(uint) | void(uint, memory_scope)", ops![
+        work_group_barrier = Barrier(Workgroup), sub_group_barrier = Barrier(Subgroup),
     ]),
-    Group(EFFECTS, "void(uint)", &[
-        named("mem_fence", Lowering::Fence(Order::AcquireRelease)),
-        named("read_mem_fence", Lowering::Fence(Order::Acquire)),
-        named("write_mem_fence", Lowering::Fence(Order::Release)),
+    Group(EFFECTS, "void(uint)", ops![
+        mem_fence = Fence(AcqRel), read_mem_fence = Fence(Acquire), write_mem_fence = Fence(Release),
     ]),
-    Group(EFFECTS, "void(uint, memory_order, memory_scope)", &[
-        named("atomic_work_item_fence", Lowering::Fence(Order::Relaxed)),
+    Group(EFFECTS, "void(uint, memory_order, memory_scope)", ops![
+        atomic_work_item_fence = Fence(Monotonic),
     ]),
 
-    Group(EFFECTS, "T(T*) for int uint long ulong", relaxed!["inc" = AtomicIIncrement, "dec" = AtomicIDecrement]),
+    Group(EFFECTS, "T(T*) for int uint long ulong", relaxed!["inc" = Increment, "dec" = Decrement]),
     Group(EFFECTS, "T(T*, T) for int uint long ulong", relaxed![
-        "add" = AtomicIAdd, "sub" = AtomicISub, "and" = AtomicAnd, "or" = AtomicOr, "xor" = AtomicXor,
-        "min" = AtomicSMin AtomicUMin AtomicFMinEXT, "max" = AtomicSMax AtomicUMax AtomicFMaxEXT,
+        "add" = Add, "sub" = Sub, "and" = And, "or" = Or, "xor" = Xor,
+        "min" = Min, "max" = Max,
     ]),
-    Group(EFFECTS, "T(T*, T) for int uint long ulong float", relaxed!["xchg" = AtomicExchange]),
-    Group(EFFECTS, "T(T*, T, T) for int uint long ulong", relaxed!["cmpxchg" = AtomicCompareExchange]),
+    Group(EFFECTS, "T(T*, T) for int uint long ulong float", relaxed!["xchg" = Exchange]),
+    Group(EFFECTS, "T(T*, T, T) for int uint long ulong", relaxed!["cmpxchg" = CompareExchange]),
 
-    Group(EFFECTS, "void(T*, T) for int uint long ulong floats", plain![atomic_init = Store]),
-    Group(Traits::LENIENT, "void(float*, word)", &[named("atomic_init", Lowering::Initialize)]),
-    c11!("T(T*", ", memory_order", " for int uint long ulong floats", atomic_load = AtomicLoad),
-    c11!("void(T*, T", ", memory_order", " for int uint long ulong floats", atomic_store = AtomicStore),
-    c11!("T(T*, T", ", memory_order", " for int uint long ulong floats", atomic_exchange = AtomicExchange),
+    Group(EFFECTS, "void(T*, T) for int uint long ulong floats", ops![atomic_init = InitAtomic]),
+    Group(Traits::LENIENT, "void(float*, word)", ops![atomic_init = InitAtomicBits]),
+    c11!("T(T*", ", memory_order", " for int uint long ulong floats", atomic_load = Load),
+    c11!("void(T*, T", ", memory_order", " for int uint long ulong floats", atomic_store = Store),
+    c11!("T(T*, T", ", memory_order", " for int uint long ulong floats", atomic_exchange = Exchange),
     c11!("T(T*, IU", ", memory_order", " for int uint long ulong",
-        atomic_fetch_add = AtomicIAdd, atomic_fetch_sub = AtomicISub,
-        atomic_fetch_and = AtomicAnd, atomic_fetch_or = AtomicOr, atomic_fetch_xor = AtomicXor,
-        atomic_fetch_min = AtomicSMin AtomicUMin AtomicFMinEXT,
-        atomic_fetch_max = AtomicSMax AtomicUMax AtomicFMaxEXT),
+        atomic_fetch_add = Add, atomic_fetch_sub = Sub,
+        atomic_fetch_and = And, atomic_fetch_or = Or, atomic_fetch_xor = Xor,
+        atomic_fetch_min = Min, atomic_fetch_max = Max),
     c11!("T(T*, T", ", memory_order", " for floats",
-        atomic_fetch_add = AtomicFAddEXT, atomic_fetch_sub = AtomicISub,
-        atomic_fetch_min = AtomicFMinEXT, atomic_fetch_max = AtomicFMaxEXT),
+        atomic_fetch_add = Add, atomic_fetch_sub = Sub,
+        atomic_fetch_min = Min, atomic_fetch_max = Max),
     c11!("bool(T*, T*, T", ", memory_order, memory_order", " for int uint long ulong float double",
-        atomic_compare_exchange_strong = AtomicCompareExchange,
-        atomic_compare_exchange_weak = AtomicCompareExchange),
-    c11!("bool(T*", ", memory_order", " for int", atomic_flag_test_and_set = AtomicFlagTestAndSet),
-    c11!("void(T*", ", memory_order", " for int", atomic_flag_clear = AtomicFlagClear),
+        atomic_compare_exchange_strong = CompareExchange,
+        atomic_compare_exchange_weak = CompareExchange),
+    c11!("bool(T*", ", memory_order", " for int", atomic_flag_test_and_set = TestAndSetFlag),
+    c11!("void(T*", ", memory_order", " for int", atomic_flag_clear = ClearFlag),
 
-    Group(CONST, "global void*(generic void*)", &[named("__to_global", Lowering::NarrowPointer)]),
-    Group(CONST, "local void*(generic void*)", &[named("__to_local", Lowering::NarrowPointer)]),
-    Group(CONST, "private void*(generic void*)", &[named("__to_private", Lowering::NarrowPointer)]),
-    Group(CONST, "uint(generic void*)", &[named("get_fence", Lowering::GetFence)]),
+    Group(CONST, "global void*(generic void*)", ops![__to_global = NarrowPointer]),
+    Group(CONST, "local void*(generic void*)", ops![__to_local = NarrowPointer]),
+    Group(CONST, "private void*(generic void*)", ops![__to_private = NarrowPointer]),
+    Group(CONST, "uint(generic void*)", ops![get_fence = GetFence]),
 
-    Group(EFFECTS, "int(const char*, ...)", &[Entry(["printf", "__spirv_ocl_printf"], Lowering::Printf)]),
+    Group(EFFECTS, "int(const char*, ...)", &[Entry(["printf", "__spirv_ocl_printf"], Operation::Printf)]),
 ];

@@ -13,7 +13,7 @@ mod objects;
 use bitflags::bitflags;
 
 pub use self::instructions::UNTYPED;
-use super::lower::Lowering;
+use super::operation::Operation;
 use super::suffixes::Suffixes;
 
 bitflags! {
@@ -45,11 +45,11 @@ const EFFECTS: Traits = Traits::empty();
 /// Builtins that have the same traits and overloads: see [`super::signature`] for the notation.
 struct Group(Traits, &'static str, &'static [Entry]);
 
-/// An OpenCL C name and a `__spirv_*` name, either of which may be empty, and their lowering.
-struct Entry([&'static str; 2], Lowering);
+/// An OpenCL C name and a `__spirv_*` name, either of which may be empty, and their operation.
+struct Entry([&'static str; 2], Operation);
 
-const fn named(name: &'static str, lowering: Lowering) -> Entry {
-    Entry([name, ""], lowering)
+const fn named(name: &'static str, operation: Operation) -> Entry {
+    Entry([name, ""], operation)
 }
 
 const PARTS: &[&[Group]] = &[
@@ -83,12 +83,17 @@ pub struct Row {
     names: [Span; 2],
     overloads: Span,
     pub traits: Traits,
-    pub lowering: Lowering,
+    pub operation: Operation,
 }
 
 impl Row {
     pub fn overloads(&self) -> &'static str {
         self.overloads.text()
+    }
+
+    /// Whether the row has only a `__spirv_*` name, so that its arguments follow SPIR-V's operands.
+    pub fn has_spirv_operands(&self) -> bool {
+        self.names[0].len == 0
     }
 }
 
@@ -111,8 +116,12 @@ impl<const ROWS: usize, const BYTES: usize> Table<ROWS, BYTES> {
     /// With no room, it only counts.
     const fn pack() -> Self {
         let none = Span { start: 0, len: 0 };
-        let blank =
-            Row { names: [none; 2], overloads: none, traits: EFFECTS, lowering: Lowering::Printf };
+        let blank = Row {
+            names: [none; 2],
+            overloads: none,
+            traits: EFFECTS,
+            operation: Operation::Printf,
+        };
         let mut table = Self {
             slots: [0; SLOTS],
             rows: [blank; ROWS],
@@ -122,10 +131,10 @@ impl<const ROWS: usize, const BYTES: usize> Table<ROWS, BYTES> {
         };
         for_each!(groups in PARTS => for_each!(Group(traits, overloads, entries) in groups => {
             let overloads = table.add_text(overloads);
-            for_each!(Entry([first, second], lowering) in entries => {
+            for_each!(Entry([first, second], operation) in entries => {
                 let names = [table.add_name(first, 0), table.add_name(second, 1)];
                 if ROWS > 0 {
-                    table.rows[table.row_count] = Row { names, overloads, traits, lowering };
+                    table.rows[table.row_count] = Row { names, overloads, traits, operation };
                 }
                 table.row_count += 1;
             });

@@ -8,7 +8,7 @@ use llspv_spirv::{
 
 use super::Lowerer;
 use super::instruction::{Argument, Arguments, ensure};
-use crate::source::opencl::builtins::family;
+use crate::source::opencl::builtins;
 use crate::space;
 use crate::target::spirv::writer::Typed;
 
@@ -267,7 +267,7 @@ impl Lowerer<'_, '_> {
             "only one of SignExtend and ZeroExtend may be given, and only for integers".to_owned()
         })?;
         let hint = self.overload.suffixes.result.map(|(scalar, _)| match scalar.kind {
-            family::Kind::Signed => ImageOperands::SignExtend,
+            builtins::Kind::Signed => ImageOperands::SignExtend,
             _ => ImageOperands::ZeroExtend,
         });
         let hint = hint.filter(|&hint| signs == 0 && !is_float && self.writer.spirv.carries(hint));

@@ -6,18 +6,14 @@ use llspv_spirv::{
 };
 
 use super::{Ids, Lowerer};
-use crate::source::opencl::builtins::family::Kind;
-use crate::source::opencl::builtins::signature::{Element, Param};
+use crate::source::opencl::builtins::operation::Extent;
+use crate::source::opencl::builtins::{Element, Kind, Param};
 use crate::target::spirv::writer::Typed;
 
-/// What is asked of an image's size.
-#[derive(Clone, Copy)]
-pub enum Extent {
-    Axis(u8),
-    /// Every axis of one layer, padded with 0.
-    Layer,
-    Layers,
-}
+/// The first of OpenCL C's channel orders, and the first of its channel data types. It lists both in
+/// the same order as SPIR-V, whose numbers start at 0.
+pub(super) const CLK_R: u32 = 0x10B0;
+pub(super) const CLK_SNORM_INT8: u32 = 0x10D0;
 
 impl Lowerer<'_, '_> {
     /// Decodes the `CLK_NORMALIZED_COORDS_…`, `CLK_ADDRESS_…` and `CLK_FILTER_…` bits.
@@ -104,15 +100,15 @@ impl Lowerer<'_, '_> {
         (mask != ImageOperands::None).then_some((mask, ids))
     }
 
-    pub(super) fn image_size(&mut self, extent: Extent) -> Typed {
+    pub(super) fn image_size(&mut self, op: Op, extent: Extent) -> Typed {
         let (image, kind) = (self.arg(0).id, self.overload.binding.image);
         let lanes = kind.axes();
         let types = &mut self.writer.module.types;
         let ty = if lanes == 1 { Type::I32 } else { types.vector(Type::I32, lanes) };
-        let sizes = if !kind.has_levels() {
-            self.writer.value(Op::ImageQuerySize, ty, image)
+        let sizes = if op == Op::ImageQuerySize {
+            self.writer.value(op, ty, image)
         } else {
-            self.with_constant(Op::ImageQuerySizeLod, ty, image, 0)
+            self.with_constant(op, ty, image, 0)
         };
         match extent {
             _ if ty == self.result => sizes,
@@ -122,7 +118,7 @@ impl Lowerer<'_, '_> {
                 let zeros = self.writer.null(ty);
                 self.shuffle(sizes.id, zeros.id, &[0, 1, 2, 3])
             }
-            Extent::Layers => {
+            Extent::LayerCount => {
                 let count =
                     self.writer.value(Op::CompositeExtract, Type::I32, (sizes.id, lanes - 1));
                 self.writer.resize(count, self.result, false)
@@ -134,9 +130,9 @@ impl Lowerer<'_, '_> {
         self.emit(Op::VectorShuffle, (first, second, lanes))
     }
 
-    pub(super) fn image_enum(&mut self, op: Op, first: u16) -> Typed {
+    pub(super) fn image_enum(&mut self, op: Op, first: u32) -> Typed {
         let image = self.arg(0);
         let number = self.emit(op, image.id);
-        self.with_constant(Op::IAdd, Type::I32, number.id, first.into())
+        self.with_constant(Op::IAdd, Type::I32, number.id, first)
     }
 }

@@ -3,10 +3,9 @@
 use llspv_ir::Type;
 use llspv_spirv::{Capability, Decoration, Op, OpenClStd, PackedVectorFormat};
 
-use super::{Ids, Lowerer};
-use crate::source::opencl::builtins::family::Kind::{Float, Signed, Unsigned};
-use crate::source::opencl::builtins::family::Scalar;
-use crate::source::opencl::builtins::signature::Element;
+use super::{Ids, Lowerer, select};
+use crate::source::opencl::builtins::Kind::Float;
+use crate::source::opencl::builtins::Scalar;
 use crate::target::spirv::writer::Typed;
 
 impl Lowerer<'_, '_> {
@@ -20,13 +19,10 @@ impl Lowerer<'_, '_> {
         self.writer.opencl(instruction, self.result, operands)
     }
 
-    pub(super) fn convert(&mut self) -> Typed {
-        let Element::Fixed(to) = self.overload.signature.result.element else {
-            unreachable!("a conversion's row names its result")
-        };
+    pub(super) fn convert(&mut self, to: Scalar) -> Typed {
         let (from, suffixes) = (self.overload.binding.scalar, self.overload.suffixes);
         let value = self.arg(0);
-        let Some((op, needs_saturation)) = conversion(from, to, suffixes.saturated) else {
+        let Some((op, needs_saturation)) = select::conversion(from, to, suffixes.saturated) else {
             return value;
         };
         let converted = self.emit(op, value.id);
@@ -35,11 +31,10 @@ impl Lowerer<'_, '_> {
 
     /// Decorates a conversion as its name's suffixes ask, where they bear on it.
     pub(super) fn apply_suffixes(&mut self, value: Typed, saturates: bool, rounds: bool) -> Typed {
-        let suffixes = self.overload.suffixes;
-        if suffixes.saturated && saturates {
+        if self.overload.suffixes.saturated && saturates {
             self.writer.spirv.decorate(value.id, Decoration::SaturatedConversion, ());
         }
-        if let Some(mode) = suffixes.rounding.filter(|_| rounds) {
+        if let Some(mode) = self.rounding().filter(|_| rounds) {
             self.writer.spirv.decorate(value.id, Decoration::FPRoundingMode, mode);
         }
         value
@@ -53,9 +48,9 @@ impl Lowerer<'_, '_> {
         if ty == Type::I1 { signs } else { self.emit(op, signs.id) }
     }
 
-    pub(super) fn integer_dot(&mut self, op: Op, swapped: bool) -> Typed {
+    pub(super) fn integer_dot(&mut self, op: Op, signed: [bool; 2]) -> Typed {
         let mut operands = self.ids(0..self.args.len());
-        if swapped {
+        if signed == [false, true] {
             operands.swap(0, 1);
         }
         let packed = self.overload.signature.params[0].lanes.count(self.overload.binding) == 1;
@@ -66,22 +61,4 @@ impl Lowerer<'_, '_> {
         });
         self.emit(op, (operands, packed.then_some(PackedVectorFormat::PackedVectorFormat4x8Bit)))
     }
-}
-
-/// The instruction, if one is needed, and whether it saturates only when it is decorated.
-pub fn conversion(from: Scalar, to: Scalar, saturated: bool) -> Option<(Op, bool)> {
-    let resize = if from.kind == Signed { Op::SConvert } else { Op::UConvert };
-    Some(match (from.kind, to.kind) {
-        _ if to == from => return None,
-        (Float, Float) => (Op::FConvert, false),
-        (Float, Signed) => (Op::ConvertFToS, true),
-        (Float, Unsigned) => (Op::ConvertFToU, true),
-        (Signed, Float) => (Op::ConvertSToF, false),
-        (Unsigned, Float) => (Op::ConvertUToF, false),
-        (Signed, Unsigned) if saturated => (Op::SatConvertSToU, false),
-        _ if !saturated && to.bits == from.bits => return None,
-        _ if !saturated || to.bits > from.bits => (resize, false),
-        (Unsigned, Signed) => (Op::SatConvertUToS, false),
-        _ => (resize, true),
-    })
 }

@@ -4,33 +4,31 @@ use llspv_ir::Type;
 use llspv_spirv::{BuiltIn, Capability, GroupOperation, Op, Scope, Version};
 
 use super::Lowerer;
+use crate::source::opencl::builtins::operation::WorkItem;
 use crate::target::spirv::writer::Typed;
 
 const DIMENSIONS: u32 = 3;
 
 impl Lowerer<'_, '_> {
-    /// Declarations do not always return a `size_t`, which the variables must hold.
-    pub(super) fn dimension(&mut self, variable: BuiltIn, default: u8) -> Typed {
-        let size = self.lane_of(variable, default);
-        self.writer.resize(size, self.result, false)
-    }
-
-    /// A variable has the type that OpenCL gives it, whatever width the caller wants it in.
-    pub(super) fn input(&mut self, variable: BuiltIn, sized: bool, default: u8) -> Typed {
-        let element = if sized { self.writer.size_type } else { Type::I32 };
-        let result = self.writer.module.types.shaped_like(element, self.result);
-        let value = match self.args {
-            [] => self.writer.builtin_variable(variable, result),
-            _ => Lowerer { writer: self.writer, result, ..*self }.dimension(variable, default),
+    /// Reads a builtin variable, or one dimension of it. The variable has the type that OpenCL gives
+    /// it, even if the declaration returns an integer of another width.
+    pub(super) fn work_item(&mut self, query: WorkItem, variable: BuiltIn) -> Typed {
+        let value = if self.args.is_empty() {
+            let element = if query.is_size_t() { self.writer.size_type } else { Type::I32 };
+            let ty = self.writer.module.types.shaped_like(element, self.result);
+            self.writer.builtin_variable(variable, ty)
+        } else {
+            self.dimension(variable, query.out_of_range())
         };
         self.writer.resize(value, self.result, false)
     }
 
-    fn lane_of(&mut self, variable: BuiltIn, default: u8) -> Typed {
+    /// Reads the lane of a variable that the argument names, or gives `default` if there is none.
+    fn dimension(&mut self, variable: BuiltIn, default: u64) -> Typed {
         let size = self.writer.size_type;
         let constant = self.constant(0);
         if constant.is_some_and(|dimension| dimension >= DIMENSIONS.into()) {
-            return self.writer.int(size, default.into());
+            return self.writer.int(size, default);
         }
         let ty = self.writer.module.types.vector(size, DIMENSIONS);
         let all = self.writer.builtin_variable(variable, ty).id;
@@ -42,7 +40,7 @@ impl Lowerer<'_, '_> {
         let exists = self.with_constant(Op::ULessThan, Type::I1, dimension, DIMENSIONS).id;
         let lane = self.writer.value(Op::Select, Type::I32, (exists, dimension, zero));
         let value = self.writer.value(Op::VectorExtractDynamic, size, (all, lane.id));
-        let default = self.writer.int(size, default.into());
+        let default = self.writer.int(size, default);
         self.writer.value(Op::Select, size, (exists, value.id, default.id))
     }
 
@@ -82,8 +80,8 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    pub(super) fn work_group_broadcast(&mut self) -> Typed {
-        let (scope, value) = (self.scope(Scope::Workgroup), self.arg(0).id);
+    pub(super) fn broadcast(&mut self, scope: Scope) -> Typed {
+        let (scope, value) = (self.scope(scope), self.arg(0).id);
         let indices = self.ids(1..self.args.len());
         let item = match indices[..] {
             [index] => index,

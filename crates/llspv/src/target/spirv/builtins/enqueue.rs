@@ -4,8 +4,7 @@ use llspv_ir::{Func, Type};
 use llspv_spirv::{Id, Op};
 
 use super::{Ids, Lowerer};
-use crate::source::opencl::builtins::blocks::function_behind;
-use crate::source::opencl::builtins::signature::{Element, Handle};
+use crate::source::opencl::builtins::{Element, Handle, function_behind};
 use crate::space;
 use crate::target::spirv::writer::Typed;
 
@@ -44,8 +43,7 @@ impl Lowerer<'_, '_> {
     /// The range and the local sizes go by pointer. SPIR-V's text has them by value, but drivers
     /// read them as Khronos's translator writes them.
     pub(super) fn block(&mut self, op: Op) -> Typed {
-        let signature = &self.overload.signature;
-        let at = signature.position(Element::Invoke).expect("a block's row has its kernel");
+        let at = self.block_position().expect("a block's row has its function");
         let mut operands = self.ids(0..at);
         if op == Op::EnqueueKernel && at == 3 {
             let event = Handle::DeviceEvent.ty(self.writer.module);
@@ -71,6 +69,11 @@ impl Lowerer<'_, '_> {
             }
         }
         self.emit(op, operands)
+    }
+
+    /// Returns the index of the argument that is the function of a block, if there is one.
+    pub(super) fn block_position(&self) -> Option<usize> {
+        self.overload.signature.position(Element::Invoke)
     }
 
     /// The function that runs a block, and how many pointers to local memory it takes.

@@ -1,16 +1,17 @@
 //! Instructions on cooperative matrices and on `bfloat`, which no family of the table covers.
 
-use llspv_ir::{Fault, Module, Result, Type};
+use llspv_ir::{Fault, Result, Type};
+use llspv_passes::is_bfloat;
 use llspv_spirv::{
     Capability, CooperativeMatrixLayout, CooperativeMatrixOperands, Enumerant, MemoryAccess, Op,
 };
 
 use super::Lowerer;
 use super::instruction::ensure;
+use crate::source::opencl::builtins::Matrix;
 use crate::space;
 use crate::target::spirv::direct::is_number;
-use crate::target::spirv::writer::{Matrix, Typed};
-use llspv_passes::is_bfloat;
+use crate::target::spirv::writer::Typed;
 
 /// What an instruction does with each component.
 enum Shape {
@@ -32,15 +33,6 @@ fn shape(op: Op) -> Option<Shape> {
         Op::FConvert => Shape::Conversion([true; 2]),
         _ => return None,
     })
-}
-
-/// Whether a declaration with these types, its result first, is lowered here.
-pub fn is_for_special_types(module: &Module, op: Op, types: &[Type]) -> bool {
-    match op {
-        Op::AccessChain | Op::UntypedAccessChainKHR => true,
-        Op::Dot | Op::FConvert if types.iter().any(|&ty| is_bfloat(&module.types, ty)) => true,
-        _ => types.iter().any(|&ty| Matrix::of(module, ty).is_some()),
-    }
 }
 
 impl Lowerer<'_, '_> {

@@ -8,7 +8,6 @@ use llspv_spirv::{
 use smallvec::SmallVec;
 
 use super::Lowerer;
-use crate::source::opencl::builtins::signature::Element;
 use crate::target::spirv::writer::Typed;
 
 /// One argument, as the operand that it becomes.
@@ -134,7 +133,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn id_argument(&mut self, index: usize, kind: Kind) -> Result<Typed, String> {
-        if self.overload.signature.position(Element::Invoke) == Some(index) {
+        if self.block_position() == Some(index) {
             let (kernel, _) = self
                 .invoke(index)
                 .ok_or("must be a known function of a block's literal and local memory")?;

@@ -1,11 +1,10 @@
 //! Barriers, fences and atomics. Flags, orders and scopes may be known only at run time.
 
-use llspv_ir::Type;
+use llspv_ir::{Ordering, Type};
 use llspv_spirv::{Id, MemorySemantics as Semantics, Op, Scope};
 
 use super::Lowerer;
-use crate::source::opencl::builtins::family::Kind;
-use crate::source::opencl::builtins::signature::Element;
+use crate::source::opencl::builtins::{Element, Kind};
 use crate::space;
 use crate::target::spirv::writer::Typed;
 
@@ -27,6 +26,16 @@ const ORDERS: u32 = 0x84_2110;
 const READ_ORDERS: u32 = 0x81_0110;
 const WRITE_ORDERS: u32 = 0x82_2000;
 const LAST_ORDER: u32 = 5;
+
+pub(super) fn semantics(ordering: Ordering) -> Semantics {
+    match ordering {
+        Ordering::NotAtomic | Ordering::Unordered | Ordering::Monotonic => Semantics::Relaxed,
+        Ordering::Acquire => Semantics::Acquire,
+        Ordering::Release => Semantics::Release,
+        Ordering::AcqRel => Semantics::AcquireRelease,
+        Ordering::SeqCst => Semantics::SequentiallyConsistent,
+    }
+}
 
 /// Operands.
 impl Lowerer<'_, '_> {
@@ -153,7 +162,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// Some front ends pass a float's bits as an integer.
-    pub(super) fn initialize(&mut self) -> Typed {
+    pub(super) fn init_from_bits(&mut self) -> Typed {
         let (pointer, value) = (self.writer.operand(self.args[0]), self.arg(1));
         let pointer = self.writer.point_to(pointer, value.ty);
         self.emit(Op::Store, (pointer.id, value.id))

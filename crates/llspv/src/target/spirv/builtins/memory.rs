@@ -20,9 +20,8 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    pub(super) fn store_half(&mut self, aligned: bool) -> Typed {
-        let (operands, rounding) = (self.ids(0..3), self.overload.suffixes.rounding);
-        let instruction = half_store(self.overload.binding.lanes[0], aligned, rounding.is_some());
+    pub(super) fn store_half(&mut self, instruction: OpenClStd) -> Typed {
+        let (operands, rounding) = (self.ids(0..3), self.rounding());
         self.writer.opencl(instruction, Type::VOID, (operands, rounding))
     }
 
@@ -75,13 +74,4 @@ impl Lowerer<'_, '_> {
         }
         self.writer.opencl(OpenClStd::printf, self.result, operands)
     }
-}
-
-pub fn half_store(lanes: u32, aligned: bool, rounded: bool) -> OpenClStd {
-    let instructions = match (lanes, aligned) {
-        (1, _) => [OpenClStd::vstore_half, OpenClStd::vstore_half_r],
-        (_, false) => [OpenClStd::vstore_halfn, OpenClStd::vstore_halfn_r],
-        (_, true) => [OpenClStd::vstorea_halfn, OpenClStd::vstorea_halfn_r],
-    };
-    instructions[usize::from(rounded)]
 }
