@@ -1,4 +1,7 @@
-//! `--builtins` and `--builtin-header`.
+//! Checks `--builtins` and `--builtin-header` against the table of builtins.
+//!
+//! The largest tests call every declaration of the header from C++ and from OpenCL C, and check
+//! that the calls compile to a valid module that imports nothing.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -7,11 +10,11 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
-use llspv_spirv::OpenClStd;
+use llspv_spirv::{Op, OpenClStd};
 use llspv_testkit::process::Run;
 use llspv_testkit::{spirv, tools};
 
-/// How many calls share one function.
+/// The number of calls in each generated function.
 const CALLS: usize = 60;
 
 fn llspv() -> Command {
@@ -53,6 +56,27 @@ fn overloads_say_what_they_become() -> Result<()> {
         error.contains("`get_globl_id` is no builtin; did you mean `get_global_id`?"),
         "{error}"
     );
+    Ok(())
+}
+
+/// Many `__spirv_*` names stand for an operation that OpenCL C has too, so their instruction is
+/// selected from that operation and not taken from the name.
+#[test]
+fn a_spirv_name_becomes_the_instruction_that_it_names() -> Result<()> {
+    let replaced = ["AtomicCompareExchangeWeak", "LessOrGreater", "SMulExtended", "UMulExtended"];
+    for name in llspv::builtin_names() {
+        let expected = match name.strip_prefix("__spirv_") {
+            Some(it) if let Some(it) = it.strip_prefix("ocl_") => format!("OpenCL.std {it}"),
+            Some(it) if let Some(it) = it.strip_prefix("BuiltIn") => format!("BuiltIn {it}"),
+            Some(it) if let Some(op) = Op::from_name(it).filter(|_| !replaced.contains(&it)) => {
+                op.to_string()
+            }
+            _ => continue,
+        };
+        for overload in llspv::builtin_overloads(&name)? {
+            assert_eq!(overload.becomes, expected, "{overload}");
+        }
+    }
     Ok(())
 }
 
@@ -99,6 +123,7 @@ fn clang(release: u32, folder: &Path) -> Result<Command> {
     Ok(clang)
 }
 
+/// Compiles a call of every declaration in the header, with clang and then with llspv.
 fn call_everything(name: &str, flags: &[&str]) -> Result<()> {
     let folder = folder_with_header(name)?;
     let header = fs::read_to_string(folder.join("spirv.h"))?;
@@ -107,7 +132,8 @@ fn call_everything(name: &str, flags: &[&str]) -> Result<()> {
     compile.args(flags).args(["-O1", "-Xclang", "-disable-llvm-passes", "-w", "-S", "source"]);
     compile.args(["-o", "calls.ll"]).read()?;
 
-    // Each call has reached an overload of its own. C++'s plain pointers mangle like others.
+    // Each call must have reached an overload of its own. Those with C++'s plain pointers are not
+    // counted, since they may have the same mangled name as one with an address space.
     let expanded = clang(22, &folder)?.args(flags).args(["-E", "-P", "source"]).read()?;
     let is_twin = |line: &str| line.contains('*') && !line.contains("((opencl_") && name == "cxx";
     let declared = expanded.lines().filter(|it| it.starts_with("__attribute__") && !is_twin(it));
@@ -122,7 +148,7 @@ fn call_everything(name: &str, flags: &[&str]) -> Result<()> {
     spirv::validate(&module, &[])
 }
 
-/// Functions that call every declaration, under the same conditions.
+/// Returns functions that call every declaration, each under the `#if` that the declaration has.
 fn callers(header: &str) -> String {
     let mut source =
         "#if __SPIRV_OPENCL\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#endif\n".to_owned();
@@ -145,7 +171,8 @@ fn callers(header: &str) -> String {
     source
 }
 
-/// Scalars are constants, as some must be. The caller takes the other types as `params`.
+/// Returns a statement that calls one declaration. Scalar arguments are constants, since some must
+/// be. The others are parameters of the calling function, whose types are added to `params`.
 fn call<'a>(declaration: &'a str, params: &mut Vec<&'a str>) -> String {
     let (head, types) = declaration.trim_end_matches(");").split_once('(').unwrap();
     let name = head.rsplit(' ').next().unwrap();

@@ -1,10 +1,19 @@
-//! OpenCL C's blocks. Each literal holds the address of its function, which SPIR-V cannot express
-//! and nothing reads: the language makes every call and enqueue name the function itself.
+//! Removes the addresses of functions from the literals of OpenCL C's blocks.
+//!
+//! Clang makes a block into a function, and a struct that holds what the block captures: its
+//! literal. The literal also holds the function's address, which SPIR-V cannot express. Nothing
+//! reads that address, because the language lets clang name the function in every call and enqueue.
+//!
+//! ```text
+//! { i32 16, i32 8, ptr addrspace(4) addrspacecast (ptr @__k_block_invoke to ptr addrspace(4)) }
+//!   =>
+//! { i32 16, i32 8, ptr addrspace(4) null }
+//! ```
 
 use llspv_ir::{Constant, ConstantKind, Func, Module, Op};
 use rustc_hash::FxHashMap;
 
-/// The function whose address a constant is, in any address space.
+/// Returns the function whose address a constant is, looking through casts.
 pub fn function_behind(module: &Module, constant: Constant) -> Option<Func> {
     match &module.constants[constant].kind {
         &ConstantKind::Function(func) => Some(func),
@@ -16,7 +25,7 @@ pub fn function_behind(module: &Module, constant: Constant) -> Option<Func> {
     }
 }
 
-/// Puts null in place of the function in every literal.
+/// Replaces the address of a block's function with null in every literal.
 pub fn erase_function_addresses(module: &mut Module) {
     if !module.functions.keys().any(|func| is_block(module, func)) {
         return;
@@ -33,7 +42,8 @@ pub fn erase_function_addresses(module: &mut Module) {
     }
 }
 
-/// Goes by the name that clang gives them, since optimised code no longer shows a literal's shape.
+/// Whether a function is the code of a block. This goes by the name that clang gives it, because
+/// optimised code does not show the shape of a literal.
 pub fn is_block(module: &Module, func: Func) -> bool {
     const MARK: &[u8] = b"_block_invoke";
     let function = &module.functions[func];
@@ -42,7 +52,8 @@ pub fn is_block(module: &Module, func: Func) -> bool {
         && module.function_name(func).windows(MARK.len()).any(|part| part == MARK)
 }
 
-/// What each constant that holds a cast address of a block becomes. A callee is never cast.
+/// Returns the replacement for each constant that holds a cast of the address of a block's
+/// function. Calls are not affected, since they name the function without a cast.
 fn erased_constants(module: &mut Module) -> FxHashMap<Constant, Constant> {
     let mut erased = FxHashMap::default();
     let mut blocks = FxHashMap::default();

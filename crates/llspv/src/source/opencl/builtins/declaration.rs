@@ -1,4 +1,9 @@
-//! From one declaration to the overload that it is.
+//! Resolves one declaration: looks its name up in the table, and finds the overload that it
+//! matches.
+//!
+//! OpenCL C lets a program overload a builtin's name, as with a `max` of its own struct. So a
+//! mangled name is a builtin only if the parameters that it spells are those of some row. If they
+//! are and the IR's types are not, the declaration is a builtin that cannot be called.
 
 use llspv_ir::{Fault, Func, Module, PointeeRole, Type, TypeData};
 use llspv_passes::is_bfloat;
@@ -17,20 +22,24 @@ use crate::space;
 
 type Actuals = SmallVec<[Actual; 8]>;
 
-/// What a declaration says about itself.
+/// The types and suffixes of a declaration, in the form that is matched against signatures.
 pub struct Declaration {
-    /// The parameters that its name spells, if it does.
+    /// The parameters that the mangled name spells, if they are to be matched.
     mangled: Option<Actuals>,
-    /// Without any `sret` parameter, whose pointee is then the result.
+    /// The IR's parameters, without an `sret` one.
     pub params: Actuals,
+    /// The IR's result, or what the `sret` parameter points to.
     pub result: Actual,
     variadic: bool,
+    /// The type that the first parameter points to, if the result is stored there.
     pub sret: Option<Type>,
     pub suffixes: Suffixes,
+    /// The width of `size_t`.
     size_bits: u8,
 }
 
-/// `None` if the function is the user's own.
+/// Returns `None` if the function is no builtin. Otherwise returns its overload, or the reason why
+/// each candidate does not match.
 pub fn resolve(
     module: &mut Module,
     func: Func,
@@ -70,6 +79,7 @@ pub fn resolve(
         .filter(|found| found.is_ok() || candidates(&stem, suffixes).any(claims))
 }
 
+/// Returns every signature of the rows that have this name and allow these suffixes.
 fn candidates(stem: &[u8], suffixes: Suffixes) -> impl Iterator<Item = (&'static Row, Signature)> {
     table::rows_named(stem)
         .filter(move |row| row.traits.contains(suffixes.traits()))
@@ -104,7 +114,7 @@ impl Declaration {
         }
     }
 
-    /// The first overload that fits, or else why each does not.
+    /// Returns the first overload that matches, or else the reason why each does not.
     pub fn find(&self, module: &mut Module, stem: &[u8]) -> Result<Overload, Vec<String>> {
         let found = candidates(stem, self.suffixes).find_map(|(row, signature)| {
             let mut matcher = self.match_name(row, &signature).ok()?;
@@ -122,6 +132,7 @@ impl Declaration {
         self.overload(module, Operation::Spirv(instruction), true, signature, binding)
     }
 
+    /// Matches what the name says: its suffixes, and the parameters that its mangling spells.
     fn match_name<'a>(&self, row: &Row, signature: &'a Signature) -> Result<Matcher<'a>, Mismatch> {
         let mut matcher = Matcher::new(signature, self.size_bits);
         if row.traits.contains(Traits::LANES) {
@@ -136,6 +147,7 @@ impl Declaration {
         Ok(matcher)
     }
 
+    /// Goes on to match the IR's types, which have the result but neither signs nor pointees.
     fn match_types(&self, matcher: &mut Matcher, signature: &Signature) -> Result<(), Mismatch> {
         if self.variadic && !signature.variadic {
             return Err(Mismatch::Count);
@@ -146,7 +158,7 @@ impl Declaration {
         is_named.then_some(()).ok_or(Mismatch::Name)
     }
 
-    /// A line for each candidate.
+    /// Returns a note for each candidate, such as "not `T(T*, T)`: it takes 2 arguments".
     #[cold]
     fn explain(&self, stem: &[u8]) -> Vec<String> {
         let explain = |(row, signature): (&Row, Signature)| {
@@ -179,6 +191,7 @@ impl Declaration {
         }
     }
 
+    /// Returns the type that a parameter points to, if it is a pointer to a number or a handle.
     fn pointee(&self, module: &mut Module, param: Param, binding: Binding) -> Option<Type> {
         if !param.is_pointer() {
             return None;

@@ -135,7 +135,8 @@ impl Rewrite for Expand<'_> {
 }
 
 /// Sums the products of the lanes of two factors, in the type `ty` and without saturation. Returns
-/// `None` if the factors differ in type or have lanes wider than `ty`, which the target then reports.
+/// `None` if the factors differ in type or have lanes wider than `ty`, which the target then
+/// reports.
 fn dot(b: &mut Builder, signed: [bool; 2], args: &[Value], ty: Type) -> Option<Value> {
     let mut factor = b.type_of(args[0]);
     if factor == Type::I32 {

@@ -1,8 +1,24 @@
 //! The values that the variables of a signature range over.
+//!
+//! A signature such as `T<n>(T<n>) for floats 2 4` stands for a family of overloads: one for each
+//! choice of the scalar type `T` and the number of lanes `n`. A [`Family`] holds the choices that
+//! are open, and a [`Binding`] is one overload's choice for each variable.
+//!
+//! | Words after `for` | Effect |
+//! |---|---|
+//! | `int`, `half`, …, `signed`, `unsigned`, `integers`, `floats` | Add types that `T` may be |
+//! | `1`, `2`, `3`, `4`, `8`, `16`, `vectors` | Add numbers that `n` and `m` may be |
+//! | `ro`, `wo`, `rw` | Add accesses that `image` may have |
+//! | `2d`, `3d`, `arrayed`, `msaa` | Keep only such kinds of image |
+//! | `tall`, `color` | Keep only images with a height, and only those that are not depth images |
+//! | `single`, `mipmapped` | Keep only images with one sample, and only those that have levels |
+//!
+//! If no word adds a type, a number or an access, then all of them are allowed.
 
 use llspv_ir::{TargetType, Type};
 use llspv_spirv::Dim;
 
+/// The kind of number that a [`Scalar`] is.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Kind {
     Signed,
@@ -58,6 +74,7 @@ impl Scalar {
     }
 }
 
+/// Returns the index of `name` among names that are separated by spaces.
 fn position(names: &str, name: &[u8]) -> Option<usize> {
     names.as_bytes().split(|&byte| byte == b' ').position(|candidate| candidate == name)
 }
@@ -103,16 +120,17 @@ impl ImageKind {
     const NAMES: &str = "1d 1d_array 1d_buffer 2d 2d_depth 2d_msaa 2d_msaa_depth 2d_array \
                          2d_array_depth 2d_array_msaa 2d_array_msaa_depth 3d";
 
-    /// What comes between `image` and `_t`.
+    /// Returns the part of the name between `image` and `_t`, such as `2d_array`.
     pub fn name(self) -> &'static str {
         name_of(Self::NAMES, &Self::ALL, self)
     }
 
+    /// Whether such an image can have mipmap levels.
     pub fn has_levels(self) -> bool {
         !self.multisampled && self.dim != Dim::Buffer
     }
 
-    /// How many dimensions a layer has.
+    /// Returns the number of dimensions of one layer.
     pub fn dimensions(self) -> u32 {
         match self.dim {
             Dim::Dim2D => 2,
@@ -121,12 +139,12 @@ impl ImageKind {
         }
     }
 
-    /// The dimensions, and one more if there are layers.
+    /// Returns the number of dimensions, counting the layers of an array as one more.
     pub fn axes(self) -> u32 {
         self.dimensions() + u32::from(self.arrayed)
     }
 
-    /// The lanes of a coordinate, of which OpenCL C pads three to four.
+    /// Returns the number of lanes of a coordinate. OpenCL C pads three lanes to four.
     pub fn coordinate_lanes(self) -> u32 {
         self.axes().next_power_of_two()
     }
@@ -136,11 +154,12 @@ impl ImageKind {
     }
 }
 
-/// In the order of SPIR-V's access qualifiers.
+/// The accesses of an image, in the order of their numbers in `target("spirv.Image", …)`.
 const ACCESSES: &str = "ro wo rw";
+/// The numbers of lanes that OpenCL C has. A scalar counts as one lane.
 pub const LANES: [u32; 6] = [1, 2, 3, 4, 8, 16];
 
-/// Some of the items of a fixed list, as a bit for each.
+/// A subset of a fixed list such as [`LANES`]. Bit `i` is set if it has item `i`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub struct Subset(u16);
 
@@ -149,22 +168,23 @@ impl Subset {
         Self(all.iter().rev().fold(0, |bits, &item| bits << 1 | u16::from(keep(item))))
     }
 
+    /// Turns the empty set into the full one.
     fn or_everything(self) -> Self {
         if self.0 == 0 { Self(u16::MAX) } else { self }
     }
 
-    /// Keeps what is also in `other`, and says whether anything is left.
+    /// Keeps the items that are also in `other`, and returns whether any is left.
     pub fn intersect(&mut self, other: Self) -> bool {
         self.0 &= other.0;
         self.0 != 0
     }
 
-    /// Keeps the items that fit, and says whether there are any.
+    /// Keeps the items that fit, and returns whether any is left.
     pub fn retain<T: Copy>(&mut self, all: &[T], fits: impl Fn(T) -> bool) -> bool {
         self.intersect(Self::of(all, fits))
     }
 
-    /// All its items, or else only the first.
+    /// Returns all the items if `whole` is true, and otherwise only the first.
     fn items<T: Copy>(self, all: &[T], whole: bool) -> impl Iterator<Item = T> {
         let items = all.iter().enumerate().filter(move |(index, _)| self.0 >> index & 1 != 0);
         items.map(|(_, &item)| item).take(if whole { all.len() } else { 1 })
@@ -175,7 +195,7 @@ impl Subset {
     }
 }
 
-/// The images that a type may be.
+/// A set of image types: each of the kinds with each of the accesses.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Images {
     pub kinds: Subset,
@@ -183,7 +203,8 @@ pub struct Images {
 }
 
 impl Images {
-    /// From what follows `ocl_image` in a mangled name. Older spellings could be any image.
+    /// Parses what follows `ocl_image` in a mangled name, such as `2d_array_ro`. Older front ends
+    /// spell these differently, so a part that is missing or unknown allows anything.
     pub fn from_name(name: &[u8]) -> Self {
         let only = |names, name| Subset(position(names, name).map_or(0, |at| 1 << at));
         let (kind, access) = match name {
@@ -196,7 +217,8 @@ impl Images {
         }
     }
 
-    /// From a `target("spirv.Image", …)`, if OpenCL C has that image.
+    /// Reads a `target("spirv.Image", …)`. If OpenCL C has no such image, the result is `None` or
+    /// has no kinds.
     pub fn from_target(target: &TargetType) -> Option<Self> {
         let ([Type::VOID], &[dim, depth, arrayed, multisampled, 0, _, access @ 0..=2]) =
             (&*target.types, &*target.numbers)
@@ -215,17 +237,16 @@ impl Images {
 /// overloads are the product of these sets, and matching narrows each of them by itself.
 #[derive(Clone, Copy, Debug)]
 pub struct Family {
-    /// `T`, of [`Scalar::ALL`].
+    /// The choices for `T`, from [`Scalar::ALL`].
     pub scalars: Subset,
-    /// `n` and `m`, of [`LANES`].
+    /// The choices for `n` and for `m`, from [`LANES`].
     pub lanes: [Subset; 2],
-    /// `image`.
+    /// The choices for `image`.
     pub images: Images,
 }
 
 impl Family {
-    /// Types, lanes and accesses add up, and each is all of them unless some are named. The
-    /// words for kinds of image each narrow the kinds further.
+    /// Parses the words after `for`, which the module's comment lists. An unknown word panics.
     pub fn parse(words: &str) -> Self {
         let [mut scalars, mut lanes, mut accesses] = [Subset::default(); 3];
         let mut kinds = Subset::default().or_everything();
@@ -261,7 +282,8 @@ impl Family {
         }
     }
 
-    /// Each member with its image's access. Only the variables that are asked for vary.
+    /// Lists the family's members, each with the number of its image's access. A variable whose
+    /// flag is false keeps its first value.
     pub fn members(self, scalars: bool, lanes: [bool; 2], images: bool) -> Vec<(Binding, usize)> {
         let mut members = Vec::new();
         for image in self.images.kinds.items(&ImageKind::ALL, images) {
@@ -277,7 +299,8 @@ impl Family {
         members
     }
 
-    /// The first member: once a declaration is matched, the only one that matters.
+    /// Returns the first member. After a match, the others differ only in what the declaration does
+    /// not show.
     pub fn first(self) -> Binding {
         Binding {
             scalar: self.scalars.first(&Scalar::ALL),
@@ -287,7 +310,8 @@ impl Family {
     }
 }
 
-/// One member of a [`Family`]. A variable that the signature does not use has any value.
+/// One member of a [`Family`]: the values of `T`, of `n` and `m`, and of `image`. A variable that
+/// the signature does not use has the first value that the family allows.
 #[derive(Clone, Copy, Debug)]
 pub struct Binding {
     pub scalar: Scalar,

@@ -1,4 +1,10 @@
 //! Matches a declaration against a signature: first by its mangled name, then by its IR types.
+//!
+//! Neither is enough alone. The name has signs and pointees but no result, and the IR has the
+//! result but neither signs nor pointees. Each type that is seen narrows the signature's
+//! [`Family`], and the match fails when a variable has no value left. Against `T<n>(T<n>, T)`, the
+//! parameters `(uint4, uint)` leave `T = uint` and `n = 4`, while `(uint4, int)` leave nothing for
+//! `T`.
 
 use llspv_ir::{AddressSpace, FloatKind, Module, Type, TypeData};
 
@@ -10,10 +16,10 @@ use crate::source::mangling::{Base, SourceType};
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Mismatch {
     Count,
-    /// Counted from 0, without any `sret` parameter.
+    /// This parameter does not fit. They count from 0, without an `sret` one.
     Param(usize),
     Result,
-    /// A suffix of the name, such as the `4` of `vload4`.
+    /// A suffix of the name does not fit, such as the `4` of `vload4`.
     Name,
 }
 
@@ -34,17 +40,18 @@ impl Mismatch {
     }
 }
 
-/// A parameter's type, as far as a mangled name or the IR tells.
+/// The type of a parameter or a result, as far as a mangled name or the IR shows it.
 #[derive(Clone, Copy)]
 pub struct Actual {
-    what: What,
+    content: Content,
     lanes: u32,
-    /// For a pointer, where to; the other fields are then about the pointee.
+    /// The address space, if the type is a pointer. The other fields then describe the pointee.
     space: Option<AddressSpace>,
 }
 
+/// The type of one lane of an [`Actual`].
 #[derive(Clone, Copy, PartialEq)]
-enum What {
+enum Content {
     Void,
     Bool,
     Number(Scalar),
@@ -52,10 +59,11 @@ enum What {
     Signless(u8),
     Image(Images),
     Sampled(Images),
-    /// A struct of two equal numbers, whose lanes are the [`Actual`]'s.
+    /// A struct of two integers of this width, or of two vectors of them with the [`Actual`]'s
+    /// lanes.
     Pair(u8),
     Handle(Handle),
-    /// In a mangled name, a struct or an enumeration.
+    /// A struct or an enumeration, which a mangled name does not tell apart.
     Named,
     Struct,
     /// What an opaque pointer points to.
@@ -66,76 +74,80 @@ enum What {
 impl Actual {
     pub fn from_source(ty: SourceType) -> Self {
         let (ty, space) = ty.pointee().map_or((ty, None), |(ty, space)| (ty, Some(space)));
-        let what = match ty.base {
-            _ if ty.pointee().is_some() => What::Other,
-            Base::Void => What::Void,
-            Base::Bool => What::Bool,
-            Base::Int { bits, signed: true } => What::Number(Scalar::new(Kind::Signed, bits)),
-            Base::Int { bits, signed: false } => What::Number(Scalar::new(Kind::Unsigned, bits)),
-            Base::Float(kind) => What::float(kind),
-            Base::Named(name) => What::named(name),
-            Base::Block | Base::Other => What::Other,
+        let content = match ty.base {
+            _ if ty.pointee().is_some() => Content::Other,
+            Base::Void => Content::Void,
+            Base::Bool => Content::Bool,
+            Base::Int { bits, signed: true } => Content::Number(Scalar::new(Kind::Signed, bits)),
+            Base::Int { bits, signed: false } => Content::Number(Scalar::new(Kind::Unsigned, bits)),
+            Base::Float(kind) => Content::float(kind),
+            Base::Named(name) => Content::named(name),
+            Base::Block | Base::Other => Content::Other,
         };
-        Self { what, lanes: ty.lanes, space }
+        Self { content, lanes: ty.lanes, space }
     }
 
     pub fn from_ir(module: &Module, ty: Type) -> Self {
         let types = &module.types;
         let (lanes, space) = (types.lanes(ty), types.address_space(ty));
-        let what = match &types[types.scalar(ty)] {
-            _ if space.is_some() => What::Unknown,
-            _ if lanes == Some(1) => What::Other,
-            TypeData::Void => What::Void,
-            TypeData::Int(1) => What::Bool,
-            &TypeData::Int(bits) => bits.try_into().map_or(What::Other, What::Signless),
-            &TypeData::Float(kind) => What::float(kind),
+        let content = match &types[types.scalar(ty)] {
+            _ if space.is_some() => Content::Unknown,
+            _ if lanes == Some(1) => Content::Other,
+            TypeData::Void => Content::Void,
+            TypeData::Int(1) => Content::Bool,
+            &TypeData::Int(bits) => bits.try_into().map_or(Content::Other, Content::Signless),
+            &TypeData::Float(kind) => Content::float(kind),
             TypeData::Struct { fields, .. } => {
                 match (&**fields, fields.first().map(|&ty| types.scalar(ty))) {
                     (&[low, high], Some(Type::I8 | Type::I16 | Type::I32 | Type::I64))
                         if low == high =>
                     {
-                        let what = What::Pair(types.bits(types.scalar(low)) as u8);
-                        return Self { what, lanes: types.lanes(low).unwrap_or(1), space };
+                        let content = Content::Pair(types.bits(types.scalar(low)) as u8);
+                        return Self { content, lanes: types.lanes(low).unwrap_or(1), space };
                     }
-                    _ => What::Struct,
+                    _ => Content::Struct,
                 }
             }
             TypeData::Target(target) => match &module.symbols[target.name] {
-                b"spirv.Image" => Images::from_target(target).map_or(What::Other, What::Image),
-                b"spirv.SampledImage" => {
-                    Images::from_target(target).map_or(What::Other, What::Sampled)
+                b"spirv.Image" => {
+                    Images::from_target(target).map_or(Content::Other, Content::Image)
                 }
-                name => Handle::from_target(name, target).map_or(What::Other, What::Handle),
+                b"spirv.SampledImage" => {
+                    Images::from_target(target).map_or(Content::Other, Content::Sampled)
+                }
+                name => Handle::from_target(name, target).map_or(Content::Other, Content::Handle),
             },
-            _ => What::Other,
+            _ => Content::Other,
         };
-        Self { what, lanes: lanes.unwrap_or(1), space }
+        Self { content, lanes: lanes.unwrap_or(1), space }
     }
 
     pub fn is_pointer(self) -> bool {
         self.space.is_some()
     }
 
-    /// The scalar and the lanes of the type, or of what it points to.
+    /// Returns the scalar and the lanes of the type, or of what it points to, if that is a number.
     pub fn number(self) -> Option<(Scalar, u32)> {
-        let scalar = Scalar::ALL.into_iter().find(|&scalar| self.what.is(scalar, false))?;
+        let scalar = Scalar::ALL.into_iter().find(|&scalar| self.content.is(scalar, false))?;
         LANES.contains(&self.lanes).then_some((scalar, self.lanes))
     }
 
+    /// Whether the type is this scalar with these lanes, ignoring signs.
     pub fn is_number(self, (scalar, lanes): (Scalar, u32)) -> bool {
-        !self.is_pointer() && self.lanes == lanes && self.what.is(scalar, true)
+        !self.is_pointer() && self.lanes == lanes && self.content.is(scalar, true)
     }
 
-    /// If it is a pointer, one to these numbers, whatever their sign.
+    /// Gives a pointer this pointee, without its sign. Any other type stays as it is.
     pub fn pointing_to(self, pointee: Option<(Scalar, u32)>) -> Self {
         let Some((scalar, lanes)) = pointee.filter(|_| self.is_pointer()) else { return self };
         let is_float = scalar.kind == Kind::Float;
-        let what = if is_float { What::Number(scalar) } else { What::Signless(scalar.bits) };
-        Self { what, lanes, ..self }
+        let content =
+            if is_float { Content::Number(scalar) } else { Content::Signless(scalar.bits) };
+        Self { content, lanes, ..self }
     }
 }
 
-impl What {
+impl Content {
     fn float(kind: FloatKind) -> Self {
         match kind {
             FloatKind::Half | FloatKind::Float | FloatKind::Double => {
@@ -159,6 +171,7 @@ impl What {
         }
     }
 
+    /// Whether this is `scalar`. `any_sign` also accepts the integer of the other sign.
     fn is(self, scalar: Scalar, any_sign: bool) -> bool {
         match self {
             Self::Number(Scalar { kind: Kind::Signed | Kind::Unsigned, bits }) if any_sign => {
@@ -187,7 +200,7 @@ impl<'a> Matcher<'a> {
         self.family.first()
     }
 
-    /// Binds `n` to what the name says.
+    /// Binds `n` to the number of lanes in the name's suffix.
     pub fn named_lanes(&mut self, count: u32) -> Result<(), Mismatch> {
         self.lanes(Lanes::Variable(0), count).then_some(()).ok_or(Mismatch::Name)
     }
@@ -206,11 +219,13 @@ impl<'a> Matcher<'a> {
         self.fits(self.signature.result, actual).then_some(()).ok_or(Mismatch::Result)
     }
 
+    /// Narrows the family to the members in which `param` is `actual`, and returns whether any is
+    /// left. [`Self::lanes`] and [`Self::element`] do the same for the parts of a type.
     fn fits(&mut self, param: Param, actual: Actual) -> bool {
         match actual.space {
             _ if param.element == Element::Any => true,
             Some(space) if !param.may_point_into(space) => false,
-            Some(_) if actual.what == What::Unknown || param.element == Element::Void => true,
+            Some(_) if actual.content == Content::Unknown || param.element == Element::Void => true,
             None if param.is_pointer() => false,
             _ => self.lanes(param.lanes, actual.lanes) && self.element(param.element, actual),
         }
@@ -229,27 +244,30 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn element(&mut self, element: Element, Actual { what, lanes, .. }: Actual) -> bool {
+    fn element(&mut self, element: Element, Actual { content, lanes, .. }: Actual) -> bool {
         let family = &mut self.family;
-        match (element, what) {
-            (Element::Void, What::Void) | (Element::Bool, What::Bool) => true,
-            (Element::Order | Element::Scope | Element::NdRange, What::Named) => true,
-            (Element::NdRange, What::Struct) => true,
-            (Element::Handle(expected), What::Handle(handle)) => handle == expected,
-            (Element::Flag, What::Bool) | (Element::Word, What::Signless(32)) => true,
-            (Element::Word, What::Number(number)) => number.ty() == Type::FLOAT,
-            (Element::Flag | Element::Integer, What::Signless(8 | 16 | 32 | 64)) => true,
-            (Element::Pair, What::Pair(bits)) => {
+        match (element, content) {
+            (Element::Void, Content::Void) | (Element::Bool, Content::Bool) => true,
+            (Element::Order | Element::Scope | Element::NdRange, Content::Named) => true,
+            (Element::NdRange, Content::Struct) => true,
+            (Element::Handle(expected), Content::Handle(handle)) => handle == expected,
+            (Element::Flag, Content::Bool) | (Element::Word, Content::Signless(32)) => true,
+            (Element::Word, Content::Number(number)) => number.ty() == Type::FLOAT,
+            (Element::Flag | Element::Integer, Content::Signless(8 | 16 | 32 | 64)) => true,
+            (Element::Pair, Content::Pair(bits)) => {
                 family.scalars.retain(&Scalar::ALL, |t| t.bits == bits)
             }
-            (Element::Image, What::Image(images)) | (Element::Sampled, What::Sampled(images)) => {
+            (Element::Image, Content::Image(images))
+            | (Element::Sampled, Content::Sampled(images)) => {
                 family.images.kinds.intersect(images.kinds)
                     && family.images.accesses.intersect(images.accesses)
             }
             _ => family.scalars.retain(&Scalar::ALL, |t| {
                 let any_sign =
                     matches!(element, Element::AnySign | Element::Order | Element::Scope);
-                element.scalar(t, self.size_bits, lanes > 1).is_some_and(|it| what.is(it, any_sign))
+                element
+                    .scalar(t, self.size_bits, lanes > 1)
+                    .is_some_and(|it| content.is(it, any_sign))
             }),
         }
     }

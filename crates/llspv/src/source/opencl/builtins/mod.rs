@@ -1,7 +1,17 @@
-//! Recognises the declarations that are builtins, and lowers calls to them.
+//! Recognises the declarations that are builtins, and says which operation each stands for.
 //!
-//! [`table`] describes each builtin once. A declaration is looked up by name, matched against the
-//! signatures of its rows, and becomes a [`Builtin`], which is all that its calls need.
+//! A front end declares a builtin under OpenCL C's name, as `_Z3maxDv4_jj` for `max(uint4, uint)`,
+//! or under a `__spirv_*` name, which [`convention`] describes. It is resolved once:
+//!
+//! 1. [`declaration`] demangles the name, splits off its [`suffixes`], and looks it up in the
+//!    [`table`].
+//! 2. [`matching`] compares its types with the [`signature`]s of those rows, such as
+//!    `T<n>(T<n>, T) for unsigned`, and binds their variables: here `T` is `uint` and `n` is 4.
+//! 3. The result is an [`Overload`], which has the row's [`Operation`] and all else that a target
+//!    needs to write a call.
+//!
+//! [`expand`] computes some operations in IR, for targets that lack them. [`catalog`] spells the
+//! table out for `--builtins` and `--builtin-header`.
 
 mod blocks;
 mod catalog;
@@ -32,14 +42,16 @@ pub use self::signature::{Element, Handle, Param, Signature};
 pub use self::suffixes::{Rounding, Suffixes};
 use crate::source::mangling::demangle;
 
-/// Which of a module's functions are builtins.
+/// The builtins among a module's functions.
 #[derive(Default)]
 pub struct Builtins(SecondaryMap<Func, Option<Box<Builtin>>>);
 
+/// A declaration that has the name of a builtin.
 #[derive(Clone)]
 pub struct Builtin {
     func: Func,
-    /// If its types fit no overload, why each fails. That is an error only once it is called.
+    /// The overload that its types match, or else the reason why each candidate fails. Matching
+    /// none is an error only if the function is called.
     overload: Result<Overload, Vec<String>>,
 }
 
@@ -47,9 +59,10 @@ pub struct Builtin {
 #[derive(Clone)]
 pub struct Overload {
     pub operation: Operation,
-    /// Whether the builtin is called as a SPIR-V instruction, with the instruction's operands as its
-    /// arguments. `__spirv_AtomicIAdd(pointer, scope, semantics, value)` is the same operation as
-    /// `atomic_fetch_add_explicit(pointer, value, order, scope)`, but numbers and orders them its way.
+    /// Whether the arguments are the operands of a SPIR-V instruction, and not those of OpenCL C.
+    /// `__spirv_AtomicIAdd(pointer, scope, semantics, value)` is the same operation as
+    /// `atomic_fetch_add_explicit(pointer, value, order, scope)`, with other numbers for the
+    /// scopes.
     pub has_spirv_operands: bool,
     pub signature: Signature,
     /// What the variables of the signature, such as `T` and `n`, stand for.
@@ -65,7 +78,8 @@ pub struct Overload {
     pub by_value: SmallVec<[bool; 8]>,
 }
 
-/// Finds the builtins, and rewrites blocks so that nothing takes a function's address.
+/// Resolves every declaration. It also prepares the calls for SPIR-V: each use of a sampled image
+/// gets one of its own, and block literals lose the address of their function.
 pub fn resolve(module: &mut Module, warnings: &mut Vec<Fault>) -> Result<Builtins> {
     convention::localize_sampled_images(module)?;
     let mut builtins = Builtins::default();
@@ -81,7 +95,7 @@ pub fn resolve(module: &mut Module, warnings: &mut Vec<Fault>) -> Result<Builtin
     Ok(builtins)
 }
 
-/// Whether a declaration claims to be a builtin, whatever its types.
+/// Whether a declaration's name makes it a builtin, even if its types match no overload.
 pub fn is_builtin(module: &mut Module, func: Func) -> bool {
     declaration::resolve(module, func, &mut Vec::new()).is_some()
 }
@@ -92,6 +106,7 @@ pub fn has_builtin_name(module: &Module, func: Func) -> bool {
     demangled.is_some_and(|it| !it.scoped && table::stem(it.name).is_some())
 }
 
+/// Whether a function is the builtin `printf`, under either of its names.
 pub fn is_printf(module: &mut Module, func: Func) -> bool {
     module.functions[func].body.is_none()
         && module.function_name(func).windows(6).any(|part| part == b"printf")
@@ -100,7 +115,7 @@ pub fn is_printf(module: &mut Module, func: Func) -> bool {
 }
 
 impl Builtins {
-    /// `None` for the user's own functions.
+    /// Returns `None` for a function that is no builtin.
     #[inline]
     pub fn get(&self, func: Func) -> Option<&Builtin> {
         self.0[func].as_deref()
@@ -122,7 +137,7 @@ impl Builtin {
         reasons.iter().fold(fault, Fault::note)
     }
 
-    /// What a parameter must point to. Any other pointer is cast.
+    /// Returns the type that a pointer parameter must point to, if the overload fixes one.
     pub fn pointee(&self, param: usize) -> Option<Type> {
         *self.overload.as_ref().ok()?.pointees.get(param)?
     }
@@ -131,7 +146,7 @@ impl Builtin {
         self.overload.as_ref().is_ok_and(|it| matches!(it.operation, Operation::SpecConstant))
     }
 
-    /// The parameter whose pointee is the result's too.
+    /// Returns the parameter that points to the same type as the result, for a cast of a pointer.
     pub fn result_follows(&self) -> Option<usize> {
         const CASTS: [Op; 3] =
             [Op::PtrCastToGeneric, Op::GenericCastToPtr, Op::GenericCastToPtrExplicit];

@@ -330,7 +330,8 @@ pub enum Spirv {
     Core(Op),
     /// An instruction of `OpenCL.std`, with one argument for each operand.
     Extended(OpenClStd),
-    /// `OpCompositeConstruct` or `OpSpecConstantComposite`. Either is a constant if its members are.
+    /// `OpCompositeConstruct` or `OpSpecConstantComposite`. Either is a constant if its members
+    /// are.
     Composite(Op),
     /// An instruction on cooperative matrices or on `bfloat`. Signatures cannot spell those types,
     /// so the target must check the arguments.

@@ -1,8 +1,21 @@
-//! The notation in which the table gives overloads: `T<n>(T<n>, int<n>*) | … for floats 2 4`.
+//! Parses the notation in which the table gives the overloads of a builtin.
 //!
-//! What follows `for` is a [`Family`]. A type is qualifiers, an [`Element`], [`Lanes`] and `*`. A
-//! pointer is into the address spaces that are named before it, or else into any that fits its
-//! `const`ness. Text needs no relocation, and only the rows that a module names are parsed.
+//! ```text
+//! T<n>(T<n>, T<n>) | T<n>(T<n>, T) for floats          fmax, with a vector or a scalar
+//! T<n>(size_t, const T*) for vectors                   vloadn
+//! int(const char*, ...)                                printf
+//! ```
+//!
+//! Signatures are separated by `|`, and share the [`Family`] after `for`, which says what the
+//! variables `T`, `n`, `m` and `image` may be. Each signature has its result first.
+//!
+//! A type is an [`Element`], with its [`Lanes`] in angle brackets if it may be a vector, and with
+//! `*` if it is a pointer. A pointer may point into the address spaces that are named before it, as
+//! in `global local T*`. If none is named it may point anywhere, though into constant memory only
+//! if it is `const`.
+//!
+//! The table holds text because text is compact and needs no relocation when the program loads.
+//! Only the rows that a module names are parsed, and a unit test parses all of them.
 
 use llspv_ir::{AddressSpace, Module, TargetType, Type, TypeData};
 use smallvec::SmallVec;
@@ -10,52 +23,61 @@ use smallvec::SmallVec;
 use super::family::{Binding, Family, Kind, Scalar};
 use crate::space;
 
+/// The type of one lane of a parameter, or of what it points to. Each comment starts with its word
+/// in the notation.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Element {
-    /// Behind a pointer, anything at all.
+    /// `void`, which behind a pointer matches any type.
     Void,
+    /// `bool`.
     Bool,
-    /// What OpenCL C has where SPIR-V has a `bool`: an `int`, or a vector of `I`.
+    /// `truth` is OpenCL C's form of a boolean: an `int`, or a vector of `I`.
     Truth,
-    /// A `bool`, or any integer in its place. C spells it `bool`, or as a vector of `char`.
+    /// `flag` is a `bool`, or any integer in its place. The header spells it `bool`, or as a vector
+    /// of `char`.
     Flag,
-    /// An integer of any width. C spells it `uint`.
+    /// `integer` is an integer of any width. The header spells it `uint`.
     Integer,
-    /// A `float`, or an integer with its bits.
+    /// `word` is a `float`, or a 32-bit integer that holds the bits of one.
     Word,
-    /// Any type at all, which the lowering checks.
+    /// `any` matches every type, and leaves the check to the target.
     Any,
-    /// A struct of two `T`.
+    /// `pair` is a struct of two `T`.
     Pair,
-    /// An `int` that holds an enumerant, spelled as the grammar names the kind.
+    /// `Scope`, `MemorySemantics` and the like are an `int` that holds such a SPIR-V enumerant.
     Enumerant,
-    /// A sampled `image`.
+    /// `sampled` is `image` combined with a sampler.
     Sampled,
+    /// `int`, `float` and the like.
     Fixed(Scalar),
     /// `size_t`.
     Size,
-    /// The family's scalar.
+    /// `T` is the family's scalar.
     T,
-    /// The signed integer as wide as `T`.
+    /// `I` is the signed integer as wide as `T`.
     I,
-    /// The unsigned one.
+    /// `U` is the unsigned integer as wide as `T`.
     U,
-    /// `IU`: either of those two.
+    /// `IU` is either `I` or `U`.
     AnySign,
-    /// `W`: twice as wide as `T`.
+    /// `W` is like `T`, but twice as wide.
     Wide,
     /// `memory_order`.
     Order,
     /// `memory_scope`.
     Scope,
+    /// `image` is the family's image.
     Image,
+    /// `sampler_t`, `event_t`, `read_pipe` and the like.
     Handle(Handle),
+    /// `ndrange_t`.
     NdRange,
-    /// The kernel that runs a block, and always before the pointer to the block's literal.
+    /// `invoke` is the function that runs a block. The next parameter points to the block's
+    /// literal.
     Invoke,
 }
 
-/// An opaque type other than an image.
+/// A type of handle other than an image.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Handle {
     Sampler,
@@ -78,7 +100,7 @@ impl Handle {
         Self::WritePipe,
     ];
 
-    /// The name and the numbers of its target type.
+    /// Returns the name and the numbers of the IR's `target(…)` type for it.
     fn target(self) -> (&'static [u8], &'static [u32]) {
         match self {
             Self::Sampler => (b"spirv.Sampler", &[]),
@@ -103,41 +125,47 @@ impl Handle {
     }
 }
 
+/// The number of lanes of a type.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Lanes {
-    /// `<4>`, or nothing for 1.
+    /// `<4>` and the like, or 1 where there are no brackets.
     Fixed(u8),
-    /// `<n>` is 0, and `<m>` 1.
+    /// `<n>` is variable 0, and `<m>` is variable 1.
     Variable(u8),
-    /// `<coord>`, `<grad>`, `<size>` and `<texel>` depend on the image.
+    /// `<coord>` is as many as a coordinate in the family's image has.
     Coordinate,
+    /// `<grad>` is one for each dimension of a layer, with three padded to four.
     Gradient,
+    /// `<size>` is one for each dimension, and one more for the layers of an array.
     Size,
+    /// `<texel>` is 1 for a depth image, and otherwise 4.
     Texel,
 }
 
+/// The type of a parameter or a result.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Param {
     pub element: Element,
     pub lanes: Lanes,
-    /// A bit for each address space that it may point into; none if it is no pointer.
+    /// A bit for each address space that it may point into, or 0 if it is no pointer.
     spaces: u8,
-    /// As the table spells it.
+    /// The table's spelling, for messages.
     pub text: &'static str,
 }
 
+/// One of the alternatives of a row, with the family of overloads that it stands for.
 #[derive(Clone, Debug)]
 pub struct Signature {
     pub result: Param,
     pub params: SmallVec<[Param; 4]>,
     pub variadic: bool,
     pub family: Family,
-    /// As the table spells it, and its family.
+    /// The table's spelling of the signature and of its family, for messages.
     pub text: (&'static str, &'static str),
 }
 
 impl Signature {
-    /// Each of the alternatives of a row.
+    /// Parses the signatures of a row. Malformed text panics.
     pub fn parse(overloads: &'static str) -> impl Iterator<Item = Self> {
         let (alternatives, words) = overloads.split_at(overloads.rfind(')').expect(overloads) + 1);
         let family = Family::parse(words.trim_start_matches(" for"));
@@ -154,7 +182,7 @@ impl Signature {
         })
     }
 
-    /// Where the first parameter with this element is.
+    /// Returns the index of the first parameter with this element.
     pub fn position(&self, element: Element) -> Option<usize> {
         self.params.iter().position(|param| param.element == element)
     }
@@ -188,6 +216,7 @@ impl Param {
     }
 }
 
+/// Returns [`Param::spaces`] for a pointer with these qualifiers.
 fn spaces(qualifiers: &str) -> u8 {
     let (mut named, mut otherwise) = (0, 0b11011);
     for word in qualifiers.split_ascii_whitespace() {
@@ -242,12 +271,13 @@ impl Element {
         }
     }
 
-    /// Whether it may be an integer where SPIR-V has a `bool`.
+    /// Whether it is a boolean that may be passed as an integer.
     pub fn is_truth(self) -> bool {
         matches!(self, Self::Truth | Self::Flag)
     }
 
-    /// The number that it is, given `T`, the width of `size_t`, and whether it is in a vector.
+    /// Returns the scalar type that it stands for, if any. That depends on `T`, on the width of
+    /// `size_t`, and for `truth` on whether it is a lane of a vector.
     pub fn scalar(self, t: Scalar, size_bits: u8, in_vector: bool) -> Option<Scalar> {
         Some(match self {
             Self::Fixed(scalar) => scalar,

@@ -1,15 +1,20 @@
-//! The endings that make many names of one row: `convert_int4_sat_rte` is `convert_int`.
+//! Splits the suffixes off a builtin's name, so that one row serves many names.
+//!
+//! `convert_int4_sat_rte` has the stem `convert_int`, four lanes, saturation and a rounding mode.
+//! A row's [`Traits`] say which suffixes its name may have.
 
 use super::family::Scalar;
 use super::table::Traits;
 
+/// What the suffixes of a name say.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Suffixes {
     pub lanes: Option<u32>,
     pub saturated: bool,
     pub rounding: Option<Rounding>,
+    /// Whether the name ends in `_explicit`, as those of atomics with a `memory_order` do.
     pub explicit: bool,
-    /// The `_R<type>` of a `__spirv_*` name: a scalar and its lanes.
+    /// The scalar and the lanes of the result, which a `__spirv_*` name gives as in `_Rfloat4`.
     pub result: Option<(Scalar, u32)>,
 }
 
@@ -33,7 +38,7 @@ impl Suffixes {
         (name, Self { saturated, rounding, ..Self::default() })
     }
 
-    /// What a row must allow to have a name with these suffixes.
+    /// Returns the traits that a row needs to have a name with these suffixes.
     pub fn traits(self) -> Traits {
         let mut traits = Traits::empty();
         traits.set(Traits::LANES, self.lanes.is_some());

@@ -1,4 +1,9 @@
-//! Barriers, fences and atomics. Flags, orders and scopes may be known only at run time.
+//! Writes barriers, fences and atomics that have OpenCL C's arguments.
+//!
+//! SPIR-V numbers scopes and orders differently, and combines the order with the kinds of memory in
+//! one `MemorySemantics` operand. The arguments may be known only at run time, so they are
+//! translated without branches: a 32-bit constant serves as a table with four bits for each entry,
+//! and `(table >> 4 * argument) & 0xF` looks one up. For constant arguments this is folded.
 
 use llspv_ir::{Ordering, Type};
 use llspv_spirv::{Id, MemorySemantics as Semantics, Op, Scope};
@@ -8,22 +13,23 @@ use crate::source::opencl::builtins::{Element, Kind};
 use crate::space;
 use crate::target::spirv::writer::Typed;
 
-/// A 32-bit operand.
+/// A 32-bit operand, which is either a constant or the result of an instruction.
 #[derive(Clone, Copy)]
 enum Word {
     Known(u32),
     Computed(Id),
 }
 
-/// SPIR-V's scope for each `memory_scope`, four bits each: `work_item`, `work_group`, `device`,
-/// `all_svm_devices` and `sub_group`, from the right.
+/// SPIR-V's scope for each `memory_scope`. From the right, the digits are for `work_item`,
+/// `work_group`, `device`, `all_svm_devices` and `sub_group`.
 const SCOPES: u32 = 0x3_0124;
 const LAST_SCOPE: u32 = 4;
-/// The same for each `memory_order`, but halved: `relaxed`, C's `consume`, `acquire`, `release`,
-/// `acq_rel` and `seq_cst`.
+/// SPIR-V's semantics for each `memory_order`, halved to fit in four bits. From the right, the
+/// digits are for `relaxed`, C's `consume`, `acquire`, `release`, `acq_rel` and `seq_cst`.
 const ORDERS: u32 = 0x84_2110;
-/// What only reads has nothing to release, and what only writes nothing to acquire.
+/// [`ORDERS`] for an access that only reads, and so cannot release.
 const READ_ORDERS: u32 = 0x81_0110;
+/// [`ORDERS`] for an access that only writes, and so cannot acquire.
 const WRITE_ORDERS: u32 = 0x82_2000;
 const LAST_ORDER: u32 = 5;
 
@@ -37,7 +43,7 @@ pub(super) fn semantics(ordering: Ordering) -> Semantics {
     }
 }
 
-/// Operands.
+/// The methods that compute operands.
 impl Lowerer<'_, '_> {
     fn word(&mut self, index: usize) -> Word {
         self.constant(index)
@@ -51,7 +57,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// A bitwise operation, which is done now if it can be.
+    /// Writes a bitwise operation, or folds it if both operands are known.
     fn bits(&mut self, op: Op, left: Word, right: Word) -> Word {
         let (Word::Known(left), Word::Known(right)) = (left, right) else {
             let operands = (self.id(left), self.id(right));
@@ -65,12 +71,14 @@ impl Lowerer<'_, '_> {
         })
     }
 
+    /// Computes `(word & mask) << shift`.
     fn masked(&mut self, word: Word, mask: u32, shift: u32) -> Word {
         let word = self.bits(Op::BitwiseAnd, word, Word::Known(mask));
         if shift == 0 { word } else { self.bits(Op::ShiftLeftLogical, word, Word::Known(shift)) }
     }
 
-    /// Translates an enumeration by a table with four bits for each value up to `last`.
+    /// Looks argument `index` up in `table`, and shifts the entry left by `shift`. A constant
+    /// argument above `last` is an error.
     fn look_up(&mut self, index: usize, table: u32, last: u32, shift: u32) -> Word {
         let value = self.word(index);
         if let Word::Known(value) = value
@@ -84,6 +92,7 @@ impl Lowerer<'_, '_> {
         self.masked(entry, 0xF, shift)
     }
 
+    /// Translates the `memory_scope` argument, or gives `default` if there is none.
     fn memory_scope(&mut self, default: Scope) -> Id {
         let scope = match self.overload.signature.position(Element::Scope) {
             Some(index) => self.look_up(index, SCOPES, LAST_SCOPE, 0),
@@ -92,7 +101,7 @@ impl Lowerer<'_, '_> {
         self.id(scope)
     }
 
-    /// The first order among the arguments, or the one after it.
+    /// Translates the `nth` of the `memory_order` arguments, or gives `default` if there are none.
     fn order(&mut self, nth: usize, table: u32, default: Semantics) -> Word {
         match self.overload.signature.position(Element::Order) {
             Some(first) => self.look_up(first + nth, table, LAST_ORDER, 1),
@@ -100,7 +109,8 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// The memory that the first argument's `CLK_…_MEM_FENCE` flags name, with an order.
+    /// Returns the semantics of a fence: its order, and the kinds of memory that the
+    /// `CLK_…_MEM_FENCE` flags in the first argument name.
     fn fence_semantics(&mut self, default: Semantics) -> Id {
         let flags = self.word(0);
         if matches!(flags, Word::Known(0)) {
@@ -113,7 +123,8 @@ impl Lowerer<'_, '_> {
         self.id(semantics)
     }
 
-    /// An atomic orders the memory that it is in.
+    /// Returns the semantics of an atomic access: its order, and unless that is relaxed the kinds
+    /// of memory that `pointer` may point into.
     fn atomic_semantics(&mut self, pointer: Typed, order: Word) -> Id {
         let memory = match self.writer.space_of(pointer.ty) {
             _ if matches!(order, Word::Known(0)) => Semantics::Relaxed,
@@ -126,7 +137,7 @@ impl Lowerer<'_, '_> {
     }
 }
 
-/// Instructions.
+/// The methods that write instructions.
 impl Lowerer<'_, '_> {
     pub(super) fn barrier(&mut self, scope: Scope) -> Typed {
         let scopes = (self.scope(scope), self.memory_scope(scope));
@@ -134,7 +145,8 @@ impl Lowerer<'_, '_> {
         self.emit(Op::ControlBarrier, (scopes, semantics))
     }
 
-    /// Without the extension, arriving only releases, and waiting is a whole barrier.
+    /// Writes one half of a split barrier. Without the extension, arriving becomes a release fence,
+    /// and waiting becomes a whole barrier.
     pub(super) fn split_barrier(&mut self, op: Op) -> Typed {
         let arrives = op == Op::ControlBarrierArriveINTEL;
         match (self.writer.spirv.allows(op), arrives) {
@@ -148,7 +160,8 @@ impl Lowerer<'_, '_> {
         self.emit(op, (scopes, semantics))
     }
 
-    /// The same for a call that has the instruction's operands, and no extension for it.
+    /// Writes a fence for arriving and a whole barrier for waiting, where a split barrier is called
+    /// by its `__spirv_*` name and the extension is not allowed.
     pub(super) fn join_split_barrier(&mut self, op: Op) -> Typed {
         let (memory, semantics) = (self.arg(1).id, self.word(2));
         let kinds = self.masked(semantics, !0b1_1110, 0);
@@ -161,7 +174,7 @@ impl Lowerer<'_, '_> {
         self.emit(Op::ControlBarrier, (execution, memory, semantics))
     }
 
-    /// Some front ends pass a float's bits as an integer.
+    /// Stores the value with its own type, since some front ends pass a float's bits as an integer.
     pub(super) fn init_from_bits(&mut self) -> Typed {
         let (pointer, value) = (self.writer.operand(self.args[0]), self.arg(1));
         let pointer = self.writer.point_to(pointer, value.ty);
@@ -207,7 +220,9 @@ impl Lowerer<'_, '_> {
         self.writer.require_atomic(op, self.overload.binding.scalar.bits.into());
     }
 
-    /// SPIR-V takes the new value before the expected one, and only as integers.
+    /// Writes a compare-and-exchange, for which SPIR-V takes only integers, and the new value
+    /// before the expected one. C11's form passes the expected value by pointer, and returns a
+    /// boolean.
     fn compare_exchange(&mut self, pointer: Typed, scope: Id, orders: [Word; 2]) -> Typed {
         let ty = self.writer.module.types.int(self.overload.binding.scalar.bits.into());
         let pointer = self.writer.point_to(pointer, ty);
@@ -219,36 +234,41 @@ impl Lowerer<'_, '_> {
         if new.ty != ty {
             new = self.writer.value(Op::Bitcast, ty, new.id);
         }
-        let place = self.writer.point_to(expected, ty);
-        let expected = self.writer.value(Op::Load, ty, place.id);
+        let expected_at = self.writer.point_to(expected, ty);
+        let expected = self.writer.value(Op::Load, ty, expected_at.id);
         let found = self.writer.value(Op::AtomicCompareExchange, ty, (start, new.id, expected.id));
         let succeeded = self.emit(Op::IEqual, (found.id, expected.id));
-        self.store_unless(succeeded.id, place, found);
+        self.store_unless(succeeded.id, expected_at, found);
         succeeded
     }
 
-    /// After a success `*expected` may already be another work-item's, as the link of a node that
-    /// was just published is, so writing back even the same value would be a race.
-    fn store_unless(&mut self, succeeded: Id, place: Typed, value: Typed) {
-        let space = self.writer.space_of(place.ty);
+    /// Writes `value` to `*expected` unless the exchange succeeded, without a branch.
+    ///
+    /// After a success that memory may already belong to another work item, as the link of a node
+    /// that was just published does. Writing back even the same value would then be a race. So the
+    /// store goes to a scratch variable, or becomes a copy of zero bytes. Private memory is safe.
+    fn store_unless(&mut self, succeeded: Id, expected_at: Typed, value: Typed) {
+        let space = self.writer.space_of(expected_at.ty);
         if space == space::PRIVATE {
-            return self.writer.spirv.op(Op::Store, (place.id, value.id));
+            return self.writer.spirv.op(Op::Store, (expected_at.id, value.id));
         }
         let (scratch, writer) = (self.variable(value.ty), &mut *self.writer);
         if space == space::GENERIC {
-            let scratch = writer.value(Op::PtrCastToGeneric, place.ty, scratch);
-            let target = writer.value(Op::Select, place.ty, (succeeded, scratch.id, place.id));
+            let scratch = writer.value(Op::PtrCastToGeneric, expected_at.ty, scratch);
+            let target =
+                writer.value(Op::Select, expected_at.ty, (succeeded, scratch.id, expected_at.id));
             return writer.spirv.op(Op::Store, (target.id, value.id));
         }
         writer.spirv.op(Op::Store, (scratch, value.id));
         let sizes = [0, writer.module.types.size(value.ty)];
         let sizes = sizes.map(|size| writer.int(writer.size_type, size).id);
         let size = writer.value(Op::Select, writer.size_type, (succeeded, sizes));
-        writer.spirv.op(Op::CopyMemorySized, (place.id, scratch, size.id));
+        writer.spirv.op(Op::CopyMemorySized, (expected_at.id, scratch, size.id));
     }
 }
 
-/// SPIR-V wants the order on success to include the one on failure.
+/// Strengthens the order on success to include the order on failure, as SPIR-V requires. This is
+/// done only if both are constants.
 fn at_least(success: Word, failure: Word) -> Word {
     let (Word::Known(known), Word::Known(failure)) = (success, failure) else { return success };
     Word::Known(match (Semantics(known), Semantics(failure)) {

@@ -1,4 +1,4 @@
-//! Specialization constants, and the composites that may be made of them.
+//! Writes specialization constants, and the composites that may be made of them.
 
 use llspv_ir::{Type, TypeData};
 use llspv_spirv::{Id, Op};
@@ -21,7 +21,8 @@ impl Lowerer<'_, '_> {
         Typed { id, ty: self.result }
     }
 
-    /// A constant if all its members are.
+    /// Builds a composite from the arguments. If all of them are constants, it is a specialization
+    /// constant.
     pub(super) fn composite(&mut self) -> Typed {
         let count = self.args.len() as u64;
         if self.writer.module.types.member_count(self.result) != Some(count) {

@@ -1,4 +1,7 @@
-//! Ranges, and enqueueing and querying blocks.
+//! Writes the builtins of device-side enqueue that build a range, or that enqueue or query a block.
+//!
+//! Clang passes a block as two arguments: the function that runs it, and a pointer to its literal,
+//! which is a struct with the values that the block captures.
 
 use llspv_ir::{Func, Type};
 use llspv_spirv::{Id, Op};
@@ -9,7 +12,8 @@ use crate::space;
 use crate::target::spirv::writer::Typed;
 
 impl Lowerer<'_, '_> {
-    /// The arguments are `global`, `global, local` or `offset, global, local`.
+    /// Builds a range. The arguments are `global`, `global, local` or `offset, global, local`, and
+    /// the instruction takes `global, local, offset`, with zeros for those that are missing.
     pub(super) fn nd_range(&mut self, dimensions: u8) -> Typed {
         let (size, types) = (self.writer.size_type, &mut self.writer.module.types);
         let ty = if dimensions == 1 { size } else { types.array(size, dimensions.into()) };
@@ -32,7 +36,7 @@ impl Lowerer<'_, '_> {
         self.writer.value(Op::BuildNDRange, range, operands)
     }
 
-    /// `ty` if it has the fields of an `ndrange_t`, or else a type that has.
+    /// Returns `ty` if it has the fields of an `ndrange_t`, and otherwise a struct that has them.
     pub(super) fn range_type(&mut self, ty: Type) -> Type {
         let types = &mut self.writer.module.types;
         let sizes = types.array(self.writer.size_type, 3);
@@ -40,11 +44,12 @@ impl Lowerer<'_, '_> {
         if types.is_aggregate(ty) && types.parts(ty).eq(fields) { ty } else { types.tuple(&fields) }
     }
 
-    /// The range and the local sizes go by pointer. SPIR-V's text has them by value, but drivers
-    /// read them as Khronos's translator writes them.
+    /// Enqueues or queries a block. The range and the sizes of local memory go by pointer. SPIR-V's
+    /// specification has them by value, but drivers read them as Khronos's translator writes them.
     pub(super) fn block(&mut self, op: Op) -> Typed {
         let at = self.block_position().expect("a block's row has its function");
         let mut operands = self.ids(0..at);
+        // The forms without events wait for none and return none.
         if op == Op::EnqueueKernel && at == 3 {
             let event = Handle::DeviceEvent.ty(self.writer.module);
             let events = self.writer.pointer_type(event, space::GENERIC);
@@ -76,7 +81,8 @@ impl Lowerer<'_, '_> {
         self.overload.signature.position(Element::Invoke)
     }
 
-    /// The function that runs a block, and how many pointers to local memory it takes.
+    /// Returns the function that an argument names, and how many pointers to local memory it takes,
+    /// if it has the signature of a function that runs a block.
     pub(super) fn invoke(&self, index: usize) -> Option<(Func, usize)> {
         let module = &*self.writer.module;
         let func = function_behind(module, self.args[index].constant()?)?;
@@ -87,7 +93,8 @@ impl Lowerer<'_, '_> {
         fits.then_some((func, locals.len()))
     }
 
-    /// A block's literal, and the size and alignment that it starts with.
+    /// Returns the pointer to a block's literal, and loads the literal's size and alignment from
+    /// its first two fields.
     fn literal(&mut self, index: usize) -> [Id; 3] {
         let bytes = self.writer.pointer_operand(self.args[index], Type::I8);
         let size = self.writer.point_to(bytes, Type::I32);

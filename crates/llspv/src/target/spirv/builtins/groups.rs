@@ -1,4 +1,4 @@
-//! Work-item functions and collectives.
+//! Writes work-item functions, and the operations that a work-group or a sub-group does together.
 
 use llspv_ir::Type;
 use llspv_spirv::{BuiltIn, Capability, GroupOperation, Op, Scope, Version};
@@ -10,8 +10,8 @@ use crate::target::spirv::writer::Typed;
 const DIMENSIONS: u32 = 3;
 
 impl Lowerer<'_, '_> {
-    /// Reads a builtin variable, or one dimension of it. The variable has the type that OpenCL gives
-    /// it, even if the declaration returns an integer of another width.
+    /// Reads a builtin variable, or one dimension of it. The variable has the type that OpenCL
+    /// gives it, even if the declaration returns an integer of another width.
     pub(super) fn work_item(&mut self, query: WorkItem, variable: BuiltIn) -> Typed {
         let value = if self.args.is_empty() {
             let element = if query.is_size_t() { self.writer.size_type } else { Type::I32 };
@@ -44,6 +44,7 @@ impl Lowerer<'_, '_> {
         self.writer.value(Op::Select, size, (exists, value.id, default.id))
     }
 
+    /// Writes an instruction whose operands are a scope, perhaps an operation, and the arguments.
     pub(super) fn collective(
         &mut self,
         op: Op,
@@ -58,7 +59,9 @@ impl Lowerer<'_, '_> {
         self.emit(op, operands)
     }
 
-    /// The size of a cluster is the last argument, and so is the index of a broadcast.
+    /// Checks the size of a cluster, and requires the version and the capability that depend on a
+    /// group instruction's operands. That size is the last argument, as is the index of a
+    /// broadcast.
     pub(super) fn require_collective(
         &mut self,
         op: Op,
@@ -69,6 +72,7 @@ impl Lowerer<'_, '_> {
         if has_cluster && !last.is_some_and(u64::is_power_of_two) {
             self.refuse("the size of a cluster must be a constant power of two");
         }
+        // Before SPIR-V 1.5, the index must be a constant.
         if op == Op::GroupNonUniformBroadcast && last.is_none() {
             self.writer.spirv.require_version(Version::V1_5);
         }
@@ -80,6 +84,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// OpenCL C takes one argument for each dimension of the id, and SPIR-V takes them as a vector.
     pub(super) fn broadcast(&mut self, scope: Scope) -> Typed {
         let (scope, value) = (self.scope(scope), self.arg(0).id);
         let indices = self.ids(1..self.args.len());

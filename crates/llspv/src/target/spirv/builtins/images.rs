@@ -1,4 +1,4 @@
-//! Samplers, and reading, writing and querying images.
+//! Writes OpenCL C's builtins that make samplers, and that read, write and query images.
 
 use llspv_ir::Type;
 use llspv_spirv::{
@@ -10,8 +10,8 @@ use crate::source::opencl::builtins::operation::Extent;
 use crate::source::opencl::builtins::{Element, Kind, Param};
 use crate::target::spirv::writer::Typed;
 
-/// The first of OpenCL C's channel orders, and the first of its channel data types. It lists both in
-/// the same order as SPIR-V, whose numbers start at 0.
+/// The first of OpenCL C's channel orders, and the first of its channel data types. It lists both
+/// in the same order as SPIR-V, whose numbers start at 0.
 pub(super) const CLK_R: u32 = 0x10B0;
 pub(super) const CLK_SNORM_INT8: u32 = 0x10D0;
 
@@ -53,7 +53,7 @@ impl Lowerer<'_, '_> {
         if ty == self.result { texel } else { self.emit(Op::CompositeExtract, (texel.id, 0)) }
     }
 
-    /// OpenCL C pads a gradient of three lanes.
+    /// Drops the fourth lane with which OpenCL C pads the gradient of a 3D image.
     pub(super) fn unpadded(&mut self, gradient: Id) -> Typed {
         let ty = self.writer.module.types.vector(Type::FLOAT, 3);
         self.writer.value(Op::VectorShuffle, ty, (gradient, gradient, [0_u32, 1, 2]))
@@ -78,8 +78,9 @@ impl Lowerer<'_, '_> {
         self.emit(Op::ImageWrite, (place, texel, operands))
     }
 
-    /// `ids` under `mask`, if there are any. The sign of a texel is only a hint, since the image's
-    /// format has to agree with it.
+    /// Returns the optional image operands: `mask` with `ids` if there are any, and the sign of an
+    /// integer texel. The sign is only a hint, since the image's format has to agree with it, so it
+    /// is left out where it would raise the module's version.
     fn image_operands(
         &mut self,
         texel: Param,
@@ -100,6 +101,7 @@ impl Lowerer<'_, '_> {
         (mask != ImageOperands::None).then_some((mask, ids))
     }
 
+    /// Queries the size along every axis, at level 0, and picks the part that `extent` asks for.
     pub(super) fn image_size(&mut self, op: Op, extent: Extent) -> Typed {
         let (image, kind) = (self.arg(0).id, self.overload.binding.image);
         let lanes = kind.axes();
@@ -130,6 +132,7 @@ impl Lowerer<'_, '_> {
         self.emit(Op::VectorShuffle, (first, second, lanes))
     }
 
+    /// Queries the channel order or data type, and adds `first` to get OpenCL C's number for it.
     pub(super) fn image_enum(&mut self, op: Op, first: u32) -> Typed {
         let image = self.arg(0);
         let number = self.emit(op, image.id);

@@ -1,4 +1,14 @@
-//! Any instruction by its `__spirv_*` name: the grammar says what each argument becomes.
+//! Writes an instruction that is called by its `__spirv_*` name.
+//!
+//! The call has one argument for each operand, and SPIR-V's grammar says whether that becomes an
+//! id, a literal or an enumerant. So no code is needed for each instruction, beyond
+//! [`super::rules`].
+//!
+//! ```text
+//! %sum = call i32 @__spirv_GroupIAdd(i32 2, i32 0, i32 %x)
+//!   =>
+//! %sum = OpGroupIAdd %uint %uint_2 Reduce %x
+//! ```
 
 use llspv_ir::{Fault, Result, Type};
 use llspv_spirv::{
@@ -20,7 +30,7 @@ pub(super) enum Argument {
 
 pub(super) type Arguments = SmallVec<[Argument; 12]>;
 
-/// The bits of a memory order, of which there is one at most.
+/// The bits of the memory orders. A `MemorySemantics` operand may have at most one of them.
 const ORDERS: MemorySemantics = MemorySemantics::Acquire
     .union(MemorySemantics::Release)
     .union(MemorySemantics::AcquireRelease)
@@ -79,7 +89,8 @@ impl Lowerer<'_, '_> {
         Ok(arguments)
     }
 
-    /// An enumerant may bring operands of its own, so this recurses as deep as the grammar does.
+    /// Converts the next arguments into the operands that `infos` lists. An enumerant may be
+    /// followed by operands of its own, so this recurses, but only as deep as the grammar nests.
     fn read_arguments(
         &mut self,
         instruction: Enumerant,
@@ -114,7 +125,8 @@ impl Lowerer<'_, '_> {
         Ok(())
     }
 
-    /// The error completes a sentence about the argument.
+    /// Converts one argument into an operand of this kind. An error is the end of a sentence that
+    /// starts with the argument, such as "must be a 32-bit integer".
     fn argument(&mut self, index: usize, kind: Kind) -> Result<Argument, String> {
         if kind.category() == Category::Id {
             return self.id_argument(index, kind).map(Argument::Value);

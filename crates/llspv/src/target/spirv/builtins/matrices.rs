@@ -1,4 +1,8 @@
-//! Instructions on cooperative matrices and on `bfloat`, which no family of the table covers.
+//! Writes `__spirv_*` instructions on cooperative matrices and on `bfloat`.
+//!
+//! The table's signatures cannot spell those types, so the arguments are checked here. A method
+//! that returns `Option<Result<Typed>>` gives `None` if the types do not fit, for which there is
+//! one general message, and `Some(Err(…))` for a fault that has a message of its own.
 
 use llspv_ir::{Fault, Result, Type};
 use llspv_passes::is_bfloat;
@@ -13,11 +17,11 @@ use crate::space;
 use crate::target::spirv::direct::is_number;
 use crate::target::spirv::writer::Typed;
 
-/// What an instruction does with each component.
+/// The form of an instruction that works on each component of a matrix by itself.
 enum Shape {
-    /// So many operands of the result's type, which are floats or not.
+    /// It has this many operands of the result's type. The flag says whether they are floats.
     Arithmetic(usize, bool),
-    /// Whether the operand and the result are floats.
+    /// It converts one operand. The flags say whether the operand and the result are floats.
     Conversion([bool; 2]),
 }
 
@@ -62,7 +66,8 @@ impl Lowerer<'_, '_> {
         lowered.ok_or_else(misfit).flatten().unwrap_or_else(|fault| self.writer.fail(fault))
     }
 
-    /// Without its extension `bfloat` is written as an integer, which an instruction would mind.
+    /// Requires the extension for `bfloat` if `ty` is one. Without it the type is written as a
+    /// 16-bit integer, which is not what an instruction on floats takes.
     pub(super) fn require_bfloat(&mut self, ty: Type) {
         if is_bfloat(&self.writer.module.types, ty) {
             self.writer.spirv.require(Capability::BFloat16TypeKHR);
@@ -73,7 +78,7 @@ impl Lowerer<'_, '_> {
         Matrix::of(self.writer.module, ty)
     }
 
-    /// This and the lowerings below give `None` for types that do not fit.
+    /// Writes the instruction with `args` as its operands, if their types fit.
     fn write_if(&mut self, fits: bool, op: Op, args: &[Typed]) -> Option<Result<Typed>> {
         let ids: super::Ids = args.iter().map(|arg| arg.id).collect();
         fits.then(|| Ok(self.emit(op, ids)))
@@ -129,7 +134,8 @@ impl Lowerer<'_, '_> {
             }
             _ => return None,
         };
-        // A wider float has room for every value, and no other can saturate.
+        // A conversion to a float cannot saturate. `_sat` is accepted only where it changes
+        // nothing, because the result is a wider float.
         let widens = floats == [true; 2] && types.bits(to) > types.bits(from);
         if [from, to].map(|ty| types.is_float(ty)) != floats
             || (self.overload.suffixes.saturated && floats[1] && !widens)
@@ -143,7 +149,7 @@ impl Lowerer<'_, '_> {
         Some(Ok(self.apply_suffixes(converted, !floats[1], floats.contains(&true))))
     }
 
-    /// One of the components that this work item holds.
+    /// Returns the address of one of the components of a matrix that this work item holds.
     fn component_address(&mut self, base: Typed, index: Typed) -> Option<Result<Typed>> {
         let types = &self.writer.module.types;
         let space = types.address_space(base.ty).and(types.address_space(self.result));
@@ -171,13 +177,15 @@ impl Lowerer<'_, '_> {
         (self.result != Type::I1).then(|| Ok(self.writer.resize(length, self.result, false)))
     }
 
+    /// Writes `A * B + C`, where `A` is `m` by `k`, `B` is `k` by `n`, and `C` is `m` by `n`.
     fn multiply(&mut self, args: &[Typed]) -> Option<Result<Typed>> {
         let [a, b, c] = [0, 1, 2].map(|index| self.matrix(args[index].ty));
         let matrices = [a?, b?, c?, self.matrix(self.result)?];
         let ([scope, m, k, _], n) = (matrices[0].shape, matrices[1].shape[2]);
         let wanted = [[scope, m, k, 0], [scope, k, n, 1], [scope, m, n, 2], [scope, m, n, 2]];
         let flags = if args.len() == 4 { u32::try_from(self.constant(3)?).ok()? } else { 0 };
-        // The first four flags each call a matrix signed, and the fifth saturates the result.
+        // The first four flags each mark a matrix as signed, and the fifth saturates the result.
+        // All five are only for integers.
         let is_float =
             |bit: usize| self.writer.module.types.is_float(matrices[bit.min(3)].component);
         let operands = CooperativeMatrixOperands(flags);
@@ -189,7 +197,8 @@ impl Lowerer<'_, '_> {
         fits.then(|| Ok(self.emit(Op::CooperativeMatrixMulAddKHR, operands)))
     }
 
-    /// The stride counts what the pointer points to: what its name says, or else components.
+    /// Loads a matrix, or stores `object`. The stride counts elements of the pointee, which is the
+    /// type that the declaration shows, or else the type of a component.
     fn transfer(&mut self, op: Op, args: &[Typed], object: Option<Typed>) -> Option<Result<Typed>> {
         let matrix = self.matrix(object.map_or(self.result, |object| object.ty))?;
         let (types, at) = (&self.writer.module.types, 1 + usize::from(object.is_some()));
@@ -207,7 +216,8 @@ impl Lowerer<'_, '_> {
         }))
     }
 
-    /// The layout, which is argument `at`, and how memory is accessed.
+    /// Returns the layout, which is argument `at`, and the optional memory access and alignment
+    /// that follow the stride.
     fn transfer_operands(
         &mut self,
         op: Op,

@@ -1,4 +1,4 @@
-//! Vector loads and stores, copies, address spaces and `printf`.
+//! Writes vector loads and stores, asynchronous copies, queries of generic pointers, and `printf`.
 
 use llspv_ir::{Type, TypeData};
 use llspv_spirv::{Extension, Op, OpenClStd, Scope};
@@ -8,6 +8,8 @@ use crate::space;
 use crate::target::spirv::writer::Typed;
 
 impl Lowerer<'_, '_> {
+    /// Writes a vector load, whose last operand is the number of lanes. A `__spirv_*` call may pass
+    /// that number too. A single `half` has an instruction of its own.
     pub(super) fn load(&mut self, instruction: OpenClStd) -> Typed {
         let lanes = self.writer.module.types.lanes(self.result).map(u64::from);
         if self.args.len() == 3 && self.constant(2) != lanes {
@@ -25,6 +27,7 @@ impl Lowerer<'_, '_> {
         self.writer.opencl(instruction, Type::VOID, (operands, rounding))
     }
 
+    /// The instruction always has a stride, which is 1 for the builtin that takes none.
     pub(super) fn async_copy(&mut self) -> Typed {
         let scope = self.scope(Scope::Workgroup);
         let mut operands = self.ids(0..self.args.len());
@@ -43,7 +46,7 @@ impl Lowerer<'_, '_> {
         self.writer.value(Op::GenericCastToPtrExplicit, ty, (pointer.id, class))
     }
 
-    /// SPIR-V's bits for local and global memory are OpenCL's flags, moved up.
+    /// SPIR-V's bits for local and global memory are OpenCL C's fence flags, shifted left by 8.
     pub(super) fn get_fence(&mut self) -> Typed {
         let pointer = self.arg(0);
         let semantics = self.emit(Op::GenericPtrMemSemantics, pointer.id);

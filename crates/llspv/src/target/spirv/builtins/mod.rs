@@ -1,4 +1,15 @@
-//! What a call to each builtin becomes. No lowering makes control flow.
+//! Writes calls of builtins as SPIR-V instructions.
+//!
+//! The source's side has resolved each declaration to an [`Overload`], which names an
+//! [`Operation`]. [`select`](mod@select) gives the operation's instruction, and most calls become
+//! just that, with their arguments as its operands. The other modules are for operations that need
+//! more, such as atomics, whose orders and scopes SPIR-V numbers differently from OpenCL C.
+//!
+//! [`lower`] and [`Lowerer::arg`] do what all builtins share. They convert between SPIR-V's `bool`
+//! and the integers that stand for one, cast each pointer to the pointee that the signature states,
+//! load `byval` arguments, and store a result that goes by `sret`.
+//!
+//! No lowering makes control flow, so a call stays within its block.
 
 mod atomics;
 mod constants;
@@ -40,13 +51,15 @@ pub fn builtin_overloads(name: &str) -> Result<Vec<BuiltinOverload>, UnknownBuil
 
 type Ids = SmallVec<[Id; 12]>;
 
-/// Lowers one call. As with the [`Writer`], a fault is kept and the work goes on.
+/// The state for writing one call. A fault does not stop it: the [`Writer`] keeps the first one,
+/// and [`lower`] returns that at the end.
 struct Lowerer<'a, 'm> {
     writer: &'a mut Writer<'m>,
     overload: &'a Overload,
-    /// Without any `sret`.
+    /// The arguments, without an `sret` one.
     args: &'a [Value],
-    /// The type that the lowering must give: `bool` for a `truth`, and what an `sret` points to.
+    /// The type of the instruction's result. It is boolean where the call returns an integer that
+    /// stands for a boolean, and it is the pointee where the result goes by `sret`.
     result: Type,
 }
 
@@ -62,6 +75,7 @@ pub fn lower(writer: &mut Writer<'_>, builtin: &Builtin, call: &Call<'_>) -> Res
     let args = &call.args[usize::from(overload.sret)..];
     let mut value = Lowerer { writer, overload, args, result }.lower();
     if is_truth {
+        // In OpenCL C, true is 1 in a scalar and -1 in a lane of a vector.
         let yes = if result == Type::I1 { 1 } else { u64::MAX };
         let (yes, no) = (writer.int(wanted, yes), writer.int(wanted, 0));
         value = writer.value(Op::Select, wanted, (value.id, yes.id, no.id));
@@ -75,7 +89,7 @@ pub fn lower(writer: &mut Writer<'_>, builtin: &Builtin, call: &Call<'_>) -> Res
 }
 
 impl Lowerer<'_, '_> {
-    /// Writes the instruction that [`select`] gives. The last arms pass the arguments on as its
+    /// Writes the instruction that [`select()`] gives. The last arms pass the arguments on as its
     /// operands, and each arm before those is for an operation that needs more.
     ///
     /// If the builtin has no result, the value that is returned means nothing.
@@ -129,7 +143,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// Writes an argument.
+    /// Returns an argument as SPIR-V takes it, after writing any cast, load or comparison it needs.
     fn arg(&mut self, index: usize) -> Typed {
         let Overload { pointees, sret, signature, by_value, .. } = self.overload;
         let mut value = match pointees.get(index + usize::from(*sret)) {
@@ -150,7 +164,8 @@ impl Lowerer<'_, '_> {
         value
     }
 
-    /// Where SPIR-V allows any pointee and makes nothing of it, Intel's runtime links only `i8`.
+    /// Whether a `void*` argument must be cast to point to `i8`. SPIR-V allows any pointee there
+    /// and ignores it, but Intel's runtime can link only the form with `i8`.
     fn takes_bytes(&self, index: usize) -> bool {
         let Overload { operation, signature, .. } = self.overload;
         signature.params.get(index).is_some_and(|param| param.element == Element::Void)
@@ -162,6 +177,7 @@ impl Lowerer<'_, '_> {
         indices.map(|index| self.arg(index).id).collect()
     }
 
+    /// Returns the bits of an argument, if it is a constant.
     fn constant(&self, index: usize) -> Option<u64> {
         self.writer.module.constants.bits(self.args[index])
     }
@@ -175,13 +191,13 @@ impl Lowerer<'_, '_> {
         self.writer.value(op, self.result, operands)
     }
 
-    /// An operation whose second operand is a 32-bit constant.
+    /// Writes an instruction whose second operand is a 32-bit constant.
     fn with_constant(&mut self, op: Op, ty: Type, first: Id, second: u32) -> Typed {
         let second = self.writer.u32(second);
         self.writer.value(op, ty, (first, second))
     }
 
-    /// A new private variable that holds a `ty`.
+    /// Declares a variable of type `ty` in the current function, and returns its address.
     fn variable(&mut self, ty: Type) -> Id {
         let pointer = self.writer.pointer_type(ty, space::PRIVATE);
         let pointer = self.writer.ty(pointer);
@@ -202,6 +218,7 @@ impl Lowerer<'_, '_> {
         })
     }
 
+    /// Records that the call is not supported, and returns a value to carry on with.
     fn refuse(&mut self, message: impl Into<String>) -> Typed {
         self.writer.fail(Fault::unsupported(message))
     }

@@ -1,4 +1,4 @@
-//! Arithmetic and conversions.
+//! Writes math functions, conversions, tests of sign bits, and dot products of integers.
 
 use llspv_ir::Type;
 use llspv_spirv::{Capability, Decoration, Op, OpenClStd, PackedVectorFormat};
@@ -9,6 +9,8 @@ use crate::source::opencl::builtins::Scalar;
 use crate::target::spirv::writer::Typed;
 
 impl Lowerer<'_, '_> {
+    /// Writes an instruction of `OpenCL.std`. OpenCL C lets some arguments be scalars where the
+    /// result is a vector, as in `fmax(v, 0.0f)`, but SPIR-V does not, so those are splatted.
     pub(super) fn extended(&mut self, instruction: OpenClStd) -> Typed {
         let mut operands = Ids::new();
         for (index, param) in self.overload.signature.params.iter().enumerate() {
@@ -29,7 +31,8 @@ impl Lowerer<'_, '_> {
         self.apply_suffixes(converted, needs_saturation, from.kind == Float || to.kind == Float)
     }
 
-    /// Decorates a conversion as its name's suffixes ask, where they bear on it.
+    /// Decorates a conversion with the saturation and the rounding that its name asks for.
+    /// `saturates` and `rounds` say whether each decoration applies to this instruction.
     pub(super) fn apply_suffixes(&mut self, value: Typed, saturates: bool, rounds: bool) -> Typed {
         if self.overload.suffixes.saturated && saturates {
             self.writer.spirv.decorate(value.id, Decoration::SaturatedConversion, ());
@@ -40,6 +43,7 @@ impl Lowerer<'_, '_> {
         value
     }
 
+    /// Applies `OpAny` or `OpAll` to the sign bits of a vector. A scalar's sign bit is the result.
     pub(super) fn sign_bits(&mut self, op: Op) -> Typed {
         let value = self.arg(0);
         let zero = self.writer.int(value.ty, 0);
@@ -50,6 +54,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn integer_dot(&mut self, op: Op, signed: [bool; 2]) -> Typed {
         let mut operands = self.ids(0..self.args.len());
+        // `OpSUDot` takes the signed factor first.
         if signed == [false, true] {
             operands.swap(0, 1);
         }

@@ -1,4 +1,8 @@
-//! What the specification asks of some instructions beyond their grammar and their signature.
+//! Checks and adjusts the arguments of instructions that are called by their `__spirv_*` names.
+//!
+//! The grammar and a row's signature do not capture all that SPIR-V's specification asks, such as
+//! that an atomic load cannot release. A call that breaks such a rule is refused here, so that the
+//! module is valid. A few instructions are also written in the form that drivers expect.
 
 use llspv_ir::{Fault, Result, Type, TypeData};
 use llspv_spirv::{
@@ -12,7 +16,7 @@ use crate::source::opencl::builtins;
 use crate::space;
 use crate::target::spirv::writer::Typed;
 
-/// An argument that the grammar makes an id.
+/// Returns an argument whose operand is an id.
 fn value(arguments: &[Argument], index: usize) -> Typed {
     match arguments[index] {
         Argument::Value(value) => value,
@@ -20,6 +24,7 @@ fn value(arguments: &[Argument], index: usize) -> Typed {
     }
 }
 
+/// Returns the index and the value of the first argument that is an enumerant of this kind.
 fn enumerant(arguments: &[Argument], kind: Kind) -> Option<(usize, u32)> {
     arguments.iter().enumerate().find_map(|(index, argument)| match argument {
         Argument::Enumerant(enumerant) if enumerant.kind == kind => Some((index, enumerant.value)),
@@ -28,7 +33,8 @@ fn enumerant(arguments: &[Argument], kind: Kind) -> Option<(usize, u32)> {
 }
 
 impl Lowerer<'_, '_> {
-    /// Checks and adjusts the arguments. Gives the result where no instruction is left to write.
+    /// Checks and adjusts the arguments. Returns the call's result if it is already written, and
+    /// `None` if the caller must still write the instruction.
     pub(super) fn apply_rules(&mut self, op: Op, args: &mut Arguments) -> Result<Option<Typed>> {
         match op {
             Op::UConvert | Op::SConvert | Op::FConvert | Op::Bitcast
@@ -92,7 +98,8 @@ impl Lowerer<'_, '_> {
         Ok(self.emit(Op::Bitcast, source.id))
     }
 
-    /// Intel's runtime has no implementation of the instruction itself.
+    /// Writes `OpUMulExtended` or `OpSMulExtended` as a low and a high product, because Intel's
+    /// runtime does not implement the instructions.
     fn wide_product(&mut self, op: Op, args: &[Argument]) -> Typed {
         let (ty, factors) = (value(args, 0).ty, [0, 1].map(|index| value(args, index).id));
         let high = if op == Op::SMulExtended { OpenClStd::s_mul_hi } else { OpenClStd::u_mul_hi };
@@ -115,8 +122,9 @@ impl Lowerer<'_, '_> {
         Ok(self.writer.value(Op::BuildNDRange, range, sizes.map(|size| size.id)))
     }
 
-    /// SPIR-V's text has these as `int`s, but drivers expect what clang makes: pointers to the
-    /// elements of an array of `size_t`.
+    /// Converts the sizes of local memory that end an `OpEnqueueKernel`. The specification has them
+    /// as `int`s, but drivers expect what clang makes: pointers to the elements of a `size_t`
+    /// array.
     fn local_sizes(&mut self, args: &mut Arguments) -> Result<()> {
         const FIRST: usize = 10;
         let sizes: Vec<Typed> = (FIRST..args.len()).map(|index| value(args, index)).collect();
@@ -136,13 +144,15 @@ impl Lowerer<'_, '_> {
             (self.variable(array), self.writer.pointer_type(size_type, space::PRIVATE));
         for ((arg, size), index) in args[FIRST..].iter_mut().zip(sizes).zip(0..) {
             let size = self.writer.resize(size, size_type, false);
-            let place = self.with_constant(Op::AccessChain, element, array, index);
-            self.writer.spirv.op(Op::Store, (place.id, size.id));
-            *arg = Argument::Value(place);
+            let element_at = self.with_constant(Op::AccessChain, element, array, index);
+            self.writer.spirv.op(Op::Store, (element_at.id, size.id));
+            *arg = Argument::Value(element_at);
         }
         Ok(())
     }
 
+    /// Checks the stated storage class, and casts the pointer to the result's pointee, which a cast
+    /// between address spaces must keep.
     fn pointer_cast(&mut self, op: Op, args: &mut Arguments) -> Result<()> {
         let class = self.writer.storage_class(self.writer.space_of(self.result));
         if let Some((_, stated)) = enumerant(args, Kind::StorageClass) {
@@ -156,7 +166,8 @@ impl Lowerer<'_, '_> {
         Ok(())
     }
 
-    /// Two pointers to one type. Where the instruction counts elements, that type must be known.
+    /// Makes argument `first` and the next point to one type. If the instruction counts elements,
+    /// that type must be known.
     fn same_pointers(&mut self, op: Op, args: &mut Arguments, first: usize) -> Result<()> {
         let pointers = [first, first + 1].map(|index| value(args, index));
         let [left, right] = pointers.map(|pointer| self.writer.space_of(pointer.ty));
@@ -166,7 +177,7 @@ impl Lowerer<'_, '_> {
         let [left, right] = pointers.map(|pointer| self.writer.pointee(pointer.ty));
         let stated = &self.overload.pointees[usize::from(self.overload.sret) + first..][..2];
         let types = &self.writer.module.types;
-        // `i8` is also what inference says when it has no idea.
+        // Pointee inference also gives `i8` where it finds no evidence, so that proves nothing.
         let is_inferred = left == right
             && matches!(types[types.scalar(left)], TypeData::Int(2..) | TypeData::Float(_))
             && left != Type::I8;
@@ -239,7 +250,7 @@ impl Lowerer<'_, '_> {
         Ok(())
     }
 
-    /// The texel type and the numbers of an image or a sampled image.
+    /// Returns the texel type and the numeric parameters of an image or a sampled image.
     fn image(&self, ty: Type) -> (Type, &[u32]) {
         match &self.writer.module.types[ty] {
             TypeData::Target(target) => (target.types[0], &target.numbers),
@@ -247,6 +258,8 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// Checks a read, a write or a sample of an image. It adds the sign of an integer texel as a
+    /// hint, if the name shows that and the call gives none.
     fn texel(&mut self, op: Op, args: &mut Arguments) -> Result<()> {
         let (types, kind) = (&self.writer.module.types, self.overload.binding.image);
         let texel =
@@ -278,7 +291,8 @@ impl Lowerer<'_, '_> {
         Ok(())
     }
 
-    /// `ids` are the arguments that follow the mask.
+    /// Checks that the level, the sample or the gradients suit the image. `ids` are the arguments
+    /// that follow the mask.
     fn image_operand_rules(
         &mut self,
         op: Op,
@@ -287,16 +301,18 @@ impl Lowerer<'_, '_> {
     ) -> Result<()> {
         use ImageOperands as I;
         let (kind, is_sampled) = (self.overload.binding.image, op == Op::ImageSampleExplicitLod);
-        let place = I(mask.0 & !(I::SignExtend | I::ZeroExtend | I::Nontemporal).0);
-        let (element, lanes) = match place {
+        let selector = I(mask.0 & !(I::SignExtend | I::ZeroExtend | I::Nontemporal).0);
+        let (element, lanes) = match selector {
             I::None if !is_sampled && !kind.multisampled => return Ok(()),
             I::Sample if kind.multisampled => (Type::I32, 1),
             I::Lod if is_sampled => (Type::FLOAT, 1),
             I::Lod if kind.has_levels() => (Type::I32, 1),
             I::Grad if is_sampled => (Type::FLOAT, kind.dimensions()),
             _ => {
-                let place = Enumerant::from(place);
-                return Err(Fault::unsupported(format!("{op} of this image cannot have {place}")));
+                let selector = Enumerant::from(selector);
+                return Err(Fault::unsupported(format!(
+                    "{op} of this image cannot have {selector}"
+                )));
             }
         };
         let types = &self.writer.module.types;
@@ -305,7 +321,7 @@ impl Lowerer<'_, '_> {
             types.scalar(ty) == element && [lanes, lanes.next_power_of_two()].contains(&given)
         };
         ensure((0..ids.len()).all(|index| fits(value(ids, index).ty)), || {
-            format!("an argument for the image operand {place} is of the wrong type")
+            format!("an argument for the image operand {selector} is of the wrong type")
         })?;
         for index in 0..ids.len() {
             let given = value(ids, index);
@@ -313,8 +329,8 @@ impl Lowerer<'_, '_> {
                 ids[index] = Argument::Value(self.unpadded(given.id));
             }
         }
-        let is_first_level = place == I::Lod && self.constant(self.args.len() - 1) == Some(0);
-        if place != I::Sample && !(is_sampled && is_first_level) {
+        let is_first_level = selector == I::Lod && self.constant(self.args.len() - 1) == Some(0);
+        if selector != I::Sample && !(is_sampled && is_first_level) {
             self.writer.spirv.require(Capability::ImageMipmap);
         }
         Ok(())

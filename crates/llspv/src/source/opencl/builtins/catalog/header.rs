@@ -1,4 +1,7 @@
-//! A header that declares the `__spirv_*` overloads, for C++ and OpenCL C.
+//! Writes a header that declares the `__spirv_*` overloads, for C++ and OpenCL C.
+//!
+//! Not every dialect has `half`, images or generic pointers. So declarations that need the same
+//! features are gathered under one `#if`, which tests macros that `prologue.h` defines.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -14,10 +17,10 @@ use crate::source::opencl::builtins::table::{self, Traits};
 const PROLOGUE: &str = include_str!("prologue.h");
 const EPILOGUE: &str = include_str!("epilogue.h");
 
-/// The macros that must be true for a line to be compiled. The prologue defines them.
+/// The macros that must be true for a line to be compiled, without their prefix `__SPIRV_`.
 type Conditions = BTreeSet<&'static str>;
 
-/// A header that declares the `__spirv_*` builtins, for clang's C++ and OpenCL C.
+/// Returns a header that declares the `__spirv_*` builtins, for clang's C++ and OpenCL C.
 pub fn builtin_header() -> String {
     let mut header = String::from(PROLOGUE);
     write_sections(&mut header, types());
@@ -51,7 +54,8 @@ fn write_sections(header: &mut String, lines: impl IntoIterator<Item = (Conditio
     }
 }
 
-/// Vectors, the results of extended arithmetic, and sampled images.
+/// Returns the `typedef`s for vectors, for the results of extended arithmetic, and for sampled
+/// images.
 fn types() -> Vec<(Conditions, String)> {
     let mut lines = Vec::new();
     let scalars = Scalar::ALL.map(|scalar| (scalar.name(), Some(scalar)));
@@ -79,7 +83,8 @@ fn types() -> Vec<(Conditions, String)> {
     lines
 }
 
-/// C has no way to declare a function of any pipe or any block.
+/// Whether C can declare the overload. It cannot declare a function that takes any type, any pipe
+/// or any block, and the header has no `ndrange_t`.
 fn is_spellable(member: &Member) -> bool {
     use {Element as E, Handle as H};
     !member.params.iter().chain([&member.result]).any(|ty| {
@@ -90,8 +95,8 @@ fn is_spellable(member: &Member) -> bool {
     })
 }
 
-/// The member, and its twins for types that C tells apart although the IR does not: `signed char`,
-/// and C++'s pointers without an address space.
+/// Returns the overload, and copies of it for types that C tells apart although the IR does not:
+/// `signed char` for `char`, and C++'s pointers without an address space for generic ones.
 fn variants(member: Member) -> Vec<Member> {
     let twin = |member: &Member, change: fn(&mut Spelling) -> bool, and_result: bool| {
         let mut twin = member.clone();
@@ -113,7 +118,8 @@ fn variants(member: Member) -> Vec<Member> {
     all.extend(
         twin(&all[0], sign, !all[0].row.traits.contains(Traits::RESULT)).filter(|_| !is_printf),
     );
-    // Whether such a pointer is private or generic depends on clang's release, so both must do.
+    // Clang makes such a pointer private or generic, depending on its release. So an instruction
+    // that takes only generic pointers gets no copy.
     let needs_generic =
         |op: Op| op.name().starts_with("Generic") || op.class() == Class::DeviceSideEnqueue;
     if !matches!(all[0].row.operation, Operation::Spirv(Spirv::Core(op)) if needs_generic(op)) {
@@ -123,7 +129,7 @@ fn variants(member: Member) -> Vec<Member> {
     all
 }
 
-/// What comes before the name, and the name with its parameters.
+/// Returns a declaration in two parts: the attribute and the result, then the name and parameters.
 fn declaration(member: &Member) -> (String, String) {
     let attributes =
         [(Traits::CONST, "CONST"), (Traits::PURE, "PURE"), (Traits::CONVERGENT, "CONVERGENT")];
@@ -158,6 +164,7 @@ fn c_type(ty: &Spelling, is_volatile: bool) -> String {
     format!("{}{name} *", qualifiers.concat())
 }
 
+/// Returns the macro that says whether the dialect has a scalar type, if some dialect lacks it.
 fn condition_of(scalar: Scalar) -> Option<&'static str> {
     match (scalar.kind, scalar.bits) {
         (Kind::Float, 16) => Some("HALF"),

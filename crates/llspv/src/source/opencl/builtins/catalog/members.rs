@@ -1,4 +1,8 @@
-//! Spells out a row: every member of its families, under every name that its suffixes make.
+//! Lists the overloads that a row stands for, with their types as OpenCL C spells them.
+//!
+//! There is one for each signature, each member of its family, each address space of each pointer,
+//! and each suffix. `T<n>(size_t, const T*)` under `vload` gives, among others,
+//! `float4 vload4(size_t, const global float *)`.
 
 use std::fmt;
 
@@ -10,10 +14,10 @@ use crate::source::opencl::builtins::signature::{Element, Lanes, Param, Signatur
 use crate::source::opencl::builtins::suffixes::{ROUNDINGS, Suffixes};
 use crate::source::opencl::builtins::table::{Row, Traits};
 
-/// In the order of their numbers.
+/// The names of the address spaces, in the order of their numbers.
 const SPACES: [&str; 5] = ["private", "global", "constant", "local", "generic"];
 
-/// One overload.
+/// One overload of a row, under its name with suffixes.
 #[derive(Clone)]
 pub struct Member {
     pub row: &'static Row,
@@ -25,15 +29,15 @@ pub struct Member {
     pub variadic: bool,
 }
 
-/// A type in C.
+/// A type as OpenCL C spells it.
 #[derive(Clone)]
 pub struct Spelling {
     pub element: Element,
-    /// Its name, or that of what it points to: `float4`, `read_only image2d_t`.
+    /// The name of the type or of what it points to, such as `float4` or `read_only image2d_t`.
     pub name: String,
-    /// What it is made of, if that is a number.
+    /// The type of one lane, if that is a number.
     pub scalar: Option<Scalar>,
-    /// For a pointer, one of [`SPACES`].
+    /// The address space, if it is a pointer: one of [`SPACES`], or empty for C++'s plain pointer.
     pub space: Option<&'static str>,
     pub is_const: bool,
 }
@@ -67,6 +71,7 @@ pub fn of_row(stem: &str, row: &'static Row) -> Vec<Member> {
     members
 }
 
+/// Returns every list that takes one spelling from each of the choices (the Cartesian product).
 fn product(choices: impl Iterator<Item = Vec<Spelling>>) -> Vec<Vec<Spelling>> {
     choices.fold(vec![Vec::new()], |lists, options| {
         let longer = |list: &Vec<_>| {
@@ -79,7 +84,7 @@ fn product(choices: impl Iterator<Item = Vec<Spelling>>) -> Vec<Vec<Spelling>> {
     })
 }
 
-/// The members of the family that differ in a variable that the signature uses.
+/// Returns the members of the family that differ in a variable that the signature uses.
 fn bindings(signature: &Signature) -> Vec<(Binding, usize)> {
     let uses = |test: &dyn Fn(&Param) -> bool| {
         test(&signature.result) || signature.params.iter().any(test)
@@ -95,7 +100,8 @@ fn bindings(signature: &Signature) -> Vec<(Binding, usize)> {
     )
 }
 
-/// What one parameter may be: more than one type if it has a choice of sign or of address space.
+/// Returns the types that a parameter may have in one member of the family. There are several if it
+/// has a choice of sign or of address space.
 fn spellings(param: Param, binding: Binding, access: usize) -> Vec<Spelling> {
     let lanes = param.lanes.count(binding);
     let word = param.text.rsplit(' ').next().unwrap_or_default().trim_end_matches('*');
@@ -140,6 +146,7 @@ pub fn vector_name(scalar: &str, lanes: u32) -> String {
     if lanes == 1 { scalar.to_owned() } else { format!("{scalar}{lanes}") }
 }
 
+/// Returns each name that the traits allow for one overload, with its saturation and rounding.
 fn suffixed(
     stem: &str,
     traits: Traits,

@@ -1,4 +1,8 @@
-//! The table as people and front ends see it: names, overloads, and a header that declares them.
+//! Spells the table out for people and for front ends.
+//!
+//! `llspv --builtins` lists the names, and `--builtins NAME` the overloads of one.
+//! `--builtin-header` writes a [`header`] that declares the `__spirv_*` ones. Compiling a module
+//! uses none of this.
 
 mod header;
 mod members;
@@ -20,7 +24,7 @@ use super::table::{self, Traits};
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct BuiltinOverload {
-    /// With any suffixes, as in `convert_int4_sat`.
+    /// The name with its suffixes, as in `convert_int4_sat`.
     pub name: String,
     /// The type of the result.
     pub result: String,
@@ -30,14 +34,14 @@ pub struct BuiltinOverload {
     pub becomes: String,
 }
 
-/// `float4 acos(float4) -> OpenCL.std acos`
+/// Writes a line such as `float4 acos(float4) -> OpenCL.std acos`.
 impl fmt::Display for BuiltinOverload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}({}) -> {}", self.result, self.name, self.params.join(", "), self.becomes)
     }
 }
 
-/// A name that is no builtin's.
+/// The error for a name that no builtin has. Its message suggests a similar name if there is one.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("`{}` is no builtin{}", name.escape_debug(), nearest.as_ref().map_or(String::new(), |it| format!("; did you mean `{it}`?")))]
 pub struct UnknownBuiltin {
@@ -45,7 +49,7 @@ pub struct UnknownBuiltin {
     nearest: Option<String>,
 }
 
-/// The names of all builtins, sorted, and without their suffixes.
+/// Returns the names of all builtins, sorted, and without their suffixes.
 pub fn builtin_names() -> Vec<String> {
     let untyped = untyped_instructions().map(|op| format!("{}{}", names::PREFIX, op.name()));
     let names: BTreeSet<_> = table::names().map(String::from).chain(untyped).collect();
@@ -85,13 +89,14 @@ pub fn describe_overloads(
     Ok(overloads)
 }
 
-/// The instructions that a kernel can call although they have no row.
+/// Returns the instructions that a kernel can call although they have no row.
 fn untyped_instructions() -> impl Iterator<Item = Op> {
     let mut kernel = Builder::new(Target { extensions: ExtensionSet::all(), ..Target::default() });
     kernel.memory_model(AddressingModel::Physical64, MemoryModel::OpenCL);
     Op::all().filter(move |&op| names::needs_no_row(op) && kernel.allows(op))
 }
 
+/// Describes an instruction that has no row, by the operands that SPIR-V's grammar gives it.
 fn from_grammar(op: Op) -> BuiltinOverload {
     let param = |operand: &llspv_spirv::OperandInfo| {
         let kind = operand.kind.name().trim_start_matches("Id");

@@ -1,5 +1,8 @@
 //! The `__spirv_*` convention, by which front ends name SPIR-V's own instructions and variables.
 //!
+//! SYCL calls `__spirv_ControlBarrier(2, 2, 0)` for `OpControlBarrier`, `__spirv_ocl_acos` for an
+//! instruction of `OpenCL.std`, and `__spirv_BuiltInWorkgroupId` to read a variable.
+//!
 //! Front ends mangle these names loosely or not at all, so overloads are matched on the IR's
 //! types. The name adds only what the IR lacks: what pointers point to, and the sign of a texel.
 
@@ -29,7 +32,8 @@ use crate::source::mangling::SourceType;
 /// Looking for a near name takes about a millisecond, so only the first warnings have one.
 const MOST_SUGGESTIONS: usize = 32;
 
-/// `None` if the name is unknown, which leaves the function an import.
+/// Resolves a declaration whose name starts with `__spirv_`. If the name is unknown, this warns and
+/// returns `None`, which leaves the function an import.
 pub(super) fn resolve(
     module: &mut Module,
     func: Func,
@@ -84,7 +88,9 @@ impl From<SourceType<'_>> for Spelled {
     }
 }
 
-/// Improves on the IR's own types. Returns the value behind each `byval` wrapper.
+/// Adjusts the declaration's types for matching. A pointer gets the pointee that the mangled name
+/// or typed IR gives it, and a struct that wraps a number and goes by `sret` or `byval` becomes
+/// that number. Returns the number's type for each parameter that is such a `byval` pointer.
 fn refine(
     declaration: &mut Declaration,
     module: &mut Module,
@@ -113,7 +119,8 @@ fn refine(
     by_value
 }
 
-/// An image counts as OpenCL C's of the same shape, whatever type it gives its texels.
+/// Converts a type for matching. An image that states the type of its texels counts as OpenCL C's
+/// image of the same kind, which states none.
 fn actual(module: &mut Module, mut ty: Type) -> Actual {
     if let TypeData::Target(target) = &module.types[ty]
         && target.types.len() == 1
@@ -124,7 +131,8 @@ fn actual(module: &mut Module, mut ty: Type) -> Actual {
     Actual::from_ir(module, ty)
 }
 
-/// The number or vector inside structs of one field, as SYCL's `half` and `vec` are.
+/// Returns the number or vector inside nested structs of one field, such as SYCL's `half` and
+/// `vec`.
 fn unwrapped(types: &Types, mut ty: Type) -> Option<Type> {
     while let TypeData::Struct { fields, .. } = &types[ty]
         && let [only] = **fields
@@ -134,6 +142,7 @@ fn unwrapped(types: &Types, mut ty: Type) -> Option<Type> {
     matches!(types[types.scalar(ty)], TypeData::Int(_) | TypeData::Float(_)).then_some(ty)
 }
 
+/// Resolves an instruction that has no row, if its grammar is enough to call it.
 fn without_row(
     declaration: &Declaration,
     module: &mut Module,
@@ -148,7 +157,8 @@ fn without_row(
     Ok(declaration.untyped(module, Spirv::Core(op)))
 }
 
-/// Adds what the signature does not say about pointees and signs.
+/// Adds what the declaration shows and the signature does not: the pointees of untyped pointers,
+/// which parameters are `byval`, and the sign of an integer texel.
 fn complete(
     mut overload: Overload,
     declaration: &Declaration,
@@ -157,7 +167,8 @@ fn complete(
     spelled: &[Spelled],
 ) -> Overload {
     let first = usize::from(overload.sret);
-    // Nothing else tells the elements of a copy, and the first of a family would be a guess.
+    // Only the pointers of a copy show its elements. If their pointee is unknown, `T` is merely the
+    // family's first type, and must not be used.
     let is_copy = matches!(overload.operation, Operation::Spirv(Spirv::Core(Op::GroupAsyncCopy)));
     overload.pointees.resize(first + declaration.params.len(), None);
     for (index, param) in declaration.params.iter().enumerate() {
@@ -173,6 +184,7 @@ fn complete(
         }
     }
     overload.by_value = by_value.iter().map(Option::is_some).collect();
+    // A read has the type of its texel in the `_R` suffix, so that of a write goes there too.
     if matches!(overload.operation, Operation::Spirv(Spirv::Core(Op::ImageWrite))) {
         overload.suffixes.result = spelled.get(2).and_then(|texel| texel.number);
     }

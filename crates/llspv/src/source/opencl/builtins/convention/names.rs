@@ -1,4 +1,7 @@
-//! `__spirv_<Name>[_R<type>][_sat][_rte]`, and what to suggest for a name that is none.
+//! Parses names of the form `__spirv_<Name>[_R<type>][_sat][_rte]`, and suggests a builtin for a
+//! name that is misspelled.
+//!
+//! `__spirv_ConvertFToS_Rint4_sat` is `OpConvertFToS` with a result of `int4`, and saturation.
 
 use std::borrow::Cow;
 
@@ -11,12 +14,15 @@ use crate::source::opencl::builtins::table;
 pub const PREFIX: &str = "__spirv_";
 pub const VARIABLE_PREFIX: &str = "__spirv_BuiltIn";
 
-/// Whose extensions are for kernels. The grammar does not mark all the others as for shaders.
+/// The vendors whose extensions kernels use. The grammar does not mark all the instructions of
+/// other vendors as being for shaders, so they are told by name.
 const KERNEL_VENDORS: [&str; 5] = ["KHR", "EXT", "INTEL", "ALTERA", "AMD"];
-/// No name is near this long, and comparing takes quadratic time.
+/// A longer name gets no suggestion. No builtin is nearly this long, and comparing two names takes
+/// quadratic time.
 const LONGEST_MISSPELLING: usize = 96;
 
-/// The name without its suffixes, and with the grammar's own spelling in place of an alias.
+/// Splits a name into its stem and its suffixes. A stem that is an alias in SPIR-V's grammar, such
+/// as `__spirv_SDotKHR`, becomes the main name.
 pub fn split(name: &str) -> (Cow<'_, str>, Suffixes) {
     if table::has_row(name) {
         return (name.into(), Suffixes::default());
@@ -36,6 +42,7 @@ pub fn split(name: &str) -> (Cow<'_, str>, Suffixes) {
     (canonical(stem), suffixes)
 }
 
+/// Parses a type such as `float4` into its scalar and its lanes.
 fn number_type(name: &str) -> Option<(Scalar, u32)> {
     let (scalar, lanes) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let lanes = if lanes.is_empty() { 1 } else { lanes.parse().ok()? };
@@ -54,6 +61,7 @@ fn canonical(stem: &str) -> Cow<'_, str> {
     }
 }
 
+/// Returns the core instruction that a name without suffixes stands for.
 pub fn instruction(stem: &str) -> Option<Op> {
     Op::from_name(stem.strip_prefix(PREFIX)?)
 }
@@ -69,7 +77,7 @@ pub fn needs_no_row(op: Op) -> bool {
         && !["Cooperative", "Untyped", "LoopControl"].iter().any(|family| name.contains(family))
 }
 
-/// The builtin whose name is spelled most like `name`, if any is close, with the same suffixes.
+/// Returns the builtin that is spelled most like `name`, with the same suffixes, if any is close.
 pub fn nearest(name: &str) -> Option<String> {
     let stem = split(name).0;
     let suffixes = name.strip_prefix(&*stem).unwrap_or_default();
@@ -87,7 +95,7 @@ pub fn nearest(name: &str) -> Option<String> {
     (distance <= wanted.len().div_ceil(3)).then(|| found + suffixes)
 }
 
-/// Without the prefixes, which are what people most often leave out.
+/// Strips the prefixes, which people often leave out.
 fn bare(name: &str) -> &str {
     [PREFIX, "ocl_", "BuiltIn"].iter().fold(name, |name, it| name.strip_prefix(it).unwrap_or(name))
 }

@@ -1,5 +1,22 @@
-//! SPIR-V lets only image instructions of the same block use the result of `OpSampledImage`. So each
-//! of those gets its own, and every other use gets a copy, which is an ordinary value.
+//! Moves each call of `__spirv_SampledImage` to the place where its result is used.
+//!
+//! SPIR-V lets only image instructions in the same block use the result of `OpSampledImage`, but
+//! LLVM may hoist the call. So each such instruction gets a call of its own:
+//!
+//! ```text
+//!   %s = call @__spirv_SampledImage(%image, %sampler)
+//!   br label %loop
+//! loop:
+//!   %texel = call @__spirv_ImageSampleExplicitLod(%s, …)
+//!   =>
+//!   br label %loop
+//! loop:
+//!   %s = call @__spirv_SampledImage(%image, %sampler)
+//!   %texel = call @__spirv_ImageSampleExplicitLod(%s, …)
+//! ```
+//!
+//! Any other use, such as a phi or a store, gets an `OpCopyObject` of the result, which is an
+//! ordinary value.
 
 use llspv_ir::{
     Body, Builder, EntityRef, EntitySet, Func, Inst, Module, Op, Result, Rewrite, Rewriter, Type,
@@ -12,10 +29,11 @@ use crate::source::mangling::demangle;
 
 #[derive(Default)]
 struct Localize {
-    /// The declarations of `__spirv_SampledImage`, and of the builtins that take its result.
+    /// The declarations of `__spirv_SampledImage`.
     makers: EntitySet<Func>,
+    /// The declarations of the builtins that take a sampled image.
     readers: EntitySet<Func>,
-    /// The function's values that something other than a reader uses.
+    /// The values of the current function that are used other than as a reader's sampled image.
     escaping: EntitySet<Inst>,
 }
 
@@ -54,7 +72,8 @@ pub fn localize_sampled_images(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-/// The callee and the arguments, if the instruction calls one of `among` as its own type.
+/// Returns the callee and the arguments, if the instruction calls one of `among` with the type that
+/// it is declared with.
 fn call<'a>(
     module: &Module,
     body: &'a Body,

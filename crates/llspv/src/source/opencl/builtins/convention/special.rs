@@ -32,8 +32,8 @@ impl Matrix {
     }
 }
 
-/// Whether a declaration of `op` is on such types. An access chain always counts, since it is called
-/// only to reach a component of a matrix, and an opaque pointer does not show the matrix.
+/// Whether a declaration of `op` is on such types. An access chain always counts, since it is
+/// called only to reach a component of a matrix, and an opaque pointer does not show the matrix.
 pub fn is_on_special_types(module: &Module, func: Func, op: Op) -> bool {
     let types = || module.types.parts(module.functions[func].signature);
     match op {

@@ -1,5 +1,18 @@
-//! Builtin variables as globals. Front ends put them in ordinary address spaces, to which SPIR-V's
-//! `Input` cannot be cast, so each load becomes a call that gives the whole variable.
+//! Turns loads from globals such as `@__spirv_BuiltInWorkgroupId` into calls of builtins.
+//!
+//! Front ends declare builtin variables in ordinary address spaces, to which a pointer into
+//! SPIR-V's `Input` cannot be cast. So each load becomes a call that returns the whole variable:
+//!
+//! ```text
+//! %p = getelementptr i8, ptr addrspace(1) @__spirv_BuiltInWorkgroupId, i64 8
+//! %y = load i64, ptr addrspace(1) %p
+//!   =>
+//! %all = call <3 x i64> @_Z26__spirv_BuiltInWorkgroupIdv.load()
+//! %y = extractelement <3 x i64> %all, i32 1
+//! ```
+//!
+//! A load that is not of one known lane reads from a private copy. Any other use of the variable's
+//! address is an error.
 
 use llspv_ir::{
     Body, Builder, CastOp, ConstantKind, Fault, Global, Module, Op, Result, Rewrite, Rewriter,
@@ -10,7 +23,8 @@ use smallvec::SmallVec;
 use super::{names, warn_of_import};
 use crate::source::opencl::builtins::table;
 
-/// The globals that are named like builtin variables, and whether each is one.
+/// Returns each declared global that is named like a builtin variable, with its name and whether
+/// the table knows that.
 fn variables(module: &Module) -> impl Iterator<Item = (Global, &str, bool)> {
     let declared = module.globals.iter().filter(|(_, data)| data.initializer.is_none());
     declared.filter_map(|(global, data)| {
@@ -74,11 +88,12 @@ struct Loads {
     is_builtin: SecondaryMap<Global, bool>,
 }
 
-/// A `getelementptr`, without its base.
+/// The source type and the indices of a `getelementptr`.
 type Offset = (Type, SmallVec<[Value; 2]>);
 
 impl Loads {
-    /// The variable that a pointer is into, and the steps from there, last first.
+    /// Returns the builtin variable that a pointer points into, and the `getelementptr`s that lead
+    /// from it to the pointer, with the last one first.
     fn trace(&self, b: &Builder, mut pointer: Value) -> Option<(Global, SmallVec<[Offset; 2]>)> {
         let mut offsets = SmallVec::new();
         for _ in 0..limits::CONSTANT_DEPTH {
@@ -129,7 +144,8 @@ impl Rewrite for Loads {
     }
 }
 
-/// Which lane of `vector` a load of `loaded` reads, if it is exactly one.
+/// Returns the lane of `vector` that a load of `loaded` reads at these offsets, if it reads exactly
+/// one and the offsets are constant.
 fn constant_lane(b: &Builder, vector: Type, loaded: Type, offsets: &[Offset]) -> Option<u32> {
     let (types, constants) = (&b.module.types, &b.module.constants);
     let mut bytes = 0_u64;

@@ -1,5 +1,29 @@
-//! The table of builtins, packed and hashed at compile time into arrays that hold no pointer, so
-//! that loading the program neither relocates nor touches them.
+//! The table of builtins, which gives each name its overloads and its [`Operation`].
+//!
+//! # Adding a builtin
+//!
+//! 1. Add its name to a [`Group`] with the same traits and signatures, or add a group, in the file
+//!    for its subject. This row says that `bit_reverse` touches no memory, and takes any integer or
+//!    vector of integers:
+//!
+//!    ```text
+//!    Group(CONST, "T<n>(T<n>) for integers", ops![bit_reverse = ReverseBits]),
+//!    ```
+//!
+//!    [`signature`](super::signature) explains the notation, and [`family`](super::family) the
+//!    words after `for`. If a name has several rows, the first that matches is taken.
+//! 2. If no [`Operation`] means what it does, add one.
+//! 3. The compiler then points to each target's `match` that lacks the operation. For SPIR-V that
+//!    is in `target/spirv/builtins/select.rs`, and one line is enough if the arguments are the
+//!    instruction's operands. Otherwise also add an arm to `Lowerer::lower`, in the same folder.
+//! 4. If some targets lack the instruction, compute it in IR in [`expand`](super::expand).
+//!
+//! `llspv --builtins NAME` then lists the overloads, and what each becomes.
+//!
+//! # Layout
+//!
+//! The groups are packed and hashed at compile time, into arrays that hold no pointer. So starting
+//! the program neither builds nor relocates the table, and a look-up touches only a few pages.
 
 #[macro_use]
 mod macros;
@@ -17,22 +41,29 @@ use super::operation::Operation;
 use super::suffixes::Suffixes;
 
 bitflags! {
+    /// What is true of all the builtins of a [`Group`]. The first three become attributes in the
+    /// header, and the next four say which [`Suffixes`] a name may have.
     #[derive(Clone, Copy, PartialEq, Eq, Debug)]
     pub struct Traits: u16 {
-        /// Touches no memory.
+        /// A call touches no memory.
         const CONST = 1;
-        /// Writes no memory.
+        /// A call writes no memory.
         const PURE = 1 << 1;
+        /// A call communicates with other work items.
         const CONVERGENT = 1 << 2;
-        /// The [`Suffixes`] that the OpenCL C name may have. This one gives `n`, or else that is 1.
+        /// The name ends in the value of `n`, as `vload4` does, unless that is 1.
         const LANES = 1 << 3;
+        /// The name may have `_sat`.
         const SATURATION = 1 << 4;
+        /// The name may have a rounding mode, such as `_rte`.
         const ROUNDING = 1 << 5;
         /// The name ends in `_explicit` exactly where the signature has a `memory_order`.
         const EXPLICIT = 1 << 6;
-        /// The overloads differ in their result, so C has to put that in the name: `_Rfloat4`.
+        /// Some overloads differ only in their result, so the header puts that in a `__spirv_*`
+        /// name, as in `_Rfloat4`.
         const RESULT = 1 << 7;
-        /// Forms that are accepted from other front ends, but that the header does not declare.
+        /// These forms are accepted because some front ends write them. The header leaves them
+        /// out, and so does the listing if the name has other rows.
         const LENIENT = 1 << 8;
     }
 }
@@ -40,14 +71,16 @@ bitflags! {
 const CONST: Traits = Traits::CONST;
 const PURE: Traits = Traits::PURE;
 const CONVERGENT: Traits = Traits::CONVERGENT;
+/// No trait at all: a call may have any effect.
 const EFFECTS: Traits = Traits::empty();
 
-/// Builtins that have the same traits and overloads: see [`super::signature`] for the notation.
+/// Builtins that have the same traits and the same signatures.
 struct Group(Traits, &'static str, &'static [Entry]);
 
 /// An OpenCL C name and a `__spirv_*` name, either of which may be empty, and their operation.
 struct Entry([&'static str; 2], Operation);
 
+/// Returns an entry that has only an OpenCL C name.
 const fn named(name: &'static str, operation: Operation) -> Entry {
     Entry([name, ""], operation)
 }
@@ -61,6 +94,7 @@ const PARTS: &[&[Group]] = &[
     intel::GROUPS,
 ];
 
+/// A string, as a range of the table's text.
 #[derive(Clone, Copy)]
 struct Span {
     start: u16,
@@ -77,7 +111,7 @@ impl Span {
     }
 }
 
-/// An [`Entry`] and its [`Group`], packed.
+/// An [`Entry`] with the traits and signatures of its [`Group`], in packed form.
 #[derive(Clone, Copy)]
 pub struct Row {
     names: [Span; 2],
@@ -87,6 +121,7 @@ pub struct Row {
 }
 
 impl Row {
+    /// Returns the text of the signatures.
     pub fn overloads(&self) -> &'static str {
         self.overloads.text()
     }
@@ -100,8 +135,8 @@ impl Row {
 const SLOTS: usize = 4096;
 
 struct Table<const ROWS: usize, const BYTES: usize> {
-    /// Open addressing, so rows of one name are met in the table's order. A slot is 0, or one
-    /// more than the index of a name among all the rows' names.
+    /// A hash table of names with linear probing, which keeps the rows of one name in their order.
+    /// A slot is 0 if it is empty, and `2 * row + which + 1` for `rows[row].names[which]`.
     slots: [u16; SLOTS],
     rows: [Row; ROWS],
     text: [u8; BYTES],
@@ -109,11 +144,12 @@ struct Table<const ROWS: usize, const BYTES: usize> {
     byte_count: usize,
 }
 
+/// The table is packed twice: first to learn the lengths of its arrays, and then to fill them.
 const SIZES: Table<0, 0> = Table::pack();
 static TABLE: Table<{ SIZES.row_count }, { SIZES.byte_count }> = Table::pack();
 
 impl<const ROWS: usize, const BYTES: usize> Table<ROWS, BYTES> {
-    /// With no room, it only counts.
+    /// Packs all the groups. If `ROWS` and `BYTES` are 0, it only counts the rows and the bytes.
     const fn pack() -> Self {
         let none = Span { start: 0, len: 0 };
         let blank = Row {
@@ -155,7 +191,7 @@ impl<const ROWS: usize, const BYTES: usize> Table<ROWS, BYTES> {
 
     const fn add_name(&mut self, name: &str, which: usize) -> Span {
         if ROWS > 0 && !name.is_empty() {
-            let mut slot = home(name.as_bytes());
+            let mut slot = first_slot(name.as_bytes());
             while self.slots[slot] != 0 {
                 slot = (slot + 1) % SLOTS;
             }
@@ -165,15 +201,17 @@ impl<const ROWS: usize, const BYTES: usize> Table<ROWS, BYTES> {
     }
 }
 
-/// FNV-1a, since the hashers of libraries cannot run at compile time.
-const fn home(name: &[u8]) -> usize {
+/// Returns the first slot to try for a name. The hash is FNV-1a, written out here because the
+/// hashers of libraries cannot run at compile time.
+const fn first_slot(name: &[u8]) -> usize {
     let mut hash = 0x811c_9dc5_u32;
     for_each!(byte in name => hash = (hash ^ byte as u32).wrapping_mul(0x0100_0193));
     (hash >> 16 ^ hash) as usize % SLOTS
 }
 
+/// Returns the rows that have exactly this name, in the table's order.
 pub fn rows_named(name: &[u8]) -> impl Iterator<Item = &'static Row> {
-    let slots = (home(name)..).map(|slot| usize::from(TABLE.slots[slot % SLOTS]));
+    let slots = (first_slot(name)..).map(|slot| usize::from(TABLE.slots[slot % SLOTS]));
     slots.map_while(|slot| slot.checked_sub(1)).filter_map(move |index| {
         Some(&TABLE.rows[index / 2]).filter(|row| row.names[index % 2].bytes() == name)
     })
@@ -183,12 +221,13 @@ pub fn has_row(name: &str) -> bool {
     rows_named(name.as_bytes()).next().is_some()
 }
 
-/// The name of every row, some more than once.
+/// Returns the names of all rows. A name comes once for each row that has it.
 pub fn names() -> impl Iterator<Item = &'static str> {
     TABLE.rows.iter().flat_map(|row| row.names).map(Span::text).filter(|name| !name.is_empty())
 }
 
-/// The name by which the table knows `name`, if it does, and what was added to that.
+/// Splits an OpenCL C name into a row's name and the suffixes that the row allows. The whole name
+/// is tried first, so that `exp2` is not taken for `exp` with two lanes.
 pub fn stem(name: &[u8]) -> Option<(&[u8], Suffixes)> {
     let is_known = |&(stem, suffixes): &(&[u8], Suffixes)| {
         rows_named(stem).any(|row| row.traits.contains(suffixes.traits()))
