@@ -1,17 +1,20 @@
-//! The endings that make many names of one row: `convert_int4_sat_rte` is `convert_int`.
-
-use llspv_spirv::FPRoundingMode;
+//! Splits the suffixes off a builtin's name, so that one row serves many names.
+//!
+//! `convert_int4_sat_rte` has the stem `convert_int`, four lanes, saturation and a rounding mode.
+//! A row's [`Traits`] say which suffixes its name may have.
 
 use super::family::Scalar;
 use super::table::Traits;
 
+/// What the suffixes of a name say.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Suffixes {
     pub lanes: Option<u32>,
     pub saturated: bool,
-    pub rounding: Option<FPRoundingMode>,
+    pub rounding: Option<Rounding>,
+    /// Whether the name ends in `_explicit`, as those of atomics with a `memory_order` do.
     pub explicit: bool,
-    /// The `_R<type>` of a `__spirv_*` name: a scalar and its lanes.
+    /// The scalar and the lanes of the result, which a `__spirv_*` name gives as in `_Rfloat4`.
     pub result: Option<(Scalar, u32)>,
 }
 
@@ -31,11 +34,11 @@ impl Suffixes {
     pub fn split_conversion(mut name: &[u8]) -> (&[u8], Self) {
         let rounding = ROUNDINGS.iter().position(|mode| strip(&mut name, mode.as_bytes()));
         let saturated = strip(&mut name, b"_sat");
-        let rounding = rounding.map(|mode| FPRoundingMode(mode as u32));
+        let rounding = rounding.map(|index| Rounding::ALL[index]);
         (name, Self { saturated, rounding, ..Self::default() })
     }
 
-    /// What a row must allow to have a name with these suffixes.
+    /// Returns the traits that a row needs to have a name with these suffixes.
     pub fn traits(self) -> Traits {
         let mut traits = Traits::empty();
         traits.set(Traits::LANES, self.lanes.is_some());
@@ -46,7 +49,20 @@ impl Suffixes {
     }
 }
 
-/// In the order of SPIR-V's numbers.
+/// The rounding mode that a suffix asks for.
+#[derive(Clone, Copy, Debug)]
+pub enum Rounding {
+    NearestEven,
+    TowardZero,
+    Up,
+    Down,
+}
+
+impl Rounding {
+    const ALL: [Self; 4] = [Self::NearestEven, Self::TowardZero, Self::Up, Self::Down];
+}
+
+/// The suffix for each of [`Rounding::ALL`].
 pub const ROUNDINGS: [&str; 4] = ["_rte", "_rtz", "_rtp", "_rtn"];
 
 fn strip(name: &mut &[u8], suffix: &[u8]) -> bool {

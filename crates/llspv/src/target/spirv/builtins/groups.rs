@@ -1,36 +1,34 @@
-//! Work-item functions and collectives.
+//! Writes work-item functions, and the operations that a work-group or a sub-group does together.
 
 use llspv_ir::Type;
 use llspv_spirv::{BuiltIn, Capability, GroupOperation, Op, Scope, Version};
 
 use super::Lowerer;
+use crate::source::opencl::builtins::operation::WorkItem;
 use crate::target::spirv::writer::Typed;
 
 const DIMENSIONS: u32 = 3;
 
 impl Lowerer<'_, '_> {
-    /// Declarations do not always return a `size_t`, which the variables must hold.
-    pub(super) fn dimension(&mut self, variable: BuiltIn, default: u8) -> Typed {
-        let size = self.lane_of(variable, default);
-        self.writer.resize(size, self.result, false)
-    }
-
-    /// A variable has the type that OpenCL gives it, whatever width the caller wants it in.
-    pub(super) fn input(&mut self, variable: BuiltIn, sized: bool, default: u8) -> Typed {
-        let element = if sized { self.writer.size_type } else { Type::I32 };
-        let result = self.writer.module.types.shaped_like(element, self.result);
-        let value = match self.args {
-            [] => self.writer.builtin_variable(variable, result),
-            _ => Lowerer { writer: self.writer, result, ..*self }.dimension(variable, default),
+    /// Reads a builtin variable, or one dimension of it. The variable has the type that OpenCL
+    /// gives it, even if the declaration returns an integer of another width.
+    pub(super) fn work_item(&mut self, query: WorkItem, variable: BuiltIn) -> Typed {
+        let value = if self.args.is_empty() {
+            let element = if query.is_size_t() { self.writer.size_type } else { Type::I32 };
+            let ty = self.writer.module.types.shaped_like(element, self.result);
+            self.writer.builtin_variable(variable, ty)
+        } else {
+            self.dimension(variable, query.out_of_range())
         };
         self.writer.resize(value, self.result, false)
     }
 
-    fn lane_of(&mut self, variable: BuiltIn, default: u8) -> Typed {
+    /// Reads the lane of a variable that the argument names, or gives `default` if there is none.
+    fn dimension(&mut self, variable: BuiltIn, default: u64) -> Typed {
         let size = self.writer.size_type;
         let constant = self.constant(0);
         if constant.is_some_and(|dimension| dimension >= DIMENSIONS.into()) {
-            return self.writer.int(size, default.into());
+            return self.writer.int(size, default);
         }
         let ty = self.writer.module.types.vector(size, DIMENSIONS);
         let all = self.writer.builtin_variable(variable, ty).id;
@@ -42,10 +40,11 @@ impl Lowerer<'_, '_> {
         let exists = self.with_constant(Op::ULessThan, Type::I1, dimension, DIMENSIONS).id;
         let lane = self.writer.value(Op::Select, Type::I32, (exists, dimension, zero));
         let value = self.writer.value(Op::VectorExtractDynamic, size, (all, lane.id));
-        let default = self.writer.int(size, default.into());
+        let default = self.writer.int(size, default);
         self.writer.value(Op::Select, size, (exists, value.id, default.id))
     }
 
+    /// Writes an instruction whose operands are a scope, perhaps an operation, and the arguments.
     pub(super) fn collective(
         &mut self,
         op: Op,
@@ -60,7 +59,9 @@ impl Lowerer<'_, '_> {
         self.emit(op, operands)
     }
 
-    /// The size of a cluster is the last argument, and so is the index of a broadcast.
+    /// Checks the size of a cluster, and requires the version and the capability that depend on a
+    /// group instruction's operands. That size is the last argument, as is the index of a
+    /// broadcast.
     pub(super) fn require_collective(
         &mut self,
         op: Op,
@@ -71,6 +72,7 @@ impl Lowerer<'_, '_> {
         if has_cluster && !last.is_some_and(u64::is_power_of_two) {
             self.refuse("the size of a cluster must be a constant power of two");
         }
+        // Before SPIR-V 1.5, the index must be a constant.
         if op == Op::GroupNonUniformBroadcast && last.is_none() {
             self.writer.spirv.require_version(Version::V1_5);
         }
@@ -82,8 +84,9 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    pub(super) fn work_group_broadcast(&mut self) -> Typed {
-        let (scope, value) = (self.scope(Scope::Workgroup), self.arg(0).id);
+    /// OpenCL C takes one argument for each dimension of the id, and SPIR-V takes them as a vector.
+    pub(super) fn broadcast(&mut self, scope: Scope) -> Typed {
+        let (scope, value) = (self.scope(scope), self.arg(0).id);
         let indices = self.ids(1..self.args.len());
         let item = match indices[..] {
             [index] => index,

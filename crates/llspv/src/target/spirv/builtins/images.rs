@@ -1,4 +1,4 @@
-//! Samplers, and reading, writing and querying images.
+//! Writes OpenCL C's builtins that make samplers, and that read, write and query images.
 
 use llspv_ir::Type;
 use llspv_spirv::{
@@ -6,18 +6,14 @@ use llspv_spirv::{
 };
 
 use super::{Ids, Lowerer};
-use crate::source::opencl::builtins::family::Kind;
-use crate::source::opencl::builtins::signature::{Element, Param};
+use crate::source::opencl::builtins::operation::Extent;
+use crate::source::opencl::builtins::{Element, Kind, Param};
 use crate::target::spirv::writer::Typed;
 
-/// What is asked of an image's size.
-#[derive(Clone, Copy)]
-pub enum Extent {
-    Axis(u8),
-    /// Every axis of one layer, padded with 0.
-    Layer,
-    Layers,
-}
+/// The first of OpenCL C's channel orders, and the first of its channel data types. It lists both
+/// in the same order as SPIR-V, whose numbers start at 0.
+pub(super) const CLK_R: u32 = 0x10B0;
+pub(super) const CLK_SNORM_INT8: u32 = 0x10D0;
 
 impl Lowerer<'_, '_> {
     /// Decodes the `CLK_NORMALIZED_COORDS_…`, `CLK_ADDRESS_…` and `CLK_FILTER_…` bits.
@@ -57,7 +53,7 @@ impl Lowerer<'_, '_> {
         if ty == self.result { texel } else { self.emit(Op::CompositeExtract, (texel.id, 0)) }
     }
 
-    /// OpenCL C pads a gradient of three lanes.
+    /// Drops the fourth lane with which OpenCL C pads the gradient of a 3D image.
     pub(super) fn unpadded(&mut self, gradient: Id) -> Typed {
         let ty = self.writer.module.types.vector(Type::FLOAT, 3);
         self.writer.value(Op::VectorShuffle, ty, (gradient, gradient, [0_u32, 1, 2]))
@@ -82,8 +78,9 @@ impl Lowerer<'_, '_> {
         self.emit(Op::ImageWrite, (place, texel, operands))
     }
 
-    /// `ids` under `mask`, if there are any. The sign of a texel is only a hint, since the image's
-    /// format has to agree with it.
+    /// Returns the optional image operands: `mask` with `ids` if there are any, and the sign of an
+    /// integer texel. The sign is only a hint, since the image's format has to agree with it, so it
+    /// is left out where it would raise the module's version.
     fn image_operands(
         &mut self,
         texel: Param,
@@ -104,15 +101,16 @@ impl Lowerer<'_, '_> {
         (mask != ImageOperands::None).then_some((mask, ids))
     }
 
-    pub(super) fn image_size(&mut self, extent: Extent) -> Typed {
+    /// Queries the size along every axis, at level 0, and picks the part that `extent` asks for.
+    pub(super) fn image_size(&mut self, op: Op, extent: Extent) -> Typed {
         let (image, kind) = (self.arg(0).id, self.overload.binding.image);
         let lanes = kind.axes();
         let types = &mut self.writer.module.types;
         let ty = if lanes == 1 { Type::I32 } else { types.vector(Type::I32, lanes) };
-        let sizes = if !kind.has_levels() {
-            self.writer.value(Op::ImageQuerySize, ty, image)
+        let sizes = if op == Op::ImageQuerySize {
+            self.writer.value(op, ty, image)
         } else {
-            self.with_constant(Op::ImageQuerySizeLod, ty, image, 0)
+            self.with_constant(op, ty, image, 0)
         };
         match extent {
             _ if ty == self.result => sizes,
@@ -122,7 +120,7 @@ impl Lowerer<'_, '_> {
                 let zeros = self.writer.null(ty);
                 self.shuffle(sizes.id, zeros.id, &[0, 1, 2, 3])
             }
-            Extent::Layers => {
+            Extent::LayerCount => {
                 let count =
                     self.writer.value(Op::CompositeExtract, Type::I32, (sizes.id, lanes - 1));
                 self.writer.resize(count, self.result, false)
@@ -134,9 +132,10 @@ impl Lowerer<'_, '_> {
         self.emit(Op::VectorShuffle, (first, second, lanes))
     }
 
-    pub(super) fn image_enum(&mut self, op: Op, first: u16) -> Typed {
+    /// Queries the channel order or data type, and adds `first` to get OpenCL C's number for it.
+    pub(super) fn image_enum(&mut self, op: Op, first: u32) -> Typed {
         let image = self.arg(0);
         let number = self.emit(op, image.id);
-        self.with_constant(Op::IAdd, Type::I32, number.id, first.into())
+        self.with_constant(Op::IAdd, Type::I32, number.id, first)
     }
 }

@@ -1,4 +1,4 @@
-//! Vector loads and stores, copies, address spaces and `printf`.
+//! Writes vector loads and stores, asynchronous copies, queries of generic pointers, and `printf`.
 
 use llspv_ir::{Type, TypeData};
 use llspv_spirv::{Extension, Op, OpenClStd, Scope};
@@ -8,6 +8,8 @@ use crate::space;
 use crate::target::spirv::writer::Typed;
 
 impl Lowerer<'_, '_> {
+    /// Writes a vector load, whose last operand is the number of lanes. A `__spirv_*` call may pass
+    /// that number too. A single `half` has an instruction of its own.
     pub(super) fn load(&mut self, instruction: OpenClStd) -> Typed {
         let lanes = self.writer.module.types.lanes(self.result).map(u64::from);
         if self.args.len() == 3 && self.constant(2) != lanes {
@@ -20,12 +22,12 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    pub(super) fn store_half(&mut self, aligned: bool) -> Typed {
-        let (operands, rounding) = (self.ids(0..3), self.overload.suffixes.rounding);
-        let instruction = half_store(self.overload.binding.lanes[0], aligned, rounding.is_some());
+    pub(super) fn store_half(&mut self, instruction: OpenClStd) -> Typed {
+        let (operands, rounding) = (self.ids(0..3), self.rounding());
         self.writer.opencl(instruction, Type::VOID, (operands, rounding))
     }
 
+    /// The instruction always has a stride, which is 1 for the builtin that takes none.
     pub(super) fn async_copy(&mut self) -> Typed {
         let scope = self.scope(Scope::Workgroup);
         let mut operands = self.ids(0..self.args.len());
@@ -44,7 +46,7 @@ impl Lowerer<'_, '_> {
         self.writer.value(Op::GenericCastToPtrExplicit, ty, (pointer.id, class))
     }
 
-    /// SPIR-V's bits for local and global memory are OpenCL's flags, moved up.
+    /// SPIR-V's bits for local and global memory are OpenCL C's fence flags, shifted left by 8.
     pub(super) fn get_fence(&mut self) -> Typed {
         let pointer = self.arg(0);
         let semantics = self.emit(Op::GenericPtrMemSemantics, pointer.id);
@@ -75,13 +77,4 @@ impl Lowerer<'_, '_> {
         }
         self.writer.opencl(OpenClStd::printf, self.result, operands)
     }
-}
-
-pub fn half_store(lanes: u32, aligned: bool, rounded: bool) -> OpenClStd {
-    let instructions = match (lanes, aligned) {
-        (1, _) => [OpenClStd::vstore_half, OpenClStd::vstore_half_r],
-        (_, false) => [OpenClStd::vstore_halfn, OpenClStd::vstore_halfn_r],
-        (_, true) => [OpenClStd::vstorea_halfn, OpenClStd::vstorea_halfn_r],
-    };
-    instructions[usize::from(rounded)]
 }
