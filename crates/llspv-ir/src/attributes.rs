@@ -85,18 +85,11 @@ pub struct AttributeData {
     /// In bytes; 0 if not given.
     pub dereferenceable: u64,
     pub pointee: Option<(PointeeRole, Type)>,
-    /// `"key"="value"`, sorted by the text of the key, for the keys that
-    /// [`AttributeData::keeps_string`] accepts.
+    /// The `"key"="value"` attributes that the reader was asked to keep, sorted by the key's text.
     pub strings: Vec<(Symbol, Symbol)>,
 }
 
 impl AttributeData {
-    /// Whether readers keep the string attribute with this key.
-    pub fn keeps_string(key: &[u8]) -> bool {
-        key.starts_with(b"hlsl.")
-            || matches!(key, b"enable-maximal-reconvergence" | b"referenced-indirectly")
-    }
-
     /// The type that `role` names, if the attribute is present.
     pub fn pointee_as(&self, role: PointeeRole) -> Option<Type> {
         self.pointee.filter(|pointee| pointee.0 == role).map(|pointee| pointee.1)

@@ -177,13 +177,6 @@ impl Module {
         named.map_or(&[], |entry| &entry.1)
     }
 
-    /// Whether readers keep the named metadata of this name. Only a shader's flags matter.
-    pub fn keeps_named(&self, name: &[u8]) -> bool {
-        ["opencl.", "spirv.", "hlsl."].iter().any(|prefix| name.starts_with(prefix.as_bytes()))
-            || (name == b"llvm.module.flags"
-                && self.symbols[self.triple].array_windows().any(|word| word == b"vulkan"))
-    }
-
     /// Item `index` of a tuple, if it is an integer.
     pub fn md_integer(&self, tuple: Md, index: usize) -> Option<u64> {
         let constant = self.metadata.constant(self.metadata.item(tuple, index)?)?;

@@ -6,22 +6,23 @@
 //! range, aggregates match their types and [`llspv_ir::limits`] hold; the verifier checks the rest.
 
 mod bitcode;
+mod options;
 mod text;
 mod upgrade;
 
 use llspv_ir::{Module, Result};
 
 pub use bitcode::is_bitcode;
+pub use options::Options;
 pub use text::locate;
 pub use upgrade::{handle_type, scalar_type};
 
-/// Reads a module from bitcode, which is told by its magic number, or else from text.
+/// Reads a module with the default [`Options`].
 pub fn read(input: &[u8]) -> Result<Module> {
-    read_with_threads(input, 1)
+    read_with(input, Options::default())
 }
 
-/// Gives the same module as [`read`] but for its numbering. It may meet another fault, or a limit
-/// sooner.
-pub fn read_with_threads(input: &[u8], threads: usize) -> Result<Module> {
-    if is_bitcode(input) { bitcode::read(input, threads) } else { text::read(input, threads) }
+/// Reads a module from bitcode, which is recognised by its magic number, or else from text.
+pub fn read_with(input: &[u8], options: Options) -> Result<Module> {
+    if is_bitcode(input) { bitcode::read(input, options) } else { text::read(input, options) }
 }

@@ -1,6 +1,10 @@
 //! The bitcode reader, on what each release of `llvm-as` writes.
 
+#[expect(dead_code, reason = "these tests need only the options")]
+mod common;
+
 use llspv_ir::{FaultKind, Result, print, verify};
+use llspv_llvm::Options;
 use llspv_testkit::tools;
 
 const TYPED: &str = include_str!("bitcode/typed.ll");
@@ -12,7 +16,7 @@ fn assemble(text: &str, release: u32) -> Vec<u8> {
 
 /// The verified module as text, and then the hints of its functions.
 fn printed(input: &[u8]) -> Result<String> {
-    let module = llspv_llvm::read(input)?;
+    let module = llspv_llvm::read_with(input, common::options(1))?;
     verify(&module)?;
     let mut text = print::module(&module);
     for hint in
@@ -43,6 +47,27 @@ fn bitcode_gives_the_same_module_as_its_text() {
             assert_eq!(line, expected, "LLVM {release}");
         }
         assert_eq!(from_bitcode.len(), from_text.len());
+    }
+}
+
+#[test]
+fn the_caller_says_what_to_keep() {
+    let text = r#"target triple = "wanted"
+        declare void @f() "a"="1" "b"="2"
+        !first = !{}
+        !second = !{}"#;
+    let choosy = Options {
+        keeps_named_metadata: |name, triple| name == b"second" && triple == b"wanted",
+        keeps_string_attribute: |key| key == b"b",
+        ..Options::default()
+    };
+    for input in [text.as_bytes(), &assemble(text, tools::LLVM)] {
+        let kept = |options| {
+            let text = print::module(&llspv_llvm::read_with(input, options).unwrap());
+            [r#""a"="1""#, r#""b"="2""#, "!first", "!second"].map(|part| text.contains(part))
+        };
+        assert_eq!(kept(Options::default()), [true; 4]);
+        assert_eq!(kept(choosy), [false, true, false, true]);
     }
 }
 

@@ -20,7 +20,7 @@ use libtest_mimic::{Arguments, Trial};
 use llspv_ir::{FaultKind, Module, print};
 use llspv_testkit::tools::{LLVM, convert};
 
-use common::{files, releases};
+use common::{files, options, releases};
 
 fn main() -> Result<std::process::ExitCode> {
     let mut trials = Vec::new();
@@ -37,7 +37,7 @@ fn main() -> Result<std::process::ExitCode> {
 }
 
 fn read(input: &[u8]) -> llspv_ir::Result<Module> {
-    let module = llspv_llvm::read(input)?;
+    let module = llspv_llvm::read_with(input, options(1))?;
     llspv_ir::verify(&module)?;
     Ok(module)
 }
@@ -80,7 +80,7 @@ fn language(path: &Path) -> Result<()> {
 /// With 99, a helper has each body but the first.
 fn same_on_threads(described: &str, input: &[u8]) -> Result<()> {
     [2, 7, 99].into_iter().try_for_each(|threads| {
-        same(described, &describe(&llspv_llvm::read_with_threads(input, threads)?)?)
+        same(described, &describe(&llspv_llvm::read_with(input, options(threads))?)?)
             .with_context(|| format!("on {threads} threads"))
     })
 }
@@ -156,9 +156,9 @@ fn error(case: &str) -> Result<()> {
     };
     let expected = case.lines().enumerate().find_map(marker).context("the case has no marker")?;
     let fault = read(case.as_bytes()).err().context("the case was accepted")?;
-    let helped = llspv_llvm::read_with_threads(
+    let helped = llspv_llvm::read_with(
         format!("define void @first() {{ ret void }}\n{case}").as_bytes(),
-        2,
+        options(2),
     );
     ensure!(fault.offset.is_none() || helped.is_err(), "a helper accepted the case");
     let offset = fault.offset.or(llspv_llvm::locate(case.as_bytes(), fault.site));

@@ -10,7 +10,7 @@ use llspv_ir::{FaultKind, Site, limits, print};
 use llspv_testkit::damage::{self, Damage};
 use llspv_testkit::tools::convert;
 
-use common::{files, releases};
+use common::{files, options, releases};
 
 /// How often each input is damaged, unless `LLSPV_MUTATIONS` says otherwise.
 const MUTATIONS: u64 = 100;
@@ -18,7 +18,7 @@ const MUTATIONS: u64 = 100;
 /// Takes an input as far as it goes, and gives the kind of fault that stops it.
 fn outcome(input: &[u8]) -> Option<FaultKind> {
     let [checked, threaded] = [1, 3].map(|threads| {
-        let module = llspv_llvm::read_with_threads(input, threads)?;
+        let module = llspv_llvm::read_with(input, options(threads))?;
         llspv_ir::verify_with_threads(&module, threads).map(|()| print::module(&module))
     });
     assert_eq!(checked.as_ref().ok(), threaded.as_ref().ok());
@@ -211,7 +211,7 @@ fn a_location_does_not_depend_on_those_before_it() {
         !2 = distinct !DISubprogram(file: !3)
         !3 = !DIFile(filename: "a.cl", directory: "")"#;
     for threads in [1, 2] {
-        let module = llspv_llvm::read_with_threads(text.as_bytes(), threads).unwrap();
+        let module = llspv_llvm::read_with(text.as_bytes(), options(threads)).unwrap();
         let second = module.functions.values().last().unwrap();
         let location = second.notes.locations.values().next().unwrap();
         assert_eq!((&module.symbols[location.file], location.line), (&b"a.cl"[..], 2));

@@ -101,7 +101,7 @@ impl Reader<'_> {
             form @ (form::KEY | form::KEY_AND_VALUE) => {
                 let key = terminated(record)?;
                 let value = if form == form::KEY { Record(&[]) } else { terminated(record)? };
-                if AttributeData::keeps_string(key.text(&mut self.text)) {
+                if (self.options.keeps_string_attribute)(key.text(&mut self.text)) {
                     data.strings.push((self.symbol(key), self.symbol(value)));
                 }
             }

@@ -107,7 +107,9 @@ impl<'a> Reader<'a> {
                 }
                 Entry::Record(metadata::NAME, record) => {
                     let text = record.text(&mut self.text);
-                    name = self.module.keeps_named(text).then(|| self.module.symbols.intern(text));
+                    let triple = &self.module.symbols[self.module.triple];
+                    let is_kept = (self.options.keeps_named_metadata)(text, triple);
+                    name = is_kept.then(|| self.module.symbols.intern(text));
                 }
                 Entry::Record(metadata::NAMED, record) => {
                     let Some(name) = name.take() else { continue };

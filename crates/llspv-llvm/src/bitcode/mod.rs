@@ -26,7 +26,7 @@ use llspv_ir::{
 use self::codes::{block, identification};
 use self::record::{Operands, Record};
 use self::stream::{Codes, Entry, Stream};
-use crate::upgrade;
+use crate::{Options, upgrade};
 
 const MAGIC: &[u8] = b"BC\xC0\xDE";
 const WRAPPER_MAGIC: &[u8] = b"\xDE\xC0\x17\x0B";
@@ -36,7 +36,7 @@ pub fn is_bitcode(input: &[u8]) -> bool {
     input.starts_with(MAGIC) || input.starts_with(WRAPPER_MAGIC)
 }
 
-pub(crate) fn read(input: &[u8], threads: usize) -> Result<Module> {
+pub(crate) fn read(input: &[u8], options: Options) -> Result<Module> {
     let bytes = unwrap(input)?.strip_prefix(MAGIC);
     let bytes = bytes.ok_or_else(|| corrupt("its wrapper holds something else"))?;
     if bytes.len() >= limits::BITCODE_BYTES {
@@ -46,7 +46,7 @@ pub(crate) fn read(input: &[u8], threads: usize) -> Result<Module> {
     let mut stream = Stream::new(bytes);
     let allowance = bytes.len().saturating_mul(limits::BITCODE_EXPANSION);
     let allowance = allowance.max(limits::BITCODE_ALLOWANCE);
-    let mut reader = Reader { allowance, threads, ..Reader::default() };
+    let mut reader = Reader { allowance, options, ..Reader::default() };
     reader.find_module(&mut stream)?;
     reader.read_module(&mut stream)?;
     let mut module = reader.module;
@@ -100,8 +100,7 @@ struct Reader<'a> {
     string_table: Option<&'a [u8]>,
     /// How many more items may be made that the input does not spell out one by one.
     allowance: usize,
-    /// How many may read the functions. That is tried once.
-    threads: usize,
+    options: Options,
     /// Whether other threads are reading functions into copies, which must not go stale.
     is_forked: bool,
     /// A buffer for any string.
@@ -175,7 +174,7 @@ impl<'a> Reader<'a> {
             block::CONSTANTS => self.read_constants(stream),
             block::METADATA_KINDS => self.read_metadata_kinds(stream),
             block::METADATA => self.read_metadata(stream),
-            block::FUNCTION if self.threads > 1 => self.read_functions(stream),
+            block::FUNCTION if self.options.threads > 1 => self.read_functions(stream),
             block::FUNCTION => {
                 let func = self.next_body()?;
                 self.with_function(func, |reader, function| reader.read_function(stream, function))

@@ -23,7 +23,7 @@ impl<'a> Reader<'a> {
             stream.skip()?;
             count += 1;
         }
-        let threads = std::mem::replace(&mut self.threads, 1).min(count);
+        let threads = std::mem::replace(&mut self.options.threads, 1).min(count);
         let memory = (stream.position() - first) / BITS_PER_BYTE_OF_IR / threads;
         let mut functions = std::mem::take(&mut self.module.functions);
         let bodies = functions.iter_mut().filter_map(|(func, it)| Some((it, starts[func]?)));

@@ -74,10 +74,7 @@ fn read(fill: impl FnOnce(&mut Writer)) -> Result<Module> {
     });
     file.block_in(2, block::STRING_TABLE, |_| {});
     let byte = |bits: &[bool]| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
-    super::read(
-        &super::MAGIC.iter().copied().chain(file.0.chunks(8).map(byte)).collect::<Vec<_>>(),
-        1,
-    )
+    crate::read(&Vec::from_iter(super::MAGIC.iter().copied().chain(file.0.chunks(8).map(byte))))
 }
 
 fn function(fill: impl FnOnce(&mut Writer)) -> Result<Module> {

@@ -208,7 +208,7 @@ impl<'a> Parser<'a> {
     fn string_attribute(&mut self, data: &mut AttributeData) -> Result<()> {
         let key = self.input.string()?;
         let value = if self.input.eat(b'=') { self.input.string()? } else { Default::default() };
-        if AttributeData::keeps_string(&key) {
+        if (self.options.keeps_string_attribute)(&key) {
             let symbols = &mut self.module.symbols;
             data.strings.push((symbols.intern(&key), symbols.intern(&value)));
         }

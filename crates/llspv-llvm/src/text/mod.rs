@@ -31,7 +31,7 @@ use llspv_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::upgrade;
+use crate::{Options, upgrade};
 use body::Code;
 use constants::Literals;
 use cursor::Cursor;
@@ -42,10 +42,10 @@ use names::{Name, Table};
 use outline::Outline;
 use types::TypeCache;
 
-pub(crate) fn read(text: &[u8], threads: usize) -> Result<Module> {
-    let mut parser = Parser::new(text)?;
+pub(crate) fn read(text: &[u8], options: Options) -> Result<Module> {
+    let mut parser = Parser::new(text, options)?;
     let (outline, entities) = parser.heads()?;
-    parser.definitions(&entities, threads)?;
+    parser.definitions(&entities)?;
     parser.named_metadata(&outline.named_metadata)?;
     upgrade::finish(&mut parser.module)?;
     Ok(parser.module)
@@ -55,13 +55,20 @@ pub(crate) fn read(text: &[u8], threads: usize) -> Result<Module> {
 ///
 /// This reads the text again, so that modules need not carry positions for the sake of errors.
 pub fn locate(text: &[u8], site: Site) -> Option<usize> {
-    let mut parser = Parser::new(text).ok()?;
+    // What is kept moves no site, and keeping nothing cannot exceed a limit that the first reading
+    // stayed within.
+    let options = Options {
+        threads: 1,
+        keeps_named_metadata: |_, _| false,
+        keeps_string_attribute: |_| false,
+    };
+    let mut parser = Parser::new(text, options).ok()?;
     let (_, entities) = parser.heads().ok()?;
     let find = |site| entities.iter().find(|entity| entity.site == site);
     match site {
         Site::Inst(func, inst) => parser.locate_inst(find(Site::Function(func))?, func, inst),
         Site::Function(func) if find(site).is_none() => {
-            parser.definitions(&entities, 1).ok()?;
+            parser.definitions(&entities).ok()?;
             parser.undeclared.values().find(|call| call.0 == func).map(|call| call.1)
         }
         _ => Some(find(site)?.start),
@@ -71,6 +78,7 @@ pub fn locate(text: &[u8], site: Site) -> Option<usize> {
 struct Parser<'a> {
     input: Cursor<'a>,
     module: Module,
+    options: Options,
 
     named_types: Table<NamedType>,
     type_cache: TypeCache,
@@ -107,18 +115,19 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a [u8]) -> Result<Self> {
+    fn new(text: &'a [u8], options: Options) -> Result<Self> {
         if text.len() > limits::TEXT_BYTES {
             let limit = limits::TEXT_BYTES;
             return Err(Fault::limit(format!("the text exceeds the limit of {limit} bytes")));
         }
-        Ok(Self::at_start(text))
+        Ok(Self::at_start(text, options))
     }
 
-    fn at_start(text: &'a [u8]) -> Self {
+    fn at_start(text: &'a [u8], options: Options) -> Self {
         Self {
             input: Cursor::new(text),
             module: Module::default(),
+            options,
             named_types: Table::new(text.len()),
             type_cache: TypeCache::default(),
             type_depth: 0,

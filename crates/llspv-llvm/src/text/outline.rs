@@ -119,7 +119,8 @@ impl Parser<'_> {
         let (start, name) = (self.input.offset(), self.input.word_at(1));
         self.input.advance(1 + name.len());
         self.input.expect(b'=')?;
-        if self.module.keeps_named(&unescape(name)) {
+        let triple = &self.module.symbols[self.module.triple];
+        if (self.options.keeps_named_metadata)(&unescape(name), triple) {
             outline.named_metadata.push(start);
         }
         if name == b"llvm.module.flags" {

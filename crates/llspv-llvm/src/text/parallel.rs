@@ -46,9 +46,9 @@ impl Entity {
 /// The caller's side.
 impl Parser<'_> {
     /// Reads what follows the head of each entity.
-    pub(super) fn definitions(&mut self, entities: &[Entity], threads: usize) -> Result<()> {
+    pub(super) fn definitions(&mut self, entities: &[Entity]) -> Result<()> {
         let bodies = || entities.iter().filter_map(Entity::with_body);
-        let threads = bodies().take(threads).count();
+        let threads = bodies().take(self.options.threads).count();
         if threads < 2 {
             return entities.iter().try_for_each(|entity| self.definition(entity));
         }
@@ -100,7 +100,7 @@ impl Parser<'_> {
             stand_ins: Some(Vec::new()),
             has_debug_info: self.has_debug_info,
             params: self.params.clone(),
-            ..Self::at_start(self.input.text())
+            ..Self::at_start(self.input.text(), self.options)
         }
     }
 

@@ -4,6 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use llspv_llvm::Options;
+
+/// Returns the options that the test files are written for. They keep some named metadata and some
+/// string attributes, so that the files can show both what is kept and what is skipped.
+pub fn options(threads: usize) -> Options {
+    Options {
+        threads,
+        keeps_named_metadata: |name, _| name.starts_with(b"opencl.") || name.starts_with(b"spirv."),
+        keeps_string_attribute: |key| key.starts_with(b"hlsl.") || key == b"referenced-indirectly",
+    }
+}
 
 /// The `.ll` files of a folder under `tests`, in order.
 pub fn files(folder: &str) -> Result<Vec<PathBuf>> {

@@ -1,4 +1,8 @@
-//! Reads the input, and names what it is when it is not LLVM IR at all.
+//! Reads the input, keeping what llspv's front ends say in it.
+//!
+//! The reader knows no front end, so this module tells it which named metadata and string
+//! attributes matter. If the input turns out not to be LLVM IR at all, the reader's syntax error is
+//! replaced by a message that says what the input is and what to do with it.
 
 use llspv_ir::{Fault, Module, Result};
 
@@ -12,7 +16,7 @@ const SOURCE: &str = "the input is OpenCL C source, not LLVM IR: compile it firs
 const HLSL: &str = "the input is HLSL source, not LLVM IR: compile it first, with \
                     `clang --driver-mode=dxc -T cs_6_5 -spirv -Xclang -emit-llvm -Fc FILE.ll FILE.hlsl`";
 
-/// How other kinds of file start.
+/// The first bytes of other kinds of file, each with its message.
 const SIGNATURES: [(&[u8], &str); 16] = [
     (b"\x03\x02\x23\x07", SPIRV),
     (b"\x07\x23\x02\x03", SPIRV),
@@ -32,8 +36,8 @@ const SIGNATURES: [(&[u8], &str); 16] = [
     (b"PK\x03\x04", COMPRESSED),
 ];
 
-/// Words that give other languages away, in a text that has no line of IR.
-const GIVEAWAYS: [(&str, &str); 7] = [
+/// The words that identify another language in a text with no line of IR, each with its message.
+const FOREIGN_WORDS: [(&str, &str); 7] = [
     ("OpCapability", SPIRV),
     ("__kernel", SOURCE),
     ("kernel", SOURCE),
@@ -43,14 +47,31 @@ const GIVEAWAYS: [(&str, &str); 7] = [
     ("typedef", SOURCE),
 ];
 
+/// Reads a module on at most `threads` threads, without verifying it.
 pub(crate) fn read(input: &[u8], threads: usize) -> Result<Module> {
     if input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input).trim_ascii_start().is_empty() {
         return Err(Fault::invalid("the input is empty"));
     }
-    llspv_llvm::read_with_threads(input, threads)
+    let options = llspv_llvm::Options { threads, keeps_named_metadata, keeps_string_attribute };
+    llspv_llvm::read_with(input, options)
         .map_err(|fault| other_kind(input).map_or(fault, Fault::invalid))
 }
 
+/// Whether a later stage may look at `!name`. The module flags matter only to a shader, where they
+/// say whether HLSL's 16-bit types are enabled.
+fn keeps_named_metadata(name: &[u8], triple: &[u8]) -> bool {
+    ["opencl.", "spirv.", "hlsl."].iter().any(|prefix| name.starts_with(prefix.as_bytes()))
+        || (name == b"llvm.module.flags" && triple.array_windows().any(|word| word == b"vulkan"))
+}
+
+/// Whether a later stage may look at the attribute `"key"="…"`.
+fn keeps_string_attribute(key: &[u8]) -> bool {
+    key.starts_with(b"hlsl.")
+        || matches!(key, b"enable-maximal-reconvergence" | b"referenced-indirectly")
+}
+
+/// Returns a message that says what an unreadable input is instead, or `None` if it looks like LLVM
+/// IR, so that the reader's own fault says more.
 #[cold]
 fn other_kind(input: &[u8]) -> Option<&'static str> {
     if llspv_llvm::is_bitcode(input) {
@@ -74,5 +95,5 @@ fn other_kind(input: &[u8]) -> Option<&'static str> {
         return Some(HLSL);
     }
     let mut words = input.split(u8::is_ascii_whitespace);
-    words.find_map(|word| GIVEAWAYS.iter().find(|row| row.0.as_bytes() == word)).map(|row| row.1)
+    words.find_map(|word| FOREIGN_WORDS.iter().find(|row| row.0.as_bytes() == word)).map(|row| row.1)
 }

@@ -1,0 +1,27 @@
+//! The choices that the readers leave to their caller.
+//!
+//! Front ends say much in named metadata and string attributes, and a given caller uses little of
+//! it. What the caller does not ask for is skipped without being decoded, which saves time, and a
+//! mistake inside it goes unreported.
+
+/// How to read a module. The default uses one thread and keeps everything.
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// The most threads that read function bodies, counting the caller's.
+    ///
+    /// More than one gives the same module, apart from the numbering of what is interned. But they
+    /// may report another of the input's faults than the first, and may reach a limit sooner,
+    /// because each has only a share of it.
+    pub threads: usize,
+    /// Says whether to keep `!name = !{…}`, with the nodes that it leads to. `triple` is the
+    /// module's target triple, or empty if the input has given none by that point.
+    pub keeps_named_metadata: fn(name: &[u8], triple: &[u8]) -> bool,
+    /// Says whether to keep an attribute `"key"="value"`.
+    pub keeps_string_attribute: fn(key: &[u8]) -> bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { threads: 1, keeps_named_metadata: |_, _| true, keeps_string_attribute: |_| true }
+    }
+}
