@@ -154,11 +154,11 @@ impl Attributes {
         self.lists.intern_slice(&sets[..used])
     }
 
-    pub(crate) fn set_handles(&self) -> Keys<AttributeSet> {
+    pub(crate) fn set_keys(&self) -> Keys<AttributeSet> {
         self.sets.keys()
     }
 
-    pub(crate) fn list_handles(&self) -> Keys<AttributeList> {
+    pub(crate) fn list_keys(&self) -> Keys<AttributeList> {
         self.lists.keys()
     }
 
@@ -183,8 +183,8 @@ impl Attributes {
         self.at(list, AttributeList::FIRST_PARAM + index)
     }
 
-    fn at(&self, list: AttributeList, place: usize) -> &AttributeData {
-        &self[self[list].get(place).copied().unwrap_or(AttributeSet::EMPTY)]
+    fn at(&self, list: AttributeList, index: usize) -> &AttributeData {
+        &self[self[list].get(index).copied().unwrap_or(AttributeSet::EMPTY)]
     }
 }
 

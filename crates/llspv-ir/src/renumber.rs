@@ -48,19 +48,19 @@ impl Mark {
 
 /// What the handles of one kind become. Those from before the copy stay as they are.
 #[derive(Clone)]
-struct Map<H> {
+struct Map<E> {
     shared: usize,
-    later: Vec<H>,
+    later: Vec<E>,
 }
 
-impl<H: EntityRef> Map<H> {
+impl<E: EntityRef> Map<E> {
     fn new(shared: usize) -> Self {
         Self { shared, later: Vec::new() }
     }
 
     #[inline]
-    fn of(&self, handle: H) -> H {
-        self.later.get(handle.index().wrapping_sub(self.shared)).copied().unwrap_or(handle)
+    fn of(&self, entity: E) -> E {
+        self.later.get(entity.index().wrapping_sub(self.shared)).copied().unwrap_or(entity)
     }
 }
 
@@ -83,8 +83,8 @@ impl Renumbering {
             symbols: Map::new(symbols),
             types: Map::new(types),
             constants: Map::new(constants),
-            sets: Map::new(module.attributes.set_handles().len()),
-            lists: Map::new(module.attributes.list_handles().len()),
+            sets: Map::new(module.attributes.set_keys().len()),
+            lists: Map::new(module.attributes.list_keys().len()),
             call_sites: Map::new(module.attributes.call_sites().len()),
             nodes: Map::new(module.metadata.nodes.len()),
         }
@@ -148,7 +148,7 @@ impl Renumbering {
     }
 
     fn add_attributes(&mut self, copy: &Attributes, attributes: &mut Attributes) {
-        for set in copy.set_handles().skip(self.sets.shared) {
+        for set in copy.set_keys().skip(self.sets.shared) {
             let mut data = copy[set].clone();
             data.pointee = data.pointee.map(|(role, ty)| (role, self.ty(ty)));
             for (key, value) in &mut data.strings {
@@ -156,7 +156,7 @@ impl Renumbering {
             }
             self.sets.later.push(attributes.set(data));
         }
-        for list in copy.list_handles().skip(self.lists.shared) {
+        for list in copy.list_keys().skip(self.lists.shared) {
             let sets = Vec::from_iter(copy[list].iter().map(|&set| self.sets.of(set)));
             self.lists.later.push(attributes.list(&sets));
         }

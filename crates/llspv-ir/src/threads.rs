@@ -111,17 +111,13 @@ impl<I: DoubleEndedIterator> Queue<I> {
     fn in_batches(&self, next: fn(&mut I) -> Option<I::Item>) -> impl Iterator<Item = I::Item> {
         const LEFT_PER_EXTRA_ITEM: usize = 256;
         const MOST_EXTRA: usize = 63;
-        let refill = move |batch: &mut VecDeque<I::Item>| {
-            let mut items = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            let (least, most) = items.size_hint();
-            let extra = MOST_EXTRA.min(most.unwrap_or(least) / LEFT_PER_EXTRA_ITEM);
-            batch.extend(std::iter::from_fn(|| next(&mut items)).take(1 + extra));
-        };
         let mut batch = VecDeque::new();
-        refill(&mut batch);
         std::iter::from_fn(move || {
             if batch.is_empty() {
-                refill(&mut batch);
+                let mut items = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+                let (least, most) = items.size_hint();
+                let extra = MOST_EXTRA.min(most.unwrap_or(least) / LEFT_PER_EXTRA_ITEM);
+                batch.extend(std::iter::from_fn(|| next(&mut items)).take(1 + extra));
             }
             batch.pop_front()
         })

@@ -20,7 +20,7 @@ use libtest_mimic::{Arguments, Trial};
 use llspv_ir::{FaultKind, Module, print};
 use llspv_testkit::tools::{LLVM, convert};
 
-use common::{files, options, releases};
+use common::{after_long_function, files, options, releases};
 
 fn main() -> Result<std::process::ExitCode> {
     let mut trials = Vec::new();
@@ -49,13 +49,17 @@ fn language(path: &Path) -> Result<()> {
         anyhow::Error::new(fault).context(format!("line {}", line_and_column(&text, at).0))
     })?;
     let (printed, described) = (print::module(&module), describe(&module)?);
-    same_on_threads(&described, text.as_bytes())?;
+    let lengthened = after_long_function(&text);
+    same_on_threads(lengthened.as_bytes())?;
     for release in releases(&text)? {
         let bitcode = convert("llvm-as", release, &[], text.as_bytes())?;
         let other = read(&bitcode).with_context(|| format!("the bitcode of LLVM {release}"))?;
         same(&described, &describe(&other)?)
             .with_context(|| format!("text and LLVM {release}'s bitcode"))?;
-        same_on_threads(&described, &bitcode)
+        if !text.contains("\ndefine") {
+            continue;
+        }
+        same_on_threads(&convert("llvm-as", release, &[], lengthened.as_bytes())?)
             .with_context(|| format!("LLVM {release}'s bitcode"))?;
     }
     for unprinted in text.lines().filter_map(|line| line.strip_prefix("; has: ")) {
@@ -77,11 +81,11 @@ fn language(path: &Path) -> Result<()> {
     same(&described, &describe(&read(&untidy)?)?).context("with a byte-order mark and CRLF")
 }
 
-/// With 99, a helper has each body but the first.
-fn same_on_threads(described: &str, input: &[u8]) -> Result<()> {
-    [2, 7, 99].into_iter().try_for_each(|threads| {
-        same(described, &describe(&llspv_llvm::read_with(input, options(threads))?)?)
-            .with_context(|| format!("on {threads} threads"))
+fn same_on_threads(input: &[u8]) -> Result<()> {
+    let described = |threads| describe(&llspv_llvm::read_with(input, options(threads))?);
+    let expected = described(1)?;
+    [2, 7].into_iter().try_for_each(|threads| {
+        same(&expected, &described(threads)?).with_context(|| format!("on {threads} threads"))
     })
 }
 
@@ -99,11 +103,11 @@ fn describe(module: &Module) -> Result<String> {
             }
         }
         let insts =
-            function.notes.locations.iter().map(|(inst, place)| (format!(" {inst}"), *place));
-        for (inst, place) in insts.chain([(String::new(), function.location)]) {
-            if place.line != 0 {
-                let file = module.symbols.display(place.file);
-                writeln!(text, "@{name}{inst} at {file}:{}:{}", place.line, place.column)?;
+            function.notes.locations.iter().map(|(inst, position)| (format!(" {inst}"), *position));
+        for (inst, position) in insts.chain([(String::new(), function.location)]) {
+            if position.line != 0 {
+                let file = module.symbols.display(position.file);
+                writeln!(text, "@{name}{inst} at {file}:{}:{}", position.line, position.column)?;
             }
         }
     }
@@ -156,19 +160,19 @@ fn error(case: &str) -> Result<()> {
     };
     let expected = case.lines().enumerate().find_map(marker).context("the case has no marker")?;
     let fault = read(case.as_bytes()).err().context("the case was accepted")?;
-    let helped = llspv_llvm::read_with(
-        format!("define void @first() {{ ret void }}\n{case}").as_bytes(),
-        options(2),
-    );
-    ensure!(fault.offset.is_none() || helped.is_err(), "a helper accepted the case");
+    let lengthened = after_long_function(case);
+    let [alone, helped] = [1, 2].map(|threads| {
+        format!("{:?}", llspv_llvm::read_with(lengthened.as_bytes(), options(threads)).err())
+    });
+    same(&alone, &helped).context("on 2 threads")?;
     let offset = fault.offset.or(llspv_llvm::locate(case.as_bytes(), fault.site));
-    let place = line_and_column(case, offset.context("the fault has no place")?);
+    let position = line_and_column(case, offset.context("the fault has no position")?);
     let kind = format!("{:?}", fault.kind).to_lowercase();
     let message =
         fault.notes.iter().fold(format!("{kind}: {fault}"), |all, note| all + "; " + note);
     // The wording of the verifier has its own tests.
     let message = if fault.offset.is_some() { message } else { format!("{kind} in the verifier") };
-    ensure!((place, &message) == (expected.0, &expected.1), "found at {place:?}: {message}");
+    ensure!((position, &message) == (expected.0, &expected.1), "found at {position:?}: {message}");
 
     match (convert("llvm-as", LLVM, &[], case.as_bytes()), fault.kind) {
         (Ok(_), FaultKind::Invalid) => bail!("LLVM accepts it"),

@@ -1,5 +1,6 @@
 //! No input makes a reader or the verifier panic, overflow a 2 MB stack or demand much memory.
 
+#[expect(dead_code, reason = "damage must not be spent on a long function")]
 mod common;
 
 use std::fs;
@@ -146,74 +147,4 @@ fn a_small_file_cannot_stand_for_a_huge_module() {
     assert_eq!(outcome(bodies.collect::<String>().as_bytes()), Some(FaultKind::Limit));
     let strings: String = (0..1000).map(|n| format!("\"hlsl.{n}\" ")).collect();
     assert_eq!(outcome(format!("declare void @f() {strings}").as_bytes()), Some(FaultKind::Limit));
-}
-
-/// With three threads, the last two bodies each have a helper.
-#[test]
-fn what_depends_on_the_order_of_reading_is_the_same_on_threads() {
-    let functions = |bodies: [&str; 3], rest: &str| {
-        let define =
-            |n: usize| format!("define void @f{n}(ptr %p) {{\n{}\nret void\n}}\n", bodies[n]);
-        [&define(0), &define(1), rest, "\n", &define(2)].concat()
-    };
-    let load = |node| format!("load i8, ptr %p, !noalias {node}");
-    let texts = [
-        // `!3` equals `!1` only if the cycle is entered at `!2`.
-        functions(["", &load("!2"), &load("!{!1, !3}")], "!1 = !{!2}\n!2 = !{!1}\n!3 = !{!2}"),
-        functions(
-            ["", &load("!{!1, !3}"), &load("!2")],
-            "!1 = !{!2}\n!2 = !{!1}\n!3 = !{!2}\n@g = global i8 0, !spirv.Decorations !2",
-        ),
-        functions([&load("!{!0}"), &load("!1"), &load("!{!0}")], "!0 = distinct !{}\n!1 = !{!0}"),
-        functions(
-            [
-                "",
-                "call void @llvm.b(i8 0)\ncall void @llvm.a()",
-                "call void @llvm.a()\ncall void @llvm.b()",
-            ],
-            "",
-        ),
-        functions(
-            [
-                "",
-                "call void @llvm.c(metadata !\"text\", metadata i8 7)",
-                "call void @llvm.c(metadata ptr %p, metadata !{})",
-            ],
-            "declare void @llvm.c(metadata, metadata)",
-        ),
-        functions(
-            [
-                "",
-                "call void @g(ptr byval([3 x i8]) %p) \"hlsl.a\"=\"b\"",
-                "call void @g(ptr sret([5 x i8]) align 2 %p) \"hlsl.c\"",
-            ],
-            "declare void @g(ptr)",
-        ),
-    ];
-    for text in texts {
-        assert_eq!(outcome(text.as_bytes()), None, "{text}");
-    }
-    for node in ["!9", "!{i8 x}", "!{!{!9}}"] {
-        let text = functions(["", "", &load(node)], "");
-        assert_eq!(outcome(text.as_bytes()), Some(FaultKind::Invalid), "{text}");
-    }
-}
-
-/// The first is too far from its file. That must not cost the scope its file for the second.
-#[test]
-fn a_location_does_not_depend_on_those_before_it() {
-    let text = r#"
-        define void @f() { ret void, !dbg !DILocation(line: 1, scope: !1) }
-        define void @g() { ret void, !dbg !1 }
-        !llvm.module.flags = !{!0}
-        !0 = !{i32 2, !"Debug Info Version", i32 3}
-        !1 = !DILocation(line: 2, column: 1, scope: !2)
-        !2 = distinct !DISubprogram(file: !3)
-        !3 = !DIFile(filename: "a.cl", directory: "")"#;
-    for threads in [1, 2] {
-        let module = llspv_llvm::read_with(text.as_bytes(), options(threads)).unwrap();
-        let second = module.functions.values().last().unwrap();
-        let location = second.notes.locations.values().next().unwrap();
-        assert_eq!((&module.symbols[location.file], location.line), (&b"a.cl"[..], 2));
-    }
 }

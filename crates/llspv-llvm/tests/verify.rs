@@ -18,14 +18,14 @@ fn refusal(text: &str) -> (Fault, String) {
     let printed = print::module(&module);
     assert!(printed.ends_with('\n'), "{printed}");
     let name = |symbol| format!("@{}", module.symbols.display(symbol));
-    let place = match fault.site {
+    let site = match fault.site {
         Site::Inst(func, inst) => print::instruction(&module, func, inst),
         Site::Function(func) => name(module.functions[func].name),
         Site::Global(global) => name(module.globals[global].name),
         Site::Alias(alias) => name(module.aliases[alias].name),
         Site::Module => String::new(),
     };
-    (fault, place)
+    (fault, site)
 }
 
 #[test]
@@ -37,8 +37,8 @@ fn an_ill_typed_instruction_is_refused() {
         let text = format!(
             "define void @f({PARAMS}) {{\n{instruction}\nret void\n}}\ndeclare void @callee(i32)"
         );
-        let (fault, place) = refusal(&text);
-        assert_eq!((&*fault.message, &*place), (message, instruction));
+        let (fault, site) = refusal(&text);
+        assert_eq!((&*fault.message, &*site), (message, instruction));
     }
 }
 
@@ -46,8 +46,8 @@ fn an_ill_typed_instruction_is_refused() {
 #[test]
 fn an_ill_formed_module_is_refused() {
     for text in include_str!("verify/modules.txt").split("\n\n") {
-        let (fault, place) = refusal(text);
-        assert_eq!(text.lines().next().unwrap(), format!("; {place} ; {fault}"));
+        let (fault, site) = refusal(text);
+        assert_eq!(text.lines().next().unwrap(), format!("; {site} ; {fault}"));
     }
 }
 
@@ -97,9 +97,9 @@ fn a_phi_may_have_very_many_entries() {
     (0..CASES).rev().for_each(|case| write!(text, ", [ {case}, %b{case} ]").unwrap());
     text += "\nret i32 %y\n}";
     verify(&read(&text)).unwrap();
-    let (fault, place) = refusal(&text.replace("[ 7, %b7 ]", "[ 8, %b8 ]"));
+    let (fault, site) = refusal(&text.replace("[ 7, %b7 ]", "[ 8, %b8 ]"));
     assert_eq!(fault.message, "a phi must have one entry for each edge into its block");
-    assert_eq!(place.len(), limits::QUOTED_BYTES + '…'.len_utf8());
+    assert_eq!(site.len(), limits::QUOTED_BYTES + '…'.len_utf8());
 }
 
 #[test]

@@ -46,14 +46,14 @@ impl Reader<'_> {
             }
             let id = record.next()?;
             // The function is -1, its result 0, and its first parameter 1.
-            let place = (record.next()? as u32).wrapping_add(1) as usize;
+            let index = (record.next()? as u32).wrapping_add(1) as usize;
             let mut data = AttributeData::default();
             while !record.is_empty() {
                 self.attribute(&mut record, &mut data)?;
             }
             let symbols = &self.module.symbols;
             data.strings.sort_by_key(|entry| &symbols[entry.0]);
-            self.attributes.groups.insert(id, (place, self.module.attributes.set(data)));
+            self.attributes.groups.insert(id, (index, self.module.attributes.set(data)));
             Ok(())
         })
     }
@@ -68,21 +68,21 @@ impl Reader<'_> {
             sets.clear();
             for id in record.0 {
                 let group = self.attributes.groups.get(id);
-                let &(place, set) = group.ok_or_else(|| undefined("an attribute group"))?;
+                let &(index, set) = group.ok_or_else(|| undefined("an attribute group"))?;
                 if set == AttributeSet::EMPTY {
                     continue;
                 }
-                if place >= sets.len() {
-                    if place >= AttributeList::FIRST_PARAM + limits::ATTRIBUTED_PARAMS {
+                if index >= sets.len() {
+                    if index >= AttributeList::FIRST_PARAM + limits::ATTRIBUTED_PARAMS {
                         let limit = limits::ATTRIBUTED_PARAMS;
                         return Err(Fault::limit(format!(
                             "a list of attributes exceeds the limit of {limit} parameters"
                         )));
                     }
-                    self.spend(place - sets.len())?;
-                    sets.resize(place + 1, AttributeSet::EMPTY);
+                    self.spend(index - sets.len())?;
+                    sets.resize(index + 1, AttributeSet::EMPTY);
                 }
-                sets[place] = set;
+                sets[index] = set;
             }
             self.attributes.lists.push(self.module.attributes.list(&sets));
             Ok(())

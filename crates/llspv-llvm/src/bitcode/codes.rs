@@ -78,8 +78,8 @@ fn row<T: Copy>(table: &[T], code: u64) -> Option<T> {
 /// The flags among `table` whose places are set in `bits`.
 #[inline(always)]
 fn flags<const N: usize>(bits: u64, table: &[Flags; N]) -> Flags {
-    let bit = |place| (bits >> place & 1) as u8;
-    Flags::from_bits_retain((0..N).map(|place| table[place].bits() * bit(place)).sum())
+    let bit = |index| (bits >> index & 1) as u8;
+    Flags::from_bits_retain((0..N).map(|index| table[index].bits() * bit(index)).sum())
 }
 
 #[inline]

@@ -113,7 +113,7 @@ impl Reader<'_> {
                 let words = record.0.iter().map(|&word| signed(word) as u64);
                 constants.wide_number(types, lane, &words.collect::<SmallVec<[_; 4]>>(), false)
             }
-            _ => return Err(self.misfit(ty, "a number")),
+            _ => return Err(self.wrong_type(ty, "a number")),
         };
         Ok(constants.splat(types, ty, number))
     }
@@ -122,11 +122,11 @@ impl Reader<'_> {
     fn data(&mut self, ty: Type, record: Record, more: &[u64]) -> Result<Constant> {
         let (types, constants) = (&self.module.types, &mut self.module.constants);
         let (TypeData::Array { element, .. } | TypeData::Vector { element, .. }) = types[ty] else {
-            return Err(self.misfit(ty, "a table"));
+            return Err(self.wrong_type(ty, "a table"));
         };
         let is_number = matches!(types[element], TypeData::Int(..=64) | TypeData::Float(_));
         if !is_number || types.member_count(ty) != Some((record.0.len() + more.len()) as u64) {
-            return Err(self.misfit(ty, "a table"));
+            return Err(self.wrong_type(ty, "a table"));
         }
         let numbers = record.0.iter().chain(more);
         let members: Vec<_> = numbers.map(|&bits| constants.number(types, element, bits)).collect();
@@ -142,8 +142,8 @@ impl Reader<'_> {
     ) -> Result<Option<Op>> {
         let types = &self.module.types;
         // Operands are taken by their places, because some have their type before them.
-        let at = |place| {
-            record.0.get(place).copied().map(reference).ok_or_else(|| undefined("an operand"))
+        let at = |index| {
+            record.0.get(index).copied().map(reference).ok_or_else(|| undefined("an operand"))
         };
         let (flags, math) = (Flags::empty(), FastMath::empty());
         Ok(Some(match code {
@@ -265,7 +265,7 @@ impl Reader<'_> {
             if types.member_count(ty) != Some(members.len() as u64)
                 || !members.iter().zip(0..).all(fits)
             {
-                return Err(self.misfit(ty, "an aggregate"));
+                return Err(self.wrong_type(ty, "an aggregate"));
             }
             self.module.constants.aggregate(ty, members)
         };

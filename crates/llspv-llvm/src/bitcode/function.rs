@@ -39,8 +39,8 @@ pub(super) struct Code {
 impl Code {
     /// What the bitcode's instruction of this place in `ends` became.
     #[inline]
-    fn parts(&self, place: usize) -> Option<Range<usize>> {
-        Some(*self.ends.get(place.checked_sub(1)?)? as usize..*self.ends.get(place)? as usize)
+    fn parts(&self, index: usize) -> Option<Range<usize>> {
+        Some(*self.ends.get(index.checked_sub(1)?)? as usize..*self.ends.get(index)? as usize)
     }
 }
 
@@ -211,7 +211,7 @@ impl<'a> Reader<'a> {
             || self.code.body.block_count() != self.code.block_count
             || self.code.ends.last() != Some(&(self.code.body.insts.len() as u32))
         {
-            return Err(corrupt(&format!("the blocks{} do not add up", self.place())));
+            return Err(corrupt(&format!("the blocks{} do not add up", self.in_function())));
         }
         self.resolve()?;
         self.give_names(function)?;
@@ -238,8 +238,8 @@ impl<'a> Reader<'a> {
             self.values.get(id).map_or(value, |operand| operand.value)
         };
         let code = &mut self.code;
-        for &place in &code.unresolved {
-            for inst in code.parts(place as usize).into_iter().flatten() {
+        for &index in &code.unresolved {
+            for inst in code.parts(index as usize).into_iter().flatten() {
                 code.body.map_operands(Inst::new(inst), &mut resolve);
             }
         }
@@ -264,9 +264,9 @@ impl Reader<'_> {
     }
 
     fn forward(&mut self, id: usize) -> Value {
-        let place = self.code.ends.len() as u32;
-        if self.code.unresolved.last() != Some(&place) {
-            self.code.unresolved.push(place);
+        let index = self.code.ends.len() as u32;
+        if self.code.unresolved.last() != Some(&index) {
+            self.code.unresolved.push(index);
         }
         Inst::new(FORWARD + id.min(FORWARD - 1)).into()
     }

@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
         let type_id = record.next()?;
         let signature = self.ty(type_id)?;
         if self.module.types.signature(signature).is_none() {
-            return Err(self.misfit(signature, "a function"));
+            return Err(self.wrong_type(signature, "a function"));
         }
         let (convention, is_defined) = (record.next()?, record.next()? == 0);
         let (linkage, attributes) = (record.next()?, record.next()?);
@@ -143,8 +143,8 @@ impl<'a> Reader<'a> {
             self.values.push(Operand { value: poison.into(), ty: DROPPED });
             return Ok(());
         }
-        for (place, construct) in [(PROLOGUE, "`prologue` data"), (PREFIX, "`prefix` data")] {
-            if record.at_or_zero(place) != 0 {
+        for (index, construct) in [(PROLOGUE, "`prologue` data"), (PREFIX, "`prefix` data")] {
+            if record.at_or_zero(index) != 0 {
                 let name = name.escape_ascii();
                 return Err(self.unsupported(&format!("{construct} in function `{name}`")));
             }

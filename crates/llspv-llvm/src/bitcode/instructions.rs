@@ -109,7 +109,7 @@ impl Reader<'_> {
         let (rhs, code) = (self.value(record)?, record.next()?);
         let types = &self.module.types;
         if let TypeData::Foreign(_) = types[ty] {
-            return Err(self.misfit(ty, "an operand"));
+            return Err(self.wrong_type(ty, "an operand"));
         }
         let op = codes::binary(code, types.is_float(types.scalar(ty)), record.next_or_zero());
         let (op, flags, math) = op.ok_or_else(|| self.unknown("operator", code))?;
@@ -143,7 +143,7 @@ impl Reader<'_> {
     fn lanes(&mut self, code: u32, record: &mut impl Operands) -> Result<()> {
         let Operand { value: vector, ty } = self.operand(record)?;
         let TypeData::Vector { element, lanes } = self.module.types[ty] else {
-            return Err(self.misfit(ty, "a vector"));
+            return Err(self.wrong_type(ty, "a vector"));
         };
         if code == inst::EXTRACT_ELEMENT {
             let index = self.operand(record)?.value;
@@ -158,7 +158,7 @@ impl Reader<'_> {
         let ty = match self.module.types.lanes(third.ty) {
             Some(wanted) if wanted == lanes => ty,
             Some(wanted) => self.module.types.vector(element, wanted),
-            None => return Err(self.misfit(third.ty, "a mask")),
+            None => return Err(self.wrong_type(third.ty, "a mask")),
         };
         let mask = upgrade::shuffle_mask(&mut self.module, third.value);
         self.push(Op::ShuffleVector { first: vector, second, mask }, ty);
@@ -174,7 +174,7 @@ impl Reader<'_> {
             Some(member) => body.push_insert_path(types, whole, ty, member.value, &path),
             None => body.push_extract_path(types, whole, ty, &path),
         };
-        let last = last.ok_or_else(|| self.misfit(ty, "an aggregate"))?;
+        let last = last.ok_or_else(|| self.wrong_type(ty, "an aggregate"))?;
         self.values.push(Operand { value: last.into(), ty: self.code.body[last].ty });
         Ok(())
     }
@@ -316,7 +316,7 @@ impl Reader<'_> {
         let signature = self.ty(record.next()?)?;
         let callee = self.operand(&mut record)?;
         let Some((result, params)) = self.module.types.signature(signature) else {
-            return Err(self.misfit(signature, "a call"));
+            return Err(self.wrong_type(signature, "a call"));
         };
         if callee.ty == DROPPED && result == Type::VOID {
             return Ok(());

@@ -149,7 +149,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn slot(&mut self, code: u32, record: Record) -> Slot<'a> {
-        let at = |place| record.at_or_zero(place) as u32;
+        let at = |index| record.at_or_zero(index) as u32;
         match code {
             metadata::VALUE => {
                 let operand = self.values.get(at(1) as usize);
@@ -176,10 +176,10 @@ impl<'a> Reader<'a> {
     /// The node of this number, with all that it leads to.
     pub(super) fn node(&mut self, id: u64) -> Result<Md> {
         let node = self.shallow_node(id)?;
-        while let Some((tuple, distinct, places)) = self.metadata.unfinished.pop() {
-            let mut items = Vec::with_capacity(places.len());
-            for place in places {
-                let id = self.metadata.items[place as usize].checked_sub(1);
+        while let Some((tuple, distinct, indices)) = self.metadata.unfinished.pop() {
+            let mut items = Vec::with_capacity(indices.len());
+            for index in indices {
+                let id = self.metadata.items[index as usize].checked_sub(1);
                 items.push(id.map(|id| self.shallow_node(id.into())).transpose()?);
             }
             self.module.metadata[tuple] = MdNode::Tuple { distinct, items: items.into() };

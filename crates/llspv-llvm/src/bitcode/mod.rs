@@ -224,10 +224,10 @@ impl<'a> Reader<'a> {
     /// The fault for a code that no release up to 23 has.
     #[cold]
     fn unknown(&self, what: &str, code: impl Into<u64>) -> Fault {
-        let (code, place) = (code.into(), self.place());
+        let (code, function) = (code.into(), self.in_function());
         let producer = self.producer.escape_ascii();
         Fault::unsupported(format!(
-            "unknown {what} {code}{place}: the bitcode, written by `{producer}`, is corrupt or \
+            "unknown {what} {code}{function}: the bitcode, written by `{producer}`, is corrupt or \
              from a release after LLVM 23"
         ))
     }
@@ -235,22 +235,22 @@ impl<'a> Reader<'a> {
     /// The fault for a part of the language that the IR has no form for.
     #[cold]
     fn unsupported(&self, construct: &str) -> Fault {
-        Fault::unsupported(format!("{construct}{} is not supported", self.place()))
+        Fault::unsupported(format!("{construct}{} is not supported", self.in_function()))
     }
 
     /// The fault for a type that does not fit where it is used.
     #[cold]
-    fn misfit(&self, ty: Type, what: &str) -> Fault {
+    fn wrong_type(&self, ty: Type, what: &str) -> Fault {
         match self.module.types[ty] {
             TypeData::Foreign(name) => {
                 self.unsupported(&format!("the type `{}`", self.module.symbols.display(name)))
             }
-            _ => corrupt(&format!("{what}{} has the wrong type", self.place())),
+            _ => corrupt(&format!("{what}{} has the wrong type", self.in_function())),
         }
     }
 
     /// No module comes out of a failed read, so a site would mean nothing.
-    fn place(&self) -> String {
+    fn in_function(&self) -> String {
         let name = self.current.map(|name| self.module.symbols.display(name));
         name.map(|name| format!(" in function `{name}`")).unwrap_or_default()
     }

@@ -51,10 +51,10 @@ fn intern_each(
             gathered.extend_from_slice(&text[span.start as usize..span.end as usize]);
         }
         let mut rest = &gathered[..];
-        for (place, span) in (batch * BATCH..).zip(spans).filter(|it| it.1.start != it.1.end) {
+        for (index, span) in (batch * BATCH..).zip(spans).filter(|it| it.1.start != it.1.end) {
             let name;
             (name, rest) = rest.split_at((span.end - span.start) as usize);
-            give(place, symbols.intern(name))?;
+            give(index, symbols.intern(name))?;
         }
     }
     Ok(())
@@ -82,7 +82,7 @@ impl Reader<'_> {
             Ok(())
         })?;
         // As in `intern_each`, the misses of the cache overlap.
-        of_values.into_iter().for_each(|(place, span)| values[place as usize] = span);
+        of_values.into_iter().for_each(|(index, span)| values[index as usize] = span);
         Ok(())
     }
 
@@ -95,13 +95,13 @@ impl Reader<'_> {
         let names = &mut function.notes.names;
         *names = SecondaryMap::with_capacity(body.insts.len());
         names.resize(body.insts.len());
-        intern_each(symbols, text, values, |place, name| {
-            let inst = self.values[first + place].value.inst();
+        intern_each(symbols, text, values, |index, name| {
+            let inst = self.values[first + index].value.inst();
             names[inst.ok_or_else(|| undefined("an instruction"))?] = name;
             Ok(())
         })?;
-        intern_each(symbols, text, blocks, |place, name| {
-            body.set_block_name(Block::new(place), name);
+        intern_each(symbols, text, blocks, |index, name| {
+            body.set_block_name(Block::new(index), name);
             Ok(())
         })
     }

@@ -5,7 +5,7 @@
 
 use llspv_ir::renumber::Renumbering;
 use llspv_ir::threads::{self, Queue, with_helpers};
-use llspv_ir::{EntityRef, Fault, Function, Result, SecondaryMap};
+use llspv_ir::{EntityRef, Func, Function, PrimaryMap, Result, SecondaryMap};
 
 use super::Reader;
 use super::codes::block;
@@ -13,6 +13,23 @@ use super::stream::Stream;
 
 /// About how many bits of code make one byte of IR.
 const BITS_PER_BYTE_OF_IR: usize = 2;
+
+/// How reading on several threads ended, when the caller met no fault itself.
+enum Outcome {
+    Complete,
+    /// The work of all helpers is discarded. The caller has read the first `read` bodies.
+    HelperFailed {
+        read: usize,
+    },
+}
+
+/// Returns each function that has a start, with that position in the stream.
+fn bodies<'f>(
+    functions: &'f mut PrimaryMap<Func, Function>,
+    starts: &SecondaryMap<Func, Option<usize>>,
+) -> impl DoubleEndedIterator<Item = (&'f mut Function, usize)> {
+    functions.iter_mut().filter_map(|(func, function)| Some((function, starts[func]?)))
+}
 
 impl<'a> Reader<'a> {
     /// Reads the function whose id has just been passed, and those right after it.
@@ -26,9 +43,11 @@ impl<'a> Reader<'a> {
         let threads = std::mem::replace(&mut self.options.threads, 1).min(count);
         let memory = (stream.position() - first) / BITS_PER_BYTE_OF_IR / threads;
         let mut functions = std::mem::take(&mut self.module.functions);
-        let bodies = functions.iter_mut().filter_map(|(func, it)| Some((it, starts[func]?)));
         self.is_forked = true;
-        self.read_shared(stream, threads, memory, Queue::new(bodies))?;
+        let queue = Queue::new(bodies(&mut functions, &starts));
+        if let Outcome::HelperFailed { read } = self.read_shared(stream, threads, memory, queue)? {
+            self.read_each(stream.clone(), bodies(&mut functions, &starts).skip(read))?;
+        }
         (self.module.functions, self.is_forked) = (functions, false);
         Ok(())
     }
@@ -40,11 +59,10 @@ impl<'a> Reader<'a> {
         threads: usize,
         memory: usize,
         queue: Queue<impl DoubleEndedIterator<Item = (&'f mut Function, usize)> + Send>,
-    ) -> Result<()> {
+    ) -> Result<Outcome> {
         let (shared, allowance) = (Renumbering::of_copy(&self.module), self.allowance / threads);
         let task = |_| {
             let (mut fork, stream) = (Reader { allowance, ..self.clone() }, stream.clone());
-            // Having one function for certain, a fork is tested by the smallest module.
             let bodies = queue.back();
             move || {
                 threads::expect_allocations(memory);
@@ -53,13 +71,12 @@ impl<'a> Reader<'a> {
         };
         let tasks = (1..threads).map(task).collect();
         let (own, forks) = with_helpers(tasks, || self.read_each(stream.clone(), queue.front()));
-        own?;
-        if forks.len() + 1 < threads {
-            return Err(Fault::limit("a thread cannot be started"));
-        }
+        let read = own?.len();
+        let Ok(forks) = forks.into_iter().collect::<Result<Vec<_>>>() else {
+            return Ok(Outcome::HelperFailed { read });
+        };
         let mut absorbed = Vec::new();
-        for fork in forks {
-            let (mut fork, read) = fork?;
+        for (mut fork, read) in forks {
             self.spend(allowance - fork.allowance)?;
             absorbed.push((self.absorb(&mut fork, shared.clone()), read));
         }
@@ -67,7 +84,7 @@ impl<'a> Reader<'a> {
             .iter_mut()
             .flat_map(|(new, read)| read.iter_mut().map(|it| (&*new, &mut **it)));
         Renumbering::functions(threads, read);
-        Ok(())
+        Ok(Outcome::Complete)
     }
 
     fn read_each<'f>(

@@ -12,7 +12,7 @@ use crate::upgrade;
 
 /// Where attributes stand, which decides what ends them.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Owner {
     /// Before a type.
     Result,
     /// Before a name or a value.
@@ -74,28 +74,28 @@ impl Cursor<'_> {
     }
 
     #[inline(always)]
-    fn at_attribute(&self, place: Place) -> bool {
+    fn at_attribute(&self, owner: Owner) -> bool {
         match self.peek() {
-            b'a'..=b'z' => self.at_attribute_keyword(place),
-            b'"' => place != Place::Call || !self.at_label(),
+            b'a'..=b'z' => self.at_attribute_keyword(owner),
+            b'"' => owner != Owner::Call || !self.at_label(),
             b'#' => {
-                matches!(place, Place::Function | Place::Call) && self.peek_at(1).is_ascii_digit()
+                matches!(owner, Owner::Function | Owner::Call) && self.peek_at(1).is_ascii_digit()
             }
             _ => false,
         }
     }
 
     #[inline(never)]
-    fn at_attribute_keyword(&self, place: Place) -> bool {
-        match place {
-            Place::Result => !self.at_type_keyword() && !self.at_word("addrspace"),
-            Place::Param => !self.at_constant_keyword(),
-            Place::Function => {
+    fn at_attribute_keyword(&self, owner: Owner) -> bool {
+        match owner {
+            Owner::Result => !self.at_type_keyword() && !self.at_word("addrspace"),
+            Owner::Param => !self.at_constant_keyword(),
+            Owner::Function => {
                 !matches!(self.word(), b"section" | b"partition" | b"comdat" | b"gc" | b"addrspace")
                     && !matches!(self.word(), b"prefix" | b"prologue" | b"personality")
                     && !self.at_entity()
             }
-            Place::Call => {
+            Owner::Call => {
                 let word = self.word();
                 let known = || {
                     AttributeFlags::from_keyword(word).is_some()
@@ -142,7 +142,7 @@ impl<'a> Parser<'a> {
         let name = Name::Number(self.input.number_after(1)?);
         self.input.expect(b'=')?;
         self.input.expect(b'{')?;
-        let set = self.attributes(Place::Function)?;
+        let set = self.attributes(Owner::Function)?;
         self.input.expect(b'}')?;
         if self.attribute_groups.set(name, set).is_some() {
             return Err(self.bad_name(at, '#', name, "is defined twice"));
@@ -151,20 +151,20 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn attributes(&mut self, place: Place) -> Result<AttributeSet> {
+    pub(super) fn attributes(&mut self, owner: Owner) -> Result<AttributeSet> {
         // It is on most arguments, and alone.
-        if place == Place::Param {
+        if owner == Owner::Param {
             self.input.eat_word("noundef");
         }
-        if self.input.at_attribute(place) {
-            self.some_attributes(place)
+        if self.input.at_attribute(owner) {
+            self.some_attributes(owner)
         } else {
             Ok(AttributeSet::EMPTY)
         }
     }
 
     #[inline(never)]
-    fn some_attributes(&mut self, place: Place) -> Result<AttributeSet> {
+    fn some_attributes(&mut self, owner: Owner) -> Result<AttributeSet> {
         let (at, mut data) = (self.input.offset(), AttributeData::default());
         let mut groups = smallvec::SmallVec::<[AttributeSet; 2]>::new();
         loop {
@@ -173,9 +173,9 @@ impl<'a> Parser<'a> {
                 b'#' => groups
                     .extend(self.attribute_groups.get(Name::Number(self.input.number_after(1)?))),
                 b'"' => self.string_attribute(&mut data)?,
-                _ => self.keyword_attribute(&mut data, place)?,
+                _ => self.keyword_attribute(&mut data, owner)?,
             }
-            if !self.input.at_attribute(place) {
+            if !self.input.at_attribute(owner) {
                 break;
             }
         }
@@ -215,14 +215,14 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn keyword_attribute(&mut self, data: &mut AttributeData, place: Place) -> Result<()> {
+    fn keyword_attribute(&mut self, data: &mut AttributeData, owner: Owner) -> Result<()> {
         let word = self.input.word();
         self.input.advance(word.len());
         match word {
             b"align" => {
                 let align = self.attribute_argument(Cursor::alignment)?;
                 // On a function it is about the code, and no attribute.
-                data.align = matches!(place, Place::Result | Place::Param).then_some(align);
+                data.align = matches!(owner, Owner::Result | Owner::Param).then_some(align);
             }
             b"dereferenceable" => data.dereferenceable = self.attribute_argument(Cursor::number)?,
             b"memory" => data.flags |= self.input.memory_effects()?,

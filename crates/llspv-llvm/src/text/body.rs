@@ -209,8 +209,8 @@ impl Parser<'_> {
                 Attachment::Kept(kind, node) => {
                     let all = &mut self.code.notes.attachments;
                     match all[earlier..].binary_search_by_key(&kind, |entry| entry.1) {
-                        Ok(place) => all[earlier + place].2 = node,
-                        Err(place) => all.insert(earlier + place, (last, kind, node)),
+                        Ok(index) => all[earlier + index].2 = node,
+                        Err(index) => all.insert(earlier + index, (last, kind, node)),
                     }
                 }
                 _ => {}

@@ -7,7 +7,7 @@ use llspv_ir::{
 use smallvec::{SmallVec, smallvec};
 
 use super::Parser;
-use super::attributes::Place;
+use super::attributes::Owner;
 use crate::upgrade;
 
 enum Callee {
@@ -23,20 +23,20 @@ impl Parser<'_> {
     pub(super) fn call(&mut self) -> Result<Option<Inst>> {
         let math = self.fast_math();
         let convention = self.input.convention()?;
-        let mut sets: Sets = smallvec![AttributeSet::EMPTY, self.attributes(Place::Result)?];
+        let mut sets: Sets = smallvec![AttributeSet::EMPTY, self.attributes(Owner::Result)?];
         let space = self.address_space()?.unwrap_or(self.module.types.data_layout().program_space);
         let at = self.input.offset();
         let spelled = self.ty()?;
         let pointer = self.pointer(space);
         let Some(callee) = self.callee(pointer)? else {
             self.input.skip_arguments()?;
-            self.attributes(Place::Call)?;
+            self.attributes(Owner::Call)?;
             let has_bundles = self.input.peek() == b'[';
             return if has_bundles { self.input.skip_group().map(|()| None) } else { Ok(None) };
         };
         let mut types = ArgumentTypes::new();
         let args = self.arguments(&mut types, &mut sets)?;
-        sets[AttributeList::FUNCTION] = self.attributes(Place::Call)?;
+        sets[AttributeList::FUNCTION] = self.attributes(Owner::Call)?;
         if self.input.eat(b'[') {
             self.list::<(), ()>(b']', Self::bundle)?;
         }
@@ -85,7 +85,7 @@ impl Parser<'_> {
                 let kind = ConstantKind::Metadata(this.metadata()?);
                 (AttributeSet::EMPTY, this.module.constants.intern(ty, kind).into())
             } else {
-                (this.attributes(Place::Param)?, this.value(ty)?)
+                (this.attributes(Owner::Param)?, this.value(ty)?)
             };
             types.push(ty);
             sets.push(set);

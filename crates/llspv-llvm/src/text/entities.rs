@@ -6,7 +6,7 @@ use llspv_ir::{
 };
 use smallvec::{SmallVec, smallvec};
 
-use super::attributes::Place;
+use super::attributes::Owner;
 use super::cursor::Cursor;
 use super::metadata::Attachment;
 use super::names::{Counter, Name};
@@ -147,7 +147,7 @@ impl Parser<'_> {
         (function.linkage, function.visibility) =
             (linkage.unwrap_or(Linkage::External), visibility);
         function.convention = self.input.convention()?;
-        let mut sets = smallvec![AttributeSet::EMPTY, self.attributes(Place::Result)?];
+        let mut sets = smallvec![AttributeSet::EMPTY, self.attributes(Owner::Result)?];
         let result = self.ty()?;
         let name = self.global_name(counter)?;
         function.name = name.symbol();
@@ -158,7 +158,7 @@ impl Parser<'_> {
         self.input.skip_unnamed_addr();
         function.space =
             self.address_space()?.unwrap_or(self.module.types.data_layout().program_space);
-        sets[AttributeList::FUNCTION] = self.attributes(Place::Function)?;
+        sets[AttributeList::FUNCTION] = self.attributes(Owner::Function)?;
         function.attributes = self.module.attributes.list(&sets);
         self.function_properties()?;
         let (space, signature) = (function.space, function.signature);
@@ -184,7 +184,7 @@ impl Parser<'_> {
             let (ty, pointee) = this.hinted_type()?;
             types.push(ty);
             pointees.push(pointee);
-            sets.push(this.attributes(Place::Param)?);
+            sets.push(this.attributes(Owner::Param)?);
             let name = if this.input.peek() == b'%' { Some(this.name(1)?) } else { None };
             names.push((name, at));
             Ok(())
@@ -282,7 +282,7 @@ impl Parser<'_> {
             }
         }
         if matches!(self.input.peek(), b'#' | b'"') {
-            self.attributes(Place::Function)?;
+            self.attributes(Owner::Function)?;
         }
         Ok(())
     }

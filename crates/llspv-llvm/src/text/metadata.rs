@@ -85,8 +85,8 @@ impl Cursor<'_> {
     fn usual_location(&mut self) -> Option<(u32, u32)> {
         let mut ahead = *self;
         let mut field = |label| ahead.eat_text(label).then(|| ahead.number().ok())?;
-        let place = (field("!DILocation(line:")?, field(", column:")?);
-        ahead.eat_text(", scope:").then(|| *self = ahead).map(|()| place)
+        let position = (field("!DILocation(line:")?, field(", column:")?);
+        ahead.eat_text(", scope:").then(|| *self = ahead).map(|()| position)
     }
 
     /// Whether this is a module flag that gives the one version of debug information that exists.
@@ -151,7 +151,7 @@ impl<'a> Parser<'a> {
             let (name, offset) = self.numbered_node()?;
             match self.progress.get(name) {
                 Some(Progress::Known(md)) => return Ok(Some(md)),
-                Some(Progress::Open) => return Ok(Some(self.promise(name))),
+                Some(Progress::Open) => return Ok(Some(self.reserve_node(name))),
                 None => self.progress.set(name, Progress::Open),
             };
             mention = Some((name, self.input));
@@ -169,21 +169,21 @@ impl<'a> Parser<'a> {
     }
 
     /// A tuple in a cycle needs a handle before it is finished.
-    fn promise(&mut self, name: Name) -> Md {
+    fn reserve_node(&mut self, name: Name) -> Md {
         let md = self.module.metadata.nodes.push(MdNode::Skipped);
         self.progress.set(name, Progress::Known(md));
         md
     }
 
     fn finish_tuple(&mut self, OpenTuple { mention, distinct, items }: OpenTuple<'a>) -> Md {
-        let promised = mention.and_then(|(name, _)| match self.progress.get(name)? {
+        let reserved = mention.and_then(|(name, _)| match self.progress.get(name)? {
             Progress::Open => None,
             Progress::Known(md) => Some(md),
         });
         // As in LLVM, a tuple that holds itself equals no other.
-        let distinct = distinct || (promised.is_some() && items.contains(&promised));
+        let distinct = distinct || (reserved.is_some() && items.contains(&reserved));
         let tuple = MdNode::Tuple { distinct, items: items.into() };
-        let md = match promised {
+        let md = match reserved {
             Some(md) => {
                 self.module.metadata[md] = tuple;
                 md
@@ -239,7 +239,7 @@ impl<'a> Parser<'a> {
 
     /// Reads the lists that start at `offsets`. Those of one name are joined.
     pub(super) fn named_metadata(&mut self, offsets: &[usize]) -> Result<()> {
-        let mut places = Table::new(0);
+        let mut indices = Table::new(0);
         for &offset in offsets {
             self.input.seek(offset);
             let word = self.input.word_at(1);
@@ -248,10 +248,10 @@ impl<'a> Parser<'a> {
             b"=!{".iter().try_for_each(|&byte| self.input.expect(byte))?;
             let nodes: Vec<_> = self.list(b'}', Self::node)?;
             let named = &mut self.module.metadata.named;
-            match places.get(Name::Text(name)) {
-                Some(place) => named[place as usize].1.extend(nodes),
+            match indices.get(Name::Text(name)) {
+                Some(index) => named[index as usize].1.extend(nodes),
                 None => {
-                    places.set(Name::Text(name), named.len() as u32);
+                    indices.set(Name::Text(name), named.len() as u32);
                     named.push((name, nodes));
                 }
             }

@@ -18,7 +18,7 @@ use super::{Parser, invalid};
 const TEXT_PER_BYTE_OF_IR: usize = 2;
 
 /// What a fork has made of a body.
-struct Draft {
+struct ParsedBody {
     func: Func,
     rest: Function,
     /// Which of the fork's stand-ins are for this function.
@@ -26,11 +26,11 @@ struct Draft {
 }
 
 /// What a helper comes back with.
-struct Harvest {
+struct HelperResult {
     module: Module,
     stand_ins: Vec<Range<usize>>,
     /// From the last in the text to the first.
-    drafts: Vec<Draft>,
+    parsed_bodies: Vec<ParsedBody>,
     splat_budget: usize,
 }
 
@@ -56,27 +56,24 @@ impl Parser<'_> {
         let (shared, budget) = (Renumbering::of_copy(&self.module), self.splat_budget / threads);
         let queue = Queue::new(entities.iter());
         let task = |_| {
-            let fork = self.fork(budget);
-            // Having one function for certain, a fork is tested by the smallest module.
-            let mut bodies = queue.back().filter_map(Entity::with_body);
-            let bodies = bodies.next().into_iter().chain(bodies);
+            let (fork, bodies) = (self.fork(budget), queue.back().filter_map(Entity::with_body));
             move || {
                 threads::expect_allocations(code / TEXT_PER_BYTE_OF_IR / threads);
-                fork.draft_each(bodies)
+                fork.parse_bodies(bodies)
             }
         };
         let tasks = (1..threads).map(task).collect();
-        let (own, mut harvests) = with_helpers(tasks, || {
+        let (own, mut results) = with_helpers(tasks, || {
             let read = |count, entity| self.definition(entity).map(|()| count + 1);
             // After a fault, the helpers need not go on.
             queue.front().try_fold(0, read).inspect_err(|_| queue.front().for_each(drop))
         });
         let rest = &entities[own?..];
-        for harvest in &harvests {
-            self.spend_lanes(0, budget - harvest.splat_budget)?;
+        for result in &results {
+            self.spend_lanes(0, budget - result.splat_budget)?;
         }
-        let nodes = self.catch_up(rest, &harvests)?;
-        self.absorb(&mut harvests, &nodes, &shared);
+        let nodes = self.catch_up(rest, &results)?;
+        self.absorb(&mut results, &nodes, &shared);
         Ok(())
     }
 
@@ -109,28 +106,28 @@ impl Parser<'_> {
     fn catch_up(
         &mut self,
         entities: &[Entity],
-        harvests: &[Harvest],
+        results: &[HelperResult],
     ) -> Result<Vec<Vec<Option<Md>>>> {
-        let mut nodes = Vec::from_iter(harvests.iter().map(|it| vec![None; it.stand_ins.len()]));
-        let mut drafts =
-            Vec::from_iter(harvests.iter().map(|it| it.drafts.iter().rev().peekable()));
+        let mut nodes = Vec::from_iter(results.iter().map(|it| vec![None; it.stand_ins.len()]));
+        let mut parsed_bodies =
+            Vec::from_iter(results.iter().map(|it| it.parsed_bodies.iter().rev().peekable()));
         for entity in entities {
-            let is_its = |draft: &&Draft| entity.site == Site::Function(draft.func);
-            let mut helpers = drafts.iter_mut().enumerate();
-            let Some((helper, draft)) =
-                helpers.find_map(|(at, it)| Some((at, it.next_if(is_its)?)))
+            let is_for_entity = |parsed: &&ParsedBody| entity.site == Site::Function(parsed.func);
+            let mut helpers = parsed_bodies.iter_mut().enumerate();
+            let Some((helper, parsed)) =
+                helpers.find_map(|(at, it)| Some((at, it.next_if(is_for_entity)?)))
             else {
                 self.definition(entity)?;
                 continue;
             };
-            for index in draft.stand_ins.clone() {
-                nodes[helper][index] = Some(self.real_node(&harvests[helper].stand_ins[index])?);
+            for index in parsed.stand_ins.clone() {
+                nodes[helper][index] = Some(self.read_node_at(&results[helper].stand_ins[index])?);
             }
         }
         Ok(nodes)
     }
 
-    fn real_node(&mut self, text: &Range<usize>) -> Result<Md> {
+    fn read_node_at(&mut self, text: &Range<usize>) -> Result<Md> {
         self.input.seek(text.start);
         let node = self.metadata()?;
         // The fork has only counted brackets.
@@ -143,37 +140,46 @@ impl Parser<'_> {
     /// Takes over the drafts, and what the forks have added to their tables.
     fn absorb(
         &mut self,
-        harvests: &mut [Harvest],
+        results: &mut [HelperResult],
         nodes: &[Vec<Option<Md>>],
         shared: &Renumbering,
     ) {
-        let mut renumberings = vec![shared.clone(); harvests.len()];
-        for ((new, harvest), nodes) in renumberings.iter_mut().zip(&*harvests).zip(nodes) {
-            new.intern_all(&harvest.module, nodes, &mut self.module);
+        let mut renumberings = vec![shared.clone(); results.len()];
+        for ((new, result), nodes) in renumberings.iter_mut().zip(&*results).zip(nodes) {
+            new.intern_all(&result.module, nodes, &mut self.module);
         }
-        let drafts = renumberings.iter().zip(&mut *harvests).flat_map(|(new, harvest)| {
-            harvest.drafts.iter_mut().map(move |draft| (new, &mut draft.rest))
+        let parsed_bodies = renumberings.iter().zip(&mut *results).flat_map(|(new, result)| {
+            result.parsed_bodies.iter_mut().map(move |parsed| (new, &mut parsed.rest))
         });
-        Renumbering::functions(nodes.len() + 1, drafts);
-        for draft in harvests.iter_mut().flat_map(|harvest| harvest.drafts.drain(..)) {
-            self.complete(draft.func, draft.rest);
+        Renumbering::functions(nodes.len() + 1, parsed_bodies);
+        for parsed in results.iter_mut().flat_map(|result| result.parsed_bodies.drain(..)) {
+            self.complete(parsed.func, parsed.rest);
         }
     }
 }
 
 /// A fork's side.
 impl Parser<'_> {
-    fn draft_each<'e>(mut self, bodies: impl Iterator<Item = (&'e Entity, Func)>) -> Harvest {
-        let drafts = bodies.filter_map(|(entity, func)| self.draft(entity, func)).collect();
+    fn parse_bodies<'e>(
+        mut self,
+        bodies: impl Iterator<Item = (&'e Entity, Func)>,
+    ) -> HelperResult {
+        let parsed_bodies =
+            bodies.filter_map(|(entity, func)| self.parse_body(entity, func)).collect();
         let Self { module, stand_ins, splat_budget, .. } = self;
-        Harvest { module, stand_ins: stand_ins.unwrap_or_default(), drafts, splat_budget }
+        HelperResult {
+            module,
+            stand_ins: stand_ins.unwrap_or_default(),
+            parsed_bodies,
+            splat_budget,
+        }
     }
 
-    fn draft(&mut self, entity: &Entity, func: Func) -> Option<Draft> {
+    fn parse_body(&mut self, entity: &Entity, func: Func) -> Option<ParsedBody> {
         let (first, mut rest) = (self.module.metadata.nodes.len(), Function::default());
         match self.body(entity, func, &mut rest) {
             Ok(()) if self.input.offset() == entity.end => {
-                Some(Draft { func, rest, stand_ins: first..self.module.metadata.nodes.len() })
+                Some(ParsedBody { func, rest, stand_ins: first..self.module.metadata.nodes.len() })
             }
             _ => {
                 self.code.abandon();

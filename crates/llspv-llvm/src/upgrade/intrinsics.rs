@@ -139,17 +139,17 @@ fn moved_attributes(
 ) -> AttributeList {
     let Some(removed) = change.removed() else { return list };
     let attributes = &mut module.attributes;
-    let place = |param| AttributeList::FIRST_PARAM + param;
+    let set_index = |param| AttributeList::FIRST_PARAM + param;
     let mut sets = attributes[list].to_vec();
-    sets.resize(sets.len().max(place(removed + 1)), AttributeSet::EMPTY);
+    sets.resize(sets.len().max(set_index(removed + 1)), AttributeSet::EMPTY);
     if let (Change::AlignAttribute(_, pointers), Some(_)) = (change, align) {
         for &pointer in pointers {
-            let set = &mut sets[place(pointer)];
+            let set = &mut sets[set_index(pointer)];
             let aligned = AttributeData { align, ..attributes[*set].clone() };
             *set = attributes.set(aligned);
         }
     }
-    sets.remove(place(removed));
+    sets.remove(set_index(removed));
     attributes.list(&sets)
 }
 

@@ -16,6 +16,15 @@ pub fn options(threads: usize) -> Options {
     }
 }
 
+/// Puts a long function before the first one in `text`. It keeps the caller's thread busy, which
+/// gives the helpers time to start and to take the other functions.
+pub fn after_long_function(text: &str) -> String {
+    let first = if text.starts_with("define") { None } else { text.find("\ndefine") };
+    let (before, after) = text.split_at(first.map_or(0, |newline| newline + 1));
+    let body = "fence seq_cst\n".repeat(5000);
+    format!("{before}define void @long() {{\n{body}ret void\n}}\n{after}")
+}
+
 /// The `.ll` files of a folder under `tests`, in order.
 pub fn files(folder: &str) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder))?;

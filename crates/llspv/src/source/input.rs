@@ -95,5 +95,7 @@ fn other_kind(input: &[u8]) -> Option<&'static str> {
         return Some(HLSL);
     }
     let mut words = input.split(u8::is_ascii_whitespace);
-    words.find_map(|word| FOREIGN_WORDS.iter().find(|row| row.0.as_bytes() == word)).map(|row| row.1)
+    words
+        .find_map(|word| FOREIGN_WORDS.iter().find(|row| row.0.as_bytes() == word))
+        .map(|row| row.1)
 }
