@@ -1,4 +1,8 @@
-//! The attributes that bear on generated code. Readers skip the rest, which are all hints.
+//! The attributes of functions, calls, results and parameters.
+//!
+//! As in LLVM, an [`AttributeSet`] holds the attributes of one function, result or parameter, and
+//! an [`AttributeList`] holds all the sets of one function or call. Both are interned. The IR
+//! represents only the keyword attributes that affect generated code; LLVM's others are hints.
 
 use std::ops::Index;
 
@@ -37,24 +41,25 @@ attribute_flags! {
     CONVERGENT = 1, "convergent";
     INLINE_HINT = 2, "inlinehint";
     NO_ALIAS = 3, "noalias";
-    /// Also spelled `captures(none)`.
+    /// LLVM also spells this `captures(none)`.
     NO_CAPTURE = 4, "nocapture";
     NO_INLINE = 5, "noinline";
     NO_RETURN = 6, "noreturn";
     OPT_NONE = 7, "optnone";
-    /// On a function, also spelled `memory(none)`.
+    /// On a function, LLVM also spells this `memory(none)`.
     READ_NONE = 8, "readnone";
-    /// On a function, also any other `memory(…)` that does not write.
+    /// On a function, this also stands for any `memory(…)` that reads and does not write.
     READ_ONLY = 9, "readonly";
     SIGN_EXTEND = 10, "signext";
     STRICT_FP = 11, "strictfp";
-    /// On a function, also any other `memory(…)` that does not read.
+    /// On a function, this also stands for any `memory(…)` that writes and does not read.
     WRITE_ONLY = 12, "writeonly";
     ZERO_EXTEND = 13, "zeroext";
 }
 
 impl AttributeFlags {
-    /// What a function's `memory(…)` amounts to, over all kinds of memory.
+    /// Returns the flags for a function's `memory(…)`, given whether it reads and whether it writes
+    /// any kind of memory.
     pub fn of_memory(reads: bool, writes: bool) -> Self {
         match (reads, writes) {
             (false, false) => Self::READ_NONE,
@@ -82,7 +87,7 @@ keywords! {
 pub struct AttributeData {
     pub flags: AttributeFlags,
     pub align: Option<Align>,
-    /// In bytes; 0 if not given.
+    /// The number of bytes in `dereferenceable(…)`, or 0 if the attribute is absent.
     pub dereferenceable: u64,
     pub pointee: Option<(PointeeRole, Type)>,
     /// The `"key"="value"` attributes that the reader was asked to keep, sorted by the key's text.
@@ -90,13 +95,13 @@ pub struct AttributeData {
 }
 
 impl AttributeData {
-    /// The type that `role` names, if the attribute is present.
+    /// Returns the type in the attribute `role`, such as the `T` of `byval(T)`, if it is present.
     pub fn pointee_as(&self, role: PointeeRole) -> Option<Type> {
         self.pointee.filter(|pointee| pointee.0 == role).map(|pointee| pointee.1)
     }
 }
 
-/// What a call says beside its operands.
+/// The properties of a call other than its operands. They are interned, as many calls share them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct CallSiteData {
     /// The function type that the callee is called as, which need not be its own.
@@ -119,7 +124,7 @@ impl AttributeSet {
 
 impl AttributeList {
     pub const EMPTY: Self = Self(0);
-    /// The places of the sets in a list.
+    /// The index in a list of the function's own set. The result's and the parameters' follow.
     pub const FUNCTION: usize = 0;
     pub const RESULT: usize = 1;
     pub const FIRST_PARAM: usize = 2;
@@ -197,7 +202,7 @@ impl Index<AttributeSet> for Attributes {
 }
 
 impl Index<AttributeList> for Attributes {
-    /// Without the empty sets at the end.
+    /// The sets of the list, without any empty ones at its end.
     type Output = [AttributeSet];
 
     fn index(&self, list: AttributeList) -> &[AttributeSet] {

@@ -1,4 +1,9 @@
-//! The metadata that bears on generated code. Readers skip the rest without decoding it.
+//! Metadata: a graph of tuples, strings and constants.
+//!
+//! A module reaches its nodes through named metadata (`!name = !{…}`), through attachments
+//! (`!kind !0` on an instruction, a function or a variable), and through the `metadata` arguments
+//! of calls. Debug information has no nodes here: its source lines are stored as
+//! [`Location`](crate::Location)s.
 
 use std::ops::{Index, IndexMut};
 
@@ -11,17 +16,19 @@ use crate::{Constant, Md, Symbol};
 pub enum MdNode {
     String(Symbol),
     Constant(Constant),
-    /// `None` is `null`. Tuples may form cycles, so never recurse over them without a bound.
+    /// A list of nodes, in which `None` is `null`. Tuples may form cycles, so never recurse over
+    /// them without a bound.
     Tuple {
         distinct: bool,
         items: Box<[Option<Md>]>,
     },
-    /// Debug information, or a value that is local to a function.
+    /// A node whose content the IR does not hold: debug information, or a value that is local to a
+    /// function.
     Skipped,
 }
 
 keywords! {
-    /// The kinds of attachment that are kept.
+    /// The kinds of attachment that the IR can represent, with their names in LLVM.
     MdKind {
         Loop = "llvm.loop",
         NonTemporal = "nontemporal",
@@ -69,17 +76,17 @@ impl Attachments {
     }
 }
 
-/// The metadata of a module. Nodes are not interned, and no shape is verified: whoever reads one
-/// checks it.
+/// The metadata of a module. Nodes are not interned, and the verifier does not check their shape,
+/// so code that uses a node must check it.
 #[derive(Clone, Default)]
 pub struct Metadata {
     pub nodes: PrimaryMap<Md, MdNode>,
-    /// `!name = !{…}`, in the order of the input.
+    /// Each `!name = !{…}` that the reader was asked to keep, in the order of the input.
     pub named: Vec<(Symbol, Vec<Md>)>,
 }
 
 impl Metadata {
-    /// The items of a tuple; any other node has none.
+    /// Returns the items of a tuple. Any other node has none.
     pub fn items(&self, node: Md) -> &[Option<Md>] {
         match &self[node] {
             MdNode::Tuple { items, .. } => items,

@@ -1,4 +1,4 @@
-//! A module and its global entities.
+//! A module and its global entities: functions, global variables and aliases.
 
 use cranelift_entity::PrimaryMap;
 
@@ -8,8 +8,11 @@ use crate::{
     Shared, Symbol, Symbols, Type, Types, Visibility,
 };
 
+/// A translation unit, with the tables that its entity references index.
+///
 /// Functions, globals and aliases are numbered in the order in which the input defines or declares
-/// them. The numbering of everything interned differs between readers, and must never show.
+/// them. The numbering of everything interned depends on the reader and on its threads, so it must
+/// never affect the output.
 #[derive(Clone, Default)]
 pub struct Module {
     pub triple: Symbol,
@@ -24,6 +27,7 @@ pub struct Module {
     pub functions: Shared<PrimaryMap<Func, Function>>,
 }
 
+/// A function's definition or declaration.
 #[derive(Clone)]
 pub struct Function {
     pub name: Symbol,
@@ -34,12 +38,14 @@ pub struct Function {
     pub convention: CallingConvention,
     pub attributes: AttributeList,
     pub attachments: Attachments,
-    /// What IR with typed pointers said that each parameter points to; otherwise empty.
+    /// The type that each parameter points to, if the input had typed pointers. It is empty
+    /// otherwise.
     pub pointee_hints: Box<[Option<Type>]>,
-    /// Where the source defines it.
+    /// The position of the function's definition in the source, from debug information.
     pub location: Location,
     /// `None` for a declaration.
     pub body: Option<Body>,
+    /// The names, source locations and attachments of the body's instructions.
     pub notes: Notes,
 }
 
@@ -60,6 +66,7 @@ pub struct GlobalVariable {
     pub attachments: Attachments,
 }
 
+/// A second name for the address `aliasee`.
 #[derive(Clone)]
 pub struct AliasData {
     pub name: Symbol,
@@ -71,7 +78,7 @@ pub struct AliasData {
 }
 
 impl Function {
-    /// An external declaration with no attributes.
+    /// Creates an external declaration with no attributes.
     pub fn new(name: Symbol, signature: Type) -> Self {
         Self {
             name,
@@ -89,7 +96,8 @@ impl Function {
         }
     }
 
-    /// Takes the body away, and leaves a valid declaration, which cannot have a local linkage.
+    /// Removes and returns the body. The linkage becomes external, because a declaration cannot
+    /// have a local one.
     pub fn make_declaration(&mut self) -> Option<Body> {
         let body = self.body.take()?;
         self.linkage = Linkage::External;
@@ -102,14 +110,14 @@ impl Function {
 }
 
 impl Default for Function {
-    /// One with no head yet.
+    /// Creates a placeholder, which has no name and no valid signature.
     fn default() -> Self {
         Self::new(Symbol::EMPTY, Type::VOID)
     }
 }
 
 impl GlobalVariable {
-    /// An external declaration of a variable.
+    /// Creates an external declaration of a variable.
     pub fn new(name: Symbol, value_type: Type, space: AddressSpace) -> Self {
         Self {
             name,
@@ -143,19 +151,19 @@ impl Module {
         &self.symbols[self.functions[func].name]
     }
 
-    /// The result and parameter types of a function.
+    /// Returns the result and parameter types of a function.
     pub fn signature(&self, func: Func) -> (Type, &[Type]) {
         self.types
             .signature(self.functions[func].signature)
             .expect("a function has a function type")
     }
 
-    /// Each function that is defined, with its code.
+    /// Returns each function that is defined, with its body.
     pub fn bodies(&self) -> impl DoubleEndedIterator<Item = (Func, &Body)> {
         self.functions.iter().filter_map(|(func, function)| Some((func, function.body.as_ref()?)))
     }
 
-    /// Each direct call in a body, by its callee.
+    /// Returns the callee of each direct call in a body, once for each call.
     #[inline]
     pub fn callees<'a>(&'a self, body: &'a Body) -> impl Iterator<Item = Func> {
         body.insts.values().filter_map(|data| match data.op {
@@ -164,26 +172,26 @@ impl Module {
         })
     }
 
-    /// The functions that directly call one of which `is_wanted` holds.
+    /// Returns the functions that directly call a function which `is_wanted` accepts.
     pub fn callers(&self, is_wanted: impl Fn(Func) -> bool) -> Vec<Func> {
         let callers = self.bodies().filter(|(_, body)| self.callees(body).any(&is_wanted));
         callers.map(|(func, _)| func).collect()
     }
 
-    /// The nodes of `!name`; none if the module has no such metadata.
+    /// Returns the nodes of `!name`, or none if the module has no such metadata.
     pub fn named_metadata(&self, name: &str) -> &[Md] {
         let named =
             self.metadata.named.iter().find(|entry| &self.symbols[entry.0] == name.as_bytes());
         named.map_or(&[], |entry| &entry.1)
     }
 
-    /// Item `index` of a tuple, if it is an integer.
+    /// Returns item `index` of a tuple, if it is an integer.
     pub fn md_integer(&self, tuple: Md, index: usize) -> Option<u64> {
         let constant = self.metadata.constant(self.metadata.item(tuple, index)?)?;
         self.types.int_bits(self.constants[constant].ty).and(self.constants.bits(constant))
     }
 
-    /// Item `index` of a tuple, if it is a string.
+    /// Returns item `index` of a tuple, if it is a string.
     pub fn md_string(&self, tuple: Md, index: usize) -> Option<&[u8]> {
         Some(&self.symbols[self.metadata.string(self.metadata.item(tuple, index)?)?])
     }

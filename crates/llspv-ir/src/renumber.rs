@@ -1,4 +1,9 @@
-//! Brings what a copy of a module has added to its tables back into the module.
+//! Merges what a helper has added to its copy of a module back into the module.
+//!
+//! A helper interns symbols, types and constants in its own copy of the tables, so the same entity
+//! reference may mean different things to two threads. If both start with ten types, `Type(10)` may
+//! be `<2 x i8>` in one copy and `[3 x i8]` in the other. A [`Renumbering`] interns the new entries
+//! of one copy in the module, and maps the copy's references to the module's.
 
 use cranelift_entity::EntityRef;
 
@@ -8,7 +13,7 @@ use crate::{
     Function, Md, MdNode, Module, Op, Symbol, Type, TypeData, Value,
 };
 
-/// How full a module's tables were.
+/// The lengths of a module's tables of symbols, types and constants at some moment.
 #[derive(Clone, Copy)]
 pub struct Mark {
     symbols: usize,
@@ -16,7 +21,7 @@ pub struct Mark {
     constants: usize,
 }
 
-/// What those tables have gained.
+/// The entries that those tables have gained since a [`Mark`].
 #[derive(Default)]
 pub struct Additions {
     symbols: Vec<Box<[u8]>>,
@@ -33,7 +38,7 @@ impl Mark {
         }
     }
 
-    /// Moves the mark to the present, and gives what it has passed.
+    /// Returns the entries that were added since the mark, and moves the mark past them.
     pub fn advance(&mut self, module: &Module) -> Additions {
         let (old, new) = (std::mem::replace(self, Self::of(module)), *self);
         let symbol = |at| module.symbols[Symbol::new(at)].into();
@@ -46,7 +51,8 @@ impl Mark {
     }
 }
 
-/// What the handles of one kind become. Those from before the copy stay as they are.
+/// The map for one kind of entity reference. The first `shared` existed before the copy was made,
+/// and map to themselves.
 #[derive(Clone)]
 struct Map<E> {
     shared: usize,
@@ -64,7 +70,8 @@ impl<E: EntityRef> Map<E> {
     }
 }
 
-/// From the handles of a copy to those of the module. A copy adds no globals or functions.
+/// Maps the entity references of a copy to those of the module. The copy must not add globals or
+/// functions.
 #[derive(Clone)]
 pub struct Renumbering {
     symbols: Map<Symbol>,
@@ -77,6 +84,7 @@ pub struct Renumbering {
 }
 
 impl Renumbering {
+    /// Starts the renumbering for a copy that is made of `module` in its present state.
     pub fn of_copy(module: &Module) -> Self {
         let Mark { symbols, types, constants } = Mark::of(module);
         Self {
@@ -104,14 +112,16 @@ impl Renumbering {
         self.nodes.of(node)
     }
 
-    /// Adds the next of a copy's additions, for one that makes no metadata and no calls.
+    /// Interns one batch of a copy's additions. Batches must come in order, and the copy must not
+    /// add metadata, attributes or call sites.
     pub fn intern(&mut self, additions: Additions, module: &mut Module) {
         self.symbols.later.extend(additions.symbols.iter().map(|text| module.symbols.intern(text)));
         additions.types.into_iter().for_each(|data| self.add_type(data, module));
         additions.constants.into_iter().for_each(|data| self.add_constant(data, module));
     }
 
-    /// Adds all that is new in `copy`, but for the nodes that the module has `made` itself.
+    /// Interns everything that is new in `copy`. For each of the copy's metadata nodes, `made`
+    /// gives the node that the module already has for it, if any; the others are added.
     pub fn intern_all(&mut self, copy: &Module, made: &[Option<Md>], module: &mut Module) {
         let symbols = copy.symbols.keys().skip(self.symbols.shared);
         self.symbols.later.extend(symbols.map(|it| module.symbols.intern(&copy.symbols[it])));
@@ -119,7 +129,8 @@ impl Renumbering {
             self.add_type(copy.types[ty].clone(), module);
         }
         self.add_attributes(&copy.attributes, &mut module.attributes);
-        // Nodes and constants hold each other, so nodes get their numbers first.
+        // Nodes and constants refer to each other, so nodes are numbered before either is filled
+        // in.
         let shared = self.nodes.shared;
         let nodes = || copy.metadata.nodes.iter().zip(made).skip(shared);
         let mut number = || module.metadata.nodes.push(MdNode::Skipped);
@@ -204,7 +215,7 @@ impl Renumbering {
         value.constant().map_or(value, |constant| self.constant(constant).into())
     }
 
-    /// What an operation names besides its operands.
+    /// Renumbers the entity references in an operation that are not operands.
     #[inline]
     fn operation(&self, op: &mut Op) {
         match op {
@@ -215,7 +226,8 @@ impl Renumbering {
         }
     }
 
-    /// Renumbers the code of each function, and what came with it.
+    /// Renumbers the body, notes, location and attachments of each function, using up to `threads`
+    /// threads.
     pub fn functions<'a>(threads: usize, all: impl Iterator<Item = (&'a Self, &'a mut Function)>) {
         let all = Vec::from_iter(all).into_iter();
         share(threads, all, |some| some.for_each(|(new, function)| new.function(function)));

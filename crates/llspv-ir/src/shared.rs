@@ -1,9 +1,12 @@
-//! The tables that a copy of a module for another thread seldom changes.
+//! Copy-on-write storage, which makes it cheap to copy a module for a helper thread.
+//!
+//! A helper seldom changes the functions, attributes or metadata of its copy, so those tables are
+//! [`Shared`].
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-/// Shared by the clones of its owner, until one of them changes it.
+/// A value that its clones share. Mutable access copies it first, unless no other clone exists.
 #[derive(Clone, Default)]
 pub struct Shared<T>(Arc<T>);
 

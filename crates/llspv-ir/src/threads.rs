@@ -1,14 +1,19 @@
-//! Work on several threads, with results that do not depend on how many.
+//! Shares work among threads.
+//!
+//! A stage starts its own scoped threads, the helpers, and the caller's thread works alongside
+//! them. Which thread takes which item varies from run to run, so a stage must make its result
+//! independent of that.
 
 use std::collections::VecDeque;
 use std::panic::resume_unwind;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-/// That of each thread that is started.
+/// The name of every helper thread.
 pub const THREAD_NAME: &str = "llspv-helper";
-/// What the [`limits`](crate::limits) are made for.
+/// The size of a helper's stack. The [`limits`](crate::limits) on nesting are chosen to fit in it.
 const STACK_BYTES: usize = 2 << 20;
+/// The least work that pays for starting one more thread.
 const INSTRUCTIONS_PER_THREAD: usize = 1 << 14;
 
 /// Runs each of `tasks` on a thread of its own while the caller runs `own`.
@@ -31,7 +36,7 @@ pub fn with_helpers<T, R: Send>(
                 task()
             }));
         }
-        // A helper that waits for this processor gets its chance to leave.
+        // A helper that is queued on this processor must run briefly in order to move to another.
         thread::yield_now();
         let result = own();
         let results = helpers.into_iter().map(|helper| helper.join());
@@ -39,12 +44,14 @@ pub fn with_helpers<T, R: Send>(
     })
 }
 
-/// Linux may queue a new thread behind its parent until the next tick, which is milliseconds away.
+/// Moves helpers off the caller's processor. Linux may queue a new thread behind its parent until
+/// the next tick, which is milliseconds away.
 #[cfg(target_os = "linux")]
 mod placement {
     use rustix::thread::{sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-    /// What moves a helper off the caller's processor, and then lets it run anywhere again.
+    /// Returns a function for a helper to call. It moves the helper off the processor that the
+    /// caller is on, and then lets it run anywhere again.
     pub fn away_from_here() -> impl Fn() + Sync {
         let taken = sched_getcpu();
         move || {
@@ -67,7 +74,8 @@ mod placement {
     }
 }
 
-/// How many of `threads` are worth starting for functions of so many instructions each.
+/// Returns how many of `threads` are worth using, given the number of instructions in each
+/// function. The largest function is not counted, since it can keep only one thread busy.
 pub fn busy(threads: usize, sizes: impl Iterator<Item = usize>) -> usize {
     let (mut count, mut total, mut largest) = (0, 0, 0);
     for size in sizes {
@@ -76,20 +84,20 @@ pub fn busy(threads: usize, sizes: impl Iterator<Item = usize>) -> usize {
     threads.min(count).min((total - largest) / INSTRUCTIONS_PER_THREAD + 1).max(1)
 }
 
-/// Prepares a helper to allocate `bytes` in small pieces. For those, glibc would grow its heap by a
-/// system call for every page or two.
+/// Grows a helper's heap ahead of `bytes` of small allocations, by allocating and freeing large
+/// pieces. Otherwise glibc would grow it by a system call for every page or two.
 pub fn expect_allocations(bytes: usize) {
-    /// Just under what gets a mapping of its own.
+    /// This is just under the size for which glibc uses a separate mapping instead of the heap.
     const PIECE: usize = 120 << 10;
     const MOST_PIECES: usize = 256;
     let pieces = (0..MOST_PIECES.min(bytes / PIECE)).map(|_| Vec::<u8>::with_capacity(PIECE));
     std::hint::black_box(Vec::from_iter(pieces));
 }
 
-/// Work that the caller takes from the front and its helpers from the back.
+/// A queue of work that the caller takes from the front and its helpers from the back.
 ///
-/// So a helper that starts late only takes less, and from one stage to the next each thread meets
-/// mostly the same functions, whose memory is its own.
+/// A helper that starts late, or not at all, simply takes less. From one stage to the next, each
+/// thread meets mostly the same functions, whose memory it allocated itself.
 pub struct Queue<I>(Mutex<I>);
 
 impl<I: DoubleEndedIterator> Queue<I> {
@@ -97,17 +105,18 @@ impl<I: DoubleEndedIterator> Queue<I> {
         Self(Mutex::new(items))
     }
 
+    /// Returns an iterator that takes items from the front, for the caller.
     pub fn front(&self) -> impl Iterator<Item = I::Item> {
         self.in_batches(I::next)
     }
 
-    /// Has taken something already, if anything was left.
+    /// Returns an iterator that takes items from the back, for a helper.
     pub fn back(&self) -> impl Iterator<Item = I::Item> {
         self.in_batches(I::next_back)
     }
 
-    /// Takes several at a time while many are left, or threads with small items would fight for the
-    /// lock. So whoever stops early loses some.
+    /// Takes several items under one lock while many are left, so that threads with small items do
+    /// not contend for it. An iterator that is dropped early drops the rest of its batch too.
     fn in_batches(&self, next: fn(&mut I) -> Option<I::Item>) -> impl Iterator<Item = I::Item> {
         const LEFT_PER_EXTRA_ITEM: usize = 256;
         const MOST_EXTRA: usize = 63;
@@ -124,8 +133,8 @@ impl<I: DoubleEndedIterator> Queue<I> {
     }
 }
 
-/// Shares `items` among `threads`, of which the caller is one. Each runs `work` once, on those that
-/// it gets.
+/// Shares `items` among `threads`, of which the caller is one. Each thread calls `work` once, with
+/// an iterator over the items that it takes. The caller's result comes first.
 pub fn share<I: DoubleEndedIterator + Send, R: Send>(
     threads: usize,
     items: I,

@@ -2,8 +2,12 @@
 //!
 //! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
 //!
-//! Every difference between LLVM releases ends here. In a module that was read, every handle is in
-//! range, aggregates match their types and [`llspv_ir::limits`] hold; the verifier checks the rest.
+//! Both readers build an [`llspv_ir::Module`] directly, and upgrade the IR of every release to one
+//! form, so that no later stage needs to know the release. The caller's [`Options`] say which named
+//! metadata and string attributes to keep.
+//!
+//! In a module that was read, every entity reference is in range, aggregates match their types, and
+//! the [`llspv_ir::limits`] hold. The verifier checks the rest.
 
 mod bitcode;
 mod options;

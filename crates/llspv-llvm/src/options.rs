@@ -9,9 +9,9 @@
 pub struct Options {
     /// The most threads that read function bodies, counting the caller's.
     ///
-    /// More than one gives the same module, apart from the numbering of what is interned. But they
-    /// may report another of the input's faults than the first, and may reach a limit sooner,
-    /// because each has only a share of it.
+    /// Any number gives the same module, apart from the numbering of what is interned, and the same
+    /// first fault. The exceptions are corrupt bitcode, metadata with unpaired brackets, and input
+    /// near a limit on expansion, where several threads may report a different fault from one.
     pub threads: usize,
     /// Says whether to keep `!name = !{…}`, with the nodes that it leads to. `triple` is the
     /// module's target triple, or empty if the input has given none by that point.

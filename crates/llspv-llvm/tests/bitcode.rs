@@ -1,4 +1,5 @@
-//! The bitcode reader, on what each release of `llvm-as` writes.
+//! Tests of the bitcode reader on what each release of `llvm-as` writes, and of the upgrades that
+//! both readers make.
 
 #[expect(dead_code, reason = "these tests need only the options")]
 mod common;
@@ -14,7 +15,8 @@ fn assemble(text: &str, release: u32) -> Vec<u8> {
     tools::convert("llvm-as", release, &[], text.as_bytes()).expect(text)
 }
 
-/// The verified module as text, and then the hints of its functions.
+/// Reads and verifies a module, and returns it as text, followed by the pointee hints of its
+/// functions.
 fn printed(input: &[u8]) -> Result<String> {
     let module = llspv_llvm::read_with(input, common::options(1))?;
     verify(&module)?;

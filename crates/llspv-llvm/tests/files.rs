@@ -89,7 +89,8 @@ fn same_on_threads(input: &[u8]) -> Result<()> {
     })
 }
 
-/// The printed module, and what the printer leaves out. A file's `; has:` lines are among these.
+/// Returns the printed module, followed by the hints and source locations that the printer leaves
+/// out. Each `; has:` line of a file must be a line of this.
 fn describe(module: &Module) -> Result<String> {
     let mut text = print::module(module);
     for function in module.functions.values() {
@@ -114,14 +115,14 @@ fn describe(module: &Module) -> Result<String> {
     Ok(text)
 }
 
-/// The text as LLVM prints it, without comments.
+/// Returns the text as LLVM prints it, without comments.
 fn llvm_view(text: &str, release: u32) -> Result<String> {
     let flags: &[&str] = if release < 15 { &["-opaque-pointers"] } else { &[] };
     let bitcode = convert("llvm-as", release, flags, text.as_bytes())?;
     Ok(without_comments(&String::from_utf8(convert("llvm-dis", release, flags, &bitcode)?)?))
 }
 
-/// Those that LLVM and the printer write, which start a line or follow a space.
+/// Removes the comments that LLVM and the printer write, which start a line or follow a space.
 fn without_comments(text: &str) -> String {
     let lines = text.lines().filter(|line| !line.starts_with(';'));
     let code = lines.map(|line| line.split(" ; ").next().unwrap_or(line).trim_end());
@@ -136,7 +137,7 @@ fn same(first: &str, second: &str) -> Result<()> {
     Ok(())
 }
 
-/// Lines count from 1, and columns from 0.
+/// Returns the line of an offset, counted from 1, and its column, counted from 0.
 fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let mut lines = text[..offset].split('\n');
     (lines.clone().count(), lines.next_back().map_or(0, str::len))

@@ -16,7 +16,7 @@ use common::{files, options, releases};
 /// How often each input is damaged, unless `LLSPV_MUTATIONS` says otherwise.
 const MUTATIONS: u64 = 100;
 
-/// Takes an input as far as it goes, and gives the kind of fault that stops it.
+/// Reads, verifies and prints an input, and returns the kind of fault that stops it, if any.
 fn outcome(input: &[u8]) -> Option<FaultKind> {
     let [checked, threaded] = [1, 3].map(|threads| {
         let module = llspv_llvm::read_with(input, options(threads))?;
@@ -76,13 +76,14 @@ fn nest(open: &str, innermost: &str, close: &str, depth: usize) -> String {
     [&open.repeat(depth), innermost, &close.repeat(depth)].concat()
 }
 
-/// An `i64` that nests `count` levels deeper than `value`, which is a cast.
+/// Returns an `i64` constant that nests `count` levels deeper than `value`, which is a cast.
 fn casts(value: &str, count: usize) -> String {
     let pairs = nest("ptrtoint (ptr inttoptr (i64 ", value, " to ptr) to i64)", count / 2);
     if count.is_multiple_of(2) { pairs } else { format!("add (i64 {pairs}, i64 1)") }
 }
 
-/// `count` lines, each of which refers to the next, and the line that ends them.
+/// Returns `count` lines that each refer to the next, and then `end`, in which `N` stands for
+/// `count`.
 fn chain(count: usize, link: fn(usize, usize) -> String, end: &str) -> String {
     let links: String = (0..count).map(|index| link(index, index + 1) + "\n").collect();
     links + &end.replace('N', &count.to_string())

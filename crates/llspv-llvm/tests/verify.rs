@@ -1,4 +1,4 @@
-//! The verifier and the printer, on text.
+//! Tests of the IR's verifier and printer. They are in this crate because their inputs are text.
 
 use std::fmt::Write;
 
@@ -11,7 +11,8 @@ fn read(text: &str) -> Module {
     llspv_llvm::read(text.as_bytes()).unwrap_or_else(|fault| panic!("{fault}, reading:\n{text}"))
 }
 
-/// The fault of a module, and what it is at: an instruction as it is printed, or a name.
+/// Returns the verifier's fault for a module, and its site: an instruction as it is printed, or a
+/// name.
 fn refusal(text: &str) -> (Fault, String) {
     let module = read(text);
     let fault = verify(&module).expect_err(text);
@@ -42,7 +43,7 @@ fn an_ill_typed_instruction_is_refused() {
     }
 }
 
-/// Each paragraph is a module, whose first line is `; PLACE ; MESSAGE`.
+/// Each paragraph of the file is a module, whose first line is `; SITE ; MESSAGE`.
 #[test]
 fn an_ill_formed_module_is_refused() {
     for text in include_str!("verify/modules.txt").split("\n\n") {
@@ -51,7 +52,7 @@ fn an_ill_formed_module_is_refused() {
     }
 }
 
-/// The text reader refuses these itself.
+/// The text reader refuses these types itself, so they are put into the module directly.
 #[test]
 fn an_ill_formed_type_is_refused_where_it_is_used() {
     let function =

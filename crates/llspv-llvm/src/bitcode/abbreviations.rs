@@ -1,4 +1,9 @@
 //! Abbreviations, which say how the operands of a record are packed.
+//!
+//! A file defines its own abbreviations. Each is a list of fields, which may end with an array or a
+//! blob of bytes. A field is a literal that takes no bits, a number of fixed width, a 6-bit
+//! character, or a number of variable bit rate (VBR): a series of chunks, whose top bit says that
+//! another follows.
 
 use std::ops::Range;
 
@@ -7,16 +12,17 @@ use llspv_ir::{Result, limits};
 use super::bits::{Bits, PEEKED};
 use super::corrupt;
 
-/// The most bits of a field, of a chunk or of an abbreviation's id.
+/// The greatest width, in bits, of a field, a chunk or an abbreviation's id.
 pub(super) const MAX_WIDTH: u64 = 32;
 
-/// One number of an abbreviation. Literals and fixed widths are read alike, without a branch.
+/// The encoding of one operand. A literal has a width and mask of zero, so that the same code reads
+/// literals and fixed widths without a branch.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Field {
-    /// The bits that are the number, or its first part.
+    /// The bits that hold the number, or its part in one chunk.
     mask: u64,
     literal: u64,
-    /// The bit that says that another chunk follows, if there can be one.
+    /// The bit that says that another chunk follows, or zero if the field is not VBR.
     more: u64,
     pub width: u32,
     is_char6: bool,
@@ -25,7 +31,8 @@ pub(super) struct Field {
 impl Field {
     const CHAR6: Self = Self { mask: 63, literal: 0, more: 0, width: 6, is_char6: true };
 
-    /// A character is left for [`Self::decode`].
+    /// Reads the field. A 6-bit character is returned as its code, for [`Self::decode`] to
+    /// translate.
     #[inline(always)]
     pub fn read(&self, bits: &mut Bits) -> u64 {
         let word = bits.peek();
@@ -47,7 +54,8 @@ impl Field {
         bits.vbr(self.width)
     }
 
-    /// The same from a [`Bits::peek`]ed word that has room for two chunks, and is kept up to date.
+    /// Like [`Self::read`], but takes the bits from `word`, which came from [`Bits::peek`] and must
+    /// have two chunks left. `word` is advanced along with `bits`.
     #[inline(always)]
     pub fn read_from(&self, bits: &mut Bits, word: &mut u64) -> u64 {
         let (first, second) = (*word, *word >> self.width);
@@ -65,6 +73,7 @@ impl Field {
         value
     }
 
+    /// Translates the values of this field to ASCII, if they are 6-bit characters.
     pub fn decode(&self, slots: &mut [u64]) {
         const CHARS: &[u8; 64] =
             b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
@@ -76,19 +85,21 @@ impl Field {
 
 #[derive(Clone)]
 pub(super) struct Abbreviation {
-    /// In the stream's pool. The first is the record's code.
+    /// The fields, as a range of the stream's pool. The first gives the record's code.
     pub fields: Range<u32>,
     pub tail: Tail,
     /// Whether it has neither a tail nor characters.
     pub is_plain: bool,
-    /// Its code, if it is plain, that is a literal, and one peek holds two chunks of each field.
+    /// The record's code, if such a record can be read in place: the abbreviation is plain, its
+    /// code is a literal, and one peek holds all its fields with two chunks for each VBR.
     pub short_code: Option<u8>,
 }
 
+/// What follows the scalar fields of a record.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Tail {
     None,
-    /// Its element is the field after the others.
+    /// An array, whose elements are encoded by the field in the pool just after `fields`.
     Array,
     Blob,
 }

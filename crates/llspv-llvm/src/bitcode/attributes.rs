@@ -1,4 +1,7 @@
-//! Attribute groups, and the lists that functions and calls refer to.
+//! Reads attribute groups, and the lists of them that functions and calls refer to.
+//!
+//! A group in bitcode becomes an attribute set of the IR. Attributes are identified by LLVM's
+//! `ATTR_KIND_*` numbers, and those that the IR cannot represent are skipped.
 
 use llspv_ir::{
     Align, AttributeData, AttributeFlags, AttributeList, AttributeSet, Fault, PointeeRole, Result,
@@ -14,12 +17,12 @@ use crate::upgrade;
 
 #[derive(Clone, Default)]
 pub(super) struct AttributeTable {
-    /// Each with its place in a list.
+    /// The set for each group's number, with the index that the set has in a list.
     groups: FxHashMap<u64, (usize, AttributeSet)>,
     lists: Vec<AttributeList>,
 }
 
-/// How an attribute is written.
+/// The codes that say how an attribute is encoded.
 mod form {
     pub const FLAG: u64 = 0;
     pub const NUMBER: u64 = 1;
@@ -111,13 +114,15 @@ impl Reader<'_> {
                 let bits = record.next()?;
                 (0..count).try_for_each(|_| record.skip_range(bits))?;
             }
-            // Its length is unknown, and what follows it may matter.
+            // An unknown form cannot be skipped: its length is unknown, and later attributes may
+            // matter.
             form => return Err(self.unknown("attribute encoding", form)),
         }
         Ok(())
     }
 }
 
+/// Takes a string that ends in a zero from the record.
 fn terminated<'r>(record: &mut Record<'r>) -> Result<Record<'r>> {
     let text = record.take(record.0.iter().take_while(|&&byte| byte != 0).count() as u64)?;
     record.next().and(Ok(text))

@@ -1,12 +1,14 @@
-//! A cursor over bits, lowest first.
+//! A cursor over the bits of a file, from the lowest bit of each byte to the highest.
 
 /// How many bits a peek gives, wherever in a byte the cursor is.
 pub(super) const PEEKED: u32 = 57;
 
-/// Past the end of its bytes it reads zeros, which end every number and every block, so callers
-/// check the position once for each block or list instead of once for each read.
+/// A position in a slice of bytes, counted in bits.
 ///
-/// It loads a word for each read and keeps none: that takes fewer instructions than a buffer,
+/// Past the end of the bytes it reads zeros, which end every number and every block. Callers
+/// therefore check the position once for each block or list instead of once for each read.
+///
+/// Each read loads a word from memory. That takes fewer instructions than keeping a buffer of bits,
 /// which needs two more registers and a branch to refill.
 #[derive(Clone, Copy)]
 pub(super) struct Bits<'a> {
@@ -23,7 +25,7 @@ impl<'a> Bits<'a> {
         self.position = self.position.next_multiple_of(32);
     }
 
-    /// A word that starts with the next [`PEEKED`] bits.
+    /// Returns a word whose low bits are the next [`PEEKED`] bits.
     #[inline(always)]
     pub fn peek(&self) -> u64 {
         let first = self.position / 8;
@@ -41,7 +43,8 @@ impl<'a> Bits<'a> {
         value
     }
 
-    /// A number in chunks whose top bit says that another follows.
+    /// Reads a number of variable bit rate: chunks of `width` bits, whose top bit says that another
+    /// follows.
     #[inline(always)]
     pub fn vbr(&mut self, width: u32) -> u64 {
         let value;
@@ -49,8 +52,8 @@ impl<'a> Bits<'a> {
         value
     }
 
-    /// The same in 6-bit chunks, given the [`Self::peek`]ed word, which it keeps up to date.
-    /// That is good for four numbers.
+    /// Like `vbr(6)`, but takes the bits from `word`, which came from [`Self::peek`] and is
+    /// advanced too. One peek is enough for four calls.
     #[inline(always)]
     pub fn vbr6(&mut self, word: &mut u64) -> u64 {
         let chunks = *word;
@@ -97,7 +100,8 @@ impl<'a> Bits<'a> {
     }
 }
 
-/// The number and the position after it. Bits beyond the 64th are lost.
+/// Returns the VBR number at `position`, and the position after it. A number of more than 64 bits
+/// gives a meaningless value.
 #[inline(never)]
 fn read_vbr(bytes: &[u8], position: usize, width: u32) -> (u64, usize) {
     let mut bits = Bits { bytes, position };
@@ -119,7 +123,8 @@ fn last_word(bytes: &[u8], first: usize) -> u64 {
     bytes.iter().skip(first).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
-/// A signed number, which is written with its sign in the lowest bit.
+/// Decodes a signed number, which is written with its sign in the lowest bit. "Minus zero" stands
+/// for `i64::MIN`.
 #[inline]
 pub(super) fn signed(encoded: u64) -> i64 {
     match (encoded & 1, (encoded >> 1) as i64) {

@@ -1,4 +1,6 @@
-//! The numbers that bitcode gives to blocks, records and operations.
+//! The numbers that bitcode gives to blocks, records and operations, as in LLVM's `LLVMBitCodes.h`.
+//!
+//! The functions here decode an operation and its flags, and return `None` for an unknown code.
 
 use llspv_ir::{
     AtomicOp, BinaryOp, CastOp, FastMath, Flags, Linkage, Ordering, Predicate, Visibility,
@@ -53,7 +55,7 @@ codes! {
     name { VALUE = 1, BLOCK = 2 }
 }
 
-/// The instructions that the IR has no form for.
+/// Returns the name of an instruction that the IR cannot represent.
 pub fn foreign_instruction(code: u32) -> Option<&'static str> {
     Some(match code {
         13 => "invoke",
@@ -75,7 +77,7 @@ fn row<T: Copy>(table: &[T], code: u64) -> Option<T> {
     table.get(usize::try_from(code).ok()?).copied()
 }
 
-/// The flags among `table` whose places are set in `bits`.
+/// Returns the union of each `table[n]` for which bit `n` of `bits` is set.
 #[inline(always)]
 fn flags<const N: usize>(bits: u64, table: &[Flags; N]) -> Flags {
     let bit = |index| (bits >> index & 1) as u8;
@@ -84,7 +86,8 @@ fn flags<const N: usize>(bits: u64, table: &[Flags; N]) -> Flags {
 
 #[inline]
 pub fn fast_math(bits: u64) -> FastMath {
-    // The lowest bit is the old `fast`. The next six are where `FastMath` has them.
+    // Bit 0 is the `fast` of old releases. Bits 1 to 6 are where `FastMath` has them, and bit 7 is
+    // `reassoc`.
     if bits & 1 != 0 {
         FastMath::all()
     } else {
@@ -160,7 +163,8 @@ pub fn gep_flags(bits: u64) -> Flags {
 
 pub fn atomic_op(code: u64) -> Option<AtomicOp> {
     use AtomicOp::*;
-    /// It asks for less than an operation on the whole vector gives.
+    /// This flag is ignored: an operation that is atomic on the whole vector is also atomic on each
+    /// lane.
     const ELEMENTWISE: u64 = 32;
     const OPS: &[AtomicOp] = &[
         Xchg,

@@ -1,4 +1,8 @@
-//! Blocks of constants. One may refer to a later one, so those with operands are made last.
+//! Reads blocks of constants.
+//!
+//! A constant may refer to a later one in its block. Constants without operands are made at once.
+//! Aggregates and expressions are deferred to the end of the block, where a depth-first search
+//! makes each after its operands.
 
 use llspv_ir::{
     CastOp, Constant, ConstantKind, EntityRef, FastMath, Flags, FloatKind, InlineAsm, Inst, List,
@@ -13,7 +17,7 @@ use super::stream::{Codes, Stream};
 use super::{Operand, Reader, corrupt, undefined};
 use crate::upgrade;
 
-/// A constant whose operands are [`reference`]s still.
+/// A constant that is yet to be made. Its operands are [`reference()`]s.
 struct Deferred {
     id: usize,
     /// `None` for an aggregate.
@@ -22,11 +26,14 @@ struct Deferred {
     visited: bool,
 }
 
-/// Stands for a value of this number. Among the values, it stands for a [`Deferred`].
+/// Returns a placeholder that carries a number, disguised as an instruction, which no real constant
+/// can be. In a [`Deferred`] the number is that of a value. In [`Reader::values`] it is the index
+/// of a [`Deferred`].
 fn reference(id: u64) -> Value {
     Inst::new(id.min(i32::MAX as u64) as usize).into()
 }
 
+/// Returns the number in a placeholder, or `None` for a real constant.
 fn referent(reference: Value) -> Option<usize> {
     reference.inst().map(Inst::index)
 }
@@ -54,7 +61,8 @@ impl Reader<'_> {
         self.make_deferred(first, deferred)
     }
 
-    /// The constant, if it has no operands.
+    /// Makes the constant of a record that has no other constants as operands, or else returns
+    /// `None`.
     #[inline]
     fn plain_constant(
         &mut self,
@@ -118,7 +126,7 @@ impl Reader<'_> {
         Ok(constants.splat(types, ty, number))
     }
 
-    /// An array or a vector of the numbers in `record`, and then those in `more`.
+    /// Makes an array or a vector of the numbers in `record`, followed by those in `more`.
     fn data(&mut self, ty: Type, record: Record, more: &[u64]) -> Result<Constant> {
         let (types, constants) = (&self.module.types, &mut self.module.constants);
         let (TypeData::Array { element, .. } | TypeData::Vector { element, .. }) = types[ty] else {
@@ -133,6 +141,8 @@ impl Reader<'_> {
         Ok(constants.aggregate(ty, members))
     }
 
+    /// Decodes an expression, or returns `None` for an aggregate. Members and indices go into
+    /// `pool`.
     fn constant_operation(
         &self,
         code: u32,
@@ -141,7 +151,7 @@ impl Reader<'_> {
         pool: &mut Vec<Value>,
     ) -> Result<Option<Op>> {
         let types = &self.module.types;
-        // Operands are taken by their places, because some have their type before them.
+        // Operands are picked by index, because some are preceded by their type.
         let at = |index| {
             record.0.get(index).copied().map(reference).ok_or_else(|| undefined("an operand"))
         };
@@ -225,7 +235,8 @@ impl Reader<'_> {
             if waiting(&self.values, entry.id).is_none() {
                 stack.pop();
             } else if entry.visited {
-                // In a cycle an operand is still waiting now, which is an error.
+                // All operands are made by this point, unless they form a cycle, which `make`
+                // refuses.
                 self.values[entry.id].value = self.make(entry)?.into();
             } else {
                 entry.visited = true;

@@ -1,4 +1,8 @@
-//! The block of one function: everything in it but the meaning of each instruction.
+//! Reads the block of one function: its basic blocks, value numbers, source locations and
+//! attachments. [`instructions`](super::instructions) decodes each instruction.
+//!
+//! An operand is usually written as its distance back from the next value's number. One that refers
+//! to a later value gets a placeholder, which is resolved at the end of the function.
 
 use std::ops::Range;
 
@@ -15,21 +19,22 @@ use super::record::{InPlace, Operands, Record};
 use super::stream::{Codes, Entry, Short, Stream};
 use super::{Operand, Reader, corrupt, undefined};
 
-/// The function that is being read. Its memory serves all of them in turn, and each keeps a copy
-/// of exactly its size.
+/// The state of the function that is being read. Its buffers are reused for the next one; see
+/// [`Body::hand_over`].
 #[derive(Clone, Default)]
 pub(super) struct Code {
     pub body: Body,
-    /// For each function type. Most calls are like the last one of their type.
+    /// The last call site of each function type. Most calls match it, which saves interning theirs.
     pub last_call_sites: SecondaryMap<Type, Option<(CallSiteData, CallSite)>>,
     /// See [`Reader::operand_of_unwritten_type`].
     assumed_types: FxHashMap<usize, Type>,
     block_count: usize,
     terminators: usize,
-    /// For each instruction of the bitcode, where its instructions in `body` end. It may have
-    /// none, or several of which the last stands for it. The first entry ends the parameters.
+    /// For each instruction of the bitcode, the index in `body` at which the IR's instructions for
+    /// it end. There may be none, or several of which the last gives the result. The first entry
+    /// marks the end of the parameters.
     ends: Vec<u32>,
-    /// The places in `ends` of the instructions that refer to a later value.
+    /// The indices into `ends` of the instructions that refer to a later value.
     unresolved: Vec<u32>,
     last_location: Location,
     locations: Vec<Location>,
@@ -37,14 +42,15 @@ pub(super) struct Code {
 }
 
 impl Code {
-    /// What the bitcode's instruction of this place in `ends` became.
+    /// Returns the IR's instructions for the bitcode's instruction at this index of `ends`.
     #[inline]
     fn parts(&self, index: usize) -> Option<Range<usize>> {
         Some(*self.ends.get(index.checked_sub(1)?)? as usize..*self.ends.get(index)? as usize)
     }
 }
 
-/// Until it is resolved, a later value is the instruction that has this number plus its own.
+/// A reference to the later value `n` is held as the instruction `FORWARD + n` until it is
+/// resolved.
 const FORWARD: usize = 1 << 30;
 
 const WANTED: Codes = Codes::outside(inst::FIRST_DEBUG_RECORD, inst::LAST_DEBUG_RECORD);
@@ -58,7 +64,8 @@ impl<'a> Reader<'a> {
         let (start, values, metadata) =
             (stream.position(), self.values.len(), self.metadata.mark());
         self.code.assumed_types.clear();
-        // No function may depend on the one before.
+        // Discard any leftover blob, so that a function reads the same whichever was read before
+        // it.
         stream.take_blob();
         loop {
             self.begin_function(function)?;
@@ -98,7 +105,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Gives the end of the record, or `None` if it is not one of the common instructions.
+    /// Reads a common instruction straight from the stream, and returns the position after its
+    /// record. Returns `None` for any other record.
     #[inline(always)]
     fn in_place(&mut self, code: u32, mut record: impl InPlace) -> Result<Option<usize>> {
         if !self.common_instruction(code, &mut record)? {
@@ -108,7 +116,7 @@ impl<'a> Reader<'a> {
         Ok(Some(record.end()))
     }
 
-    /// Corrects them, and says whether all were right.
+    /// Replaces each assumed type by the value's real one, and returns whether all were right.
     fn confirm_assumed_types(&mut self) -> bool {
         let mut were_right = true;
         for (&id, assumed) in &mut self.code.assumed_types {
@@ -247,9 +255,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Operands and results.
+/// The decoding of operands, and the definition of results.
 impl Reader<'_> {
-    /// The number of the value that is `distance` before the next.
+    /// Returns the number of the value that is `distance` before the next one to be defined.
     #[inline(always)]
     pub(super) fn value_id(&self, distance: u64) -> usize {
         (self.values.len() as u32).wrapping_sub(distance as u32) as usize
@@ -271,13 +279,13 @@ impl Reader<'_> {
         Inst::new(FORWARD + id.min(FORWARD - 1)).into()
     }
 
-    /// An operand whose type follows from the instruction.
+    /// Reads an operand whose type follows from the instruction.
     #[inline(always)]
     pub(super) fn value(&mut self, record: &mut impl Operands) -> Result<Value> {
         Ok(self.value_with_id(self.value_id(record.next()?)))
     }
 
-    /// An operand that is followed by its type if it is defined later.
+    /// Reads an operand that is followed by its type if it is defined later.
     #[inline(always)]
     pub(super) fn operand(&mut self, record: &mut impl Operands) -> Result<Operand> {
         let id = self.value_id(record.next()?);
@@ -287,8 +295,9 @@ impl Reader<'_> {
         }
     }
 
-    /// An operand whose type only a typed pointer told. If it is defined later, its type is
-    /// assumed, and the function is read again if that was wrong.
+    /// Reads the value of an old `atomicrmw`, whose type the record leaves to the typed pointer's
+    /// pointee. If the value is defined later, its type is assumed, and the function is read again
+    /// if the assumption was wrong.
     pub(super) fn operand_of_unwritten_type(&mut self, record: &mut Record) -> Result<Operand> {
         let id = self.value_id(record.next()?);
         Ok(self.values.get(id).copied().unwrap_or_else(|| Operand {
@@ -306,7 +315,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Appends an instruction, which is the next value unless it is void.
+    /// Appends an instruction, which gets the next value number unless it is void.
     #[inline(always)]
     pub(super) fn push(&mut self, op: Op, ty: Type) {
         let value = self.code.body.push(op, ty).into();
@@ -315,6 +324,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Appends a terminator, and begins the next block if there is one.
     #[inline(always)]
     pub(super) fn terminate(&mut self, op: Op) {
         let code = &mut self.code;

@@ -1,4 +1,7 @@
-//! The records of the module block: its target, variables, functions and aliases.
+//! Reads the records of the module block: the target, variables, functions and aliases.
+//!
+//! Initializers, aliasees and bodies come later in the file than the records that declare them, so
+//! they are noted in [`Pending`].
 
 use std::collections::VecDeque;
 
@@ -25,7 +28,7 @@ pub(super) const WANTED: Codes = Codes::of(&[
     module::SOURCE_FILENAME,
 ]);
 
-/// What the module's records leave for later.
+/// What the module's records leave to be used or resolved later.
 #[derive(Clone, Default)]
 pub(super) struct Pending {
     has_layout: bool,
@@ -36,7 +39,7 @@ pub(super) struct Pending {
     aliasees: Vec<(Alias, u64)>,
 }
 
-/// The type that marks, among the values, a function that was left out.
+/// The type in [`Reader::values`] of a function that was left out, such as `llvm.dbg.value`.
 pub(super) const DROPPED: Type = Type::VOID;
 
 impl<'a> Reader<'a> {
@@ -79,6 +82,7 @@ impl<'a> Reader<'a> {
         self.module.types.keys().try_for_each(|ty| self.module.types.check_limits(ty))
     }
 
+    /// Reads a name, which is written as an offset and a length in the string table.
     fn name(&mut self, record: &mut Record) -> Result<&'a [u8]> {
         let (start, len) = (record.next_u32()? as usize, record.next_u32()? as usize);
         let name = self.string_table.and_then(|table| table.get(start..)?.get(..len));
@@ -204,7 +208,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// An alignment is written as its logarithm plus one, or as zero if there is none.
+/// Decodes an alignment, which is written as its logarithm plus one, or as zero if there is none.
 #[inline(always)]
 pub(super) fn alignment(code: u64) -> Result<Option<Align>> {
     #[cold]

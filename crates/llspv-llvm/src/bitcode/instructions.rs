@@ -1,4 +1,7 @@
-//! The records of instructions.
+//! Decodes the records of instructions.
+//!
+//! The common ones are generic over [`Operands`], so that they can be read straight from the stream
+//! as well as from a decoded [`Record`].
 
 use llspv_ir::{
     Access, AddressSpace, Align, CallSiteData, CallingConvention, ConstantKind, Edge, FastMath,
@@ -14,7 +17,8 @@ use super::{Operand, Reader, corrupt, lookup};
 use crate::upgrade;
 
 impl Reader<'_> {
-    /// Those that have a few operands and make up most code. False for any other.
+    /// Reads one of the instructions that have few operands and make up most code. For any other,
+    /// it reads nothing and returns false.
     #[inline(always)]
     pub(super) fn common_instruction(
         &mut self,
@@ -139,6 +143,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Reads `extractelement`, `insertelement` or `shufflevector`.
     #[inline(always)]
     fn lanes(&mut self, code: u32, record: &mut impl Operands) -> Result<()> {
         let Operand { value: vector, ty } = self.operand(record)?;
@@ -165,6 +170,8 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Reads `extractvalue` or `insertvalue`, which becomes a series of instructions if it has
+    /// several indices.
     fn member(&mut self, code: u32, mut record: Record) -> Result<()> {
         let Operand { value: whole, ty } = self.operand(&mut record)?;
         let member = (code == inst::INSERT_VALUE).then(|| self.operand(&mut record)).transpose()?;
@@ -180,7 +187,7 @@ impl Reader<'_> {
     }
 }
 
-/// Memory.
+/// The instructions that address or access memory.
 impl Reader<'_> {
     #[inline(always)]
     fn alloca(&mut self, record: &mut impl Operands) -> Result<()> {
@@ -265,7 +272,8 @@ impl Reader<'_> {
         Ok((ordering, *lookup(&self.sync_scopes, record.next()?, "a scope")?))
     }
 
-    /// Until LLVM 11, an atomic operation was aligned to its size.
+    /// Decodes the alignment of an atomic operation. Until LLVM 11 none was written, and the
+    /// operation was aligned to its size.
     fn atomic_align(&self, code: u64, ty: Type) -> Result<Align> {
         Ok(alignment(code)?.unwrap_or_else(|| Align::covering(self.module.types.store_size(ty))))
     }
@@ -345,6 +353,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Reads the fixed arguments of a call whose parameters include `metadata` or `label`.
     #[cold]
     fn special_arguments(&mut self, params: SmallVec<[Type; 8]>, record: Record) -> Result<()> {
         for (ty, &distance) in params.into_iter().zip(record.0) {
@@ -392,7 +401,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Pairs of a value, whose number `id` gives, and a block.
+    /// Reads the pairs of a value and a block in a `phi` or a `switch`. `id` decodes the value's
+    /// number.
     #[inline]
     fn edges(
         &mut self,

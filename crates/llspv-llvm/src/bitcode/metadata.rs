@@ -1,4 +1,8 @@
-//! Metadata. Records are only indexed; a node is made when something that is kept refers to it.
+//! Reads metadata lazily.
+//!
+//! Most metadata is debug information, of which only source lines are kept. Each record therefore
+//! only fills a small [`Slot`], and a node of the IR is made from it when something that is kept
+//! refers to it.
 
 use std::ops::Range;
 
@@ -11,7 +15,8 @@ use super::stream::{Codes, Entry, Stream};
 use super::{Reader, corrupt, lookup, undefined};
 use crate::upgrade;
 
-/// References between slots are numbers plus one, and zero is `null`.
+/// What is remembered of one metadata record. A reference to another slot is its number plus one,
+/// and zero is `null`.
 #[derive(Clone)]
 enum Slot<'a> {
     String(&'a [u8]),
@@ -24,15 +29,19 @@ enum Slot<'a> {
 
 #[derive(Clone, Default)]
 pub(super) struct MetadataTable<'a> {
-    /// Those of the module, then those of the current function, each with its node once made.
+    /// The slots of the module, then those of the current function, each with its node once that is
+    /// made.
     slots: Vec<(Slot<'a>, Option<Md>)>,
+    /// The items of all tuples, which [`Slot::Tuple`] has ranges of.
     items: Vec<u32>,
+    /// The file's number for each kind of attachment that the IR represents.
     kinds: Vec<(u64, MdKind)>,
-    /// Tuples that were made, but not their items yet.
+    /// The tuples that have a node whose items are yet to be made. This work list replaces
+    /// recursion.
     unfinished: Vec<(Md, bool, Range<u32>)>,
 }
 
-/// How full the table was.
+/// The lengths of `slots` and `items`, to rewind to at the end of a function.
 #[derive(Clone, Copy)]
 pub(super) struct Mark(usize, usize);
 
@@ -46,7 +55,7 @@ impl MetadataTable<'_> {
         self.items.truncate(mark.1);
     }
 
-    /// For each slot, the node that it has become, if any.
+    /// Returns, for each slot, the node that has been made from it, if any.
     pub fn nodes(&mut self) -> impl Iterator<Item = &mut Option<Md>> {
         self.slots.iter_mut().map(|slot| &mut slot.1)
     }
@@ -130,7 +139,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The blob has the lengths of the strings, and from `offset` on their bytes.
+    /// Adds a slot for each string in a blob, which holds their lengths and then, from `offset` on,
+    /// their bytes.
     fn metadata_strings(&mut self, count: u64, offset: usize, blob: &'a [u8]) -> Result<()> {
         let malformed = || corrupt("the strings of the metadata are malformed");
         let fits = |_: &_| count <= offset as u64 * 8 / 6;
@@ -173,7 +183,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The node of this number, with all that it leads to.
+    /// Returns the node of this number, after making it and every node that it leads to.
     pub(super) fn node(&mut self, id: u64) -> Result<Md> {
         let node = self.shallow_node(id)?;
         while let Some((tuple, distinct, indices)) = self.metadata.unfinished.pop() {
@@ -202,7 +212,7 @@ impl<'a> Reader<'a> {
         Ok(*self.metadata.slots[id as usize].1.insert(nodes.push(node)))
     }
 
-    /// The path of the file that a scope is in, given a reference to the scope.
+    /// Returns the path of the file that a scope is in, given a reference to the scope.
     #[inline]
     pub(super) fn file_of_scope(&mut self, scope: u64) -> Result<Symbol> {
         let Some(&Slot::Scope { file, .. }) = self.metadata.referent(scope) else {
@@ -217,7 +227,8 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn join_path(&mut self, file: u32, name: u32, directory: u32) -> Result<Symbol> {
-        // Strings come first. A later one could be a function's own, and differ between threads.
+        // LLVM writes strings before their users. A later slot could belong to a function, and then
+        // the cached path would depend on which function was read first.
         let string = |reference: u32| match self.metadata.referent(reference.into()) {
             Some(Slot::String(text)) if reference < file => *text,
             _ => &[],
@@ -247,7 +258,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `record` is pairs of a kind and a node.
+    /// Attaches metadata to a function. `record` holds pairs of a kind and a node.
     pub(super) fn attach_to_function(
         &mut self,
         function: &mut Function,

@@ -1,6 +1,12 @@
 //! The reader for LLVM bitcode.
 //!
-//! [`stream`] yields blocks and records; each other file gives meaning to one kind of block.
+//! Bitcode is a stream of bits that holds nested blocks of records, and a record is a code with a
+//! list of numbers as its operands. [`bits`], [`abbreviations`], [`record`] and [`stream`] decode
+//! that container. The other modules each give meaning to one kind of block, and build the IR as
+//! they go.
+//!
+//! Records refer to types, values and metadata by their numbers in the order of definition, so the
+//! [`Reader`] has a table for each. LLVM's "Bitcode File Format" describes the container.
 
 mod abbreviations;
 mod attributes;
@@ -54,7 +60,8 @@ pub(crate) fn read(input: &[u8], options: Options) -> Result<Module> {
     Ok(module)
 }
 
-/// The wrapper is five words: magic, version, offset, size and processor.
+/// Returns the bitcode inside a wrapper, or the input itself if it has none. The wrapper's header
+/// is five 32-bit words: magic, version, offset, size and processor.
 fn unwrap(input: &[u8]) -> Result<&[u8]> {
     if !input.starts_with(WRAPPER_MAGIC) {
         return Ok(input);
@@ -74,7 +81,7 @@ fn truncated() -> Fault {
     Fault::invalid("the bitcode is truncated or corrupt: it ends too soon")
 }
 
-/// The entry of a table that a record refers to.
+/// Returns the entry of a table that a record refers to, or a fault that names `what` is missing.
 #[inline(always)]
 fn lookup<'t, T>(table: &'t [T], id: u64, what: &'static str) -> Result<&'t T> {
     usize::try_from(id).ok().and_then(|id| table.get(id)).ok_or_else(|| undefined(what))
@@ -85,33 +92,36 @@ fn undefined(what: &str) -> Fault {
     corrupt(&format!("a record refers to {what} that does not exist"))
 }
 
-/// A value, and its type close at hand.
+/// A value with its type, which is stored here to save looking it up.
 #[derive(Clone, Copy)]
 struct Operand {
     value: Value,
     ty: Type,
 }
 
-/// The module so far, and what bitcode's numbers stand for in it.
+/// The module so far, and the tables that map bitcode's numbers to its entities.
 #[derive(Clone, Default)]
 struct Reader<'a> {
     module: Module,
+    /// The name of the program that wrote the file, for messages.
     producer: Vec<u8>,
     string_table: Option<&'a [u8]>,
-    /// How many more items may be made that the input does not spell out one by one.
+    /// How many more items may be made that the input does not spell out one by one, such as the
+    /// lanes of a splat. This keeps a small file from expanding into a huge module.
     allowance: usize,
     options: Options,
-    /// Whether other threads are reading functions into copies, which must not go stale.
+    /// Whether helpers are reading functions into copies of the reader. The module's own metadata
+    /// must not change meanwhile.
     is_forked: bool,
-    /// A buffer for any string.
+    /// A reusable buffer for the text of a record.
     text: Vec<u8>,
     types: types::TypeTable,
     attributes: attributes::AttributeTable,
     metadata: metadata::MetadataTable<'a>,
     globals: globals::Pending,
-    /// Those of the module, then those of the current function.
+    /// The values by number: those of the module, then those of the current function.
     values: Vec<Operand>,
-    /// The type of an `alloca` that names no address space, once one was read.
+    /// The result type of an `alloca` that names no address space, cached by the first one.
     alloca_pointer: Option<Type>,
     bundle_tags: Vec<Symbol>,
     sync_scopes: Vec<SyncScope>,
@@ -121,7 +131,8 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Reads what surrounds the module, and stops at its header.
+    /// Reads the top-level blocks other than the module, and leaves the stream at the module's
+    /// header. The string table comes after the module, which needs it.
     fn find_module(&mut self, stream: &mut Stream<'a>) -> Result<()> {
         let mut module = None;
         while let Some(id) = stream.next_top_level() {
@@ -192,7 +203,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The function that the next block is the body of.
+    /// Returns the function that the next function block is the body of.
     fn next_body(&mut self) -> Result<Func> {
         self.globals.bodies.pop_front().ok_or_else(|| undefined("a function"))
     }
@@ -211,7 +222,8 @@ impl<'a> Reader<'a> {
         self.module.symbols.intern(record.text(&mut self.text))
     }
 
-    /// Accounts for items that a record makes from what is stored elsewhere.
+    /// Takes `items` from the allowance, for a record that makes them from what is stored
+    /// elsewhere.
     fn spend(&mut self, items: usize) -> Result<()> {
         let left = self.allowance.checked_sub(items);
         self.allowance = left.ok_or_else(|| {
@@ -221,7 +233,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The fault for a code that no release up to 23 has.
+    /// Returns the fault for a code that no release up to 23 has.
     #[cold]
     fn unknown(&self, what: &str, code: impl Into<u64>) -> Fault {
         let (code, function) = (code.into(), self.in_function());
@@ -232,13 +244,13 @@ impl<'a> Reader<'a> {
         ))
     }
 
-    /// The fault for a part of the language that the IR has no form for.
+    /// Returns the fault for a part of the language that the IR cannot represent.
     #[cold]
     fn unsupported(&self, construct: &str) -> Fault {
         Fault::unsupported(format!("{construct}{} is not supported", self.in_function()))
     }
 
-    /// The fault for a type that does not fit where it is used.
+    /// Returns the fault for a type that does not fit where it is used.
     #[cold]
     fn wrong_type(&self, ty: Type, what: &str) -> Fault {
         match self.module.types[ty] {
@@ -249,7 +261,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// No module comes out of a failed read, so a site would mean nothing.
+    /// Returns the words that name the current function in a message, if there is one. A fault
+    /// cannot use a site for this, because a failed read gives no module for the site to refer to.
     fn in_function(&self) -> String {
         let name = self.current.map(|name| self.module.symbols.display(name));
         name.map(|name| format!(" in function `{name}`")).unwrap_or_default()

@@ -1,7 +1,7 @@
-//! The names of a function's values and blocks.
+//! Reads the names of a function's values and blocks.
 //!
-//! They come in the order of a hash table. Interning them in the order of the code instead lets
-//! later stages read them from memory in sequence.
+//! LLVM writes them in the order of a hash table. They are collected first and then interned in the
+//! order of the code, which lets later stages read them from memory in sequence.
 
 use llspv_ir::{Block, EntityRef, Function, Result, SecondaryMap, Symbol, Symbols};
 
@@ -10,6 +10,7 @@ use super::record::Operands;
 use super::stream::{Codes, Stream};
 use super::{Reader, corrupt, undefined};
 
+/// The names of the current function, before they are interned.
 #[derive(Clone, Default)]
 pub(super) struct Names {
     /// The number of the function's first value.
@@ -35,7 +36,7 @@ impl Names {
     }
 }
 
-/// Hands over the symbol of each span that is not empty, with its place.
+/// Interns each span that is not empty, and calls `give` with its index and symbol.
 fn intern_each(
     symbols: &mut Symbols,
     text: &[u8],
@@ -45,7 +46,8 @@ fn intern_each(
     const BATCH: usize = 64;
     let mut gathered = Vec::new();
     for (batch, spans) in spans.chunks(BATCH).enumerate() {
-        // A loop that only copies can wait for many misses of the cache at once.
+        // The spans are scattered over `text`. In a loop that only copies them, their cache misses
+        // overlap.
         gathered.clear();
         for span in spans {
             gathered.extend_from_slice(&text[span.start as usize..span.end as usize]);
@@ -81,7 +83,7 @@ impl Reader<'_> {
             }
             Ok(())
         })?;
-        // As in `intern_each`, the misses of the cache overlap.
+        // As in `intern_each`, a separate loop lets the cache misses overlap.
         of_values.into_iter().for_each(|(index, span)| values[index as usize] = span);
         Ok(())
     }

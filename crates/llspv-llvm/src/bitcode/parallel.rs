@@ -1,7 +1,12 @@
-//! Reads functions on several threads.
+//! Reads function blocks on several threads.
 //!
-//! Each helper has a fork: a copy of the reader as it was before any function. What the forks add
-//! to the module's tables is interned afterwards, so only its numbering depends on who read what.
+//! A block's header gives its length, so the caller first finds where each function starts. It then
+//! reads functions from the front while helpers read them from the back. Each helper has a fork: a
+//! copy of the reader as it was before any function. What the forks add to the module's tables is
+//! interned afterwards, so only the numbering depends on which thread read what.
+//!
+//! A helper's fault need not be the first in the file. If a helper fails, the caller therefore
+//! reads the remaining functions itself, in order.
 
 use llspv_ir::renumber::Renumbering;
 use llspv_ir::threads::{self, Queue, with_helpers};
@@ -32,7 +37,8 @@ fn bodies<'f>(
 }
 
 impl<'a> Reader<'a> {
-    /// Reads the function whose id has just been passed, and those right after it.
+    /// Reads the function block that the stream has just announced, and all that directly follow
+    /// it. Any later function blocks are read on one thread.
     pub(super) fn read_functions(&mut self, stream: &mut Stream<'a>) -> Result<()> {
         let (first, mut starts, mut count) = (stream.position(), SecondaryMap::new(), 0);
         while count == 0 || stream.eat_block(block::FUNCTION) {
@@ -52,7 +58,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// `memory` is what each thread will need.
+    /// Reads the functions in `queue` on `threads` threads, each of which is expected to allocate
+    /// about `memory` bytes.
     fn read_shared<'f>(
         &mut self,
         stream: &Stream<'a>,
@@ -99,9 +106,10 @@ impl<'a> Reader<'a> {
         bodies.map(read).collect()
     }
 
-    /// Takes over what a fork has added to its tables.
+    /// Merges what a fork has added to its tables into the module, and returns the renumbering for
+    /// the fork's functions.
     fn absorb(&mut self, fork: &mut Self, mut new: Renumbering) -> Renumbering {
-        // A node of the module's own that both have made stays one node.
+        // If both readers have made a node for the same module-level record, it must stay one node.
         let mut made = vec![None; fork.module.metadata.nodes.len()];
         for (own, other) in self.metadata.nodes().zip(fork.metadata.nodes()) {
             if let Some(other) = other {

@@ -1,4 +1,7 @@
-//! The operands of a record: decoded in advance, or for a short one as they are asked for.
+//! Access to the operands of a record.
+//!
+//! A [`Record`] has been decoded into a buffer. A short record can instead be read [`InPlace`],
+//! where each operand is decoded from the stream when it is asked for.
 
 use llspv_ir::{Fault, Result};
 
@@ -20,7 +23,7 @@ pub(super) trait Operands {
         u32::try_from(self.next()?).map_err(|_| corrupt("a number is out of range"))
     }
 
-    /// An operand that older releases did not write, or that is left off when it is zero.
+    /// Reads an operand that older releases did not write, or that is left off when it is zero.
     #[inline(always)]
     fn next_or_zero(&mut self) -> u64 {
         self.pop().unwrap_or(0)
@@ -57,7 +60,7 @@ impl Record<'_> {
         self.0.is_empty()
     }
 
-    /// The operands as bytes, in `buffer`.
+    /// Copies the operands into `buffer` as bytes, and returns them.
     pub fn text(self, buffer: &mut Vec<u8>) -> &[u8] {
         buffer.clear();
         buffer.extend(self.0.iter().map(|&operand| operand as u8));
@@ -71,11 +74,12 @@ impl Record<'_> {
     }
 }
 
-/// A record that is read straight from the stream. Inlined, that takes no loop and no memory.
+/// A record that is read straight from the stream. Once inlined into an instruction's decoder, that
+/// needs no loop and no buffer.
 pub(super) trait InPlace: Operands {
     fn position(&self) -> usize;
 
-    /// The position after the record.
+    /// Skips the remaining operands, and returns the position after the record.
     #[inline(always)]
     fn end(&mut self) -> usize {
         while self.pop().is_some() {}
@@ -83,6 +87,7 @@ pub(super) trait InPlace: Operands {
     }
 }
 
+/// A record without an abbreviation, whose operands are all VBR numbers in 6-bit chunks.
 pub(super) struct Unabbreviated<'a> {
     bits: Bits<'a>,
     word: u64,
@@ -91,7 +96,7 @@ pub(super) struct Unabbreviated<'a> {
 }
 
 impl<'a> Unabbreviated<'a> {
-    /// The most operands of one that is worth reading in place.
+    /// The most operands that a record may have to be worth reading in place.
     pub const MOST: u64 = 8;
 
     #[inline(always)]
@@ -121,7 +126,7 @@ impl InPlace for Unabbreviated<'_> {
     }
 }
 
-/// For an abbreviation that [is short](super::abbreviations::Abbreviation::short_code).
+/// A record whose abbreviation [is short](super::abbreviations::Abbreviation::short_code).
 pub(super) struct Abbreviated<'a> {
     bits: Bits<'a>,
     word: u64,

@@ -1,4 +1,8 @@
-//! The container: nested blocks of records.
+//! Decodes LLVM's bitstream container into nested blocks of records.
+//!
+//! Each entry of a block starts with an id, which ends the block, starts an inner block, defines an
+//! abbreviation, or says how a record is encoded. A block's header gives its length, so a block
+//! that is not wanted is skipped in one step.
 
 use std::ops::Range;
 
@@ -39,6 +43,7 @@ impl Codes {
         }
     }
 
+    /// Returns the set of all codes but those from `first` to `last`.
     pub const fn outside(first: u32, last: u32) -> Self {
         Self(!((2 << last) - (1 << first)))
     }
@@ -49,6 +54,7 @@ impl Codes {
     }
 }
 
+/// The state of an open block.
 #[derive(Clone, Copy)]
 struct Scope {
     id_width: u32,
@@ -68,19 +74,20 @@ pub(super) struct Stream<'a> {
     bits: Bits<'a>,
     scope: Scope,
     outer: Vec<Scope>,
-    /// Those of all open blocks.
+    /// The abbreviations of all open blocks, outermost first.
     abbreviations: Vec<Abbreviation>,
+    /// The pool that abbreviations have their fields in.
     fields: Vec<Field>,
     /// The abbreviations that each kind of block starts with.
     block_info: [Vec<Abbreviation>; block::SYNC_SCOPES as usize + 1],
-    /// As long as the longest record so far.
+    /// The buffer that records are decoded into. It only grows.
     operands: Vec<u64>,
-    /// That of the last record that had one.
+    /// The blob of the last record that had one.
     blob: &'a [u8],
 }
 
 impl<'a> Stream<'a> {
-    /// `bytes` follow the magic number.
+    /// Starts a stream over the bytes that follow the magic number.
     pub fn new(bytes: &'a [u8]) -> Self {
         Self {
             bits: Bits::new(bytes),
@@ -112,12 +119,12 @@ impl<'a> Stream<'a> {
         is_next
     }
 
-    /// The next block outside all others. What follows the last is padding.
+    /// Returns the kind of the next top-level block, or `None` if only padding is left.
     pub fn next_top_level(&mut self) -> Option<u32> {
         (self.bits.fixed(2) == ENTER_BLOCK).then(|| self.bits.vbr(8) as u32)
     }
 
-    /// The next entry. A record whose code is not `wanted` may come without its operands.
+    /// Reads the next entry. A record whose code is not `wanted` may come without its operands.
     #[inline(always)]
     pub fn next(&mut self, wanted: &Codes) -> Result<Entry<'_>> {
         loop {
@@ -138,7 +145,8 @@ impl<'a> Stream<'a> {
         }
     }
 
-    /// Looks at the next entry. To take it, [`Self::seek`] to its end.
+    /// Returns the next entry if it can be read in place, without moving. To consume it,
+    /// [`Self::seek`] to its end.
     #[inline(always)]
     pub fn peek_short(&self) -> Short<'_> {
         let (mut bits, width) = (self.bits, self.scope.id_width);
@@ -185,8 +193,8 @@ impl<'a> Stream<'a> {
         std::mem::take(&mut self.blob)
     }
 
-    /// Reads a record into `operands`, code first, and gives its length. Here and below, a copy
-    /// of the cursor stays in registers.
+    /// Reads a record into `operands`, code first, and returns its length. This and the following
+    /// functions work on a copy of the cursor, which can stay in registers.
     #[inline(always)]
     fn unabbreviated(&mut self, mut word: u64, wanted: &Codes) -> Result<usize> {
         let mut bits = self.bits;
@@ -223,6 +231,8 @@ impl<'a> Stream<'a> {
         if abbreviation.is_plain { Ok(scalars.len()) } else { self.finish_record(index) }
     }
 
+    /// Decodes the characters of a record whose scalar fields have been read, and reads its array
+    /// or blob.
     #[inline(never)]
     fn finish_record(&mut self, abbreviation: usize) -> Result<usize> {
         let Abbreviation { fields, tail, .. } = self.abbreviations[abbreviation].clone();
@@ -245,7 +255,7 @@ impl<'a> Stream<'a> {
         Ok(end)
     }
 
-    /// The length of a list, if the block has room for that many items of `width` bits.
+    /// Returns `count`, after checking that the block has room for that many items of `width` bits.
     #[inline(always)]
     fn fitting(&self, bits: Bits, count: u64, width: u32) -> Result<usize> {
         let end = bits.position as u64 + count.min(u32::MAX.into()) * u64::from(width);
@@ -276,6 +286,7 @@ impl<'a> Stream<'a> {
         Ok(())
     }
 
+    /// Reads an entry that is not a record. Returns `None` if it defined an abbreviation.
     #[inline(never)]
     fn structure(&mut self, id: u64) -> Result<Option<Entry<'static>>> {
         match id {

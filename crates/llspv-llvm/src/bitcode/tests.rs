@@ -1,4 +1,5 @@
-//! Bitcode that no release of LLVM at hand writes: very old, very new, or hostile.
+//! Tests on bitcode that the installed releases of LLVM do not write: very old, very new or
+//! malformed. A small writer builds it bit by bit.
 
 use llspv_ir::{FaultKind, Module, Result, print, verify};
 
@@ -54,6 +55,7 @@ impl Writer {
     }
 }
 
+/// The numbers of the types that [`read`] defines.
 const I64: u64 = 1;
 const POINTER: u64 = 2;
 const SIGNATURE: u64 = 3;

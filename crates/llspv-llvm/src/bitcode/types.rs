@@ -1,4 +1,7 @@
-//! The type table.
+//! Reads the type table.
+//!
+//! Each record defines the next type from the numbers of earlier ones. Typed pointers become opaque
+//! pointers or handles, and what they pointed to is remembered for the hints of parameters.
 
 use llspv_ir::{AddressSpace, FloatKind, Result, Symbol, TargetType, Type, TypeData, limits};
 use rustc_hash::FxHashMap;
@@ -12,15 +15,18 @@ use crate::upgrade;
 #[derive(Clone, Default)]
 pub(super) struct TypeTable {
     types: Vec<Type>,
-    /// For each typed pointer that is no handle, the number of its pointee, which may come later.
+    /// For each typed pointer that is not a handle, the number of its pointee, which may come
+    /// later.
     pointees: FxHashMap<u64, u64>,
-    /// The numbers of each function type's parameters, once there are typed pointers.
+    /// The numbers of each function type's parameters. They are recorded only once a typed pointer
+    /// has been seen.
     params: FxHashMap<u64, Box<[u64]>>,
-    /// In a cycle through typed pointers, a type may come before its parts. It waits here.
+    /// The code, operands and name of each type that came before one of its parts, as can happen in
+    /// a cycle through typed pointers. These are made at the end of the block.
     waiting: FxHashMap<u64, (u32, Box<[u64]>, Symbol)>,
 }
 
-/// The numbers of the types that a type is made of, leaving out what it points to.
+/// Returns the numbers of the types that a type is made of, leaving out what it points to.
 fn part_ids(code: u32, record: &[u64]) -> &[u64] {
     match code {
         ty::ARRAY | ty::TUPLE | ty::STRUCT | ty::FUNCTION => record.get(1..).unwrap_or_default(),
@@ -142,7 +148,7 @@ impl Reader<'_> {
     fn typed_pointer(&mut self, mut record: Record) -> Result<Type> {
         let pointee = record.next()?;
         let space = AddressSpace(record.next_or_zero() as u32);
-        // Only a struct that has a body comes after a pointer to it, and that is no handle.
+        // A pointee that comes later is a struct with a body, so a pointer to it is not a handle.
         let known = self.types.types.get(pointee as usize).copied();
         let ty = upgrade::pointer_to(&mut self.module, known.unwrap_or(Type::VOID), space);
         if self.module.types.address_space(ty).is_some() {
@@ -151,7 +157,7 @@ impl Reader<'_> {
         Ok(ty)
     }
 
-    /// The hints of a function whose type has this number.
+    /// Returns the pointee hints for a function whose type has this number.
     pub(super) fn pointee_hints(&mut self, signature: u64) -> Result<Box<[Option<Type>]>> {
         let params = self.types.params.get(&signature).cloned().unwrap_or_default();
         let hints = params.iter().map(|&param| self.pointee(param, limits::TYPE_DEPTH));

@@ -1,4 +1,8 @@
-//! Attributes and calling conventions. An attribute that is not kept need not be known.
+//! Parses attributes and calling conventions.
+//!
+//! An attribute that the IR cannot represent is skipped with its arguments, whether or not it is
+//! known. Files from newer releases can therefore be read, but the parser must tell where a run of
+//! attributes ends by what follows it.
 
 use llspv_ir::{
     Align, AttributeData, AttributeFlags, AttributeSet, CallingConvention, Fault, PointeeRole,
@@ -10,20 +14,20 @@ use super::names::Name;
 use super::{Parser, invalid, located};
 use crate::upgrade;
 
-/// Where attributes stand, which decides what ends them.
+/// What a run of attributes belongs to, which decides what ends the run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Owner {
-    /// Before a type.
+    /// A result, whose attributes end at its type.
     Result,
-    /// Before a name or a value.
+    /// A parameter or an argument, whose attributes end at its name or value.
     Param,
-    /// In the head of a function or variable, or in a group.
+    /// A function, a variable or an attribute group.
     Function,
-    /// Before the next instruction.
+    /// A call, whose attributes end at the next instruction.
     Call,
 }
 
-/// The calling conventions, by number, that GPU code has no use for.
+/// The calling conventions other than SPIR's, each as `number:keyword`.
 const OTHER_CONVENTIONS: &str = "8:fastcc 9:coldcc 10:ghccc 12:webkit_jscc 13:anyregcc \
     14:preserve_mostcc 15:preserve_allcc 16:swiftcc 17:cxx_fast_tlscc 18:tailcc 19:cfguard_checkcc \
     20:swifttailcc 21:preserve_nonecc 64:x86_stdcallcc 65:x86_fastcallcc 66:arm_apcscc \
@@ -34,7 +38,8 @@ const OTHER_CONVENTIONS: &str = "8:fastcc 9:coldcc 10:ghccc 12:webkit_jscc 13:an
     97:aarch64_vector_pcs 98:aarch64_sve_vector_pcs 100:amdgpu_gfx 104:amdgpu_cs_chain \
     105:amdgpu_cs_chain_preserve 106:m68k_rtdcc 107:graalcc 110:riscv_vector_cc 0:ccc";
 
-/// What may follow a call on a later line without being taken for an instruction.
+/// The skipped attributes that are recognised on a line after their call. Any other unknown word
+/// there is taken for a misspelt instruction.
 const CALL_ATTRIBUTES: &str = "alignstack allockind allocsize argmemonly builtin cold hot \
     inaccessiblemem_or_argmemonly inaccessiblememonly memory minsize mustprogress nobuiltin \
     nocallback nocf_check noduplicate nofree noimplicitfloat nomerge norecurse noredzone nosync \
@@ -106,7 +111,7 @@ impl Cursor<'_> {
         }
     }
 
-    /// The `(…)` of `memory`.
+    /// Parses the `(…)` of `memory`.
     fn memory_effects(&mut self) -> Result<AttributeFlags> {
         let (mut reads, mut writes) = (false, false);
         self.expect(b'(')?;
@@ -133,7 +138,7 @@ impl Cursor<'_> {
 }
 
 impl<'a> Parser<'a> {
-    /// `attributes #0 = { … }`
+    /// Parses `attributes #0 = { … }`.
     pub(super) fn attribute_group(&mut self, at: usize) -> Result<()> {
         self.input.seek(at + "attributes".len());
         if self.input.peek() != b'#' {
@@ -152,7 +157,7 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     pub(super) fn attributes(&mut self, owner: Owner) -> Result<AttributeSet> {
-        // It is on most arguments, and alone.
+        // This is a fast path: most arguments have `noundef` and no other attribute.
         if owner == Owner::Param {
             self.input.eat_word("noundef");
         }
@@ -169,7 +174,7 @@ impl<'a> Parser<'a> {
         let mut groups = smallvec::SmallVec::<[AttributeSet; 2]>::new();
         loop {
             match self.input.peek() {
-                // Like LLVM, takes a group that is not defined to be empty.
+                // As in LLVM, a group that is not defined counts as empty.
                 b'#' => groups
                     .extend(self.attribute_groups.get(Name::Number(self.input.number_after(1)?))),
                 b'"' => self.string_attribute(&mut data)?,
@@ -185,6 +190,7 @@ impl<'a> Parser<'a> {
         self.merged(data, &groups).map_err(|fault| located(at, fault))
     }
 
+    /// Adds the attributes of `groups` to `data`, and interns the result.
     fn merged(&mut self, mut data: AttributeData, groups: &[AttributeSet]) -> Result<AttributeSet> {
         for &group in groups {
             let group = &self.module.attributes[group];
@@ -221,7 +227,7 @@ impl<'a> Parser<'a> {
         match word {
             b"align" => {
                 let align = self.attribute_argument(Cursor::alignment)?;
-                // On a function it is about the code, and no attribute.
+                // On a function, `align` is the alignment of the code, which is not kept.
                 data.align = matches!(owner, Owner::Result | Owner::Param).then_some(align);
             }
             b"dereferenceable" => data.dereferenceable = self.attribute_argument(Cursor::number)?,
@@ -247,7 +253,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// `4`, `(4)` or `=4`.
+    /// Parses an attribute's argument, which is written as `4`, `(4)` or `=4`.
     fn attribute_argument<T>(&mut self, read: fn(&mut Cursor<'a>) -> Result<T>) -> Result<T> {
         let bracketed = !self.input.eat(b'=') && self.input.eat(b'(');
         let value = read(&mut self.input)?;

@@ -1,4 +1,7 @@
-//! The blocks of a function, and its local names.
+//! Parses the blocks of a function, and resolves its local names.
+//!
+//! A body is read in one pass. Each use of a block, and each use of a value before its definition,
+//! is recorded as a [`Mention`] and patched when the function ends.
 
 use llspv_ir::{
     Block, Body, Edge, EntityRef, Func, Function, Inst, Notes, Op, Result, Symbol, Type, Value,
@@ -10,7 +13,7 @@ use super::metadata::Attachment;
 use super::names::{Counter, Name, Table};
 use super::{Parser, invalid};
 
-/// The function that is being read. Its memory is used again for the next.
+/// The state of the function that is being read. Its buffers are reused for the next one.
 #[derive(Default)]
 pub(super) struct Code {
     pub body: Body,
@@ -21,8 +24,9 @@ pub(super) struct Code {
     locals: Table<Local>,
     counter: Counter,
     in_block: bool,
-    /// Each mention of a block, or of a value before its definition. Until the function ends, the
-    /// index of the mention stands in for what it names.
+    /// The uses that are yet to be resolved. Until the function ends, an instruction holds the
+    /// index of the mention instead of the block, or that index plus [`FIRST_MENTION`] instead of
+    /// the value.
     mentions: Vec<Mention>,
     /// The instructions that hold such indices.
     unresolved: Vec<Inst>,
@@ -35,21 +39,23 @@ impl Code {
     }
 }
 
-/// An instruction, or a block if the type is `label`.
+/// What a local name stands for: an instruction, or a block if the type is `label`.
 #[derive(Clone, Copy)]
 struct Local {
     index: u32,
     ty: Type,
 }
 
+/// A use of a block, or of a value that is not yet defined.
 struct Mention {
     name: Name,
     at: u32,
-    /// The type that is spelled, and later the index of the definition.
+    /// The type that the use expects and, once it is resolved, the index of the definition.
     local: Local,
 }
 
-/// Above the index of any instruction, given [`llspv_ir::limits::TEXT_BYTES`].
+/// The instruction index that stands for mention 0. No real instruction reaches it, given
+/// [`llspv_ir::limits::TEXT_BYTES`].
 const FIRST_MENTION: usize = 1 << 30;
 
 impl Cursor<'_> {
@@ -62,7 +68,7 @@ impl Cursor<'_> {
         len > 0 && self.peek_at(len) == b':'
     }
 
-    /// Passes `#dbg_value(…)` and its kin.
+    /// Skips a debug record such as `#dbg_value(…)`.
     fn skip_debug_record(&mut self) -> Result<()> {
         let kind = self.word_at(1);
         if !kind.starts_with(b"dbg_") {
@@ -91,6 +97,8 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Parses `func` until it has made `inst`, and returns the offset of that instruction or
+    /// parameter.
     pub(super) fn locate_inst(&mut self, entity: &Entity, func: Func, inst: Inst) -> Option<usize> {
         self.begin_body(entity, func, &mut Function::default()).ok()?;
         if inst < self.code.body.insts.next_key() {
@@ -129,7 +137,8 @@ impl Parser<'_> {
         signature.expect("a function in the text has a function type").1
     }
 
-    /// Moves to the next instruction, starting a block if need be, or else out of the function.
+    /// Moves to the next instruction, beginning a block if need be. Returns false at the end of the
+    /// function.
     #[inline]
     fn next_instruction(&mut self) -> Result<bool> {
         if !self.code.in_block && !self.begin_block()? {
@@ -164,7 +173,8 @@ impl Parser<'_> {
         Ok(true)
     }
 
-    /// An instruction with its name and attachments. It may come to several of the IR's, or none.
+    /// Parses an instruction with its name and attachments. It may become several instructions of
+    /// the IR, or none.
     fn statement(&mut self) -> Result<()> {
         let at = self.input.offset();
         let name = if self.input.peek() == b'%' { Some(self.name(1)?) } else { None };
@@ -196,7 +206,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The instructions from `first` to `last` stand for one in the text.
+    /// Parses the attachments of the instruction that became those from `first` to `last`. All of
+    /// them get its location, and only `last` gets its metadata.
     fn attachments(&mut self, first: usize, last: Inst) -> Result<()> {
         let earlier = self.code.notes.attachments.len();
         while self.input.eat(b',') {
@@ -239,7 +250,7 @@ impl Parser<'_> {
         }
     }
 
-    /// An operand of the type `ty`, which has been read.
+    /// Parses an operand whose type `ty` is already known.
     #[inline]
     pub(super) fn value(&mut self, ty: Type) -> Result<Value> {
         if self.input.peek() != b'%' {
@@ -259,7 +270,7 @@ impl Parser<'_> {
         Ok((ty, self.value(ty)?))
     }
 
-    /// `, type value`
+    /// Parses `, type value`.
     #[inline]
     pub(super) fn next_value(&mut self) -> Result<(Type, Value)> {
         self.input.expect(b',')?;
@@ -275,7 +286,7 @@ impl Parser<'_> {
         Ok(Block::new(self.mention(name, at, Type::LABEL)))
     }
 
-    /// `, label %block`
+    /// Parses `, label %block`.
     pub(super) fn next_label(&mut self) -> Result<Block> {
         self.input.expect(b',')?;
         self.input.expect_word("label")?;

@@ -1,4 +1,7 @@
-//! Calls.
+//! Parses calls, with their attributes and operand bundles.
+//!
+//! Calls of the debug intrinsics are dropped. Any other intrinsic that the text calls without
+//! declaring it is declared here, as newer releases of LLVM do.
 
 use llspv_ir::{
     AttributeList, AttributeSet, CallSiteData, Constant, ConstantKind, Function, Inst, List, Op,
@@ -12,7 +15,7 @@ use crate::upgrade;
 
 enum Callee {
     Known(Value),
-    /// An intrinsic, which newer releases declare for the text if need be.
+    /// An intrinsic that the text does not declare.
     Undeclared(Symbol),
 }
 
@@ -55,7 +58,7 @@ impl Parser<'_> {
         Ok(Some(self.code.body.push(Op::Call { math, site, callee, args }, ty)))
     }
 
-    /// Gives nothing for a function whose calls are dropped.
+    /// Parses the callee. Returns `None` for a function whose calls are dropped.
     fn callee(&mut self, pointer: Type) -> Result<Option<Callee>> {
         let at = self.input.offset();
         if self.input.peek() != b'@' {
@@ -68,7 +71,8 @@ impl Parser<'_> {
         }
         match &self.module.symbols[name.symbol()] {
             text if upgrade::is_dropped(text) => Ok(None),
-            // The order of the functions shows, so a fork declares none.
+            // The order of declarations affects the output, so a fork fails here and leaves the
+            // body to the caller.
             text if text.starts_with(b"llvm.") && self.stand_ins.is_none() => {
                 Ok(Some(Callee::Undeclared(name.symbol())))
             }
@@ -102,7 +106,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The function type of a call that spells only the type of its result.
+    /// Returns the function type of a call that spells only the type of its result.
     fn implied_signature(
         &mut self,
         at: usize,
@@ -121,6 +125,8 @@ impl Parser<'_> {
         self.signature(at, result, params, false)
     }
 
+    /// Returns the address of an undeclared intrinsic, which the first call with this signature
+    /// declares.
     fn declare(&mut self, at: usize, name: Symbol, signature: Type) -> Constant {
         let module = &mut self.module;
         let (func, _) = *self.undeclared.entry((name, signature)).or_insert_with(|| {

@@ -1,4 +1,7 @@
-//! Constants, other than expressions.
+//! Parses constants: numbers, addresses, strings, aggregates and splats.
+//!
+//! The text gives the type before the constant, so the expected type is always known. Constant
+//! expressions are in [`expressions`](super::expressions).
 
 use std::hash::BuildHasher;
 
@@ -10,10 +13,11 @@ use super::cursor::Cursor;
 use super::expressions::is_operator;
 use super::{Parser, invalid, located, too_deep, unsupported};
 
-/// The words of a number, lowest first.
+/// The 64-bit words of a number, lowest first.
 type Words = SmallVec<[u64; 2]>;
 
-/// Recent short literals by their spelling, which spares parsing and interning most of them.
+/// A direct-mapped cache of short literals by spelling and type, which saves parsing and interning
+/// most of them.
 pub(super) struct Literals([Option<(u128, Type, Constant)>; 128]);
 
 impl Default for Literals {
@@ -47,7 +51,7 @@ impl Cursor<'_> {
 }
 
 impl Parser<'_> {
-    /// A constant of the type `ty`, which has been read.
+    /// Parses a constant whose type `ty` is already known.
     pub(super) fn constant(&mut self, ty: Type) -> Result<Constant> {
         match (self.input.peek(), self.input.peek_at(1)) {
             (b'0'..=b'9' | b'-' | b'+', _) | (b'u' | b's' | b'f', b'0') => self.literal(ty),
@@ -118,7 +122,7 @@ impl Parser<'_> {
         Ok(Some(constant))
     }
 
-    /// A constant that is a keyword with operands.
+    /// Parses a constant that is a keyword with operands, such as `splat (i32 1)`.
     #[inline(never)]
     fn operation(&mut self, ty: Type) -> Result<Constant> {
         let at = self.input.offset();
@@ -229,7 +233,7 @@ impl Parser<'_> {
         if self.module.types.member_count(ty) != Some(index) {
             return Err(self.miscounted(at, ty, index));
         }
-        // LLVM does not take `[]` for zero.
+        // LLVM reads `[]` as poison, not as zero.
         if members.is_empty() && close == b"]" {
             return Ok(self.module.constants.poison(ty));
         }
@@ -243,7 +247,7 @@ impl Parser<'_> {
         invalid(at, format!("expected {expected} members for the type `{ty}`, found {found}"))
     }
 
-    /// Passes the brackets that open a constant of `ty`, and gives those that close it.
+    /// Consumes the brackets that open a constant of type `ty`, and returns those that close it.
     fn open_aggregate(&mut self, ty: Type) -> Result<&'static [u8]> {
         let (open, close): (&[u8], &[u8]) = match self.module.types[ty] {
             TypeData::Array { .. } => (b"[", b"]"),
@@ -256,7 +260,8 @@ impl Parser<'_> {
         Ok(close)
     }
 
-    /// The type before member `index` of a constant of type `whole`.
+    /// Parses and checks the type that is written before member `index` of a constant of type
+    /// `whole`.
     fn member_of(&mut self, whole: Type, index: u64) -> Result<Type> {
         let at = self.input.offset();
         let found = self.value_type()?;
@@ -305,7 +310,7 @@ impl Parser<'_> {
     }
 }
 
-/// The low `bits` of an integer in any spelling.
+/// Returns the low `bits` of an integer that is written in decimal, or as `u0x…` or `s0x…`.
 fn integer(word: &[u8], bits: u32) -> Option<Words> {
     let (digits, radix) = match word {
         [b'u' | b's', b'0', b'x', digits @ ..] => (digits, 16),
@@ -326,7 +331,7 @@ fn integer(word: &[u8], bits: u32) -> Option<Words> {
         words.iter_mut().for_each(|word| *word = !*word);
         multiply_add(&mut words, 1, 1);
     } else if word[0] == b's' && significant_bits > 0 {
-        // The highest one that is written is the sign.
+        // In `s0x…`, the highest set bit is the sign bit.
         for (index, word) in words.iter_mut().enumerate() {
             let kept = significant_bits.saturating_sub(64 * index).min(64);
             *word |= u64::MAX.checked_shl(kept as u32).unwrap_or(0);

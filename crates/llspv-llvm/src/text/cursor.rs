@@ -10,6 +10,7 @@ use llspv_ir::{Fault, Result};
 use super::invalid;
 
 const NAME: u8 = 1;
+/// The class of white space and of the bytes that can start a comment.
 const TRIVIA: u8 = 2;
 
 static CLASSES: [u8; 256] = {
@@ -43,7 +44,7 @@ pub(super) struct Cursor<'a> {
     next: u8,
 }
 
-/// Moving.
+/// Moving through the text.
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         let mut cursor = Self { text, at: 0, next: 0 };
@@ -64,13 +65,13 @@ impl<'a> Cursor<'a> {
         self.at >= self.text.len()
     }
 
-    /// The first byte of the next token, or 0 at the end.
+    /// Returns the first byte of the next token, or 0 at the end.
     #[inline(always)]
     pub fn peek(&self) -> u8 {
         self.next
     }
 
-    /// The byte `ahead` bytes into the next token.
+    /// Returns the byte `ahead` bytes into the next token.
     #[inline(always)]
     pub fn peek_at(&self, ahead: usize) -> u8 {
         self.byte(self.at + ahead)
@@ -104,13 +105,14 @@ impl<'a> Cursor<'a> {
         self.seek(self.at + bytes);
     }
 
-    /// Moves `bytes` on, where a token that starts with `next` has been seen.
+    /// Moves `bytes` on without looking for white space. The caller has seen that a token starts
+    /// there with the byte `next`.
     #[inline(always)]
     pub fn step(&mut self, bytes: usize, next: u8) {
         (self.at, self.next) = (self.at + bytes, next);
     }
 
-    /// The cursor as it would be after `bytes` more.
+    /// Returns a copy of the cursor that has advanced by `bytes`.
     pub fn after(mut self, bytes: usize) -> Self {
         self.advance(bytes);
         self
@@ -147,7 +149,8 @@ impl<'a> Cursor<'a> {
         Some(at + 4 + comment.windows(2).position(|pair| pair == b"*/")?)
     }
 
-    /// Where the first of `wanted` is from `at` on, or the end.
+    /// Returns the offset of the first of the `wanted` bytes from `at` on, or the length of the
+    /// text.
     #[inline(always)]
     fn find<const N: usize>(&self, mut at: usize, wanted: [u8; N]) -> usize {
         while let Some(chunk) = self.text.get(at..at + 16).and_then(<[u8]>::first_chunk) {
@@ -159,7 +162,8 @@ impl<'a> Cursor<'a> {
         (at..self.text.len()).find(|&at| wanted.contains(&self.text[at])).unwrap_or(self.text.len())
     }
 
-    /// The bytes up to the next common delimiter, and how many they are, if they are few.
+    /// Returns the bytes up to the next common delimiter, packed into a number, and their count.
+    /// Returns `None` unless there are fewer than 16, or if the text is about to end.
     #[inline(always)]
     pub fn short_token(&self) -> Option<(u128, usize)> {
         let chunk = self.rest().first_chunk()?;
@@ -167,7 +171,7 @@ impl<'a> Cursor<'a> {
         Some((u128::from_le_bytes(*chunk) & ((1 << (8 * len)) - 1), len))
     }
 
-    /// Passes the bracket at the cursor, whatever it holds, and the bracket that closes it.
+    /// Skips the bracket at the cursor, whatever it holds, and the bracket that closes it.
     pub fn skip_group(&mut self) -> Result<()> {
         let open = self.next;
         let close = if open == b'(' { b')' } else { open + 2 };
@@ -191,12 +195,12 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    /// Passes `(…)` if that comes next.
+    /// Skips `(…)` if that comes next.
     pub fn skip_arguments(&mut self) -> Result<()> {
         if self.next == b'(' { self.skip_group() } else { Ok(()) }
     }
 
-    /// Passes one token, or one bracketed group.
+    /// Skips one token, or one bracketed group.
     pub fn skip_item(&mut self) -> Result<()> {
         match self.next {
             b'(' | b'[' | b'{' | b'<' => return self.skip_group(),
@@ -220,7 +224,8 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Tokens.
+/// Reading tokens. An `at_` method only looks, an `eat_` method consumes the token if it is there,
+/// and an `expect_` method fails if it is not.
 impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn eat(&mut self, punctuation: u8) -> bool {
@@ -236,7 +241,7 @@ impl<'a> Cursor<'a> {
         if self.eat(punctuation) { Ok(()) } else { Err(self.expected_byte(punctuation)) }
     }
 
-    /// After an item of a list: passes the comma before another item, or else `close`.
+    /// Consumes what follows an item of a list, and returns true for a comma or false for `close`.
     #[inline(always)]
     pub fn list_continues(&mut self, close: u8) -> Result<bool> {
         let comma = self.next == b',';
@@ -247,7 +252,7 @@ impl<'a> Cursor<'a> {
         Ok(comma)
     }
 
-    /// The name or keyword that comes next, which may be empty.
+    /// Returns the name or keyword that comes next, which may be empty, without consuming it.
     #[inline(always)]
     pub fn word(&self) -> &'a [u8] {
         self.word_at(0)
@@ -276,7 +281,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    /// Passes exactly these bytes, which end in punctuation.
+    /// Consumes exactly these bytes, which must end in punctuation.
     #[inline(always)]
     pub fn eat_text(&mut self, text: &str) -> bool {
         let found = self.rest().starts_with(text.as_bytes());
@@ -291,7 +296,7 @@ impl<'a> Cursor<'a> {
         if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
     }
 
-    /// Passes the next word if `meaning` knows it.
+    /// Consumes the next word if `meaning` knows it.
     #[inline(always)]
     pub fn eat_keyword<T>(&mut self, meaning: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
         let word = self.word();
@@ -300,7 +305,8 @@ impl<'a> Cursor<'a> {
         Some(known)
     }
 
-    /// The value and length of the decimal number `ahead` bytes on, if one of 64 bits is there.
+    /// Returns the value and length of the decimal number `ahead` bytes on, if there is one that
+    /// fits in 64 bits.
     #[inline(always)]
     pub fn digits_at(&self, ahead: usize) -> Option<(u64, usize)> {
         let start = self.at + ahead;
@@ -315,7 +321,7 @@ impl<'a> Cursor<'a> {
         (!is_name_byte(self.byte(at))).then_some((value, at - start))
     }
 
-    /// A number after `prefix` bytes, such as the `#` of `#1`.
+    /// Parses a number after `prefix` bytes, such as the `#` of `#1`.
     #[inline(always)]
     pub fn number_after<T: TryFrom<u64>>(&mut self, prefix: usize) -> Result<T> {
         if let Some((value, len)) = self.digits_at(prefix)
@@ -336,7 +342,7 @@ impl<'a> Cursor<'a> {
         self.string_after(0)
     }
 
-    /// A quoted string after `prefix` bytes, such as the `c` of `c"…"`.
+    /// Parses a quoted string after `prefix` bytes, such as the `!` of `!"…"`.
     pub fn string_after(&mut self, prefix: usize) -> Result<Cow<'a, [u8]>> {
         if self.peek_at(prefix) != b'"' {
             return Err(self.expected("a string"));
@@ -389,7 +395,8 @@ impl Cursor<'_> {
     }
 }
 
-/// Written so that it vectorises.
+/// Returns the index of the first of the `wanted` bytes in `chunk`. The loops have no early exit,
+/// so that the compiler vectorises them.
 #[inline(always)]
 fn first_of<const N: usize>(chunk: &[u8; 16], wanted: [u8; N]) -> Option<usize> {
     let mut hits = [0; 16];

@@ -1,4 +1,8 @@
-//! Global variables, aliases and functions.
+//! Parses global variables, aliases and functions, each in two steps.
+//!
+//! The head comes first, and gives the entity its name, type and address. The definition, which is
+//! the initializer, aliasee or body, is read once all heads are known, because it may refer to any
+//! of them.
 
 use llspv_ir::{
     AddressSpace, Alias, AliasData, AttributeList, AttributeSet, Constant, ConstantKind, Func,
@@ -17,7 +21,7 @@ use crate::upgrade;
 pub(super) struct Entity {
     pub site: Site,
     pub start: usize,
-    /// Where the head ends.
+    /// The offset at which the head ends.
     pub rest: usize,
     pub end: usize,
     /// Whether an initializer or a body follows.
@@ -40,7 +44,7 @@ impl Cursor<'_> {
     }
 }
 
-/// Heads.
+/// The first step, which reads heads.
 impl Parser<'_> {
     pub(super) fn entity_heads(&mut self, spans: &[(usize, usize)]) -> Result<Vec<Entity>> {
         let mut counter = Counter::default();
@@ -119,7 +123,7 @@ impl Parser<'_> {
             return Err(self.bad_type(at, "an alias needs a pointer, not the type", ty));
         };
         let alias = self.module.aliases.next_key();
-        // It stands for itself until its definition is read.
+        // The alias is its own aliasee until its definition is read.
         let aliasee = self.define_global(name, space, ConstantKind::Alias(alias));
         let name = name.symbol();
         self.module.aliases.push(AliasData {
@@ -133,7 +137,8 @@ impl Parser<'_> {
         Ok(Site::Alias(alias))
     }
 
-    /// Gives nothing for a declaration that is dropped.
+    /// Returns the function's site and whether it has a body, or `None` for a declaration that is
+    /// dropped.
     fn function_head(&mut self, counter: &mut Counter) -> Result<Option<(Site, bool)>> {
         let mut function = Function::default();
         let is_defined = self.input.eat_word("define");
@@ -197,7 +202,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Passes what tells a native back end and linker how to place the code.
+    /// Skips the properties that matter only to a native back end or linker, such as `section` and
+    /// `comdat`.
     fn function_properties(&mut self) -> Result<()> {
         loop {
             let (at, word) = (self.input.offset(), self.input.word());
@@ -207,7 +213,7 @@ impl Parser<'_> {
                 b"align" => _ = self.input.after_keyword(word).alignment()?,
                 b"prefix" => return Err(unsupported(at, "`prefix` data")),
                 b"prologue" => return Err(unsupported(at, "`prologue` data")),
-                // It matters only to instructions that are refused themselves.
+                // A personality matters only to exception handling, whose instructions are refused.
                 b"personality" => {
                     self.input.advance(word.len());
                     self.value_type()?;
@@ -228,7 +234,7 @@ impl Cursor<'_> {
     }
 }
 
-/// Definitions.
+/// The second step, which reads definitions.
 impl Parser<'_> {
     /// Reads what follows the head of an entity.
     pub(super) fn definition(&mut self, entity: &Entity) -> Result<()> {
@@ -255,7 +261,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Adds what follows the head of a function.
+    /// Moves the body, notes, attachments and location of `rest` into the function `func`.
     #[inline]
     pub(super) fn complete(&mut self, func: Func, rest: Function) {
         let function = &mut self.module.functions[func];

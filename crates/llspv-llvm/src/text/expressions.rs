@@ -1,4 +1,5 @@
-//! Constant expressions, retired ones included.
+//! Parses constant expressions, such as `ptrtoint (ptr @g to i64)`, including the kinds that later
+//! releases of LLVM have removed.
 
 use llspv_ir::{
     BinaryOp, CastOp, Constant, FastMath, Flags, List, Op, Predicate, Result, Type, Value,
@@ -42,10 +43,11 @@ pub(super) fn is_operator(word: &[u8]) -> bool {
     operator(word).is_some()
 }
 
-/// All that stands between an expression's keyword and its `)`.
+/// An expression that is being parsed.
 struct Parts {
-    /// Where it starts, and the type that it must have.
+    /// The offset at which the expression starts.
     at: usize,
+    /// The type that the expression must have.
     expected: Type,
     operator: Operator,
     flags: Flags,
@@ -57,11 +59,12 @@ struct Parts {
 }
 
 impl Parser<'_> {
-    /// Chains of expressions have no limit, so this keeps its own stack.
+    /// Parses an expression of type `ty`. Expressions may nest without a limit, so this keeps its
+    /// own stack instead of recursing.
     pub(super) fn expression(&mut self, ty: Type) -> Result<Constant> {
         let (mut parts, mut outer) = (self.expression_head(ty)?, Vec::new());
         loop {
-            // Before LLVM 19 it marked an index.
+            // Before LLVM 19, `inrange` came before an index of a `getelementptr`.
             self.input.eat_word("inrange");
             let ty = self.value_type()?;
             if ty != Type::METADATA && is_operator(self.input.word()) {
@@ -79,7 +82,8 @@ impl Parser<'_> {
         }
     }
 
-    /// The type of an expression that has none before it, as after `alias`. Reads nothing.
+    /// Looks ahead for the type of an expression that is written without one, as an aliasee may be.
+    /// The cursor does not move.
     pub(super) fn expression_type(&mut self) -> Result<Option<Type>> {
         if !is_operator(self.input.word()) {
             return Ok(None);
@@ -122,7 +126,8 @@ impl Parser<'_> {
         Ok(parts)
     }
 
-    /// Reads up to the next operand, or else to the end.
+    /// Reads up to the next operand and returns true, or to the end of the expression and returns
+    /// false.
     fn expression_continues(&mut self, parts: &mut Parts) -> Result<bool> {
         match (parts.operator, parts.operands.len()) {
             (Operator::Cast(_), _) => {
@@ -190,6 +195,7 @@ impl Parser<'_> {
         Ok(upgrade::expression(&mut self.module, ty, op, pool))
     }
 
+    /// Returns one step of an `extractvalue`, folded if the member is known.
     fn extracted(&mut self, at: usize, whole: Constant, index: u32) -> Result<Constant> {
         let (types, constants) = (&self.module.types, &mut self.module.constants);
         let whole_ty = constants[whole].ty;
@@ -202,6 +208,7 @@ impl Parser<'_> {
             .unwrap_or_else(|| constants.expr(ty, op, [])))
     }
 
+    /// Returns an `insertvalue` as a chain of expressions that have one index each.
     fn inserted(&mut self, at: usize, parts: &Parts) -> Result<Constant> {
         let mut wholes = vec![parts.operands[0]];
         for &index in &parts.path {

@@ -1,11 +1,22 @@
-//! Every spelling of a floating-point number, as bits.
+//! Converts every spelling of a floating-point number to its bits.
+//!
+//! | Spelling | Example |
+//! |---|---|
+//! | Decimal | `1.5e+00` |
+//! | The bits of the equal double | `0x3FF8000000000000` |
+//! | The bits of the type itself | `0xH3E00`, `f0x3FC00000` |
+//! | C's hexadecimal | `0x1.8p0` |
+//! | A special value | `+inf`, `+qnan`, `-snan(0x1)` |
+//!
+//! A magnitude is the exponent and fraction bits of a number, without the sign.
 
 use llspv_ir::{FloatKind, Result};
 
 use super::cursor::{Cursor, is_name_byte};
 use super::{invalid, unsupported};
 
-/// A binary format. For `ppc_fp128` it is that of the first of its two doubles.
+/// The layout of a binary floating-point type. For `ppc_fp128` it is that of the first of its two
+/// doubles.
 #[derive(Clone, Copy)]
 struct Format {
     exponent_bits: u32,
@@ -34,8 +45,8 @@ impl Format {
         1 << (self.fraction_bits - 1)
     }
 
-    /// The magnitude nearest to `mantissa` × 2^`scale`, and whether it is exact. `None` if it is
-    /// too large, or too small to differ from zero.
+    /// Returns the magnitude nearest to `mantissa` × 2^`scale`, with ties to even, and whether it
+    /// is exact. Returns `None` if it is too large, or too small to differ from zero.
     fn round(self, mantissa: u128, scale: i64) -> Option<(u128, bool)> {
         let Some(top) = mantissa.checked_ilog2() else { return Some((0, true)) };
         let bias = (1 << (self.exponent_bits - 1)) - 1;
@@ -56,7 +67,7 @@ impl Format {
         (1..self.infinity()).contains(&magnitude).then_some((magnitude, exact))
     }
 
-    /// The same for the magnitude of a double.
+    /// Like [`Self::round`], for the magnitude of the double with these bits.
     fn round_double(self, bits: u64) -> Option<(u128, bool)> {
         let fraction = u128::from(bits) & ((1 << 52) - 1);
         match (bits >> 52) as i64 & 0x7FF {
@@ -81,7 +92,7 @@ impl Format {
 }
 
 impl Cursor<'_> {
-    /// The bits of the floating-point literal at the cursor.
+    /// Parses a floating-point literal, and returns its bits.
     pub(super) fn float(&mut self, kind: FloatKind) -> Result<u128> {
         let (start, rest) = (*self, self.rest());
         let len = rest.iter().take_while(|&&byte| is_name_byte(byte) || byte == b'+').count();
@@ -120,7 +131,7 @@ impl Cursor<'_> {
         })
     }
 
-    /// The `(0x…)` of a NaN.
+    /// Parses the payload `(0x…)` of a NaN, and returns the NaN's magnitude.
     fn nan(&mut self, format: Format, quiet: u128) -> Option<u128> {
         self.eat(b'(').then_some(())?;
         let payload =
@@ -134,7 +145,8 @@ fn hex(digits: &str) -> Option<u128> {
     u128::from_str_radix(digits, 16).ok()
 }
 
-/// `f0x…`, `0x…` as a double, or `0x` and the letter of a format.
+/// Converts a literal that spells bits: `f0x…`, `0x…` for a double, or `0x` with the letter of a
+/// format.
 fn bit_pattern(text: &str, kind: FloatKind) -> Option<u128> {
     let fitting = |digits| hex(digits).filter(|bits| 128 - bits.leading_zeros() <= kind.bits());
     if let Some(digits) = text.strip_prefix("f0x") {
@@ -165,7 +177,7 @@ fn decimal(text: &str, kind: FloatKind) -> Option<u128> {
     (magnitude < format.infinity()).then_some(magnitude)
 }
 
-/// A decimal that a format wider than `f64` holds exactly.
+/// Converts a decimal to a format wider than `f64`, provided that it needs no rounding.
 fn exact_decimal(text: &str, format: Format) -> Option<u128> {
     let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = digits.split_once('.')?;
@@ -180,7 +192,7 @@ fn exact_decimal(text: &str, format: Format) -> Option<u128> {
     format.round(mantissa, scale).filter(|rounded| rounded.1).map(|rounded| rounded.0)
 }
 
-/// C's `1.8p3`, after the `0x`.
+/// Converts the part after `0x` of a hexadecimal literal in C's style, such as `1.8p3`.
 fn hexadecimal(text: &str, format: Format) -> Option<u128> {
     let (digits, exponent) = text.split_once(['p', 'P'])?;
     let (whole, fraction) = digits.split_once('.')?;

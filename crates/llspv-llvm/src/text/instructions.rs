@@ -1,4 +1,8 @@
-//! Which instruction comes next, and those that neither call nor touch memory.
+//! Dispatches on an instruction's keyword, and parses arithmetic, vector, aggregate and control
+//! instructions.
+//!
+//! The others are in [`calls`](super::calls) and [`memory`](super::memory). The parser works out
+//! the type of each result, and leaves most checks of operands to the verifier.
 
 use llspv_ir::{BinaryOp, CastOp, Edge, FastMath, Fault, Flags, Inst, Op, Predicate, Result, Type};
 use smallvec::SmallVec;
@@ -30,7 +34,7 @@ enum Opcode {
     CmpXchg,
     Fence,
     Call,
-    /// What may stand before `call`.
+    /// `tail`, `musttail` or `notail`, which come before `call`.
     TailCall,
     VaArg,
     Return,
@@ -106,7 +110,7 @@ impl Cursor<'_> {
         opcode(self.word()).is_some()
     }
 
-    /// Passes a comma, unless it is the one before the attachments.
+    /// Consumes a comma, unless it is the one before the attachments.
     #[inline]
     pub(super) fn eat_operand_comma(&mut self) -> bool {
         if self.peek() != b',' {
@@ -121,7 +125,7 @@ impl Cursor<'_> {
 }
 
 impl Parser<'_> {
-    /// Reads and appends an instruction, from its keyword on. Gives nothing for a dropped call.
+    /// Reads and appends an instruction, from its keyword on. Returns `None` for a dropped call.
     #[inline]
     pub(super) fn instruction(&mut self) -> Result<Option<Inst>> {
         let (at, word) = (self.input.offset(), self.input.word());
@@ -179,7 +183,7 @@ impl Parser<'_> {
         fault.note(format!("the file was written by {}", producer.escape_ascii()))
     }
 
-    /// Any of the `allowed` flags, and the fast-math flags if `float`.
+    /// Parses any of the `allowed` flags, and also fast-math flags if `float` is set.
     #[inline(always)]
     pub(super) fn flags(&mut self, allowed: Flags, float: bool) -> (Flags, FastMath) {
         // Most often a type comes next.
@@ -293,7 +297,7 @@ impl Parser<'_> {
         Ok((Op::ShuffleVector { first, second, mask }, ty))
     }
 
-    /// `, 1, 0`
+    /// Parses the indices of an `extractvalue` or an `insertvalue`, such as `, 1, 0`.
     pub(super) fn member_path(&mut self) -> Result<SmallVec<[u32; 4]>> {
         let mut path = SmallVec::new();
         self.input.expect(b',')?;

@@ -1,4 +1,6 @@
-//! The instructions that address or touch memory.
+//! Parses the instructions that address or access memory.
+//!
+//! Where the text gives no alignment, the instruction gets the one that LLVM would supply.
 
 use llspv_ir::{
     Access, AddressSpace, Align, AtomicOp, Flags, Op, Ordering, Result, SyncScope, Type, TypeData,
@@ -42,7 +44,8 @@ impl Parser<'_> {
         Ok((Op::Gep { flags, source, base, indices }, ty))
     }
 
-    /// The type of an address after one more index: a vector of indices makes it a vector.
+    /// Returns the type of an address after one more index. A vector index makes it a vector of
+    /// pointers.
     #[inline]
     pub(super) fn indexed(&mut self, address: Type, index: Type) -> Result<Type> {
         match self.module.types[address] {
@@ -99,12 +102,13 @@ impl Parser<'_> {
     #[inline]
     fn volatility(&mut self) -> bool {
         let volatile = self.input.eat_word("volatile");
-        // It asks less than atomicity of the whole vector, which is what the IR promises.
+        // `elementwise` is ignored: an access that is atomic on the whole vector is also atomic on
+        // each lane.
         self.input.eat_word("elementwise");
         volatile
     }
 
-    /// What ends a load or a store of a `ty`.
+    /// Parses the scope, ordering and alignment at the end of a load or a store of a `ty`.
     #[inline]
     fn plain_or_atomic(&mut self, ty: Type, atomic: bool, volatile: bool) -> Result<Access> {
         let mut access = Access { volatile, ..Access::plain(Align::ONE) };

@@ -1,4 +1,8 @@
-//! Metadata, read only as far as something that is kept refers to it.
+//! Parses metadata lazily.
+//!
+//! The outline records where each numbered node is. A node is parsed only when something that is
+//! kept refers to it. Debug information makes no nodes: for a `!dbg` attachment, the parser takes
+//! the line and column and follows the scope to its file.
 
 use llspv_ir::{Function, Location, Md, MdKind, MdNode, Result, Symbol, Type};
 use rustc_hash::FxHashMap;
@@ -8,20 +12,25 @@ use super::names::{Name, Table};
 use super::{Parser, invalid};
 use crate::upgrade;
 
-/// What has been made of a numbered node.
+/// How far the reading of a numbered node has come.
 #[derive(Clone, Copy)]
 pub(super) enum Progress {
+    /// Its items are being read.
     Open,
-    /// It is finished, or else it is open and in a cycle.
+    /// It has a node of the IR: either it is finished, or it is open and one of its items led back
+    /// to it.
     Known(Md),
 }
 
-/// The places that numbered nodes name. None depends on which was asked for first.
+/// Caches of the source locations that numbered nodes give. No entry depends on the order in which
+/// they were asked for, so every thread finds the same.
 pub(super) struct Locations {
     attached: Table<Location>,
-    /// By the offset of a scope or a file, and by how many links may be followed from it.
+    /// The path for the offset of a scope or a file, and the number of links that may be followed
+    /// from it.
     files: FxHashMap<(u32, u32), Symbol>,
-    /// The entry that was last asked for. No node is at offset 0.
+    /// The entry of `files` that was last used. The initial key matches nothing, as no node is at
+    /// offset 0.
     last_file: ((u32, u32), Symbol),
 }
 
@@ -37,17 +46,18 @@ impl Locations {
 
 /// A tuple whose items are being read. A stack of these takes the place of recursion.
 struct OpenTuple<'a> {
-    /// Its number, and where that was mentioned, unless it is written in place.
+    /// The tuple's number and the cursor to resume at, or `None` if the tuple is written inline.
     mention: Option<(Name, Cursor<'a>)>,
     distinct: bool,
     items: Vec<Option<Md>>,
 }
 
-/// From a location to its scope, and from there to the file.
+/// The number of references that lead from a location to its file: one to the scope, and one from
+/// there.
 const LINKS_TO_FILE: u32 = 2;
 
 impl Cursor<'_> {
-    /// Passes `!{…}` or `!DIKind(…)`.
+    /// Skips `!{…}` or `!DIKind(…)`.
     pub(super) fn skip_node(&mut self) -> Result<()> {
         self.eat_word("distinct");
         if self.peek() != b'!' {
@@ -62,7 +72,7 @@ impl Cursor<'_> {
         }
     }
 
-    /// Passes `!kind !node`.
+    /// Skips `!kind !node`.
     pub(super) fn skip_attachment(&mut self) -> Result<()> {
         self.skip_item()?;
         self.skip_number_or_node()
@@ -81,7 +91,9 @@ impl Cursor<'_> {
         self.peek() == b'!' && self.peek_at(1).is_ascii_digit()
     }
 
-    /// Passes a `DILocation` as LLVM prints it up to its scope, and gives the line and column.
+    /// Consumes the start of a `DILocation`, up to its scope, and returns the line and column. This
+    /// is a fast path for the exact spelling that LLVM prints; for any other it returns `None` and
+    /// does not move.
     fn usual_location(&mut self) -> Option<(u32, u32)> {
         let mut ahead = *self;
         let mut field = |label| ahead.eat_text(label).then(|| ahead.number().ok())?;
@@ -105,7 +117,7 @@ impl Cursor<'_> {
 
 /// Tuples.
 impl<'a> Parser<'a> {
-    /// Passes `!1`, and gives its name and where it is defined.
+    /// Consumes a reference such as `!1`, and returns its name and the offset of its definition.
     #[inline(always)]
     fn numbered_node(&mut self) -> Result<(Name, usize)> {
         let at = self.input.offset();
@@ -114,7 +126,8 @@ impl<'a> Parser<'a> {
         Ok((name, offset.ok_or_else(|| self.bad_name(at, '!', name, "is not defined"))?))
     }
 
-    /// `!1`, or a node written in place.
+    /// Parses a reference such as `!1`, or a node that is written inline, with all the nodes that
+    /// it leads to.
     fn node(&mut self) -> Result<Md> {
         if self.stand_ins.is_some() {
             let start = self.input.offset();
@@ -144,7 +157,8 @@ impl<'a> Parser<'a> {
         Ok(finished.expect("the outermost node is finished last"))
     }
 
-    /// Gives the node at the cursor, or else opens it if it is a tuple that is yet to be read.
+    /// Returns the node at the cursor. If that is a tuple which is yet to be read, pushes it on
+    /// `open` and returns `None`.
     fn begin_node(&mut self, open: &mut Vec<OpenTuple<'a>>) -> Result<Option<Md>> {
         let mut mention = None;
         if self.input.at_node_number() {
@@ -168,7 +182,7 @@ impl<'a> Parser<'a> {
         Ok(Some(self.leave_node(mention, md)))
     }
 
-    /// A tuple in a cycle needs a handle before it is finished.
+    /// Gives an open tuple its node early, because one of its items refers back to it.
     fn reserve_node(&mut self, name: Name) -> Md {
         let md = self.module.metadata.nodes.push(MdNode::Skipped);
         self.progress.set(name, Progress::Known(md));
@@ -202,13 +216,14 @@ impl<'a> Parser<'a> {
         md
     }
 
-    /// Equal nodes are one node, which matters where a node names something, as an alias scope does.
+    /// Interns a node. Equal nodes must be one node wherever identity matters, as it does for an
+    /// alias scope.
     fn unique(&mut self, node: MdNode) -> Md {
         let nodes = &mut self.module.metadata.nodes;
         *self.unique_nodes.entry(node).or_insert_with_key(|node| nodes.push(node.clone()))
     }
 
-    /// A string or a typed value.
+    /// Parses a string or a typed value.
     fn leaf(&mut self) -> Result<Md> {
         let at = self.input.offset();
         let node = if self.input.eat(b'!') {
@@ -223,12 +238,13 @@ impl<'a> Parser<'a> {
         Ok(if self.stand_ins.is_some() { self.stand_in(at) } else { self.unique(node) })
     }
 
-    /// What follows `metadata` in the arguments of a call.
+    /// Parses what follows `metadata` in the arguments of a call.
     pub(super) fn metadata(&mut self) -> Result<Md> {
         if self.input.at_node() { self.node() } else { self.leaf() }
     }
 
-    /// The compiler that the file says it comes from. Leaves the cursor anywhere.
+    /// Returns the compiler that `!llvm.ident` names. This moves the cursor, so it is only for
+    /// reporting a fault.
     pub(super) fn producer(&mut self) -> Option<Vec<u8>> {
         self.input.seek(self.ident?);
         self.input = self.input.after(1).after(1);
@@ -237,7 +253,8 @@ impl<'a> Parser<'a> {
         Some(self.input.after(1).after(1).string_after(1).ok()?.into_owned())
     }
 
-    /// Reads the lists that start at `offsets`. Those of one name are joined.
+    /// Reads the named metadata that starts at each of `offsets`. Lists with the same name are
+    /// joined.
     pub(super) fn named_metadata(&mut self, offsets: &[usize]) -> Result<()> {
         let mut indices = Table::new(0);
         for &offset in offsets {
@@ -260,7 +277,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// What `!kind !node` amounts to.
+/// The result of parsing `!kind !node`.
 pub(super) enum Attachment {
     Kept(MdKind, Md),
     Location(Location),
@@ -289,7 +306,7 @@ impl Parser<'_> {
         Ok(Attachment::Dropped)
     }
 
-    /// The attachments of a function, which start at `at` and which no commas separate.
+    /// Parses the attachments of a function, which start at `at` and have no commas between them.
     pub(super) fn function_attachments(
         &mut self,
         at: usize,
@@ -306,7 +323,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Like LLVM, ignores debug information unless the module flags at `offsets` give its version.
+    /// Sets `has_debug_info` if the module flags at `offsets` give its version. As in LLVM, debug
+    /// information without a version is ignored.
     pub(super) fn find_debug_version(&mut self, offsets: &[usize]) -> Result<()> {
         let mut flags = Vec::new();
         for &offset in offsets {
@@ -326,7 +344,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The place that the node after `!dbg` names.
+    /// Returns the source location that the node after `!dbg` gives.
     fn attached_location(&mut self) -> Result<Location> {
         if !self.input.at_node_number() {
             return self.location_fields(LINKS_TO_FILE);
@@ -345,7 +363,7 @@ impl Parser<'_> {
         Ok(location)
     }
 
-    /// The path that a scope or a file names, following at most `links` references.
+    /// Returns the path of the scope or file at the cursor, following at most `links` references.
     #[inline(always)]
     fn file(&mut self, links: u32) -> Result<Symbol> {
         if !self.input.at_node_number() {
@@ -368,6 +386,8 @@ impl Parser<'_> {
         Ok(file)
     }
 
+    /// Parses a node of debug information for its line, column and file, following at most `links`
+    /// references to find the file.
     fn location_fields(&mut self, links: u32) -> Result<Location> {
         let mut location = Location::default();
         self.input.eat_word("distinct");

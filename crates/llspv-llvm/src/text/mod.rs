@@ -1,8 +1,14 @@
-//! The reader of `.ll` text.
+//! The reader of `.ll` text, a recursive-descent parser that builds the IR directly.
 //!
-//! It goes over the text three times: an outline finds the top-level entities, then the
-//! head of each is read, and then the initializers and bodies, when all that they name is known.
-//! Only bodies are read on several threads.
+//! Text may use a name before defining it, so the reader goes over it three times:
+//!
+//! 1. The [`outline`] finds where each top-level entity starts and ends.
+//! 2. Types, attribute groups and the head of each variable, alias and function are read. A head is
+//!    the part before the initializer, aliasee or body.
+//! 3. Initializers and bodies are read, when every global that they can name is known. Only bodies
+//!    are read on several threads.
+//!
+//! A metadata node is read only when something that is kept refers to it.
 
 mod attributes;
 mod body;
@@ -51,12 +57,12 @@ pub(crate) fn read(text: &[u8], options: Options) -> Result<Module> {
     Ok(parser.module)
 }
 
-/// The offset in `text` of a site in the module that was read from it.
+/// Returns the offset in `text` of a site in the module that was read from it.
 ///
 /// This reads the text again, so that modules need not carry positions for the sake of errors.
 pub fn locate(text: &[u8], site: Site) -> Option<usize> {
-    // What is kept moves no site, and keeping nothing cannot exceed a limit that the first reading
-    // stayed within.
+    // Sites do not depend on what is kept. Keeping nothing cannot exceed a limit that the first
+    // reading stayed within.
     let options = Options {
         threads: 1,
         keeps_named_metadata: |_, _| false,
@@ -87,26 +93,30 @@ struct Parser<'a> {
 
     literals: Literals,
     constant_depth: u32,
-    /// How many more lanes `splat`s may stand for.
+    /// How many more lanes `splat` constants may expand to. This keeps a small file from expanding
+    /// into a huge module.
     splat_budget: usize,
     /// The address of each variable, alias and function.
     globals: Table<Constant>,
-    /// Those of the functions in the text, which a fork's module leaves out.
+    /// The type of each function in the text. A fork needs these because its module has no
+    /// functions.
     signatures: SecondaryMap<Func, Option<Type>>,
-    /// Intrinsics that are called without a declaration, by name and signature, and where first.
+    /// The intrinsics that are called without a declaration, by name and signature, each with the
+    /// offset of its first call.
     undeclared: FxHashMap<(Symbol, Type), (Func, usize)>,
     undeclared_names: EntitySet<Symbol>,
     attribute_groups: Table<AttributeSet>,
 
-    /// Where each numbered node is.
+    /// The offset of the definition of each numbered metadata node.
     nodes: Arc<Table<NonZeroU32>>,
     progress: Table<Progress>,
     unique_nodes: FxHashMap<MdNode, Md>,
-    /// In a fork, the text that each node stands in for.
+    /// In a fork (see [`parallel`]), the text that each of its metadata nodes stands in for. It is
+    /// `None` in the caller's parser.
     stand_ins: Option<Vec<Range<usize>>>,
     has_debug_info: bool,
     locations: Locations,
-    /// Where the list of `!llvm.ident` is.
+    /// The offset of the list of `!llvm.ident`, which names the compiler that wrote the file.
     ident: Option<usize>,
 
     /// The name and offset of each parameter of each function with a body.
@@ -155,7 +165,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads all that initializers and bodies may refer to.
+    /// Reads everything that initializers and bodies may refer to.
     fn heads(&mut self) -> Result<(Outline, Vec<Entity>)> {
         let mut outline = self.outline()?;
         if let Some(layout) = outline.layout.take() {
@@ -172,7 +182,7 @@ impl<'a> Parser<'a> {
         Ok((outline, entities))
     }
 
-    /// Reads elsewhere in the text, and comes back.
+    /// Runs `read` with the cursor at the offset `at`, and then restores the cursor.
     fn read_at<T>(&mut self, at: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let resume = self.input;
         self.input.seek(at);
@@ -181,7 +191,8 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// The items between an opening bracket, which has been passed, and `close`.
+    /// Reads a list of items with commas between them, up to and including `close`. The opening
+    /// bracket has been consumed.
     #[inline]
     fn list<T, C: Default + Extend<T>>(
         &mut self,

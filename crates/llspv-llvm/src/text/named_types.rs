@@ -1,4 +1,8 @@
-//! Named types. Each is read when it is first mentioned, so definitions may come in any order.
+//! Resolves named types such as `%node = type { i32, %node* }`.
+//!
+//! Each is read when it is first mentioned, so definitions may come in any order. A type can refer
+//! to itself only through a typed pointer, which becomes an opaque pointer without its pointee
+//! being read.
 
 use llspv_ir::{AddressSpace, Result, Type, TypeData};
 
@@ -14,7 +18,7 @@ pub(super) enum NamedType {
 }
 
 impl Parser<'_> {
-    /// The type that `name`, which is mentioned at `at`, stands for.
+    /// Returns the type that `name` stands for. `at` is the offset of the mention, for faults.
     pub(super) fn named_type(&mut self, name: Name, at: usize) -> Result<Type> {
         let definition = match self.named_types.get(name) {
             Some(NamedType::Read(ty)) => return Ok(ty),
@@ -44,8 +48,9 @@ impl Parser<'_> {
         Ok(ty)
     }
 
-    /// Passes a typed pointer without reading what it points to, which may be the type that is
-    /// being defined. Any other type is left alone, and so is a pointer that may be a handle.
+    /// Consumes a typed pointer without reading its pointee, which may be the type that is being
+    /// defined. Returns `None` and consumes nothing for any other type, or for a pointer that may
+    /// be a handle.
     pub(super) fn pointer_without_pointee(&mut self) -> Result<Option<Type>> {
         let start = self.input;
         let opaque = match self.input.peek() {
@@ -68,7 +73,8 @@ impl Parser<'_> {
         Ok(None)
     }
 
-    /// Also true of a type that is not defined, so that reading it says so.
+    /// Whether `name` is an opaque struct. An undefined name counts as one, so that the caller goes
+    /// on to read it and reports the fault.
     fn is_opaque(&self, name: Name) -> bool {
         match self.named_types.get(name) {
             Some(NamedType::Read(ty)) => matches!(self.module.types[ty], TypeData::Opaque(_)),

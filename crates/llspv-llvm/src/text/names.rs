@@ -1,4 +1,5 @@
-//! Names, and the tables that say what they stand for.
+//! Parses names such as `%x`, `%"a b"` and `%7`, and provides the tables that say what they stand
+//! for.
 
 use llspv_ir::{EntityRef, Fault, Result, Symbol};
 use rustc_hash::FxHashMap;
@@ -13,7 +14,7 @@ pub(super) enum Name {
 }
 
 impl Name {
-    /// The name as the IR keeps it: a number is no name.
+    /// Returns the name as the IR keeps it, which is empty for a number.
     #[inline]
     pub fn symbol(self) -> Symbol {
         match self {
@@ -23,14 +24,17 @@ impl Name {
     }
 }
 
-/// One namespace. Lookups are array accesses, except for numbers too large to have been counted
-/// up to in the text, so memory stays in proportion to the input.
+/// A map from the names of one namespace to what they stand for.
+///
+/// Look-ups are array accesses. Only numbers that are large compared with the length of the text go
+/// into a hash map, so that memory stays in proportion to the input.
 #[derive(Clone)]
 pub(super) struct Table<T> {
     numbered: Vec<Option<T>>,
     numbered_limit: usize,
     far: FxHashMap<u32, T>,
-    /// Indexed by symbol; `filled` lists the entries to clear.
+    /// The entries for textual names, indexed by symbol. `filled` lists those that `reset` must
+    /// clear.
     named: Vec<Option<T>>,
     filled: Vec<Symbol>,
 }
@@ -71,7 +75,7 @@ impl<T: Copy> Table<T> {
         self.far.get(&number).copied()
     }
 
-    /// Gives back what the name stood for before.
+    /// Defines a name, and returns what it stood for before.
     #[inline(always)]
     pub fn set(&mut self, name: Name, item: T) -> Option<T> {
         let (entries, index) = match name {
@@ -121,7 +125,7 @@ impl Counter {
 }
 
 impl Parser<'_> {
-    /// The name after a sigil of `sigil_len` bytes, which is at the cursor.
+    /// Parses the name after a sigil of `sigil_len` bytes, which is at the cursor.
     #[inline(always)]
     pub(super) fn name(&mut self, sigil_len: usize) -> Result<Name> {
         if let Some((number, len)) = self.input.digits_at(sigil_len)
@@ -145,13 +149,13 @@ impl Parser<'_> {
         }
     }
 
-    /// A quoted string after `prefix` bytes.
+    /// Parses and interns a quoted string after `prefix` bytes.
     pub(super) fn symbol_after(&mut self, prefix: usize) -> Result<Symbol> {
         let text = self.input.string_after(prefix)?;
         Ok(self.module.symbols.intern(&text))
     }
 
-    /// "`%name` `complaint`", at `at`.
+    /// Returns a fault at `at` whose message is the quoted name followed by `complaint`.
     #[cold]
     pub(super) fn bad_name(&self, at: usize, sigil: char, name: Name, complaint: &str) -> Fault {
         let name = match name {

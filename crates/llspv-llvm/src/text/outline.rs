@@ -1,7 +1,8 @@
-//! The first pass, which finds where each top-level entity starts and jumps over the rest of it.
+//! The first scan of the text, which finds where each top-level entity starts and jumps over the
+//! rest of it.
 //!
-//! The text may use anything before defining it. With the outline at hand, later passes read each
-//! definition when they need it, and most debug information is never read at all.
+//! The text may use anything before defining it. With the outline at hand, the later steps read
+//! each definition when they need it, and most debug information is never read at all.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -84,7 +85,7 @@ impl Parser<'_> {
         Ok(outline)
     }
 
-    /// Gives the offset of the next entity.
+    /// Skips one entity, and returns the offset of the next.
     fn skip_entity(&mut self) -> Result<usize> {
         self.input.expect_entity()?;
         self.input.skip_item()?;

@@ -1,9 +1,15 @@
-//! Reads bodies on several threads.
+//! Reads function bodies on several threads.
 //!
 //! The caller reads entities from the front, as it would alone. Each helper reads bodies from the
-//! back with a fork, which has a copy of the tables that the heads made. Whatever depends on the
-//! order of reading is left for the caller to do at the function's turn: a fork takes a stand-in
-//! for each metadata node, and gives up on a body that is faulty or would declare an intrinsic.
+//! back with a fork: a parser that has a copy of the tables as they were after the heads were read.
+//!
+//! Whatever depends on the order of reading is left for the caller to do when it reaches that
+//! function:
+//!
+//! - Which nodes in a cycle of metadata are equal depends on where the cycle is entered. A fork
+//!   therefore skips the text of each node and makes a stand-in, which the caller replaces.
+//! - A fork gives up on a body that has a fault or that would declare an intrinsic, and the caller
+//!   reads that body again. Faults and declarations thus come in the order of the text.
 
 use std::ops::Range;
 
@@ -17,19 +23,20 @@ use super::{Parser, invalid};
 /// About how many bytes of code make one byte of IR.
 const TEXT_PER_BYTE_OF_IR: usize = 2;
 
-/// What a fork has made of a body.
+/// A body that a fork has parsed. Its entity references index the fork's tables.
 struct ParsedBody {
     func: Func,
+    /// What follows the function's head: its body, notes, attachments and location.
     rest: Function,
     /// Which of the fork's stand-ins are for this function.
     stand_ins: Range<usize>,
 }
 
-/// What a helper comes back with.
+/// The bodies that one helper has parsed, and the tables that they refer to.
 struct HelperResult {
     module: Module,
     stand_ins: Vec<Range<usize>>,
-    /// From the last in the text to the first.
+    /// The bodies, from the last in the text to the first.
     parsed_bodies: Vec<ParsedBody>,
     splat_budget: usize,
 }
@@ -43,7 +50,7 @@ impl Entity {
     }
 }
 
-/// The caller's side.
+/// The part that runs on the caller's thread.
 impl Parser<'_> {
     /// Reads what follows the head of each entity.
     pub(super) fn definitions(&mut self, entities: &[Entity]) -> Result<()> {
@@ -77,7 +84,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// A parser of bodies, made before any definition is read.
+    /// Returns a parser for a helper. It must be made before any definition is read.
     fn fork(&self, splat_budget: usize) -> Self {
         let Module { symbols, types, constants, attributes, .. } = &self.module;
         Self {
@@ -101,8 +108,9 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads, in their order, the entities that have no draft and the metadata of those that have.
-    /// Gives the node for each stand-in of each helper.
+    /// Goes through the entities that the caller has not read, in order. It reads those that no
+    /// helper has parsed, and the metadata of the others. Returns the real node for each stand-in
+    /// of each helper.
     fn catch_up(
         &mut self,
         entities: &[Entity],
@@ -130,14 +138,14 @@ impl Parser<'_> {
     fn read_node_at(&mut self, text: &Range<usize>) -> Result<Md> {
         self.input.seek(text.start);
         let node = self.metadata()?;
-        // The fork has only counted brackets.
+        // The fork found the end only by counting brackets, so it may differ from the real one.
         if self.input.offset() != text.end {
             return Err(invalid(text.start, "the brackets in this metadata do not pair up"));
         }
         Ok(node)
     }
 
-    /// Takes over the drafts, and what the forks have added to their tables.
+    /// Moves the parsed bodies into the module, with what the forks have added to their tables.
     fn absorb(
         &mut self,
         results: &mut [HelperResult],
@@ -158,7 +166,7 @@ impl Parser<'_> {
     }
 }
 
-/// A fork's side.
+/// The part that runs on a helper's thread.
 impl Parser<'_> {
     fn parse_bodies<'e>(
         mut self,
@@ -175,6 +183,7 @@ impl Parser<'_> {
         }
     }
 
+    /// Parses one body, or returns `None` to leave it to the caller.
     fn parse_body(&mut self, entity: &Entity, func: Func) -> Option<ParsedBody> {
         let (first, mut rest) = (self.module.metadata.nodes.len(), Function::default());
         match self.body(entity, func, &mut rest) {
@@ -189,7 +198,7 @@ impl Parser<'_> {
         }
     }
 
-    /// A node for the metadata between `start` and the cursor.
+    /// Returns a stand-in for the metadata between `start` and the cursor.
     pub(super) fn stand_in(&mut self, start: usize) -> Md {
         self.stand_ins.get_or_insert_default().push(start..self.input.offset());
         self.module.metadata.nodes.push(MdNode::Skipped)

@@ -1,4 +1,7 @@
-//! Types, as they are spelled where they are used.
+//! Parses types where they are used.
+//!
+//! Nearly every operand spells its type, so the commonest types have fast paths and a cache. A
+//! typed pointer such as `i32*` becomes an opaque pointer or a handle.
 
 use llspv_ir::{
     AddressSpace, EntityRef, Fault, FloatKind, Result, Symbol, TargetType, Type, TypeData, limits,
@@ -10,22 +13,24 @@ use super::cursor::{Cursor, is_name_byte, is_trivia};
 use super::{Parser, invalid, located, too_deep};
 use crate::upgrade;
 
-/// Spares the interner the types that nearly every instruction spells.
+/// A cache of the types that nearly every instruction spells, which saves interning them again.
 #[derive(Default)]
 pub(super) struct TypeCache {
     pointers: [Option<Type>; 8],
-    /// By element, for the types that every module has, and by lanes.
+    /// The vectors of the predefined scalar types, indexed by element type and then by number of
+    /// lanes.
     vectors: [[Option<Type>; 17]; 9],
     typed_pointers: FxHashMap<(Type, AddressSpace), Type>,
 }
 
-/// The width in `i32`, or in `b32`: a byte type has the values of the integer of its width.
+/// Returns the width of an integer type such as `i32`, or of a byte type such as `b32`, which is
+/// read as the integer of its width.
 fn integer_width(word: &[u8]) -> Option<u32> {
     let [b'i' | b'b', digits @ ..] = word else { return None };
     str::from_utf8(digits).ok()?.parse().ok()
 }
 
-/// The type that `text` starts with, and its length, if it is one of the commonest.
+/// Returns the type that `text` starts with, and its length, if it is one of the commonest scalars.
 #[inline(always)]
 fn common_scalar(text: &[u8]) -> Option<(Type, usize)> {
     match text {
@@ -61,13 +66,14 @@ impl Parser<'_> {
         if self.input.at_type_suffix() { Ok(self.type_suffixes(base)?.0) } else { Ok(base) }
     }
 
-    /// A type that a value can have.
+    /// Parses a type that a value can have.
     #[inline]
     pub(super) fn value_type(&mut self) -> Result<Type> {
         self.common_type().map_or_else(|| Ok(self.hinted_type()?.0), Ok)
     }
 
-    /// A short cut for the types that nearly all operands have, spelled as LLVM prints them.
+    /// Parses one of the types that nearly all operands have, spelled exactly as LLVM prints it.
+    /// For any other it returns `None` and does not move.
     fn common_type(&mut self) -> Option<Type> {
         let text = self.input.rest().first_chunk::<19>()?;
         let (vectors, pointers) = (&self.type_cache.vectors, &self.type_cache.pointers);
@@ -92,7 +98,7 @@ impl Parser<'_> {
         Some(ty)
     }
 
-    /// The same, and what it points to if it is a typed pointer.
+    /// Parses a type that a value can have, and also returns its pointee if it is a typed pointer.
     #[inline]
     pub(super) fn hinted_type(&mut self) -> Result<(Type, Option<Type>)> {
         let at = self.input.offset();
@@ -162,7 +168,7 @@ impl Parser<'_> {
         }
     }
 
-    /// `addrspace(…)`, if that comes next.
+    /// Parses `addrspace(…)`, if that comes next.
     #[inline]
     pub(super) fn address_space(&mut self) -> Result<Option<AddressSpace>> {
         if self.input.eat_word("addrspace") {
@@ -225,7 +231,7 @@ impl Parser<'_> {
         }
     }
 
-    /// A type inside another.
+    /// Parses a type inside another. In the definition of a named type, pointees are not read.
     #[inline]
     pub(super) fn part_type(&mut self) -> Result<Type> {
         if self.in_type_definition
@@ -311,7 +317,7 @@ impl Parser<'_> {
         Ok(ty)
     }
 
-    /// `scalar`, or a vector of it if `shape` is a vector.
+    /// Returns `scalar`, or a vector of it with the same lanes if `shape` is a vector.
     #[inline]
     pub(super) fn shaped_like(&mut self, scalar: Type, shape: Type) -> Result<Type> {
         let lanes = self.module.types.lanes(shape);
@@ -346,7 +352,8 @@ impl Parser<'_> {
         self.intern_type(at, TypeData::Target(Box::new(target)))
     }
 
-    /// Applies each `*` and parameter list to `ty`. Also gives what a typed pointer points to.
+    /// Applies each `*` and parameter list that follows to `ty`. Also returns the pointee if the
+    /// result is a typed pointer.
     fn type_suffixes(&mut self, mut ty: Type) -> Result<(Type, Option<Type>)> {
         let mut pointee = None;
         while self.input.at_type_suffix() {
@@ -360,7 +367,8 @@ impl Parser<'_> {
         Ok((ty, pointee))
     }
 
-    /// The pointer to `ty`, which itself points to `inner` if it is a typed pointer.
+    /// Parses one `*`, and returns the pointer to `ty` with its pointee hint. If `ty` is itself a
+    /// typed pointer, `inner` is what it points to.
     fn typed_pointer(&mut self, ty: Type, inner: Option<Type>) -> Result<(Type, Option<Type>)> {
         let at = self.input.offset();
         let space = self.address_space()?.unwrap_or_default();

@@ -1,8 +1,18 @@
-//! Typed pointers to `%opencl.*` and `%spirv.*` opaque structs become target extension types.
+//! Turns typed pointers to `%opencl.*` and `%spirv.*` opaque structs into target extension types.
+//!
+//! With typed pointers, front ends wrote a handle as a pointer to a struct of a well-known name. An
+//! opaque pointer would lose that name, so the readers give the type that later releases of clang
+//! write:
+//!
+//! ```text
+//! %opencl.image2d_ro_t addrspace(1)*  =>  target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)
+//! %opencl.event_t*                    =>  target("spirv.Event")
+//! ```
 
 use llspv_ir::{AddressSpace, Module, TargetType, Type, TypeData};
 
-/// What the typed pointer `pointee addrspace(space)*` becomes: a handle or an opaque pointer.
+/// Returns the type for the typed pointer `pointee addrspace(space)*`: a handle or an opaque
+/// pointer.
 pub(crate) fn pointer_to(module: &mut Module, pointee: Type, space: AddressSpace) -> Type {
     let handle = match module.types[pointee] {
         TypeData::Opaque(name) => str::from_utf8(&module.symbols[name]).ok().and_then(parse),
@@ -14,12 +24,12 @@ pub(crate) fn pointer_to(module: &mut Module, pointee: Type, space: AddressSpace
     }
 }
 
-/// The handle that a pointer to the opaque struct of this name is, if any.
+/// Returns the type of handle that a pointer to the opaque struct of this name stands for, if any.
 pub fn handle_type(module: &mut Module, struct_name: &str) -> Option<Type> {
     Some(parse(struct_name)?.intern(module))
 }
 
-/// The number that OpenCL C has by this name.
+/// Returns the scalar type that has this name in OpenCL C, such as `i32` for `uint`.
 pub fn scalar_type(name: &str) -> Option<Type> {
     Some(match name {
         "char" | "uchar" => Type::I8,
@@ -33,9 +43,10 @@ pub fn scalar_type(name: &str) -> Option<Type> {
     })
 }
 
+/// The name and parameters of a target extension type.
 #[derive(PartialEq, Debug)]
 struct Handle {
-    /// Without `spirv.`.
+    /// The name without its prefix `spirv.`.
     name: String,
     types: Vec<Type>,
     numbers: Vec<u32>,
@@ -67,8 +78,8 @@ fn parse(mut name: &str) -> Option<Handle> {
     }
 }
 
-/// `image2d_array_ro_t`, `pipe_wo_t`, `event_t` and so on. Without an access qualifier in the
-/// name, the last number is left off.
+/// Parses what follows `opencl.`, such as `image2d_array_ro_t`, `pipe_wo_t` or `event_t`. The
+/// access qualifier becomes the last number, which is left off if the name has none.
 fn opencl(name: &str) -> Option<Handle> {
     let name = name.strip_suffix("_t")?;
     let (stem, access) = match name.rsplit_once('_') {
@@ -111,7 +122,8 @@ fn image(stem: &str) -> Option<Handle> {
     Some(Handle { types: vec![Type::VOID], numbers, ..Handle::named("Image") })
 }
 
-/// `intel_sub_group_avc_mce_payload` is `AvcMcePayloadINTEL`.
+/// Parses the name of one of Intel's types for motion estimation. For example,
+/// `intel_sub_group_avc_mce_payload` becomes `AvcMcePayloadINTEL`.
 fn motion_estimation(stem: &str) -> Option<Handle> {
     let mut name = String::new();
     for word in stem.strip_prefix("intel_sub_group_")?.split('_') {
@@ -121,7 +133,8 @@ fn motion_estimation(stem: &str) -> Option<Handle> {
     Some(Handle::named(&(name + "INTEL")))
 }
 
-/// `Event`, `Image._void_1_0_0_0_0_0_0` or `SampledImage.image1d_ro_t`.
+/// Parses what follows `spirv.`, such as `Event`, `Image._void_1_0_0_0_0_0_0` or
+/// `SampledImage.image1d_ro_t`.
 fn spirv(name: &str) -> Option<Handle> {
     let Some((kind, operands)) = name.split_once('.') else { return Some(Handle::named(name)) };
     let Some(operands) = operands.strip_prefix('_') else {

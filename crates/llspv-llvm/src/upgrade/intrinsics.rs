@@ -1,7 +1,14 @@
-//! Intrinsics get the names and signatures that the newest LLVM gives them.
+//! Gives intrinsics the names and signatures that they have in the newest LLVM, and updates their
+//! calls.
 //!
-//! So `memcpy` has four parameters, `lifetime.start` one, and `masked.load` three, and each
-//! takes its alignment from an `align` attribute.
+//! Later stages then know one form of each. For example, `memcpy` has four parameters,
+//! `lifetime.start` one and `masked.load` three, and an alignment is an `align` attribute:
+//!
+//! ```text
+//! call void @llvm.memset.p0i8.i64(i8* %p, i8 0, i64 8, i32 4, i1 false)
+//!   =>
+//! call void @llvm.memset.p0.i64(ptr align 4 %p, i8 0, i64 8, i1 false)
+//! ```
 
 use llspv_ir::{
     Align, AttributeData, AttributeList, AttributeSet, Body, CallSiteData, CastOp, Func, Inst,
@@ -9,11 +16,12 @@ use llspv_ir::{
 };
 use rustc_hash::FxHashSet;
 
+/// How the signature of an intrinsic differs in the newest LLVM.
 #[derive(Clone, Copy)]
 enum Change {
     /// Parameter `.0` is an alignment, which becomes an attribute of the parameters `.1`.
     AlignAttribute(usize, &'static [usize]),
-    /// The size goes, and the pointer is the `alloca` itself.
+    /// The size parameter is removed, and the pointer must be the `alloca` itself.
     Lifetime,
     /// Parameters of type `i1` are added until there are this many, and are false.
     AppendFalse(usize),
@@ -21,7 +29,7 @@ enum Change {
     AppendNull,
 }
 
-/// What changed in the signature of an intrinsic, given how many parameters it is declared with.
+/// Returns the change that an intrinsic needs if it is declared with `params` parameters.
 fn change(intrinsic: Intrinsic, params: usize) -> Option<Change> {
     use Intrinsic::*;
     Some(match (intrinsic, params) {
@@ -46,11 +54,13 @@ pub(super) fn upgrade(module: &mut Module) {
             continue;
         }
         let (promoted, signature) = (promoted(name), module.functions[func].signature);
-        // Only these can be out of date, which spares most declarations a look-up.
+        // Only `ctlz`, `cttz` and intrinsics with pointers in their signatures can be out of date.
+        // Testing for that spares most declarations a look-up by name.
         let is_suspect = name.starts_with(b"llvm.ct")
             || module.types.parts(signature).any(|ty| module.types.holds_pointer(ty));
         let intrinsic = promoted.or_else(|| is_suspect.then(|| Intrinsic::from_name(name))?);
-        // LLVM replaces those that the text gives, each release with its own.
+        // LLVM ignores the attributes that text gives an intrinsic, and each release puts its own
+        // into bitcode. Dropping them makes all inputs agree.
         module.functions[func].attributes = AttributeList::EMPTY;
         let Some(intrinsic) = intrinsic else { continue };
         if let Some(change) = change(intrinsic, module.signature(func).1.len()) {
@@ -64,7 +74,7 @@ pub(super) fn upgrade(module: &mut Module) {
     }
 }
 
-/// The intrinsic, if the name is one from when it was experimental.
+/// Returns the intrinsic that an old name such as `llvm.experimental.vector.reduce.add` stands for.
 fn promoted(name: &[u8]) -> Option<Intrinsic> {
     let name = name.strip_prefix(b"llvm.experimental.")?;
     let name = match name.strip_prefix(b"vector.reduce.v2.") {
@@ -80,7 +90,8 @@ fn promoted(name: &[u8]) -> Option<Intrinsic> {
     Intrinsic::from_name(&name)
 }
 
-/// `names` are those of all functions, once they were needed.
+/// Gives a declaration the name that its signature calls for, as in `p0` for `p0i8`. `names` caches
+/// the names of all functions, and is filled on first use.
 fn rename(
     module: &mut Module,
     func: Func,
@@ -89,13 +100,14 @@ fn rename(
 ) {
     let name = intrinsic.overload_name(&module.types, module.functions[func].signature);
     let is_new = |name: &String| name.as_bytes() != module.function_name(func);
-    // One without a suffix was never out of date, and may stand for several names.
+    // A name with no type suffix cannot be out of date, and one `Intrinsic` may stand for several
+    // such names, so it is left alone.
     let Some(mut name) = name.filter(|name| !name.ends_with(intrinsic.name())).filter(is_new)
     else {
         return;
     };
     let names = names.get_or_insert_with(|| module.functions.values().map(|it| it.name).collect());
-    // Declarations that differed only in their pointees now look alike.
+    // Declarations that differed only in their pointees would get the same name.
     while !names.insert(module.symbols.intern(name.as_bytes())) {
         name = format!("{name}.{}", func.as_u32());
     }
@@ -103,6 +115,7 @@ fn rename(
 }
 
 impl Change {
+    /// Returns the index of the parameter that the change removes.
     fn removed(self) -> Option<usize> {
         match self {
             Self::AlignAttribute(index, _) => Some(index),
@@ -131,6 +144,8 @@ fn redeclare(module: &mut Module, func: Func, change: Change) {
     function.pointee_hints = super::pointee_hints(hints);
 }
 
+/// Returns a call's attributes without those of the removed parameter, and with `align` on the
+/// pointers that it described.
 fn moved_attributes(
     module: &mut Module,
     list: AttributeList,
@@ -153,7 +168,8 @@ fn moved_attributes(
     attributes.list(&sets)
 }
 
-/// `changes` has the old signature of each intrinsic that changed.
+/// Updates the calls of the intrinsics in `changes`, which gives the change and the old signature
+/// of each.
 fn upgrade_calls(module: &mut Module, changes: &SecondaryMap<Func, Option<(Change, Type)>>) {
     for func in module.functions.keys() {
         let Some(mut body) = module.functions[func].body.take() else { continue };
@@ -189,7 +205,8 @@ fn upgrade_call(module: &mut Module, body: &mut Body, inst: Inst, func: Func, ch
     body.insts[inst].op = Op::Call { math, site, callee, args: body.value_list(args) };
 }
 
-/// The `alloca` that a pointer is, or else poison, on which a lifetime marker has no effect.
+/// Returns the `alloca` that a pointer comes from through casts and zero offsets, or else poison,
+/// on which a lifetime marker has no effect.
 fn marked_alloca(module: &mut Module, body: &Body, pointer: Value) -> Value {
     const MAX_CASTS: usize = 8;
     let constants = &mut module.constants;

@@ -1,4 +1,8 @@
-//! What both readers do to bring the IR of any release to one form, so that they agree.
+//! Brings the IR of every release to one form, like LLVM's `AutoUpgrade`.
+//!
+//! Both readers call these functions, so that text and bitcode give the same module. Most are
+//! called while reading, for one type, cast or constant. [`finish`] makes the changes that need the
+//! whole module.
 
 mod handles;
 mod intrinsics;
@@ -13,7 +17,7 @@ pub(crate) use handles::pointer_to;
 pub use handles::{handle_type, scalar_type};
 pub(crate) use pointees::{UNTYPED, pointee_hints};
 
-/// The last step of reading.
+/// Upgrades intrinsics, untyped attributes and SPIR 1.2's kernel metadata, once all is read.
 pub(crate) fn finish(module: &mut Module) -> Result<()> {
     intrinsics::upgrade(module);
     pointees::type_attributes(module)?;
@@ -21,14 +25,14 @@ pub(crate) fn finish(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-/// Whether a declaration of this name is left out, and every call of it too.
+/// Whether a declaration of this name is left out of the module, with every call of it.
 pub(crate) fn is_dropped(function_name: &[u8]) -> bool {
     // LLVM 22 leaves the last two behind, unused, when it upgrades lifetime markers.
     function_name.starts_with(b"llvm.dbg.")
         || matches!(function_name, b"llvm.lifetime.start.i64" | b"llvm.lifetime.end.i64")
 }
 
-/// The path of a `DIFile`.
+/// Returns the path of a `DIFile`, which is `name` if that is absolute and else `directory/name`.
 pub(crate) fn source_path(symbols: &mut Symbols, name: &[u8], directory: &[u8]) -> Symbol {
     let absolute = matches!(name, [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]);
     if absolute || name.is_empty() || directory.is_empty() {
@@ -44,12 +48,14 @@ pub(crate) fn limited_type(types: &mut Types, data: TypeData) -> Result<Type> {
     types.check_limits(ty).map(|()| ty)
 }
 
+/// Returns the type for `<vscale x lanes x element>`, of which the IR keeps only the spelling.
 pub(crate) fn scalable_vector(module: &mut Module, element: Type, lanes: u32) -> TypeData {
     let spelling = format!("<vscale x {lanes} x {}>", print::ty(module, element));
     TypeData::Foreign(module.symbols.intern(spelling.as_bytes()))
 }
 
-/// The operation of a cast. A handle has no address space, though its typed pointer had.
+/// Turns an `addrspacecast` of a handle into a `bitcast`. A handle has no address space, though the
+/// typed pointer that it replaces had one.
 #[inline]
 pub(crate) fn cast_op(types: &Types, op: CastOp, from: Type, to: Type) -> CastOp {
     let is_handle = |ty| matches!(types[ty], TypeData::Target(_));
@@ -60,7 +66,8 @@ pub(crate) fn cast_op(types: &Types, op: CastOp, from: Type, to: Type) -> CastOp
     }
 }
 
-/// A mask whose unused lanes are `poison`, where older releases have `undef`.
+/// Replaces `undef` by `poison` in the mask of a `shufflevector`. Older releases write `undef` for
+/// an unused lane.
 #[inline]
 pub(crate) fn shuffle_mask(module: &mut Module, mask: Value) -> Value {
     let constants = &mut module.constants;
@@ -81,7 +88,8 @@ pub(crate) fn shuffle_mask(module: &mut Module, mask: Value) -> Value {
     }
 }
 
-/// A constant expression, or its operand if it only changed the type of a typed pointer.
+/// Returns a constant expression, or just its operand if the expression only changed the pointee of
+/// a typed pointer, as a `bitcast` or a `getelementptr` with zero indices does.
 pub(crate) fn expression(module: &mut Module, ty: Type, op: Op, pool: Vec<Value>) -> Constant {
     let constants = &mut module.constants;
     let is_zero = |&index: &Value| constants.is_zero_value(index);
@@ -95,7 +103,13 @@ pub(crate) fn expression(module: &mut Module, ty: Type, op: Op, pool: Vec<Value>
         .unwrap_or_else(|| constants.expr(ty, op, pool))
 }
 
-/// SPIR 1.2 describes kernels in `!opencl.kernels = !{!{@kernel, !{!"kind", items…}, …}, …}`.
+/// Turns SPIR 1.2's list of kernels, if the caller kept it, into attachments:
+///
+/// ```text
+/// !opencl.kernels = !{!{ptr @k, !{!"reqd_work_group_size", i32 8, i32 1, i32 1}}}
+///   =>
+/// define spir_kernel void @k() !reqd_work_group_size !{i32 8, i32 1, i32 1}
+/// ```
 fn attach_kernel_metadata(module: &mut Module) {
     let mut kernels = module.named_metadata("opencl.kernels").to_vec();
     kernels.sort_unstable();

@@ -1,4 +1,12 @@
-//! What is kept of the pointee types of typed pointers.
+//! Keeps the useful part of the pointee types of typed pointers.
+//!
+//! The IR has only opaque pointers. What each parameter pointed to survives in
+//! [`Function::pointee_hints`](llspv_ir::Function::pointee_hints), and supplies the type that old
+//! releases leave out of attributes:
+//!
+//! ```text
+//! define void @f({ i32 }* byval %s)  =>  define void @f(ptr byval({ i32 }) %s)
+//! ```
 
 use llspv_ir::{
     AttributeData, AttributeList, CallSiteData, Fault, Module, Op, PointeeRole, Result, Site, Type,
@@ -8,8 +16,9 @@ use rustc_hash::FxHashMap;
 /// The type that readers give to a `byval` or `sret` that has none.
 pub(crate) const UNTYPED: Type = Type::VOID;
 
-/// A function's hints, from what each parameter points to: `None` for a handle or anything else
-/// that is no typed pointer, and a `TypedPointer` where it points to a typed pointer.
+/// Makes a function's hints from what each parameter points to. An entry is `None` for a handle or
+/// anything else that is not a typed pointer, and a `TypedPointer` for a pointer to a typed
+/// pointer. The result is empty if all are `None`.
 pub(crate) fn pointee_hints(pointees: Vec<Option<Type>>) -> Box<[Option<Type>]> {
     if pointees.iter().any(Option::is_some) { pointees.into() } else { Box::default() }
 }
@@ -50,6 +59,7 @@ fn is_untyped(data: &AttributeData) -> bool {
     data.pointee.is_some_and(|pointee| pointee.1 == UNTYPED)
 }
 
+/// Returns `list` with each [`UNTYPED`] attribute given the type in its parameter's hint.
 fn typed(
     module: &mut Module,
     list: AttributeList,
@@ -63,7 +73,7 @@ fn typed(
             Some(hint) => {
                 Some((role, types.address_space(hint).map_or(hint, |s| types.pointer(s))))
             }
-            // It is only a promise, where the others change what a call does.
+            // `sret` can be dropped, as it is only a promise. The others change what a call does.
             None if role == PointeeRole::StructRet => None,
             None => {
                 let keyword = role.keyword();

@@ -25,7 +25,7 @@ pub fn after_long_function(text: &str) -> String {
     format!("{before}define void @long() {{\n{body}ret void\n}}\n{after}")
 }
 
-/// The `.ll` files of a folder under `tests`, in order.
+/// Returns the `.ll` files of a folder under `tests`, in order.
 pub fn files(folder: &str) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder))?;
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
@@ -34,7 +34,7 @@ pub fn files(folder: &str) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// The releases that a file's `; llvm: 14 19` line says can assemble it.
+/// Returns the releases that can assemble a file, from its line `; llvm: 14 19`.
 pub fn releases(text: &str) -> Result<Vec<u32>> {
     let line = text.lines().find_map(|line| line.strip_prefix("; llvm:"));
     let words = line.context("the file has no `; llvm:` line")?.split_whitespace();

@@ -1,8 +1,8 @@
-//! Reads the input, keeping what llspv's front ends say in it.
+//! Reads the input, and tells the reader what to keep of it.
 //!
-//! The reader knows no front end, so this module tells it which named metadata and string
-//! attributes matter. If the input turns out not to be LLVM IR at all, the reader's syntax error is
-//! replaced by a message that says what the input is and what to do with it.
+//! The reader knows no front end, so this module says which named metadata and string attributes
+//! matter. If the input turns out not to be LLVM IR at all, the reader's syntax error is replaced
+//! by a message that says what the input is and what to do with it.
 
 use llspv_ir::{Fault, Module, Result};
 
