@@ -6,7 +6,7 @@
 //! leaves something out or spells it otherwise, LLVM is shown `NAME.kept` instead of the file.
 //!
 //! A file in `errors/` holds cases with blank lines between them. In each, a comment such as
-//! `;  ^ invalid: …` points at the place in the line above, and gives the kind and the message.
+//! `;  ^ invalid: …` points at a column of the line above, and gives the kind and the message.
 //! LLVM must refuse the cases that are called invalid, and accept the others.
 
 mod common;

@@ -25,7 +25,7 @@ fn outcome(input: &[u8]) -> Option<FaultKind> {
     assert_eq!(checked.as_ref().ok(), threaded.as_ref().ok());
     let fault = checked.err()?;
     if !llspv_llvm::is_bitcode(input) && fault.site != Site::Module {
-        assert!(llspv_llvm::locate(input, fault.site).is_some(), "no place for `{fault}`");
+        assert!(llspv_llvm::locate(input, fault.site).is_some(), "no offset for `{fault}`");
     }
     assert!(fault.offset.is_none_or(|offset| offset <= input.len()), "`{fault}` is past the end");
     assert!(!fault.message.contains(char::is_control), "{:?} is not escaped", fault.message);
