@@ -22,7 +22,7 @@ pub fn after_long_function(text: &str) -> String {
     let first = if text.starts_with("define") { None } else { text.find("\ndefine") };
     let (before, after) = text.split_at(first.map_or(0, |newline| newline + 1));
     let body = "fence seq_cst\n".repeat(5000);
-    format!("{before}define void @long() {{\n{body}ret void\n}}\n{after}")
+    format!("{before}define void @keeps_the_caller_busy() {{\n{body}ret void\n}}\n{after}")
 }
 
 /// Returns the `.ll` files of a folder under `tests`, in order.
