@@ -2,26 +2,31 @@
 //!
 //! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
 //!
-//! Every difference between LLVM releases ends here. In a module that was read, every handle is in
-//! range, aggregates match their types and [`llspv_ir::limits`] hold; the verifier checks the rest.
+//! Both readers build an [`llspv_ir::Module`] directly, and upgrade the IR of every release to one
+//! form, so that no later stage needs to know the release. The caller's [`Options`] say which named
+//! metadata and string attributes to keep.
+//!
+//! In a module that was read, every entity reference is in range, aggregates match their types, and
+//! the [`llspv_ir::limits`] hold. The verifier checks the rest.
 
 mod bitcode;
+mod options;
 mod text;
 mod upgrade;
 
 use llspv_ir::{Module, Result};
 
 pub use bitcode::is_bitcode;
+pub use options::Options;
 pub use text::locate;
 pub use upgrade::{handle_type, scalar_type};
 
-/// Reads a module from bitcode, which is told by its magic number, or else from text.
+/// Reads a module with the default [`Options`].
 pub fn read(input: &[u8]) -> Result<Module> {
-    read_with_threads(input, 1)
+    read_with(input, Options::default())
 }
 
-/// Gives the same module as [`read`] but for its numbering. It may meet another fault, or a limit
-/// sooner.
-pub fn read_with_threads(input: &[u8], threads: usize) -> Result<Module> {
-    if is_bitcode(input) { bitcode::read(input, threads) } else { text::read(input, threads) }
+/// Reads a module from bitcode, which is recognised by its magic number, or else from text.
+pub fn read_with(input: &[u8], options: Options) -> Result<Module> {
+    if is_bitcode(input) { bitcode::read(input, options) } else { text::read(input, options) }
 }

@@ -6,7 +6,7 @@
 //! leaves something out or spells it otherwise, LLVM is shown `NAME.kept` instead of the file.
 //!
 //! A file in `errors/` holds cases with blank lines between them. In each, a comment such as
-//! `;  ^ invalid: …` points at the place in the line above, and gives the kind and the message.
+//! `;  ^ invalid: …` points at a column of the line above, and gives the kind and the message.
 //! LLVM must refuse the cases that are called invalid, and accept the others.
 
 mod common;
@@ -20,7 +20,7 @@ use libtest_mimic::{Arguments, Trial};
 use llspv_ir::{FaultKind, Module, print};
 use llspv_testkit::tools::{LLVM, convert};
 
-use common::{files, releases};
+use common::{after_long_function, files, options, releases};
 
 fn main() -> Result<std::process::ExitCode> {
     let mut trials = Vec::new();
@@ -37,7 +37,7 @@ fn main() -> Result<std::process::ExitCode> {
 }
 
 fn read(input: &[u8]) -> llspv_ir::Result<Module> {
-    let module = llspv_llvm::read(input)?;
+    let module = llspv_llvm::read_with(input, options(1))?;
     llspv_ir::verify(&module)?;
     Ok(module)
 }
@@ -49,13 +49,17 @@ fn language(path: &Path) -> Result<()> {
         anyhow::Error::new(fault).context(format!("line {}", line_and_column(&text, at).0))
     })?;
     let (printed, described) = (print::module(&module), describe(&module)?);
-    same_on_threads(&described, text.as_bytes())?;
+    let lengthened = after_long_function(&text);
+    same_on_threads(lengthened.as_bytes())?;
     for release in releases(&text)? {
         let bitcode = convert("llvm-as", release, &[], text.as_bytes())?;
         let other = read(&bitcode).with_context(|| format!("the bitcode of LLVM {release}"))?;
         same(&described, &describe(&other)?)
             .with_context(|| format!("text and LLVM {release}'s bitcode"))?;
-        same_on_threads(&described, &bitcode)
+        if !text.contains("\ndefine") {
+            continue;
+        }
+        same_on_threads(&convert("llvm-as", release, &[], lengthened.as_bytes())?)
             .with_context(|| format!("LLVM {release}'s bitcode"))?;
     }
     for unprinted in text.lines().filter_map(|line| line.strip_prefix("; has: ")) {
@@ -77,15 +81,16 @@ fn language(path: &Path) -> Result<()> {
     same(&described, &describe(&read(&untidy)?)?).context("with a byte-order mark and CRLF")
 }
 
-/// With 99, a helper has each body but the first.
-fn same_on_threads(described: &str, input: &[u8]) -> Result<()> {
-    [2, 7, 99].into_iter().try_for_each(|threads| {
-        same(described, &describe(&llspv_llvm::read_with_threads(input, threads)?)?)
-            .with_context(|| format!("on {threads} threads"))
+fn same_on_threads(input: &[u8]) -> Result<()> {
+    let described = |threads| describe(&llspv_llvm::read_with(input, options(threads))?);
+    let expected = described(1)?;
+    [2, 7].into_iter().try_for_each(|threads| {
+        same(&expected, &described(threads)?).with_context(|| format!("on {threads} threads"))
     })
 }
 
-/// The printed module, and what the printer leaves out. A file's `; has:` lines are among these.
+/// Returns the printed module, followed by the hints and source locations that the printer leaves
+/// out. Each `; has:` line of a file must be a line of this.
 fn describe(module: &Module) -> Result<String> {
     let mut text = print::module(module);
     for function in module.functions.values() {
@@ -99,25 +104,25 @@ fn describe(module: &Module) -> Result<String> {
             }
         }
         let insts =
-            function.notes.locations.iter().map(|(inst, place)| (format!(" {inst}"), *place));
-        for (inst, place) in insts.chain([(String::new(), function.location)]) {
-            if place.line != 0 {
-                let file = module.symbols.display(place.file);
-                writeln!(text, "@{name}{inst} at {file}:{}:{}", place.line, place.column)?;
+            function.notes.locations.iter().map(|(inst, position)| (format!(" {inst}"), *position));
+        for (inst, position) in insts.chain([(String::new(), function.location)]) {
+            if position.line != 0 {
+                let file = module.symbols.display(position.file);
+                writeln!(text, "@{name}{inst} at {file}:{}:{}", position.line, position.column)?;
             }
         }
     }
     Ok(text)
 }
 
-/// The text as LLVM prints it, without comments.
+/// Returns the text as LLVM prints it, without comments.
 fn llvm_view(text: &str, release: u32) -> Result<String> {
     let flags: &[&str] = if release < 15 { &["-opaque-pointers"] } else { &[] };
     let bitcode = convert("llvm-as", release, flags, text.as_bytes())?;
     Ok(without_comments(&String::from_utf8(convert("llvm-dis", release, flags, &bitcode)?)?))
 }
 
-/// Those that LLVM and the printer write, which start a line or follow a space.
+/// Removes the comments that LLVM and the printer write, which start a line or follow a space.
 fn without_comments(text: &str) -> String {
     let lines = text.lines().filter(|line| !line.starts_with(';'));
     let code = lines.map(|line| line.split(" ; ").next().unwrap_or(line).trim_end());
@@ -132,7 +137,7 @@ fn same(first: &str, second: &str) -> Result<()> {
     Ok(())
 }
 
-/// Lines count from 1, and columns from 0.
+/// Returns the line of an offset, counted from 1, and its column, counted from 0.
 fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let mut lines = text[..offset].split('\n');
     (lines.clone().count(), lines.next_back().map_or(0, str::len))
@@ -156,19 +161,19 @@ fn error(case: &str) -> Result<()> {
     };
     let expected = case.lines().enumerate().find_map(marker).context("the case has no marker")?;
     let fault = read(case.as_bytes()).err().context("the case was accepted")?;
-    let helped = llspv_llvm::read_with_threads(
-        format!("define void @first() {{ ret void }}\n{case}").as_bytes(),
-        2,
-    );
-    ensure!(fault.offset.is_none() || helped.is_err(), "a helper accepted the case");
+    let lengthened = after_long_function(case);
+    let [alone, helped] = [1, 2].map(|threads| {
+        format!("{:?}", llspv_llvm::read_with(lengthened.as_bytes(), options(threads)).err())
+    });
+    same(&alone, &helped).context("on 2 threads")?;
     let offset = fault.offset.or(llspv_llvm::locate(case.as_bytes(), fault.site));
-    let place = line_and_column(case, offset.context("the fault has no place")?);
+    let position = line_and_column(case, offset.context("the fault has no position")?);
     let kind = format!("{:?}", fault.kind).to_lowercase();
     let message =
         fault.notes.iter().fold(format!("{kind}: {fault}"), |all, note| all + "; " + note);
     // The wording of the verifier has its own tests.
     let message = if fault.offset.is_some() { message } else { format!("{kind} in the verifier") };
-    ensure!((place, &message) == (expected.0, &expected.1), "found at {place:?}: {message}");
+    ensure!((position, &message) == (expected.0, &expected.1), "found at {position:?}: {message}");
 
     match (convert("llvm-as", LLVM, &[], case.as_bytes()), fault.kind) {
         (Ok(_), FaultKind::Invalid) => bail!("LLVM accepts it"),

@@ -1,5 +1,6 @@
 //! No input makes a reader or the verifier panic, overflow a 2 MB stack or demand much memory.
 
+#[expect(dead_code, reason = "damage must not be spent on a long function")]
 mod common;
 
 use std::fs;
@@ -10,21 +11,21 @@ use llspv_ir::{FaultKind, Site, limits, print};
 use llspv_testkit::damage::{self, Damage};
 use llspv_testkit::tools::convert;
 
-use common::{files, releases};
+use common::{files, options, releases};
 
 /// How often each input is damaged, unless `LLSPV_MUTATIONS` says otherwise.
 const MUTATIONS: u64 = 100;
 
-/// Takes an input as far as it goes, and gives the kind of fault that stops it.
+/// Reads, verifies and prints an input, and returns the kind of fault that stops it, if any.
 fn outcome(input: &[u8]) -> Option<FaultKind> {
     let [checked, threaded] = [1, 3].map(|threads| {
-        let module = llspv_llvm::read_with_threads(input, threads)?;
+        let module = llspv_llvm::read_with(input, options(threads))?;
         llspv_ir::verify_with_threads(&module, threads).map(|()| print::module(&module))
     });
     assert_eq!(checked.as_ref().ok(), threaded.as_ref().ok());
     let fault = checked.err()?;
     if !llspv_llvm::is_bitcode(input) && fault.site != Site::Module {
-        assert!(llspv_llvm::locate(input, fault.site).is_some(), "no place for `{fault}`");
+        assert!(llspv_llvm::locate(input, fault.site).is_some(), "no offset for `{fault}`");
     }
     assert!(fault.offset.is_none_or(|offset| offset <= input.len()), "`{fault}` is past the end");
     assert!(!fault.message.contains(char::is_control), "{:?} is not escaped", fault.message);
@@ -75,13 +76,14 @@ fn nest(open: &str, innermost: &str, close: &str, depth: usize) -> String {
     [&open.repeat(depth), innermost, &close.repeat(depth)].concat()
 }
 
-/// An `i64` that nests `count` levels deeper than `value`, which is a cast.
+/// Returns an `i64` constant that nests `count` levels deeper than `value`, which is a cast.
 fn casts(value: &str, count: usize) -> String {
     let pairs = nest("ptrtoint (ptr inttoptr (i64 ", value, " to ptr) to i64)", count / 2);
     if count.is_multiple_of(2) { pairs } else { format!("add (i64 {pairs}, i64 1)") }
 }
 
-/// `count` lines, each of which refers to the next, and the line that ends them.
+/// Returns `count` lines that each refer to the next, and then `end`, in which `N` stands for
+/// `count`.
 fn chain(count: usize, link: fn(usize, usize) -> String, end: &str) -> String {
     let links: String = (0..count).map(|index| link(index, index + 1) + "\n").collect();
     links + &end.replace('N', &count.to_string())
@@ -146,74 +148,4 @@ fn a_small_file_cannot_stand_for_a_huge_module() {
     assert_eq!(outcome(bodies.collect::<String>().as_bytes()), Some(FaultKind::Limit));
     let strings: String = (0..1000).map(|n| format!("\"hlsl.{n}\" ")).collect();
     assert_eq!(outcome(format!("declare void @f() {strings}").as_bytes()), Some(FaultKind::Limit));
-}
-
-/// With three threads, the last two bodies each have a helper.
-#[test]
-fn what_depends_on_the_order_of_reading_is_the_same_on_threads() {
-    let functions = |bodies: [&str; 3], rest: &str| {
-        let define =
-            |n: usize| format!("define void @f{n}(ptr %p) {{\n{}\nret void\n}}\n", bodies[n]);
-        [&define(0), &define(1), rest, "\n", &define(2)].concat()
-    };
-    let load = |node| format!("load i8, ptr %p, !noalias {node}");
-    let texts = [
-        // `!3` equals `!1` only if the cycle is entered at `!2`.
-        functions(["", &load("!2"), &load("!{!1, !3}")], "!1 = !{!2}\n!2 = !{!1}\n!3 = !{!2}"),
-        functions(
-            ["", &load("!{!1, !3}"), &load("!2")],
-            "!1 = !{!2}\n!2 = !{!1}\n!3 = !{!2}\n@g = global i8 0, !spirv.Decorations !2",
-        ),
-        functions([&load("!{!0}"), &load("!1"), &load("!{!0}")], "!0 = distinct !{}\n!1 = !{!0}"),
-        functions(
-            [
-                "",
-                "call void @llvm.b(i8 0)\ncall void @llvm.a()",
-                "call void @llvm.a()\ncall void @llvm.b()",
-            ],
-            "",
-        ),
-        functions(
-            [
-                "",
-                "call void @llvm.c(metadata !\"text\", metadata i8 7)",
-                "call void @llvm.c(metadata ptr %p, metadata !{})",
-            ],
-            "declare void @llvm.c(metadata, metadata)",
-        ),
-        functions(
-            [
-                "",
-                "call void @g(ptr byval([3 x i8]) %p) \"hlsl.a\"=\"b\"",
-                "call void @g(ptr sret([5 x i8]) align 2 %p) \"hlsl.c\"",
-            ],
-            "declare void @g(ptr)",
-        ),
-    ];
-    for text in texts {
-        assert_eq!(outcome(text.as_bytes()), None, "{text}");
-    }
-    for node in ["!9", "!{i8 x}", "!{!{!9}}"] {
-        let text = functions(["", "", &load(node)], "");
-        assert_eq!(outcome(text.as_bytes()), Some(FaultKind::Invalid), "{text}");
-    }
-}
-
-/// The first is too far from its file. That must not cost the scope its file for the second.
-#[test]
-fn a_location_does_not_depend_on_those_before_it() {
-    let text = r#"
-        define void @f() { ret void, !dbg !DILocation(line: 1, scope: !1) }
-        define void @g() { ret void, !dbg !1 }
-        !llvm.module.flags = !{!0}
-        !0 = !{i32 2, !"Debug Info Version", i32 3}
-        !1 = !DILocation(line: 2, column: 1, scope: !2)
-        !2 = distinct !DISubprogram(file: !3)
-        !3 = !DIFile(filename: "a.cl", directory: "")"#;
-    for threads in [1, 2] {
-        let module = llspv_llvm::read_with_threads(text.as_bytes(), threads).unwrap();
-        let second = module.functions.values().last().unwrap();
-        let location = second.notes.locations.values().next().unwrap();
-        assert_eq!((&module.symbols[location.file], location.line), (&b"a.cl"[..], 2));
-    }
 }

@@ -1,4 +1,4 @@
-//! The verifier and the printer, on text.
+//! Tests of the IR's verifier and printer. They are in this crate because their inputs are text.
 
 use std::fmt::Write;
 
@@ -11,21 +11,22 @@ fn read(text: &str) -> Module {
     llspv_llvm::read(text.as_bytes()).unwrap_or_else(|fault| panic!("{fault}, reading:\n{text}"))
 }
 
-/// The fault of a module, and what it is at: an instruction as it is printed, or a name.
+/// Returns the verifier's fault for a module, and its site: an instruction as it is printed, or a
+/// name.
 fn refusal(text: &str) -> (Fault, String) {
     let module = read(text);
     let fault = verify(&module).expect_err(text);
     let printed = print::module(&module);
     assert!(printed.ends_with('\n'), "{printed}");
     let name = |symbol| format!("@{}", module.symbols.display(symbol));
-    let place = match fault.site {
+    let site = match fault.site {
         Site::Inst(func, inst) => print::instruction(&module, func, inst),
         Site::Function(func) => name(module.functions[func].name),
         Site::Global(global) => name(module.globals[global].name),
         Site::Alias(alias) => name(module.aliases[alias].name),
         Site::Module => String::new(),
     };
-    (fault, place)
+    (fault, site)
 }
 
 #[test]
@@ -37,21 +38,21 @@ fn an_ill_typed_instruction_is_refused() {
         let text = format!(
             "define void @f({PARAMS}) {{\n{instruction}\nret void\n}}\ndeclare void @callee(i32)"
         );
-        let (fault, place) = refusal(&text);
-        assert_eq!((&*fault.message, &*place), (message, instruction));
+        let (fault, site) = refusal(&text);
+        assert_eq!((&*fault.message, &*site), (message, instruction));
     }
 }
 
-/// Each paragraph is a module, whose first line is `; PLACE ; MESSAGE`.
+/// Each paragraph of the file is a module, whose first line is `; SITE ; MESSAGE`.
 #[test]
 fn an_ill_formed_module_is_refused() {
     for text in include_str!("verify/modules.txt").split("\n\n") {
-        let (fault, place) = refusal(text);
-        assert_eq!(text.lines().next().unwrap(), format!("; {place} ; {fault}"));
+        let (fault, site) = refusal(text);
+        assert_eq!(text.lines().next().unwrap(), format!("; {site} ; {fault}"));
     }
 }
 
-/// The text reader refuses these itself.
+/// The text reader refuses these types itself, so they are put into the module directly.
 #[test]
 fn an_ill_formed_type_is_refused_where_it_is_used() {
     let function =
@@ -97,9 +98,9 @@ fn a_phi_may_have_very_many_entries() {
     (0..CASES).rev().for_each(|case| write!(text, ", [ {case}, %b{case} ]").unwrap());
     text += "\nret i32 %y\n}";
     verify(&read(&text)).unwrap();
-    let (fault, place) = refusal(&text.replace("[ 7, %b7 ]", "[ 8, %b8 ]"));
+    let (fault, site) = refusal(&text.replace("[ 7, %b7 ]", "[ 8, %b8 ]"));
     assert_eq!(fault.message, "a phi must have one entry for each edge into its block");
-    assert_eq!(place.len(), limits::QUOTED_BYTES + '…'.len_utf8());
+    assert_eq!(site.len(), limits::QUOTED_BYTES + '…'.len_utf8());
 }
 
 #[test]

@@ -1,4 +1,7 @@
-//! Attribute groups, and the lists that functions and calls refer to.
+//! Reads attribute groups, and the lists of them that functions and calls refer to.
+//!
+//! A group in bitcode becomes an attribute set of the IR. Attributes are identified by LLVM's
+//! `ATTR_KIND_*` numbers, and those that the IR cannot represent are skipped.
 
 use llspv_ir::{
     Align, AttributeData, AttributeFlags, AttributeList, AttributeSet, Fault, PointeeRole, Result,
@@ -14,12 +17,12 @@ use crate::upgrade;
 
 #[derive(Clone, Default)]
 pub(super) struct AttributeTable {
-    /// Each with its place in a list.
+    /// The set for each group's number, with the index that the set has in a list.
     groups: FxHashMap<u64, (usize, AttributeSet)>,
     lists: Vec<AttributeList>,
 }
 
-/// How an attribute is written.
+/// The codes that say how an attribute is encoded.
 mod form {
     pub const FLAG: u64 = 0;
     pub const NUMBER: u64 = 1;
@@ -46,14 +49,14 @@ impl Reader<'_> {
             }
             let id = record.next()?;
             // The function is -1, its result 0, and its first parameter 1.
-            let place = (record.next()? as u32).wrapping_add(1) as usize;
+            let index = (record.next()? as u32).wrapping_add(1) as usize;
             let mut data = AttributeData::default();
             while !record.is_empty() {
                 self.attribute(&mut record, &mut data)?;
             }
             let symbols = &self.module.symbols;
             data.strings.sort_by_key(|entry| &symbols[entry.0]);
-            self.attributes.groups.insert(id, (place, self.module.attributes.set(data)));
+            self.attributes.groups.insert(id, (index, self.module.attributes.set(data)));
             Ok(())
         })
     }
@@ -68,21 +71,21 @@ impl Reader<'_> {
             sets.clear();
             for id in record.0 {
                 let group = self.attributes.groups.get(id);
-                let &(place, set) = group.ok_or_else(|| undefined("an attribute group"))?;
+                let &(index, set) = group.ok_or_else(|| undefined("an attribute group"))?;
                 if set == AttributeSet::EMPTY {
                     continue;
                 }
-                if place >= sets.len() {
-                    if place >= AttributeList::FIRST_PARAM + limits::ATTRIBUTED_PARAMS {
+                if index >= sets.len() {
+                    if index >= AttributeList::FIRST_PARAM + limits::ATTRIBUTED_PARAMS {
                         let limit = limits::ATTRIBUTED_PARAMS;
                         return Err(Fault::limit(format!(
                             "a list of attributes exceeds the limit of {limit} parameters"
                         )));
                     }
-                    self.spend(place - sets.len())?;
-                    sets.resize(place + 1, AttributeSet::EMPTY);
+                    self.spend(index - sets.len())?;
+                    sets.resize(index + 1, AttributeSet::EMPTY);
                 }
-                sets[place] = set;
+                sets[index] = set;
             }
             self.attributes.lists.push(self.module.attributes.list(&sets));
             Ok(())
@@ -101,7 +104,7 @@ impl Reader<'_> {
             form @ (form::KEY | form::KEY_AND_VALUE) => {
                 let key = terminated(record)?;
                 let value = if form == form::KEY { Record(&[]) } else { terminated(record)? };
-                if AttributeData::keeps_string(key.text(&mut self.text)) {
+                if (self.options.keeps_string_attribute)(key.text(&mut self.text)) {
                     data.strings.push((self.symbol(key), self.symbol(value)));
                 }
             }
@@ -111,13 +114,15 @@ impl Reader<'_> {
                 let bits = record.next()?;
                 (0..count).try_for_each(|_| record.skip_range(bits))?;
             }
-            // Its length is unknown, and what follows it may matter.
+            // An unknown form cannot be skipped: its length is unknown, and later attributes may
+            // matter.
             form => return Err(self.unknown("attribute encoding", form)),
         }
         Ok(())
     }
 }
 
+/// Takes a string that ends in a zero from the record.
 fn terminated<'r>(record: &mut Record<'r>) -> Result<Record<'r>> {
     let text = record.take(record.0.iter().take_while(|&&byte| byte != 0).count() as u64)?;
     record.next().and(Ok(text))

@@ -1,4 +1,7 @@
-//! The records of the module block: its target, variables, functions and aliases.
+//! Reads the records of the module block: the target, variables, functions and aliases.
+//!
+//! Initializers, aliasees and bodies come later in the file than the records that declare them, so
+//! they are noted in [`Pending`].
 
 use std::collections::VecDeque;
 
@@ -25,7 +28,7 @@ pub(super) const WANTED: Codes = Codes::of(&[
     module::SOURCE_FILENAME,
 ]);
 
-/// What the module's records leave for later.
+/// What the module's records leave to be used or resolved later.
 #[derive(Clone, Default)]
 pub(super) struct Pending {
     has_layout: bool,
@@ -36,7 +39,7 @@ pub(super) struct Pending {
     aliasees: Vec<(Alias, u64)>,
 }
 
-/// The type that marks, among the values, a function that was left out.
+/// The type in [`Reader::values`] of a function that was left out, such as `llvm.dbg.value`.
 pub(super) const DROPPED: Type = Type::VOID;
 
 impl<'a> Reader<'a> {
@@ -79,6 +82,7 @@ impl<'a> Reader<'a> {
         self.module.types.keys().try_for_each(|ty| self.module.types.check_limits(ty))
     }
 
+    /// Reads a name, which is written as an offset and a length in the string table.
     fn name(&mut self, record: &mut Record) -> Result<&'a [u8]> {
         let (start, len) = (record.next_u32()? as usize, record.next_u32()? as usize);
         let name = self.string_table.and_then(|table| table.get(start..)?.get(..len));
@@ -133,7 +137,7 @@ impl<'a> Reader<'a> {
         let type_id = record.next()?;
         let signature = self.ty(type_id)?;
         if self.module.types.signature(signature).is_none() {
-            return Err(self.misfit(signature, "a function"));
+            return Err(self.wrong_type(signature, "a function"));
         }
         let (convention, is_defined) = (record.next()?, record.next()? == 0);
         let (linkage, attributes) = (record.next()?, record.next()?);
@@ -143,8 +147,8 @@ impl<'a> Reader<'a> {
             self.values.push(Operand { value: poison.into(), ty: DROPPED });
             return Ok(());
         }
-        for (place, construct) in [(PROLOGUE, "`prologue` data"), (PREFIX, "`prefix` data")] {
-            if record.at_or_zero(place) != 0 {
+        for (index, construct) in [(PROLOGUE, "`prologue` data"), (PREFIX, "`prefix` data")] {
+            if record.at_or_zero(index) != 0 {
                 let name = name.escape_ascii();
                 return Err(self.unsupported(&format!("{construct} in function `{name}`")));
             }
@@ -204,7 +208,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// An alignment is written as its logarithm plus one, or as zero if there is none.
+/// Decodes an alignment, which is written as its logarithm plus one, or as zero if there is none.
 #[inline(always)]
 pub(super) fn alignment(code: u64) -> Result<Option<Align>> {
     #[cold]

@@ -1,11 +1,16 @@
-//! Reads functions on several threads.
+//! Reads function blocks on several threads.
 //!
-//! Each helper has a fork: a copy of the reader as it was before any function. What the forks add
-//! to the module's tables is interned afterwards, so only its numbering depends on who read what.
+//! A block's header gives its length, so the caller first finds where each function starts. It then
+//! reads functions from the front while helpers read them from the back. Each helper has a fork: a
+//! copy of the reader as it was before any function. What the forks add to the module's tables is
+//! interned afterwards, so only the numbering depends on which thread read what.
+//!
+//! A helper's fault need not be the first in the file. If a helper fails, the caller therefore
+//! reads the remaining functions itself, in order.
 
 use llspv_ir::renumber::Renumbering;
 use llspv_ir::threads::{self, Queue, with_helpers};
-use llspv_ir::{EntityRef, Fault, Function, Result, SecondaryMap};
+use llspv_ir::{EntityRef, Func, Function, PrimaryMap, Result, SecondaryMap};
 
 use super::Reader;
 use super::codes::block;
@@ -14,8 +19,26 @@ use super::stream::Stream;
 /// About how many bits of code make one byte of IR.
 const BITS_PER_BYTE_OF_IR: usize = 2;
 
+/// How reading on several threads ended, when the caller met no fault itself.
+enum Outcome {
+    Complete,
+    /// The work of all helpers is discarded. The caller has read the first `read` bodies.
+    HelperFailed {
+        read: usize,
+    },
+}
+
+/// Returns each function that has a start, with that position in the stream.
+fn bodies<'f>(
+    functions: &'f mut PrimaryMap<Func, Function>,
+    starts: &SecondaryMap<Func, Option<usize>>,
+) -> impl DoubleEndedIterator<Item = (&'f mut Function, usize)> {
+    functions.iter_mut().filter_map(|(func, function)| Some((function, starts[func]?)))
+}
+
 impl<'a> Reader<'a> {
-    /// Reads the function whose id has just been passed, and those right after it.
+    /// Reads the function block that the stream has just announced, and all that directly follow
+    /// it. Any later function blocks are read on one thread.
     pub(super) fn read_functions(&mut self, stream: &mut Stream<'a>) -> Result<()> {
         let (first, mut starts, mut count) = (stream.position(), SecondaryMap::new(), 0);
         while count == 0 || stream.eat_block(block::FUNCTION) {
@@ -23,28 +46,30 @@ impl<'a> Reader<'a> {
             stream.skip()?;
             count += 1;
         }
-        let threads = std::mem::replace(&mut self.threads, 1).min(count);
+        let threads = std::mem::replace(&mut self.options.threads, 1).min(count);
         let memory = (stream.position() - first) / BITS_PER_BYTE_OF_IR / threads;
         let mut functions = std::mem::take(&mut self.module.functions);
-        let bodies = functions.iter_mut().filter_map(|(func, it)| Some((it, starts[func]?)));
         self.is_forked = true;
-        self.read_shared(stream, threads, memory, Queue::new(bodies))?;
+        let queue = Queue::new(bodies(&mut functions, &starts));
+        if let Outcome::HelperFailed { read } = self.read_shared(stream, threads, memory, queue)? {
+            self.read_each(stream.clone(), bodies(&mut functions, &starts).skip(read))?;
+        }
         (self.module.functions, self.is_forked) = (functions, false);
         Ok(())
     }
 
-    /// `memory` is what each thread will need.
+    /// Reads the functions in `queue` on `threads` threads, each of which is expected to allocate
+    /// about `memory` bytes.
     fn read_shared<'f>(
         &mut self,
         stream: &Stream<'a>,
         threads: usize,
         memory: usize,
         queue: Queue<impl DoubleEndedIterator<Item = (&'f mut Function, usize)> + Send>,
-    ) -> Result<()> {
+    ) -> Result<Outcome> {
         let (shared, allowance) = (Renumbering::of_copy(&self.module), self.allowance / threads);
         let task = |_| {
             let (mut fork, stream) = (Reader { allowance, ..self.clone() }, stream.clone());
-            // Having one function for certain, a fork is tested by the smallest module.
             let bodies = queue.back();
             move || {
                 threads::expect_allocations(memory);
@@ -53,13 +78,12 @@ impl<'a> Reader<'a> {
         };
         let tasks = (1..threads).map(task).collect();
         let (own, forks) = with_helpers(tasks, || self.read_each(stream.clone(), queue.front()));
-        own?;
-        if forks.len() + 1 < threads {
-            return Err(Fault::limit("a thread cannot be started"));
-        }
+        let read = own?.len();
+        let Ok(forks) = forks.into_iter().collect::<Result<Vec<_>>>() else {
+            return Ok(Outcome::HelperFailed { read });
+        };
         let mut absorbed = Vec::new();
-        for fork in forks {
-            let (mut fork, read) = fork?;
+        for (mut fork, read) in forks {
             self.spend(allowance - fork.allowance)?;
             absorbed.push((self.absorb(&mut fork, shared.clone()), read));
         }
@@ -67,7 +91,7 @@ impl<'a> Reader<'a> {
             .iter_mut()
             .flat_map(|(new, read)| read.iter_mut().map(|it| (&*new, &mut **it)));
         Renumbering::functions(threads, read);
-        Ok(())
+        Ok(Outcome::Complete)
     }
 
     fn read_each<'f>(
@@ -82,9 +106,10 @@ impl<'a> Reader<'a> {
         bodies.map(read).collect()
     }
 
-    /// Takes over what a fork has added to its tables.
+    /// Merges what a fork has added to its tables into the module, and returns the renumbering for
+    /// the fork's functions.
     fn absorb(&mut self, fork: &mut Self, mut new: Renumbering) -> Renumbering {
-        // A node of the module's own that both have made stays one node.
+        // If both readers have made a node for the same module-level record, it must stay one node.
         let mut made = vec![None; fork.module.metadata.nodes.len()];
         for (own, other) in self.metadata.nodes().zip(fork.metadata.nodes()) {
             if let Some(other) = other {

@@ -1,4 +1,5 @@
-//! Bitcode that no release of LLVM at hand writes: very old, very new, or hostile.
+//! Tests on bitcode that the installed releases of LLVM do not write: very old, very new or
+//! malformed. A small writer builds it bit by bit.
 
 use llspv_ir::{FaultKind, Module, Result, print, verify};
 
@@ -54,6 +55,7 @@ impl Writer {
     }
 }
 
+/// The numbers of the types that [`read`] defines.
 const I64: u64 = 1;
 const POINTER: u64 = 2;
 const SIGNATURE: u64 = 3;
@@ -74,10 +76,7 @@ fn read(fill: impl FnOnce(&mut Writer)) -> Result<Module> {
     });
     file.block_in(2, block::STRING_TABLE, |_| {});
     let byte = |bits: &[bool]| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
-    super::read(
-        &super::MAGIC.iter().copied().chain(file.0.chunks(8).map(byte)).collect::<Vec<_>>(),
-        1,
-    )
+    crate::read(&Vec::from_iter(super::MAGIC.iter().copied().chain(file.0.chunks(8).map(byte))))
 }
 
 fn function(fill: impl FnOnce(&mut Writer)) -> Result<Module> {

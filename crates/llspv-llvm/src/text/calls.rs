@@ -1,4 +1,7 @@
-//! Calls.
+//! Parses calls, with their attributes and operand bundles.
+//!
+//! Calls of the debug intrinsics are dropped. Any other intrinsic that the text calls without
+//! declaring it is declared here, as newer releases of LLVM do.
 
 use llspv_ir::{
     AttributeList, AttributeSet, CallSiteData, Constant, ConstantKind, Function, Inst, List, Op,
@@ -7,12 +10,12 @@ use llspv_ir::{
 use smallvec::{SmallVec, smallvec};
 
 use super::Parser;
-use super::attributes::Place;
+use super::attributes::Owner;
 use crate::upgrade;
 
 enum Callee {
     Known(Value),
-    /// An intrinsic, which newer releases declare for the text if need be.
+    /// An intrinsic that the text does not declare.
     Undeclared(Symbol),
 }
 
@@ -23,20 +26,20 @@ impl Parser<'_> {
     pub(super) fn call(&mut self) -> Result<Option<Inst>> {
         let math = self.fast_math();
         let convention = self.input.convention()?;
-        let mut sets: Sets = smallvec![AttributeSet::EMPTY, self.attributes(Place::Result)?];
+        let mut sets: Sets = smallvec![AttributeSet::EMPTY, self.attributes(Owner::Result)?];
         let space = self.address_space()?.unwrap_or(self.module.types.data_layout().program_space);
         let at = self.input.offset();
         let spelled = self.ty()?;
         let pointer = self.pointer(space);
         let Some(callee) = self.callee(pointer)? else {
             self.input.skip_arguments()?;
-            self.attributes(Place::Call)?;
+            self.attributes(Owner::Call)?;
             let has_bundles = self.input.peek() == b'[';
             return if has_bundles { self.input.skip_group().map(|()| None) } else { Ok(None) };
         };
         let mut types = ArgumentTypes::new();
         let args = self.arguments(&mut types, &mut sets)?;
-        sets[AttributeList::FUNCTION] = self.attributes(Place::Call)?;
+        sets[AttributeList::FUNCTION] = self.attributes(Owner::Call)?;
         if self.input.eat(b'[') {
             self.list::<(), ()>(b']', Self::bundle)?;
         }
@@ -55,7 +58,7 @@ impl Parser<'_> {
         Ok(Some(self.code.body.push(Op::Call { math, site, callee, args }, ty)))
     }
 
-    /// Gives nothing for a function whose calls are dropped.
+    /// Parses the callee. Returns `None` for a function whose calls are dropped.
     fn callee(&mut self, pointer: Type) -> Result<Option<Callee>> {
         let at = self.input.offset();
         if self.input.peek() != b'@' {
@@ -68,7 +71,8 @@ impl Parser<'_> {
         }
         match &self.module.symbols[name.symbol()] {
             text if upgrade::is_dropped(text) => Ok(None),
-            // The order of the functions shows, so a fork declares none.
+            // The order of declarations affects the output, so a fork fails here and leaves the
+            // body to the caller.
             text if text.starts_with(b"llvm.") && self.stand_ins.is_none() => {
                 Ok(Some(Callee::Undeclared(name.symbol())))
             }
@@ -85,7 +89,7 @@ impl Parser<'_> {
                 let kind = ConstantKind::Metadata(this.metadata()?);
                 (AttributeSet::EMPTY, this.module.constants.intern(ty, kind).into())
             } else {
-                (this.attributes(Place::Param)?, this.value(ty)?)
+                (this.attributes(Owner::Param)?, this.value(ty)?)
             };
             types.push(ty);
             sets.push(set);
@@ -102,7 +106,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The function type of a call that spells only the type of its result.
+    /// Returns the function type of a call that spells only the type of its result.
     fn implied_signature(
         &mut self,
         at: usize,
@@ -121,6 +125,8 @@ impl Parser<'_> {
         self.signature(at, result, params, false)
     }
 
+    /// Returns the address of an undeclared intrinsic, which the first call with this signature
+    /// declares.
     fn declare(&mut self, at: usize, name: Symbol, signature: Type) -> Constant {
         let module = &mut self.module;
         let (func, _) = *self.undeclared.entry((name, signature)).or_insert_with(|| {

@@ -1,8 +1,14 @@
-//! The reader of `.ll` text.
+//! The reader of `.ll` text, a recursive-descent parser that builds the IR directly.
 //!
-//! It goes over the text three times: an outline finds the top-level entities, then the
-//! head of each is read, and then the initializers and bodies, when all that they name is known.
-//! Only bodies are read on several threads.
+//! Text may use a name before defining it, so the reader goes over it three times:
+//!
+//! 1. The [`outline`] finds where each top-level entity starts and ends.
+//! 2. Types, attribute groups and the head of each variable, alias and function are read. A head is
+//!    the part before the initializer, aliasee or body.
+//! 3. Initializers and bodies are read, when every global that they can name is known. Only bodies
+//!    are read on several threads.
+//!
+//! A metadata node is read only when something that is kept refers to it.
 
 mod attributes;
 mod body;
@@ -31,7 +37,7 @@ use llspv_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::upgrade;
+use crate::{Options, upgrade};
 use body::Code;
 use constants::Literals;
 use cursor::Cursor;
@@ -42,26 +48,33 @@ use names::{Name, Table};
 use outline::Outline;
 use types::TypeCache;
 
-pub(crate) fn read(text: &[u8], threads: usize) -> Result<Module> {
-    let mut parser = Parser::new(text)?;
+pub(crate) fn read(text: &[u8], options: Options) -> Result<Module> {
+    let mut parser = Parser::new(text, options)?;
     let (outline, entities) = parser.heads()?;
-    parser.definitions(&entities, threads)?;
+    parser.definitions(&entities)?;
     parser.named_metadata(&outline.named_metadata)?;
     upgrade::finish(&mut parser.module)?;
     Ok(parser.module)
 }
 
-/// The offset in `text` of a site in the module that was read from it.
+/// Returns the offset in `text` of a site in the module that was read from it.
 ///
 /// This reads the text again, so that modules need not carry positions for the sake of errors.
 pub fn locate(text: &[u8], site: Site) -> Option<usize> {
-    let mut parser = Parser::new(text).ok()?;
+    // Sites do not depend on what is kept. Keeping nothing cannot exceed a limit that the first
+    // reading stayed within.
+    let options = Options {
+        threads: 1,
+        keeps_named_metadata: |_, _| false,
+        keeps_string_attribute: |_| false,
+    };
+    let mut parser = Parser::new(text, options).ok()?;
     let (_, entities) = parser.heads().ok()?;
     let find = |site| entities.iter().find(|entity| entity.site == site);
     match site {
         Site::Inst(func, inst) => parser.locate_inst(find(Site::Function(func))?, func, inst),
         Site::Function(func) if find(site).is_none() => {
-            parser.definitions(&entities, 1).ok()?;
+            parser.definitions(&entities).ok()?;
             parser.undeclared.values().find(|call| call.0 == func).map(|call| call.1)
         }
         _ => Some(find(site)?.start),
@@ -71,6 +84,7 @@ pub fn locate(text: &[u8], site: Site) -> Option<usize> {
 struct Parser<'a> {
     input: Cursor<'a>,
     module: Module,
+    options: Options,
 
     named_types: Table<NamedType>,
     type_cache: TypeCache,
@@ -79,26 +93,30 @@ struct Parser<'a> {
 
     literals: Literals,
     constant_depth: u32,
-    /// How many more lanes `splat`s may stand for.
+    /// How many more lanes `splat` constants may expand to. This keeps a small file from expanding
+    /// into a huge module.
     splat_budget: usize,
     /// The address of each variable, alias and function.
     globals: Table<Constant>,
-    /// Those of the functions in the text, which a fork's module leaves out.
+    /// The type of each function in the text. A fork needs these because its module has no
+    /// functions.
     signatures: SecondaryMap<Func, Option<Type>>,
-    /// Intrinsics that are called without a declaration, by name and signature, and where first.
+    /// The intrinsics that are called without a declaration, by name and signature, each with the
+    /// offset of its first call.
     undeclared: FxHashMap<(Symbol, Type), (Func, usize)>,
     undeclared_names: EntitySet<Symbol>,
     attribute_groups: Table<AttributeSet>,
 
-    /// Where each numbered node is.
+    /// The offset of the definition of each numbered metadata node.
     nodes: Arc<Table<NonZeroU32>>,
     progress: Table<Progress>,
     unique_nodes: FxHashMap<MdNode, Md>,
-    /// In a fork, the text that each node stands in for.
+    /// In a fork (see [`parallel`]), the text that each of its metadata nodes stands in for. It is
+    /// `None` in the caller's parser.
     stand_ins: Option<Vec<Range<usize>>>,
     has_debug_info: bool,
     locations: Locations,
-    /// Where the list of `!llvm.ident` is.
+    /// The offset of the list of `!llvm.ident`, which names the compiler that wrote the file.
     ident: Option<usize>,
 
     /// The name and offset of each parameter of each function with a body.
@@ -107,18 +125,19 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a [u8]) -> Result<Self> {
+    fn new(text: &'a [u8], options: Options) -> Result<Self> {
         if text.len() > limits::TEXT_BYTES {
             let limit = limits::TEXT_BYTES;
             return Err(Fault::limit(format!("the text exceeds the limit of {limit} bytes")));
         }
-        Ok(Self::at_start(text))
+        Ok(Self::at_start(text, options))
     }
 
-    fn at_start(text: &'a [u8]) -> Self {
+    fn at_start(text: &'a [u8], options: Options) -> Self {
         Self {
             input: Cursor::new(text),
             module: Module::default(),
+            options,
             named_types: Table::new(text.len()),
             type_cache: TypeCache::default(),
             type_depth: 0,
@@ -146,7 +165,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads all that initializers and bodies may refer to.
+    /// Reads everything that initializers and bodies may refer to.
     fn heads(&mut self) -> Result<(Outline, Vec<Entity>)> {
         let mut outline = self.outline()?;
         if let Some(layout) = outline.layout.take() {
@@ -163,7 +182,7 @@ impl<'a> Parser<'a> {
         Ok((outline, entities))
     }
 
-    /// Reads elsewhere in the text, and comes back.
+    /// Runs `read` with the cursor at the offset `at`, and then restores the cursor.
     fn read_at<T>(&mut self, at: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let resume = self.input;
         self.input.seek(at);
@@ -172,7 +191,8 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// The items between an opening bracket, which has been passed, and `close`.
+    /// Reads a list of items with commas between them, up to and including `close`. The opening
+    /// bracket has been consumed.
     #[inline]
     fn list<T, C: Default + Extend<T>>(
         &mut self,
