@@ -15,7 +15,7 @@ mod version;
 
 pub use builder::{
     Builder, Draft, FunctionKind, ImageType, Module, Need, Operand, Operands, Position,
-    Requirement, StructType, Type,
+    Requirement, StaleDraft, StructType, Type,
 };
 pub use disassemble::{DisassemblyError, Instruction, disassemble, instructions};
 pub use error::{Error, ErrorKind, Limit, Origin, Subject};

@@ -2,7 +2,7 @@
 
 use super::operands::instructions;
 use super::{Builder, Operands, Section, encode};
-use crate::{ErrorKind, FunctionControl, Id, Limit, MemoryAccess, Op, StorageClass, Subject};
+use crate::{ErrorKind, FunctionControl, Id, Limit, Op, StorageClass, Subject};
 
 /// The length of an `OpVariable` without an initializer.
 const VARIABLE_WORDS: usize = 4;
@@ -108,22 +108,6 @@ impl Builder {
     #[inline]
     pub fn value_with_id(&mut self, op: Op, ty: Id, id: Id, operands: impl Operands) {
         self.op(op, (ty, id, operands));
-    }
-
-    /// Writes `OpLoad` or `OpStore`, which are half of unoptimised code, in one step. `ids` are its
-    /// operands up to the mask, which must call for an alignment and for nothing that has requirements.
-    #[inline(always)]
-    pub fn access<const N: usize>(
-        &mut self,
-        op: Op,
-        ids: [Id; N],
-        aligned: Option<(MemoryAccess, u32)>,
-    ) {
-        let mut words = [(N as u32 + 1) << 16 | op.0; 6];
-        words[1..=N].copy_from_slice(&ids.map(Id::get));
-        let Some((mask, align)) = aligned else { return self.code.extend_from_slice(&words[..=N]) };
-        (words[0], words[N + 1], words[N + 2]) = (words[0] + (2 << 16), mask.0, align);
-        self.code.extend_from_slice(&words[..N + 3]);
     }
 
     /// Adds a variable to the top of the open function's first block.

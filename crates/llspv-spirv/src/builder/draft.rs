@@ -7,7 +7,7 @@
 use std::num::NonZeroU32;
 
 use super::{Builder, Section};
-use crate::{Enumerant, ErrorKind, Id, Origin, Subject};
+use crate::{Enumerant, Id, Origin};
 
 /// No string has this byte, so a draft's ids can be told from its other words without the grammar.
 const MARK: u32 = 0xFE;
@@ -22,7 +22,7 @@ pub(super) fn looks_like_draft_id(word: u32) -> bool {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(super) enum LogEntry {
     Note(Enumerant, Origin),
     Allows(Enumerant, bool),
     Carries(Enumerant, bool),
@@ -34,9 +34,12 @@ pub(super) enum Step {
 pub struct Draft {
     code: Vec<u32>,
     annotations: [Vec<u32>; 2],
-    steps: Box<[Step]>,
+    log: Box<[LogEntry]>,
     end: Id,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StaleDraft;
 
 impl Builder {
     /// A builder that writes one function at a time for this one.
@@ -49,7 +52,7 @@ impl Builder {
     pub fn stand_in(&mut self) -> Id {
         let lengths = ANNOTATIONS.map(|section| self.sections[section as usize].len() as u32);
         let id = self.id();
-        self.requirements.log(Step::StandIn(id, self.requirements.origin, lengths));
+        self.requirements.log(LogEntry::StandIn(id, self.requirements.origin, lengths));
         id
     }
 
@@ -67,7 +70,7 @@ impl Builder {
         Some(Draft {
             annotations: ANNOTATIONS.map(take),
             code: self.definitions.pop()?,
-            steps: self.requirements.take_log(),
+            log: self.requirements.take_log(),
             end: std::mem::replace(&mut self.next_id, FIRST_DRAFT_ID),
         })
     }
@@ -77,7 +80,11 @@ impl Draft {
     /// Adds the function to the builder of `host`. `real` gives the id for each stand-in in turn.
     ///
     /// This fails if the builder no longer answers a question as it did when the drafter was made.
-    pub fn adopt<H: AsMut<Builder>>(mut self, host: &mut H, mut real: impl FnMut(&mut H) -> Id) {
+    pub fn adopt<H: AsMut<Builder>>(
+        mut self,
+        host: &mut H,
+        mut real: impl FnMut(&mut H) -> Id,
+    ) -> Result<(), StaleDraft> {
         let mut ids =
             Renaming(Vec::with_capacity((self.end.get() - FIRST_DRAFT_ID.get()) as usize + 1));
         let mut copied = [0; 2];
@@ -91,19 +98,17 @@ impl Draft {
             }
             copied = lengths;
         };
-        for &step in &self.steps {
+        for &entry in &self.log {
             let builder = host.as_mut();
-            match step {
-                Step::Note(thing, origin) => {
+            match entry {
+                LogEntry::Note(thing, origin) => {
                     builder.set_origin(origin);
                     builder.require(thing);
                 }
-                Step::Allows(thing, answer) if builder.allows(thing) == answer => {}
-                Step::Carries(thing, answer) if builder.carries(thing) == answer => {}
-                Step::Allows(..) | Step::Carries(..) => {
-                    builder.requirements.fail(ErrorKind::Misuse, Subject::Other("a stale draft"));
-                }
-                Step::StandIn(id, origin, lengths) => {
+                LogEntry::Allows(thing, answer) if builder.allows(thing) == answer => {}
+                LogEntry::Carries(thing, answer) if builder.carries(thing) == answer => {}
+                LogEntry::Allows(..) | LogEntry::Carries(..) => return Err(StaleDraft),
+                LogEntry::StandIn(id, origin, lengths) => {
                     catch_up(builder, &mut ids, id, lengths);
                     builder.set_origin(origin);
                     ids.0.push(real(host).get().wrapping_sub(id.get()));
@@ -114,6 +119,7 @@ impl Draft {
         catch_up(host.as_mut(), &mut ids, self.end, lengths);
         ids.rename(&mut self.code);
         host.as_mut().definitions.push(self.code);
+        Ok(())
     }
 }
 

@@ -13,8 +13,8 @@ use std::num::NonZeroU32;
 
 use code::OpenFunction;
 pub use code::{FunctionKind, Position};
-pub use draft::Draft;
-use draft::Step;
+use draft::LogEntry;
+pub use draft::{Draft, StaleDraft};
 pub(crate) use operands::Writer;
 use operands::encode;
 pub use operands::{Operand, Operands};
@@ -171,7 +171,7 @@ impl Builder {
     pub fn allows(&mut self, thing: impl Into<Enumerant>) -> bool {
         let thing = thing.into();
         let answer = self.requirements.allows(thing);
-        self.requirements.log(Step::Allows(thing, answer));
+        self.requirements.log(LogEntry::Allows(thing, answer));
         answer
     }
 
@@ -180,7 +180,7 @@ impl Builder {
     pub fn carries(&mut self, thing: impl Into<Enumerant>) -> bool {
         let thing = thing.into();
         let answer = self.requirements.carries(thing);
-        self.requirements.log(Step::Carries(thing, answer));
+        self.requirements.log(LogEntry::Carries(thing, answer));
         answer
     }
 

@@ -11,7 +11,7 @@ use super::{Argument, Kernel, Report, Requirement, SpecializationConstant};
 use crate::diagnostic::Diagnostic;
 use crate::output::Output;
 use crate::source::hlsl::entries::wave_size;
-use crate::target::emit::site_of;
+use crate::target::spirv::emit::site_of;
 
 /// How many pointers and arrays deep a type is spelled out. Types can be recursive.
 const SPELLED_DEPTH: u32 = 8;

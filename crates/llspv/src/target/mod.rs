@@ -4,7 +4,6 @@
 //! [`kernel`] is SPIR-V for OpenCL, and [`shader`] is SPIR-V for Vulkan. [`spirv`] has what the two
 //! share, and [`platform`] chooses between them from the triple and the options.
 
-pub(crate) mod emit;
 pub(crate) mod kernel;
 pub(crate) mod platform;
 pub(crate) mod shader;

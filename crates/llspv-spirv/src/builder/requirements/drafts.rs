@@ -1,13 +1,13 @@
 //! A drafter's requirements, which stay as the module had them and log what they are told.
 
 use super::{QuickSet, Requirements, quick_bits};
-use crate::builder::draft::Step;
+use crate::builder::draft::LogEntry;
 use crate::grammar::Needs;
 use crate::{Enumerant, Kind, Origin, Version};
 
 #[derive(Clone)]
 pub(super) struct Log {
-    steps: Vec<Step>,
+    entries: Vec<LogEntry>,
     /// What no draft need mention: the module had seen it, or it requires nothing.
     seen_quick: QuickSet,
     settled: Settled,
@@ -21,7 +21,7 @@ impl Log {
         let is_free = !matches!(thing.kind, Kind::Capability | Kind::Extension)
             && thing.parts().all(|part| part.needs().is_some_and(Needs::are_none));
         if !is_free {
-            self.steps.push(Step::Note(thing, origin));
+            self.entries.push(LogEntry::Note(thing, origin));
         } else if let Some((word, bits)) = quick_bits(thing) {
             self.seen_quick[word] |= bits;
         }
@@ -30,7 +30,7 @@ impl Log {
 
 impl Requirements {
     pub fn for_drafts(&self) -> Self {
-        let log = Log { steps: Vec::new(), seen_quick: self.seen_quick, settled: self.settled() };
+        let log = Log { entries: Vec::new(), seen_quick: self.seen_quick, settled: self.settled() };
         Self { log: Some(Box::new(log)), has_lookalike: false, ..self.clone() }
     }
 
@@ -40,9 +40,9 @@ impl Requirements {
 
     /// Does nothing outside a drafter.
     #[inline]
-    pub(in crate::builder) fn log(&mut self, step: Step) {
+    pub(in crate::builder) fn log(&mut self, entry: LogEntry) {
         if let Some(log) = &mut self.log {
-            log.steps.push(step);
+            log.entries.push(entry);
         }
     }
 
@@ -51,9 +51,9 @@ impl Requirements {
         is_unchanged && self.error.is_none() && !self.has_lookalike
     }
 
-    pub(in crate::builder) fn take_log(&mut self) -> Box<[Step]> {
+    pub(in crate::builder) fn take_log(&mut self) -> Box<[LogEntry]> {
         let Some(log) = &mut self.log else { return Box::default() };
         self.seen_quick = log.seen_quick;
-        log.steps.drain(..).as_slice().into()
+        log.entries.drain(..).as_slice().into()
     }
 }

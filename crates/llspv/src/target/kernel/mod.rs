@@ -3,6 +3,7 @@
 //! Most kernels need almost nothing from the passes. The survey marks the functions that have only
 //! legal types and operations, and the passes after it skip those without reading them.
 
+pub(crate) mod emit;
 mod legality;
 pub(crate) mod pointers;
 

@@ -5,6 +5,7 @@
 //! most functions of a kernel are not touched.
 
 mod address;
+pub(crate) mod emit;
 mod expand;
 mod halves;
 mod handle_globals;

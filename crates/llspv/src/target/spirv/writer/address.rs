@@ -1,6 +1,6 @@
 //! Pointers: changing what they point to, and `getelementptr`.
 
-use llspv_ir::{AddressSpace, Fault, Flags, Type, TypeData, Types, Value};
+use llspv_ir::{AddressSpace, Body, Fault, Flags, Result, Type, TypeData, Types, Value};
 use llspv_spirv::{Id, Op};
 use smallvec::SmallVec;
 
@@ -73,6 +73,22 @@ impl Writer<'_> {
         }
     }
 
+    /// Returns the pointer and the value of a store, cast so that the one points to the other.
+    #[inline(always)]
+    pub fn store_operands(&mut self, body: &Body, pointer: Value, value: Value) -> (Typed, Typed) {
+        let pointer = self.access_operand(pointer, body.type_of(&self.module.constants, value));
+        (pointer, self.operand_as(value, self.pointee(pointer.ty)))
+    }
+
+    /// Fails if a pointer points into memory that is read-only.
+    #[inline]
+    pub fn check_writable(&self, pointer: Typed) -> Result<()> {
+        if matches!(self.space_of(pointer.ty), space::CONSTANT | space::INPUT) {
+            return Err(Fault::unsupported("this address space cannot be written to"));
+        }
+        Ok(())
+    }
+
     fn adapt_access_operand(&mut self, value: Value, ty: Type) -> Typed {
         let Some(space) = self.module.types.address_space(ty) else {
             return self.pointer_operand(value, ty);
@@ -112,7 +128,7 @@ impl Writer<'_> {
     }
 
     /// A `getelementptr` whose result is wanted as type `ty`.
-    pub(super) fn element_address(
+    pub fn element_address(
         &mut self,
         flags: Flags,
         source: Type,

@@ -5,7 +5,7 @@
 
 use llspv_ir::renumber::Renumbering;
 use llspv_ir::{Constant, Func, Symbol, Type};
-use llspv_spirv::{self as spirv, Builder, BuiltIn, Id};
+use llspv_spirv::{Builder, BuiltIn, Draft, Id, StaleDraft};
 
 use super::Writer;
 use super::constants::Sampling;
@@ -24,8 +24,8 @@ pub(super) enum Request {
     InstructionSet,
 }
 
-pub(crate) struct Draft {
-    words: spirv::Draft,
+pub(crate) struct DraftWithRequests {
+    draft: Draft,
     requests: Box<[Request]>,
     calls: Calls,
 }
@@ -51,10 +51,10 @@ impl Writer<'_> {
     }
 
     /// Ends the open function.
-    pub fn take_draft(&mut self) -> Option<Draft> {
+    pub fn take_draft(&mut self) -> Option<DraftWithRequests> {
         self.spirv.end_function();
         let (requests, calls) = self.forget_function();
-        Some(Draft { words: self.spirv.take_draft()?, requests, calls })
+        Some(DraftWithRequests { draft: self.spirv.take_draft()?, requests, calls })
     }
 
     /// No draft may lean on another, since they are adopted in any order.
@@ -78,24 +78,27 @@ impl Writer<'_> {
     pub fn adopt(
         &mut self,
         func: Func,
-        Draft { words, requests, calls }: Draft,
+        DraftWithRequests { draft, requests, calls }: DraftWithRequests,
         new: &Renumbering,
-    ) {
+    ) -> Result<(), StaleDraft> {
         // The draft's constants have had their `undef`s replaced.
         self.avoid_poison = false;
         self.uses.begin_function();
         self.uses.note_calls(&calls);
         let mut requests = requests.iter();
-        words.adopt(self, |writer| match *requests.next().expect("each stand-in has a request") {
-            Request::Type(ty) => writer.ty(new.ty(ty)),
-            Request::Constant(constant) => writer.constant(new.constant(constant)).id,
-            Request::Function(func) => writer.function(func),
-            Request::Builtin(builtin, ty) => writer.builtin_address(builtin, new.ty(ty)).id,
-            Request::Sampler(ty, sampling) => writer.sampler(new.ty(ty), sampling).id,
-            Request::SampledImage(image) => writer.sampled_image_type(new.ty(image)),
-            Request::File(file) => writer.file(file),
-            Request::InstructionSet => writer.instruction_set(),
-        });
+        draft.adopt(self, |writer| {
+            match *requests.next().expect("each stand-in has a request") {
+                Request::Type(ty) => writer.ty(new.ty(ty)),
+                Request::Constant(constant) => writer.constant(new.constant(constant)).id,
+                Request::Function(func) => writer.function(func),
+                Request::Builtin(builtin, ty) => writer.builtin_address(builtin, new.ty(ty)).id,
+                Request::Sampler(ty, sampling) => writer.sampler(new.ty(ty), sampling).id,
+                Request::SampledImage(image) => writer.sampled_image_type(new.ty(image)),
+                Request::File(file) => writer.file(file),
+                Request::InstructionSet => writer.instruction_set(),
+            }
+        })?;
         self.uses.end_function(func);
+        Ok(())
     }
 }

@@ -19,13 +19,15 @@ mod uses;
 use llspv_ir::{
     Constant, Fault, Func, Inst, Module, Result, SecondaryMap, Symbol, Type, Value, ValueKind,
 };
+use llspv_passes::Workarounds;
 use llspv_spirv::{Builder, Enumerant, Id, Op, OpenClStd, Operands};
 use rustc_hash::FxHashMap;
 
+use super::dialect::{Dialect, InstructionSet};
 pub(crate) use address::{is_raw_bytes, leading_members};
 pub(crate) use call::Call;
 use constants::Declared;
-pub(crate) use draft::Draft;
+pub(crate) use draft::DraftWithRequests;
 use draft::Request;
 pub(crate) use extended::Matrix;
 use shader::LaidOut;
@@ -53,8 +55,9 @@ pub(crate) struct Writer<'a> {
     pub spirv: Builder,
     /// `size_t`.
     pub size_type: Type,
-    /// Whether the module is for Vulkan.
-    pub is_shader: bool,
+    pub dialect: Dialect,
+    /// The bugs of drivers that the code must steer clear of.
+    pub workarounds: Workarounds,
     /// Whether names and source lines are left out.
     pub strip: bool,
     /// Whether `OpFmaKHR` takes the place of OpenCL's `fma`.
@@ -93,12 +96,19 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(module: &'a mut Module, slots: &'a Slots, spirv: Builder, size_type: Type) -> Self {
+    pub fn new(
+        module: &'a mut Module,
+        slots: &'a Slots,
+        spirv: Builder,
+        size_type: Type,
+        dialect: Dialect,
+    ) -> Self {
         Self {
             module,
             spirv,
             size_type,
-            is_shader: false,
+            dialect,
+            workarounds: Workarounds::empty(),
             strip: false,
             prefers_fma_instruction: false,
             forbids_contraction: false,
@@ -184,7 +194,7 @@ impl<'a> Writer<'a> {
 
     /// Writes an instruction of `OpenCL.std`, or in a shader its counterpart.
     pub fn opencl(&mut self, instruction: OpenClStd, ty: Type, operands: impl Operands) -> Typed {
-        if self.is_shader {
+        if self.dialect.instruction_set == InstructionSet::Glsl {
             return self.as_glsl(instruction, ty, operands);
         }
         if self.prefers_fma_instruction && instruction == OpenClStd::fma {
@@ -197,7 +207,7 @@ impl<'a> Writer<'a> {
     /// That of the module's extended instructions.
     #[inline]
     fn instruction_set(&mut self) -> Id {
-        let name = if self.is_shader { "GLSL.std.450" } else { "OpenCL.std" };
+        let name = self.dialect.instruction_set.name();
         let set = self.instruction_set.or_else(|| self.stand_in(Request::InstructionSet));
         *self.instruction_set.insert(set.unwrap_or_else(|| self.spirv.import(name)))
     }

@@ -3,6 +3,7 @@
 use llspv_ir::{
     self as ir, BinaryOp, CastOp, FastMath, Fault, FaultKind, Flags, Predicate, Type, Value,
 };
+use llspv_passes::Workarounds;
 use llspv_spirv::{Capability, Decoration, FPFastMathMode, Op, OpenClStd};
 use smallvec::SmallVec;
 
@@ -108,16 +109,18 @@ impl Writer<'_> {
 
     fn float_binary(&mut self, op: BinaryOp, math: FastMath, lhs: Typed, rhs: Typed) -> Typed {
         let (any, strict) = match op {
-            // Intel's runtime cannot build `OpFRem`.
-            BinaryOp::FRem => return self.opencl(OpenClStd::fmod, lhs.ty, (lhs.id, rhs.id)),
+            BinaryOp::FRem if self.workarounds.contains(Workarounds::FREM_INSTRUCTION) => {
+                return self.opencl(OpenClStd::fmod, lhs.ty, (lhs.id, rhs.id));
+            }
+            // A remainder cannot be fused with anything, so it needs no decoration.
+            BinaryOp::FRem => return self.value(Op::FRem, lhs.ty, (lhs.id, rhs.id)),
             BinaryOp::FMul => (Traits::MULTIPLIES, Traits::MULTIPLIES_STRICTLY),
             BinaryOp::FAdd | BinaryOp::FSub => (Traits::ADDS, Traits::ADDS_STRICTLY),
             _ => Default::default(),
         };
         self.uses.traits |= if math.contains(FastMath::CONTRACT) { any } else { any | strict };
         let result = self.value(binary_opcode(op), lhs.ty, (lhs.id, rhs.id));
-        if self.is_shader {
-            // Vulkan allows every liberty unless it is told otherwise.
+        if self.dialect.fast_math_by_default {
             if self.forbids_contraction || !math.intersects(FastMath::CONTRACT | FastMath::REASSOC)
             {
                 self.spirv.decorate(result.id, Decoration::NoContraction, ());
@@ -211,7 +214,7 @@ impl Writer<'_> {
         };
         let (lhs, rhs) = (self.comparand(lhs), self.comparand(rhs));
         let opcode = match opcode {
-            Op::Ordered | Op::Unordered if self.is_shader => {
+            Op::Ordered | Op::Unordered if !self.dialect.ordered_comparisons => {
                 let nans = [lhs, rhs].map(|side| self.value(Op::IsNan, ty, side.id).id);
                 let any = self.value(Op::LogicalOr, ty, nans);
                 return if opcode == Op::Ordered {

@@ -22,7 +22,8 @@ impl Writer<'_> {
     pub fn builtin_variable(&mut self, builtin: BuiltIn, ty: Type) -> Typed {
         let variable = self.builtin_address(builtin, ty);
         let align = self.module.types.align(ty);
-        let aligned = (!self.is_shader).then(|| (MemoryAccess::Aligned, alignment(align)));
+        let aligned =
+            self.dialect.aligned_accesses.then(|| (MemoryAccess::Aligned, alignment(align)));
         self.value(Op::Load, ty, (variable.id, aligned))
     }
 
@@ -42,7 +43,7 @@ impl Writer<'_> {
         let pointer_id = self.ty(pointer);
         let id = self.spirv.global_variable(pointer_id, StorageClass::Input, None);
         self.spirv.decorate(id, Decoration::BuiltIn, builtin);
-        if !self.is_shader {
+        if self.dialect.kernel_decorations {
             self.spirv.decorate(id, Decoration::Constant, ());
         }
         let variable = Typed { id, ty: pointer };
@@ -91,14 +92,13 @@ impl Writer<'_> {
         let id = self.spirv.global_variable(pointer_id, class, initializer);
         self.name(id, data.name);
         self.uses.globals.push((global, id));
-        if self.is_shader {
-            return Typed { id, ty: pointer };
-        }
-        if data.is_constant {
-            self.spirv.decorate(id, Decoration::Constant, ());
-        }
-        if let Some(align) = data.align {
-            self.spirv.decorate(id, Decoration::Alignment, alignment(align));
+        if self.dialect.kernel_decorations {
+            if data.is_constant {
+                self.spirv.decorate(id, Decoration::Constant, ());
+            }
+            if let Some(align) = data.align {
+                self.spirv.decorate(id, Decoration::Alignment, alignment(align));
+            }
         }
         let is_defined = data.initializer.is_some() && data.linkage != Linkage::AvailableExternally;
         self.link(id, data.name, data.linkage, is_defined);
@@ -108,6 +108,7 @@ impl Writer<'_> {
     /// Imports or exports a symbol, if other modules can name it.
     pub fn link(&mut self, id: Id, name: Symbol, linkage: Linkage, is_defined: bool) {
         let kind = match linkage {
+            _ if !self.dialect.linkage => return,
             _ if !is_defined => LinkageType::Import,
             _ if linkage.is_local() || name == Symbol::EMPTY => return,
             Linkage::LinkOnceOdr | Linkage::WeakOdr

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::{Matrix, Request, Writer};
 use crate::space;
+use crate::target::spirv::dialect::Handles;
 
 /// The typed pointer in a struct's field, or in every element of an array, which counts as field 0.
 ///
@@ -30,13 +31,7 @@ impl Writer<'_> {
     /// The id of the type of a value.
     #[inline]
     pub fn ty(&mut self, ty: Type) -> Id {
-        self.declared(ty).unwrap_or_else(|| self.first_value_of(ty))
-    }
-
-    /// The same, if it has been asked for before.
-    #[inline]
-    pub fn declared(&self, ty: Type) -> Option<Id> {
-        self.type_ids.of_values[ty]
+        self.type_ids.of_values[ty].unwrap_or_else(|| self.first_value_of(ty))
     }
 
     #[cold]
@@ -144,11 +139,11 @@ impl Writer<'_> {
             space::GENERIC => StorageClass::Generic,
             space::INPUT => StorageClass::Input,
             space::CODE => StorageClass::CodeSectionINTEL,
-            space::SHADER_PRIVATE if self.is_shader => StorageClass::Private,
-            space::STORAGE_BUFFER if self.is_shader => StorageClass::StorageBuffer,
-            space::UNIFORM if self.is_shader => StorageClass::Uniform,
-            space::PUSH_CONSTANT if self.is_shader => StorageClass::PushConstant,
-            space::TEXEL if self.is_shader => StorageClass::Image,
+            other
+                if let Some(row) = self.dialect.extra_spaces.iter().find(|row| row.0 == other) =>
+            {
+                row.1
+            }
             AddressSpace(other) => {
                 self.fail(Fault::unsupported(format!(
                     "address space {other} has no storage class in SPIR-V"
@@ -217,7 +212,9 @@ impl Writer<'_> {
                     self.spirv.ty(spirv::Type::Function { result, parameters: &parameters }),
                 );
             }
-            TypeData::Target(_) if self.is_shader => return self.shader_handle(ty),
+            TypeData::Target(_) if self.dialect.handles == Handles::Vulkan => {
+                return self.shader_handle(ty);
+            }
             TypeData::Target(_) if let Some(matrix) = Matrix::of(self.module, ty) => {
                 return Some(self.matrix_type(matrix));
             }
@@ -237,7 +234,7 @@ impl Writer<'_> {
         self.spirv.ty(spirv::Type::Struct(StructType {
             members: &members,
             name,
-            packed: packed && !self.is_shader,
+            packed: packed && self.dialect.kernel_decorations,
             ..StructType::default()
         }))
     }

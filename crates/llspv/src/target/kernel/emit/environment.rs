@@ -6,7 +6,7 @@ use llspv_ir::{Fault, Func, PointeeRole, Result, SecondaryMap, Site, Type};
 use llspv_spirv::{Class, Id, Kind, MemorySemantics, Op, Position, Scope};
 use smallvec::SmallVec;
 
-use super::Emitter;
+use super::KernelEmitter;
 use crate::environment::{ADVICE, Environment};
 use crate::space;
 
@@ -16,10 +16,10 @@ const ORDERS: MemorySemantics = MemorySemantics::Acquire
     .union(MemorySemantics::SequentiallyConsistent);
 
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
-enum Visit {
+enum SearchState {
     #[default]
-    NotYet,
-    Open,
+    Unreached,
+    OnPath,
     Done,
 }
 
@@ -27,11 +27,11 @@ fn refusal(environment: Environment, what: impl std::fmt::Display) -> Fault {
     Fault::unsupported(format!("{} does not allow {what}", environment.limits().name)).note(ADVICE)
 }
 
-impl Emitter<'_> {
+impl KernelEmitter<'_> {
     /// The environment, if it has rules for instructions.
     pub(super) fn strict_environment(&self) -> Option<Environment> {
         let is_early = |it: &_| matches!(it, Environment::OpenCl1_2 | Environment::OpenCl2_0);
-        self.options.environment.filter(is_early)
+        self.setting.options.environment.filter(is_early)
     }
 
     /// Applies the rules to the instructions from `start` on.
@@ -91,7 +91,7 @@ impl Emitter<'_> {
 
     /// Applies the rules on arguments and calls, once every function has been written.
     pub(super) fn check_kernels(&mut self, kernels: &[Func]) -> Result<()> {
-        let Some(environment) = self.options.environment else { return Ok(()) };
+        let Some(environment) = self.setting.options.environment else { return Ok(()) };
         for &func in &self.writer.wanted_functions.clone() {
             let params = self.writer.module.signature(func).1.to_vec();
             for (index, ty) in params.into_iter().enumerate() {
@@ -128,18 +128,18 @@ impl Emitter<'_> {
 
     /// A function that a kernel reaches and that can call itself.
     fn recursive_function(&self, kernels: &[Func]) -> Option<Func> {
-        let mut visits = SecondaryMap::<Func, Visit>::new();
+        let mut states = SecondaryMap::<Func, SearchState>::new();
         let mut path = vec![(None, kernels.iter())];
         while let Some((caller, callees)) = path.last_mut() {
-            match callees.next().map(|&callee| (callee, visits[callee])) {
-                Some((callee, Visit::Open)) => return Some(callee),
-                Some((_, Visit::Done)) => {}
-                Some((callee, Visit::NotYet)) => {
-                    visits[callee] = Visit::Open;
+            match callees.next().map(|&callee| (callee, states[callee])) {
+                Some((callee, SearchState::OnPath)) => return Some(callee),
+                Some((_, SearchState::Done)) => {}
+                Some((callee, SearchState::Unreached)) => {
+                    states[callee] = SearchState::OnPath;
                     path.push((Some(callee), self.writer.uses.callees_of(callee).iter()));
                 }
                 None => {
-                    visits[(*caller)?] = Visit::Done;
+                    states[(*caller)?] = SearchState::Done;
                     path.pop();
                 }
             }

@@ -1,15 +1,14 @@
 //! Entry points: their interfaces and execution modes.
 
-use llspv_ir::{Fault, Func, Global, Md, MdKind, Module, Result, Site, Type};
-use llspv_spirv::{ExecutionMode, ExecutionModel, FunctionKind, Id, Op, Version};
-use rustc_hash::FxHashMap;
+use llspv_ir::{Fault, Func, Md, MdKind, Module, Result, Site, Type};
+use llspv_spirv::{ExecutionMode, ExecutionModel, FunctionKind, Id, Op};
 use smallvec::SmallVec;
 
-use super::{Emitter, origin_of};
+use super::KernelEmitter;
 use crate::options::Contraction;
-use crate::space;
+use crate::target::spirv::emit::origin_of;
 
-impl Emitter<'_> {
+impl KernelEmitter<'_> {
     /// Comes last: an interface depends on all that a kernel calls, and on the module's version.
     pub(super) fn entry_points(&mut self, kernels: &[Func]) -> Result<()> {
         self.writer.uses.propagate();
@@ -23,7 +22,7 @@ impl Emitter<'_> {
             };
             self.writer.name(id, self.writer.module.functions[kernel].name);
             self.execution_modes(kernel, id).map_err(|fault| fault.at(Site::Function(kernel)))?;
-            if self.options.argument_type_strings {
+            if self.setting.options.argument_type_strings {
                 self.argument_type_strings(kernel);
             }
             ids.push((kernel, id));
@@ -34,35 +33,6 @@ impl Emitter<'_> {
             let written = self.entry_point(ExecutionModel::Kernel, kernel, id, &listed);
             written.map_err(|fault| fault.at(Site::Function(kernel)))
         })
-    }
-
-    /// The variables that an interface has if its entry point reaches them.
-    pub(super) fn listed_globals(&self) -> FxHashMap<Global, Id> {
-        let lists_all = self.writer.spirv.version() >= Version::V1_4;
-        let is_listed = |entry: &(Global, Id)| {
-            lists_all || self.writer.module.globals[entry.0].space == space::INPUT
-        };
-        self.writer.uses.globals.iter().copied().filter(is_listed).collect()
-    }
-
-    pub(super) fn entry_point(
-        &mut self,
-        model: ExecutionModel,
-        func: Func,
-        id: Id,
-        listed: &FxHashMap<Global, Id>,
-    ) -> Result<()> {
-        let mut interface: Vec<Id> = self.writer.uses.builtins_of(func).collect();
-        if !listed.is_empty() {
-            let reached = self.writer.globals_reached_from(func)?;
-            interface.extend(reached.iter().filter_map(|global| listed.get(global)));
-        }
-        let name = self.writer.module.function_name(func);
-        if name.is_empty() {
-            return Err(Fault::unsupported("a kernel needs a name"));
-        }
-        self.writer.spirv.entry_point(model, id, name, &interface);
-        self.writer.check()
     }
 
     /// No entry point may be called, so a kernel that is gets a wrapper to be its entry point.
@@ -118,7 +88,7 @@ impl Emitter<'_> {
             let sizes = sizes(module, node, mode.operands().len()).ok_or_else(malformed)?;
             spirv.execution_mode(id, mode, sizes);
         }
-        let forbids_contraction = match self.options.contraction {
+        let forbids_contraction = match self.setting.options.contraction {
             Contraction::On => self.writer.uses.traits_of(kernel).forbid_contraction(),
             Contraction::Off => true,
             Contraction::Fast => false,

@@ -68,7 +68,7 @@ pub(super) fn lower(
             let (x, amount) = (call.value(writer, 0), call.value(writer, 2));
             writer.opencl(OpenClStd::rotate, ty, (x.id, amount.id))
         }
-        Form::Rounded(..) if writer.is_shader => {
+        Form::Rounded(..) if !writer.dialect.rounded_conversions => {
             return Err(Fault::unsupported("a shader cannot choose how one conversion rounds"));
         }
         Form::Rounded(op, mode) => {

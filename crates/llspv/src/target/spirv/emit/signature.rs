@@ -1,12 +1,13 @@
 //! The head of a function: its type, controls and parameters.
 
 use llspv_ir::{AttributeData, AttributeFlags, Func, MdKind, PointeeRole, Type};
+use llspv_passes::Workarounds;
 use llspv_spirv::{
     Decoration, FunctionControl, FunctionKind, FunctionParameterAttribute as Attribute, Id, Op,
 };
 use smallvec::SmallVec;
 
-use super::Emitter;
+use super::{Backend, Emitter};
 use crate::target::spirv::writer::{Typed, alignment};
 
 const INTEGER_ATTRIBUTES: [(AttributeFlags, Attribute); 2] = [
@@ -33,9 +34,9 @@ const CONTROLS: [[(AttributeFlags, FunctionControl); 2]; 2] = [
     ],
 ];
 
-impl Emitter<'_> {
+impl<B: Backend> Emitter<'_, B> {
     /// Opens a function with the signature of `func`, and returns its parameters.
-    pub(super) fn begin_function(
+    pub fn begin_function(
         &mut self,
         func: Func,
         id: Id,
@@ -50,7 +51,7 @@ impl Emitter<'_> {
         // Intel's CPU runtime crashes when it vectorises a call that passes or returns an aggregate,
         // and garbles an argument of three lanes.
         let types = &module.types;
-        if self.shader.is_none()
+        if self.writer.workarounds.contains(Workarounds::AGGREGATE_CALLS)
             && (types.parts(signature).any(|ty| types.is_aggregate(ty))
                 || params.iter().any(|&ty| types.lanes(ty) == Some(3)))
         {
@@ -84,7 +85,7 @@ impl Emitter<'_> {
         table: &[(AttributeFlags, Attribute)],
     ) {
         for &(_, attribute) in
-            table.iter().filter(|row| flags.contains(row.0) && self.shader.is_none())
+            table.iter().filter(|row| flags.contains(row.0) && B::DIALECT.kernel_decorations)
         {
             self.writer.spirv.decorate(id, Decoration::FuncParamAttr, attribute);
         }

@@ -8,20 +8,21 @@ use std::sync::{Arc, Mutex};
 
 use llspv_ir::renumber::{Additions, Mark, Renumbering};
 use llspv_ir::threads::{Queue, busy, with_helpers};
-use llspv_ir::{Body, EntityRef, Fault, FaultKind, Func, Module, Result};
-use llspv_spirv::Builder;
+use llspv_ir::{Body, EntityRef, Fault, FaultKind, Func, Module, Result, Site};
+use llspv_spirv::{Builder, StaleDraft};
 
-use super::function::take_body;
-use super::{Emitter, Setting};
-use crate::target::spirv::writer::Draft;
+use super::{KernelBackend, KernelEmitter};
+use crate::target::spirv::emit::{Emitter, Setting, take_body};
+use crate::target::spirv::writer::DraftWithRequests;
 
 /// Adopting a smaller function takes about as long as writing it.
 const LEAST_INSTRUCTIONS: usize = 32;
-/// Unit tests leave every function to the helpers.
-const DRAFTS_EVERYTHING: bool = cfg!(test);
+
+/// Whether the functions were written, or a draft did not fit and the module has to be given up.
+type Adoption = Result<(), StaleDraft>;
 
 fn draftable(module: &Module) -> impl Iterator<Item = (Func, &Body)> {
-    module.bodies().filter(|it| DRAFTS_EVERYTHING || it.1.insts.len() >= LEAST_INSTRUCTIONS)
+    module.bodies().filter(|it| it.1.insts.len() >= LEAST_INSTRUCTIONS)
 }
 
 /// The bodies that no thread has taken yet.
@@ -31,7 +32,7 @@ struct Waiting {
 }
 
 enum Outcome {
-    Drafted(Draft),
+    Drafted(DraftWithRequests),
     Returned(Body),
 }
 
@@ -51,30 +52,23 @@ struct Inbox {
     renumberings: Vec<Renumbering>,
 }
 
-#[cfg(test)]
-thread_local! {
-    pub(crate) static DRAFTS_ADOPTED: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
-}
-
-impl Emitter<'_> {
-    pub(super) fn wanted_functions_on(&mut self, threads: usize) -> Result<()> {
+impl KernelEmitter<'_> {
+    pub(super) fn wanted_functions_on(&mut self, threads: usize) -> Result<Adoption> {
         let sizes = draftable(self.writer.module).map(|(_, body)| body.insts.len());
-        let useful = busy(threads, sizes);
-        let helpers = if DRAFTS_EVERYTHING { threads } else { useful } - 1;
+        let helpers = busy(threads, sizes) - 1;
         // The rules of early OpenCL look constants up by id, which a draft cannot.
         if helpers == 0 || self.strict_environment().is_some() {
-            return self.wanted_functions();
+            return self.wanted_functions().map(Ok);
         }
         self.wanted_functions_with(helpers)
     }
 
-    fn wanted_functions_with(&mut self, helpers: usize) -> Result<()> {
-        let Self { builtins, shader, platform, options, .. } = *self;
-        let setting = Setting { builtins, slots: self.writer.slots, shader, platform, options };
+    fn wanted_functions_with(&mut self, helpers: usize) -> Result<Adoption> {
+        let setting = self.setting;
         let module = &mut *self.writer.module;
         let waiting = &Waiting::of(module);
         let (sender, receiver) = channel();
-        let mut inbox = Inbox {
+        let inbox = Inbox {
             receiver,
             deliveries: module.functions.keys().map(|_| None).collect(),
             renumberings: vec![Renumbering::of_copy(module); helpers],
@@ -85,38 +79,49 @@ impl Emitter<'_> {
             move || waiting.draft(helper, Arc::unwrap_or_clone(module), drafter, setting, sender)
         });
         let tasks: Vec<_> = tasks.collect();
-        let own = move || {
-            while DRAFTS_EVERYTHING && inbox.receive(self.writer.module).is_ok() {}
-            self.for_each_wanted(|emitter, func| match waiting.take(func) {
-                Some(body) => emitter.function(func, body),
-                None => emitter.delivered(func, &mut inbox),
-            })
-        };
-        with_helpers(tasks, own).0
+        with_helpers(tasks, move || self.write_or_adopt_all(waiting, inbox)).0
     }
 
-    fn delivered(&mut self, func: Func, inbox: &mut Inbox) -> Result<()> {
+    fn write_or_adopt_all(&mut self, waiting: &Waiting, mut inbox: Inbox) -> Result<Adoption> {
+        let mut written = 0;
+        while let Some(&func) = self.writer.wanted_functions.get(written) {
+            let adoption = self.write_or_adopt(func, waiting, &mut inbox);
+            if let Err(stale) = adoption.map_err(|fault| fault.at(Site::Function(func)))? {
+                return Ok(Err(stale));
+            }
+            written += 1;
+        }
+        Ok(Ok(()))
+    }
+
+    fn write_or_adopt(
+        &mut self,
+        func: Func,
+        waiting: &Waiting,
+        inbox: &mut Inbox,
+    ) -> Result<Adoption> {
+        if let Some(body) = waiting.take(func) {
+            return self.function(func, body).map(Ok);
+        }
         let Delivery { helper, outcome, .. } = inbox.wait_for(func, self.writer.module)?;
         match outcome {
-            Outcome::Returned(body) => self.function(func, body),
+            Outcome::Returned(body) => self.function(func, body).map(Ok),
             Outcome::Drafted(draft) => {
-                #[cfg(test)]
-                DRAFTS_ADOPTED.set(DRAFTS_ADOPTED.get() + 1);
-                self.writer.adopt(func, draft, &inbox.renumberings[helper]);
-                self.writer.check()
+                let adoption = self.writer.adopt(func, draft, &inbox.renumberings[helper]);
+                self.writer.check().map(|()| adoption)
             }
         }
     }
 
     /// `fresh` is a drafter that has not been used.
     fn draft(&mut self, func: Func, body: Body, fresh: &Builder) -> Option<Outcome> {
-        let written = self.all_but_end(func, &body);
+        let written = self.function_without_end(func, &body);
         if written.is_ok() && self.warnings.is_empty() && self.writer.spirv.is_replayable() {
             drop(body);
             return self.writer.take_draft().map(Outcome::Drafted);
         }
         self.warnings.clear();
-        (self.scratch, self.aliasing) = Default::default();
+        self.backend = KernelBackend::default();
         self.writer.start_drafting(fresh.drafter());
         Some(Outcome::Returned(body))
     }
@@ -144,7 +149,9 @@ impl Waiting {
         sender: Sender<Delivery>,
     ) -> Option<()> {
         let (mut mark, mut warnings) = (Mark::of(&module), Vec::new());
-        let mut emitter = Emitter::new(&mut module, drafter.drafter(), setting, &mut warnings);
+        let backend = KernelBackend::default();
+        let mut emitter =
+            Emitter::new(&mut module, drafter.drafter(), setting, backend, &mut warnings);
         emitter.writer.start_drafting(drafter.drafter());
         for func in self.for_helpers.back() {
             let Some(body) = self.take(func) else { continue };
@@ -170,8 +177,8 @@ impl Inbox {
         let lost = |_| Fault::new(FaultKind::Internal, "a thread lost a function");
         let mut delivery = self.receiver.recv().map_err(lost)?;
         self.renumberings[delivery.helper].intern(std::mem::take(&mut delivery.additions), module);
-        let place = delivery.func.index();
-        self.deliveries[place] = Some(Box::new(delivery));
+        let index = delivery.func.index();
+        self.deliveries[index] = Some(Box::new(delivery));
         Ok(())
     }
 }

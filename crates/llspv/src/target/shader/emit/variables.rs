@@ -5,15 +5,14 @@ use llspv_spirv::{self as spirv, BuiltIn, Capability, Decoration, Dim, Id, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::ShaderEmitter;
 use crate::source::hlsl::intrinsics::Spv;
 use crate::space;
-use crate::target::emit::Emitter;
-use crate::target::emit::function::Code;
-use crate::target::shader::Shader;
+use crate::target::spirv::emit::Code;
 use crate::target::spirv::writer::{Image, Typed, is_laid_out, padded_array};
 
 #[derive(Default)]
-pub(in crate::target::emit) struct Variables {
+pub(super) struct Variables {
     /// Each variable, and the block or the handle that it is one or an array of.
     declared: FxHashMap<Global, (Id, Id)>,
     /// The pointers and handles whose descriptor may differ between lanes.
@@ -41,11 +40,10 @@ const INPUTS: [(BuiltIn, u32); 15] = [
     (BuiltIn::DeviceIndex, 1),
 ];
 
-impl Emitter<'_> {
+impl ShaderEmitter<'_, '_> {
     /// A `getelementptr` from a variable, whose first index is zero.
-    pub(in crate::target::emit) fn access_chain(
+    pub(super) fn access_chain(
         &mut self,
-        shader: &Shader,
         code: Code<'_>,
         source: Type,
         base: Value,
@@ -58,7 +56,7 @@ impl Emitter<'_> {
                 (self.input(global).map_err(|fault| fault.at(Site::Global(global)))?, None)
             }
             Some(global) if is_laid_out(space) || space == space::CONSTANT => {
-                let (variable, block) = self.interface_variable(shader, global);
+                let (variable, block) = self.interface_variable(global);
                 (variable, Some(block))
             }
             _ => (self.writer.operand(base).id, None),
@@ -92,7 +90,7 @@ impl Emitter<'_> {
             (block, &self.writer.module.types[source], indices[1].inst())
         {
             let differs = matches!(code.body[index].op, Ir::Call { callee, .. }
-                if shader.intrinsics.called(self.writer.module, callee) == Some(Spv::NonUniformIndex));
+                if self.backend.shader.intrinsics.called(self.writer.module, callee) == Some(Spv::NonUniformIndex));
             let image = Image::of(self.writer.module, *element);
             self.writer.spirv.require(indexing_capability(space, image, differs));
             if differs {
@@ -103,13 +101,13 @@ impl Emitter<'_> {
     }
 
     fn mark_non_uniform(&mut self, id: Id) {
-        self.variables.non_uniform.insert(id);
+        self.backend.variables.non_uniform.insert(id);
         self.writer.spirv.decorate(id, Decoration::NonUniform, ());
     }
 
     /// Each instruction from a descriptor to the one that uses it must say that it is not uniform.
-    pub(in crate::target::emit) fn inherit_uniformity(&mut self, made: Id, sources: &[Id]) {
-        if sources.iter().any(|source| self.variables.non_uniform.contains(source)) {
+    pub(super) fn inherit_uniformity(&mut self, made: Id, sources: &[Id]) {
+        if sources.iter().any(|source| self.backend.variables.non_uniform.contains(source)) {
             self.mark_non_uniform(made);
         }
     }
@@ -138,13 +136,13 @@ impl Emitter<'_> {
         }
     }
 
-    fn interface_variable(&mut self, shader: &Shader, global: Global) -> (Id, Id) {
+    fn interface_variable(&mut self, global: Global) -> (Id, Id) {
         let address = self.writer.module.global_address(global);
         self.writer.uses.note_address(address);
-        if let Some(&known) = self.variables.declared.get(&global) {
+        if let Some(&known) = self.backend.variables.declared.get(&global) {
             return known;
         }
-        let (writer, binding) = (&mut self.writer, shader.bindings.get(&global));
+        let (writer, binding) = (&mut self.writer, self.backend.shader.bindings.get(&global));
         let data = writer.module.globals[global].clone();
         let (single, count) = match writer.module.types[data.value_type] {
             TypeData::Array { element, len } => (element, Some(len as u32)),
@@ -177,7 +175,7 @@ impl Emitter<'_> {
             }
         }
         writer.uses.globals.push((global, id));
-        *self.variables.declared.entry(global).or_insert((id, element))
+        *self.backend.variables.declared.entry(global).or_insert((id, element))
     }
 }
 

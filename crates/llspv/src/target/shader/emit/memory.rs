@@ -4,22 +4,13 @@ use llspv_ir::{self as ir, Access, Inst, Ordering, Result};
 use llspv_spirv::{Id, MemoryAccess, MemorySemantics, Op, Operands, Scope};
 use smallvec::SmallVec;
 
+use super::ShaderEmitter;
 use crate::space;
-use crate::target::emit::Emitter;
-use crate::target::emit::function::Code;
-use crate::target::shader::Shader;
-use crate::target::spirv::writer::Typed;
-
-/// Whether a shader has its own way to write an instruction.
-pub(in crate::target::emit) fn is_plain_memory(op: ir::Op) -> bool {
-    match op {
-        ir::Op::Load { access, .. } | ir::Op::Store { access, .. } => !access.is_atomic(),
-        _ => matches!(op, ir::Op::Alloca { .. } | ir::Op::Gep { .. }),
-    }
-}
+use crate::target::spirv::emit::Code;
+use crate::target::spirv::writer::{Typed, Writer};
 
 /// Vulkan has nothing wider than the device, and no order stronger than acquire and release.
-pub(in crate::target::emit) fn fitted(
+pub(super) fn synchronization(
     op: Op,
     scope: Scope,
     ordering: Ordering,
@@ -39,13 +30,8 @@ pub(in crate::target::emit) fn fitted(
     )
 }
 
-impl Emitter<'_> {
-    pub(in crate::target::emit) fn shader_memory(
-        &mut self,
-        shader: &Shader,
-        code: Code<'_>,
-        inst: Inst,
-    ) -> Result<Option<Typed>> {
+impl ShaderEmitter<'_, '_> {
+    pub(super) fn memory(&mut self, code: Code<'_>, inst: Inst) -> Result<Option<Typed>> {
         let ir::Instruction { op, ty } = code.body[inst];
         let (writer, volatile) =
             (&mut self.writer, |access: Access| access.volatile.then_some(MemoryAccess::Volatile));
@@ -69,37 +55,30 @@ impl Emitter<'_> {
                 return Ok(None);
             }
             ir::Op::Gep { source, base, indices, .. } => {
-                self.access_chain(shader, code, source, base, &code.body[indices])?
+                self.access_chain(code, source, base, &code.body[indices])?
             }
-            _ => unreachable!("the caller has asked `is_plain_memory`"),
+            _ => unreachable!("the emitter writes all other instructions"),
         }))
     }
+}
 
-    /// Writes an atomic instruction on `values`. The texels of a signed image have a type of their own.
-    pub(in crate::target::emit) fn atomic(
-        &mut self,
-        op: Op,
-        pointer: Typed,
-        head: impl Operands,
-        values: &[Typed],
-    ) -> Typed {
-        let (writer, signed) =
-            (&mut self.writer, self.variables.signed_texels.get(&pointer.id).copied());
-        let ty = writer.pointee(pointer.ty);
-        let cast = |value: &Typed| {
-            signed.map_or(value.id, |signed| writer.spirv.value(Op::Bitcast, signed, value.id))
-        };
-        let values: SmallVec<[Id; 2]> = values.iter().map(cast).collect();
-        match signed {
-            _ if op == Op::AtomicStore => {
-                writer.spirv.op(op, (head, values));
-                pointer
-            }
-            Some(signed) => {
-                let old = writer.spirv.value(op, signed, (head, values));
-                writer.value(Op::Bitcast, ty, old)
-            }
-            None => writer.value(op, ty, (head, values)),
-        }
+/// Writes an atomic instruction on a texel of a signed image, and returns the old value.
+///
+/// The texel has the type `signed`, where every integer value is unsigned, so values are cast on
+/// their way in and out.
+pub(super) fn signed_atomic(
+    writer: &mut Writer,
+    op: Op,
+    (pointer, signed): (Typed, Id),
+    head: impl Operands,
+    values: &[Typed],
+) -> Typed {
+    let cast = |value: &Typed| writer.spirv.value(Op::Bitcast, signed, value.id);
+    let values: SmallVec<[Id; 2]> = values.iter().map(cast).collect();
+    if op == Op::AtomicStore {
+        writer.spirv.op(op, (head, values));
+        return pointer;
     }
+    let old = writer.spirv.value(op, signed, (head, values));
+    writer.value(Op::Bitcast, writer.pointee(pointer.ty), old)
 }

@@ -1,13 +1,13 @@
 //! Calls: of builtins, of intrinsics, and of functions.
 
-use llspv_ir::{ConstantKind, Fault, Func, Result, Type, TypeData, Value};
+use llspv_ir::{ConstantKind, Fault, Func, PointeeRole, Result, Type, TypeData, Value};
 use llspv_spirv::{Id, Op};
 use smallvec::SmallVec;
 
-use super::{Emitter, intrinsics};
+use super::{Backend, Emitter, intrinsics};
 use crate::target::spirv::writer::{Call, Typed};
 
-impl Emitter<'_> {
+impl<B: Backend> Emitter<'_, B> {
     pub(super) fn call(&mut self, callee: Value, call: &Call<'_>) -> Result<Option<Typed>> {
         let constants = &self.writer.module.constants;
         let Some(func) = constants.function(callee) else {
@@ -19,13 +19,11 @@ impl Emitter<'_> {
             }
             return Ok(self.call_through(callee, call));
         };
-        if let Some(shader) = self.shader {
-            if let Some(spv) = shader.intrinsics.get(func) {
-                return self.shader_call(spv, call);
-            }
-            self.check_in_shader(func)?;
-        }
-        if let Some(builtin) = self.builtins.get(func) {
+        B::call(self, func, call)
+    }
+
+    pub fn direct_call(&mut self, func: Func, call: &Call<'_>) -> Result<Option<Typed>> {
+        if let Some(builtin) = self.setting.builtins.get(func) {
             return builtin.lower(&mut self.writer, call);
         }
         if let Some(intrinsic) = self.intrinsics[func] {
@@ -42,29 +40,42 @@ impl Emitter<'_> {
         Ok(self.call_function(func, &args))
     }
 
-    pub(super) fn call_function(&mut self, func: Func, args: &[Id]) -> Option<Typed> {
+    pub fn call_function(&mut self, func: Func, args: &[Id]) -> Option<Typed> {
         self.writer.uses.note_call(func);
         let (id, result) = (self.writer.function(func), self.writer.module.signature(func).0);
         Some(self.writer.value(Op::FunctionCall, result, (id, args)))
             .filter(|_| result != Type::VOID)
     }
 
-    /// A shader imports nothing, and of the builtins has only specialization constants.
-    fn check_in_shader(&self, func: Func) -> Result<()> {
-        let module = &*self.writer.module;
-        let is_known = module.functions[func].body.is_some()
-            || self.intrinsics[func].is_some()
-            || self.builtins.get(func).is_some_and(|builtin| builtin.is_specialization_constant());
-        let name = module.function_name(func).escape_ascii();
-        is_known
-            .then_some(())
-            .ok_or_else(|| Fault::unsupported(format!("`{name}` is not supported in a shader")))
+    fn call_through(&mut self, callee: Value, call: &Call<'_>) -> Option<Typed> {
+        let writer = &mut self.writer;
+        writer.spirv.require(Op::FunctionPointerCallINTEL);
+        let site = writer.module.attributes[call.site];
+        let mut signature = writer.module.types[site.signature].clone();
+        let TypeData::Function { result, params, .. } = &mut signature else {
+            unreachable!("a call has a function type")
+        };
+        let mut args = SmallVec::<[Id; 16]>::new();
+        for (index, (param, &arg)) in params.iter_mut().zip(call.args).enumerate() {
+            if let Some(space) = writer.module.types.address_space(*param) {
+                let attributes = writer.module.attributes.of_param(site.attributes, index);
+                let stated = attributes.pointee_as(PointeeRole::StructRet);
+                *param = writer.pointer_type(stated.unwrap_or(Type::I8), space);
+            }
+            args.push(writer.operand_as(arg, *param).id);
+        }
+        let result = *result;
+        let signature = writer.module.types.intern(signature);
+        let callee = writer.pointer_operand(callee, signature);
+        writer.uses.note_indirect_call(writer.module.functions.next_key());
+        let value = writer.value(Op::FunctionPointerCallINTEL, result, (callee.id, args));
+        Some(value).filter(|_| result != Type::VOID)
     }
 
     fn check_callable(&self, func: Func) -> Result<()> {
         let module = &*self.writer.module;
         let (function, name) = (&module.functions[func], module.function_name(func));
-        if name.starts_with(b"llvm.") && !self.options.imports_intrinsic(name) {
+        if name.starts_with(b"llvm.") && !self.setting.options.imports_intrinsic(name) {
             return Err(Fault::unsupported(format!(
                 "the intrinsic `{}` is not supported",
                 name.escape_ascii()

@@ -6,17 +6,13 @@ use llspv_spirv::{
 };
 use smallvec::SmallVec;
 
+use super::ShaderEmitter;
 use crate::source::hlsl::intrinsics::Spv;
-use crate::target::emit::Emitter;
 use crate::target::shader::lowering::{Lowering, Memory};
 use crate::target::spirv::writer::{Call, Traits, Typed, Writer};
 
-impl Emitter<'_> {
-    pub(in crate::target::emit) fn shader_call(
-        &mut self,
-        spv: Spv,
-        call: &Call,
-    ) -> Result<Option<Typed>> {
+impl ShaderEmitter<'_, '_> {
+    pub(super) fn intrinsic_call(&mut self, spv: Spv, call: &Call) -> Result<Option<Typed>> {
         use Lowering::{
             Fetch, Gather, QueryLod, ReadTexel, Sample, Size, TexelPointer, WriteTexel,
         };

@@ -101,12 +101,12 @@ struct Counters<'a> {
 }
 
 /// A list of what is left to look at that takes each item once.
-struct Queue<T> {
+struct Worklist<T> {
     items: SmallVec<[T; 8]>,
     taken: usize,
 }
 
-impl<T: Copy + PartialEq> Queue<T> {
+impl<T: Copy + PartialEq> Worklist<T> {
     fn new() -> Self {
         Self { items: SmallVec::new(), taken: 0 }
     }
@@ -137,7 +137,7 @@ impl Counters<'_> {
             }
             _ => None,
         };
-        let (mut values, mut variables, mut steps_up) = (Queue::new(), Queue::new(), false);
+        let (mut values, mut variables, mut steps_up) = (Worklist::new(), Worklist::new(), false);
         // Any such sum would be safe to rewrite, but only that of a counter needs it.
         values.add(stepped(tested).unwrap_or(tested))?;
         while let Some(value) = values.take() {
@@ -160,10 +160,15 @@ impl Counters<'_> {
     }
 
     /// Adds what the last store before `load` wrote, on each path.
-    fn add_stored(&mut self, values: &mut Queue<Value>, load: Inst, variable: Inst) -> Option<()> {
+    fn add_stored(
+        &mut self,
+        values: &mut Worklist<Value>,
+        load: Inst,
+        variable: Inst,
+    ) -> Option<()> {
         let Self { module, body, .. } = *self;
         matches!(body[variable].op, Op::Alloca { .. }).then_some(())?;
-        let (mut blocks, mut block, mut last) = (Queue::new(), body.block_of(load), load);
+        let (mut blocks, mut block, mut last) = (Worklist::new(), body.block_of(load), load);
         loop {
             let first = body.block_insts(block).next()?;
             let mut stored = None;
@@ -188,7 +193,7 @@ impl Counters<'_> {
         }
     }
 
-    fn add_predecessors(&mut self, blocks: &mut Queue<Block>, block: Block) -> Option<()> {
+    fn add_predecessors(&mut self, blocks: &mut Worklist<Block>, block: Block) -> Option<()> {
         let cfg = self.cfg.get_or_insert_with(|| {
             let mut cfg = Cfg::default();
             cfg.find_predecessors(self.body);

@@ -4,14 +4,13 @@ use llspv_ir::{
     self as ir, Block, Body, EntityRef, EntitySet, Fault, Func, Inst, Instruction, Location, Notes,
     Result, SecondaryMap, Site, Type, Value,
 };
+use llspv_passes::Workarounds;
 use llspv_spirv::{FunctionKind, Id, Limit, Op, Position};
 use smallvec::SmallVec;
 
 use super::counters::{exclusive_test, inclusive_tests};
 use super::frozen::may_be_frozen;
-use super::loops::Loops;
-use super::shader::is_plain_memory;
-use super::{Emitter, origin_of};
+use super::{Backend, Emitter, origin_of};
 use crate::target::spirv::writer::{Call, Traits, Typed, is_linked};
 
 /// Memory that is kept from one function to the next.
@@ -29,7 +28,6 @@ pub(super) struct Scratch {
     /// Known only in a function that has a `freeze`.
     may_be_frozen: EntitySet<Inst>,
     inclusive_tests: EntitySet<Inst>,
-    pub loops: Loops,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,21 +48,21 @@ struct PhiInput {
 
 /// The function that is being written.
 #[derive(Clone, Copy)]
-pub(super) struct Code<'f> {
+pub(crate) struct Code<'f> {
     pub func: Func,
     pub body: &'f Body,
     pub notes: &'f Notes,
 }
 
 /// A definition keeps an empty body, and a declaration gives one.
-pub(super) fn take_body(function: &mut ir::Function) -> Body {
+pub(crate) fn take_body(function: &mut ir::Function) -> Body {
     function.body.as_mut().map(std::mem::take).unwrap_or_default()
 }
 
-impl Emitter<'_> {
+impl<B: Backend> Emitter<'_, B> {
     /// Writes a function whose body has been taken out of the module, and frees that.
-    pub(super) fn function(&mut self, func: Func, body: Body) -> Result<()> {
-        self.all_but_end(func, &body)?;
+    pub fn function(&mut self, func: Func, body: Body) -> Result<()> {
+        self.function_without_end(func, &body)?;
         // The function's words can take its place.
         drop(body);
         self.writer.uses.end_function(func);
@@ -72,7 +70,7 @@ impl Emitter<'_> {
         self.writer.check()
     }
 
-    pub(super) fn all_but_end(&mut self, func: Func, body: &Body) -> Result<()> {
+    pub fn function_without_end(&mut self, func: Func, body: &Body) -> Result<()> {
         self.writer.spirv.set_origin(origin_of(func, None));
         let id = self.writer.function(func);
         let function = &self.writer.module.functions[func];
@@ -80,7 +78,7 @@ impl Emitter<'_> {
             (function.name, function.linkage, function.body.is_some());
         // A kernel is named with its entry point.
         let is_kernel = function.is_kernel() && is_defined;
-        if self.shader.is_none() && is_linked(function, &self.platform.target) {
+        if is_linked(function, &self.setting.platform.target) {
             self.writer.link(id, name, linkage, is_defined);
         }
         if !is_kernel {
@@ -111,15 +109,10 @@ impl Emitter<'_> {
         }
         self.order_blocks(body);
         self.list_phi_inputs(body);
-        if self.shader.is_none() {
-            self.find_loop_hints(code);
+        if self.writer.workarounds.contains(Workarounds::INCLUSIVE_LOOP_BOUNDS) {
             self.scratch.inclusive_tests = inclusive_tests(self.writer.module, body);
         }
-        self.begin_aliasing(code);
-        let is_plain = self.shader.is_none()
-            && !self.writer.avoid_poison
-            && self.strict_environment().is_none()
-            && !code.notes.has_more_than_names_and_loops();
+        B::begin_body(self, code);
         for index in 0..self.scratch.order.len() {
             let block = self.scratch.order[index];
             let label = self.label(block);
@@ -132,19 +125,15 @@ impl Emitter<'_> {
                     .zip(params)
                     .for_each(|(inst, &param)| self.define(inst, body[inst].ty, param));
             }
-            if is_plain {
-                self.block::<true>(code, block)?;
-            } else {
-                self.block::<false>(code, block)?;
-            }
+            self.block(code, block)?;
         }
         self.writer.may_be_frozen = false;
-        self.finish_loops();
+        B::end_body(self);
         self.patch_phis();
         Ok(())
     }
 
-    pub(super) fn name_parameters(&mut self, func: Func, notes: &Notes, params: &[Typed]) {
+    pub fn name_parameters(&mut self, func: Func, notes: &Notes, params: &[Typed]) {
         let source_names =
             self.writer.module.functions[func].attachments.get(ir::MdKind::KernelArgName);
         for (index, param) in params.iter().enumerate() {
@@ -163,7 +152,7 @@ impl Emitter<'_> {
         blocks.clear();
         blocks.resize(body.block_count());
         // A shader's are in order, and its constructs may name some that nothing reaches.
-        if self.shader.is_some() {
+        if B::DIALECT.structured_control_flow {
             order.extend(body.blocks());
             return blocks
                 .values_mut()
@@ -185,7 +174,7 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn label(&self, block: Block) -> Id {
+    pub fn label(&self, block: Block) -> Id {
         self.scratch.blocks[block].label.expect("the block is reachable")
     }
 
@@ -251,79 +240,70 @@ impl Emitter<'_> {
         }
     }
 
-    /// In a `PLAIN` function, which most are, no instruction has a source line or a hint or is a
-    /// `freeze`, and the environment needs no changes.
     #[inline(never)]
-    fn block<const PLAIN: bool>(&mut self, code: Code<'_>, block: Block) -> Result<()> {
-        let has_names = !code.notes.names.is_empty();
+    fn block(&mut self, code: Code<'_>, block: Block) -> Result<()> {
         for inst in code.body.block_insts(block) {
-            if PLAIN && self.direct_access(inst, &code.body[inst]) {
-                if has_names && let Some(loaded) = self.writer.values[inst] {
-                    self.writer.name(loaded.id, code.notes.name(code.body.origin(inst)));
-                }
-                continue;
-            }
             let origin = code.body.origin(inst).inst();
             self.writer.spirv.set_origin(origin_of(code.func, Some(origin)));
-            let written = if PLAIN {
-                self.instruction::<true>(code, block, inst)
-            } else {
-                self.hinted_instruction(code, block, inst)
-            };
-            written
-                .and_then(|()| self.writer.check())
+            self.instruction(code, block, inst)
                 .map_err(|fault| fault.at(Site::Inst(code.func, origin)))?;
         }
         Ok(())
     }
 
-    #[inline]
-    fn hinted_instruction(&mut self, code: Code<'_>, block: Block, inst: Inst) -> Result<()> {
+    /// Writes an instruction with all that the input says about it: its source line, its
+    /// decorations and its name. Most functions have none of those, which one test each finds out.
+    #[inline(always)]
+    fn instruction(&mut self, code: Code<'_>, block: Block, inst: Inst) -> Result<()> {
+        let Code { body, notes, .. } = code;
+        let (op, has_attachments) = (&body[inst].op, !notes.attachments.is_empty());
         let start = self.writer.spirv.position();
         self.writer.may_be_frozen =
             self.writer.avoid_poison && self.scratch.may_be_frozen.contains(inst);
-        let replaced = self.control_caches(code, inst)?;
-        if !matches!(code.body[inst].op, ir::Op::Phi { .. } | ir::Op::Alloca { .. }) {
-            self.source_line(code.notes.location(code.body.origin(inst)));
+        let replaced = if has_attachments { self.control_caches(code, inst)? } else { None };
+        if !notes.locations.is_empty() && !matches!(op, ir::Op::Phi { .. } | ir::Op::Alloca { .. })
+        {
+            self.source_line(notes.location(body.origin(inst)));
         }
-        self.instruction::<false>(code, block, inst)?;
+        let operation_start = self.writer.spirv.position();
+        if let Some(result) = self.operation(code, block, inst)? {
+            if has_attachments {
+                self.decorate_result(code, inst, operation_start, result)?;
+            }
+            // An operation that wrote nothing passes on another's value, and must not rename it.
+            if !notes.names.is_empty()
+                && (self.writer.spirv.position() != operation_start
+                    || matches!(op, ir::Op::Alloca { .. }))
+            {
+                self.writer.name(result.id, notes.name(body.origin(inst)));
+            }
+            self.define(inst, body[inst].ty, result);
+        }
         if let Some(replaced) = replaced {
             replaced.into_iter().for_each(|(inst, old)| self.writer.values[inst] = Some(old));
         }
-        self.fit_code(start)
+        B::end_instruction(self, start)?;
+        self.writer.check()
     }
 
+    /// Writes what an instruction does, and returns its result if it has one.
     #[inline(always)]
-    fn instruction<const PLAIN: bool>(
-        &mut self,
-        code: Code<'_>,
-        block: Block,
-        inst: Inst,
-    ) -> Result<()> {
-        let Code { body, notes, .. } = code;
+    fn operation(&mut self, code: Code<'_>, block: Block, inst: Inst) -> Result<Option<Typed>> {
+        let body = code.body;
         let Instruction { op, ty } = body[inst];
-        let start = self.writer.spirv.position();
-        let result = match op {
-            _ if !PLAIN
-                && let Some(shader) = self.shader
-                && is_plain_memory(op) =>
-            {
-                self.shader_memory(shader, code, inst)?
-            }
+        Ok(match op {
             ir::Op::Phi { .. } => Some(self.phi(inst, ty)?),
-            ir::Op::Alloca { count, .. }
-                if count.inst().is_some()
-                    && let Some(array) = self.specialized_alloca(code, inst)? =>
-            {
-                Some(array)
+            ir::Op::Load { pointer, access } if self.needs_atomic_load(body, pointer, access) => {
+                Some(self.atomic_load(pointer, access, ty)?)
             }
-            ir::Op::Alloca { allocated, count, align } => {
-                Some(self.alloca(allocated, count, align, ty)?)
+            ir::Op::Store { value, pointer, access } if access.is_atomic() => {
+                self.atomic_store(body, value, pointer, access)?;
+                None
             }
-            ir::Op::Load { pointer, access } => Some(self.load(code, inst, pointer, access)?),
-            ir::Op::Store { value, pointer, access } => {
-                return self.store(code, inst, value, pointer, access);
-            }
+            ir::Op::Alloca { .. }
+            | ir::Op::Load { .. }
+            | ir::Op::Store { .. }
+            | ir::Op::Gep { .. } => B::memory(self, code, inst)?,
             ir::Op::AtomicRmw { op, pointer, value, access } => {
                 Some(self.atomic_update(op, pointer, value, access)?)
             }
@@ -351,22 +331,12 @@ impl Emitter<'_> {
                     "the operand bundle \"{tag}\" is not supported"
                 )));
             }
-            _ if op.is_terminator() => return self.terminator(code, block, op),
+            _ if op.is_terminator() => {
+                self.terminator(code, block, op)?;
+                None
+            }
             _ => Some(self.writer.operation(op, ty, &body.values)),
-        };
-        if let Some(result) = result {
-            if !PLAIN && !notes.attachments.is_empty() {
-                self.decorate_result(code, inst, start, result)?;
-            }
-            // An operation that wrote nothing passes on another's value, and must not rename it.
-            if !notes.names.is_empty()
-                && (self.writer.spirv.position() != start || matches!(op, ir::Op::Alloca { .. }))
-            {
-                self.writer.name(result.id, notes.name(body.origin(inst)));
-            }
-            self.define(inst, ty, result);
-        }
-        Ok(())
+        })
     }
 
     /// A pointer gets its inferred type here, which saves a cast at each use. `i8` is also what
@@ -403,29 +373,21 @@ impl Emitter<'_> {
             ir::Op::Return { value: None } => self.writer.spirv.op(Op::Return, ()),
             ir::Op::Branch { condition, if_true, if_false } if if_true != if_false => {
                 let condition = self.writer.operand(condition);
-                self.merge(code, block);
+                B::merge(self, code, block);
                 let targets = (self.label(if_true), self.label(if_false));
                 self.writer.spirv.op(Op::BranchConditional, (condition.id, targets));
             }
             ir::Op::Jump { target } | ir::Op::Branch { if_true: target, .. } => {
-                self.merge(code, block);
+                B::merge(self, code, block);
                 self.writer.spirv.op(Op::Branch, self.label(target));
             }
             ir::Op::Switch { value, default, cases } => {
-                self.merge(code, block);
+                B::merge(self, code, block);
                 self.switch(value, default, &code.body[cases])?
             }
             _ => self.writer.spirv.op(Op::Unreachable, ()),
         }
         Ok(())
-    }
-
-    #[inline]
-    fn merge(&mut self, code: Code<'_>, block: Block) {
-        match self.shader {
-            Some(shader) => self.construct(shader, code, block),
-            None => self.loop_merge(block),
-        }
     }
 
     fn switch(&mut self, selector: Value, default: Block, cases: &[ir::Edge]) -> Result<()> {

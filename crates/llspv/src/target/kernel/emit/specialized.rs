@@ -3,12 +3,12 @@
 use llspv_ir::{self as ir, Block, CastOp, Fault, Inst, Result, Value};
 use llspv_spirv::{self as spirv, Decoration, Id, Op, StorageClass};
 
-use super::Emitter;
-use super::function::Code;
+use super::KernelEmitter;
 use crate::space;
+use crate::target::spirv::emit::Code;
 use crate::target::spirv::writer::{Typed, alignment};
 
-impl Emitter<'_> {
+impl KernelEmitter<'_> {
     /// `None` for any other instruction.
     pub(super) fn specialized_alloca(
         &mut self,

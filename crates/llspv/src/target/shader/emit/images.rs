@@ -4,8 +4,8 @@ use llspv_ir::{Fault, Result, Type};
 use llspv_spirv::{self as spirv, Capability, Dim, Id, ImageFormat, ImageOperands, Op};
 use smallvec::SmallVec;
 
+use super::ShaderEmitter;
 use crate::space;
-use crate::target::emit::Emitter;
 use crate::target::shader::lowering::{Lowering, Role};
 use crate::target::spirv::writer::{Call, Image, Traits, Typed};
 
@@ -35,7 +35,7 @@ struct ImageCall<'a> {
     call: &'a Call<'a>,
 }
 
-impl Emitter<'_> {
+impl ShaderEmitter<'_, '_> {
     /// `None` unless the call is on an image, with types that fit it.
     pub(super) fn image_call(&mut self, lowering: Lowering, call: &Call) -> Result<Option<Typed>> {
         let handle = call.value(&mut self.writer, 0);
@@ -80,7 +80,7 @@ impl Emitter<'_> {
         let id = self.writer.spirv.value(Op::ImageTexelPointer, pointer, operands);
         self.inherit_uniformity(id, &[handle.id]);
         if image.is_signed {
-            self.variables.signed_texels.insert(id, pointee);
+            self.backend.variables.signed_texels.insert(id, pointee);
         }
         Some(Typed { id, ty: self.writer.pointer_type(image.texel, space::TEXEL) })
     }

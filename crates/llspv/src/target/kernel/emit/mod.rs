@@ -1,0 +1,153 @@
+//! Writes a legal module as SPIR-V for OpenCL.
+//!
+//! Kernels and exported symbols are written in the order of the input, and all else on first use.
+//! The walk over each function is in [`spirv::emit`](crate::target::spirv::emit). This module adds
+//! what only kernels have: physical addressing, linkage, OpenCL's execution modes, the rules of its
+//! environments, and the drafting of functions on helper threads.
+
+mod aliasing;
+mod annotations;
+mod entry_points;
+mod environment;
+mod loops;
+mod memory;
+mod parallel;
+mod specialized;
+
+use llspv_ir::{Block, Fault, Func, Inst, Module, Ordering, Result, Site};
+use llspv_spirv::{
+    self as spirv, Builder, Capability, Decoration, Extension, MemoryModel, MemorySemantics, Op,
+    Origin, Position, Scope, StaleDraft,
+};
+
+use crate::target::spirv::dialect::{Dialect, Handles, InstructionSet};
+use crate::target::spirv::emit::{Backend, Code, Emitter, Setting};
+use crate::target::spirv::writer::{Typed, is_linked};
+
+/// A finished module, or else the news that a helper's draft did not fit it. That is no fault of
+/// the input, which will compile on one thread.
+pub(crate) type Emitted = Result<spirv::Module, StaleDraft>;
+
+/// Writes a module on up to `threads` threads. Each body is freed once it is written.
+pub(crate) fn emit(
+    module: &mut Module,
+    setting: Setting<'_>,
+    threads: usize,
+    warnings: &mut Vec<Fault>,
+) -> Result<Emitted> {
+    let builder = Builder::new(setting.platform.target.clone());
+    Emitter::new(module, builder, setting, KernelBackend::default(), warnings).module(threads)
+}
+
+type KernelEmitter<'a> = Emitter<'a, KernelBackend>;
+
+#[derive(Default)]
+struct KernelBackend {
+    loops: loops::Loops,
+    aliasing: aliasing::Aliasing,
+}
+
+impl Backend for KernelBackend {
+    const DIALECT: Dialect = Dialect {
+        instruction_set: InstructionSet::OpenCl,
+        handles: Handles::OpenCl,
+        extra_spaces: &[],
+        structured_control_flow: false,
+        linkage: true,
+        kernel_decorations: true,
+        aligned_accesses: true,
+        ordered_comparisons: true,
+        rounded_conversions: true,
+        fast_math_by_default: false,
+    };
+
+    fn begin_body(emitter: &mut KernelEmitter<'_>, code: Code<'_>) {
+        emitter.find_loop_hints(code);
+        emitter.begin_aliasing(code);
+    }
+
+    fn end_body(emitter: &mut KernelEmitter<'_>) {
+        emitter.finish_loops();
+    }
+
+    #[inline]
+    fn end_instruction(emitter: &mut KernelEmitter<'_>, start: Position) -> Result<()> {
+        emitter.fit_code(start)
+    }
+
+    fn merge(emitter: &mut KernelEmitter<'_>, _: Code<'_>, block: Block) {
+        emitter.loop_merge(block);
+    }
+
+    #[inline(always)]
+    fn memory(
+        emitter: &mut KernelEmitter<'_>,
+        code: Code<'_>,
+        inst: Inst,
+    ) -> Result<Option<Typed>> {
+        emitter.memory(code, inst)
+    }
+
+    fn synchronization(_: Op, scope: Scope, ordering: Ordering) -> (Scope, MemorySemantics) {
+        (scope, memory::semantics(ordering))
+    }
+}
+
+impl KernelEmitter<'_> {
+    fn module(mut self, threads: usize) -> Result<Emitted> {
+        self.writer.spirv.memory_model(self.setting.platform.addressing, MemoryModel::OpenCL);
+        self.source_language();
+        self.annotate_module()?;
+        for global in self.writer.module.globals.keys() {
+            let data = &self.writer.module.globals[global];
+            if data.initializer.is_some() && !data.linkage.is_discardable() {
+                let address = self.writer.module.global_address(global);
+                self.writer.constant(address);
+                self.writer.check().map_err(|fault| fault.at(Site::Global(global)))?;
+            }
+        }
+        let mut kernels = Vec::new();
+        for func in self.writer.module.functions.keys() {
+            let function = &self.writer.module.functions[func];
+            if function.body.is_some() && function.is_kernel() {
+                kernels.push(func);
+            } else if function.body.is_none() || !is_linked(function, &self.setting.platform.target)
+            {
+                continue;
+            }
+            self.writer.function(func);
+        }
+        self.keep_referenced_functions();
+        if let Err(stale) = self.wanted_functions_on(threads)? {
+            return Ok(Err(stale));
+        }
+        self.writer.spirv.set_origin(Origin::default());
+        if kernels.is_empty() {
+            self.writer.spirv.require(Capability::Linkage);
+        }
+        self.check_kernels(&kernels)?;
+        self.decorate_globals()?;
+        self.entry_points(&kernels)?;
+        self.finish().map(Ok)
+    }
+
+    /// Marks the functions whose address the host may ask for, which also keeps them.
+    fn keep_referenced_functions(&mut self) {
+        let writer = &mut self.writer;
+        if !self.setting.platform.target.extensions.contains(Extension::SPV_INTEL_function_pointers)
+        {
+            return;
+        }
+        let Some(key) = writer.module.symbols.find(b"referenced-indirectly") else { return };
+        let is_marked = |&func: &Func| {
+            let function = &writer.module.functions[func];
+            let strings = &writer.module.attributes.of_function(function.attributes).strings;
+            function.body.is_some() && strings.iter().any(|string| string.0 == key)
+        };
+        for func in writer.module.functions.keys().filter(is_marked).collect::<Vec<_>>() {
+            writer.uses.note_indirect_target(func);
+            let id = writer.function(func);
+            writer.spirv.decorate(id, Decoration::ReferencedIndirectlyINTEL, ());
+        }
+    }
+}

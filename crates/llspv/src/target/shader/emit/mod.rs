@@ -1,0 +1,212 @@
+//! What a Vulkan module has in place of a kernel module's: entry points, constructs and intrinsics.
+
+mod images;
+mod intrinsics;
+mod memory;
+mod variables;
+
+use llspv_ir::{Block, Fault, Func, Inst, MdKind, Module, Ordering, Result, Site};
+use llspv_passes::Merge;
+use llspv_spirv::{
+    self as spirv, AddressingModel, Builder, Capability, ExecutionMode, ExecutionModel,
+    MemoryModel, MemorySemantics, Op, Operands, Scope, SelectionControl, SourceLanguage,
+    StorageClass,
+};
+
+use super::Shader;
+use crate::source::hlsl::entries::EntryPoint;
+use crate::space;
+use crate::target::spirv::dialect::{Dialect, Handles, InstructionSet};
+use crate::target::spirv::emit::{
+    Backend, Code, Emitter, Setting, origin_of, site_of, unroll_hint,
+};
+use crate::target::spirv::writer::{Call, Traits, Typed};
+
+/// Writes a module whose passes have left `shader`. Each body is freed once it is written.
+pub(crate) fn emit(
+    module: &mut Module,
+    setting: Setting<'_>,
+    shader: &Shader,
+    warnings: &mut Vec<Fault>,
+) -> Result<spirv::Module> {
+    let builder = Builder::new(setting.platform.target.clone());
+    let backend = ShaderBackend { shader, variables: Default::default() };
+    let emitted = Emitter::new(module, builder, setting, backend, warnings).module();
+    emitted.map_err(|fault| shader.inlined.locate(fault))
+}
+
+type ShaderEmitter<'a, 's> = Emitter<'a, ShaderBackend<'s>>;
+
+struct ShaderBackend<'a> {
+    shader: &'a Shader,
+    variables: variables::Variables,
+}
+
+impl Backend for ShaderBackend<'_> {
+    const DIALECT: Dialect = Dialect {
+        instruction_set: InstructionSet::Glsl,
+        handles: Handles::Vulkan,
+        extra_spaces: &[
+            (space::SHADER_PRIVATE, StorageClass::Private),
+            (space::STORAGE_BUFFER, StorageClass::StorageBuffer),
+            (space::UNIFORM, StorageClass::Uniform),
+            (space::PUSH_CONSTANT, StorageClass::PushConstant),
+            (space::TEXEL, StorageClass::Image),
+        ],
+        structured_control_flow: true,
+        linkage: false,
+        kernel_decorations: false,
+        aligned_accesses: false,
+        ordered_comparisons: false,
+        rounded_conversions: false,
+        fast_math_by_default: true,
+    };
+
+    fn merge(emitter: &mut Emitter<'_, Self>, code: Code<'_>, block: Block) {
+        emitter.construct(code, block);
+    }
+
+    fn memory(
+        emitter: &mut Emitter<'_, Self>,
+        code: Code<'_>,
+        inst: Inst,
+    ) -> Result<Option<Typed>> {
+        emitter.memory(code, inst)
+    }
+
+    fn atomic(
+        emitter: &mut Emitter<'_, Self>,
+        op: Op,
+        pointer: Typed,
+        head: impl Operands,
+        values: &[Typed],
+    ) -> Typed {
+        match emitter.backend.variables.signed_texels.get(&pointer.id) {
+            Some(&signed) => {
+                memory::signed_atomic(&mut emitter.writer, op, (pointer, signed), head, values)
+            }
+            None => emitter.atomic(op, pointer, head, values),
+        }
+    }
+
+    fn synchronization(op: Op, scope: Scope, ordering: Ordering) -> (Scope, MemorySemantics) {
+        memory::synchronization(op, scope, ordering)
+    }
+
+    fn call(emitter: &mut Emitter<'_, Self>, func: Func, call: &Call) -> Result<Option<Typed>> {
+        if let Some(spv) = emitter.backend.shader.intrinsics.get(func) {
+            return emitter.intrinsic_call(spv, call);
+        }
+        emitter.check_callee(func)?;
+        emitter.direct_call(func, call)
+    }
+}
+
+impl ShaderEmitter<'_, '_> {
+    fn module(mut self) -> Result<spirv::Module> {
+        let shader = self.backend.shader;
+        self.writer.spirv.memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
+        self.writer.spirv.require(Capability::Shader);
+        self.writer.spirv.source(SourceLanguage::HLSL, 0);
+        for entry in &shader.entries {
+            self.writer.function(entry.func);
+        }
+        self.wanted_functions()?;
+        self.writer.uses.propagate();
+        for entry in &shader.entries {
+            self.execution_modes(entry).map_err(|fault| fault.at(Site::Function(entry.func)))?;
+        }
+        // The version is settled now, and with it what an interface lists.
+        let listed = self.listed_globals();
+        for &EntryPoint { func, .. } in &shader.entries {
+            let id = self.writer.function(func);
+            let written = self.entry_point(ExecutionModel::GLCompute, func, id, &listed);
+            written.map_err(|fault| fault.at(Site::Function(func)))?;
+        }
+        let mut module = self.finish()?;
+        for need in &mut module.needs {
+            if let Site::Inst(func, inst) = shader.inlined.site(site_of(need.origin)) {
+                need.origin = origin_of(func, Some(inst));
+            }
+        }
+        Ok(module)
+    }
+
+    fn execution_modes(&mut self, entry: &EntryPoint) -> Result<()> {
+        if self.writer.uses.is_called(entry.func) {
+            return Err(Fault::unsupported("an entry point cannot be called"));
+        }
+        let reached = self.writer.globals_reached_from(entry.func)?;
+        let is_pushed =
+            |&&global: &&_| self.writer.module.globals[global].space == space::PUSH_CONSTANT;
+        if reached.iter().filter(is_pushed).count() > 1 {
+            return Err(Fault::unsupported(
+                "an entry point can use only one block of push constants",
+            ));
+        }
+        let (id, size @ [x, y, z]) = (self.writer.function(entry.func), entry.work_group_size);
+        let spirv = &mut self.writer.spirv;
+        spirv.set_origin(origin_of(entry.func, None));
+        spirv.execution_mode(id, ExecutionMode::LocalSize, size);
+        if entry.reconverges_maximally {
+            spirv.execution_mode(id, ExecutionMode::MaximallyReconvergesKHR, ());
+        }
+        if self.writer.uses.traits_of(entry.func).contains(Traits::DERIVES) {
+            // These are HLSL's rules for which threads make a quad.
+            let mode = match (y, z) {
+                (1, 1) if x % 4 == 0 => ExecutionMode::DerivativeGroupLinearKHR,
+                _ if x % 2 == 0 && y % 2 == 0 => ExecutionMode::DerivativeGroupQuadsKHR,
+                _ => {
+                    return Err(Fault::unsupported(
+                        "derivatives need a work-group that is made of quads",
+                    )
+                    .note("give `[numthreads]` an even x and y, or sample at an explicit level"));
+                }
+            };
+            spirv.execution_mode(id, mode, ());
+        }
+        self.writer.check()
+    }
+
+    /// A shader imports nothing, and of the builtins has only specialization constants.
+    fn check_callee(&self, func: Func) -> Result<()> {
+        let module = &*self.writer.module;
+        let is_known = module.functions[func].body.is_some()
+            || self.intrinsics[func].is_some()
+            || self
+                .setting
+                .builtins
+                .get(func)
+                .is_some_and(|builtin| builtin.is_specialization_constant());
+        let name = module.function_name(func).escape_ascii();
+        is_known
+            .then_some(())
+            .ok_or_else(|| Fault::unsupported(format!("`{name}` is not supported in a shader")))
+    }
+
+    /// Writes the merge instruction of the construct that a block heads, if it heads one.
+    fn construct(&mut self, code: Code<'_>, block: Block) {
+        let Some(construct) = &self.backend.shader.constructs[code.func][block] else { return };
+        let hint = |kind| code.notes.attachment(construct.hints?, kind);
+        let module = &*self.writer.module;
+        match construct.merge {
+            Merge::Selection { merge } => {
+                let control = match hint(MdKind::ControlFlowHint)
+                    .and_then(|node| module.md_integer(node, 1))
+                {
+                    Some(1) => SelectionControl::DontFlatten,
+                    Some(2) => SelectionControl::Flatten,
+                    _ => SelectionControl::None,
+                };
+                self.writer.spirv.op(Op::SelectionMerge, (self.label(merge), control));
+            }
+            Merge::Loop { merge, continue_target } => {
+                let control = self
+                    .loop_control(hint(MdKind::Loop).and_then(|node| unroll_hint(module, node)));
+                self.writer
+                    .spirv
+                    .op(Op::LoopMerge, (self.label(merge), self.label(continue_target), control));
+            }
+        }
+    }
+}
