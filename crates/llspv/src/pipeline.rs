@@ -26,9 +26,10 @@ type Attempt = Result<Compiled, StaleDraft>;
 
 /// Compiles `input` on as many threads as the options allow and its size can keep busy.
 ///
-/// Threads may meet the faults of an input in any order, so an input that fails is compiled again on
-/// one thread, which always reports the first. A bug in llspv is reported as it is: a second attempt
-/// could only hide it.
+/// The result does not depend on the number of threads, and two cases need a second attempt on one
+/// thread to keep it so. Threads may meet the faults of an input in any order, where one thread
+/// always reports the first. And a helper's draft may turn out not to fit the module. A bug in
+/// llspv is reported as it is: a second attempt could only hide it.
 pub(crate) fn compile(input: &[u8], options: &Options) -> Result<Compiled> {
     let mut threads = options.threads_for(input);
     loop {
@@ -40,7 +41,7 @@ pub(crate) fn compile(input: &[u8], options: &Options) -> Result<Compiled> {
     }
 }
 
-/// Returns the names of the passes of every target. A name occurs once for each time that it is listed.
+/// Returns the names of the passes of every target, each as often as it is listed.
 pub(crate) fn pass_names() -> impl Iterator<Item = &'static str> {
     let shader = shader::PASSES.iter().map(|pass| pass.name);
     kernel::PASSES.iter().map(|pass| pass.name).chain(shader)
@@ -61,6 +62,7 @@ pub(crate) struct Legalized {
     target: TargetState,
 }
 
+/// What the passes of the chosen target have found out.
 enum TargetState {
     Kernel(Builtins),
     Shader(Box<Shader>),
@@ -107,6 +109,7 @@ impl<'a> Pipeline<'a> {
         Ok(Legalized { platform, context, target })
     }
 
+    /// Writes the legal module as SPIR-V. A kernel's pointers get their pointee types first.
     fn emit(mut self, mut module: Module, legalized: Legalized) -> Result<Attempt> {
         let Legalized { platform, context: Context { legality, mut warnings, .. }, target } =
             legalized;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::{Result, ensure};
-use llspv::Options;
+use llspv::{Options, SpirvVersion};
 use llspv_testkit::tools;
 
 const FUNCTIONS: usize = 3600;
@@ -118,5 +118,131 @@ fn what_a_draft_cannot_hold_is_the_same() -> Result<()> {
     assert!(alone.words() == helped.words());
     let text = module(|_| like_an_id)?;
     assert!(compile(text.as_bytes(), 1)?.words() == compile(text.as_bytes(), 3)?.words());
+    Ok(())
+}
+
+/// What [`NEEDS`] refers to.
+const SYMBOLS: &str = r#"
+    target triple = "spir64"
+    %node = type { ptr addrspace(1), i32 }
+    %twin = type { ptr addrspace(1), i32 }
+    @counter = addrspace(1) global i32 0
+    @table = internal addrspace(1) global [2 x ptr addrspace(1)] [ptr addrspace(1) @counter, ptr addrspace(1) null]
+    @shared = internal addrspace(3) global [4 x i32] undef
+    @format = internal addrspace(2) constant [4 x i8] c"%d\0A\00"
+    define internal spir_func void @callback(i32 %x) { ret void }
+    declare spir_func void @imported(i32)
+    declare spir_func i64 @_Z13get_global_idj(i32)
+    declare spir_func i64 @_Z12get_local_idj(i32)
+    declare spir_func void @_Z7barrierj(i32)
+    declare spir_func i32 @_Z20sub_group_reduce_addi(i32)
+    declare spir_func i32 @_Z20__spirv_SpecConstantii(i32, i32)
+    declare spir_func i32 @printf(ptr addrspace(2), ...)
+    declare spir_func target("spirv.Sampler") @__translate_sampler_initializer(i32)
+    declare spir_func <4 x i32> @_Z11read_imagei14ocl_image2d_ro11ocl_samplerDv2_f(
+      target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0), target("spirv.Sampler"), <2 x float>)
+    !0 = !{i32 1}
+    !1 = !{!{i32 4469}}
+    !2 = !{!{i32 19}}
+    !3 = !{!{i32 6442, i32 0, i32 1, i32 0}}
+    !4 = distinct !{!4, !{!"llvm.loop.unroll.count", i32 4}}"#;
+
+/// Pieces of code that each need something else from their module. `#` stands for a number that
+/// only one function has, so that each declares something of its own.
+const NEEDS: &[&str] = &[
+    // Types, and the capabilities that come with them.
+    "%a = alloca [# x i16]\nstore i16 #, ptr %a",
+    "%a = load half, ptr addrspace(1) %p\n%b = fpext half %a to double\nstore double %b, ptr addrspace(1) %p",
+    "%a = load <8 x i8>, ptr addrspace(1) %p\nstore <8 x i8> %a, ptr addrspace(1) %p",
+    "%a = load bfloat, ptr addrspace(1) %p\n%b = bitcast bfloat %a to i16\nstore i16 %b, ptr addrspace(1) %p",
+    "%a = getelementptr %node, ptr addrspace(1) %p, i64 #\n%b = load %twin, ptr addrspace(1) %a",
+    "%a = addrspacecast ptr addrspace(1) %p to ptr addrspace(4)\nstore i32 #, ptr addrspace(4) %a",
+    // Constants, and the global variables that an entry point must list.
+    "store { i32, float } { i32 #, float undef }, ptr addrspace(1) %p",
+    "%a = freeze <2 x i32> <i32 #, i32 undef>\nstore <2 x i32> %a, ptr addrspace(1) %p",
+    "store i32 #, ptr addrspace(3) @shared\n%a = load ptr addrspace(1), ptr addrspace(1) @table",
+    "store { ptr addrspace(1), i32 } { ptr addrspace(1) @counter, i32 # }, ptr addrspace(1) %p",
+    "%a = extractvalue { i64 } insertvalue ({ i64 } undef, i64 ptrtoint (ptr addrspace(1) @counter to i64), 0), 0",
+    "%a = call spir_func i32 @_Z20__spirv_SpecConstantii(i32 #, i32 1)",
+    // Builtins and intrinsics.
+    "%a = call spir_func i64 @_Z13get_global_idj(i32 0)",
+    "%a = call spir_func i64 @_Z12get_local_idj(i32 %x)\ncall spir_func void @_Z7barrierj(i32 1)",
+    "%a = call spir_func i32 @_Z20sub_group_reduce_addi(i32 %x)",
+    "%a = call spir_func i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @format, i32 #)",
+    r#"%a = call spir_func target("spirv.Sampler") @__translate_sampler_initializer(i32 18)
+       %b = call spir_func <4 x i32> @_Z11read_imagei14ocl_image2d_ro11ocl_samplerDv2_f(
+         target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0) %image, target("spirv.Sampler") %a,
+         <2 x float> zeroinitializer)"#,
+    "%a = call float @llvm.sqrt.f32(float %y)\n%b = frem float %a, #.0",
+    "call void @llvm.memcpy.p1.p3.i64(ptr addrspace(1) %p, ptr addrspace(3) @shared, i64 8, i1 false)",
+    "%a = atomicrmw add ptr addrspace(1) %p, i64 # seq_cst\nfence acquire",
+    "%a = atomicrmw fadd ptr addrspace(1) %p, float %y monotonic",
+    // Hints, which depend on the version and the extensions, and execution modes.
+    "%a = add nsw i32 %x, #\n%b = icmp sgt i32 %a, 0\ncall void @llvm.assume(i1 %b)",
+    "%a = fmul float %y, %y\n%b = fadd float %a, #.0",
+    "%a = fmul reassoc nnan float %y, #.0",
+    "%a = load volatile i32, ptr addrspace(1) %p, !nontemporal !0",
+    "%a = load i32, ptr addrspace(1) %p, !spirv.DecorationCacheControlINTEL !3",
+    "br label %loop\nloop:\n%i = phi i32 [ 0, %0 ], [ %j, %loop ]\n%j = add nsw i32 %i, 1
+     %more = icmp sle i32 %j, %x\nbr i1 %more, label %loop, label %rest, !llvm.loop !4\nrest:",
+    // Decorations that the input states, of which the second gives a warning.
+    "%a = add i32 %x, #, !spirv.Decorations !1",
+    "%a = add i32 %x, #, !spirv.Decorations !2",
+    // Functions that are written only because this one calls them.
+    "call spir_func void @imported(i32 #)\ncall spir_func void @callback(i32 #)",
+];
+
+/// The needs that only an extension can meet.
+const EXTENDED_NEEDS: &[&str] = &[
+    "store ptr @callback, ptr addrspace(1) %p",
+    "%a = load ptr, ptr addrspace(1) %p\ncall spir_func void %a(i32 #)",
+    "%a = alloca i32, i32 %x\nstore i32 #, ptr %a",
+];
+
+/// Returns a module for four threads, whose functions take turns at `needs`.
+///
+/// A third of the functions are kernels, and each of those calls an internal function, which is
+/// therefore written out of the input's order. Some internal functions have no caller at all.
+fn varied_module(needs: &[&str]) -> Result<String> {
+    const IMAGE: &str = r#"target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0) %image"#;
+    let params = format!("ptr addrspace(1) %p, i32 %x, float %y, {IMAGE}");
+    let filler = "store i32 %x, ptr addrspace(1) %p, align 4\n".repeat(40);
+    let mut text = SYMBOLS.to_owned();
+    for n in 0..1500 {
+        let code = needs[n / 3 % needs.len()].replace('#', &(n + 1).to_string());
+        let (kind, call) = match n % 3 {
+            0 => ("spir_kernel", format!("call spir_func void @f{}({params})", n + 1)),
+            1 => ("internal spir_func", String::new()),
+            _ if n % 7 == 0 => ("internal spir_func", String::new()),
+            _ => ("spir_func", String::new()),
+        };
+        write!(
+            text,
+            "\ndefine {kind} void @f{n}({params}) {{\n{code}\n{call}\n{filler}ret void }}"
+        )?;
+    }
+    ensure!(text.len() > 4 << 19, "too small for four threads");
+    Ok(text)
+}
+
+#[test]
+fn whatever_functions_need_the_module_is_the_same() -> Result<()> {
+    let cases = [
+        (NEEDS.to_vec(), Options::new()),
+        (NEEDS.to_vec(), Options::new().max_version(SpirvVersion::V1_6).strip(true)),
+        ([NEEDS, EXTENDED_NEEDS].concat(), Options::new().all_extensions(true)),
+    ];
+    for (needs, options) in cases {
+        let text = varied_module(&needs)?;
+        let compile = |threads| llspv::compile(text.as_bytes(), &options.clone().threads(threads));
+        let warnings = |output: &llspv::Output| format!("{:?}", output.warnings());
+        let alone = compile(1)?;
+        assert!(!alone.warnings().is_empty());
+        for threads in [2, 4] {
+            let helped = compile(threads)?;
+            assert!(helped.words() == alone.words(), "{threads} threads, {options:?}");
+            assert_eq!(warnings(&helped), warnings(&alone));
+        }
+    }
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! What a module says about itself and about its ids.
+//! The instructions that describe a module and its ids: the memory model, entry points, execution
+//! modes, source information, names and decorations. They may be written in any order.
 
 use super::{Builder, Operands, Section};
 use crate::{
@@ -7,6 +8,7 @@ use crate::{
 };
 
 impl Builder {
+    /// Sets the memory model, in place of any that was set before.
     pub fn memory_model(&mut self, addressing: AddressingModel, memory: MemoryModel) {
         self.sections[Section::MemoryModel as usize].clear();
         self.append(Section::MemoryModel, Op::MemoryModel, (addressing, memory));

@@ -1,4 +1,7 @@
-//! Functions and their instructions.
+//! Writes functions and their instructions.
+//!
+//! An open function's words stay in a buffer, where they can be read back and patched. Ending the
+//! function moves them into the module, with its local variables at the top of its first block.
 
 use super::operands::instructions;
 use super::{Builder, Operands, Section, encode};
@@ -14,12 +17,12 @@ pub enum FunctionKind {
     Definition,
 }
 
-/// A word of the open function.
+/// The position of a word in the open function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position(pub(super) usize);
 
 impl Position {
-    /// The word `words` after this one. In a phi, the first value is at offset 3.
+    /// Returns the position `words` later. For example, a phi's first value is at offset 3.
     #[inline]
     pub fn offset(self, words: usize) -> Self {
         Self(self.0 + words)
@@ -32,7 +35,7 @@ pub(super) struct OpenFunction {
     locals_start: usize,
 }
 
-/// The number of words up to and including the first `OpLabel`.
+/// Returns the number of words up to and including the first `OpLabel`.
 fn prologue_length(code: &[u32]) -> Option<usize> {
     let mut length = 0;
     loop {
@@ -64,6 +67,7 @@ impl Builder {
         self.value_with_id(Op::Function, result, id, (control, signature));
     }
 
+    /// Writes `OpFunctionEnd`, and moves the function into the module.
     pub fn end_function(&mut self) {
         self.op(Op::FunctionEnd, ());
         let Some(function) = self.open_functions.pop() else {
@@ -128,18 +132,19 @@ impl Builder {
         self.requirements.check_limit(Limit::LOCAL_VARIABLES, count, Op::Function.into());
     }
 
-    /// Where the next instruction will start. Valid until the function ends.
+    /// Returns where the next instruction will start. The position is valid until the function
+    /// ends.
     #[inline]
     pub fn position(&self) -> Position {
         Position(self.code.len())
     }
 
-    /// The instruction of the open function that starts at `position`, and its words after the first.
+    /// Returns the opcode and the operands of the instruction that starts at `position`.
     pub fn written_at(&self, position: Position) -> Option<(Op, &[u32])> {
         instructions(self.code.get(position.0..)?).next()
     }
 
-    /// The opcode of the instruction that has made `id` since `start`, if one has.
+    /// Returns the opcode of the instruction that defines `id`, if that was written since `start`.
     pub fn maker(&self, start: Position, id: Id) -> Option<Op> {
         let mut written = instructions(&self.code[start.0..]);
         written

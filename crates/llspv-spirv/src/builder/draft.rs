@@ -1,7 +1,8 @@
-//! Functions that are written apart from their module, on any thread and in any order.
+//! Drafts: functions that are written apart from their module, on any thread and in any order.
 //!
-//! A drafter declares nothing: it takes a stand-in for each global id, and logs what it requires.
-//! The module's builder replays that log when the function's turn comes, so it ends up with the
+//! A drafter is a builder that declares nothing. It takes a stand-in for each global id, numbers
+//! its own results from [`FIRST_DRAFT_ID`], and logs what it requires and asks. When the function's
+//! turn comes, the module's builder replays the log and renumbers the ids. It ends up with the very
 //! words that it would have written itself.
 
 use std::num::NonZeroU32;
@@ -9,11 +10,13 @@ use std::num::NonZeroU32;
 use super::{Builder, Section};
 use crate::{Enumerant, Id, Origin};
 
-/// No string has this byte, so a draft's ids can be told from its other words without the grammar.
+/// The highest byte of every id in a draft. UTF-8 never has this byte, so no word of a string looks
+/// like such an id, and ids can be renumbered without the grammar. A function with a literal that
+/// does look like one cannot be drafted.
 const MARK: u32 = 0xFE;
 pub(super) const FIRST_DRAFT_ID: Id = Id(NonZeroU32::new(MARK << 24).unwrap());
 
-/// What a function adds to besides its code.
+/// The sections that a function adds to, besides its own code.
 const ANNOTATIONS: [Section; 2] = [Section::Names, Section::Decorations];
 
 #[inline]
@@ -21,33 +24,63 @@ pub(super) fn looks_like_draft_id(word: u32) -> bool {
     word >> 24 == MARK
 }
 
+/// Something that a drafter did, and that the module's builder must do again.
 #[derive(Clone, Copy)]
 pub(super) enum LogEntry {
+    /// It used an enumerant that has requirements.
     Note(Enumerant, Origin),
+    /// It called [`Builder::allows`], and got this answer.
     Allows(Enumerant, bool),
+    /// It called [`Builder::carries`], and got this answer.
     Carries(Enumerant, bool),
-    /// With how many words each section of annotations had by then.
+    /// It took a stand-in, when each of the [`ANNOTATIONS`] had this many words. Declaring the real
+    /// thing may add annotations too, which must come in between.
     StandIn(Id, Origin, [u32; 2]),
 }
 
-/// One function, with ids of its own.
+/// One function that a [drafter](Builder::drafter) has written, with ids of its own.
 pub struct Draft {
     code: Vec<u32>,
     annotations: [Vec<u32>; 2],
     log: Box<[LogEntry]>,
+    /// The first id that the draft does not use.
     end: Id,
 }
 
+/// Says that a draft was written for a module that has changed since.
+///
+/// A drafter answers [`Builder::allows`] and [`Builder::carries`] from the module as it was when
+/// the drafter was made. In rare cases a capability or a version that the module has gained since
+/// then changes an answer, and the function would have been written differently.
+///
+/// ```
+/// use llspv_spirv::*;
+///
+/// let wanted = Capability::Float64;
+/// let mut module = Builder::new(Target { avoided_capabilities: vec![wanted], ..Target::default() });
+/// let mut drafter = module.drafter();
+/// assert!(!drafter.allows(wanted));
+/// let [void, signature, function, block] = [(); 4].map(|()| drafter.id());
+/// drafter.begin_function(FunctionKind::Definition, void, function, FunctionControl::None, signature);
+/// drafter.op(Op::Label, block);
+/// drafter.op(Op::Return, ());
+/// drafter.end_function();
+/// let draft = drafter.take_draft().unwrap();
+///
+/// // There is no point in avoiding a capability that the module has anyway.
+/// module.require(wanted);
+/// assert_eq!(draft.adopt(&mut Box::new(module), |module| module.id()), Err(StaleDraft));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StaleDraft;
 
 impl Builder {
-    /// A builder that writes one function at a time for this one.
+    /// Returns a builder that writes drafts for this one, one function at a time.
     pub fn drafter(&self) -> Self {
         Self::with(FIRST_DRAFT_ID, self.requirements.for_drafts())
     }
 
-    /// An id that [`Draft::adopt`] will ask for.
+    /// Returns an id that stands for a global one, which [`Draft::adopt`] will ask for.
     #[inline]
     pub fn stand_in(&mut self) -> Id {
         let lengths = ANNOTATIONS.map(|section| self.sections[section as usize].len() as u32);
@@ -56,12 +89,12 @@ impl Builder {
         id
     }
 
-    /// Whether a drafter has done only what can be replayed. If not, it is of no more use.
+    /// Whether a drafter has done only what adoption can replay. If not, it must be thrown away.
     pub fn is_replayable(&self) -> bool {
         self.requirements.is_replayable() && self.registry.is_unused() && self.stated.is_empty()
     }
 
-    /// The definition that has just ended. The drafter is ready for the next.
+    /// Takes the definition that has just ended, and leaves the drafter ready for the next.
     pub fn take_draft(&mut self) -> Option<Draft> {
         let take = |section| {
             let words: &mut Vec<u32> = &mut self.sections[section as usize];
@@ -79,7 +112,8 @@ impl Builder {
 impl Draft {
     /// Adds the function to the builder of `host`. `real` gives the id for each stand-in in turn.
     ///
-    /// This fails if the builder no longer answers a question as it did when the drafter was made.
+    /// If the draft is stale, a part of it may have been added already, and the module must be
+    /// thrown away.
     pub fn adopt<H: AsMut<Builder>>(
         mut self,
         host: &mut H,
@@ -123,11 +157,11 @@ impl Draft {
     }
 }
 
-/// What to add to each id of a draft.
+/// For each id of a draft in turn, the number to add to it to get its id in the module.
 struct Renaming(Vec<u32>);
 
 impl Renaming {
-    /// Gives fresh ids to those before `end` that have none.
+    /// Gives a fresh id in the module to each of the draft's ids before `end` that has none yet.
     #[inline]
     fn number_up_to(&mut self, builder: &mut Builder, end: Id) {
         let next = FIRST_DRAFT_ID.offset(self.0.len() as u32).get();
@@ -136,6 +170,7 @@ impl Renaming {
         self.0.extend(std::iter::repeat_n(shift, count as usize));
     }
 
+    /// Returns a function that renumbers a word if it is an id of the draft.
     fn renamer(&self) -> impl Fn(&u32) -> u32 {
         |&word| {
             let shift = self.0.get(word.wrapping_sub(FIRST_DRAFT_ID.get()) as usize);
@@ -143,14 +178,15 @@ impl Renaming {
         }
     }
 
-    /// Has no branch that depends on a word, since ids and literals follow no pattern.
+    /// Renumbers all ids in `code`. No branch depends on a word, since ids and literals alternate
+    /// in no pattern that a processor could predict.
     fn rename(mut self, code: &mut [u32]) {
         let others = self.0.len();
         self.0.push(0);
         let shifts = &self.0[..=others];
         for word in code {
-            let place = word.wrapping_sub(FIRST_DRAFT_ID.get()) as usize;
-            *word = word.wrapping_add(shifts[place.min(others)]);
+            let index = word.wrapping_sub(FIRST_DRAFT_ID.get()) as usize;
+            *word = word.wrapping_add(shifts[index.min(others)]);
         }
     }
 }

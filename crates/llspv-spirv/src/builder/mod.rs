@@ -1,4 +1,9 @@
-//! Builds a module. Instructions go straight into the words of their section.
+//! Builds a SPIR-V module.
+//!
+//! There is no tree of instructions. Each is encoded at once into the words of its section, and
+//! [`Builder::finish`] puts the sections in order. On the way, the `registry` declares each type
+//! and constant only once, and `requirements` works out the capabilities, extensions and version
+//! that the instructions need.
 
 mod annotations;
 mod code;
@@ -50,7 +55,8 @@ enum Section {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Module {
-    /// The words, in runs. Each function has its own, which can reuse memory that the caller has freed.
+    /// The module's words, in runs that follow one another. Each function has a run of its own,
+    /// whose allocation can reuse memory that the caller has freed.
     pub parts: Vec<Vec<u32>>,
     pub version: Version,
     /// Each declared capability and extension, and the version if something raised it.
@@ -81,12 +87,14 @@ pub struct Builder {
     next_id: Id,
     first_id: Id,
     sections: [Vec<u32>; Section::Declarations as usize + 1],
+    /// The words of each finished function that has a body.
     definitions: Vec<Vec<u32>>,
     requirements: Requirements,
     registry: Registry,
     stated: stated::Stated,
-    /// The instructions of the open functions, and their variables.
+    /// The instructions of the open functions.
     code: Vec<u32>,
+    /// Their `OpVariable`s, which go to the top of the first block when a function ends.
     locals: Vec<u32>,
     open_functions: Vec<OpenFunction>,
 }
@@ -111,7 +119,7 @@ impl Builder {
         }
     }
 
-    /// A fresh id.
+    /// Returns a fresh id.
     #[inline]
     pub fn id(&mut self) -> Id {
         self.ids(1)
@@ -136,11 +144,13 @@ impl Builder {
         self.requirements.origin = origin;
     }
 
+    /// Whether any call so far has failed.
     #[inline]
     pub fn failed(&self) -> bool {
         self.requirements.error.is_some()
     }
 
+    /// Returns the first failure.
     pub fn error(&self) -> Option<&Error> {
         self.requirements.error.as_ref()
     }
@@ -152,7 +162,7 @@ impl Builder {
         self.requirements.note(thing.into());
     }
 
-    /// Declares an extension that has no enumerant of its own, for the sake of `what`.
+    /// Declares an extension that has no enumerant of its own. Messages name `what` as the cause.
     pub fn require_for(&mut self, extension: Extension, what: &'static str) {
         self.requirements.require_extension(extension, Subject::Other(what));
     }
@@ -161,7 +171,7 @@ impl Builder {
         self.requirements.require_version(version, Subject::Other("this construct"));
     }
 
-    /// The version that the module would have if it were finished now.
+    /// Returns the version that the module would have if it were finished at this point.
     pub fn version(&self) -> Version {
         self.requirements.version()
     }
@@ -175,8 +185,8 @@ impl Builder {
         answer
     }
 
-    /// Whether an optional hint is [allowed](Self::allows) and would not raise the version.
-    /// Only a version that the user or the triple named, or an allowed extension, carries one.
+    /// Whether an optional hint is [allowed](Self::allows), and needs no version beyond the one
+    /// that the user or the triple named. An allowed extension may take the place of a version.
     pub fn carries(&mut self, thing: impl Into<Enumerant>) -> bool {
         let thing = thing.into();
         let answer = self.requirements.carries(thing);
@@ -189,6 +199,7 @@ impl Builder {
         encode(&mut self.sections[section as usize], &mut self.requirements, op, operands);
     }
 
+    /// Chooses the capabilities and extensions, and returns the module or else the first failure.
     pub fn finish(mut self) -> Result<Module, Error> {
         self.merge_stated();
         let needs = self.requirements.settle();

@@ -1,4 +1,8 @@
-//! Turns Rust values into an instruction's words.
+//! Encodes Rust values as the words of an instruction.
+//!
+//! An instruction's operands are any value that implements [`Operands`], usually a tuple such as
+//! `(pointer, MemoryAccess::Aligned, 4_u32)`. Encoding one allocates nothing of its own, and
+//! records what each enumerant in it requires.
 
 use smallvec::SmallVec;
 
@@ -33,13 +37,13 @@ pub(super) fn encode(
 pub(super) fn seal(instruction: &mut [u32], requirements: &mut Requirements, op: Op) {
     let length = instruction.len();
     instruction[0] = (length as u32) << 16 | op.0;
-    // No limit on operands is lower than this one.
+    // This is the lowest of the limits that `check_length` applies.
     if length > Limit::INDICES.maximum as usize {
         check_length(requirements, op, length);
     }
 }
 
-/// Reads back what was encoded: each opcode, with the words after the first.
+/// Splits encoded words into instructions, and returns the opcode and the operands of each.
 pub(super) fn instructions(mut words: &[u32]) -> impl Iterator<Item = (Op, &[u32])> {
     std::iter::from_fn(move || {
         let (op, length) = Op::unpack(*words.first()?);
@@ -47,6 +51,7 @@ pub(super) fn instructions(mut words: &[u32]) -> impl Iterator<Item = (Op, &[u32
     })
 }
 
+/// Applies SPIR-V's limit on the operands of a long instruction.
 #[cold]
 fn check_length(requirements: &mut Requirements, op: Op, length: usize) {
     requirements.has_lookalike |= looks_like_draft_id((length as u32) << 16);

@@ -1,5 +1,9 @@
-//! Decorations and execution modes that the input states. Each takes the place of any of its kind
-//! that the compiler derives for the same id, since none may be given twice.
+//! Decorations and execution modes that the input states, as opposed to those that the compiler
+//! derives.
+//!
+//! SPIR-V allows most of them only once for an id. So the stated ones are kept apart until the
+//! module is finished, and then each takes the place of any derived one of its kind for the same
+//! id.
 
 use std::ops::Range;
 
@@ -21,8 +25,8 @@ impl Stated {
     }
 }
 
-/// What makes two annotations the same one: the opcode, the id, the kind, and for kinds that may
-/// be repeated whatever tells the repetitions apart.
+/// Returns the words that make two annotations the same one: the opcode, the id and the kind. For a
+/// kind that may be repeated, the operands that tell the repetitions apart follow.
 fn key(op: Op, operands: &[u32]) -> Vec<u32> {
     use {Decoration as D, ExecutionMode as M};
     let length = match (op, D(operands[1]), M(operands[1])) {
@@ -63,6 +67,8 @@ impl Builder {
         agrees
     }
 
+    /// Adds the stated annotations to their sections, and removes the derived ones that they
+    /// replace.
     pub(super) fn merge_stated(&mut self) {
         let Stated { words, by_key } = std::mem::take(&mut self.stated);
         if words.is_empty() || self.failed() {

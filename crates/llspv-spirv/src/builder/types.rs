@@ -1,4 +1,7 @@
-//! Types, and the capabilities that they need beyond what the grammar states.
+//! Declares types, with their decorations and the capabilities that they need.
+//!
+//! The grammar does not state most of those capabilities, such as `Int8` for an integer of 8 bits,
+//! because they depend on literal operands.
 
 use super::{Builder, Operand};
 use crate::{
@@ -58,6 +61,7 @@ pub enum Type<'a> {
     Other(Op, &'a [Operand<'a>]),
 }
 
+/// A struct. Its name and its layout are a part of its identity.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StructType<'a> {
     pub members: &'a [Id],
@@ -87,7 +91,7 @@ pub struct ImageType {
 }
 
 impl Builder {
-    /// The id of a type, which is declared on first use.
+    /// Returns the id of a type, which is declared on first use.
     pub fn ty(&mut self, ty: Type<'_>) -> Id {
         let (id, is_new) = match ty {
             Type::Void => self.bare_type(Op::TypeVoid),
@@ -214,7 +218,8 @@ impl Builder {
         }
     }
 
-    /// The `Sampled…` capability of each dimensionality comes from the grammar.
+    /// Requires the capabilities of an image type, other than the `Sampled…` capability of its
+    /// dimensionality, which the grammar states.
     fn require_image_capabilities(&mut self, image: ImageType) {
         use Capability as C;
         let storage = image.sampled == 2;

@@ -1,21 +1,30 @@
-//! What using something would cost the module, which decides choices and optional hints.
+//! Works out what using something would cost the module, such as a later version or an extension.
+//!
+//! The cost decides between capabilities that would each do, and whether an optional hint is
+//! written.
 
 use super::{Requirements, version_of};
 use crate::grammar::Needs;
 use crate::{Capability, Enumerant, Extension, Kind, Version};
 
-/// What using something takes. Less is better, and the fields are in order of importance.
+/// What using something takes. Less is better, and the fields are compared in the order of their
+/// importance.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Cost {
-    /// Brings `Shader` into a kernel module, or the reverse.
+    /// It brings `Shader` into a kernel module, or `Kernel` into a shader.
     foreign: bool,
+    /// The target does not allow it.
     pub impossible: bool,
+    /// It needs a capability that the user wants to avoid.
     avoided: bool,
+    /// The version that the module would then have.
     version: Version,
+    /// It needs an extension.
     extension: bool,
 }
 
 impl Cost {
+    /// Returns the cost of using both things.
     fn and(self, other: Self) -> Self {
         Self {
             foreign: self.foreign | other.foreign,
@@ -32,7 +41,8 @@ impl Cost {
 }
 
 impl Requirements {
-    /// The cheapest of `capabilities`, unless none is needed or one is enabled already.
+    /// Returns the cheapest of `capabilities`, or `None` if the list is empty or one is enabled
+    /// already.
     pub(super) fn best(&self, capabilities: &[Capability]) -> Option<(Cost, Capability)> {
         if capabilities.iter().any(|capability| self.enabled.contains(capability)) {
             return None;
@@ -67,6 +77,7 @@ impl Requirements {
             .and(self.version_cost(version_of(extension)))
     }
 
+    /// Returns the cost of the version or the extension that `needs` asks for.
     fn availability_cost(&self, needs: &Needs) -> Cost {
         let impossible = Cost { impossible: true, ..self.free() };
         if needs.last_version() < self.version {
@@ -115,6 +126,8 @@ impl Requirements {
         })
     }
 
+    /// Returns the version that the module would have if the waiting choices were made at this
+    /// point.
     pub fn version(&self) -> Version {
         let choices =
             self.capability_choices.iter().filter_map(|(capabilities, _)| self.best(capabilities));

@@ -1,22 +1,29 @@
-//! A drafter's requirements, which stay as the module had them and log what they are told.
+//! The requirements of a drafter.
+//!
+//! They stay as the module had them when the drafter was made. Whatever would add to them goes into
+//! a log instead, which the module's builder replays when it adopts the draft.
 
 use super::{QuickSet, Requirements, quick_bits};
 use crate::builder::draft::LogEntry;
 use crate::grammar::Needs;
 use crate::{Enumerant, Kind, Origin, Version};
 
+/// What a drafter has required and asked since its current function began.
 #[derive(Clone)]
 pub(super) struct Log {
     entries: Vec<LogEntry>,
-    /// What no draft need mention: the module had seen it, or it requires nothing.
+    /// The enumerants that no draft has to log, because the module had seen them already or they
+    /// require nothing.
     seen_quick: QuickSet,
     settled: Settled,
 }
 
-/// What only a call that is not logged can change.
+/// The version and the number of extensions. In a drafter only a call that is not logged can change
+/// them, so a change means that the draft cannot be replayed.
 type Settled = (Version, usize);
 
 impl Log {
+    /// Logs the use of an enumerant, unless it requires nothing.
     pub fn note(&mut self, thing: Enumerant, origin: Origin) {
         let is_free = !matches!(thing.kind, Kind::Capability | Kind::Extension)
             && thing.parts().all(|part| part.needs().is_some_and(Needs::are_none));
@@ -29,6 +36,7 @@ impl Log {
 }
 
 impl Requirements {
+    /// Returns a copy that logs.
     pub fn for_drafts(&self) -> Self {
         let log = Log { entries: Vec::new(), seen_quick: self.seen_quick, settled: self.settled() };
         Self { log: Some(Box::new(log)), has_lookalike: false, ..self.clone() }
@@ -38,7 +46,7 @@ impl Requirements {
         (self.version, self.extensions.len())
     }
 
-    /// Does nothing outside a drafter.
+    /// Adds an entry to the log. This does nothing outside a drafter.
     #[inline]
     pub(in crate::builder) fn log(&mut self, entry: LogEntry) {
         if let Some(log) = &mut self.log {
@@ -51,6 +59,8 @@ impl Requirements {
         is_unchanged && self.error.is_none() && !self.has_lookalike
     }
 
+    /// Takes the current function's log. What that function has seen is forgotten, so that the next
+    /// logs it again.
     pub(in crate::builder) fn take_log(&mut self) -> Box<[LogEntry]> {
         let Some(log) = &mut self.log else { return Box::default() };
         self.seen_quick = log.seen_quick;

@@ -1,7 +1,9 @@
-//! Settles a module's capabilities, extensions and version, and keeps its first error.
+//! Works out a module's capabilities, extensions and version, and keeps its first error.
 //!
-//! Whatever has only one way to be met is recorded at once. Choices wait for [`Requirements::settle`],
-//! because something that the module needs later may meet them for free.
+//! Each opcode and enumerant that is written is looked up in the grammar, once. A requirement that
+//! can be met in only one way is recorded at once. A choice, such as one of two capabilities, waits
+//! for [`Requirements::settle`], because something that the module needs later may meet it for
+//! free.
 
 mod cost;
 mod drafts;
@@ -29,6 +31,7 @@ pub struct Need {
     pub origin: Origin,
 }
 
+/// What first had a requirement, and where in the input that was.
 #[derive(Clone, Copy)]
 struct Reason {
     subject: Subject,
@@ -41,18 +44,21 @@ impl Reason {
     }
 }
 
+/// A capability that the module needs.
 #[derive(Clone, Copy)]
 struct Declared {
     capability: Capability,
     reason: Reason,
-    /// Written even if another capability implies it: some drivers look no further than the list.
+    /// Whether it is written even if another capability implies it. Some drivers look no further
+    /// than the list.
     explicit: bool,
 }
 
 /// Opcodes below this, which include all the common ones, are recognised without a search.
 const QUICK_OPS: u32 = 512;
 
-/// For each kind, the mask bits or the values below 64; then the low opcodes.
+/// A bit set of enumerants that needs no search. It has one word for each kind, with a bit for each
+/// mask bit or each value below 64, and then a bit for each of the opcodes below [`QUICK_OPS`].
 type QuickSet = [u64; KIND_COUNT + QUICK_OPS as usize / 64];
 
 #[derive(Clone)]
@@ -60,26 +66,32 @@ pub(super) struct Requirements {
     target: Target,
     pub origin: Origin,
     pub error: Option<Error>,
-    /// Whether some other word could be taken for an id of a draft.
+    /// Whether some word that is no id could be taken for an id of a draft.
     pub has_lookalike: bool,
+    /// Only a drafter has a log.
     log: Option<Box<drafts::Log>>,
+    /// The enumerants that have been noted, of those that the set can hold.
     seen_quick: QuickSet,
+    /// The rows of the grammar whose requirements have been recorded.
     seen_rows: [u64; ROW_COUNT.div_ceil(64)],
     version: Version,
     version_reason: Option<Reason>,
     /// The last version that has everything used, if that is not the latest.
     ceiling: Option<(Version, Reason)>,
-    /// The same few hints are asked about at every instruction. Emptied when a capability is enabled.
+    /// The answers of [`Self::carries`], since the same few hints are asked about at every
+    /// instruction. This is emptied when a capability is enabled.
     hint_answers: Vec<(Enumerant, bool)>,
     declared: Vec<Declared>,
     /// The declared capabilities and all that they imply.
     enabled: Vec<Capability>,
     extensions: Vec<(Extension, Reason)>,
+    /// The choices that wait for [`Self::settle`]: one capability from each list is needed.
     capability_choices: Vec<(&'static [Capability], Reason)>,
+    /// Likewise, the things that one of several extensions or a later version can provide.
     extension_choices: Vec<(&'static Needs, Reason)>,
 }
 
-/// The grammar does not state the versions that extensions themselves need.
+/// Returns the version that an extension itself needs, which the grammar does not state.
 fn version_of(extension: Extension) -> Version {
     match extension {
         Extension::SPV_KHR_vulkan_memory_model
@@ -96,7 +108,7 @@ fn version_of(extension: Extension) -> Version {
     }
 }
 
-/// The place of `thing` in `seen_quick`, if it has one.
+/// Returns the word and the bits of `thing` in a [`QuickSet`], if it has any.
 #[inline]
 fn quick_bits(thing: Enumerant) -> Option<(usize, u64)> {
     let Enumerant { kind, value } = thing;
@@ -159,6 +171,7 @@ impl Requirements {
         }
     }
 
+    /// Records the requirements of an enumerant that is new, or that the quick set cannot hold.
     #[inline(never)]
     fn note_rare(&mut self, thing: Enumerant) {
         if let Some((word, bits)) = quick_bits(thing) {
@@ -237,13 +250,14 @@ impl Requirements {
             .filter(|&extension| self.target.extensions.contains(extension))
     }
 
-    /// Whether the version so far is enough. What has neither a version nor an extension of its
-    /// own comes with its capability.
+    /// Whether the module's version so far provides something. One that has neither a version nor
+    /// an extension of its own comes with its capability, and so counts as provided.
     fn is_core(&self, needs: &Needs) -> bool {
         needs.first_version().map_or(needs.extensions().is_empty(), |first| first <= self.version)
     }
 
-    /// Sees to the version or the extension that `needs` asks for.
+    /// Raises the version, or plans to use an extension, as `needs` asks. An allowed extension is
+    /// preferred.
     fn make_available(&mut self, needs: &'static Needs, reason: Reason) {
         if needs.last_version() < self.ceiling.map_or(Version::LATEST, |(last, _)| last) {
             self.ceiling = Some((needs.last_version(), reason));
@@ -266,7 +280,7 @@ impl Requirements {
         }
     }
 
-    /// The target's environment, if it does not have `capability`.
+    /// Returns the target's environment if that does not have `capability`.
     fn refuser(&self, capability: Capability) -> Option<&'static Environment> {
         let comes_by_extension = |needs: &Needs| {
             !needs.extensions().is_empty()
@@ -294,6 +308,7 @@ impl Requirements {
         self.enable(capability, reason);
     }
 
+    /// Notes that the module has a capability, and all those that it implies.
     fn enable(&mut self, capability: Capability, reason: Reason) {
         if let Some(needs) =
             Enumerant::from(capability).needs().filter(|_| !self.enabled.contains(&capability))
@@ -305,6 +320,8 @@ impl Requirements {
         }
     }
 
+    /// Requires one of `capabilities`: at once if there is no real choice, and otherwise in
+    /// [`Self::settle`].
     fn choose(&mut self, capabilities: &'static [Capability], reason: Reason, explicit: bool) {
         match (capabilities, self.best(capabilities)) {
             (&[only], _) => self.declare(only, reason, explicit),
@@ -358,6 +375,7 @@ impl Requirements {
         }
     }
 
+    /// Whether a needed capability can be left out of the module, because another covers it.
     fn is_redundant(&self, &Declared { capability, explicit, .. }: &Declared) -> bool {
         let implies_it = |other: &Declared| {
             other.capability != capability && other.capability.implies(capability)

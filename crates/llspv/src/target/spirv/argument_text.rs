@@ -1,9 +1,13 @@
-//! Bounds the text that describes arguments. Any number of them can share one string, which is
-//! read, and may be written, for each.
+//! A pass that limits the size of the metadata strings which describe arguments.
+//!
+//! Any number of arguments can share one string, such as a name in `!kernel_arg_name`. The emitter
+//! reads that string, and may write it, once for each of them, so without a limit a small input
+//! could cost time and memory in the square of its size.
 
 use llspv_ir::{Fault, Module, Result, Site, Symbol, limits};
 use llspv_passes::Context;
 
+/// Fails if the long strings, counted once for each argument that has one, exceed the limit.
 pub(crate) fn check_argument_text(module: &mut Module, _: &mut Context) -> Result<()> {
     let is_long = |text: Symbol| module.symbols[text].len() > limits::ARGUMENT_STRING_BYTES;
     if !module.metadata.nodes.keys().filter_map(|node| module.metadata.string(node)).any(is_long) {

@@ -1,26 +1,31 @@
-//! The numbers and the calls of intrinsics that SPIR-V has a direct form for, with their meaning.
+//! The calls of intrinsics that SPIR-V can express directly, and the instruction for each.
 //!
-//! Legalisation leaves these calls alone and expands all others, and the emitter lowers them.
+//! The passes and the emitter read this one table, so they cannot disagree. Legalisation leaves a
+//! call alone if it [`has_form`], and expands all others. The emitter writes the call's [`form`],
+//! such as the extended instruction `sqrt` for `llvm.sqrt.f32`.
 
 use llspv_ir::{Body, FastMath, Intrinsic, Module, Type, Types, Value};
 use llspv_passes::{IntrinsicCall, Rounding};
 use llspv_spirv::{FPRoundingMode, Op, OpenClStd};
 
+/// How the call of an intrinsic is written.
 #[derive(Clone, Copy)]
 pub(crate) enum Form {
+    /// The call is dropped, as `llvm.lifetime.start` is.
     Nothing,
-    /// An instruction on the first so many arguments, where an extension allows it. Elsewhere
-    /// the result, if there is one, is the first argument.
+    /// An instruction that takes this many of the arguments, if the module can carry the hint.
+    /// Otherwise the call's result, if it has one, is its first argument.
     Hint(Op, usize),
-    /// An extended instruction on the first so many arguments.
+    /// An instruction of `OpenCL.std` that takes this many of the arguments.
     Std(OpenClStd, usize),
-    /// A struct of two extended instructions on the argument.
+    /// Two instructions of `OpenCL.std` on the argument, whose results are joined in a struct.
     Pair([OpenClStd; 2]),
     /// `rotate` of the first argument by the third.
     Rotate,
     /// `OpCopyMemorySized`.
     Copy,
-    /// An extension's instruction on all the arguments, which legalisation alone decides to keep.
+    /// An instruction of an extension, which takes all the arguments. [`has_form`] is false for it:
+    /// such a call stays only if the target's `Legality` says that it has the extension.
     Extension(Op),
     /// A conversion with a rounding mode.
     Rounded(Op, FPRoundingMode),
@@ -47,7 +52,7 @@ pub(crate) fn has_form(module: &Module, body: &Body, call: IntrinsicCall) -> boo
     }
 }
 
-/// The form that the call has if SPIR-V has its types.
+/// Returns the form of a call, without checking that SPIR-V has its types.
 pub(crate) fn form(module: &Module, call: IntrinsicCall) -> Option<Form> {
     use {Form::Std, Intrinsic as I, OpenClStd as S};
     let plain_zeros = call.math.contains(FastMath::NSZ);

@@ -1,4 +1,7 @@
-//! x
+//! `SPV_INTEL_memory_access_aliasing`: says which loads and stores cannot alias one another.
+//!
+//! The extension mirrors LLVM's `!alias.scope` and `!noalias`. Each names a list of scopes, and
+//! each scope belongs to a domain. All three are declared on first use.
 
 use llspv_ir::{self as ir, Block, Inst, Intrinsic, Md, MdKind};
 use llspv_spirv::{self as spirv, Extension, Id, MemoryAccess, Op, Operand};
@@ -7,9 +10,10 @@ use rustc_hash::FxHashMap;
 use super::KernelEmitter;
 use crate::target::spirv::emit::Code;
 
+/// A longer list of scopes is left out, since any number of instructions may share one.
 const MOST_SCOPES: usize = 1024;
 
-/// What each metadata node has been declared as.
+/// The ids of the metadata nodes that have been declared as domains, scopes and lists.
 #[derive(Default)]
 pub(super) struct Aliasing {
     /// Whether the function that is being written keeps its scopes.
@@ -20,8 +24,11 @@ pub(super) struct Aliasing {
 }
 
 impl KernelEmitter<'_> {
-    /// A scope that is declared inside a loop holds for one iteration. SPIR-V cannot say that,
-    /// and a driver that unrolled the loop would apply it across them.
+    /// Decides whether a function keeps its alias scopes.
+    ///
+    /// It does not if it declares a scope outside its entry block. A scope that is declared inside
+    /// a loop holds for one iteration. SPIR-V cannot say that, and a driver that unrolled the loop
+    /// would apply the scope across iterations.
     pub(super) fn begin_aliasing(&mut self, Code { body, notes, .. }: Code<'_>) {
         let declares = |inst: Inst| match body[inst].op {
             ir::Op::Call { callee, .. } => (self.writer.module.constants.function(callee))
@@ -35,7 +42,7 @@ impl KernelEmitter<'_> {
             && !later.flat_map(|block| body.block_insts(block)).any(declares);
     }
 
-    /// Adds to a load's or a store's mask, and gives the operands for that.
+    /// Returns the lists of scopes of a load or a store, and sets the bit of `mask` for each.
     #[inline]
     pub(super) fn alias_operands(
         &mut self,
@@ -57,7 +64,7 @@ impl KernelEmitter<'_> {
         })
     }
 
-    /// `None` for a list that is empty or has something that is no scope.
+    /// Declares a list of scopes. Returns `None` if it is empty, too long or malformed.
     fn scope_list(&mut self, list: Md) -> Option<Id> {
         let Aliasing { domains, scopes, lists, .. } = &mut self.backend.aliasing;
         let (metadata, spirv) = (&self.writer.module.metadata, &mut self.writer.spirv);

@@ -1,4 +1,7 @@
-//! x
+//! What named metadata says about a module and its kernels.
+//!
+//! That is the source language, and the `!spirv.*` lists in which a front end or the Khronos
+//! translator states capabilities, extensions and execution modes by their numbers in SPIR-V.
 
 use llspv_ir::{Fault, Func, Md, Result, Site};
 use llspv_spirv::{
@@ -12,6 +15,7 @@ use crate::target::spirv::emit::metadata::{enumerant, malformed, operands};
 use crate::target::spirv::emit::origin_of;
 
 impl KernelEmitter<'_> {
+    /// Writes `OpSource` from `!spirv.Source`, or else from `!opencl.ocl.version`.
     pub(super) fn source_language(&mut self) {
         let module = &*self.writer.module;
         let numbers = |name: &str| {
@@ -31,7 +35,7 @@ impl KernelEmitter<'_> {
         }
     }
 
-    /// The metadata that is about the whole module.
+    /// Checks and applies the metadata that is about the whole module.
     pub(super) fn annotate_module(&mut self) -> Result<()> {
         let named = |emitter: &Self, name| emitter.writer.module.named_metadata(name).to_vec();
         if let Some(&node) = named(self, "spirv.MemoryModel").first() {
@@ -40,7 +44,8 @@ impl KernelEmitter<'_> {
         for node in named(self, "spirv.Capability") {
             let capability = enumerant(self.writer.module, node, 0, Kind::Capability);
             let capability = capability.map_err(|why| malformed("Capability", why))?;
-            // Each of these obliges a module to have something else too.
+            // Each of these obliges a module to have something else too, which llspv does not
+            // write.
             let needy = [
                 Capability::VulkanMemoryModel,
                 Capability::GraphARM,
@@ -71,6 +76,7 @@ impl KernelEmitter<'_> {
         self.writer.check()
     }
 
+    /// Warns if the stated addressing and memory models are not those that the triple implies.
     fn check_memory_model(&mut self, node: Md) -> Result<()> {
         let item = |index, kind| {
             enumerant(self.writer.module, node, index, kind)
@@ -88,6 +94,7 @@ impl KernelEmitter<'_> {
         Ok(())
     }
 
+    /// Returns the function that is the item at `index` of a tuple.
     fn function_at(&self, node: Md, index: usize) -> Option<Func> {
         let (metadata, constants) = (&self.writer.module.metadata, &self.writer.module.constants);
         constants.function(metadata.constant(metadata.item(node, index)?)?)
@@ -98,7 +105,8 @@ impl KernelEmitter<'_> {
         function.is_kernel() && function.body.is_some()
     }
 
-    /// `entry_points` has the id of each kernel's.
+    /// Applies `!spirv.ExecutionMode`. `entry_points` has each kernel with the id of its entry
+    /// point.
     pub(super) fn state_execution_modes(&mut self, entry_points: &[(Func, Id)]) -> Result<()> {
         let nodes = self.writer.module.named_metadata("spirv.ExecutionMode").to_vec();
         let ids: FxHashMap<_, _> =
@@ -125,7 +133,8 @@ impl KernelEmitter<'_> {
 
     fn state_mode(&mut self, id: Id, node: Md, mode: Enumerant) -> Result<()> {
         use ExecutionMode as M;
-        // Metadata can only hold constants, for which the plain modes will do.
+        // Metadata holds only constants, so a mode that takes ids becomes the one that takes
+        // literals.
         let mode = match M(mode.value) {
             M::LocalSizeId => M::LocalSize,
             M::LocalSizeHintId => M::LocalSizeHint,

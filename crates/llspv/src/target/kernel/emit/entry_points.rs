@@ -1,4 +1,5 @@
-//! Entry points: their interfaces and execution modes.
+//! Declares each kernel as an entry point, with the execution modes that OpenCL's attributes
+//! become.
 
 use llspv_ir::{Fault, Func, Md, MdKind, Module, Result, Site, Type};
 use llspv_spirv::{ExecutionMode, ExecutionModel, FunctionKind, Id, Op};
@@ -9,7 +10,8 @@ use crate::options::Contraction;
 use crate::target::spirv::emit::origin_of;
 
 impl KernelEmitter<'_> {
-    /// Comes last: an interface depends on all that a kernel calls, and on the module's version.
+    /// Writes the entry points of all kernels. This comes last, because an interface depends on all
+    /// that a kernel calls, and on the module's version.
     pub(super) fn entry_points(&mut self, kernels: &[Func]) -> Result<()> {
         self.writer.uses.propagate();
         let mut ids = Vec::with_capacity(kernels.len());
@@ -35,11 +37,14 @@ impl KernelEmitter<'_> {
         })
     }
 
-    /// No entry point may be called, so a kernel that is gets a wrapper to be its entry point.
+    /// Writes a function that only calls `kernel`, and returns its id.
+    ///
+    /// SPIR-V forbids calling an entry point, so a kernel that is called gets this wrapper as its
+    /// entry point.
     fn wrapper(&mut self, kernel: Func) -> Result<Id> {
         let (id, label) = (self.writer.spirv.id(), self.writer.spirv.id());
         let params = self.begin_function(kernel, id, FunctionKind::Definition);
-        // The kernel itself has had the warnings.
+        // Any warnings about these decorations were given for the kernel itself.
         let warned = self.warnings.len();
         self.decorate_function(kernel, id, &params)?;
         self.warnings.truncate(warned);
@@ -53,7 +58,8 @@ impl KernelEmitter<'_> {
         Ok(id)
     }
 
-    /// Strings such as `kernel_arg_type.k.float*,int,`, from which drivers answer `clGetKernelArgInfo`.
+    /// Writes strings such as `kernel_arg_type.k.float*,int,`, from which drivers answer
+    /// `clGetKernelArgInfo`.
     fn argument_type_strings(&mut self, kernel: Func) {
         let module = &*self.writer.module;
         for kind in [MdKind::KernelArgType, MdKind::KernelArgTypeQual] {
@@ -100,7 +106,8 @@ impl KernelEmitter<'_> {
     }
 }
 
-/// A size in `dimensions` dimensions, of which the last may be left out.
+/// Reads a size in so many dimensions, with 1 for those left out at the end. Returns `None` if the
+/// number of work items is zero or does not fit in 32 bits.
 fn sizes(module: &Module, node: Md, dimensions: usize) -> Option<SmallVec<[u32; 3]>> {
     let given = module.metadata.items(node).len();
     let size = |index| {
@@ -111,7 +118,8 @@ fn sizes(module: &Module, node: Md, dimensions: usize) -> Option<SmallVec<[u32; 
     ((1..=dimensions).contains(&given) && work_items > 0).then_some(sizes)
 }
 
-/// The number of lanes in the high half, and a code for the element in the low one.
+/// Returns the operand of `VecTypeHint`, which has the number of lanes in its high half and a code
+/// for the element type in its low half.
 fn vector_type_hint(module: &Module, node: Md) -> Option<u32> {
     const ELEMENTS: [Type; 7] =
         [Type::I8, Type::I16, Type::I32, Type::I64, Type::HALF, Type::FLOAT, Type::DOUBLE];

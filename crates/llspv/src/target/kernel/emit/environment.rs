@@ -1,6 +1,8 @@
 //! The rules of the OpenCL environment specification that go beyond versions and capabilities.
 //!
-//! They are applied to what has just been written, so no lowering needs to know of them.
+//! They apply only if the user names an environment. The rules on instructions are applied to the
+//! words that have just been written, which they check or patch, so no lowering needs to know of
+//! them.
 
 use llspv_ir::{Fault, Func, PointeeRole, Result, SecondaryMap, Site, Type};
 use llspv_spirv::{Class, Id, Kind, MemorySemantics, Op, Position, Scope};
@@ -15,6 +17,7 @@ const ORDERS: MemorySemantics = MemorySemantics::Acquire
     .union(MemorySemantics::AcquireRelease)
     .union(MemorySemantics::SequentiallyConsistent);
 
+/// How far the depth-first search for recursion has got with a function.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 enum SearchState {
     #[default]
@@ -28,7 +31,7 @@ fn refusal(environment: Environment, what: impl std::fmt::Display) -> Fault {
 }
 
 impl KernelEmitter<'_> {
-    /// The environment, if it has rules for instructions.
+    /// Returns the chosen environment if it has rules for single instructions.
     pub(super) fn strict_environment(&self) -> Option<Environment> {
         let is_early = |it: &_| matches!(it, Environment::OpenCl1_2 | Environment::OpenCl2_0);
         self.setting.options.environment.filter(is_early)
@@ -54,8 +57,10 @@ impl KernelEmitter<'_> {
         Ok(())
     }
 
-    /// OpenCL 1.2 has one scope and one order for barriers, and one of each for atomics. What asks
-    /// for less gets those.
+    /// Patches the scopes and the semantics of the instruction at `at` for OpenCL 1.2.
+    ///
+    /// That version has one scope and one ordering for barriers, and one of each for atomics. An
+    /// instruction that asks for less is given those, and one that asks for more is refused.
     fn fit_synchronization(&mut self, at: Position, op: Op, operands: &[u32]) -> Result<()> {
         let refuse = |what| Err(refusal(Environment::OpenCl1_2, format_args!("{op} {what}")));
         let is_atomic = op.class() == Class::Atomic;
@@ -105,6 +110,7 @@ impl KernelEmitter<'_> {
             .map_or(Ok(()), |func| Err(refusal(environment, "recursion").at(Site::Function(func))))
     }
 
+    /// Describes a parameter for a message, if the environment does not allow it.
     fn forbidden_parameter(
         &mut self,
         environment: Environment,
@@ -126,7 +132,7 @@ impl KernelEmitter<'_> {
         .then_some("a kernel to take a pointer to private memory")
     }
 
-    /// A function that a kernel reaches and that can call itself.
+    /// Returns a function that a kernel reaches and that can call itself, if there is one.
     fn recursive_function(&self, kernels: &[Func]) -> Option<Func> {
         let mut states = SecondaryMap::<Func, SearchState>::new();
         let mut path = vec![(None, kernels.iter())];

@@ -1,4 +1,9 @@
-//! Unrolling hints. LLVM puts them on a loop's back edge, and SPIR-V in its header.
+//! Places the hints on unrolling in a kernel.
+//!
+//! LLVM puts a hint on the branch of a loop's latch, and SPIR-V in an `OpLoopMerge` in its header.
+//! A kernel's control flow need not be structured, so only a loop with a hint gets that
+//! instruction. It must name a merge block, which is an exit of the loop, or else a new block that
+//! nothing reaches.
 
 use llspv_ir::{self as ir, Block, Cfg, Dominators, MdKind};
 use llspv_spirv::{Id, Op};
@@ -7,23 +12,27 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::KernelEmitter;
 use crate::target::spirv::emit::{Code, Unroll, unroll_hint};
 
+/// The loops with hints in the function that is being written.
 #[derive(Default)]
 pub(super) struct Loops {
     by_header: FxHashMap<Block, Hinted>,
-    /// The labels of the merge blocks made up for loops that have no exit of their own.
+    /// The labels of the merge blocks that were made up for loops with no exit of their own.
     made_up: Vec<Id>,
     cfg: Cfg,
     dominators: Dominators,
 }
 
+/// A loop that has a hint.
 #[derive(Clone, Copy)]
 struct Hinted {
     unroll: Unroll,
     latch: Block,
+    /// An exit that the header dominates, and that is the merge block of no other loop.
     exit: Option<Block>,
 }
 
 impl KernelEmitter<'_> {
+    /// Finds the header and an exit of each loop that has a hint.
     pub(super) fn find_loop_hints(&mut self, Code { body, notes, .. }: Code<'_>) {
         let Loops { by_header, cfg, dominators, .. } = &mut self.backend.loops;
         by_header.clear();
@@ -77,6 +86,7 @@ impl KernelEmitter<'_> {
         self.writer.spirv.op(Op::LoopMerge, (merge, self.label(latch), control));
     }
 
+    /// Writes the merge blocks that were made up.
     pub(super) fn finish_loops(&mut self) {
         for label in self.backend.loops.made_up.drain(..) {
             self.writer.spirv.op(Op::Label, label);

@@ -47,6 +47,7 @@ impl KernelEmitter<'_> {
         }))
     }
 
+    /// Writes an `alloca` as a local variable, or as a variable-length array if its count is not 1.
     fn alloca(&mut self, allocated: Type, count: Value, align: Align, ty: Type) -> Result<Typed> {
         let writer = &mut self.writer;
         let wanted_space = writer.space_of(ty);

@@ -24,8 +24,8 @@ use crate::target::spirv::dialect::{Dialect, Handles, InstructionSet};
 use crate::target::spirv::emit::{Backend, Code, Emitter, Setting};
 use crate::target::spirv::writer::{Typed, is_linked};
 
-/// A finished module, or else the news that a helper's draft did not fit it. That is no fault of
-/// the input, which will compile on one thread.
+/// A finished module, unless a helper's draft did not fit it. That is no fault of the input, which
+/// has to be compiled again on one thread.
 pub(crate) type Emitted = Result<spirv::Module, StaleDraft>;
 
 /// Writes a module on up to `threads` threads. Each body is freed once it is written.
@@ -41,6 +41,7 @@ pub(crate) fn emit(
 
 type KernelEmitter<'a> = Emitter<'a, KernelBackend>;
 
+/// The state that only the emitter for kernels has.
 #[derive(Default)]
 struct KernelBackend {
     loops: loops::Loops,
@@ -122,6 +123,7 @@ impl KernelEmitter<'_> {
             return Ok(Err(stale));
         }
         self.writer.spirv.set_origin(Origin::default());
+        // A module without entry points is valid only as a library.
         if kernels.is_empty() {
             self.writer.spirv.require(Capability::Linkage);
         }
@@ -131,7 +133,8 @@ impl KernelEmitter<'_> {
         self.finish().map(Ok)
     }
 
-    /// Marks the functions whose address the host may ask for, which also keeps them.
+    /// Decorates the functions that have the attribute `referenced-indirectly`, whose addresses the
+    /// host may ask for. They are written even if nothing in the module uses them.
     fn keep_referenced_functions(&mut self) {
         let writer = &mut self.writer;
         if !self.setting.platform.target.extensions.contains(Extension::SPV_INTEL_function_pointers)

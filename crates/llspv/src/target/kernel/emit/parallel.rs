@@ -1,7 +1,14 @@
 //! Writes functions on several threads, with the same words as on one.
 //!
-//! The calling thread writes them in their order. Helpers start from the other end and make
-//! drafts, which it adopts when their turn comes. A function that cannot be drafted comes back.
+//! The calling thread writes the functions in their order. Meanwhile helpers take functions from
+//! the end of the module, and write each as a [`Draft`](llspv_spirv::Draft). When the turn of such
+//! a function comes, the caller adopts its draft instead of writing it. If a function does
+//! something that a draft cannot record, or has a fault or a warning, the helper returns its body
+//! for the caller to write.
+//!
+//! Writing a function may add types and constants to the IR, so each helper works on its own copy
+//! of the module's tables. It sends what it has added with each function, and the caller renumbers
+//! that.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
@@ -15,10 +22,10 @@ use super::{KernelBackend, KernelEmitter};
 use crate::target::spirv::emit::{Emitter, Setting, take_body};
 use crate::target::spirv::writer::DraftWithRequests;
 
-/// Adopting a smaller function takes about as long as writing it.
+/// A smaller function is not drafted, since adopting it would take about as long as writing it.
 const LEAST_INSTRUCTIONS: usize = 32;
 
-/// Whether the functions were written, or a draft did not fit and the module has to be given up.
+/// This is an error if a draft did not fit the module, which then has to be given up.
 type Adoption = Result<(), StaleDraft>;
 
 fn draftable(module: &Module) -> impl Iterator<Item = (Func, &Body)> {
@@ -27,15 +34,19 @@ fn draftable(module: &Module) -> impl Iterator<Item = (Func, &Body)> {
 
 /// The bodies that no thread has taken yet.
 struct Waiting {
+    /// This is indexed by function.
     bodies: Vec<Mutex<Option<Body>>>,
     for_helpers: Queue<std::vec::IntoIter<Func>>,
 }
 
+/// What a helper has made of a function.
 enum Outcome {
     Drafted(DraftWithRequests),
+    /// The function could not be drafted.
     Returned(Body),
 }
 
+/// What a helper sends to the caller for each function that it has taken.
 struct Delivery {
     helper: usize,
     func: Func,
@@ -44,15 +55,17 @@ struct Delivery {
     outcome: Outcome,
 }
 
-/// What has come from the helpers.
+/// The caller's end of the channel from the helpers.
 struct Inbox {
     receiver: Receiver<Delivery>,
-    /// By function.
+    /// The deliveries that have arrived before their turn, indexed by function.
     deliveries: Vec<Option<Box<Delivery>>>,
+    /// For each helper, the map from the entity references of its copy to those of the module.
     renumberings: Vec<Renumbering>,
 }
 
 impl KernelEmitter<'_> {
+    /// Does the work of [`Emitter::wanted_functions`], on as many of `threads` as it can keep busy.
     pub(super) fn wanted_functions_on(&mut self, threads: usize) -> Result<Adoption> {
         let sizes = draftable(self.writer.module).map(|(_, body)| body.insts.len());
         let helpers = busy(threads, sizes) - 1;
@@ -94,6 +107,8 @@ impl KernelEmitter<'_> {
         Ok(Ok(()))
     }
 
+    /// Writes a function unless a helper has taken it, and otherwise waits for the helper's
+    /// delivery.
     fn write_or_adopt(
         &mut self,
         func: Func,
@@ -113,7 +128,8 @@ impl KernelEmitter<'_> {
         }
     }
 
-    /// `fresh` is a drafter that has not been used.
+    /// Drafts one function on a helper. If that fails, the writer starts again from a copy of
+    /// `fresh`, which is a drafter that has not been used.
     fn draft(&mut self, func: Func, body: Body, fresh: &Builder) -> Option<Outcome> {
         let written = self.function_without_end(func, &body);
         if written.is_ok() && self.warnings.is_empty() && self.writer.spirv.is_replayable() {
@@ -139,7 +155,7 @@ impl Waiting {
         self.bodies[func.index()].lock().ok()?.take()
     }
 
-    /// The work of one helper, which ends when nothing is left or nobody listens.
+    /// Runs one helper, until no function is left or the caller has stopped listening.
     fn draft(
         &self,
         helper: usize,
@@ -173,6 +189,7 @@ impl Inbox {
         }
     }
 
+    /// Waits for the next delivery, and adds its new types and constants to the module.
     fn receive(&mut self, module: &mut Module) -> Result<()> {
         let lost = |_| Fault::new(FaultKind::Internal, "a thread lost a function");
         let mut delivery = self.receiver.recv().map_err(lost)?;

@@ -1,4 +1,7 @@
-//! An `alloca` whose size is a specialization constant, which SPIR-V has as an array's length.
+//! Writes an `alloca` whose size is a specialization constant.
+//!
+//! The size is not known yet, but SPIR-V lets such a constant be the length of an array type. So
+//! the `alloca` becomes an ordinary variable, and needs no extension for arrays of variable length.
 
 use llspv_ir::{self as ir, Block, CastOp, Fault, Inst, Result, Value};
 use llspv_spirv::{self as spirv, Decoration, Id, Op, StorageClass};
@@ -9,7 +12,7 @@ use crate::target::spirv::emit::Code;
 use crate::target::spirv::writer::{Typed, alignment};
 
 impl KernelEmitter<'_> {
-    /// `None` for any other instruction.
+    /// Writes `inst` and returns its pointer if it is such an `alloca`. Otherwise returns `None`.
     pub(super) fn specialized_alloca(
         &mut self,
         code: Code<'_>,
@@ -21,7 +24,7 @@ impl KernelEmitter<'_> {
         let Some((length, is_zero)) = self.specialization_constant(code, count) else {
             return Ok(None);
         };
-        // Elsewhere it may run more than once, and make new memory each time.
+        // Outside the entry block it may run more than once, and must give new memory each time.
         if code.body.block_of(inst) != Block::ENTRY
             || self.writer.space_of(code.body[inst].ty) != space::PRIVATE
         {
@@ -40,7 +43,8 @@ impl KernelEmitter<'_> {
         Ok(Some(writer.value(Op::Bitcast, ty, variable)))
     }
 
-    /// The constant behind a count, which C widens to `size_t`, and whether its default is zero.
+    /// Returns the specialization constant that `count` is, and whether its default is zero. This
+    /// looks through the extension by which C widens a count to `size_t`.
     fn specialization_constant(&self, code: Code<'_>, count: Value) -> Option<(Id, bool)> {
         let mut inst = count.inst()?;
         if let ir::Op::Cast { op: CastOp::ZExt | CastOp::SExt, value, .. } = code.body[inst].op {

@@ -1,4 +1,8 @@
-//! Reading, writing, sampling and measuring a shader's images.
+//! The intrinsics that read, write, sample and query a shader's images.
+//!
+//! A function here that returns an `Option` gives `None` if the call does not suit its image, and
+//! the caller reports the intrinsic as misused. Vulkan's instructions work on four components of at
+//! least 32 bits, so a texel is converted to and from the type that the code has.
 
 use llspv_ir::{Fault, Result, Type};
 use llspv_spirv::{self as spirv, Capability, Dim, Id, ImageFormat, ImageOperands, Op};
@@ -36,7 +40,8 @@ struct ImageCall<'a> {
 }
 
 impl ShaderEmitter<'_, '_> {
-    /// `None` unless the call is on an image, with types that fit it.
+    /// Writes a call on an image. Returns `None` unless its first argument is an image, and its
+    /// other types suit that image.
     pub(super) fn image_call(&mut self, lowering: Lowering, call: &Call) -> Result<Option<Typed>> {
         let handle = call.value(&mut self.writer, 0);
         let ty = self.writer.module.types.pointee(handle.ty).unwrap_or(handle.ty);
@@ -62,13 +67,14 @@ impl ShaderEmitter<'_, '_> {
         })
     }
 
-    /// An argument, if it is so many lanes of this type.
+    /// Returns the argument at `index`, if it has this many lanes of the type `scalar`.
     fn lanes(&mut self, call: &Call, index: usize, scalar: Type, lanes: u32) -> Option<Typed> {
         let (value, types) = (call.value(&mut self.writer, index), &self.writer.module.types);
         (types.scalar(value.ty) == scalar && types.lanes(value.ty).unwrap_or(1) == lanes)
             .then_some(value)
     }
 
+    /// Writes a pointer to one texel, for an atomic instruction.
     fn texel_pointer(&mut self, ImageCall { image, handle, call }: ImageCall) -> Option<Typed> {
         use ImageFormat as F;
         let coordinates = self.lanes(call, 1, Type::I32, image.texel_coordinates())?;
@@ -96,7 +102,8 @@ impl ShaderEmitter<'_, '_> {
         Some(handle)
     }
 
-    /// A call that `has_level` has an offset too.
+    /// Reads a texel without a sampler. If the call `has_level`, its arguments after the
+    /// coordinates are a level of detail and an offset.
     fn read_texel(&mut self, on: ImageCall, has_level: bool) -> Option<Typed> {
         let ImageCall { image, handle, call } = on;
         let mut coordinates = self.lanes(call, 1, Type::I32, image.texel_coordinates())?;
@@ -124,6 +131,7 @@ impl ShaderEmitter<'_, '_> {
         self.as_read(image, (id, 4), call.result)
     }
 
+    /// Joins the image with the sampler that is the call's second argument.
     fn sampled_image(&mut self, ImageCall { image, handle, call }: ImageCall) -> Option<Id> {
         let sampler = call.value(&mut self.writer, 1);
         (self.writer.is_sampler(sampler.ty) && !image.is_storage() && image.dim != Dim::Buffer)
@@ -147,6 +155,7 @@ impl ShaderEmitter<'_, '_> {
         Some(self.writer.value(Op::CompositeExtract, Type::FLOAT, (levels.id, component)))
     }
 
+    /// Writes a sample or a gather. `roles` says what each argument after the coordinates is.
     fn sample(&mut self, on: ImageCall, roles: &[Role], gathers: bool) -> Option<Typed> {
         let ImageCall { image, call, .. } = on;
         let coordinates =
@@ -177,7 +186,8 @@ impl ShaderEmitter<'_, '_> {
         self.as_read(image, (id, lanes), call.result)
     }
 
-    /// The operand that follows the coordinates, if there is one, and the optional ones.
+    /// Returns the operand that follows the coordinates, if there is one, and the optional
+    /// operands.
     fn sample_operands(&mut self, on: ImageCall, roles: &[Role]) -> Option<(Option<Id>, Optional)> {
         let ImageCall { image, call, .. } = on;
         let (mut optional, mut required, mut index) = (Optional::default(), None, 3);
@@ -214,6 +224,8 @@ impl ShaderEmitter<'_, '_> {
         Some((required, optional))
     }
 
+    /// Queries the size of an image. The result of `extra`, which counts levels or samples, is
+    /// appended as a last component.
     fn size(&mut self, on: ImageCall, extra: Option<Op>) -> Option<Typed> {
         let ImageCall { image, handle, call } = on;
         let has_levels = !image.is_storage() && !image.is_multisampled && image.dim != Dim::Buffer;
@@ -240,11 +252,12 @@ impl ShaderEmitter<'_, '_> {
         Some(self.writer.value(Op::CompositeConstruct, wanted, (size.id, last.id)))
     }
 
+    /// Returns a vector type, or the scalar itself for one lane.
     fn shaped(&mut self, scalar: Type, lanes: u32) -> Type {
         if lanes == 1 { scalar } else { self.writer.module.types.vector(scalar, lanes) }
     }
 
-    /// A value cut short, or filled up with zeros.
+    /// Drops the last lanes of a value, or appends zeros, until it has this many.
     fn with_lanes(&mut self, value: Typed, lanes: u32) -> Typed {
         let types = &self.writer.module.types;
         let (scalar, present) = (types.scalar(value.ty), types.lanes(value.ty).unwrap_or(1));
@@ -264,6 +277,7 @@ impl ShaderEmitter<'_, '_> {
         }
     }
 
+    /// Returns the type of `count` components of an image, as instructions have them.
     fn texel_type(&mut self, image: Image, count: u32) -> Id {
         let element = self.writer.sampled_type(image);
         if count == 1 {
@@ -286,6 +300,7 @@ impl ShaderEmitter<'_, '_> {
         self.writer.module.types.scalar(ty) == image.texel
     }
 
+    /// Converts what an instruction has read, which is an id and its lanes, to the type `wanted`.
     fn as_read(&mut self, image: Image, (id, lanes): (Id, u32), wanted: Type) -> Option<Typed> {
         let ty = self.shaped(image.sampled_type(), lanes);
         let value =
@@ -300,6 +315,7 @@ impl ShaderEmitter<'_, '_> {
         self.is_texel(image, wanted).then_some(value)
     }
 
+    /// Converts a texel to the four components that `OpImageWrite` takes.
     fn for_writing(&mut self, image: Image, value: Typed) -> Option<Id> {
         self.is_texel(image, value.ty).then_some(())?;
         let value = self.with_lanes(value, 4);

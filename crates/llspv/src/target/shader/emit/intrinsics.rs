@@ -1,4 +1,5 @@
-//! The calls of `llvm.spv.*` that are instructions, other than those on images.
+//! Writes the calls of `llvm.spv.*` intrinsics that the passes have left, as their [`Lowering`]
+//! says. Those on images are in [`images`](super::images).
 
 use llspv_ir::{Result, Type};
 use llspv_spirv::{
@@ -12,6 +13,7 @@ use crate::target::shader::lowering::{Lowering, Memory};
 use crate::target::spirv::writer::{Call, Traits, Typed, Writer};
 
 impl ShaderEmitter<'_, '_> {
+    /// Writes one call, and returns its result unless that is `void`.
     pub(super) fn intrinsic_call(&mut self, spv: Spv, call: &Call) -> Result<Option<Typed>> {
         use Lowering::{
             Fetch, Gather, QueryLod, ReadTexel, Sample, Size, TexelPointer, WriteTexel,
@@ -29,6 +31,7 @@ impl ShaderEmitter<'_, '_> {
         Ok(Some(value.ok_or_else(|| spv.misused())?).filter(|_| call.result != Type::VOID))
     }
 
+    /// Writes a memory barrier, which is a control barrier too if the work-group `waits`.
     fn barrier(&mut self, memory: Memory, waits: bool) {
         let device = MemorySemantics::UniformMemory | MemorySemantics::ImageMemory;
         let (scope, classes) = match memory {
@@ -45,6 +48,7 @@ impl ShaderEmitter<'_, '_> {
     }
 }
 
+/// Reads one of the three components of a builtin vector, such as the id of the thread.
 fn component(writer: &mut Writer, builtin: BuiltIn, call: &Call) -> Option<Typed> {
     let triple = writer.module.types.vector(Type::I32, 3);
     let all = writer.builtin_variable(builtin, triple).id;
@@ -59,7 +63,8 @@ fn component(writer: &mut Writer, builtin: BuiltIn, call: &Call) -> Option<Typed
     (call.result != Type::I1).then(|| writer.resize(component, call.result, false))
 }
 
-/// `None` if the call has types that its instruction does not take.
+/// Writes a call that only computes a value. Returns `None` if the call has types that its
+/// instruction does not take.
 fn value_call(writer: &mut Writer, lowering: Lowering, call: &Call) -> Option<Typed> {
     let args: SmallVec<[Typed; 3]> =
         (0..call.args.len()).map(|index| call.value(writer, index)).collect();
@@ -97,6 +102,7 @@ fn value_call(writer: &mut Writer, lowering: Lowering, call: &Call) -> Option<Ty
     })
 }
 
+/// Writes a derivative. Vulkan has them only for `float`, so a `half` is widened first.
 fn derivative(writer: &mut Writer, op: Op, Typed { id, ty }: Typed) -> Option<Typed> {
     writer.uses.traits |= Traits::DERIVES;
     match writer.module.types.scalar(ty) {
@@ -111,6 +117,7 @@ fn derivative(writer: &mut Writer, op: Op, Typed { id, ty }: Typed) -> Option<Ty
     }
 }
 
+/// Writes an operation across the lanes of a sub-group.
 fn wave_call(writer: &mut Writer, lowering: Lowering, ty: Type, ids: &[Id]) -> Option<Typed> {
     let (scope, types) = (writer.u32(Scope::Subgroup.0), &mut writer.module.types);
     let (scalar, ballot) = (types.scalar(ty), types.vector(Type::I32, 4));

@@ -1,4 +1,7 @@
-//! A shader's variables, loads and stores, which state no alignment, and the rules for its atomics.
+//! A shader's variables, loads and stores, and Vulkan's rules for its atomics.
+//!
+//! Logical addressing has given every pointer the exact type of its access, so nothing is cast
+//! here. No access states an alignment.
 
 use llspv_ir::{self as ir, Access, Inst, Ordering, Result};
 use llspv_spirv::{Id, MemoryAccess, MemorySemantics, Op, Operands, Scope};
@@ -9,7 +12,8 @@ use crate::space;
 use crate::target::spirv::emit::Code;
 use crate::target::spirv::writer::{Typed, Writer};
 
-/// Vulkan has nothing wider than the device, and no order stronger than acquire and release.
+/// Fits a scope and an ordering to Vulkan, which has no scope wider than the device, and no
+/// ordering stronger than acquire and release.
 pub(super) fn synchronization(
     op: Op,
     scope: Scope,
@@ -31,6 +35,7 @@ pub(super) fn synchronization(
 }
 
 impl ShaderEmitter<'_, '_> {
+    /// See [`Backend::memory`](crate::target::spirv::emit::Backend::memory).
     pub(super) fn memory(&mut self, code: Code<'_>, inst: Inst) -> Result<Option<Typed>> {
         let ir::Instruction { op, ty } = code.body[inst];
         let (writer, volatile) =

@@ -1,4 +1,8 @@
-//! What a Vulkan module has in place of a kernel module's: entry points, constructs and intrinsics.
+//! Writes a legal module as SPIR-V for Vulkan.
+//!
+//! The walk over each function is in [`spirv::emit`](crate::target::spirv::emit). This module adds
+//! what only shaders have: logical addressing, descriptors, structured constructs, the `llvm.spv.*`
+//! intrinsics and the execution modes of compute shaders. All of it runs on the caller's thread.
 
 mod images;
 mod intrinsics;
@@ -37,6 +41,7 @@ pub(crate) fn emit(
 
 type ShaderEmitter<'a, 's> = Emitter<'a, ShaderBackend<'s>>;
 
+/// The state that only the emitter for shaders has.
 struct ShaderBackend<'a> {
     shader: &'a Shader,
     variables: variables::Variables,
@@ -124,6 +129,7 @@ impl ShaderEmitter<'_, '_> {
             written.map_err(|fault| fault.at(Site::Function(func)))?;
         }
         let mut module = self.finish()?;
+        // A report names the instruction of the input that has each need, not its inlined copy.
         for need in &mut module.needs {
             if let Site::Inst(func, inst) = shader.inlined.site(site_of(need.origin)) {
                 need.origin = origin_of(func, Some(inst));
@@ -132,6 +138,7 @@ impl ShaderEmitter<'_, '_> {
         Ok(module)
     }
 
+    /// Checks Vulkan's rules for an entry point, and writes its execution modes.
     fn execution_modes(&mut self, entry: &EntryPoint) -> Result<()> {
         if self.writer.uses.is_called(entry.func) {
             return Err(Fault::unsupported("an entry point cannot be called"));
@@ -168,7 +175,8 @@ impl ShaderEmitter<'_, '_> {
         self.writer.check()
     }
 
-    /// A shader imports nothing, and of the builtins has only specialization constants.
+    /// Fails unless a shader can call `func`. A shader imports nothing, and the only builtins that
+    /// it has are those that make specialization constants.
     fn check_callee(&self, func: Func) -> Result<()> {
         let module = &*self.writer.module;
         let is_known = module.functions[func].body.is_some()

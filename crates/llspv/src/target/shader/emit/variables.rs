@@ -1,4 +1,8 @@
-//! The variables that a shader shares with its client, and access chains.
+//! Access chains, and the variables that a shader shares with the host and the driver.
+//!
+//! Those are descriptors, push constants and builtin inputs. Their SPIR-V types are not those of
+//! any IR value: a buffer is a block with explicit offsets. So every use of one goes through an
+//! access chain, which declares the variable on first use.
 
 use llspv_ir::{Fault, Global, MdKind, Op as Ir, Result, Site, Type, TypeData, Value};
 use llspv_spirv::{self as spirv, BuiltIn, Capability, Decoration, Dim, Id, Op};
@@ -13,15 +17,16 @@ use crate::target::spirv::writer::{Image, Typed, is_laid_out, padded_array};
 
 #[derive(Default)]
 pub(super) struct Variables {
-    /// Each variable, and the block or the handle that it is one or an array of.
+    /// The id of each declared variable, and of the type of its block or handle. For an array of
+    /// descriptors, that is the type of one element.
     declared: FxHashMap<Global, (Id, Id)>,
     /// The pointers and handles whose descriptor may differ between lanes.
     non_uniform: FxHashSet<Id>,
-    /// The pointers to texels that are signed integers, each with that type.
+    /// The pointers to the texels of signed images, each with the id of the signed type.
     pub(super) signed_texels: FxHashMap<Id, Id>,
 }
 
-/// The builtin inputs of a compute shader, each with how many 32-bit integers it is.
+/// The builtin inputs of a compute shader, each with the number of 32-bit integers in it.
 const INPUTS: [(BuiltIn, u32); 15] = [
     (BuiltIn::NumWorkgroups, 3),
     (BuiltIn::WorkgroupId, 3),
@@ -41,7 +46,8 @@ const INPUTS: [(BuiltIn, u32); 15] = [
 ];
 
 impl ShaderEmitter<'_, '_> {
-    /// A `getelementptr` from a variable, whose first index is zero.
+    /// Writes a `getelementptr`. Logical addressing has made it start at a variable, with a first
+    /// index of zero.
     pub(super) fn access_chain(
         &mut self,
         code: Code<'_>,
@@ -105,13 +111,15 @@ impl ShaderEmitter<'_, '_> {
         self.writer.spirv.decorate(id, Decoration::NonUniform, ());
     }
 
-    /// Each instruction from a descriptor to the one that uses it must say that it is not uniform.
+    /// Decorates `made` as `NonUniform` if any of `sources` is. Vulkan wants that on every result
+    /// between a descriptor and the instruction that uses it.
     pub(super) fn inherit_uniformity(&mut self, made: Id, sources: &[Id]) {
         if sources.iter().any(|source| self.backend.variables.non_uniform.contains(source)) {
             self.mark_non_uniform(made);
         }
     }
 
+    /// Returns the builtin variable that a global's `BuiltIn` decoration names.
     fn input(&mut self, global: Global) -> Result<Id> {
         let module = &*self.writer.module;
         let (data, ty) = (&module.globals[global], module.globals[global].value_type);
@@ -136,6 +144,8 @@ impl ShaderEmitter<'_, '_> {
         }
     }
 
+    /// Declares the variable of a descriptor or of the push constants, unless that has been done.
+    /// Returns its entry in [`Variables::declared`].
     fn interface_variable(&mut self, global: Global) -> (Id, Id) {
         let address = self.writer.module.global_address(global);
         self.writer.uses.note_address(address);
@@ -179,7 +189,7 @@ impl ShaderEmitter<'_, '_> {
     }
 }
 
-/// What a computed index into an array of descriptors needs.
+/// Returns the capability that a computed index into an array of descriptors needs.
 fn indexing_capability(
     space: llspv_ir::AddressSpace,
     image: Option<Image>,

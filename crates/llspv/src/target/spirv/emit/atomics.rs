@@ -1,4 +1,7 @@
-//! Variables, loads, stores and atomic instructions.
+//! Atomic instructions and fences.
+//!
+//! Each becomes one SPIR-V instruction, with its scope and ordering as constant operands.
+//! Legalisation has expanded the operations of `atomicrmw` that SPIR-V lacks.
 
 use llspv_ir::{Access, AtomicOp, Body, Fault, Ordering, Result, SyncScope, Type, Value};
 use llspv_spirv::{Id, MemorySemantics, Op, Operands, Scope};
@@ -41,6 +44,7 @@ impl<B: Backend> Emitter<'_, B> {
         Ok(())
     }
 
+    /// Writes an `atomicrmw`.
     pub(super) fn atomic_update(
         &mut self,
         op: AtomicOp,
@@ -78,6 +82,8 @@ impl<B: Backend> Emitter<'_, B> {
         Ok(B::atomic(self, opcode, pointer, operands, &[value]))
     }
 
+    /// Writes a `cmpxchg`. SPIR-V returns only the old value, so a comparison gives the flag of
+    /// success.
     pub(super) fn compare_exchange(
         &mut self,
         pointer: Value,
@@ -88,7 +94,7 @@ impl<B: Backend> Emitter<'_, B> {
     ) -> Result<Typed> {
         let [expected, new] = expected_and_new.map(|value| self.writer.operand(value));
         let pointer = self.writer.pointer_operand(pointer, new.ty);
-        // Unlike LLVM, SPIR-V lets failure be no stronger than success.
+        // Unlike LLVM, SPIR-V does not allow a stronger ordering on failure than on success.
         let ordering = match (access.ordering, failure) {
             (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
             (success, failure) => success.max(failure),
@@ -119,7 +125,8 @@ impl<B: Backend> Emitter<'_, B> {
         }
     }
 
-    /// The pointer, scope and semantics with which every atomic instruction starts.
+    /// Returns the pointer, the scope and the semantics with which every atomic instruction starts,
+    /// and requires the capability for the width of the access.
     fn atomic_operands(&mut self, op: Op, pointer: Typed, access: Access) -> Result<[Id; 3]> {
         self.writer.check_writable(pointer)?;
         let bits = self.writer.module.types.bits(self.writer.pointee(pointer.ty));

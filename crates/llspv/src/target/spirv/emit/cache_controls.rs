@@ -1,4 +1,12 @@
-//! Intel's hints on memory accesses: which cannot alias, and how each is cached.
+//! `SPV_INTEL_cache_controls`: hints on how each level of cache should treat one access.
+//!
+//! The input attaches them to a load, a store or a call. SPIR-V puts them on a pointer, where they
+//! would apply to every access through it, so the instruction gets a copy of the pointer to itself:
+//!
+//! ```text
+//! %copy = OpAccessChain %type %pointer     ; with no index, and decorated CacheControlLoadINTEL
+//! %value = OpLoad %uint %copy
+//! ```
 
 use llspv_ir::{self as ir, Fault, Inst, Md, MdKind, Result, Value};
 use llspv_spirv::{Decoration, Enumerant, Extension, Kind, Op};
@@ -7,14 +15,16 @@ use smallvec::SmallVec;
 use super::{Backend, Code, Emitter};
 use crate::target::spirv::writer::Typed;
 
+/// The controls in a list beyond this many are ignored, since any number of instructions may share
+/// one list.
 const MOST_CACHE_CONTROLS: usize = 64;
 
-/// The values that stand in for an instruction's pointers while it is written.
+/// The IR values whose pointers have been replaced by decorated copies, each with its own pointer.
 pub(super) type Replaced = Vec<(Inst, Typed)>;
 
 impl<B: Backend> Emitter<'_, B> {
-    /// A cache control decorates a pointer but is meant for one access, so that gets a pointer of
-    /// its own. The caller puts back what is returned.
+    /// Makes the operands of `inst` that have cache controls stand for decorated copies. Once the
+    /// instruction is written, the caller puts back the pointers that this returns.
     #[inline]
     pub(super) fn control_caches(
         &mut self,
@@ -51,7 +61,8 @@ impl<B: Backend> Emitter<'_, B> {
             if replaced.iter().all(|entry| entry.0 != source) {
                 replaced.push((source, pointer));
             }
-            // The validator allows a pointer only one control, so each is made from the last.
+            // The validator allows only one control on a pointer, so each copy is made from the
+            // last.
             pointer = writer.value(Op::AccessChain, pointer.ty, pointer.id);
             writer.values[source] = Some(pointer);
             writer.spirv.decorate(pointer.id, decoration, (level, control));
@@ -60,7 +71,8 @@ impl<B: Backend> Emitter<'_, B> {
     }
 }
 
-/// The decoration, the level of cache, its control, and the operand that they are for.
+/// Reads one item of a list: the decoration, the level of cache, the control for that level, and
+/// the index of the operand that it applies to.
 fn cache_control(
     module: &ir::Module,
     list: Md,

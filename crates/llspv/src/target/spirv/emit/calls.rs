@@ -1,4 +1,4 @@
-//! Calls: of builtins, of intrinsics, and of functions.
+//! Calls of builtins, of intrinsics, of ordinary functions, and through pointers.
 
 use llspv_ir::{ConstantKind, Fault, Func, PointeeRole, Result, Type, TypeData, Value};
 use llspv_spirv::{Id, Op};
@@ -8,6 +8,7 @@ use super::{Backend, Emitter, intrinsics};
 use crate::target::spirv::writer::{Call, Typed};
 
 impl<B: Backend> Emitter<'_, B> {
+    /// Writes any call, and returns its result unless that is `void`.
     pub(super) fn call(&mut self, callee: Value, call: &Call<'_>) -> Result<Option<Typed>> {
         let constants = &self.writer.module.constants;
         let Some(func) = constants.function(callee) else {
@@ -22,6 +23,8 @@ impl<B: Backend> Emitter<'_, B> {
         B::call(self, func, call)
     }
 
+    /// Writes a call of `func`. A builtin or an intrinsic becomes its instructions, and any other
+    /// function an `OpFunctionCall`.
     pub fn direct_call(&mut self, func: Func, call: &Call<'_>) -> Result<Option<Typed>> {
         if let Some(builtin) = self.setting.builtins.get(func) {
             return builtin.lower(&mut self.writer, call);
@@ -40,6 +43,7 @@ impl<B: Backend> Emitter<'_, B> {
         Ok(self.call_function(func, &args))
     }
 
+    /// Writes `OpFunctionCall`, which also puts `func` among the functions to be written.
     pub fn call_function(&mut self, func: Func, args: &[Id]) -> Option<Typed> {
         self.writer.uses.note_call(func);
         let (id, result) = (self.writer.function(func), self.writer.module.signature(func).0);
@@ -47,6 +51,10 @@ impl<B: Backend> Emitter<'_, B> {
             .filter(|_| result != Type::VOID)
     }
 
+    /// Writes a call through a pointer, which needs `SPV_INTEL_function_pointers`.
+    ///
+    /// The callee is unknown, so each pointer argument is passed as a pointer to `i8`, or to the
+    /// type that its `sret` attribute names.
     fn call_through(&mut self, callee: Value, call: &Call<'_>) -> Option<Typed> {
         let writer = &mut self.writer;
         writer.spirv.require(Op::FunctionPointerCallINTEL);
@@ -72,6 +80,7 @@ impl<B: Backend> Emitter<'_, B> {
         Some(value).filter(|_| result != Type::VOID)
     }
 
+    /// Fails for an unknown intrinsic that may not be imported, and for a variadic function.
     fn check_callable(&self, func: Func) -> Result<()> {
         let module = &*self.writer.module;
         let (function, name) = (&module.functions[func], module.function_name(func));

@@ -1,8 +1,17 @@
-//! Tests a loop's counter with `i - 1 < n` in place of `i <= n`, as LLVM's optimiser would.
+//! The workaround `INCLUSIVE_LOOP_BOUNDS`: tests a loop's counter with `i - 1 < n` in place of `i
+//! <= n`, as LLVM's optimiser would.
 //!
-//! The vectoriser of Intel's CPU runtime runs a loop from zero past an inclusive bound. Its own
-//! optimiser removes such bounds only if the step has `nsw`, which needs SPIR-V 1.4. The two tests
-//! agree unless `i` is the least integer, and here `nsw` is still at hand to rule that out.
+//! The vectoriser of Intel's CPU runtime runs a loop from zero past an inclusive bound. The
+//! runtime's own optimiser removes such bounds only if the step has `nsw`, which needs SPIR-V 1.4.
+//!
+//! ```text
+//! %more = icmp sle i32 %i, %n      =>      %previous = OpISub %uint %i %one
+//!                                          %more = OpSLessThan %bool %previous %n
+//! ```
+//!
+//! The two tests agree unless `i` is the least integer. The IR still has `nsw`, so a search for
+//! where `i` comes from can rule that out. In unoptimised code the search follows `i` through its
+//! variable.
 
 use llspv_ir::{
     BinaryOp, Block, Body, CastOp, Cfg, EntityRef, EntitySet, Flags, Inst, Intrinsic, Module, Op,
@@ -13,7 +22,7 @@ use smallvec::SmallVec;
 
 use crate::target::spirv::writer::{Typed, Writer};
 
-/// The comparisons in a function that are written with [`exclusive_test`].
+/// Returns the comparisons of a function that must be written with [`exclusive_test`].
 pub(super) fn inclusive_tests(module: &Module, body: &Body) -> EntitySet<Inst> {
     let steps_left = body.insts.len() * limits::COUNTER_FACTOR;
     let mut counters = Counters { module, body, steps_left, cfg: None, escaped: None };
@@ -29,7 +38,8 @@ pub(super) fn inclusive_tests(module: &Module, body: &Body) -> EntitySet<Inst> {
         if target <= block {
             headers.insert(target);
         }
-        // Unoptimised blocks are in the source's order, so a loop's test is at an end of a jump back.
+        // Unoptimised blocks are in the source's order, so a loop's test is in the source or the
+        // target of a backward jump.
         if let Some(test) = condition
             && let Some(Test { counter, .. }) = Test::of(body, test)
             && counters.counts_up(counter, target <= block || headers.contains(block)).is_some()
@@ -40,6 +50,7 @@ pub(super) fn inclusive_tests(module: &Module, body: &Body) -> EntitySet<Inst> {
     tests
 }
 
+/// Writes one of the [`inclusive_tests`] as a comparison of one less than its counter.
 #[cold]
 pub(super) fn exclusive_test(writer: &mut Writer, body: &Body, test: Inst) -> Typed {
     let Test { counter, extension, bound, exclusive } =
@@ -52,13 +63,13 @@ pub(super) fn exclusive_test(writer: &mut Writer, body: &Body, test: Inst) -> Ty
     writer.value(exclusive, Type::I1, (previous.id, bound.id))
 }
 
-/// A comparison of what may be a counter with a bound that it may reach.
+/// A comparison such as `i <= n` or `i > n`, whose `i` may be a loop's counter.
 struct Test {
     counter: Value,
     /// How the counter is extended, if it is narrower than the bound.
     extension: CastOp,
     bound: Value,
-    /// The comparison for one less than the counter.
+    /// The comparison that gives the same answer for one less than the counter.
     exclusive: spirv::Op,
 }
 
@@ -82,7 +93,7 @@ impl Test {
         };
         let may_be_counter = match body[counter.inst()?].op {
             Op::Binary { flags, .. } => extension == SExt || flags.contains(Flags::NUW),
-            // The least unsigned integer is where a counter starts.
+            // An unsigned counter starts at the least integer, so only its successor is safe.
             _ if extension == ZExt => false,
             // This is nearly always the `n` of an unoptimised `i < n`.
             Op::Load { .. } => predicate != Slt,
@@ -92,15 +103,18 @@ impl Test {
     }
 }
 
+/// The searches for where the tested values of one function come from.
 struct Counters<'a> {
     module: &'a Module,
     body: &'a Body,
+    /// The work that all the searches may still do, which keeps them linear in the function's size.
     steps_left: usize,
     cfg: Option<Cfg>,
+    /// The values that are used other than as the address of a load or a store.
     escaped: Option<EntitySet<Inst>>,
 }
 
-/// A list of what is left to look at that takes each item once.
+/// A short queue that accepts each item only once.
 struct Worklist<T> {
     items: SmallVec<[T; 8]>,
     taken: usize,
@@ -111,6 +125,7 @@ impl<T: Copy + PartialEq> Worklist<T> {
         Self { items: SmallVec::new(), taken: 0 }
     }
 
+    /// Adds an item unless it has been added before. Returns `None` if the list grows too long.
     fn add(&mut self, item: T) -> Option<()> {
         if !self.items.contains(&item) {
             self.items.push(item);
@@ -124,8 +139,12 @@ impl<T: Copy + PartialEq> Worklist<T> {
 }
 
 impl Counters<'_> {
-    /// Succeeds if the value comes only from steps up with `nsw`, of which there is at least one,
-    /// and from constants above the least integer. The fault needs one that leads to zero.
+    /// Returns `Some` if a tested value is a counter that needs the workaround, and for which it is
+    /// safe.
+    ///
+    /// It is safe if the value comes only from steps up with `nsw`, and from constants above the
+    /// least integer. It is needed if there is such a step, and one of the constants is 0 or -1.
+    /// The search looks through loads only if `may_load` is set.
     fn counts_up(&mut self, tested: Value, may_load: bool) -> Option<()> {
         let Self { module, body, .. } = *self;
         matches!(body.type_of(&module.constants, tested), Type::I32 | Type::I64).then_some(())?;
@@ -159,7 +178,8 @@ impl Counters<'_> {
             .then_some(())
     }
 
-    /// Adds what the last store before `load` wrote, on each path.
+    /// Adds to `values` what the last store to `variable` before `load` wrote, on each path.
+    /// Returns `None` if some path has no such store, or the search gives up.
     fn add_stored(
         &mut self,
         values: &mut Worklist<Value>,
@@ -204,6 +224,7 @@ impl Counters<'_> {
         sources.iter().try_for_each(|&source| blocks.add(source))
     }
 
+    /// Uses up one step, or returns `None` if none is left.
     fn spend(&mut self) -> Option<()> {
         self.steps_left.checked_sub(1).map(|left| self.steps_left = left)
     }

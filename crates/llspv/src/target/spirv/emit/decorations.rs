@@ -1,6 +1,9 @@
-//! What `!spirv.*` metadata says about the module, its kernels and its values.
+//! The decorations that the input states, in `!spirv.Decorations` and
+//! `!spirv.ParameterDecorations`.
 //!
-//! Metadata is unchecked input, so each number is looked up in the grammar before it is written.
+//! Each is a tuple of a decoration's number and its operands, such as `!{i32 44, i32 16}` for
+//! `Alignment 16`. A malformed tuple is an error. A decoration that the module may not have, or
+//! that does not suit its value, is left out with a warning.
 
 use llspv_ir::{Fault, Func, Inst, Md, MdKind, Module, Result, Site, Type};
 use llspv_spirv::{
@@ -19,14 +22,15 @@ const MOST_DECORATIONS: usize = 64;
 const CACHE_CONTROLS: [Decoration; 2] =
     [Decoration::CacheControlLoadINTEL, Decoration::CacheControlStoreINTEL];
 
-/// What is decorated.
+/// The kind of thing that a decoration is put on.
 #[derive(Clone, Copy, PartialEq)]
 enum Decorated {
-    /// With the only linkage that it may have.
+    /// A global variable, with the only kind of linkage that it may be given.
     Variable(LinkageType),
+    /// A function, likewise. A kernel may be given no linkage.
     Function(Option<LinkageType>),
     Parameter,
-    /// The result of this instruction.
+    /// The result of an instruction with this opcode.
     Result(Op),
 }
 
@@ -71,7 +75,8 @@ fn fits(
         }
         D::SaturatedConversion => is_conversion && !is_float,
         D::FPRoundingMode => is_conversion && !matches!(op, Op::UConvert | Op::SConvert),
-        // The later bits have rules among themselves, and with execution modes.
+        // The bits after `Fast` are refused: they have rules among themselves, and with execution
+        // modes.
         D::FPFastMathMode => {
             let is_arithmetic = matches!(
                 op,
@@ -82,12 +87,14 @@ fn fits(
         D::NoSignedWrap | D::NoUnsignedWrap => {
             matches!(op, Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical)
         }
-        // The rest of the core's are for types and shaders, or come from a `__spirv_*` name.
+        // The other decorations of core SPIR-V are for types and shaders, or come from a
+        // `__spirv_*` name. Those of vendors' extensions are taken on trust.
         _ => what.0 >= D::SIMTCallINTEL.0,
     }
 }
 
 impl<B: Backend> Emitter<'_, B> {
+    /// Decorates each global variable that has been declared.
     pub fn decorate_globals(&mut self) -> Result<()> {
         for index in 0..self.writer.uses.globals.len() {
             let (global, id) = self.writer.uses.globals[index];
@@ -107,6 +114,7 @@ impl<B: Backend> Emitter<'_, B> {
         Ok(())
     }
 
+    /// Decorates the function that has `id`, and its parameters.
     pub fn decorate_function(&mut self, func: Func, id: Id, params: &[Typed]) -> Result<()> {
         let (function, site) = (&self.writer.module.functions[func], Site::Function(func));
         let lists = function.attachments.get(MdKind::ParameterDecorations);
@@ -127,7 +135,7 @@ impl<B: Backend> Emitter<'_, B> {
         Ok(())
     }
 
-    /// `start` is where the code for `inst` begins.
+    /// Decorates the result of `inst`, whose SPIR-V instructions begin at `start`.
     pub(super) fn decorate_result(
         &mut self,
         code: Code<'_>,

@@ -1,4 +1,7 @@
-//! x
+//! `OpEntryPoint`, with its interface: the global variables that the entry point uses.
+//!
+//! Before SPIR-V 1.4 an interface lists only inputs, and from 1.4 on every global variable. So
+//! entry points are written last, when the module's version and all its calls are known.
 
 use llspv_ir::{Fault, Func, Global, Result};
 use llspv_spirv::{ExecutionModel, Id, Version};
@@ -8,7 +11,7 @@ use super::{Backend, Emitter};
 use crate::space;
 
 impl<B: Backend> Emitter<'_, B> {
-    /// The variables that an interface has if its entry point reaches them.
+    /// Returns the variables that an interface must list if its entry point reaches them.
     pub fn listed_globals(&self) -> FxHashMap<Global, Id> {
         let lists_all = self.writer.spirv.version() >= Version::V1_4;
         let is_listed = |entry: &(Global, Id)| {
@@ -17,6 +20,7 @@ impl<B: Backend> Emitter<'_, B> {
         self.writer.uses.globals.iter().copied().filter(is_listed).collect()
     }
 
+    /// Declares `id` as the entry point for `func`. `listed` comes from [`Self::listed_globals`].
     pub fn entry_point(
         &mut self,
         model: ExecutionModel,

@@ -1,9 +1,13 @@
-//! Which values of a function could reach a `freeze`.
+//! Finds the values of a function that could reach a `freeze`.
+//!
+//! SPIR-V has no `freeze`, so the emitter passes its operand on unchanged. That is right only if
+//! the operand is never poison, so the values found here are written without the hints whose breach
+//! makes poison, such as `nsw` and `inbounds`.
 
 use llspv_ir::{Body, EntitySet, Inst, Op};
 
-/// Whatever goes into a `freeze`, into memory, into a call or to the caller. That leaves addresses,
-/// conditions and loop counters, whose hints matter most.
+/// Returns the instructions whose results flow into a `freeze`, into memory, into a call or to the
+/// caller. That leaves out most addresses, conditions and loop counters, whose hints matter most.
 #[cold]
 pub(super) fn may_be_frozen(body: &Body) -> EntitySet<Inst> {
     let (mut found, mut pending) = (EntitySet::new(), Vec::new());
@@ -17,7 +21,7 @@ pub(super) fn may_be_frozen(body: &Body) -> EntitySet<Inst> {
         }
     }
     while let Some(value) = pending.pop() {
-        // A load does not pass on poison in its address: that is undefined already.
+        // A load does not pass on poison from its address: such a load is undefined behaviour.
         if let Some(inst) = value.inst()
             && found.insert(inst)
             && !matches!(body[inst].op, Op::Load { .. })

@@ -1,4 +1,7 @@
-//! The body of a function: blocks, phis and branches.
+//! Writes one function: its blocks in order, each instruction, and its phis and branches.
+//!
+//! The walk is a single pass. A phi may name values that are written after it, so it is written
+//! with placeholders, which are patched at the end of the function.
 
 use llspv_ir::{
     self as ir, Block, Body, EntityRef, EntitySet, Fault, Func, Inst, Instruction, Location, Notes,
@@ -13,35 +16,42 @@ use super::frozen::may_be_frozen;
 use super::{Backend, Emitter, origin_of};
 use crate::target::spirv::writer::{Call, Traits, Typed, is_linked};
 
-/// Memory that is kept from one function to the next.
+/// Tables about the function that is being written. Their memory is reused for the next.
 #[derive(Default)]
 pub(super) struct Scratch {
     /// The reachable blocks, each after its dominators.
     order: Vec<Block>,
     blocks: SecondaryMap<Block, BlockState>,
+    /// The inputs of all phis, in the order in which the phis are written.
     phi_inputs: Vec<PhiInput>,
     /// Each phi that has been written, and how many inputs it has.
     phis: Vec<(Position, usize)>,
-    /// The entries of `phi_inputs` that have been given to a phi.
+    /// How many of `phi_inputs` belong to the phis that have been written.
     phi_inputs_taken: usize,
+    /// The source line that is in force in the current block.
     last_location: Option<Location>,
-    /// Known only in a function that has a `freeze`.
+    /// The results that could reach a `freeze`. This is computed only for a function that has one.
     may_be_frozen: EntitySet<Inst>,
+    /// The comparisons that are written with [`exclusive_test`].
     inclusive_tests: EntitySet<Inst>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct BlockState {
+    /// This is `None` for a block that is left out.
     label: Option<Id>,
-    /// The last of the phi inputs that come from this block.
+    /// The last of the phi inputs that come from this block, which starts a linked list of them.
     last_input: Option<u32>,
 }
 
-/// An input is made in the block that it comes from, since it may need a cast.
+/// What a phi receives from one predecessor. The value may need a cast, which has to be written at
+/// the end of that predecessor.
 struct PhiInput {
     phi: Inst,
     value: Value,
+    /// The label of the predecessor.
     from: Id,
+    /// The id of the value after any cast, once the predecessor has been written.
     made: Id,
     previous_from_block: Option<u32>,
 }
@@ -54,22 +64,24 @@ pub(crate) struct Code<'f> {
     pub notes: &'f Notes,
 }
 
-/// A definition keeps an empty body, and a declaration gives one.
+/// Takes a function's body out of the module. A definition is left with an empty body, so that it
+/// still counts as a definition. For a declaration, this returns an empty body.
 pub(crate) fn take_body(function: &mut ir::Function) -> Body {
     function.body.as_mut().map(std::mem::take).unwrap_or_default()
 }
 
 impl<B: Backend> Emitter<'_, B> {
-    /// Writes a function whose body has been taken out of the module, and frees that.
+    /// Writes a function whose body has been taken out of the module, and frees the body.
     pub fn function(&mut self, func: Func, body: Body) -> Result<()> {
         self.function_without_end(func, &body)?;
-        // The function's words can take its place.
+        // Ending the function allocates its run of words, which can then reuse the body's memory.
         drop(body);
         self.writer.uses.end_function(func);
         self.writer.spirv.end_function();
         self.writer.check()
     }
 
+    /// Writes all of a function up to `OpFunctionEnd`, and leaves it open.
     pub fn function_without_end(&mut self, func: Func, body: &Body) -> Result<()> {
         self.writer.spirv.set_origin(origin_of(func, None));
         let id = self.writer.function(func);
@@ -93,7 +105,7 @@ impl<B: Backend> Emitter<'_, B> {
             let functions = self.writer.module.functions.clone();
             return self.body(Code { func, body, notes: &functions[func].notes }, &params);
         }
-        // Nothing is known of what it computes.
+        // An imported function may compute anything, but it cannot name this module's variables.
         self.writer.uses.traits = Traits::all() - Traits::NAMES_GLOBALS;
         Ok(())
     }
@@ -133,6 +145,7 @@ impl<B: Backend> Emitter<'_, B> {
         Ok(())
     }
 
+    /// Names parameters as `!kernel_arg_name` does, or else as the IR does.
     pub fn name_parameters(&mut self, func: Func, notes: &Notes, params: &[Typed]) {
         let source_names =
             self.writer.module.functions[func].attachments.get(ir::MdKind::KernelArgName);
@@ -144,14 +157,17 @@ impl<B: Backend> Emitter<'_, B> {
         }
     }
 
-    /// Keeps the input's order, except that a block waits for one of its predecessors. That
-    /// puts it after its dominators, as SPIR-V asks, and leaves out what is unreachable.
+    /// Chooses the order of the blocks, and gives each its label.
+    ///
+    /// The input's order is kept, except that a block waits until one of its predecessors has been
+    /// placed. That puts it after its dominators, as SPIR-V requires, and leaves out unreachable
+    /// blocks.
     fn order_blocks(&mut self, body: &Body) {
         let Scratch { order, blocks, .. } = &mut self.scratch;
         order.clear();
         blocks.clear();
         blocks.resize(body.block_count());
-        // A shader's are in order, and its constructs may name some that nothing reaches.
+        // Structured blocks are in order already, and a construct may name an unreachable one.
         if B::DIALECT.structured_control_flow {
             order.extend(body.blocks());
             return blocks
@@ -178,7 +194,8 @@ impl<B: Backend> Emitter<'_, B> {
         self.scratch.blocks[block].label.expect("the block is reachable")
     }
 
-    /// SPIR-V wants one input for each predecessor, where LLVM has one for each edge.
+    /// Lists the inputs of every phi. SPIR-V wants one for each predecessor, where LLVM has one for
+    /// each edge.
     fn list_phi_inputs(&mut self, body: &Body) {
         let Scratch { order, blocks, phi_inputs, .. } = &mut self.scratch;
         phi_inputs.clear();
@@ -203,6 +220,7 @@ impl<B: Backend> Emitter<'_, B> {
         self.scratch.phi_inputs_taken = 0;
     }
 
+    /// Writes a phi with placeholders for its values.
     fn phi(&mut self, phi: Inst, ty: Type) -> Result<Typed> {
         let module = &*self.writer.module;
         if matches!(&module.types[ty], ir::TypeData::Target(handle) if &module.symbols[handle.name] == b"spirv.SampledImage")
@@ -220,6 +238,7 @@ impl<B: Backend> Emitter<'_, B> {
         Ok(self.writer.value(Op::Phi, ty, pairs))
     }
 
+    /// Writes the values that `block` passes to phis, each cast to the type of its phi.
     fn make_phi_inputs(&mut self, body: &Body, block: Block) {
         let mut next = self.scratch.blocks[block].last_input;
         while let Some(index) = next {
@@ -229,14 +248,15 @@ impl<B: Backend> Emitter<'_, B> {
         }
     }
 
+    /// Replaces the placeholders in all phis of the function.
     fn patch_phis(&mut self) {
         const FIRST_VALUE: usize = 3;
         let phis = self.scratch.phis.iter();
-        let places = phis.flat_map(|&(phi, count)| {
+        let positions = phis.flat_map(|&(phi, count)| {
             (0..count).map(move |index| phi.offset(FIRST_VALUE + 2 * index))
         });
-        for (place, input) in places.zip(&self.scratch.phi_inputs) {
-            self.writer.spirv.patch(place, input.made);
+        for (position, input) in positions.zip(&self.scratch.phi_inputs) {
+            self.writer.spirv.patch(position, input.made);
         }
     }
 
@@ -339,8 +359,10 @@ impl<B: Backend> Emitter<'_, B> {
         })
     }
 
-    /// A pointer gets its inferred type here, which saves a cast at each use. `i8` is also what
-    /// inference says when it has no idea.
+    /// Records the value of an instruction.
+    ///
+    /// A pointer is cast to its inferred type `ty` here, which saves a cast at each use. It is not
+    /// cast to a pointer to `i8`, which is also what inference gives when it has found nothing.
     #[inline(always)]
     fn define(&mut self, inst: Inst, ty: Type, mut value: Typed) {
         if value.ty != ty && self.writer.pointee(ty) != Type::I8 {
@@ -349,6 +371,7 @@ impl<B: Backend> Emitter<'_, B> {
         self.writer.values[inst] = Some(value);
     }
 
+    /// Writes `OpLine` or `OpNoLine` if the location differs from the one in force.
     #[inline]
     fn source_line(&mut self, location: Option<Location>) {
         if location == self.scratch.last_location || self.writer.strip {

@@ -1,4 +1,5 @@
-//! The calls of intrinsics that legalisation leaves, each in its direct form.
+//! Writes the calls of intrinsics that legalisation has left, each in the [`Form`] that [`direct`]
+//! gives for it.
 
 use llspv_ir::{Align, Fault, FaultKind, Intrinsic, Result, Type};
 use llspv_passes::IntrinsicCall;
@@ -9,6 +10,7 @@ use crate::space;
 use crate::target::spirv::direct::{self, Form};
 use crate::target::spirv::writer::{Call, Typed, Writer, alignment};
 
+/// Writes one call, and returns its result unless that is `void`.
 pub(super) fn lower(
     writer: &mut Writer,
     intrinsic: Intrinsic,
@@ -80,7 +82,8 @@ pub(super) fn lower(
     }))
 }
 
-/// Before SPIR-V 1.4, one alignment stands for both ends.
+/// Writes `llvm.memcpy`. Before SPIR-V 1.4 one alignment stands for both pointers, so the lesser is
+/// stated.
 fn copy(writer: &mut Writer, call: &Call) {
     let attributes = &writer.module.attributes;
     let align_of = |index| attributes.of_param(attributes[call.site].attributes, index).align;

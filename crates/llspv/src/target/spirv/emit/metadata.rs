@@ -1,8 +1,12 @@
-//! x
+//! Reads SPIR-V's enumerants and operands from the tuples of `!spirv.*` metadata.
+//!
+//! Metadata is unchecked input, so each number is looked up in the grammar before it is written. An
+//! error here is a phrase that says why, which [`malformed`] turns into a fault.
 
 use llspv_ir::{Fault, Md, Module, Result, Type};
 use llspv_spirv::{Category, Enumerant, Kind, Operand, Quantifier};
 
+/// Returns the fault for a bad node of `!spirv.{name}`.
 pub(crate) fn malformed(name: &str, why: impl std::fmt::Display) -> Fault {
     Fault::invalid(format!("`!spirv.{name}` is malformed: {why}"))
 }
@@ -11,7 +15,7 @@ fn word(module: &Module, node: Md, index: usize) -> Option<u32> {
     u32::try_from(module.md_integer(node, index)?).ok()
 }
 
-/// The enumerant that an item of a tuple is the number of.
+/// Reads the item at `index` of a tuple as the number of an enumerant of this kind.
 pub(crate) fn enumerant(
     module: &Module,
     node: Md,
@@ -24,7 +28,7 @@ pub(crate) fn enumerant(
     found.ok_or_else(|| format!("{value} is no {}", kind.name()))
 }
 
-/// The items from `first` on, as the operands of `owner`.
+/// Reads the items of a tuple from `first` on as the operands of `owner`.
 pub(crate) fn operands(
     module: &Module,
     node: Md,

@@ -97,12 +97,14 @@ impl<'a, B: Backend> Emitter<'a, B> {
     }
 }
 
-/// Packs a place for the builder to keep with each requirement. Zero is the module.
+/// Packs a function, or an instruction in it, into the token that the builder keeps with each
+/// requirement and error. The token zero stands for the whole module.
 pub(crate) fn origin_of(func: Func, inst: Option<Inst>) -> Origin {
     let inst = inst.map_or(0, |inst| inst.index() as u64 + 1);
     Origin((func.index() as u64 + 1) << 32 | inst)
 }
 
+/// Unpacks what [`origin_of`] has packed.
 pub(crate) fn site_of(Origin(packed): Origin) -> Site {
     let index = |half: u32| (half as usize).checked_sub(1);
     match (index((packed >> 32) as u32).map(Func::new), index(packed as u32).map(Inst::new)) {

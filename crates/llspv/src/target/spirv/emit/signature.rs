@@ -1,4 +1,5 @@
-//! The head of a function: its type, controls and parameters.
+//! Writes the head of a function: `OpFunction` and its parameters, with the controls and
+//! decorations that LLVM's attributes become.
 
 use llspv_ir::{AttributeData, AttributeFlags, Func, MdKind, PointeeRole, Type};
 use llspv_passes::Workarounds;
@@ -22,7 +23,8 @@ const POINTER_ATTRIBUTES: [(AttributeFlags, Attribute); 4] = [
     (AttributeFlags::READ_NONE, Attribute::NoReadWrite),
 ];
 
-/// Of each pair, only the first that applies: they exclude one another.
+/// The function control for each attribute. The two of a pair exclude each other, so only the first
+/// that applies is written.
 const CONTROLS: [[(AttributeFlags, FunctionControl); 2]; 2] = [
     [
         (AttributeFlags::NO_INLINE, FunctionControl::DontInline),
@@ -48,8 +50,7 @@ impl<B: Backend> Emitter<'_, B> {
         let (result, params) = module.signature(func);
         let params = SmallVec::<[Type; 16]>::from_slice(params);
         let mut flags = module.attributes.of_function(attributes).flags;
-        // Intel's CPU runtime crashes when it vectorises a call that passes or returns an aggregate,
-        // and garbles an argument of three lanes.
+        // The runtime that crashes on such calls also garbles an argument of three lanes.
         let types = &module.types;
         if self.writer.workarounds.contains(Workarounds::AGGREGATE_CALLS)
             && (types.parts(signature).any(|ty| types.is_aggregate(ty))
@@ -78,6 +79,7 @@ impl<B: Backend> Emitter<'_, B> {
         params.into_iter().enumerate().map(param).collect()
     }
 
+    /// Gives `id` a `FuncParamAttr` for each row of `table` whose flag is set.
     fn decorate_with(
         &mut self,
         id: Id,
@@ -91,7 +93,9 @@ impl<B: Backend> Emitter<'_, B> {
         }
     }
 
-    /// `dereferenceable` is left out: it is a lower bound, and `MaxByteOffset` an upper one.
+    /// Decorates a parameter from its attributes and its OpenCL qualifiers.
+    ///
+    /// `dereferenceable` is left out: it is a lower bound, and `MaxByteOffset` is an upper one.
     fn decorate_parameter(&mut self, func: Func, index: usize, param: Typed) {
         let module = &*self.writer.module;
         let function = &module.functions[func];

@@ -1,4 +1,14 @@
-//! Pointers: changing what they point to, and `getelementptr`.
+//! Pointers: casts between pointee types and address spaces, and `getelementptr`.
+//!
+//! LLVM's pointers are untyped and SPIR-V's are typed, so each use casts its pointer to the type
+//! that it needs. LLVM's optimiser also turns many a `getelementptr` into an offset in bytes. Where
+//! it can, this module turns such an offset back into the elements and members of the pointer's own
+//! type:
+//!
+//! ```text
+//! getelementptr i8, ptr %p, i64 20      ; %p points to { i32, float }
+//!     =>  OpPtrAccessChain %float_pointer %p %two %one
+//! ```
 
 use llspv_ir::{AddressSpace, Body, Fault, Flags, Result, Type, TypeData, Types, Value};
 use llspv_spirv::{Id, Op};
@@ -9,10 +19,11 @@ use crate::space;
 
 type Indices = SmallVec<[Id; 8]>;
 
-/// How many types deep an access to a first member is looked for.
+/// The most types that [`leading_members`] returns.
 const MOST_LEADING: usize = 8;
 
-/// `ty`, its first member, that one's first member and so on, which all have the same address.
+/// Returns `ty`, its first member, that one's first member and so on. They all have the same
+/// address.
 pub(crate) fn leading_members(types: &Types, ty: Type) -> impl Iterator<Item = Type> {
     let first = |&outer: &Type| types.member(outer, 0).filter(|_| types.is_aggregate(outer));
     std::iter::successors(Some(ty), first).take(MOST_LEADING)
@@ -25,20 +36,23 @@ pub(crate) fn is_raw_bytes(types: &Types, source: Type) -> bool {
 }
 
 impl Writer<'_> {
-    /// The same address as a pointer to `pointee`.
+    /// Returns the same address as a pointer to `pointee`.
     #[inline]
     pub fn point_to(&mut self, pointer: Typed, pointee: Type) -> Typed {
         if self.pointee(pointer.ty) == pointee { pointer } else { self.repoint(pointer, pointee) }
     }
 
-    /// Casts even to a first member. Drivers read a cast as nothing, as the IR has it, but a chain
-    /// of zeros as an instruction, which keeps Intel's CPU runtime from merging two branches' stores.
+    /// Casts a pointer with `OpBitcast`, even where an access chain of zeros would reach `pointee`.
+    ///
+    /// Drivers treat a cast as nothing, which is what the IR has. They treat such a chain as an
+    /// instruction, which keeps Intel's CPU runtime from merging the stores of two branches.
     fn repoint(&mut self, pointer: Typed, pointee: Type) -> Typed {
         let ty = self.pointer_type(pointee, self.space_of(pointer.ty));
         self.bitcast(pointer, ty)
     }
 
-    /// The [`leading_members`], with what the last points to if it is a pointer.
+    /// Returns the [`leading_members`] of `ty`. If the last is a pointer, it has its inferred
+    /// pointee.
     pub fn leading_types(&mut self, ty: Type) -> SmallVec<[Type; MOST_LEADING]> {
         let mut chain: SmallVec<_> = leading_members(&self.module.types, ty).collect();
         if let [.., outer, last] = &mut chain[..] {
@@ -47,7 +61,8 @@ impl Writer<'_> {
         chain
     }
 
-    /// An operand as a pointer to `pointee`.
+    /// Returns an operand as a pointer to `pointee`. A null or undefined pointer is declared with
+    /// that type, and needs no cast.
     #[inline]
     pub fn pointer_operand(&mut self, value: Value, pointee: Type) -> Typed {
         match value.constant().filter(|&constant| self.is_untyped_pointer(constant)) {
@@ -63,8 +78,8 @@ impl Writer<'_> {
         }
     }
 
-    /// An operand as a pointer through which values of type `ty` are read or written. If those
-    /// are pointers themselves, it keeps whatever they already point to.
+    /// Returns an operand as a pointer through which values of type `ty` can be read or written. If
+    /// those values are pointers, the operand keeps whatever pointee it already has for them.
     #[inline(always)]
     pub fn access_operand(&mut self, value: Value, ty: Type) -> Typed {
         match value.inst().and_then(|inst| self.values[inst]) {
@@ -104,10 +119,12 @@ impl Writer<'_> {
         self.point_to(pointer, pointee)
     }
 
+    /// Whether `ty` is a pointer into `space`.
     fn points_into(&self, ty: Type, space: AddressSpace) -> bool {
         self.module.types.address_space(ty).map(space::canonical) == Some(space)
     }
 
+    /// Casts a pointer to or from the generic address space, and keeps its pointee.
     #[inline]
     pub fn cast_address_space(&mut self, pointer: Typed, to: AddressSpace) -> Typed {
         let in_generic = |space| matches!(space, space::PRIVATE | space::GLOBAL | space::LOCAL);
@@ -127,7 +144,8 @@ impl Writer<'_> {
         self.value(op, ty, pointer.id)
     }
 
-    /// A `getelementptr` whose result is wanted as type `ty`.
+    /// Writes a `getelementptr`. `ty` is the inferred type of its result, which guides the choice
+    /// of members but need not be the type that is returned.
     pub fn element_address(
         &mut self,
         flags: Flags,
@@ -153,7 +171,9 @@ impl Writer<'_> {
         self.access_chain(inbounds, base, element, &ids, reached)
     }
 
-    /// Steps over `index` times the bytes of `source`, in the pointer's own terms where they fit.
+    /// Adds `index` times the size of `source` to a pointer. The step is made in elements and
+    /// members of the pointer's own type, or of the `wanted` pointee, if the offset fits one of
+    /// them.
     fn byte_address(
         &mut self,
         inbounds: bool,
@@ -185,7 +205,7 @@ impl Writer<'_> {
         self.access_chain(inbounds, base, Some(element), &[], unit)
     }
 
-    /// The size of a type whose size the module's consumer is sure to agree on.
+    /// Returns the size of a type, if it is not zero and the driver is sure to agree on it.
     fn step_size(&self, ty: Type) -> Option<u64> {
         let types = &self.module.types;
         (types.is_sized(ty) && !matches!(types[ty], TypeData::Target(_)))
@@ -193,7 +213,8 @@ impl Writer<'_> {
             .filter(|&size| size > 0)
     }
 
-    /// The element of an array of `unit`s, and the members in it, that start at `offset`.
+    /// Finds what starts at `offset` in an array of `unit`s, and descends to the type `wanted` if
+    /// that starts there too. Returns `None` if nothing starts there.
     fn path_to_offset(&mut self, unit: Type, offset: i64, wanted: Type) -> Option<Path> {
         let size = self.step_size(unit)? as i64;
         let mut rest = u64::try_from(offset % size).ok()?;
@@ -228,6 +249,7 @@ impl Writer<'_> {
         Some(path)
     }
 
+    /// Writes the access chain for a path that [`Self::path_to_offset`] has found.
     fn follow(&mut self, inbounds: bool, base: Typed, unit: Type, path: &Path) -> Typed {
         let base = self.point_to(base, unit);
         let element = (path.element != 0).then(|| self.int(self.size_type, path.element as u64).id);
@@ -259,6 +281,7 @@ impl Writer<'_> {
     }
 }
 
+/// The way from a pointer to some part of an array: an element, and then nested members of it.
 struct Path {
     element: i64,
     members: SmallVec<[i32; 8]>,

@@ -6,20 +6,21 @@ use super::{Typed, Writer};
 
 pub(crate) struct Call<'a> {
     pub args: &'a [Value],
-    /// The type that inference wants the result to have. A pointer to anything else will do.
+    /// The inferred type of the result. If it is a pointer, a lowering may return a pointer to any
+    /// other type, which the emitter then casts.
     pub result: Type,
     pub math: FastMath,
     pub site: CallSite,
 }
 
 impl Call<'_> {
-    /// Writes an argument. One that is never asked for leaves nothing in the module.
+    /// Returns an argument. A constant argument that is never asked for is never declared.
     #[inline]
     pub fn value(&self, writer: &mut Writer<'_>, index: usize) -> Typed {
         writer.operand(self.args[index])
     }
 
-    /// The bits of an argument that is a constant number.
+    /// Returns the bits of an argument, if it is a constant number.
     pub fn constant(&self, writer: &Writer<'_>, index: usize) -> Option<u64> {
         writer.module.constants.bits(self.args[index])
     }

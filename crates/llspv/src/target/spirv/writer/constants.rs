@@ -1,4 +1,7 @@
-//! Constants and initializers, each declared after everything that it names.
+//! Declares constants on first use, each after everything that it refers to.
+//!
+//! The address of a global variable is a constant too, so using it declares the variable, and
+//! before that its initializer. A constant expression becomes an `OpSpecConstantOp`.
 
 use bitflags::bitflags;
 use llspv_ir::{Constant, ConstantKind, Fault, Site, Type, TypeData, Value, print};
@@ -8,9 +11,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Matrix, Request, Typed, Writer};
 
-/// With whether coordinates are normalised.
+/// A constant sampler: its addressing mode, whether its coordinates are normalised, and its filter.
 pub(crate) type Sampling = (SamplerAddressingMode, bool, SamplerFilterMode);
 
+/// A constant that has been declared.
 #[derive(Clone, Copy)]
 pub(super) struct Declared {
     value: Typed,
@@ -43,6 +47,7 @@ const CONSTANT_OPERATIONS: &[Op] = &[
 ];
 
 impl Writer<'_> {
+    /// Returns the value of a constant, which is declared if this is its first use.
     #[inline]
     pub fn constant(&mut self, constant: Constant) -> Typed {
         match self.constants[constant] {
@@ -51,6 +56,8 @@ impl Writer<'_> {
         }
     }
 
+    /// Handles a constant that is new, or whose every use needs work: an `undef` may have to become
+    /// zero, and an address must be noted for the interfaces of entry points.
     fn use_constant(&mut self, mut constant: Constant) -> Typed {
         if self.avoid_poison {
             constant = self.without_undefined(constant);
@@ -66,7 +73,8 @@ impl Writer<'_> {
         value
     }
 
-    /// Whatever may hold an address is requested at each use, since each is noted.
+    /// Returns a stand-in for a constant. One that may hold an address is requested again at each
+    /// use, because the module's writer notes each use of an address.
     fn draft_constant(&mut self, constant: Constant) -> Typed {
         let data = &self.module.constants[constant];
         let (ty, holds) = match data.kind {
@@ -79,7 +87,8 @@ impl Writer<'_> {
             | ConstantKind::Zero
             | ConstantKind::Undef
             | ConstantKind::Poison => (data.ty, Holds::empty()),
-            // The rest of the instruction is still written, and may rely on a verified type.
+            // The fault makes the helper return the function. The rest of the instruction is still
+            // written, and may rely on the verified type of its operand.
             _ => {
                 let (ty, fault) = (data.ty, "a draft cannot tell this constant's type");
                 return Typed { ty, ..self.fail(Fault::unsupported(fault)) };
@@ -93,7 +102,7 @@ impl Writer<'_> {
         self.constants[constant].is_some_and(|declared| declared.holds.contains(Holds::ADDRESS))
     }
 
-    /// The number with these bits, in every lane if `ty` is a vector.
+    /// Returns the number with these bits, in every lane if `ty` is a vector.
     pub fn int(&mut self, ty: Type, bits: u64) -> Typed {
         let (constants, types) = (&mut self.module.constants, &self.module.types);
         let scalar = constants.number(types, types.scalar(ty), bits);
@@ -101,7 +110,7 @@ impl Writer<'_> {
         self.constant(constant)
     }
 
-    /// The number one, as an integer or a float.
+    /// Returns the number one, as an integer or a float.
     pub fn one(&mut self, ty: Type) -> Typed {
         self.int(ty, one_of(self.module.types.scalar(ty)))
     }
@@ -115,7 +124,7 @@ impl Writer<'_> {
         self.constant(constant)
     }
 
-    /// Whether a value is the constant zero. Asking declares nothing.
+    /// Whether a value is the constant zero. This declares nothing.
     pub fn is_zero(&mut self, value: Typed) -> bool {
         let zero = self.module.constants.zero(&self.module.types, value.ty);
         self.constants[zero].is_some_and(|declared| declared.value == value)
@@ -135,6 +144,7 @@ impl Writer<'_> {
         self.constant(constant)
     }
 
+    /// Declares an operation in an initializer as an `OpSpecConstantOp`.
     pub(super) fn constant_operation(&mut self, op: Op, ty: Id, operands: impl Operands) -> Id {
         if !CONSTANT_OPERATIONS.contains(&op) {
             let message =
@@ -144,7 +154,7 @@ impl Writer<'_> {
         self.spirv.constant(Op::SpecConstantOp, ty, (op, operands))
     }
 
-    /// The same constant with zero for each `undef` and `poison` member.
+    /// Returns the same constant with zero in place of each `undef` and `poison`.
     fn without_undefined(&mut self, constant: Constant) -> Constant {
         let ty = self.module.constants[constant].ty;
         if self.module.constants.is_undefined(constant) && self.has_null(ty) {
@@ -163,7 +173,8 @@ impl Writer<'_> {
         }
     }
 
-    /// Images, samplers and pipes have no null, and neither has anything that holds one.
+    /// Whether a type has an `OpConstantNull`. Images, samplers and pipes have none, and neither
+    /// has anything that holds one.
     pub(super) fn has_null(&mut self, ty: Type) -> bool {
         let (types, symbols) = (&self.module.types, &self.module.symbols);
         match &types[ty] {
@@ -193,18 +204,21 @@ impl Writer<'_> {
         }
     }
 
-    /// Null and undefined pointers take their type from each use, so are declared there.
+    /// Whether a part of a constant has yet to be declared before it.
     fn awaits_declaration(&self, constant: Constant) -> bool {
         self.constants[constant].is_none() && !self.is_untyped_pointer(constant)
     }
 
+    /// Whether a constant is a null or undefined pointer. Such a pointer takes its type from each
+    /// use, and so is declared there.
     pub(super) fn is_untyped_pointer(&self, constant: Constant) -> bool {
         let data = &self.module.constants[constant];
         matches!(data.kind, ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison)
             && self.module.types.address_space(data.ty).is_some()
     }
 
-    /// Declares depth first without recursion, because a chain of initializers has no bound.
+    /// Declares a constant and all that it depends on, depth first. This keeps its own stack,
+    /// because a chain of initializers can have any length.
     fn declare_with_parts(&mut self, root: Constant) -> Declared {
         // Nothing may depend on the function that happens to use a constant first.
         let outer = (self.in_constant, self.avoid_poison, self.may_be_frozen);
@@ -242,6 +256,7 @@ impl Writer<'_> {
         self.constants[root].expect("the root is declared last")
     }
 
+    /// Fails with the names of the global variables whose initializers lead back to `repeated`.
     #[cold]
     fn refuse_cycle(&mut self, repeated: Constant, stack: &[(Constant, bool)]) {
         const MOST_NAMES: usize = 12;
@@ -262,6 +277,7 @@ impl Writer<'_> {
         self.fail(Fault::unsupported(message).at(site));
     }
 
+    /// Declares a constant whose dependencies have been declared.
     fn declare_one(&mut self, constant: Constant) -> Declared {
         let ty = self.module.constants[constant].ty;
         let mut holds = Holds::empty();
@@ -319,7 +335,8 @@ impl Writer<'_> {
                 self.operation(expr.op, ty, &expr.pool)
             }
             ref other => {
-                // A wide number's type is the thing to name.
+                // If the type has no form either, as that of a wide number, its fault is the better
+                // one.
                 self.ty(ty);
                 let what = match other {
                     ConstantKind::InlineAsm(_) => "inline assembly is not supported",
@@ -334,6 +351,7 @@ impl Writer<'_> {
         Declared { value, holds }
     }
 
+    /// Returns the member at `index` of a constant aggregate, cast to the type of that member.
     fn constituent(&mut self, composite: Type, index: u64, member: Constant) -> Id {
         let ty = self.member_type(composite, index);
         let value = self.operand_as(Value::from(member), ty);
@@ -348,7 +366,7 @@ impl Writer<'_> {
         Typed { id: self.spirv.constant(op, ty_id, operands), ty }
     }
 
-    /// A number of type `ty` as the words of an instruction.
+    /// Returns a number of type `ty` as a literal operand, of one word or two.
     pub fn literal(&self, ty: Type, bits: u64) -> Operand<'static> {
         if self.module.types.bits(ty) > 32 {
             Operand::Literal64(bits)
@@ -358,7 +376,7 @@ impl Writer<'_> {
     }
 }
 
-/// The bits of one in a scalar type.
+/// Returns the bits of the number one in a scalar type.
 pub(super) fn one_of(scalar: Type) -> u64 {
     match scalar {
         Type::HALF => 0x3C00,

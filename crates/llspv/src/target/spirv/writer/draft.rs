@@ -1,7 +1,9 @@
-//! Writing a function on another thread, into a copy of the module.
+//! The writer's part in drafting a function on a helper thread, and in adopting the draft.
 //!
-//! A writer of drafts declares nothing. It takes a stand-in for whatever it would declare, and the
-//! module's writer declares those when it adopts the draft, in the order in which it would have.
+//! A writer that makes drafts declares nothing. For each type, constant or symbol that it needs, it
+//! takes a stand-in id and records a [`Request`]. The module's own writer meets those requests when
+//! it adopts the draft, in the order in which it would have met them had it written the function
+//! itself.
 
 use llspv_ir::renumber::Renumbering;
 use llspv_ir::{Constant, Func, Symbol, Type};
@@ -11,7 +13,7 @@ use super::Writer;
 use super::constants::Sampling;
 use super::uses::Calls;
 
-/// What a stand-in stands for, in the handles of the copy.
+/// What a stand-in stands for. The entity references are those of the helper's copy of the module.
 #[derive(Clone, Copy)]
 pub(super) enum Request {
     Type(Type),
@@ -24,8 +26,10 @@ pub(super) enum Request {
     InstructionSet,
 }
 
+/// A draft, with all that the module's writer needs to adopt it.
 pub(crate) struct DraftWithRequests {
     draft: Draft,
+    /// There is one for each stand-in, in order.
     requests: Box<[Request]>,
     calls: Calls,
 }
@@ -37,27 +41,28 @@ impl AsMut<Builder> for Writer<'_> {
 }
 
 impl Writer<'_> {
-    /// Makes this a writer of drafts, or after one that failed, ready for the next.
+    /// Makes this writer write drafts with `drafter`. It also clears away a draft that has failed.
     pub fn start_drafting(&mut self, drafter: Builder) {
         self.forget_function();
         (self.spirv, self.fault, self.may_be_frozen) = (drafter, None, false);
     }
 
-    /// `None` unless this is a writer of drafts.
+    /// Returns a stand-in for `request`, or `None` if this writer does not make drafts.
     #[inline]
     pub(super) fn stand_in(&mut self, request: Request) -> Option<Id> {
         self.requests.as_mut()?.push(request);
         Some(self.spirv.stand_in())
     }
 
-    /// Ends the open function.
+    /// Ends the open function, and returns it as a draft.
     pub fn take_draft(&mut self) -> Option<DraftWithRequests> {
         self.spirv.end_function();
         let (requests, calls) = self.forget_function();
         Some(DraftWithRequests { draft: self.spirv.take_draft()?, requests, calls })
     }
 
-    /// No draft may lean on another, since they are adopted in any order.
+    /// Forgets the stand-ins of the current function, and returns what it has requested and called.
+    /// No draft may use the stand-ins of another, since drafts are adopted in any order.
     fn forget_function(&mut self) -> (Box<[Request]>, Calls) {
         let requests: Box<[_]> = self.requests.get_or_insert_default().drain(..).as_slice().into();
         for &request in &requests {
@@ -74,14 +79,15 @@ impl Writer<'_> {
         (requests, self.uses.take_calls())
     }
 
-    /// Adds the draft of `func`. `new` has the module's handles for those of the copy.
+    /// Adds the draft of `func` to the module. `new` maps the entity references of the helper's
+    /// copy to those of this writer's module.
     pub fn adopt(
         &mut self,
         func: Func,
         DraftWithRequests { draft, requests, calls }: DraftWithRequests,
         new: &Renumbering,
     ) -> Result<(), StaleDraft> {
-        // The draft's constants have had their `undef`s replaced.
+        // The helper has already replaced `undef` in the constants that it requests.
         self.avoid_poison = false;
         self.uses.begin_function();
         self.uses.note_calls(&calls);

@@ -1,4 +1,5 @@
-//! The types, constants and capabilities that only extensions have.
+//! What only extensions of SPIR-V have: cooperative matrices, `bfloat`, atomics on floats, and
+//! pointers to functions.
 
 use llspv_ir::{self as ir, CastOp, Func, Module, Type, TypeData, Value};
 use llspv_spirv::{self as spirv, Capability, Extension, FPEncoding, Id, Op, Operand, Scope};
@@ -16,6 +17,8 @@ pub(crate) struct Matrix {
 }
 
 impl Matrix {
+    /// Returns `None` for any other type, and for a matrix with a shape or a component that SPIR-V
+    /// lacks.
     pub fn of(module: &Module, ty: Type) -> Option<Self> {
         let TypeData::Target(target) = &module.types[ty] else { return None };
         let (&[component], &[scope, rows @ (1..), columns @ (1..), role @ 0..=2]) =
@@ -43,7 +46,8 @@ impl Writer<'_> {
         self.spirv.ty(spirv::Type::Other(Op::TypeCooperativeMatrixKHR, &operands))
     }
 
-    /// Without the extension, legalisation has left nothing that minds what the 16 bits mean.
+    /// Returns the type of `bfloat`, which without `SPV_KHR_bfloat16` is an integer of 16 bits.
+    /// Legalisation has then left no operation that depends on what the bits mean.
     pub(super) fn bfloat_type(&mut self) -> spirv::Type<'static> {
         match self.spirv.allows(Extension::SPV_KHR_bfloat16) {
             true => spirv::Type::Float { width: 16, encoding: Some(FPEncoding::BFloat16KHR) },
@@ -51,6 +55,7 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether a constant expression does anything with a `bfloat` other than reinterpret its bits.
     pub(super) fn computes_with_bfloat(&self, op: ir::Op, ty: Type, pool: &[Value]) -> bool {
         let (types, constants) = (&self.module.types, &self.module.constants);
         let mut found = is_bfloat(types, ty);
@@ -60,7 +65,7 @@ impl Writer<'_> {
         found && !matches!(op, ir::Op::Cast { op: CastOp::BitCast, .. })
     }
 
-    /// `OpBitcast`, unless SPIR-V spells both types alike, as it may `bfloat` and `i16`.
+    /// Writes `OpBitcast`, unless both types are one in SPIR-V, as `bfloat` and `i16` may be.
     pub(super) fn bitcast(&mut self, value: Typed, ty: Type) -> Typed {
         if self.are_alike(value.ty, ty) {
             return Typed { ty, ..value };
@@ -68,7 +73,7 @@ impl Writer<'_> {
         self.value(Op::Bitcast, ty, value.id)
     }
 
-    /// The capability for an atomic instruction on so many bits.
+    /// Requires the capability, if any, for an atomic instruction on this many bits.
     pub fn require_atomic(&mut self, op: Op, bits: u64) {
         use Capability as C;
         let capability = match (op, bits) {
@@ -84,6 +89,7 @@ impl Writer<'_> {
         self.spirv.require(capability);
     }
 
+    /// Declares the address of a function, which needs `SPV_INTEL_function_pointers`.
     pub(super) fn function_pointer(&mut self, func: Func) -> Typed {
         self.spirv.require(Op::ConstantFunctionPointerINTEL);
         self.uses.note_indirect_target(func);

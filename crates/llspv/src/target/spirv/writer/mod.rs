@@ -1,9 +1,13 @@
-//! A typed layer over the SPIR-V builder, on which the emitter and the builtins are written.
+//! A layer over the SPIR-V builder that knows the IR's types. The emitters and the lowerings of
+//! builtins write through it.
 //!
-//! Every value carries its IR type, with what a pointer points to, and is cast where a use needs
-//! another. So a poor guess by pointee inference costs a cast, never correctness.
+//! It declares the IR's types, constants and global variables on first use, and writes the
+//! operations that only compute a value. Every value carries its IR type, including what a pointer
+//! points to, and is cast where a use needs another. So a poor guess by pointee inference costs a
+//! cast, and never correctness.
 //!
-//! No call fails by itself: the first fault is kept until [`Writer::check`] is asked for it.
+//! Few methods return a `Result`. The first fault is kept until [`Writer::check`] is called, and
+//! until then writing carries on with placeholders.
 
 mod address;
 mod call;
@@ -37,7 +41,8 @@ pub(crate) use types::Slots;
 use types::TypeIds;
 pub(crate) use uses::{Traits, Uses};
 
-/// A value that has been written. A pointer's type is a `TypedPointer`, or else it points to `i8`.
+/// A value that has been written, with its IR type. A pointer whose type is no `TypedPointer`
+/// points to `i8`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Typed {
     pub id: Id,
@@ -49,11 +54,12 @@ impl Typed {
     const FAILED: Self = Self { id: Id::PLACEHOLDER, ty: Type::I32 };
 }
 
+/// The SPIR-V module that is being built, and the id of each thing in the IR that it has so far.
 pub(crate) struct Writer<'a> {
-    /// A function's body is taken out of it before it is written.
+    /// The IR. A function's body is taken out of it before the function is written.
     pub module: &'a mut Module,
     pub spirv: Builder,
-    /// `size_t`.
+    /// The integer type that is as wide as a pointer, which is C's `size_t`.
     pub size_type: Type,
     pub dialect: Dialect,
     /// The bugs of drivers that the code must steer clear of.
@@ -65,32 +71,35 @@ pub(crate) struct Writer<'a> {
     /// Whether the options forbid fusing a multiplication and an addition anywhere.
     pub forbids_contraction: bool,
     pub uses: Uses,
-    /// Whether the function has a `freeze`. SPIR-V has none, so such a function gets zero for
-    /// `undef`, and no assumptions or alias scopes.
+    /// Whether the current function has a `freeze`. SPIR-V has no such instruction, so the function
+    /// gets zero in place of `undef`, and no assumptions or alias scopes.
     pub avoid_poison: bool,
     /// Whether the value that is being written could reach a `freeze`. If so, it gets none of the
-    /// promises whose breach makes poison.
+    /// hints whose breach makes poison, such as `nsw`.
     pub may_be_frozen: bool,
-    /// The results of the function's instructions.
+    /// The results of the current function's instructions.
     pub values: SecondaryMap<Inst, Option<Typed>>,
     pub slots: &'a Slots,
     type_ids: TypeIds,
     laid_out: LaidOut,
     constants: SecondaryMap<Constant, Option<Declared>>,
-    /// Aggregates with zero in place of `undef`, for `avoid_poison`.
+    /// For each constant aggregate, the same with zero in place of `undef`. See `avoid_poison`.
     defined: FxHashMap<Constant, Constant>,
-    /// Whether each aggregate type has a null.
+    /// Whether each aggregate type has a null constant.
     nullable: FxHashMap<Type, bool>,
     function_ids: SecondaryMap<Func, Option<Id>>,
-    /// Each function that has an id, in the order in which they got one.
+    /// The functions that have an id, in the order in which they got it. All of them must be
+    /// written.
     pub wanted_functions: Vec<Func>,
     /// The `OpString` of each source file.
     files: SecondaryMap<Symbol, Option<Id>>,
     instruction_set: Option<Id>,
-    /// In a writer of drafts, what the stand-ins of the function stand for.
+    /// What each stand-in of the current function stands for. This is `None` unless the writer
+    /// makes drafts.
     requests: Option<Vec<Request>>,
     /// Whether operations become `OpSpecConstantOp`s, as they do in an initializer.
     in_constant: bool,
+    /// Whether the module can carry `NoSignedWrap`, once the builder has been asked.
     wrap_hints: Option<bool>,
     fault: Option<Fault>,
 }
@@ -133,14 +142,14 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Keeps the fault if it is the first, and gives a value to carry on with.
+    /// Keeps the fault if it is the first, and returns a placeholder to carry on with.
     #[cold]
     pub fn fail(&mut self, fault: Fault) -> Typed {
         self.fault.get_or_insert(fault);
         Typed::FAILED
     }
 
-    /// The first fault so far, the builder's included.
+    /// Fails with the writer's first fault, or else with the builder's.
     #[inline]
     pub fn check(&mut self) -> Result<()> {
         if self.fault.is_none() && !self.spirv.failed() { Ok(()) } else { Err(self.take_fault()) }
@@ -152,7 +161,8 @@ impl<'a> Writer<'a> {
         self.fault.take().or_else(of_builder).expect("something has failed")
     }
 
-    /// An operand of an instruction. Definitions are written before their uses.
+    /// Returns an operand of an instruction. A constant is declared if this is its first use, and
+    /// an instruction's result must have been written already.
     #[inline]
     pub fn operand(&mut self, value: Value) -> Typed {
         match value.kind() {
@@ -161,7 +171,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// An operand as type `ty`, which differs from its own at most in what it points to.
+    /// Returns an operand as a value of type `ty`, which may differ from its own type only in what
+    /// it points to.
     #[inline]
     pub fn operand_as(&mut self, value: Value, ty: Type) -> Typed {
         match self.module.types.address_space(ty) {
@@ -182,7 +193,8 @@ impl<'a> Writer<'a> {
         Typed { id, ty }
     }
 
-    /// Uses something that the input names by its number, and that may be for shaders only.
+    /// Requires an enumerant that the input names by its number. Fails if the module cannot have
+    /// it, as a kernel cannot have one that is for shaders.
     pub fn require_in_kernel(&mut self, thing: Enumerant) -> Result<()> {
         let is_allowed = self.spirv.allows(thing);
         self.spirv.require(thing);
@@ -192,7 +204,7 @@ impl<'a> Writer<'a> {
         is_allowed.then_some(()).ok_or_else(refusal)
     }
 
-    /// Writes an instruction of `OpenCL.std`, or in a shader its counterpart.
+    /// Writes an instruction of `OpenCL.std`, or its counterpart in the dialect's instruction set.
     pub fn opencl(&mut self, instruction: OpenClStd, ty: Type, operands: impl Operands) -> Typed {
         if self.dialect.instruction_set == InstructionSet::Glsl {
             return self.as_glsl(instruction, ty, operands);
@@ -204,7 +216,7 @@ impl<'a> Writer<'a> {
         self.value(Op::ExtInst, ty, (set, instruction, operands))
     }
 
-    /// That of the module's extended instructions.
+    /// Returns the id of the dialect's extended instruction set, which is imported on first use.
     #[inline]
     fn instruction_set(&mut self) -> Id {
         let name = self.dialect.instruction_set.name();
@@ -212,7 +224,7 @@ impl<'a> Writer<'a> {
         *self.instruction_set.insert(set.unwrap_or_else(|| self.spirv.import(name)))
     }
 
-    /// The `OpString` of a source file.
+    /// Returns the `OpString` that names a source file.
     #[inline]
     pub fn file(&mut self, file: Symbol) -> Id {
         let id = self.files[file].or_else(|| self.stand_in(Request::File(file)));
@@ -228,8 +240,8 @@ impl<'a> Writer<'a> {
         self.value(if signed { Op::SConvert } else { Op::UConvert }, ty, value.id)
     }
 
-    /// A scalar in each lane of a vector as long as `shape`. If `shape` is no vector, or the value
-    /// already is one, the value itself.
+    /// Copies a scalar into each lane of a vector as long as `shape`. Returns the value itself if
+    /// `shape` is no vector, or if the value is one already.
     pub fn splat(&mut self, value: Typed, shape: Type) -> Typed {
         let types = &mut self.module.types;
         let (Some(lanes), None) = (types.lanes(shape), types.lanes(value.ty)) else { return value };
@@ -247,7 +259,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Words the builder's error for a user, with the flag that would help.
+/// Turns the builder's error into a fault, with a note on the option that would help.
 pub(crate) fn builder_fault(error: &llspv_spirv::Error) -> Fault {
     use llspv_ir::FaultKind;
     use llspv_spirv::ErrorKind;

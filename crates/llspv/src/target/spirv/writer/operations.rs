@@ -1,4 +1,5 @@
-//! The operations that only compute a value, in a function or in an initializer.
+//! The operations that only compute a value: arithmetic, casts, comparisons, and the operations on
+//! vectors and aggregates. The same code writes them in a function and in an initializer.
 
 use llspv_ir::{
     self as ir, BinaryOp, CastOp, FastMath, Fault, FaultKind, Flags, Predicate, Type, Value,
@@ -14,7 +15,8 @@ use super::{Traits, Typed, Writer};
 const ANY_LANE: u32 = u32::MAX;
 
 impl Writer<'_> {
-    /// Writes an operation that has no side effect. Its lists are in `pool`.
+    /// Writes an operation that has no side effect. `pool` holds its lists of operands, such as the
+    /// indices of a `getelementptr`.
     #[inline]
     pub fn operation(&mut self, op: ir::Op, ty: Type, pool: &[Value]) -> Typed {
         match op {
@@ -101,6 +103,7 @@ impl Writer<'_> {
         result
     }
 
+    /// Whether the current operation keeps its `nsw` and `nuw`.
     fn keeps_wrap_hints(&mut self) -> bool {
         !self.may_be_frozen
             && !self.in_constant
@@ -131,6 +134,7 @@ impl Writer<'_> {
         result
     }
 
+    /// Decorates a result with the `FPFastMathMode` for its fast-math flags.
     fn relax(&mut self, result: Typed, mut math: FastMath) {
         if self.may_be_frozen {
             math -= FastMath::NNAN | FastMath::NINF;
@@ -197,6 +201,8 @@ impl Writer<'_> {
         self.value(opcode, ty, value.id)
     }
 
+    /// Converts an `i1` to a number. SPIR-V's booleans are not numbers, so this selects between
+    /// constants.
     fn widen_boolean(&mut self, op: CastOp, value: Typed, ty: Type) -> Typed {
         let (types, scalar) = (&self.module.types, self.module.types.scalar(ty));
         let one = one_of(scalar);
@@ -230,7 +236,8 @@ impl Writer<'_> {
         self.value(opcode, ty, (lhs.id, rhs.id))
     }
 
-    /// Pointers are compared as integers, which needs no common pointee and no SPIR-V 1.4.
+    /// Returns an operand of a comparison. A pointer is converted to an integer, since comparing
+    /// those needs neither a common pointee type nor SPIR-V 1.4.
     fn comparand(&mut self, value: Value) -> Typed {
         let value = self.operand(value);
         if self.module.types.address_space(value.ty).is_none() {
@@ -306,7 +313,7 @@ fn binary_opcode(op: BinaryOp) -> Op {
     }
 }
 
-/// `None` for the predicates that ignore their operands.
+/// Returns `None` for the predicates `true` and `false`, which ignore their operands.
 fn comparison_opcode(predicate: Predicate) -> Option<Op> {
     Some(match predicate {
         Predicate::Eq => Op::IEqual,

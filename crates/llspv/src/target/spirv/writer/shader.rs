@@ -1,4 +1,8 @@
-//! What only shaders have: their images, their types with explicit layout, and `GLSL.std.450`.
+//! The types and instructions of Vulkan's dialect: its images, its types with explicit layout, and
+//! `GLSL.std.450`.
+//!
+//! They are here, and not with the shader target, because declaring a type or writing an intrinsic
+//! leads to them wherever the [`Dialect`](crate::target::spirv::dialect::Dialect) says so.
 
 use llspv_ir::{AddressSpace, Fault, Module, Type, TypeData, Types, print};
 use llspv_spirv::{
@@ -25,6 +29,7 @@ pub(crate) struct Image {
 }
 
 impl Image {
+    /// Returns `None` for any other type, and for an image whose shape or format Vulkan lacks.
     pub fn of(module: &Module, ty: Type) -> Option<Self> {
         use Type as T;
         let TypeData::Target(target) = &module.types[ty] else { return None };
@@ -59,11 +64,12 @@ impl Image {
         (has_shape && has_format).then_some(image)
     }
 
+    /// Whether the image is read and written without a sampler.
     pub fn is_storage(self) -> bool {
         self.sampled == 2
     }
 
-    /// How many components the format has.
+    /// Returns the number of components in the image's format.
     pub fn components(self) -> u32 {
         match self.format.name().as_bytes() {
             [b'R', b'g', b'0'..=b'9', ..] => 2,
@@ -73,7 +79,7 @@ impl Image {
         }
     }
 
-    /// How many coordinates give a direction or a point in one layer.
+    /// Returns the number of coordinates that give a point in one layer, or a direction in a cube.
     pub fn dimensions(self) -> u32 {
         match self.dim {
             Dim::Dim1D | Dim::Buffer => 1,
@@ -82,12 +88,12 @@ impl Image {
         }
     }
 
-    /// How many integers name a texel. A cube's faces count as its layers.
+    /// Returns the number of integers that name a texel. A cube's faces count as its layers.
     pub fn texel_coordinates(self) -> u32 {
         (self.dimensions() + u32::from(self.is_arrayed)).min(3)
     }
 
-    /// The type that instructions give and take: Vulkan has no 16-bit one.
+    /// Returns the type of a component in instructions, where Vulkan has none of 16 bits.
     pub fn sampled_type(self) -> Type {
         match self.texel {
             Type::HALF => Type::FLOAT,
@@ -102,8 +108,10 @@ pub(crate) fn is_laid_out(space: AddressSpace) -> bool {
     matches!(space, space::STORAGE_BUFFER | space::UNIFORM | space::PUSH_CONSTANT)
 }
 
-/// HLSL pads each element of an array in a constant buffer but the last, which clang spells
-/// `<{ [N x <{ T, padding }>], T }>`. With explicit layout that is one array: its element and length.
+/// Returns the element and the length of the array that `ty` stands for, if it is a padded one.
+///
+/// HLSL pads each element of an array in a constant buffer but the last, which clang spells `<{ [N
+/// x <{ T, padding }>], T }>`. With explicit layout, that is one array of `N + 1` elements.
 pub(crate) fn padded_array(types: &Types, ty: Type) -> Option<(Type, u64)> {
     let TypeData::Struct { ref fields, .. } = types[ty] else { return None };
     let &[array, last] = &**fields else { return None };
@@ -114,17 +122,20 @@ pub(crate) fn padded_array(types: &Types, ty: Type) -> Option<(Type, u64)> {
     is_one.then_some((element, len + 1))
 }
 
-/// The types with explicit layout, which are not those of any value.
+/// The types that have been declared with explicit layout. They are only ever pointed to, and
+/// differ from the types of values.
 #[derive(Default)]
 pub(super) struct LaidOut {
-    /// With the narrowest scalar that each holds.
+    /// The id of each type, and the bits of the narrowest scalar that it holds.
     ids: FxHashMap<Type, (Id, u64)>,
-    /// For each struct with padding, the member that each field is.
+    /// For each struct, the index in SPIR-V of each field. Fields that are padding are left out
+    /// there.
     members: FxHashMap<Type, Box<[u32]>>,
 }
 
 impl Writer<'_> {
-    /// The type of an image's components in instructions. Only here has an integer a sign.
+    /// Returns the type of an image's components in instructions. This is the only place where
+    /// llspv declares a signed integer type.
     pub fn sampled_type(&mut self, image: Image) -> Id {
         let ty = image.sampled_type();
         if ty == Type::I64 {
@@ -138,6 +149,7 @@ impl Writer<'_> {
         }
     }
 
+    /// Declares a `target(…)` type of Vulkan: an image, a sampler, or padding.
     pub(super) fn shader_handle(&mut self, ty: Type) -> Option<Id> {
         let translated = match Image::of(self.module, ty) {
             Some(image) => spirv::Type::Image(ImageType {
@@ -161,7 +173,8 @@ impl Writer<'_> {
         matches!(&self.module.types[ty], TypeData::Target(it) if &self.module.symbols[it.name] == b"spirv.Sampler")
     }
 
-    /// The outermost struct of a buffer or of the push constants.
+    /// Declares the outermost struct of a buffer or of the push constants, which is decorated
+    /// `Block`.
     pub fn block(&mut self, ty: Type, space: AddressSpace, is_writable: bool) -> Id {
         let read_only = !is_writable && space == space::STORAGE_BUFFER;
         let (id, narrowest) = self
@@ -176,11 +189,13 @@ impl Writer<'_> {
         id
     }
 
-    /// The index in SPIR-V of a field of a struct that has been declared with explicit layout.
+    /// Returns the index in SPIR-V of a field of a struct that has been declared with explicit
+    /// layout.
     pub fn laid_out_member(&self, ty: Type, field: u32) -> u32 {
         self.laid_out.members.get(&ty).map_or(field, |members| members[field as usize])
     }
 
+    /// Declares a type with explicit layout, and returns its entry in [`LaidOut::ids`].
     fn laid_out(&mut self, ty: Type) -> (Id, u64) {
         if let Some(&known) = self.laid_out.ids.get(&ty) {
             return known;
@@ -240,7 +255,7 @@ impl Writer<'_> {
         self.value(Op::ExtInst, ty, (set, instruction, operands))
     }
 
-    /// Writes what in a shader stands for an instruction of `OpenCL.std`.
+    /// Writes the counterpart of an instruction of `OpenCL.std`, or fails if Vulkan has none.
     pub(super) fn as_glsl(
         &mut self,
         instruction: OpenClStd,
@@ -263,6 +278,7 @@ impl Writer<'_> {
     }
 }
 
+/// The instructions of `GLSL.std.450` that take the place of those of `OpenCL.std`.
 #[rustfmt::skip]
 const COUNTERPARTS: &[(OpenClStd, GlslStd)] = {
     use {GlslStd as G, OpenClStd as S};

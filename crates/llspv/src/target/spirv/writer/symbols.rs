@@ -1,4 +1,5 @@
-//! Global variables, builtin variables and the ids of functions, with their linkage.
+//! Declares global variables and builtin variables, gives functions their ids, and imports and
+//! exports symbols.
 
 use llspv_ir::{Align, Constant, Fault, Func, Function, Global, Linkage, Symbol, Type};
 use llspv_spirv::{
@@ -9,7 +10,7 @@ use super::{Request, Typed, Writer};
 use crate::space;
 
 impl Writer<'_> {
-    /// The id of a function, which will be written because it has been asked for.
+    /// Returns the id of a function. Asking for it adds the function to those that must be written.
     pub fn function(&mut self, func: Func) -> Id {
         let id = self.function_ids[func].or_else(|| self.stand_in(Request::Function(func)));
         *self.function_ids[func].insert(id.unwrap_or_else(|| {
@@ -27,6 +28,7 @@ impl Writer<'_> {
         self.value(Op::Load, ty, (variable.id, aligned))
     }
 
+    /// Returns the pointer to a builtin variable, and notes that the current function uses it.
     pub fn builtin_address(&mut self, builtin: BuiltIn, ty: Type) -> Typed {
         let pointer = self.pointer_type(ty, space::INPUT);
         if let Some(id) = self.stand_in(Request::Builtin(builtin, ty)) {
@@ -53,7 +55,8 @@ impl Writer<'_> {
         variable
     }
 
-    /// The initializer that a global has in SPIR-V.
+    /// Returns the initializer that a global has in SPIR-V. An undefined one is dropped, except in
+    /// constant memory, and so is that of a variable which another module defines.
     pub fn initializer(&self, global: Global) -> Option<Constant> {
         let global = &self.module.globals[global];
         let is_needed = |&constant: &Constant| {
@@ -65,6 +68,7 @@ impl Writer<'_> {
             .filter(|_| global.linkage != Linkage::AvailableExternally)
     }
 
+    /// Declares a global variable whose initializer has been declared, and returns its address.
     pub(super) fn declare_global(&mut self, global: Global) -> Typed {
         let data = self.module.globals[global].clone();
         if data.thread_local {
@@ -105,7 +109,8 @@ impl Writer<'_> {
         Typed { id, ty: pointer }
     }
 
-    /// Imports or exports a symbol, if other modules can name it.
+    /// Imports or exports a symbol, if the dialect has linkage and other modules can name the
+    /// symbol.
     pub fn link(&mut self, id: Id, name: Symbol, linkage: Linkage, is_defined: bool) {
         let kind = match linkage {
             _ if !self.dialect.linkage => return,
@@ -122,7 +127,7 @@ impl Writer<'_> {
     }
 }
 
-/// An alignment as a literal, which has no room for the largest.
+/// Returns an alignment as a literal. A literal has 32 bits, so a larger alignment becomes 2 GiB.
 pub(crate) fn alignment(align: Align) -> u32 {
     align.bytes().min(1 << 31) as u32
 }

@@ -1,4 +1,7 @@
-//! SPIR-V's form of each IR type.
+//! Declares the SPIR-V type for each IR type, on first use.
+//!
+//! The IR's structs and arrays hold untyped pointers, whose pointee types come from [`Slots`].
+//! Those can make a type refer to itself, which SPIR-V expresses with `OpTypeForwardPointer`.
 
 use llspv_ir::{AddressSpace, Fault, FloatKind, SecondaryMap, TargetType, Type, TypeData, print};
 use llspv_spirv::{
@@ -12,23 +15,25 @@ use super::{Matrix, Request, Writer};
 use crate::space;
 use crate::target::spirv::dialect::Handles;
 
-/// The typed pointer in a struct's field, or in every element of an array, which counts as field 0.
+/// The inferred type of each pointer in an aggregate, by the aggregate's type and the field. All
+/// the elements of an array count as its field 0.
 ///
-/// Only a struct's field leads to an aggregate that holds pointers, and then straight to a struct.
-/// So forward pointers can break every cycle.
+/// If such a pointer leads to an aggregate that holds pointers, it is always a struct's field that
+/// points straight to a struct. So forward pointers can break every cycle.
 pub(crate) type Slots = FxHashMap<(Type, u32), Type>;
 
 #[derive(Default)]
 pub(super) struct TypeIds {
+    /// Every type that has been declared, even if it is only pointed to.
     declared: SecondaryMap<Type, Option<Id>>,
-    /// The declared types whose values have the capabilities that they need.
+    /// The types that some value has. That may need more capabilities than declaring the type does.
     pub of_values: SecondaryMap<Type, Option<Id>>,
     /// Forward pointers whose pointee is yet to be declared.
     incomplete: Vec<Type>,
 }
 
 impl Writer<'_> {
-    /// The id of the type of a value.
+    /// Returns the id of a type, and requires the capabilities that values of the type need.
     #[inline]
     pub fn ty(&mut self, ty: Type) -> Id {
         self.type_ids.of_values[ty].unwrap_or_else(|| self.first_value_of(ty))
@@ -45,7 +50,7 @@ impl Writer<'_> {
             let (pointer, pointee) = (self.declare(pointer), self.declare(pointee));
             self.spirv.complete_pointer(pointer, class, pointee);
         }
-        // A `half` that is only pointed to must not need this, or devices without it refuse.
+        // A `half` that is only pointed to must not require `Float16`, which many devices lack.
         if ty == Type::HALF {
             self.spirv.require(Capability::Float16);
         } else if self.module.types.member_count(ty).is_some() {
@@ -60,7 +65,8 @@ impl Writer<'_> {
         id
     }
 
-    /// Whether two types have one id. A draft has no ids to compare, so it fails unless that is plain.
+    /// Whether two types have the same id. A draft has only stand-ins to compare, so unless the
+    /// answer is clear from the IR, it fails and the helper returns the function.
     pub(super) fn are_alike(&mut self, a: Type, b: Type) -> bool {
         if self.requests.is_some() && a != b && !self.surely_differ(a, b) {
             self.fail(Fault::unsupported("a draft cannot tell these types apart"));
@@ -68,6 +74,7 @@ impl Writer<'_> {
         self.ty(a) == self.ty(b)
     }
 
+    /// Whether two types are certain to get different ids.
     fn surely_differ(&self, a: Type, b: Type) -> bool {
         use TypeData::{Array, Float, Function, Int, Pointer, Struct, TypedPointer, Vector};
         let types = &self.module.types;
@@ -94,7 +101,8 @@ impl Writer<'_> {
         }
     }
 
-    /// The type of a member of a struct, an array or a vector, with its pointee if it is a pointer.
+    /// Returns the type of a member of a struct, an array or a vector. A pointer has its inferred
+    /// pointee.
     pub fn member_type(&mut self, composite: Type, index: u64) -> Type {
         let types = &mut self.module.types;
         let member = types.member(composite, index).expect("indices are verified");
@@ -105,7 +113,7 @@ impl Writer<'_> {
         inferred.unwrap_or_else(|| self.pointer_type(Type::I8, space))
     }
 
-    /// The type of an image of type `image` that is joined with a sampler.
+    /// Returns the type that results from joining an image of type `image` with a sampler.
     pub fn sampled_image_type(&mut self, image: Type) -> Id {
         self.stand_in(Request::SampledImage(image)).unwrap_or_else(|| {
             let image = self.ty(image);
@@ -118,13 +126,13 @@ impl Writer<'_> {
         self.module.types.typed_pointer(pointee, space::canonical(space))
     }
 
-    /// What a pointer type points to.
+    /// Returns what a pointer type points to, which for an untyped pointer is `i8`.
     #[inline]
     pub fn pointee(&self, pointer: Type) -> Type {
         self.module.types.pointee(pointer).unwrap_or(Type::I8)
     }
 
-    /// Where a pointer type points.
+    /// Returns the canonical address space of a pointer type.
     #[inline]
     pub fn space_of(&self, pointer: Type) -> AddressSpace {
         space::canonical(self.module.types.address_space(pointer).unwrap_or_default())
@@ -169,6 +177,7 @@ impl Writer<'_> {
         *self.type_ids.declared[ty].insert(id)
     }
 
+    /// Declares a type and its parts. Returns `None` if SPIR-V has no such type.
     fn translate(&mut self, ty: Type) -> Option<Id> {
         let translated = match self.module.types[ty] {
             TypeData::Void => spirv::Type::Void,
@@ -239,8 +248,10 @@ impl Writer<'_> {
         }))
     }
 
-    /// A pointer to a struct that may lead back here is declared forward, which also keeps a long
-    /// chain of such structs off the stack.
+    /// Declares the type of a struct's field.
+    ///
+    /// A pointer to a struct that may lead back here is declared as a forward pointer, and
+    /// completed later. That also keeps a long chain of such structs from overflowing the stack.
     fn declare_field(&mut self, parent: Type, index: u64) -> Id {
         let field = self.member_type(parent, index);
         let (types, declared) = (&self.module.types, &self.type_ids.declared);
@@ -257,6 +268,7 @@ impl Writer<'_> {
         self.declare(field)
     }
 
+    /// Declares a `target("spirv.…")` type of OpenCL.
     fn translate_handle(&mut self, target: &TargetType) -> Option<Id> {
         let name = self.module.symbols[target.name].strip_prefix(b"spirv.")?;
         let handle = match (name, &*target.types, &*target.numbers) {

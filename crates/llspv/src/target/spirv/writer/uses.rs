@@ -1,4 +1,8 @@
-//! What each function uses, itself and through its calls. Entry points must declare it.
+//! Records what each function uses, directly and through its calls.
+//!
+//! An entry point must list the variables that it reaches, and some of its execution modes depend
+//! on the operations that it reaches. The writer notes these as it writes each function, and
+//! [`Uses::propagate`] passes them up the call graph at the end.
 
 use bitflags::bitflags;
 use llspv_ir::{Constant, EntityRef, EntitySet, Fault, Func, Global, Result, SecondaryMap, limits};
@@ -7,16 +11,22 @@ use llspv_spirv::{BuiltIn, Id};
 use super::{Typed, Writer};
 
 bitflags! {
-    /// Facts that a function passes on to its callers. The other bits stand for builtin variables.
+    /// Facts about a function that hold for its callers too. Each bit above the named ones says
+    /// that the function reads one builtin variable.
     #[derive(Clone, Copy, PartialEq, Eq, Default)]
     pub(crate) struct Traits: u64 {
+        /// The function multiplies floats.
         const MULTIPLIES = 1;
+        /// It adds or subtracts floats.
         const ADDS = 1 << 1;
-        /// Has a multiplication that may not be contracted.
+        /// It has a multiplication that may not be contracted.
         const MULTIPLIES_STRICTLY = 1 << 2;
+        /// It has an addition or a subtraction that may not be contracted.
         const ADDS_STRICTLY = 1 << 3;
+        /// It uses the address of a global variable.
         const NAMES_GLOBALS = 1 << 4;
-        /// Takes differences between the lanes of a quad, which a shader must say how to form.
+        /// It takes derivatives between the lanes of a quad, so its shader must say how quads are
+        /// formed.
         const DERIVES = 1 << 5;
     }
 }
@@ -29,6 +39,7 @@ impl Traits {
             || self.contains(Self::MULTIPLIES | Self::ADDS_STRICTLY)
     }
 
+    /// Returns the bit for the builtin variable at `index`, if there are that many bits.
     fn of_builtin(index: usize) -> Option<Self> {
         1_u64
             .checked_shl(Self::all().bits().count_ones() + index as u32)
@@ -36,28 +47,33 @@ impl Traits {
     }
 }
 
+/// What the functions that have been written use.
 #[derive(Default)]
 pub(crate) struct Uses {
     /// The global variables that have been declared.
     pub globals: Vec<(Global, Id)>,
-    /// Those of the function that is being written.
+    /// The traits of the function that is being written.
     pub traits: Traits,
     builtins: Vec<(BuiltIn, Typed)>,
+    /// The callees of all functions. Each function's [`Summary`] has its range of them.
     callees: Vec<Func>,
-    /// Constants that hold the address of a global.
+    /// Likewise, the constants used that hold the address of a global variable.
     addresses: Vec<Constant>,
     functions: SecondaryMap<Func, Summary>,
     /// Where the open function's part of `callees` and `addresses` starts.
     starts: (usize, usize),
     /// The functions whose address is taken.
     indirect_targets: Vec<Func>,
-    /// No function of the module, but what each call through a pointer counts as a call of.
+    /// An imaginary function that calls all of `indirect_targets`. Each call through a pointer
+    /// counts as a call of it.
     any_target: Option<Func>,
-    /// What the interfaces so far hold, and what finding that took.
+    /// How many variables the interfaces so far list, and how many steps it took to find them. Both
+    /// are limited.
     listed_globals: usize,
     search_steps: usize,
 }
 
+/// What one function uses.
 #[derive(Clone, Default)]
 struct Summary {
     traits: Traits,
@@ -66,7 +82,7 @@ struct Summary {
     addresses: std::ops::Range<usize>,
 }
 
-/// What a draft uses.
+/// The traits and the callees of a draft.
 pub(super) struct Calls {
     traits: Traits,
     callees: Box<[Func]>,
@@ -84,7 +100,7 @@ impl Uses {
         self.indirect_targets.push(func);
     }
 
-    /// `unused` is a handle that no function has.
+    /// Notes a call through a pointer. `unused` is an entity reference that no function has.
     pub fn note_indirect_call(&mut self, unused: Func) {
         self.any_target = Some(unused);
         self.callees.push(unused);
@@ -108,12 +124,14 @@ impl Uses {
         self.note_builtin(builtin).is_some()
     }
 
-    /// What the open function has noted, other than through a request.
+    /// Takes what has been noted for a draft. Its variables are not included: they are noted when
+    /// the draft's requests are met.
     pub(super) fn take_calls(&mut self) -> Calls {
         let callees = self.callees.drain(..).as_slice().into();
         Calls { traits: self.traits, callees, any_target: self.any_target.take() }
     }
 
+    /// Notes the traits and the callees of a draft for the current function.
     pub(super) fn note_calls(&mut self, calls: &Calls) {
         self.traits |= calls.traits;
         self.any_target = self.any_target.or(calls.any_target);
@@ -175,7 +193,7 @@ impl Uses {
         self.functions[func].is_called
     }
 
-    /// The builtin variables that a function reads, once traits are propagated.
+    /// Returns the builtin variables that a function reads. [`Self::propagate`] must have run.
     pub fn builtins_of(&self, func: Func) -> impl Iterator<Item = Id> {
         let reads = move |index| {
             Traits::of_builtin(index).is_some_and(|bit| self.traits_of(func).contains(bit))
@@ -189,7 +207,7 @@ impl Uses {
 }
 
 impl Writer<'_> {
-    /// Every global variable that a function reaches through calls and initializers.
+    /// Returns every global variable that a function reaches through calls and initializers.
     pub fn globals_reached_from(&mut self, root: Func) -> Result<Vec<Global>> {
         let (mut functions, mut constants) = (vec![root], Vec::new());
         let (mut seen_functions, mut seen_constants) = (EntitySet::new(), EntitySet::new());
@@ -217,7 +235,8 @@ impl Writer<'_> {
                 }
             });
         }
-        // Kernels can share what they reach, so these grow with the square of the module.
+        // Kernels can share what they reach, so these totals can grow with the square of the
+        // module's size.
         self.uses.listed_globals += globals.len();
         self.uses.search_steps += steps;
         if self.uses.listed_globals > limits::INTERFACE_VARIABLES
