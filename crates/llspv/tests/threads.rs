@@ -1,4 +1,8 @@
-//! A module that is large enough for seven threads gives the same result on any number.
+//! Checks that a module gives the same result on any number of threads.
+//!
+//! Helpers are started only for large inputs, so each test generates one. The helpers take
+//! functions from the end, and how many they get depends on timing, so every kind of function
+//! recurs throughout its module.
 
 use std::fmt::Write;
 
@@ -18,8 +22,11 @@ const METADATA: &str = r#"
     !5 = !{!4}
     !6 = !{!"llvm.loop.unroll.disable"}"#;
 
+/// Returns a module that is large enough for seven threads.
+///
 /// Each function adds names, constants, types, calls and metadata: some its own, and some shared.
-/// Every other one is long enough to be drafted, and half of those come back for their alias scopes.
+/// Every other one is long enough to be drafted, but a helper returns half of those, since a draft
+/// cannot declare alias scopes.
 fn module(last_lines: impl Fn(usize) -> &'static str) -> Result<String> {
     let mut text = format!(
         "target triple = \"spir64\"\n@g = addrspace(1) global [9 x i32] zeroinitializer\n{METADATA}"
@@ -99,7 +106,8 @@ fn the_first_error_is_the_same() -> Result<()> {
     Ok(())
 }
 
-/// A draft tells its ids by their highest byte, and asks about hints as of when the threads start.
+/// A draft recognises its ids by their highest byte, which a literal may have too. And the hints in
+/// a draft must not depend on a version that an earlier function has raised.
 #[test]
 fn what_a_draft_cannot_hold_is_the_same() -> Result<()> {
     let like_an_id = "switch i32 %sum, label %rest [ i32 u0xFE000003, label %rest ]\nrest:";
@@ -111,11 +119,14 @@ fn what_a_draft_cannot_hold_is_the_same() -> Result<()> {
     let text = module(|n| if n == 0 { raises_version } else { [like_an_id, hint][n / 2 % 2] })?
         + declaration;
     let bitcode = assemble(&text)?;
-    let [alone, helped] =
-        [1, 7].map(|threads| llspv::compile(&bitcode, &Options::new().threads(threads)));
-    let (alone, helped) = (alone?, helped?);
-    assert_eq!(alone.to_assembly().matches("NoSignedWrap").count(), FUNCTIONS / 2);
-    assert!(alone.words() == helped.words());
+    let named = Options::new().max_version(SpirvVersion::V1_4);
+    for (options, hints) in [(Options::new(), 0), (named, FUNCTIONS / 2)] {
+        let [alone, helped] =
+            [1, 7].map(|threads| llspv::compile(&bitcode, &options.clone().threads(threads)));
+        let (alone, helped) = (alone?, helped?);
+        assert_eq!(alone.to_assembly().matches("NoSignedWrap").count(), hints);
+        assert!(alone.words() == helped.words());
+    }
     let text = module(|_| like_an_id)?;
     assert!(compile(text.as_bytes(), 1)?.words() == compile(text.as_bytes(), 3)?.words());
     Ok(())
@@ -127,7 +138,8 @@ const SYMBOLS: &str = r#"
     %node = type { ptr addrspace(1), i32 }
     %twin = type { ptr addrspace(1), i32 }
     @counter = addrspace(1) global i32 0
-    @table = internal addrspace(1) global [2 x ptr addrspace(1)] [ptr addrspace(1) @counter, ptr addrspace(1) null]
+    @table = internal addrspace(1) global [2 x ptr addrspace(1)]
+      [ptr addrspace(1) @counter, ptr addrspace(1) null]
     @shared = internal addrspace(3) global [4 x i32] undef
     @format = internal addrspace(2) constant [4 x i8] c"%d\0A\00"
     define internal spir_func void @callback(i32 %x) { ret void }
@@ -142,7 +154,7 @@ const SYMBOLS: &str = r#"
     declare spir_func <4 x i32> @_Z11read_imagei14ocl_image2d_ro11ocl_samplerDv2_f(
       target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0), target("spirv.Sampler"), <2 x float>)
     !0 = !{i32 1}
-    !1 = !{!{i32 4469}}
+    !1 = !{!{i32 44, i32 4}}
     !2 = !{!{i32 19}}
     !3 = !{!{i32 6442, i32 0, i32 1, i32 0}}
     !4 = distinct !{!4, !{!"llvm.loop.unroll.count", i32 4}}"#;
@@ -152,9 +164,11 @@ const SYMBOLS: &str = r#"
 const NEEDS: &[&str] = &[
     // Types, and the capabilities that come with them.
     "%a = alloca [# x i16]\nstore i16 #, ptr %a",
-    "%a = load half, ptr addrspace(1) %p\n%b = fpext half %a to double\nstore double %b, ptr addrspace(1) %p",
+    "%a = load half, ptr addrspace(1) %p\n%b = fpext half %a to double
+     store double %b, ptr addrspace(1) %p",
     "%a = load <8 x i8>, ptr addrspace(1) %p\nstore <8 x i8> %a, ptr addrspace(1) %p",
-    "%a = load bfloat, ptr addrspace(1) %p\n%b = bitcast bfloat %a to i16\nstore i16 %b, ptr addrspace(1) %p",
+    "%a = load bfloat, ptr addrspace(1) %p\n%b = bitcast bfloat %a to i16
+     store i16 %b, ptr addrspace(1) %p",
     "%a = getelementptr %node, ptr addrspace(1) %p, i64 #\n%b = load %twin, ptr addrspace(1) %a",
     "%a = addrspacecast ptr addrspace(1) %p to ptr addrspace(4)\nstore i32 #, ptr addrspace(4) %a",
     // Constants, and the global variables that an entry point must list.
@@ -162,7 +176,8 @@ const NEEDS: &[&str] = &[
     "%a = freeze <2 x i32> <i32 #, i32 undef>\nstore <2 x i32> %a, ptr addrspace(1) %p",
     "store i32 #, ptr addrspace(3) @shared\n%a = load ptr addrspace(1), ptr addrspace(1) @table",
     "store { ptr addrspace(1), i32 } { ptr addrspace(1) @counter, i32 # }, ptr addrspace(1) %p",
-    "%a = extractvalue { i64 } insertvalue ({ i64 } undef, i64 ptrtoint (ptr addrspace(1) @counter to i64), 0), 0",
+    "%a = extractvalue { i64 } insertvalue ({ i64 } undef,
+       i64 ptrtoint (ptr addrspace(1) @counter to i64), 0), 0",
     "%a = call spir_func i32 @_Z20__spirv_SpecConstantii(i32 #, i32 1)",
     // Builtins and intrinsics.
     "%a = call spir_func i64 @_Z13get_global_idj(i32 0)",
@@ -174,7 +189,8 @@ const NEEDS: &[&str] = &[
          target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0) %image, target("spirv.Sampler") %a,
          <2 x float> zeroinitializer)"#,
     "%a = call float @llvm.sqrt.f32(float %y)\n%b = frem float %a, #.0",
-    "call void @llvm.memcpy.p1.p3.i64(ptr addrspace(1) %p, ptr addrspace(3) @shared, i64 8, i1 false)",
+    "call void @llvm.memcpy.p1.p3.i64(ptr addrspace(1) %p, ptr addrspace(3) @shared,
+       i64 8, i1 false)",
     "%a = atomicrmw add ptr addrspace(1) %p, i64 # seq_cst\nfence acquire",
     "%a = atomicrmw fadd ptr addrspace(1) %p, float %y monotonic",
     // Hints, which depend on the version and the extensions, and execution modes.
@@ -185,9 +201,8 @@ const NEEDS: &[&str] = &[
     "%a = load i32, ptr addrspace(1) %p, !spirv.DecorationCacheControlINTEL !3",
     "br label %loop\nloop:\n%i = phi i32 [ 0, %0 ], [ %j, %loop ]\n%j = add nsw i32 %i, 1
      %more = icmp sle i32 %j, %x\nbr i1 %more, label %loop, label %rest, !llvm.loop !4\nrest:",
-    // Decorations that the input states, of which the second gives a warning.
-    "%a = add i32 %x, #, !spirv.Decorations !1",
-    "%a = add i32 %x, #, !spirv.Decorations !2",
+    // A decoration that the input states.
+    "%a = getelementptr i32, ptr addrspace(1) %p, i32 #, !spirv.Decorations !1",
     // Functions that are written only because this one calls them.
     "call spir_func void @imported(i32 #)\ncall spir_func void @callback(i32 #)",
 ];
@@ -205,11 +220,13 @@ const EXTENDED_NEEDS: &[&str] = &[
 /// therefore written out of the input's order. Some internal functions have no caller at all.
 fn varied_module(needs: &[&str]) -> Result<String> {
     const IMAGE: &str = r#"target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0) %image"#;
+    const WARNS: &str = "%a = add i32 %x, #, !spirv.Decorations !2";
     let params = format!("ptr addrspace(1) %p, i32 %x, float %y, {IMAGE}");
     let filler = "store i32 %x, ptr addrspace(1) %p, align 4\n".repeat(40);
     let mut text = SYMBOLS.to_owned();
     for n in 0..1500 {
-        let code = needs[n / 3 % needs.len()].replace('#', &(n + 1).to_string());
+        let code = if n == 1490 { WARNS } else { needs[n / 3 % needs.len()] };
+        let code = code.replace('#', &(n + 1).to_string());
         let (kind, call) = match n % 3 {
             0 => ("spir_kernel", format!("call spir_func void @f{}({params})", n + 1)),
             1 => ("internal spir_func", String::new()),
@@ -237,7 +254,7 @@ fn whatever_functions_need_the_module_is_the_same() -> Result<()> {
         let compile = |threads| llspv::compile(text.as_bytes(), &options.clone().threads(threads));
         let warnings = |output: &llspv::Output| format!("{:?}", output.warnings());
         let alone = compile(1)?;
-        assert!(!alone.warnings().is_empty());
+        assert!(warnings(&alone).contains("Restrict is left out"));
         for threads in [2, 4] {
             let helped = compile(threads)?;
             assert!(helped.words() == alone.words(), "{threads} threads, {options:?}");

@@ -57,11 +57,13 @@ pub struct Draft {
 /// use llspv_spirv::*;
 ///
 /// let wanted = Capability::Float64;
-/// let mut module = Builder::new(Target { avoided_capabilities: vec![wanted], ..Target::default() });
+/// let target = Target { avoided_capabilities: vec![wanted], ..Target::default() };
+/// let mut module = Builder::new(target);
 /// let mut drafter = module.drafter();
 /// assert!(!drafter.allows(wanted));
 /// let [void, signature, function, block] = [(); 4].map(|()| drafter.id());
-/// drafter.begin_function(FunctionKind::Definition, void, function, FunctionControl::None, signature);
+/// let (kind, control) = (FunctionKind::Definition, FunctionControl::None);
+/// drafter.begin_function(kind, void, function, control, signature);
 /// drafter.op(Op::Label, block);
 /// drafter.op(Op::Return, ());
 /// drafter.end_function();

@@ -75,7 +75,8 @@ pub struct Module {
 /// let void = builder.ty(Type::Void);
 /// let signature = builder.ty(Type::Function { result: void, parameters: &[] });
 /// let (kernel, block) = (builder.id(), builder.id());
-/// builder.begin_function(FunctionKind::Definition, void, kernel, FunctionControl::None, signature);
+/// let (kind, control) = (FunctionKind::Definition, FunctionControl::None);
+/// builder.begin_function(kind, void, kernel, control, signature);
 /// builder.op(Op::Label, block);
 /// builder.op(Op::Return, ());
 /// builder.end_function();
@@ -177,7 +178,8 @@ impl Builder {
     }
 
     /// Whether `thing` can be used within the target, without an avoided capability and without
-    /// mixing `Kernel` and `Shader`. Set the memory model first: it decides which of those the module is.
+    /// mixing `Kernel` and `Shader`. Set the memory model first: it decides which of those the
+    /// module is.
     pub fn allows(&mut self, thing: impl Into<Enumerant>) -> bool {
         let thing = thing.into();
         let answer = self.requirements.allows(thing);

@@ -206,8 +206,8 @@ impl Builder {
         id
     }
 
-    /// Defines a [forward pointer](Self::forward_pointer). From now on [`ty`](Self::ty) gives `id` for
-    /// this class and pointee, unless it has given another id for them already.
+    /// Defines a [forward pointer](Self::forward_pointer). After this, [`ty`](Self::ty) gives `id`
+    /// for this class and pointee, unless it has given another id for them already.
     pub fn complete_pointer(&mut self, id: Id, class: StorageClass, pointee: Id) {
         let is_incomplete = |&index: &usize| self.registry.declarations[index].key.is_empty();
         let Some(index) = self.registry.index_of(id).filter(is_incomplete) else {

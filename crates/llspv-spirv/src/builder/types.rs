@@ -18,7 +18,8 @@ pub enum Type<'a> {
         width: u32,
         signed: bool,
     },
-    /// In a kernel module a 16-bit float brings only `Float16Buffer`: require `Float16` to compute with it.
+    /// In a kernel module a 16-bit float brings only `Float16Buffer`. Require `Float16` to compute
+    /// with it.
     Float {
         width: u32,
         encoding: Option<FPEncoding>,

@@ -87,7 +87,8 @@ impl KernelEmitter<'_> {
         let own = self.setting.platform.addressing;
         if (addressing, memory) != (own, MemoryModel::OpenCL) {
             let message = format!(
-                "`!spirv.MemoryModel` asks for {addressing} {memory}, but kernels for this triple have {own} OpenCL"
+                "`!spirv.MemoryModel` asks for {addressing} {memory}, \
+                 but kernels for this triple have {own} OpenCL"
             );
             self.warn(message, Site::Module);
         }

@@ -95,8 +95,9 @@ impl ShaderEmitter<'_, '_> {
         if let (Some(_), TypeData::Array { element, .. }, Some(index)) =
             (block, &self.writer.module.types[source], indices[1].inst())
         {
+            let intrinsics = &self.backend.shader.intrinsics;
             let differs = matches!(code.body[index].op, Ir::Call { callee, .. }
-                if self.backend.shader.intrinsics.called(self.writer.module, callee) == Some(Spv::NonUniformIndex));
+                if intrinsics.called(self.writer.module, callee) == Some(Spv::NonUniformIndex));
             let image = Image::of(self.writer.module, *element);
             self.writer.spirv.require(indexing_capability(space, image, differs));
             if differs {

@@ -223,7 +223,8 @@ impl<B: Backend> Emitter<'_, B> {
     /// Writes a phi with placeholders for its values.
     fn phi(&mut self, phi: Inst, ty: Type) -> Result<Typed> {
         let module = &*self.writer.module;
-        if matches!(&module.types[ty], ir::TypeData::Target(handle) if &module.symbols[handle.name] == b"spirv.SampledImage")
+        if matches!(&module.types[ty], ir::TypeData::Target(handle)
+            if &module.symbols[handle.name] == b"spirv.SampledImage")
         {
             return Err(Fault::unsupported("SPIR-V cannot choose between sampled images")
                 .note("choose the image and the sampler, and join them where they are used"));

@@ -56,7 +56,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Handles a constant that is new, or whose every use needs work: an `undef` may have to become
+    /// Returns a constant that is new, or whose every use needs work: an `undef` may have to become
     /// zero, and an address must be noted for the interfaces of entry points.
     fn use_constant(&mut self, mut constant: Constant) -> Typed {
         if self.avoid_poison {

@@ -139,8 +139,9 @@ impl Writer<'_> {
         if self.may_be_frozen {
             math -= FastMath::NNAN | FastMath::NINF;
         }
-        // `-cl-fast-relaxed-math` gives all flags but `contract`, and only `Fast` can say `reassoc`.
-        // Drivers then fuse as well, which is among the algebraic rewrites that `reassoc` allows.
+        // `-cl-fast-relaxed-math` gives all flags but `contract`, and only `Fast` can say
+        // `reassoc`. Drivers then fuse as well, which is among the algebraic rewrites that
+        // `reassoc` allows.
         if math | FastMath::CONTRACT == FastMath::all() && !self.forbids_contraction {
             math = FastMath::all();
         }

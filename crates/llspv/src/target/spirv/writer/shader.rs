@@ -170,7 +170,8 @@ impl Writer<'_> {
     }
 
     pub fn is_sampler(&self, ty: Type) -> bool {
-        matches!(&self.module.types[ty], TypeData::Target(it) if &self.module.symbols[it.name] == b"spirv.Sampler")
+        matches!(&self.module.types[ty], TypeData::Target(it)
+            if &self.module.symbols[it.name] == b"spirv.Sampler")
     }
 
     /// Declares the outermost struct of a buffer or of the push constants, which is decorated
@@ -289,7 +290,9 @@ const COUNTERPARTS: &[(OpenClStd, GlslStd)] = {
         (S::exp, G::Exp), (S::exp2, G::Exp2), (S::log, G::Log), (S::log2, G::Log2),
         (S::pow, G::Pow), (S::sqrt, G::Sqrt), (S::ldexp, G::Ldexp),
         (S::ceil, G::Ceil), (S::floor, G::Floor), (S::rint, G::RoundEven), (S::trunc, G::Trunc),
-        (S::fabs, G::FAbs), (S::fma, G::Fma), (S::mad, G::Fma), (S::fmax, G::NMax), (S::fmin, G::NMin),
-        (S::s_abs, G::SAbs), (S::s_max, G::SMax), (S::s_min, G::SMin), (S::u_max, G::UMax), (S::u_min, G::UMin),
+        (S::fabs, G::FAbs), (S::fma, G::Fma), (S::mad, G::Fma),
+        (S::fmax, G::NMax), (S::fmin, G::NMin),
+        (S::s_abs, G::SAbs), (S::s_max, G::SMax), (S::s_min, G::SMin),
+        (S::u_max, G::UMax), (S::u_min, G::UMin),
     ]
 };
