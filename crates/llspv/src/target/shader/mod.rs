@@ -6,6 +6,7 @@
 //! [`Shader`] carries what they find out to the emitter.
 
 mod address;
+pub(crate) mod emit;
 mod expand;
 mod handle_globals;
 mod inlining;

@@ -1,4 +1,5 @@
-//! The types, constants and capabilities that only extensions have.
+//! What only extensions of SPIR-V have: cooperative matrices, `bfloat`, atomics on floats, and
+//! pointers to functions.
 
 use llspv_ir::{self as ir, CastOp, Func, Type, Value};
 use llspv_spirv::{self as spirv, Capability, Extension, FPEncoding, Id, Op, Operand};
@@ -17,7 +18,8 @@ impl Writer<'_> {
         self.spirv.ty(spirv::Type::Other(Op::TypeCooperativeMatrixKHR, &operands))
     }
 
-    /// Without the extension, legalisation has left nothing that minds what the 16 bits mean.
+    /// Returns the type of `bfloat`, which without `SPV_KHR_bfloat16` is an integer of 16 bits.
+    /// Legalisation has then left no operation that depends on what the bits mean.
     pub(super) fn bfloat_type(&mut self) -> spirv::Type<'static> {
         match self.spirv.allows(Extension::SPV_KHR_bfloat16) {
             true => spirv::Type::Float { width: 16, encoding: Some(FPEncoding::BFloat16KHR) },
@@ -25,6 +27,7 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether a constant expression does anything with a `bfloat` other than reinterpret its bits.
     pub(super) fn computes_with_bfloat(&self, op: ir::Op, ty: Type, pool: &[Value]) -> bool {
         let (types, constants) = (&self.module.types, &self.module.constants);
         let mut found = is_bfloat(types, ty);
@@ -34,7 +37,7 @@ impl Writer<'_> {
         found && !matches!(op, ir::Op::Cast { op: CastOp::BitCast, .. })
     }
 
-    /// `OpBitcast`, unless SPIR-V spells both types alike, as it may `bfloat` and `i16`.
+    /// Writes `OpBitcast`, unless both types are one in SPIR-V, as `bfloat` and `i16` may be.
     pub(super) fn bitcast(&mut self, value: Typed, ty: Type) -> Typed {
         if self.are_alike(value.ty, ty) {
             return Typed { ty, ..value };
@@ -42,7 +45,7 @@ impl Writer<'_> {
         self.value(Op::Bitcast, ty, value.id)
     }
 
-    /// The capability for an atomic instruction on so many bits.
+    /// Requires the capability, if any, for an atomic instruction on this many bits.
     pub fn require_atomic(&mut self, op: Op, bits: u64) {
         use Capability as C;
         let capability = match (op, bits) {
@@ -58,6 +61,7 @@ impl Writer<'_> {
         self.spirv.require(capability);
     }
 
+    /// Declares the address of a function, which needs `SPV_INTEL_function_pointers`.
     pub(super) fn function_pointer(&mut self, func: Func) -> Typed {
         self.spirv.require(Op::ConstantFunctionPointerINTEL);
         self.uses.note_indirect_target(func);

@@ -1,8 +1,10 @@
-//! The operations that only compute a value, in a function or in an initializer.
+//! The operations that only compute a value: arithmetic, casts, comparisons, and the operations on
+//! vectors and aggregates. The same code writes them in a function and in an initializer.
 
 use llspv_ir::{
     self as ir, BinaryOp, CastOp, FastMath, Fault, FaultKind, Flags, Predicate, Type, Value,
 };
+use llspv_passes::Workarounds;
 use llspv_spirv::{Capability, Decoration, FPFastMathMode, Op, OpenClStd};
 use smallvec::SmallVec;
 
@@ -13,7 +15,8 @@ use super::{Traits, Typed, Writer};
 const ANY_LANE: u32 = u32::MAX;
 
 impl Writer<'_> {
-    /// Writes an operation that has no side effect. Its lists are in `pool`.
+    /// Writes an operation that has no side effect. `pool` holds its lists of operands, such as the
+    /// indices of a `getelementptr`.
     #[inline]
     pub fn operation(&mut self, op: ir::Op, ty: Type, pool: &[Value]) -> Typed {
         match op {
@@ -100,6 +103,7 @@ impl Writer<'_> {
         result
     }
 
+    /// Whether the current operation keeps its `nsw` and `nuw`.
     fn keeps_wrap_hints(&mut self) -> bool {
         !self.may_be_frozen
             && !self.in_constant
@@ -108,16 +112,18 @@ impl Writer<'_> {
 
     fn float_binary(&mut self, op: BinaryOp, math: FastMath, lhs: Typed, rhs: Typed) -> Typed {
         let (any, strict) = match op {
-            // Intel's runtime cannot build `OpFRem`.
-            BinaryOp::FRem => return self.opencl(OpenClStd::fmod, lhs.ty, (lhs.id, rhs.id)),
+            BinaryOp::FRem if self.workarounds.contains(Workarounds::FREM_INSTRUCTION) => {
+                return self.opencl(OpenClStd::fmod, lhs.ty, (lhs.id, rhs.id));
+            }
+            // A remainder cannot be fused with anything, so it needs no decoration.
+            BinaryOp::FRem => return self.value(Op::FRem, lhs.ty, (lhs.id, rhs.id)),
             BinaryOp::FMul => (Traits::MULTIPLIES, Traits::MULTIPLIES_STRICTLY),
             BinaryOp::FAdd | BinaryOp::FSub => (Traits::ADDS, Traits::ADDS_STRICTLY),
             _ => Default::default(),
         };
         self.uses.traits |= if math.contains(FastMath::CONTRACT) { any } else { any | strict };
         let result = self.value(binary_opcode(op), lhs.ty, (lhs.id, rhs.id));
-        if self.is_shader {
-            // Vulkan allows every liberty unless it is told otherwise.
+        if self.dialect.fast_math_by_default {
             if self.forbids_contraction || !math.intersects(FastMath::CONTRACT | FastMath::REASSOC)
             {
                 self.spirv.decorate(result.id, Decoration::NoContraction, ());
@@ -128,12 +134,14 @@ impl Writer<'_> {
         result
     }
 
+    /// Decorates a result with the `FPFastMathMode` for its fast-math flags.
     fn relax(&mut self, result: Typed, mut math: FastMath) {
         if self.may_be_frozen {
             math -= FastMath::NNAN | FastMath::NINF;
         }
-        // `-cl-fast-relaxed-math` gives all flags but `contract`, and only `Fast` can say `reassoc`.
-        // Drivers then fuse as well, which is among the algebraic rewrites that `reassoc` allows.
+        // `-cl-fast-relaxed-math` gives all flags but `contract`, and only `Fast` can say
+        // `reassoc`. Drivers then fuse as well, which is among the algebraic rewrites that
+        // `reassoc` allows.
         if math | FastMath::CONTRACT == FastMath::all() && !self.forbids_contraction {
             math = FastMath::all();
         }
@@ -194,6 +202,8 @@ impl Writer<'_> {
         self.value(opcode, ty, value.id)
     }
 
+    /// Converts an `i1` to a number. SPIR-V's booleans are not numbers, so this selects between
+    /// constants.
     fn widen_boolean(&mut self, op: CastOp, value: Typed, ty: Type) -> Typed {
         let (types, scalar) = (&self.module.types, self.module.types.scalar(ty));
         let one = one_of(scalar);
@@ -211,7 +221,7 @@ impl Writer<'_> {
         };
         let (lhs, rhs) = (self.comparand(lhs), self.comparand(rhs));
         let opcode = match opcode {
-            Op::Ordered | Op::Unordered if self.is_shader => {
+            Op::Ordered | Op::Unordered if !self.dialect.ordered_comparisons => {
                 let nans = [lhs, rhs].map(|side| self.value(Op::IsNan, ty, side.id).id);
                 let any = self.value(Op::LogicalOr, ty, nans);
                 return if opcode == Op::Ordered {
@@ -227,7 +237,8 @@ impl Writer<'_> {
         self.value(opcode, ty, (lhs.id, rhs.id))
     }
 
-    /// Pointers are compared as integers, which needs no common pointee and no SPIR-V 1.4.
+    /// Returns an operand of a comparison. A pointer is converted to an integer, since comparing
+    /// those needs neither a common pointee type nor SPIR-V 1.4.
     fn comparand(&mut self, value: Value) -> Typed {
         let value = self.operand(value);
         if self.module.types.address_space(value.ty).is_none() {
@@ -303,7 +314,7 @@ fn binary_opcode(op: BinaryOp) -> Op {
     }
 }
 
-/// `None` for the predicates that ignore their operands.
+/// Returns `None` for the predicates `true` and `false`, which ignore their operands.
 pub(crate) fn comparison_opcode(predicate: Predicate) -> Option<Op> {
     Some(match predicate {
         Predicate::Eq => Op::IEqual,

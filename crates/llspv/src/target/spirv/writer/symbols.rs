@@ -1,4 +1,5 @@
-//! Global variables, builtin variables and the ids of functions, with their linkage.
+//! Declares global variables and builtin variables, gives functions their ids, and imports and
+//! exports symbols.
 
 use llspv_ir::{Align, Constant, Fault, Func, Function, Global, Linkage, Symbol, Type};
 use llspv_spirv::{
@@ -9,7 +10,7 @@ use super::{Request, Typed, Writer};
 use crate::space;
 
 impl Writer<'_> {
-    /// The id of a function, which will be written because it has been asked for.
+    /// Returns the id of a function. Asking for it adds the function to those that must be written.
     pub fn function(&mut self, func: Func) -> Id {
         let id = self.function_ids[func].or_else(|| self.stand_in(Request::Function(func)));
         *self.function_ids[func].insert(id.unwrap_or_else(|| {
@@ -22,10 +23,12 @@ impl Writer<'_> {
     pub fn builtin_variable(&mut self, builtin: BuiltIn, ty: Type) -> Typed {
         let variable = self.builtin_address(builtin, ty);
         let align = self.module.types.align(ty);
-        let aligned = (!self.is_shader).then(|| (MemoryAccess::Aligned, alignment(align)));
+        let aligned =
+            self.dialect.aligned_accesses.then(|| (MemoryAccess::Aligned, alignment(align)));
         self.value(Op::Load, ty, (variable.id, aligned))
     }
 
+    /// Returns the pointer to a builtin variable, and notes that the current function uses it.
     pub fn builtin_address(&mut self, builtin: BuiltIn, ty: Type) -> Typed {
         let pointer = self.pointer_type(ty, space::INPUT);
         if let Some(id) = self.stand_in(Request::Builtin(builtin, ty)) {
@@ -42,7 +45,7 @@ impl Writer<'_> {
         let pointer_id = self.ty(pointer);
         let id = self.spirv.global_variable(pointer_id, StorageClass::Input, None);
         self.spirv.decorate(id, Decoration::BuiltIn, builtin);
-        if !self.is_shader {
+        if self.dialect.kernel_decorations {
             self.spirv.decorate(id, Decoration::Constant, ());
         }
         let variable = Typed { id, ty: pointer };
@@ -52,7 +55,8 @@ impl Writer<'_> {
         variable
     }
 
-    /// The initializer that a global has in SPIR-V.
+    /// Returns the initializer that a global has in SPIR-V. An undefined one is dropped, except in
+    /// constant memory, and so is that of a variable which another module defines.
     pub fn initializer(&self, global: Global) -> Option<Constant> {
         let global = &self.module.globals[global];
         let is_needed = |&constant: &Constant| {
@@ -64,6 +68,7 @@ impl Writer<'_> {
             .filter(|_| global.linkage != Linkage::AvailableExternally)
     }
 
+    /// Declares a global variable whose initializer has been declared, and returns its address.
     pub(super) fn declare_global(&mut self, global: Global) -> Typed {
         let data = self.module.globals[global].clone();
         if data.thread_local {
@@ -91,23 +96,24 @@ impl Writer<'_> {
         let id = self.spirv.global_variable(pointer_id, class, initializer);
         self.name(id, data.name);
         self.uses.globals.push((global, id));
-        if self.is_shader {
-            return Typed { id, ty: pointer };
-        }
-        if data.is_constant {
-            self.spirv.decorate(id, Decoration::Constant, ());
-        }
-        if let Some(align) = data.align {
-            self.spirv.decorate(id, Decoration::Alignment, alignment(align));
+        if self.dialect.kernel_decorations {
+            if data.is_constant {
+                self.spirv.decorate(id, Decoration::Constant, ());
+            }
+            if let Some(align) = data.align {
+                self.spirv.decorate(id, Decoration::Alignment, alignment(align));
+            }
         }
         let is_defined = data.initializer.is_some() && data.linkage != Linkage::AvailableExternally;
         self.link(id, data.name, data.linkage, is_defined);
         Typed { id, ty: pointer }
     }
 
-    /// Imports or exports a symbol, if other modules can name it.
+    /// Imports or exports a symbol, if the dialect has linkage and other modules can name the
+    /// symbol.
     pub fn link(&mut self, id: Id, name: Symbol, linkage: Linkage, is_defined: bool) {
         let kind = match linkage {
+            _ if !self.dialect.linkage => return,
             _ if !is_defined => LinkageType::Import,
             _ if linkage.is_local() || name == Symbol::EMPTY => return,
             Linkage::LinkOnceOdr | Linkage::WeakOdr
@@ -121,7 +127,7 @@ impl Writer<'_> {
     }
 }
 
-/// An alignment as a literal, which has no room for the largest.
+/// Returns an alignment as a literal. A literal has 32 bits, so a larger alignment becomes 2 GiB.
 pub(crate) fn alignment(align: Align) -> u32 {
     align.bytes().min(1 << 31) as u32
 }

@@ -1,12 +1,14 @@
-//! The head of a function: its type, controls and parameters.
+//! Writes the head of a function: `OpFunction` and its parameters, with the controls and
+//! decorations that LLVM's attributes become.
 
 use llspv_ir::{AttributeData, AttributeFlags, Func, MdKind, PointeeRole, Type};
+use llspv_passes::Workarounds;
 use llspv_spirv::{
     Decoration, FunctionControl, FunctionKind, FunctionParameterAttribute as Attribute, Id, Op,
 };
 use smallvec::SmallVec;
 
-use super::Emitter;
+use super::{Backend, Emitter};
 use crate::target::spirv::writer::{Typed, alignment};
 
 const INTEGER_ATTRIBUTES: [(AttributeFlags, Attribute); 2] = [
@@ -21,7 +23,8 @@ const POINTER_ATTRIBUTES: [(AttributeFlags, Attribute); 4] = [
     (AttributeFlags::READ_NONE, Attribute::NoReadWrite),
 ];
 
-/// Of each pair, only the first that applies: they exclude one another.
+/// The function control for each attribute. The two of a pair exclude each other, so only the first
+/// that applies is written.
 const CONTROLS: [[(AttributeFlags, FunctionControl); 2]; 2] = [
     [
         (AttributeFlags::NO_INLINE, FunctionControl::DontInline),
@@ -33,9 +36,9 @@ const CONTROLS: [[(AttributeFlags, FunctionControl); 2]; 2] = [
     ],
 ];
 
-impl Emitter<'_> {
+impl<B: Backend> Emitter<'_, B> {
     /// Opens a function with the signature of `func`, and returns its parameters.
-    pub(super) fn begin_function(
+    pub fn begin_function(
         &mut self,
         func: Func,
         id: Id,
@@ -47,10 +50,9 @@ impl Emitter<'_> {
         let (result, params) = module.signature(func);
         let params = SmallVec::<[Type; 16]>::from_slice(params);
         let mut flags = module.attributes.of_function(attributes).flags;
-        // Intel's CPU runtime crashes when it vectorises a call that passes or returns an aggregate,
-        // and garbles an argument of three lanes.
+        // The runtime that crashes on such calls also garbles an argument of three lanes.
         let types = &module.types;
-        if self.shader.is_none()
+        if self.writer.workarounds.contains(Workarounds::AGGREGATE_CALLS)
             && (types.parts(signature).any(|ty| types.is_aggregate(ty))
                 || params.iter().any(|&ty| types.lanes(ty) == Some(3)))
         {
@@ -77,6 +79,7 @@ impl Emitter<'_> {
         params.into_iter().enumerate().map(param).collect()
     }
 
+    /// Gives `id` a `FuncParamAttr` for each row of `table` whose flag is set.
     fn decorate_with(
         &mut self,
         id: Id,
@@ -84,13 +87,15 @@ impl Emitter<'_> {
         table: &[(AttributeFlags, Attribute)],
     ) {
         for &(_, attribute) in
-            table.iter().filter(|row| flags.contains(row.0) && self.shader.is_none())
+            table.iter().filter(|row| flags.contains(row.0) && B::DIALECT.kernel_decorations)
         {
             self.writer.spirv.decorate(id, Decoration::FuncParamAttr, attribute);
         }
     }
 
-    /// `dereferenceable` is left out: it is a lower bound, and `MaxByteOffset` an upper one.
+    /// Decorates a parameter from its attributes and its OpenCL qualifiers.
+    ///
+    /// `dereferenceable` is left out: it is a lower bound, and `MaxByteOffset` is an upper one.
     fn decorate_parameter(&mut self, func: Func, index: usize, param: Typed) {
         let module = &*self.writer.module;
         let function = &module.functions[func];

@@ -1,28 +1,32 @@
-//! The variables that a shader shares with its client, and access chains.
+//! Access chains, and the variables that a shader shares with the host and the driver.
+//!
+//! Those are descriptors, push constants and builtin inputs. Their SPIR-V types are not those of
+//! any IR value: a buffer is a block with explicit offsets. So every use of one goes through an
+//! access chain, which declares the variable on first use.
 
 use llspv_ir::{Fault, Global, MdKind, Op as Ir, Result, Site, Type, TypeData, Value};
 use llspv_spirv::{self as spirv, BuiltIn, Capability, Decoration, Dim, Id, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::ShaderEmitter;
 use crate::source::hlsl::intrinsics::Spv;
 use crate::space;
-use crate::target::emit::Emitter;
-use crate::target::emit::function::Code;
-use crate::target::shader::Shader;
+use crate::target::spirv::emit::Code;
 use crate::target::spirv::writer::{Image, Typed, is_laid_out, padded_array};
 
 #[derive(Default)]
-pub(in crate::target::emit) struct Variables {
-    /// Each variable, and the block or the handle that it is one or an array of.
+pub(super) struct Variables {
+    /// The id of each declared variable, and of the type of its block or handle. For an array of
+    /// descriptors, that is the type of one element.
     declared: FxHashMap<Global, (Id, Id)>,
     /// The pointers and handles whose descriptor may differ between lanes.
     non_uniform: FxHashSet<Id>,
-    /// The pointers to texels that are signed integers, each with that type.
+    /// The pointers to the texels of signed images, each with the id of the signed type.
     pub(super) signed_texels: FxHashMap<Id, Id>,
 }
 
-/// The builtin inputs of a compute shader, each with how many 32-bit integers it is.
+/// The builtin inputs of a compute shader, each with the number of 32-bit integers in it.
 const INPUTS: [(BuiltIn, u32); 15] = [
     (BuiltIn::NumWorkgroups, 3),
     (BuiltIn::WorkgroupId, 3),
@@ -41,11 +45,11 @@ const INPUTS: [(BuiltIn, u32); 15] = [
     (BuiltIn::DeviceIndex, 1),
 ];
 
-impl Emitter<'_> {
-    /// A `getelementptr` from a variable, whose first index is zero.
-    pub(in crate::target::emit) fn access_chain(
+impl ShaderEmitter<'_, '_> {
+    /// Writes a `getelementptr`. Logical addressing has made it start at a variable, with a first
+    /// index of zero.
+    pub(super) fn access_chain(
         &mut self,
-        shader: &Shader,
         code: Code<'_>,
         source: Type,
         base: Value,
@@ -58,7 +62,7 @@ impl Emitter<'_> {
                 (self.input(global).map_err(|fault| fault.at(Site::Global(global)))?, None)
             }
             Some(global) if is_laid_out(space) || space == space::CONSTANT => {
-                let (variable, block) = self.interface_variable(shader, global);
+                let (variable, block) = self.interface_variable(global);
                 (variable, Some(block))
             }
             _ => (self.writer.operand(base).id, None),
@@ -91,8 +95,9 @@ impl Emitter<'_> {
         if let (Some(_), TypeData::Array { element, .. }, Some(index)) =
             (block, &self.writer.module.types[source], indices[1].inst())
         {
+            let intrinsics = &self.backend.shader.intrinsics;
             let differs = matches!(code.body[index].op, Ir::Call { callee, .. }
-                if shader.intrinsics.called(self.writer.module, callee) == Some(Spv::NonUniformIndex));
+                if intrinsics.called(self.writer.module, callee) == Some(Spv::NonUniformIndex));
             let image = Image::of(self.writer.module, *element);
             self.writer.spirv.require(indexing_capability(space, image, differs));
             if differs {
@@ -103,17 +108,19 @@ impl Emitter<'_> {
     }
 
     fn mark_non_uniform(&mut self, id: Id) {
-        self.variables.non_uniform.insert(id);
+        self.backend.variables.non_uniform.insert(id);
         self.writer.spirv.decorate(id, Decoration::NonUniform, ());
     }
 
-    /// Each instruction from a descriptor to the one that uses it must say that it is not uniform.
-    pub(in crate::target::emit) fn inherit_uniformity(&mut self, made: Id, sources: &[Id]) {
-        if sources.iter().any(|source| self.variables.non_uniform.contains(source)) {
+    /// Decorates `made` as `NonUniform` if any of `sources` is. Vulkan wants that on every result
+    /// between a descriptor and the instruction that uses it.
+    pub(super) fn inherit_uniformity(&mut self, made: Id, sources: &[Id]) {
+        if sources.iter().any(|source| self.backend.variables.non_uniform.contains(source)) {
             self.mark_non_uniform(made);
         }
     }
 
+    /// Returns the builtin variable that a global's `BuiltIn` decoration names.
     fn input(&mut self, global: Global) -> Result<Id> {
         let module = &*self.writer.module;
         let (data, ty) = (&module.globals[global], module.globals[global].value_type);
@@ -138,13 +145,15 @@ impl Emitter<'_> {
         }
     }
 
-    fn interface_variable(&mut self, shader: &Shader, global: Global) -> (Id, Id) {
+    /// Declares the variable of a descriptor or of the push constants, unless that has been done.
+    /// Returns its entry in [`Variables::declared`].
+    fn interface_variable(&mut self, global: Global) -> (Id, Id) {
         let address = self.writer.module.global_address(global);
         self.writer.uses.note_address(address);
-        if let Some(&known) = self.variables.declared.get(&global) {
+        if let Some(&known) = self.backend.variables.declared.get(&global) {
             return known;
         }
-        let (writer, binding) = (&mut self.writer, shader.bindings.get(&global));
+        let (writer, binding) = (&mut self.writer, self.backend.shader.bindings.get(&global));
         let data = writer.module.globals[global].clone();
         let (single, count) = match writer.module.types[data.value_type] {
             TypeData::Array { element, len } => (element, Some(len as u32)),
@@ -177,11 +186,11 @@ impl Emitter<'_> {
             }
         }
         writer.uses.globals.push((global, id));
-        *self.variables.declared.entry(global).or_insert((id, element))
+        *self.backend.variables.declared.entry(global).or_insert((id, element))
     }
 }
 
-/// What a computed index into an array of descriptors needs.
+/// Returns the capability that a computed index into an array of descriptors needs.
 fn indexing_capability(
     space: llspv_ir::AddressSpace,
     image: Option<Image>,

@@ -1,12 +1,14 @@
 //! The rules of the OpenCL environment specification that go beyond versions and capabilities.
 //!
-//! They are applied to what has just been written, so no lowering needs to know of them.
+//! They apply only if the user names an environment. The rules on instructions are applied to the
+//! words that have just been written, which they check or patch, so no lowering needs to know of
+//! them.
 
 use llspv_ir::{Fault, Func, PointeeRole, Result, SecondaryMap, Site, Type};
 use llspv_spirv::{Class, Id, Kind, MemorySemantics, Op, Position, Scope};
 use smallvec::SmallVec;
 
-use super::Emitter;
+use super::KernelEmitter;
 use crate::environment::{ADVICE, Environment};
 use crate::space;
 
@@ -15,11 +17,12 @@ const ORDERS: MemorySemantics = MemorySemantics::Acquire
     .union(MemorySemantics::AcquireRelease)
     .union(MemorySemantics::SequentiallyConsistent);
 
+/// How far the depth-first search for recursion has got with a function.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
-enum Visit {
+enum SearchState {
     #[default]
-    NotYet,
-    Open,
+    Unreached,
+    OnPath,
     Done,
 }
 
@@ -27,11 +30,11 @@ fn refusal(environment: Environment, what: impl std::fmt::Display) -> Fault {
     Fault::unsupported(format!("{} does not allow {what}", environment.limits().name)).note(ADVICE)
 }
 
-impl Emitter<'_> {
-    /// The environment, if it has rules for instructions.
+impl KernelEmitter<'_> {
+    /// Returns the chosen environment if it has rules for single instructions.
     pub(super) fn strict_environment(&self) -> Option<Environment> {
         let is_early = |it: &_| matches!(it, Environment::OpenCl1_2 | Environment::OpenCl2_0);
-        self.options.environment.filter(is_early)
+        self.setting.options.environment.filter(is_early)
     }
 
     /// Applies the rules to the instructions from `start` on.
@@ -54,8 +57,10 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    /// OpenCL 1.2 has one scope and one order for barriers, and one of each for atomics. What asks
-    /// for less gets those.
+    /// Patches the scopes and the semantics of the instruction at `at` for OpenCL 1.2.
+    ///
+    /// That version has one scope and one ordering for barriers, and one of each for atomics. An
+    /// instruction that asks for less is given those, and one that asks for more is refused.
     fn fit_synchronization(&mut self, at: Position, op: Op, operands: &[u32]) -> Result<()> {
         let refuse = |what| Err(refusal(Environment::OpenCl1_2, format_args!("{op} {what}")));
         let is_atomic = op.class() == Class::Atomic;
@@ -91,7 +96,7 @@ impl Emitter<'_> {
 
     /// Applies the rules on arguments and calls, once every function has been written.
     pub(super) fn check_kernels(&mut self, kernels: &[Func]) -> Result<()> {
-        let Some(environment) = self.options.environment else { return Ok(()) };
+        let Some(environment) = self.setting.options.environment else { return Ok(()) };
         for &func in &self.writer.wanted_functions.clone() {
             let params = self.writer.module.signature(func).1.to_vec();
             for (index, ty) in params.into_iter().enumerate() {
@@ -105,6 +110,7 @@ impl Emitter<'_> {
             .map_or(Ok(()), |func| Err(refusal(environment, "recursion").at(Site::Function(func))))
     }
 
+    /// Describes a parameter for a message, if the environment does not allow it.
     fn forbidden_parameter(
         &mut self,
         environment: Environment,
@@ -126,20 +132,20 @@ impl Emitter<'_> {
         .then_some("a kernel to take a pointer to private memory")
     }
 
-    /// A function that a kernel reaches and that can call itself.
+    /// Returns a function that a kernel reaches and that can call itself, if there is one.
     fn recursive_function(&self, kernels: &[Func]) -> Option<Func> {
-        let mut visits = SecondaryMap::<Func, Visit>::new();
+        let mut states = SecondaryMap::<Func, SearchState>::new();
         let mut path = vec![(None, kernels.iter())];
         while let Some((caller, callees)) = path.last_mut() {
-            match callees.next().map(|&callee| (callee, visits[callee])) {
-                Some((callee, Visit::Open)) => return Some(callee),
-                Some((_, Visit::Done)) => {}
-                Some((callee, Visit::NotYet)) => {
-                    visits[callee] = Visit::Open;
+            match callees.next().map(|&callee| (callee, states[callee])) {
+                Some((callee, SearchState::OnPath)) => return Some(callee),
+                Some((_, SearchState::Done)) => {}
+                Some((callee, SearchState::Unreached)) => {
+                    states[callee] = SearchState::OnPath;
                     path.push((Some(callee), self.writer.uses.callees_of(callee).iter()));
                 }
                 None => {
-                    visits[(*caller)?] = Visit::Done;
+                    states[(*caller)?] = SearchState::Done;
                     path.pop();
                 }
             }

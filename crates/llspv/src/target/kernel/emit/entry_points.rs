@@ -1,16 +1,17 @@
-//! Entry points: their interfaces and execution modes.
+//! Declares each kernel as an entry point, with the execution modes that OpenCL's attributes
+//! become.
 
-use llspv_ir::{Fault, Func, Global, Md, MdKind, Module, Result, Site, Type};
-use llspv_spirv::{ExecutionMode, ExecutionModel, FunctionKind, Id, Op, Version};
-use rustc_hash::FxHashMap;
+use llspv_ir::{Fault, Func, Md, MdKind, Module, Result, Site, Type};
+use llspv_spirv::{ExecutionMode, ExecutionModel, FunctionKind, Id, Op};
 use smallvec::SmallVec;
 
-use super::{Emitter, origin_of};
+use super::KernelEmitter;
 use crate::options::Contraction;
-use crate::space;
+use crate::target::spirv::emit::origin_of;
 
-impl Emitter<'_> {
-    /// Comes last: an interface depends on all that a kernel calls, and on the module's version.
+impl KernelEmitter<'_> {
+    /// Writes the entry points of all kernels. This comes last, because an interface depends on all
+    /// that a kernel calls, and on the module's version.
     pub(super) fn entry_points(&mut self, kernels: &[Func]) -> Result<()> {
         self.writer.uses.propagate();
         let mut ids = Vec::with_capacity(kernels.len());
@@ -23,7 +24,7 @@ impl Emitter<'_> {
             };
             self.writer.name(id, self.writer.module.functions[kernel].name);
             self.execution_modes(kernel, id).map_err(|fault| fault.at(Site::Function(kernel)))?;
-            if self.options.argument_type_strings {
+            if self.setting.options.argument_type_strings {
                 self.argument_type_strings(kernel);
             }
             ids.push((kernel, id));
@@ -36,40 +37,14 @@ impl Emitter<'_> {
         })
     }
 
-    /// The variables that an interface has if its entry point reaches them.
-    pub(super) fn listed_globals(&self) -> FxHashMap<Global, Id> {
-        let lists_all = self.writer.spirv.version() >= Version::V1_4;
-        let is_listed = |entry: &(Global, Id)| {
-            lists_all || self.writer.module.globals[entry.0].space == space::INPUT
-        };
-        self.writer.uses.globals.iter().copied().filter(is_listed).collect()
-    }
-
-    pub(super) fn entry_point(
-        &mut self,
-        model: ExecutionModel,
-        func: Func,
-        id: Id,
-        listed: &FxHashMap<Global, Id>,
-    ) -> Result<()> {
-        let mut interface: Vec<Id> = self.writer.uses.builtins_of(func).collect();
-        if !listed.is_empty() {
-            let reached = self.writer.globals_reached_from(func)?;
-            interface.extend(reached.iter().filter_map(|global| listed.get(global)));
-        }
-        let name = self.writer.module.function_name(func);
-        if name.is_empty() {
-            return Err(Fault::unsupported("a kernel needs a name"));
-        }
-        self.writer.spirv.entry_point(model, id, name, &interface);
-        self.writer.check()
-    }
-
-    /// No entry point may be called, so a kernel that is gets a wrapper to be its entry point.
+    /// Writes a function that only calls `kernel`, and returns its id.
+    ///
+    /// SPIR-V forbids calling an entry point, so a kernel that is called gets this wrapper as its
+    /// entry point.
     fn wrapper(&mut self, kernel: Func) -> Result<Id> {
         let (id, label) = (self.writer.spirv.id(), self.writer.spirv.id());
         let params = self.begin_function(kernel, id, FunctionKind::Definition);
-        // The kernel itself has had the warnings.
+        // Any warnings about these decorations were given for the kernel itself.
         let warned = self.warnings.len();
         self.decorate_function(kernel, id, &params)?;
         self.warnings.truncate(warned);
@@ -83,7 +58,8 @@ impl Emitter<'_> {
         Ok(id)
     }
 
-    /// Strings such as `kernel_arg_type.k.float*,int,`, from which drivers answer `clGetKernelArgInfo`.
+    /// Writes strings such as `kernel_arg_type.k.float*,int,`, from which drivers answer
+    /// `clGetKernelArgInfo`.
     fn argument_type_strings(&mut self, kernel: Func) {
         let module = &*self.writer.module;
         for kind in [MdKind::KernelArgType, MdKind::KernelArgTypeQual] {
@@ -118,7 +94,7 @@ impl Emitter<'_> {
             let sizes = sizes(module, node, mode.operands().len()).ok_or_else(malformed)?;
             spirv.execution_mode(id, mode, sizes);
         }
-        let forbids_contraction = match self.options.contraction {
+        let forbids_contraction = match self.setting.options.contraction {
             Contraction::On => self.writer.uses.traits_of(kernel).forbid_contraction(),
             Contraction::Off => true,
             Contraction::Fast => false,
@@ -130,7 +106,8 @@ impl Emitter<'_> {
     }
 }
 
-/// A size in `dimensions` dimensions, of which the last may be left out.
+/// Reads a size in so many dimensions, with 1 for those left out at the end. Returns `None` if the
+/// number of work items is zero or does not fit in 32 bits.
 fn sizes(module: &Module, node: Md, dimensions: usize) -> Option<SmallVec<[u32; 3]>> {
     let given = module.metadata.items(node).len();
     let size = |index| {
@@ -141,7 +118,8 @@ fn sizes(module: &Module, node: Md, dimensions: usize) -> Option<SmallVec<[u32; 
     ((1..=dimensions).contains(&given) && work_items > 0).then_some(sizes)
 }
 
-/// The number of lanes in the high half, and a code for the element in the low one.
+/// Returns the operand of `VecTypeHint`, which has the number of lanes in its high half and a code
+/// for the element type in its low half.
 fn vector_type_hint(module: &Module, node: Md) -> Option<u32> {
     const ELEMENTS: [Type; 7] =
         [Type::I8, Type::I16, Type::I32, Type::I64, Type::HALF, Type::FLOAT, Type::DOUBLE];
