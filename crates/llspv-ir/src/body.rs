@@ -81,7 +81,7 @@ impl Body {
     /// A small body is copied into allocations of exactly its size, and the buffer keeps its
     /// memory. A large one is moved out instead. Either way, [`Body::clear`] the buffer before
     /// using it again.
-    pub fn hand_over(&mut self) -> Self {
+    pub fn take_or_copy(&mut self) -> Self {
         const MOST_COPIED: usize = 1 << 14;
         if self.insts.len() > MOST_COPIED { std::mem::take(self) } else { self.clone() }
     }
@@ -89,7 +89,7 @@ impl Body {
     /// Runs `search`, with which a pass looks for work in this body, unless the body is plain. Then
     /// it returns the default, such as `false`. A debug build checks that the search agrees.
     #[inline]
-    pub fn needs<T: Default + PartialEq>(&self, search: impl Fn() -> T) -> T {
+    pub fn unless_plain<T: Default + PartialEq>(&self, search: impl Fn() -> T) -> T {
         debug_assert!(!self.is_plain || search() == T::default(), "the survey is out of date");
         if self.is_plain { T::default() } else { search() }
     }

@@ -1,7 +1,7 @@
 //! The intermediate representation of llspv: an SSA form with LLVM's types and instructions, and
 //! its analyses, verifier and printer. It is tied to no target.
 //!
-//! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
+//! This crate is internal to llspv: its interface changes without notice.
 //!
 //! # How the IR is stored
 //!

@@ -32,7 +32,7 @@ impl Origin {
     /// Returns the origin for the other instructions of an expansion, which have only the source
     /// line.
     #[inline]
-    pub fn helper(self) -> Self {
+    pub fn location_only(self) -> Self {
         Self(self.0 | Self::NOT_HEIR)
     }
 
@@ -68,11 +68,6 @@ pub struct Notes {
 }
 
 impl Notes {
-    /// Returns whether any instruction has a source line, or metadata other than `!llvm.loop`.
-    pub fn has_more_than_names_and_loops(&self) -> bool {
-        !self.locations.is_empty() || self.attachments.iter().any(|entry| entry.1 != MdKind::Loop)
-    }
-
     /// Returns the name of an instruction, which is empty unless it is an heir.
     #[inline]
     pub fn name(&self, origin: Origin) -> Symbol {

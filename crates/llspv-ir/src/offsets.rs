@@ -23,7 +23,7 @@ impl Module {
             let steps = known.unwrap_or(1) as u64;
             let (member, bytes) = match outer {
                 None => (source, self.types.size(source).wrapping_mul(steps)),
-                Some(outer) => self.types.locate(outer, steps).unwrap_or((outer, 0)),
+                Some(outer) => self.types.member_and_offset(outer, steps).unwrap_or((outer, 0)),
             };
             match known {
                 Some(_) => constant = constant.wrapping_add(bytes),

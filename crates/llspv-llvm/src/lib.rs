@@ -1,6 +1,6 @@
 //! Readers for the bitcode and the text of LLVM 9 to 23.
 //!
-//! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
+//! This crate is internal to llspv: its interface changes without notice.
 //!
 //! Both readers build an [`llspv_ir::Module`] directly, and upgrade the IR of every release to one
 //! form, so that no later stage needs to know the release. The caller's [`Options`] say which named

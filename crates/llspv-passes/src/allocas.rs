@@ -31,7 +31,7 @@ use crate::Context;
 /// Whether an instruction is an `alloca` that this pass must look at: one whose count is not 1, or
 /// a *late* one, which is outside the entry block.
 #[inline(always)]
-pub(crate) fn is_odd_variable(
+pub(crate) fn needs_legalizing(
     constants: &Constants,
     instruction: &Instruction,
     is_late: bool,
@@ -46,8 +46,8 @@ pub fn legalize_allocas(module: &mut Module, cx: &mut Context) -> Result<()> {
     for (func, function) in functions.iter_mut() {
         let Some(body) = &mut function.body else { continue };
         let end_of_entry = body.terminator(Block::ENTRY);
-        let is_odd = |(inst, it)| is_odd_variable(constants, it, inst > end_of_entry);
-        if !body.needs(|| body.insts.iter().any(is_odd)) {
+        let is_odd = |(inst, it)| needs_legalizing(constants, it, inst > end_of_entry);
+        if !body.unless_plain(|| body.insts.iter().any(is_odd)) {
             continue;
         }
         for (inst, data) in body.insts.iter_mut() {

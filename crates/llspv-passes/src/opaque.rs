@@ -71,7 +71,7 @@ impl Opaque {
                     .partition_point(|&start| start <= offset)
                     .checked_sub(1)? as u64,
             };
-            let (member, start) = types.locate(ty, index)?;
+            let (member, start) = types.member_and_offset(ty, index)?;
             (ty, offset) = (member, offset - start);
         }
         None
@@ -86,7 +86,8 @@ impl Opaque {
         let (count, mut parts) = (b.module.types.member_count(ty).unwrap_or(0), Vec::new());
         b.spend(count)?;
         for index in 0..count {
-            let (member, start) = b.module.types.locate(ty, index).expect("it is counted");
+            let (member, start) =
+                b.module.types.member_and_offset(ty, index).expect("it is counted");
             let inner = self.parts(b, member)?;
             b.spend(inner.len() as u64)?;
             for mut part in inner {

@@ -80,7 +80,7 @@ fn with_struct_parameter(old: &Body, params: &[Type], surplus: &[Type]) -> Body 
     let (mut body, kept) = (Body::with_params(params), params.len() - 1);
     (body.values, body.edges) = (old.values.clone(), old.edges.clone());
     body.origins = old.insts.keys().map(|inst| old.origin(inst)).collect();
-    body.origins.insert(kept, body.origins[kept].helper());
+    body.origins.insert(kept, body.origins[kept].location_only());
     let moved = |value: Value| match value.inst() {
         Some(inst) if inst.index() >= kept => Inst::new(inst.index() + 1).into(),
         _ => value,

@@ -78,7 +78,7 @@ fn funnel_predecessors(body: &mut Body, block: Block, most_sources: usize) {
     let mut sources: Vec<Block> = phis[0].1.iter().map(|edge| edge.block).collect();
     sources.dedup();
     body.origins = body.insts.keys().map(|inst| body.origin(inst)).collect();
-    let origin = body.origin(phis[0].0).helper();
+    let origin = body.origin(phis[0].0).location_only();
     let mut merged = vec![Vec::new(); phis.len()];
     for group in sources.chunks(most_sources) {
         let funnel = body.begin(Symbol::EMPTY);

@@ -10,7 +10,7 @@
 //! %sum = add i24 %x, %y     ; a body with this one is not: its types must be legalised
 //! ```
 //!
-//! A pass skips plain bodies by searching through [`Body::needs`], which in debug builds searches
+//! A pass skips plain bodies by searching through [`Body::unless_plain`], which in debug builds searches
 //! anyway and checks the mark. A rewrite builds a new body, which has no mark. Only a pass that
 //! changes bodies in place has to call [`forget_survey`].
 
@@ -68,7 +68,7 @@ impl<F: Fn(&Module, &Body, &Instruction) -> bool> Survey<'_, F> {
     fn is_plain(&self, body: &Body) -> bool {
         let (module, end_of_entry) = (self.module, body.terminator(Block::ENTRY));
         let is_plain = |(inst, instruction): (Inst, &Instruction)| {
-            !allocas::is_odd_variable(&module.constants, instruction, inst > end_of_entry)
+            !allocas::needs_legalizing(&module.constants, instruction, inst > end_of_entry)
                 && (self.is_trivial(body, instruction) || !self.needs_a_pass(body, instruction))
         };
         body.insts.iter().all(is_plain) && self.facts.of_values(module, body).is_empty()

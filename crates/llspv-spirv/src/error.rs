@@ -7,7 +7,7 @@ use crate::{Capability, Enumerant, Environment, Extension, Version};
 /// The part of the input that is being translated, in an encoding that the caller chooses. The
 /// builder only hands it back, in errors and requirements.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Origin(pub u64);
+pub struct Tag(pub u64);
 
 /// What a requirement or an error is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,5 +97,5 @@ pub enum ErrorKind {
 pub struct Error {
     pub kind: ErrorKind,
     pub subject: Subject,
-    pub origin: Origin,
+    pub tag: Tag,
 }

@@ -1,6 +1,6 @@
 //! SPIR-V's grammar, a module builder and a disassembler. Nothing here knows of LLVM.
 //!
-//! This crate is internal to [llspv](https://docs.rs/llspv): its interface changes without notice.
+//! This crate is internal to llspv: its interface changes without notice.
 //!
 //! The [`Builder`] declares each type and constant once. It works out a module's capabilities,
 //! extensions and version from the opcodes and enumerants that are written to it, and fails if they
@@ -20,7 +20,7 @@ pub use builder::{
     Requirement, StaleDraft, StructType, Type,
 };
 pub use disassemble::{DisassemblyError, Instruction, disassemble, instructions};
-pub use error::{Error, ErrorKind, Limit, Origin, Subject};
+pub use error::{Error, ErrorKind, Limit, Subject, Tag};
 pub use grammar::names::*;
 pub use grammar::{Category, Enumerant, OperandInfo, Quantifier};
 pub use id::Id;

@@ -1,7 +1,7 @@
 //! The releases of OpenCL and Vulkan that a module can be held to, with the versions of SPIR-V and
 //! the capabilities that each accepts.
 //!
-//! Their rules on instructions and kernels are checked in `target::emit::environment`.
+//! Their rules on instructions and kernels are checked in `target::kernel::emit::environment`.
 
 use std::fmt;
 use std::str::FromStr;

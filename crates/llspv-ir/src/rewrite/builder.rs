@@ -48,7 +48,7 @@ impl<'a> Builder<'a> {
             module,
             body: Body::default(),
             module_state,
-            origin: Origin::heir_of(Inst::new(0)).helper(),
+            origin: Origin::heir_of(Inst::new(0)).location_only(),
             current: Block::ENTRY,
             label_blocks: vec![Block::ENTRY; labels],
             phi_entries: Vec::new(),

@@ -21,7 +21,7 @@ pub(super) struct ModuleState {
     by_name: FxHashMap<Symbol, Func>,
     indexed: usize,
     overloads: Overloads,
-    /// The functions that [`Builder::call_helper`] has defined, by the name that it was given.
+    /// The functions that [`Builder::call_generated`] has defined, by the name that it was given.
     defined: FxHashMap<Box<str>, Func>,
     /// How many instructions have been made so far, or charged for.
     pub spent: usize,
@@ -75,7 +75,7 @@ impl Builder<'_> {
     /// The first call with a `name` defines the function, as `llspv.NAME`: `define` is given the
     /// parameters, builds the code and returns the result. Functions are told apart by name alone,
     /// so the name must differ whenever the types do.
-    pub fn call_helper<const N: usize>(
+    pub fn call_generated<const N: usize>(
         &mut self,
         name: &str,
         result: Type,

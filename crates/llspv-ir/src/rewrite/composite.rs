@@ -59,7 +59,7 @@ impl Builder<'_> {
         match self.definition(whole)? {
             Op::InsertValue { aggregate, member, index } => Some((aggregate, member, index.into())),
             Op::InsertElement { vector, element, index } => {
-                Some((vector, element, self.known(index)?))
+                Some((vector, element, self.constant_bits(index)?))
             }
             _ => None,
         }

@@ -114,7 +114,7 @@ impl Builder<'_> {
             });
         };
         let any = self.compare(Predicate::Ne, count, 0);
-        match self.known(any) {
+        match self.constant_bits(any) {
             Some(0) => {}
             Some(_) => run(self),
             None => self.when(any, run),

@@ -12,7 +12,7 @@
 //! impl Rewrite for Double {
 //!     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
 //!         Ok(match visit.op {
-//!             Op::Binary { op: BinaryOp::Mul, lhs, rhs, .. } if b.known(rhs) == Some(2) => {
+//!             Op::Binary { op: BinaryOp::Mul, lhs, rhs, .. } if b.constant_bits(rhs) == Some(2) => {
 //!                 Some(b.add(lhs, lhs))
 //!             }
 //!             _ => None,
@@ -229,7 +229,7 @@ impl FunctionState {
         inst: Inst,
     ) -> Result<()> {
         let origin = old.origin(inst);
-        b.origin = origin.helper();
+        b.origin = origin.location_only();
         let ty = pass.ty(b.module, old[inst].ty)?;
         let first = b.body.insts.next_key();
         if old[inst].op.is_terminator() {

@@ -65,7 +65,7 @@ impl FunctionState {
         for (phi, _) in old.phis(block) {
             let (ty, start) = (pass.ty(b.module, old[phi].ty)?, b.body.insts.len());
             if pass.splits_phi(&b.module.types, ty) {
-                b.origin = old.origin(phi).helper();
+                b.origin = old.origin(phi).location_only();
                 let shape = b.poison(ty);
                 for leaf in b.leaves(shape) {
                     b.phi(b.type_of(leaf));
@@ -80,7 +80,7 @@ impl FunctionState {
             b.reserve(0)?;
         }
         for (phi, ty) in split_phis {
-            b.origin = old.origin(phi).helper();
+            b.origin = old.origin(phi).location_only();
             let mut leaves = self.phis.pieces[phi.index()].clone().map(|at| Inst::new(at).into());
             self.values[phi.index()] = b.compose_leaves(ty, &mut leaves);
         }

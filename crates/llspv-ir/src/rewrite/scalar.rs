@@ -67,7 +67,7 @@ impl Builder<'_> {
 
     /// Returns the bits of a constant number of up to 64 bits, or of a constant vector that has the
     /// same such number in every lane. A `zeroinitializer` counts only if its lanes are integers.
-    pub fn known(&self, value: Value) -> Option<u64> {
+    pub fn constant_bits(&self, value: Value) -> Option<u64> {
         let constants = &self.module.constants;
         let data = &constants[value.constant()?];
         let is_vector = self.module.types.lanes(data.ty).is_some();
@@ -108,7 +108,7 @@ impl Builder<'_> {
         }
         let width = self.lane_bits(ty);
         let ones = u64::MAX >> (64 - width);
-        let bits = match (op, self.known(lhs), self.known(rhs)) {
+        let bits = match (op, self.constant_bits(lhs), self.constant_bits(rhs)) {
             (Add | Sub | Or | Xor | Shl | LShr | AShr, _, Some(0))
             | (And | Mul | Shl | LShr | AShr, Some(0), _)
             | (Mul | UDiv, _, Some(1)) => return Some(lhs),
@@ -144,7 +144,7 @@ impl Builder<'_> {
     pub fn compare(&mut self, predicate: Predicate, lhs: Value, rhs: impl Operand) -> Value {
         let rhs = rhs.value(self, self.type_of(lhs));
         let ty = self.int_like(1, self.type_of(lhs));
-        let known = match (predicate, self.known(lhs), self.known(rhs)) {
+        let known = match (predicate, self.constant_bits(lhs), self.constant_bits(rhs)) {
             (Predicate::Eq, Some(a), Some(b)) => a == b,
             (Predicate::Ne, Some(a), Some(b)) => a != b,
             (Predicate::Ult, Some(a), Some(b)) => a < b,
@@ -161,7 +161,7 @@ impl Builder<'_> {
     pub fn select(&mut self, condition: Value, if_true: Value, if_false: impl Operand) -> Value {
         let ty = self.type_of(if_true);
         let if_false = if_false.value(self, ty);
-        match self.known(condition) {
+        match self.constant_bits(condition) {
             Some(0) => if_false,
             None if if_true != if_false => {
                 self.push(Op::Select { math: FastMath::empty(), condition, if_true, if_false }, ty)
@@ -171,7 +171,7 @@ impl Builder<'_> {
     }
 
     pub fn freeze(&mut self, value: Value) -> Value {
-        if self.known(value).is_some() {
+        if self.constant_bits(value).is_some() {
             return value;
         }
         self.push(Op::Freeze { value }, self.type_of(value))
@@ -182,7 +182,7 @@ impl Builder<'_> {
 impl Builder<'_> {
     pub fn cast(&mut self, op: CastOp, value: Value, ty: Type) -> Value {
         let from = self.type_of(value);
-        match (op, self.known(value)) {
+        match (op, self.constant_bits(value)) {
             _ if from == ty => value,
             (CastOp::Trunc | CastOp::ZExt, Some(bits)) => self.number(ty, bits),
             (CastOp::SExt, Some(bits)) => self.signed(ty, sign_extend(bits, self.lane_bits(from))),

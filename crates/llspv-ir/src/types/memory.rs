@@ -48,7 +48,7 @@ impl Types {
 
     /// Returns the type of a member of a struct, an array or a vector, and its offset in bytes. The
     /// offset wraps on overflow.
-    pub fn locate(&self, ty: Type, index: u64) -> Option<(Type, u64)> {
+    pub fn member_and_offset(&self, ty: Type, index: u64) -> Option<(Type, u64)> {
         let member = self.member(ty, index)?;
         let field = usize::try_from(index).ok().and_then(|index| self.field_offsets(ty).get(index));
         Some((member, field.copied().unwrap_or(index.wrapping_mul(self.stride(ty, member)))))

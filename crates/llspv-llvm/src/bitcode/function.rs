@@ -20,7 +20,7 @@ use super::stream::{Codes, Entry, Short, Stream};
 use super::{Operand, Reader, corrupt, undefined};
 
 /// The state of the function that is being read. Its buffers are reused for the next one; see
-/// [`Body::hand_over`].
+/// [`Body::take_or_copy`].
 #[derive(Clone, Default)]
 pub(super) struct Code {
     pub body: Body,
@@ -223,7 +223,7 @@ impl<'a> Reader<'a> {
         }
         self.resolve()?;
         self.give_names(function)?;
-        function.body = Some(self.code.body.hand_over());
+        function.body = Some(self.code.body.take_or_copy());
         let Notes { locations, attachments, .. } = &mut function.notes;
         attachments.sort_by_key(|entry| (entry.0, entry.1));
         attachments.dedup_by_key(|entry| (entry.0, entry.1));

@@ -92,7 +92,7 @@ impl Parser<'_> {
             self.statement()?;
         }
         self.resolve_mentions()?;
-        function.body = Some(self.code.body.hand_over());
+        function.body = Some(self.code.body.take_or_copy());
         function.notes = self.code.notes.clone();
         Ok(())
     }

@@ -30,13 +30,13 @@ pub(super) fn mask_pointer(b: &mut Builder, pointer: Value, mask: Value) -> Valu
 /// If that is unknown, the result is -1, or 0 if `args[1]` asks for a lower bound. `args[2]` says
 /// whether the size behind a null pointer counts as unknown.
 pub(super) fn object_size(b: &mut Builder, legality: &Legality, ty: Type, args: &[Value]) -> Value {
-    let (object, offset) = origin(b, args[0]);
+    let (object, offset) = underlying_object(b, args[0]);
     let (module, fits) =
         (&*b.module, |size: &u64| size.checked_shr(b.lane_bits(ty) as u32).unwrap_or(0) == 0);
     let size = match (b.definition(object), object.constant().map(|it| &module.constants[it].kind))
     {
         (Some(Op::Alloca { allocated, count, .. }), _) => {
-            b.known(count).and_then(|count| module.types.size(allocated).checked_mul(count))
+            b.constant_bits(count).and_then(|count| module.types.size(allocated).checked_mul(count))
         }
         (_, Some(&ConstantKind::Global(global))) => {
             let global = &module.globals[global];
@@ -62,7 +62,7 @@ pub(super) fn object_size(b: &mut Builder, legality: &Legality, ty: Type, args: 
 /// that, and the offset from it in bytes if the offset is constant.
 ///
 /// The search stops after a fixed number of steps, so the result need not be the object itself.
-pub(crate) fn origin(b: &Builder, mut pointer: Value) -> (Value, Option<u64>) {
+pub(crate) fn underlying_object(b: &Builder, mut pointer: Value) -> (Value, Option<u64>) {
     const STEPS: usize = 32;
     let mut offset = Some(0_u64);
     for _ in 0..STEPS {
@@ -81,5 +81,5 @@ pub(crate) fn origin(b: &Builder, mut pointer: Value) -> (Value, Option<u64>) {
 
 /// Whether a pointer is known to point into an `alloca` of the current function.
 pub(crate) fn is_on_stack(b: &Builder, pointer: Value) -> bool {
-    matches!(b.definition(origin(b, pointer).0), Some(Op::Alloca { .. }))
+    matches!(b.definition(underlying_object(b, pointer).0), Some(Op::Alloca { .. }))
 }

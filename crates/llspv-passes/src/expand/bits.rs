@@ -71,7 +71,7 @@ pub fn reverse(b: &mut Builder, x: Value, unit: u64) -> Value {
 pub(super) fn funnel_shift(b: &mut Builder, left: bool, args: &[Value]) -> Value {
     let (mut high, mut low, ty) = (args[0], args[1], b.type_of(args[0]));
     let width = b.lane_bits(ty);
-    let amount = match b.known(args[2]) {
+    let amount = match b.constant_bits(args[2]) {
         Some(amount) => b.number(ty, amount % width),
         None if width.is_power_of_two() => b.and(args[2], width - 1),
         None => b.urem(args[2], width),
@@ -81,7 +81,7 @@ pub(super) fn funnel_shift(b: &mut Builder, left: bool, args: &[Value]) -> Value
     }
     // A variable amount may be zero, and the opposite shift would then be by the whole width, which
     // is poison. That shift is done in two steps: by one bit, and by the rest.
-    let in_two_steps = u64::from(b.known(amount).is_none());
+    let in_two_steps = u64::from(b.constant_bits(amount).is_none());
     let whole = b.number(ty, width - in_two_steps);
     let rest = b.sub(whole, amount);
     if left {

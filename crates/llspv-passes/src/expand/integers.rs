@@ -158,7 +158,7 @@ pub(super) fn fixed_point(
     args: &[Value],
 ) -> Value {
     let signed = matches!(intrinsic, I::SMulFix | I::SMulFixSat | I::SDivFix | I::SDivFixSat);
-    let (ty, scale) = (b.type_of(args[0]), b.known(args[2]).unwrap_or(0));
+    let (ty, scale) = (b.type_of(args[0]), b.constant_bits(args[2]).unwrap_or(0));
     let [x, y] = [args[0], args[1]].map(|operand| extend_to_double_width(b, signed, operand));
     let exact = if matches!(intrinsic, I::SMulFix | I::SMulFixSat | I::UMulFix | I::UMulFixSat) {
         let product = b.mul(x, y);

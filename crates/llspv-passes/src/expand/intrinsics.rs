@@ -177,7 +177,7 @@ pub fn expand_arithmetic(b: &mut Builder, legality: &Legality, call: IntrinsicCa
             floats::min_or_max(b, intrinsic, x, y)
         }
         I::Canonicalize => floats::canonicalize(b, x),
-        I::IsFpClass => floats::is_fp_class(b, x, b.known(y).unwrap_or(0)),
+        I::IsFpClass => floats::is_fp_class(b, x, b.constant_bits(y).unwrap_or(0)),
         I::Frexp => floats::frexp(b, legality, ty, x),
         I::Modf => floats::modf(b, legality, ty, x),
         I::Powi => floats::powi(b, x, y, math),

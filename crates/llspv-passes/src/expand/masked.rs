@@ -81,7 +81,7 @@ pub(super) fn load(b: &mut Builder, call: IntrinsicCall, align: Option<Align>) -
     for ((lane, enabled), index) in lanes.iter_mut().zip(mask).zip(0..) {
         let (pointer, align) = addresses.next(b, index, enabled);
         let load = |b: &mut Builder| b.load(addresses.element, pointer, align);
-        match b.known(enabled) {
+        match b.constant_bits(enabled) {
             Some(0) => {}
             Some(_) => *lane = load(b),
             None => *lane = b.value_when(enabled, *lane, load),
@@ -98,7 +98,7 @@ pub(super) fn store(b: &mut Builder, call: IntrinsicCall, align: Option<Align>) 
     for ((lane, enabled), index) in lanes.into_iter().zip(mask).zip(0..) {
         let (pointer, align) = addresses.next(b, index, enabled);
         let store = |b: &mut Builder| _ = b.store(lane, pointer, align);
-        match b.known(enabled) {
+        match b.constant_bits(enabled) {
             Some(0) => {}
             Some(_) => store(b),
             None => b.when(enabled, store),

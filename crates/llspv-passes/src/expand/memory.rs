@@ -39,7 +39,7 @@ impl Region {
 
     /// Returns the region of element `index`, with this region taken as an array of `ty`.
     fn piece(self, b: &mut Builder, ty: Type, index: Value) -> Self {
-        let offset = b.module.types.size(ty).wrapping_mul(b.known(index).unwrap_or(1));
+        let offset = b.module.types.size(ty).wrapping_mul(b.constant_bits(index).unwrap_or(1));
         let access = Access { align: self.access.align.at_offset(offset), ..self.access };
         Self { start: b.element_offset(ty, self.start, index), access }
     }
@@ -67,7 +67,7 @@ impl Pieces {
     fn new(b: &mut Builder, region: Region, length: Value, align: Align) -> Self {
         let size_type = b.size_type(region.start);
         let length = b.zext(length, size_type);
-        let Some(length) = b.known(length) else {
+        let Some(length) = b.constant_bits(length) else {
             return Self { looped: Some((Type::I8, length)), unrolled: Vec::new() };
         };
         let mut width = align.bytes().min(WIDEST_PIECE);

@@ -41,7 +41,7 @@ use llspv_ir::{
 };
 use smallvec::SmallVec;
 
-pub(crate) use self::addresses::{is_on_stack, origin};
+pub(crate) use self::addresses::{is_on_stack, underlying_object};
 use self::constant_expressions::ConstantExpressions;
 pub use self::intrinsics::{apply, expand_arithmetic, with_math};
 pub use self::mismatched_calls::is_mismatched;
@@ -63,7 +63,7 @@ fn expand(module: &mut Module, cx: &mut Context) -> Result<()> {
     let mut expander = Expander::new(module, &cx.legality, cx.known);
     for func in module.functions.keys() {
         let Some(body) = &module.functions[func].body else { continue };
-        if body.needs(|| body.insts.values().any(|it| expander.affects(module, body, it))) {
+        if body.unless_plain(|| body.insts.values().any(|it| expander.affects(module, body, it))) {
             expander.expressions.forget_values();
             expander.keeps_stack_intrinsics =
                 cx.legality.dynamic_allocas.is_present() && has_dynamic_alloca(module, body);

@@ -25,11 +25,12 @@ pub(super) fn rearrange(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
         I::VectorReverse => lanes.reverse(),
         I::VectorExtract => {
             let count = b.module.types.lanes(ty).unwrap_or(0) as usize;
-            lanes = subvector(&mut lanes, b.known(args[1]), count)?.to_vec();
+            lanes = subvector(&mut lanes, b.constant_bits(args[1]), count)?.to_vec();
         }
         I::VectorInsert => {
             let inserted = b.members(args[1]);
-            subvector(&mut lanes, b.known(args[2]), inserted.len())?.copy_from_slice(&inserted);
+            subvector(&mut lanes, b.constant_bits(args[2]), inserted.len())?
+                .copy_from_slice(&inserted);
         }
         I::VectorInterleave => {
             lanes =

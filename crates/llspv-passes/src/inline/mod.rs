@@ -263,7 +263,7 @@ impl<'a> Inliner<'a> {
         let old = &frame.callee.body;
         let (origin, ty) = (old.origin(inst), old[inst].ty);
         let moved = Origin::heir_of(Inst::new(frame.first_origin + origin.inst().index()));
-        b.origin = moved.helper();
+        b.origin = moved.location_only();
         if matches!(old[inst].op, Op::Phi { .. }) {
             return Ok(Some(b.phi(ty)));
         }
@@ -274,13 +274,13 @@ impl<'a> Inliner<'a> {
             frame.end_block(b);
             op.map_blocks(&mut b.body.edges, |block| frame.label(block));
         }
-        b.origin = if origin.is_heir() { moved } else { moved.helper() };
+        b.origin = if origin.is_heir() { moved } else { moved.location_only() };
         match op {
             Op::Return { value } => {
                 frame.returns.extend(value.map(|value| (value, b.current())));
                 Ok(Some(b.jump(frame.after)))
             }
-            Op::Alloca { allocated, count, align } if b.known(count) == Some(1) => {
+            Op::Alloca { allocated, count, align } if b.constant_bits(count) == Some(1) => {
                 let variable = b.aligned_alloca(allocated, Some(align));
                 Ok(Some(b.cast(CastOp::AddrSpaceCast, variable, ty)))
             }

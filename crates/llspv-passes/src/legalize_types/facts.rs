@@ -211,7 +211,7 @@ impl Facts {
         let Some(body) = &function.body else {
             return if is_logical { Needs::empty() } else { needs };
         };
-        needs |= body.needs(|| {
+        needs |= body.unless_plain(|| {
             let operations = body.insts.values().map(|it| self.of_operation(module, body, it));
             operations.collect::<Needs>() | self.of_values(module, body)
         });

@@ -258,7 +258,7 @@ impl Initializers<'_> {
         let Some((first, rest)) = indices.split_first() else { return Some(0) };
         let (mut ty, mut total) = (source, number(first)?.wrapping_mul(types.size(source)));
         for index in rest {
-            let (member, offset) = types.locate(ty, number(index)?)?;
+            let (member, offset) = types.member_and_offset(ty, number(index)?)?;
             (ty, total) = (member, total.wrapping_add(offset));
         }
         Some(total)

@@ -218,7 +218,7 @@ pub(super) fn shift(b: &mut Builder, op: BinaryOp, x: &[Value], amount: Value) -
     let bits = b.and(amount, 63);
     let (neighbours, rest) = (shift_limbs(b, &x, 1, fill), b.xor(bits, 63));
     let funnel = |(limb, neighbour)| {
-        let spilled = match b.known(bits) {
+        let spilled = match b.constant_bits(bits) {
             Some(0) => return limb,
             Some(bits) => b.binary(against, neighbour, 64 - bits),
             // The amount may be zero, and a shift by 64 is poison, so this takes two steps.

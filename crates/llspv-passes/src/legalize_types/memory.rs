@@ -166,9 +166,9 @@ impl Memory<'_> {
         index: Value,
         pointer: Value,
     ) -> (Type, Type, Value) {
-        let (field, size_type) = (b.known(index).unwrap_or(0), b.size_type(pointer));
+        let (field, size_type) = (b.constant_bits(index).unwrap_or(0), b.size_type(pointer));
         let types = &mut b.module.types;
-        let (member, offset) = types.locate(outer, field).expect("it is verified");
+        let (member, offset) = types.member_and_offset(outer, field).expect("it is verified");
         let stride = types.stride(outer, member);
         match types[outer] {
             TypeData::Struct { .. } => (member, Type::I8, b.number(size_type, offset)),
@@ -224,7 +224,7 @@ fn parts(b: &mut Builder, ty: Type) -> Result<Vec<(Type, u64)>> {
     if !is_bit_packed(b, ty) {
         let count = b.module.types.member_count(ty).unwrap_or(0);
         b.spend(count + 1)?;
-        return Ok((0..count).flat_map(|at| b.module.types.locate(ty, at)).collect());
+        return Ok((0..count).flat_map(|at| b.module.types.member_and_offset(ty, at)).collect());
     }
     let (size, mut words, mut offset) = (b.module.types.store_size(ty), Vec::new(), 0);
     while offset < size {

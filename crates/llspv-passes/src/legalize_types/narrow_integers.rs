@@ -75,7 +75,7 @@ pub(super) fn extend(b: &mut Builder, value: Value, bits: u64, signed: bool) -> 
     let fits = match b.definition(value) {
         Some(Op::Cast { op: CastOp::ZExt, value, .. }) => b.lane_bits(b.type_of(value)) <= bits,
         Some(Op::Binary { op: BinaryOp::And, rhs, .. }) => {
-            b.known(rhs).is_some_and(|mask| u64::from(64 - mask.leading_zeros()) <= bits)
+            b.constant_bits(rhs).is_some_and(|mask| u64::from(64 - mask.leading_zeros()) <= bits)
         }
         _ => false,
     };

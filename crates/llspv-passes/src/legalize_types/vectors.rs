@@ -34,7 +34,7 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Opt
         Op::ShuffleVector { first, second, mask } => {
             let source_lanes = types.lanes(operands[0]).unwrap_or(1);
             let choices = b.members(mask);
-            let pick = |choice| match b.known(choice).map(|choice| choice as u32) {
+            let pick = |choice| match b.constant_bits(choice).map(|choice| choice as u32) {
                 Some(choice) if choice < source_lanes => lane(b, first, choice),
                 Some(choice) => lane(b, second, choice - source_lanes),
                 None => b.poison(lane_type),
@@ -76,7 +76,7 @@ fn index_equals(b: &mut Builder, index: Value, lane: u64) -> Value {
 
 /// Expands `extractelement`. An index out of range gives poison, so any lane will do for it.
 fn extract(b: &mut Builder, vector: Value, index: Value) -> Value {
-    if let Some(index) = b.known(index) {
+    if let Some(index) = b.constant_bits(index) {
         let count = b.module.types.member_count(b.type_of(vector)).unwrap_or(1);
         return lane(b, vector, (index % count) as u32);
     }
@@ -89,7 +89,7 @@ fn extract(b: &mut Builder, vector: Value, index: Value) -> Value {
 
 fn insert(b: &mut Builder, vector: Value, element: Value, index: Value) -> Value {
     let ty = b.type_of(vector);
-    match (b.module.types.member_count(ty), b.known(index)) {
+    match (b.module.types.member_count(ty), b.constant_bits(index)) {
         (None, _) => element,
         (Some(count), Some(index)) => b.insert(vector, element, (index % count) as u32),
         (Some(_), None) => {

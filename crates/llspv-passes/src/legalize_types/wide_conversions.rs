@@ -36,7 +36,7 @@ pub(super) fn to_float(
     let (format, bits) = (format_of(b, facts, ty)?, b.lane_bits(ty));
     let op = if signed { CastOp::SiToFp } else { CastOp::UiToFp };
     let name = format!("{}.f{bits}.i{}", op.keyword(), b.lane_bits(b.type_of(number)));
-    Ok(b.call_helper(&name, ty, [number], |b, [number]| {
+    Ok(b.call_generated(&name, ty, [number], |b, [number]| {
         let limbs = b.members(number);
         let sign = if signed { limbs::sign(b, &limbs) } else { b.zero(Type::I64) };
         let magnitude = limbs::with_sign(b, &limbs, sign);
@@ -88,7 +88,7 @@ pub(super) fn from_float(b: &mut Builder, facts: &Facts, float: Value, ty: Type)
     let format = format_of(b, facts, b.type_of(float))?;
     let bits = b.lane_bits(ty);
     let name = format!("fptoi.i{bits}.f{}", b.lane_bits(format.ty));
-    Ok(b.call_helper(&name, ty, [float], |b, [float]| {
+    Ok(b.call_generated(&name, ty, [float], |b, [float]| {
         let word = b.bitcast(float, format.int);
         let word = b.sext(word, Type::I64);
         let (sign, upper) = (b.ashr(word, 63), b.lshr(word, format.fraction_bits));

@@ -92,7 +92,7 @@ fn inline_or_call(
 ) -> Value {
     match limb_count(b, args[0]) {
         ..=INLINE_LIMBS => formula(b, args),
-        count => b.call_helper(&format!("{name}.i{}", 64 * count), result, args, formula),
+        count => b.call_generated(&format!("{name}.i{}", 64 * count), result, args, formula),
     }
 }
 
@@ -115,7 +115,7 @@ fn binary(b: &mut Builder, op: BinaryOp, lhs: Value, rhs: Value, bits: u64) -> V
         Shl | LShr | AShr => {
             let lhs = if op == Shl { lhs } else { extend(b, lhs, bits, op == AShr) };
             let amount = b.extract(rhs, 0);
-            match b.known(amount) {
+            match b.constant_bits(amount) {
                 Some(_) => formula(b, [lhs, rhs]),
                 None => inline_or_call(b, op.keyword(), ty, [lhs, amount], formula),
             }
@@ -142,7 +142,7 @@ fn divide(b: &mut Builder, numbers: [Value; 2], wants_remainder: bool) -> Value 
         let results = results.map(|limbs| pack(b, &limbs));
         b.compose(pair, &results)
     };
-    let both = b.call_helper(&name, pair, numbers, |b, numbers| {
+    let both = b.call_generated(&name, pair, numbers, |b, numbers| {
         let [x, y] = numbers.map(|number| b.members(number));
         let upper = limbs::or_all(b, &[&x[1..], &y[1..]].concat());
         let is_long = b.compare(Predicate::Ne, upper, 0);

@@ -26,7 +26,7 @@ use llspv_ir::{
     Intrinsic, Module, Op, Result, Rewrite, SecondaryMap, Type, TypeData, Value, Visit,
 };
 
-use crate::expand::{expand_operations, is_on_stack, origin};
+use crate::expand::{expand_operations, is_on_stack, underlying_object};
 use crate::resolve_symbols::relocate;
 use crate::substitute::{Substitution, cast_address};
 use crate::thunks::{copy_byval_arguments, copy_to_stack, split};
@@ -182,7 +182,7 @@ fn private_copy(
     index: usize,
     arg: Value,
 ) -> Option<Value> {
-    let (module, root) = (&*b.module, origin(b, arg).0);
+    let (module, root) = (&*b.module, underlying_object(b, arg).0);
     let ConstantKind::Expr(expr) = &module.constants[root.constant()?].kind else { return None };
     let Op::Cast { op: CastOp::AddrSpaceCast, value, .. } = expr.op else { return None };
     let global = module.constants.global(value)?;

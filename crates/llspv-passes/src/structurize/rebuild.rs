@@ -57,7 +57,7 @@ pub fn rebuild(
         graph,
         plan,
         body: Body::default(),
-        origin: old.origin(old.terminator(Block::ENTRY)).helper(),
+        origin: old.origin(old.terminator(Block::ENTRY)).location_only(),
         local: FxHashMap::default(),
         variables: FxHashMap::default(),
         phi_variables: FxHashMap::default(),
@@ -125,7 +125,7 @@ impl Rebuilder<'_> {
             }
         }
         let Some(terminator) = node.terminator else { return };
-        self.origin = old.origin(terminator).helper();
+        self.origin = old.origin(terminator).location_only();
         for phi in node.successors.iter().flat_map(|&to| self.graph.nodes[to].phis(old)) {
             let value = self.operand(self.spills.inputs[&(phi, node.block)], block);
             self.spills.inputs.insert((phi, node.block), value);
@@ -194,7 +194,7 @@ impl Rebuilder<'_> {
     fn push_as(&mut self, inst: Inst, op: Op) -> Value {
         self.origin = self.old.origin(inst);
         let value = self.push(op, self.old[inst].ty);
-        self.origin = self.origin.helper();
+        self.origin = self.origin.location_only();
         value
     }
 }
@@ -220,7 +220,7 @@ impl Rebuilder<'_> {
         let (allocated, types) = (self.old[inst].ty, &mut self.module.types);
         let (align, ty) = (types.align(allocated), types.pointer(types.data_layout().alloca_space));
         let count = self.module.constants.number(types, Type::I32, 1).into();
-        self.origin = self.old.origin(inst).helper();
+        self.origin = self.old.origin(inst).location_only();
         self.push(Op::Alloca { allocated, count, align }, ty)
     }
 
@@ -261,7 +261,7 @@ impl Rebuilder<'_> {
                 None => self.push(op, Type::I32),
                 Some(phi) if is_last => self.push_as(phi, op),
                 Some(phi) => {
-                    self.origin = self.old.origin(phi).helper();
+                    self.origin = self.old.origin(phi).location_only();
                     self.push(op, self.old[phi].ty)
                 }
             };

@@ -8,7 +8,7 @@
 use std::num::NonZeroU32;
 
 use super::{Builder, Section};
-use crate::{Enumerant, Id, Origin};
+use crate::{Enumerant, Id, Tag};
 
 /// The highest byte of every id in a draft. UTF-8 never has this byte, so no word of a string looks
 /// like such an id, and ids can be renumbered without the grammar. A function with a literal that
@@ -28,14 +28,14 @@ pub(super) fn looks_like_draft_id(word: u32) -> bool {
 #[derive(Clone, Copy)]
 pub(super) enum LogEntry {
     /// It used an enumerant that has requirements.
-    Note(Enumerant, Origin),
+    Note(Enumerant, Tag),
     /// It called [`Builder::allows`], and got this answer.
     Allows(Enumerant, bool),
     /// It called [`Builder::carries`], and got this answer.
     Carries(Enumerant, bool),
     /// It took a stand-in, when each of the [`ANNOTATIONS`] had this many words. Declaring the real
     /// thing may add annotations too, which must come in between.
-    StandIn(Id, Origin, [u32; 2]),
+    StandIn(Id, Tag, [u32; 2]),
 }
 
 /// One function that a [drafter](Builder::drafter) has written, with ids of its own.
@@ -87,7 +87,7 @@ impl Builder {
     pub fn stand_in(&mut self) -> Id {
         let lengths = ANNOTATIONS.map(|section| self.sections[section as usize].len() as u32);
         let id = self.id();
-        self.requirements.log(LogEntry::StandIn(id, self.requirements.origin, lengths));
+        self.requirements.log(LogEntry::StandIn(id, self.requirements.tag, lengths));
         id
     }
 
@@ -137,16 +137,16 @@ impl Draft {
         for &entry in &self.log {
             let builder = host.as_mut();
             match entry {
-                LogEntry::Note(thing, origin) => {
-                    builder.set_origin(origin);
+                LogEntry::Note(thing, tag) => {
+                    builder.set_tag(tag);
                     builder.require(thing);
                 }
                 LogEntry::Allows(thing, answer) if builder.allows(thing) == answer => {}
                 LogEntry::Carries(thing, answer) if builder.carries(thing) == answer => {}
                 LogEntry::Allows(..) | LogEntry::Carries(..) => return Err(StaleDraft),
-                LogEntry::StandIn(id, origin, lengths) => {
+                LogEntry::StandIn(id, tag, lengths) => {
                     catch_up(builder, &mut ids, id, lengths);
-                    builder.set_origin(origin);
+                    builder.set_tag(tag);
                     ids.0.push(real(host).get().wrapping_sub(id.get()));
                 }
             }

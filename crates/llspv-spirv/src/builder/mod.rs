@@ -20,7 +20,7 @@ use code::OpenFunction;
 pub use code::{FunctionKind, Position};
 use draft::LogEntry;
 pub use draft::{Draft, StaleDraft};
-pub(crate) use operands::Writer;
+pub(crate) use operands::Encoder;
 use operands::encode;
 pub use operands::{Operand, Operands};
 use registry::Registry;
@@ -29,7 +29,7 @@ pub use requirements::{Need, Requirement};
 pub use types::{ImageType, StructType, Type};
 
 use crate::{
-    Enumerant, Error, ErrorKind, Extension, Id, Limit, MAGIC, Op, Origin, Subject, Target, Version,
+    Enumerant, Error, ErrorKind, Extension, Id, Limit, MAGIC, Op, Subject, Tag, Target, Version,
 };
 
 /// The parts of a module before its definitions, in the order that the specification gives them.
@@ -141,8 +141,8 @@ impl Builder {
 
     /// Sets the token that is kept with the requirements and errors that follow.
     #[inline]
-    pub fn set_origin(&mut self, origin: Origin) {
-        self.requirements.origin = origin;
+    pub fn set_tag(&mut self, tag: Tag) {
+        self.requirements.tag = tag;
     }
 
     /// Whether any call so far has failed.

@@ -11,7 +11,7 @@ use super::requirements::Requirements;
 use crate::{Enumerant, ErrorKind, Id, Limit, Op};
 
 /// The instruction that is being written.
-pub struct Writer<'a> {
+pub struct Encoder<'a> {
     pub(super) op: Op,
     pub(super) words: &'a mut Vec<u32>,
     pub(super) requirements: &'a mut Requirements,
@@ -28,7 +28,7 @@ pub(super) fn encode(
     let start = words.len();
     requirements.note(op.into());
     words.push(0);
-    operands.write(&mut Writer { op, words, requirements });
+    operands.write(&mut Encoder { op, words, requirements });
     seal(&mut words[start..], requirements, op);
 }
 
@@ -76,7 +76,7 @@ fn check_length(requirements: &mut Requirements, op: Op, length: usize) {
 /// Text and bytes are literal strings. Tuples, slices and options are their contents in order.
 pub trait Operands {
     #[doc(hidden)]
-    fn write(&self, out: &mut Writer<'_>);
+    fn write(&self, out: &mut Encoder<'_>);
 }
 
 /// An operand whose kind is known only at run time.
@@ -91,7 +91,7 @@ pub enum Operand<'a> {
 }
 
 impl Operands for Operand<'_> {
-    fn write(&self, out: &mut Writer<'_>) {
+    fn write(&self, out: &mut Encoder<'_>) {
         match *self {
             Self::Id(id) => id.write(out),
             Self::Literal(word) => word.write(out),
@@ -104,7 +104,7 @@ impl Operands for Operand<'_> {
 
 impl Operands for u32 {
     #[inline]
-    fn write(&self, out: &mut Writer<'_>) {
+    fn write(&self, out: &mut Encoder<'_>) {
         out.requirements.has_lookalike |= looks_like_draft_id(*self);
         out.words.push(*self);
     }
@@ -112,21 +112,21 @@ impl Operands for u32 {
 
 impl Operands for Id {
     #[inline]
-    fn write(&self, out: &mut Writer<'_>) {
+    fn write(&self, out: &mut Encoder<'_>) {
         out.words.push(self.get());
     }
 }
 
 impl Operands for Enumerant {
     #[inline]
-    fn write(&self, out: &mut Writer<'_>) {
+    fn write(&self, out: &mut Encoder<'_>) {
         out.requirements.note(*self);
         out.words.push(self.value);
     }
 }
 
 impl Operands for str {
-    fn write(&self, out: &mut Writer<'_>) {
+    fn write(&self, out: &mut Encoder<'_>) {
         if self.as_bytes().contains(&0) {
             out.requirements.fail(ErrorKind::InvalidString, out.op.into());
         }
@@ -140,7 +140,7 @@ impl Operands for str {
 }
 
 impl Operands for [u8] {
-    fn write(&self, out: &mut Writer<'_>) {
+    fn write(&self, out: &mut Encoder<'_>) {
         match str::from_utf8(self) {
             Ok(text) => text.write(out),
             Err(_) => out.requirements.fail(ErrorKind::InvalidString, out.op.into()),
@@ -150,7 +150,7 @@ impl Operands for [u8] {
 
 impl<T: Operands> Operands for [T] {
     #[inline]
-    fn write(&self, out: &mut Writer<'_>) {
+    fn write(&self, out: &mut Encoder<'_>) {
         self.iter().for_each(|item| item.write(out));
     }
 }
@@ -160,7 +160,7 @@ macro_rules! containers {
     ($([$($generics:tt)*] $ty:ty,)*) => {$(
         impl<T, $($generics)*> Operands for $ty where [T]: Operands {
             #[inline]
-            fn write(&self, out: &mut Writer<'_>) {
+            fn write(&self, out: &mut Encoder<'_>) {
                 self.as_slice().write(out);
             }
         }
@@ -171,14 +171,14 @@ containers! { [const N: usize] [T; N], [const N: usize] SmallVec<[T; N]>, [] Vec
 
 impl<T: Operands + ?Sized> Operands for &T {
     #[inline]
-    fn write(&self, out: &mut Writer<'_>) {
+    fn write(&self, out: &mut Encoder<'_>) {
         (**self).write(out);
     }
 }
 
 impl Operands for () {
     #[inline]
-    fn write(&self, _: &mut Writer<'_>) {}
+    fn write(&self, _: &mut Encoder<'_>) {}
 }
 
 macro_rules! tuples {
@@ -186,7 +186,7 @@ macro_rules! tuples {
     ($first:ident $first_value:ident $($ty:ident $value:ident)*) => {
         impl<$first: Operands, $($ty: Operands),*> Operands for ($first, $($ty),*) {
             #[inline]
-            fn write(&self, out: &mut Writer<'_>) {
+            fn write(&self, out: &mut Encoder<'_>) {
                 let ($first_value, $($value),*) = self;
                 $first_value.write(out);
                 $($value.write(out);)*

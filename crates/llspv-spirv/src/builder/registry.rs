@@ -13,7 +13,7 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::operands::{instructions, seal};
-use super::{Builder, Operands, Section, Writer, encode};
+use super::{Builder, Encoder, Operands, Section, encode};
 use crate::{ErrorKind, Id, Limit, Op, StorageClass};
 
 /// Everything that has been declared outside functions.
@@ -124,7 +124,7 @@ impl Builder {
         identity: impl Operands,
     ) -> (Id, bool) {
         let key = self.push_key(op, operands);
-        identity.write(&mut Writer {
+        identity.write(&mut Encoder {
             op,
             words: &mut self.registry.keys,
             requirements: &mut self.requirements,

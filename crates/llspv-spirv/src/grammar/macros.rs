@@ -47,7 +47,7 @@ macro_rules! values {
 
         impl crate::Operands for $ty {
             #[inline]
-            fn write(&self, out: &mut crate::builder::Writer<'_>) {
+            fn write(&self, out: &mut crate::builder::Encoder<'_>) {
                 crate::Enumerant::from(*self).write(out);
             }
         }

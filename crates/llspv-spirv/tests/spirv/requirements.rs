@@ -56,14 +56,14 @@ fn an_extension_is_used_only_if_it_keeps_the_version_lower() {
 #[test]
 fn the_first_failure_is_kept_with_its_origin() {
     let mut builder = within(Version::V1_2, &[]);
-    builder.set_origin(Origin(7));
+    builder.set_tag(Tag(7));
     assert!(!builder.failed());
     builder.require(Op::GroupNonUniformElect);
-    builder.set_origin(Origin(8));
+    builder.set_tag(Tag(8));
     builder.require(Op::AssumeTrueKHR);
     assert!(builder.failed());
     let (kind, subject) = (ErrorKind::NeedsVersion(Version::V1_3), Op::GroupNonUniformElect.into());
-    assert_eq!(builder.finish().unwrap_err(), Error { kind, subject, origin: Origin(7) });
+    assert_eq!(builder.finish().unwrap_err(), Error { kind, subject, tag: Tag(7) });
 }
 
 #[test]

@@ -66,7 +66,7 @@ impl Report {
 
 /// Describes the requirement called `name`, with the part of the input that first needed it.
 fn explain(name: String, need: &Need, input: &Module) -> Requirement {
-    let site = site_of(need.origin);
+    let site = site_of(need.tag);
     let location = Diagnostic::at(input, site);
     let function = match site {
         Site::Function(func) | Site::Inst(func, _) => input.functions.get(func),

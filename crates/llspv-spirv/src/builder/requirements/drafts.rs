@@ -6,7 +6,7 @@
 use super::{QuickSet, Requirements, quick_bits};
 use crate::builder::draft::LogEntry;
 use crate::grammar::Needs;
-use crate::{Enumerant, Kind, Origin, Version};
+use crate::{Enumerant, Kind, Tag, Version};
 
 /// What a drafter has required and asked since its current function began.
 #[derive(Clone)]
@@ -24,11 +24,11 @@ type Settled = (Version, usize);
 
 impl Log {
     /// Logs the use of an enumerant, unless it requires nothing.
-    pub fn note(&mut self, thing: Enumerant, origin: Origin) {
+    pub fn note(&mut self, thing: Enumerant, tag: Tag) {
         let is_free = !matches!(thing.kind, Kind::Capability | Kind::Extension)
             && thing.parts().all(|part| part.needs().is_some_and(Needs::are_none));
         if !is_free {
-            self.entries.push(LogEntry::Note(thing, origin));
+            self.entries.push(LogEntry::Note(thing, tag));
         } else if let Some((word, bits)) = quick_bits(thing) {
             self.seen_quick[word] |= bits;
         }

@@ -11,8 +11,8 @@ mod drafts;
 use crate::grammar::names::KIND_COUNT;
 use crate::grammar::{Needs, ROW_COUNT};
 use crate::{
-    Capability, Category, Enumerant, Environment, Error, ErrorKind, Extension, Kind, Limit, Origin,
-    Subject, Target, Version,
+    Capability, Category, Enumerant, Environment, Error, ErrorKind, Extension, Kind, Limit,
+    Subject, Tag, Target, Version,
 };
 
 /// Something that a module's consumer must support.
@@ -28,19 +28,19 @@ pub enum Requirement {
 pub struct Need {
     pub requirement: Requirement,
     pub subject: Subject,
-    pub origin: Origin,
+    pub tag: Tag,
 }
 
 /// What first had a requirement, and where in the input that was.
 #[derive(Clone, Copy)]
 struct Reason {
     subject: Subject,
-    origin: Origin,
+    tag: Tag,
 }
 
 impl Reason {
     fn need(self, requirement: Requirement) -> Need {
-        Need { requirement, subject: self.subject, origin: self.origin }
+        Need { requirement, subject: self.subject, tag: self.tag }
     }
 }
 
@@ -64,7 +64,7 @@ type QuickSet = [u64; KIND_COUNT + QUICK_OPS as usize / 64];
 #[derive(Clone)]
 pub(super) struct Requirements {
     target: Target,
-    pub origin: Origin,
+    pub tag: Tag,
     pub error: Option<Error>,
     /// Whether some word that is no id could be taken for an id of a draft.
     pub has_lookalike: bool,
@@ -126,7 +126,7 @@ impl Requirements {
         Self {
             version: target.min_version,
             target,
-            origin: Origin::default(),
+            tag: Tag::default(),
             error: None,
             has_lookalike: false,
             log: None,
@@ -144,7 +144,7 @@ impl Requirements {
     }
 
     fn reason(&self, subject: Subject) -> Reason {
-        Reason { subject, origin: self.origin }
+        Reason { subject, tag: self.tag }
     }
 
     #[cold]
@@ -152,8 +152,8 @@ impl Requirements {
         self.fail_for(kind, self.reason(subject));
     }
 
-    fn fail_for(&mut self, kind: ErrorKind, Reason { subject, origin }: Reason) {
-        self.error.get_or_insert(Error { kind, subject, origin });
+    fn fail_for(&mut self, kind: ErrorKind, Reason { subject, tag }: Reason) {
+        self.error.get_or_insert(Error { kind, subject, tag });
     }
 
     #[inline]
@@ -178,7 +178,7 @@ impl Requirements {
             self.seen_quick[word] |= bits;
         }
         if let Some(log) = &mut self.log {
-            return log.note(thing, self.origin);
+            return log.note(thing, self.tag);
         }
         for part in thing.parts() {
             let Some((index, row)) = part.locate() else {
@@ -294,7 +294,11 @@ impl Requirements {
 
     fn declare(&mut self, capability: Capability, reason: Reason, explicit: bool) {
         if let Some(environment) = self.refuser(capability) {
-            self.fail_for(ErrorKind::CapabilityRefused(capability, environment), reason);
+            // A capability that is required by name would otherwise be said to need itself.
+            let is_own_reason = reason.subject == capability.into();
+            let subject = if is_own_reason { Subject::Other("the code") } else { reason.subject };
+            let kind = ErrorKind::CapabilityRefused(capability, environment);
+            self.fail_for(kind, Reason { subject, ..reason });
         }
         let explicit = explicit
             || matches!(

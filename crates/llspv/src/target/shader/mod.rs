@@ -12,7 +12,7 @@ mod handle_globals;
 mod inlining;
 mod layout;
 mod legality;
-pub(crate) mod lowering;
+mod lowering;
 mod resources;
 mod split_i64;
 mod widths;

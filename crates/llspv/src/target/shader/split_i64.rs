@@ -202,7 +202,7 @@ fn compare(b: &mut Builder, predicate: Predicate, x: Pair, y: Pair) -> Value {
 fn binary(b: &mut Builder, op: BinaryOp, x: Pair, y: Pair) -> Pair {
     use BinaryOp::{AShr, Add, LShr, Mul, Shl, Sub};
     if matches!(op, Shl | LShr | AShr) {
-        return shift(b, op, x, b.known(y[0]).unwrap_or(0) % 64);
+        return shift(b, op, x, b.constant_bits(y[0]).unwrap_or(0) % 64);
     }
     let low = b.binary(op, x[0], y[0]);
     let high = match op {

@@ -33,12 +33,14 @@ pub fn update_operands(
     default: Ordering,
 ) -> (Value, Ordering, SyncScope) {
     if overload.has_spirv_operands {
-        let order = b.known(args[2]).map(|semantics| semantics >> 1 & 0xF);
-        let scope = b.known(args[1]);
+        let order = b.constant_bits(args[2]).map(|semantics| semantics >> 1 & 0xF);
+        let scope = b.constant_bits(args[1]);
         return (args[3], pick(&SPIRV_ORDERS, order, SeqCst), pick(&SPIRV_SCOPES, scope, System));
     }
-    let ordering = args.get(2).map_or(default, |&arg| pick(&MEMORY_ORDERS, b.known(arg), SeqCst));
-    let scope = args.get(3).map_or(Device, |&arg| pick(&MEMORY_SCOPES, b.known(arg), System));
+    let ordering =
+        args.get(2).map_or(default, |&arg| pick(&MEMORY_ORDERS, b.constant_bits(arg), SeqCst));
+    let scope =
+        args.get(3).map_or(Device, |&arg| pick(&MEMORY_SCOPES, b.constant_bits(arg), System));
     (args[1], ordering, scope)
 }
 

@@ -38,7 +38,7 @@ pub(super) fn has_any(module: &Module) -> bool {
     let has_cast = |body: &Body| body.insts.values().any(|it| is_on_handle(module, body, it));
     module.types.keys().any(|ty| is_handle(&module.types, ty))
         && (module.constants.keys().any(|constant| cast_operand(module, constant).is_some())
-            || module.bodies().any(|(_, body)| body.needs(|| has_cast(body))))
+            || module.bodies().any(|(_, body)| body.unless_plain(|| has_cast(body))))
 }
 
 /// Returns whether an instruction casts to or from a handle, or compares handles.
@@ -245,7 +245,7 @@ fn convert(b: &mut Builder, value: Value, to: Type) -> Result<Value> {
 fn constant_sampler(b: &mut Builder, value: Value, sampler: Type) -> Result<Value> {
     const BUILTIN: &str = "__translate_sampler_initializer";
     let loaded = value.inst().and_then(|load| integer_constant(b.module, &b.body, load));
-    let Some(bits) = b.known(loaded.unwrap_or(value)) else {
+    let Some(bits) = b.constant_bits(loaded.unwrap_or(value)) else {
         return Err(Fault::unsupported("a sampler is made from an integer that is not constant"));
     };
     let builtin = b.declare(BUILTIN, sampler, &[Type::I32]);

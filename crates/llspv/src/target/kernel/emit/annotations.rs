@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::KernelEmitter;
 use crate::target::spirv::emit::metadata::{enumerant, malformed, operands};
-use crate::target::spirv::emit::origin_of;
+use crate::target::spirv::emit::tag_of;
 
 impl KernelEmitter<'_> {
     /// Writes `OpSource` from `!spirv.Source`, or else from `!opencl.ocl.version`.
@@ -120,7 +120,7 @@ impl KernelEmitter<'_> {
             let func = self.function_at(node, 0).or_else(|| self.function_at(first, 1));
             let func = func.ok_or_else(|| malformed("item 1 is no function".to_owned()))?;
             let site = Site::Function(func);
-            self.writer.spirv.set_origin(origin_of(func, None));
+            self.writer.spirv.set_tag(tag_of(func, None));
             let mode =
                 enumerant(self.writer.module, node, 1, Kind::ExecutionMode).map_err(malformed);
             let mode = mode.map_err(|fault| fault.at(site))?;

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::KernelEmitter;
 use crate::options::Contraction;
-use crate::target::spirv::emit::origin_of;
+use crate::target::spirv::emit::tag_of;
 
 impl KernelEmitter<'_> {
     /// Writes the entry points of all kernels. This comes last, because an interface depends on all
@@ -16,7 +16,7 @@ impl KernelEmitter<'_> {
         self.writer.uses.propagate();
         let mut ids = Vec::with_capacity(kernels.len());
         for &kernel in kernels {
-            self.writer.spirv.set_origin(origin_of(kernel, None));
+            self.writer.spirv.set_tag(tag_of(kernel, None));
             let id = if self.writer.uses.is_called(kernel) {
                 self.wrapper(kernel)?
             } else {

@@ -10,6 +10,7 @@ use llspv_spirv::{Decoration, Id, MemoryAccess, MemorySemantics, Op};
 
 use super::KernelEmitter;
 use crate::space;
+use crate::target::spirv::builtins;
 use crate::target::spirv::emit::Code;
 use crate::target::spirv::writer::{Typed, alignment};
 
@@ -109,14 +110,8 @@ fn is_implied(types: &Types, pointer: Type, align: Align) -> bool {
 
 /// Returns the semantics that apply an ordering to both local and global memory.
 pub(super) fn semantics(ordering: Ordering) -> MemorySemantics {
-    let order = match ordering {
-        Ordering::NotAtomic | Ordering::Unordered | Ordering::Monotonic => {
-            return MemorySemantics(0);
-        }
-        Ordering::Acquire => MemorySemantics::Acquire,
-        Ordering::Release => MemorySemantics::Release,
-        Ordering::AcqRel => MemorySemantics::AcquireRelease,
-        Ordering::SeqCst => MemorySemantics::SequentiallyConsistent,
-    };
-    order | MemorySemantics::WorkgroupMemory | MemorySemantics::CrossWorkgroupMemory
+    match builtins::semantics(ordering) {
+        MemorySemantics::Relaxed => MemorySemantics::Relaxed,
+        order => order | MemorySemantics::WorkgroupMemory | MemorySemantics::CrossWorkgroupMemory,
+    }
 }

@@ -17,7 +17,7 @@ mod specialized;
 use llspv_ir::{Block, Fault, Func, Inst, Module, Ordering, Result, Site};
 use llspv_spirv::{
     self as spirv, Builder, Capability, Decoration, Extension, MemoryModel, MemorySemantics, Op,
-    Origin, Position, Scope, StaleDraft,
+    Position, Scope, StaleDraft, Tag,
 };
 
 use crate::target::spirv::dialect::{Dialect, Handles, InstructionSet};
@@ -122,7 +122,7 @@ impl KernelEmitter<'_> {
         if let Err(stale) = self.wanted_functions_on(threads)? {
             return Ok(Err(stale));
         }
-        self.writer.spirv.set_origin(Origin::default());
+        self.writer.spirv.set_tag(Tag::default());
         // A module without entry points is valid only as a library.
         if kernels.is_empty() {
             self.writer.spirv.require(Capability::Linkage);

@@ -408,5 +408,5 @@ fn members(b: &mut Builder, ty: Type) -> Result<Option<Vec<(Type, u64)>>> {
         return Ok(None);
     };
     b.spend(count + 1)?;
-    Ok(Some((0..count).flat_map(|index| b.module.types.locate(ty, index)).collect()))
+    Ok(Some((0..count).flat_map(|index| b.module.types.member_and_offset(ty, index)).collect()))
 }

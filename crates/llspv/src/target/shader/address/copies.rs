@@ -51,7 +51,7 @@ impl Addresses<'_> {
             let to = Pointee { old: visit.old, object, place: &to };
             if matches!(intrinsic, Intrinsic::MemSet | Intrinsic::MemSetInline) {
                 let (offset, byte) = (&to.place.offset, args[1]);
-                match b.known(length) {
+                match b.constant_bits(length) {
                     Some(size) => pass.fill(b, to, offset, byte, (size, None), to_access)?,
                     None => {
                         in_loop(b, length, None, &mut pass.filler(to, offset, byte, to_access))?
@@ -79,7 +79,7 @@ impl Addresses<'_> {
         may_overlap: bool,
     ) -> Result<()> {
         let [(to, to_access), (from, from_access)] = ends;
-        let size = b.known(length).filter(|_| !may_overlap);
+        let size = b.constant_bits(length).filter(|_| !may_overlap);
         let mut guide = None;
         for (pointee, _) in ends {
             if let (None, Some(size)) = (guide, size) {

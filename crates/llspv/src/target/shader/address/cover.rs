@@ -81,7 +81,8 @@ impl Cover<'_, '_> {
         let (indices, mut done) =
             (first..offsets.partition_point(|&start| start < range.end), range.start);
         for index in indices {
-            let (field, start) = b.module.types.locate(ty, index as u64).expect("it has an offset");
+            let (field, start) =
+                b.module.types.member_and_offset(ty, index as u64).expect("it has an offset");
             let end = (start + b.module.types.size(field)).min(range.end);
             b.spend(1)?;
             if done.max(start) < end && !b.module.types.is_padding(field) {

@@ -42,7 +42,8 @@ fn write(module: &Module, constant: Constant, bytes: &mut [u8], start: u64) -> R
         ConstantKind::WideBits(words) => words,
         ConstantKind::Aggregate(members) => {
             return members.iter().zip(0..).try_for_each(|(&member, index)| {
-                let (ty, offset) = types.locate(data.ty, index).expect("constants are verified");
+                let (ty, offset) =
+                    types.member_and_offset(data.ty, index).expect("constants are verified");
                 let bit = if types.lanes(data.ty).is_some() {
                     index * types.bits(ty)
                 } else {
@@ -75,7 +76,7 @@ fn read(module: &mut Module, ty: Type, bytes: &[u8]) -> Constant {
         );
     };
     let member = |index| {
-        let (member, offset) = module.types.locate(ty, index).expect("it is counted");
+        let (member, offset) = module.types.member_and_offset(ty, index).expect("it is counted");
         read(module, member, &bytes[offset as usize..])
     };
     let members: Vec<Constant> = (0..count).map(member).collect();

@@ -183,7 +183,7 @@ impl Rewrite for Addresses<'_> {
             |value| self.opaque.occurs_in(visit.old.type_of(&b.module.constants, value));
         let is_pointer = types.address_space(old.ty).is_some();
         let place = match old.op {
-            Op::Alloca { count, .. } if b.known(count) != Some(1) => {
+            Op::Alloca { count, .. } if b.constant_bits(count) != Some(1) => {
                 return Err(Fault::unsupported("a shader can have no array of a computed length"));
             }
             Op::Alloca { .. } => self.place_of_object(b, place::Object::Local(visit.inst)),

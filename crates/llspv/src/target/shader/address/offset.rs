@@ -229,7 +229,7 @@ fn upper_bound(b: &Builder, value: Value, depth: u32) -> u64 {
             Some(of(value)).filter(|most| most >> (b.lane_bits(b.type_of(value)) - 1) == 0)
         }
         Some(Op::Select { if_true, if_false, .. }) => Some(of(if_true).max(of(if_false))),
-        Some(Op::Binary { op, lhs, rhs, .. }) => match (op, b.known(rhs)) {
+        Some(Op::Binary { op, lhs, rhs, .. }) => match (op, b.constant_bits(rhs)) {
             (And, _) => Some(of(lhs).min(of(rhs))),
             (Add | Or | Xor, _) => of(lhs).checked_add(of(rhs)),
             (Mul, _) => of(lhs).checked_mul(of(rhs)),
@@ -239,7 +239,7 @@ fn upper_bound(b: &Builder, value: Value, depth: u32) -> u64 {
             (Shl, Some(by @ ..64)) => of(lhs).checked_mul(1 << by),
             _ => None,
         },
-        _ => b.known(value),
+        _ => b.constant_bits(value),
     };
     bound.unwrap_or(u64::MAX).min(u64::MAX >> (64 - bits.min(64)))
 }
@@ -257,8 +257,8 @@ fn known_zeros(b: &Builder, value: Value, depth: u32) -> u32 {
         Some(Op::Binary { op: And, lhs, rhs, .. }) => of(lhs).max(of(rhs)),
         Some(Op::Binary { op: Mul, lhs, rhs, .. }) => of(lhs) + of(rhs),
         Some(Op::Binary { op: Shl, lhs, rhs, .. }) => {
-            of(lhs) + b.known(rhs).unwrap_or(0).min(64) as u32
+            of(lhs) + b.constant_bits(rhs).unwrap_or(0).min(64) as u32
         }
-        _ => b.known(value).map_or(0, u64::trailing_zeros),
+        _ => b.constant_bits(value).map_or(0, u64::trailing_zeros),
     }
 }

@@ -21,9 +21,7 @@ use super::Shader;
 use crate::source::hlsl::entries::EntryPoint;
 use crate::space;
 use crate::target::spirv::dialect::{Dialect, Handles, InstructionSet};
-use crate::target::spirv::emit::{
-    Backend, Code, Emitter, Setting, origin_of, site_of, unroll_hint,
-};
+use crate::target::spirv::emit::{Backend, Code, Emitter, Setting, site_of, tag_of, unroll_hint};
 use crate::target::spirv::writer::{Call, Traits, Typed};
 
 /// Writes a module whose passes have left `shader`. Each body is freed once it is written.
@@ -131,8 +129,8 @@ impl ShaderEmitter<'_, '_> {
         let mut module = self.finish()?;
         // A report names the instruction of the input that has each need, not its inlined copy.
         for need in &mut module.needs {
-            if let Site::Inst(func, inst) = shader.inlined.site(site_of(need.origin)) {
-                need.origin = origin_of(func, Some(inst));
+            if let Site::Inst(func, inst) = shader.inlined.site(site_of(need.tag)) {
+                need.tag = tag_of(func, Some(inst));
             }
         }
         Ok(module)
@@ -153,7 +151,7 @@ impl ShaderEmitter<'_, '_> {
         }
         let (id, size @ [x, y, z]) = (self.writer.function(entry.func), entry.work_group_size);
         let spirv = &mut self.writer.spirv;
-        spirv.set_origin(origin_of(entry.func, None));
+        spirv.set_tag(tag_of(entry.func, None));
         spirv.execution_mode(id, ExecutionMode::LocalSize, size);
         if entry.reconverges_maximally {
             spirv.execution_mode(id, ExecutionMode::MaximallyReconvergesKHR, ());

@@ -24,7 +24,8 @@ pub(super) fn arithmetic(
 
 /// Returns the last `N` arguments of a call, which are the dimensions, if they are all constants.
 fn dimensions<const N: usize>(b: &Builder, args: &[Value]) -> Option<[usize; N]> {
-    let numbers = args.last_chunk::<N>()?.iter().map(|&arg| usize::try_from(b.known(arg)?).ok());
+    let numbers =
+        args.last_chunk::<N>()?.iter().map(|&arg| usize::try_from(b.constant_bits(arg)?).ok());
     numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 

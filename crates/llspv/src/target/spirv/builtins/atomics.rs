@@ -33,7 +33,7 @@ const READ_ORDERS: u32 = 0x81_0110;
 const WRITE_ORDERS: u32 = 0x82_2000;
 const LAST_ORDER: u32 = 5;
 
-pub(super) fn semantics(ordering: Ordering) -> Semantics {
+pub(crate) fn semantics(ordering: Ordering) -> Semantics {
     match ordering {
         Ordering::NotAtomic | Ordering::Unordered | Ordering::Monotonic => Semantics::Relaxed,
         Ordering::Acquire => Semantics::Acquire,

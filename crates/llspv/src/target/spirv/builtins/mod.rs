@@ -27,6 +27,8 @@ use llspv_ir::{Fault, Result, Type, Value};
 use llspv_spirv::{FPRoundingMode, Id, Op, Operands, Scope};
 use smallvec::SmallVec;
 
+pub(crate) use self::atomics::semantics;
+pub(crate) use self::select::scope;
 use self::select::{Instruction, select};
 use crate::source::opencl::builtins::operation::{Collective, Enqueue, Image, Operation, Spirv};
 use crate::source::opencl::builtins::{

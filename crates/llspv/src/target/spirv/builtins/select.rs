@@ -125,7 +125,7 @@ fn by_kind<T>(kind: Kind, signed: T, unsigned: T, float: T) -> T {
     }
 }
 
-fn scope(scope: SyncScope) -> Scope {
+pub(crate) fn scope(scope: SyncScope) -> Scope {
     match scope {
         SyncScope::SingleThread => Scope::Invocation,
         SyncScope::Subgroup => Scope::Subgroup,

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Backend, Emitter};
 use crate::space;
+use crate::target::spirv::builtins;
 use crate::target::spirv::writer::Typed;
 
 impl<B: Backend> Emitter<'_, B> {
@@ -153,13 +154,6 @@ impl<B: Backend> Emitter<'_, B> {
     }
 
     fn synchronization(op: Op, scope: SyncScope, ordering: Ordering) -> (Scope, MemorySemantics) {
-        let scope = match scope {
-            SyncScope::SingleThread => Scope::Invocation,
-            SyncScope::Subgroup => Scope::Subgroup,
-            SyncScope::Workgroup => Scope::Workgroup,
-            SyncScope::Device => Scope::Device,
-            SyncScope::System => Scope::CrossDevice,
-        };
-        B::synchronization(op, scope, ordering)
+        B::synchronization(op, builtins::scope(scope), ordering)
     }
 }

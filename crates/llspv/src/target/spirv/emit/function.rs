@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 use super::counters::{exclusive_test, inclusive_tests};
 use super::frozen::may_be_frozen;
-use super::{Backend, Emitter, origin_of};
+use super::{Backend, Emitter, tag_of};
 use crate::target::spirv::writer::{Call, Traits, Typed, is_linked};
 
 /// Tables about the function that is being written. Their memory is reused for the next.
@@ -83,7 +83,7 @@ impl<B: Backend> Emitter<'_, B> {
 
     /// Writes all of a function up to `OpFunctionEnd`, and leaves it open.
     pub fn function_without_end(&mut self, func: Func, body: &Body) -> Result<()> {
-        self.writer.spirv.set_origin(origin_of(func, None));
+        self.writer.spirv.set_tag(tag_of(func, None));
         let id = self.writer.function(func);
         let function = &self.writer.module.functions[func];
         let (name, linkage, is_defined) =
@@ -265,7 +265,7 @@ impl<B: Backend> Emitter<'_, B> {
     fn block(&mut self, code: Code<'_>, block: Block) -> Result<()> {
         for inst in code.body.block_insts(block) {
             let origin = code.body.origin(inst).inst();
-            self.writer.spirv.set_origin(origin_of(code.func, Some(origin)));
+            self.writer.spirv.set_tag(tag_of(code.func, Some(origin)));
             self.instruction(code, block, inst)
                 .map_err(|fault| fault.at(Site::Inst(code.func, origin)))?;
         }

@@ -24,7 +24,7 @@ mod unroll;
 
 use llspv_ir::{EntityRef, Fault, Func, Inst, Intrinsic, Module, Result, SecondaryMap, Site};
 use llspv_passes::Workarounds;
-use llspv_spirv::{self as spirv, Builder, Origin};
+use llspv_spirv::{self as spirv, Builder, Tag};
 
 pub(crate) use self::backend::Backend;
 pub(crate) use self::function::{Code, take_body};
@@ -93,19 +93,19 @@ impl<'a, B: Backend> Emitter<'a, B> {
 
     /// Settles the module's capabilities, extensions and version, and returns its words.
     pub fn finish(self) -> Result<spirv::Module> {
-        self.writer.spirv.finish().map_err(|error| builder_fault(&error).at(site_of(error.origin)))
+        self.writer.spirv.finish().map_err(|error| builder_fault(&error).at(site_of(error.tag)))
     }
 }
 
 /// Packs a function, or an instruction in it, into the token that the builder keeps with each
 /// requirement and error. The token zero stands for the whole module.
-pub(crate) fn origin_of(func: Func, inst: Option<Inst>) -> Origin {
+pub(crate) fn tag_of(func: Func, inst: Option<Inst>) -> Tag {
     let inst = inst.map_or(0, |inst| inst.index() as u64 + 1);
-    Origin((func.index() as u64 + 1) << 32 | inst)
+    Tag((func.index() as u64 + 1) << 32 | inst)
 }
 
-/// Unpacks what [`origin_of`] has packed.
-pub(crate) fn site_of(Origin(packed): Origin) -> Site {
+/// Unpacks what [`tag_of`] has packed.
+pub(crate) fn site_of(Tag(packed): Tag) -> Site {
     let index = |half: u32| (half as usize).checked_sub(1);
     match (index((packed >> 32) as u32).map(Func::new), index(packed as u32).map(Inst::new)) {
         (Some(func), Some(inst)) => Site::Inst(func, inst),
