@@ -5,7 +5,7 @@
 //! the next command are what it must print. A line of `...` stands for any number of lines.
 
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -32,13 +32,8 @@ fn run_page(name: &str) -> Result<()> {
         } else if info == "console" {
             for exchange in format!("\n{text}").split("\n$ ").skip(1) {
                 let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
-                let output = shell(command, folder.path())?;
-                let printed = String::from_utf8(output.stdout)?;
-                let errors = String::from_utf8_lossy(&output.stderr);
-                ensure!(
-                    is_shown(&printed, shown),
-                    "{name}: `{command}` prints:\n{printed}{errors}"
-                );
+                let printed = shell(command, folder.path())?;
+                ensure!(is_shown(&printed, shown), "{name}: `{command}` prints:\n{printed}");
                 commands += 1;
             }
         }
@@ -47,16 +42,15 @@ fn run_page(name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Runs a command, with `llspv` standing for the compiler under test.
-///
-/// llspv's diagnostics join standard output, since the pages show them. Those of other programs stay
-/// apart, because a driver's depend on the machine: Intel's warns where `/sys` is not mounted.
-fn shell(command: &str, folder: &Path) -> Result<Output> {
-    let script = format!("llspv() {{ \"$LLSPV\" \"$@\" 2>&1; }}; {command}");
+/// Returns all that a command prints, with `llspv` standing for the compiler under test.
+fn shell(command: &str, folder: &Path) -> Result<String> {
+    let script = format!("exec 2>&1; llspv() {{ \"$LLSPV\" \"$@\"; }}; {command}");
     let mut shell = Command::new("sh");
     shell.args(["-c", &script]).current_dir(folder);
     shell.env("LLSPV", tools::compiler(env!("CARGO_BIN_EXE_llspv")));
-    tools::select_opencl_driver(&mut shell)?.capture()
+    // Intel's runtime counts processors with hwloc, which would warn where `/sys` is not mounted.
+    shell.env("HWLOC_HIDE_ERRORS", "2");
+    Ok(String::from_utf8(tools::select_opencl_driver(&mut shell)?.capture()?.stdout)?)
 }
 
 fn is_shown(printed: &str, shown: &str) -> bool {
