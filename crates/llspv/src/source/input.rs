@@ -1,10 +1,11 @@
-//! Reads the input, and tells the reader what to keep of it.
+//! Reads the input.
 //!
-//! The reader knows no front end, so this module says which named metadata and string attributes
-//! matter. If the input turns out not to be LLVM IR at all, the reader's syntax error is replaced
-//! by a message that says what the input is and what to do with it.
+//! If it turns out not to be LLVM IR at all, the reader's syntax error is replaced by a message that
+//! says what the input is and what to do with it.
 
 use llspv_ir::{Fault, Module, Result};
+
+use super::kept::{keeps_named_metadata, keeps_string_attribute};
 
 const SPIRV: &str = "the input is SPIR-V already, and llspv does not translate it back to LLVM IR";
 const OBJECT: &str = "the input is an object file, not LLVM IR: give clang `-emit-llvm`";
@@ -55,19 +56,6 @@ pub(crate) fn read(input: &[u8], threads: usize) -> Result<Module> {
     let options = llspv_llvm::Options { threads, keeps_named_metadata, keeps_string_attribute };
     llspv_llvm::read_with(input, options)
         .map_err(|fault| other_kind(input).map_or(fault, Fault::invalid))
-}
-
-/// Whether a later stage may look at `!name`. The module flags matter only to a shader, where they
-/// say whether HLSL's 16-bit types are enabled.
-fn keeps_named_metadata(name: &[u8], triple: &[u8]) -> bool {
-    ["opencl.", "spirv.", "hlsl."].iter().any(|prefix| name.starts_with(prefix.as_bytes()))
-        || (name == b"llvm.module.flags" && triple.array_windows().any(|word| word == b"vulkan"))
-}
-
-/// Whether a later stage may look at the attribute `"key"="…"`.
-fn keeps_string_attribute(key: &[u8]) -> bool {
-    key.starts_with(b"hlsl.")
-        || matches!(key, b"enable-maximal-reconvergence" | b"referenced-indirectly")
 }
 
 /// Returns a message that says what an unreadable input is instead, or `None` if it looks like LLVM

@@ -6,8 +6,10 @@
 
 pub(crate) mod hlsl;
 pub(crate) mod input;
+mod kept;
 pub(crate) mod mangling;
 pub(crate) mod opencl;
+pub(crate) mod sycl;
 
 use llspv_passes::KnownFunctions;
 

@@ -4,3 +4,4 @@
 pub(crate) mod builtins;
 pub(crate) mod handles;
 pub(crate) mod printf;
+pub(crate) mod spv_intrinsics;

@@ -5,21 +5,27 @@
 
 pub(crate) mod emit;
 mod legality;
+mod local_initializers;
 pub(crate) mod pointers;
 
 use llspv_passes::{self as passes, Pass};
 
 pub(crate) use self::legality::legality;
 use crate::source::opencl::builtins::{self, Builtins};
-use crate::source::opencl::{handles, printf};
+use crate::source::opencl::{handles, printf, spv_intrinsics};
+use crate::source::sycl;
 use crate::target::spirv::argument_text::check_argument_text;
 
 /// The passes for kernels, in order. The last one finds the builtins, for the emitter.
 pub(crate) const PASSES: &[Pass<Builtins>] = &[
+    Pass::new("read-sycl-conventions", sycl::read_conventions),
+    Pass::new("translate-spv-intrinsics", spv_intrinsics::translate),
     Pass::new("load-builtin-variables", |module, _| builtins::load_variables(module)),
     Pass::new("resolve-symbols", passes::resolve_symbols),
     Pass::new("check-argument-text", check_argument_text),
     Pass::new("adapt-function-addresses", passes::adapt_function_addresses),
+    Pass::new("initialize-local-memory", local_initializers::initialize),
+    Pass::new("legalize-freeze", passes::legalize_freeze),
     Pass::new("survey", |module, cx| {
         passes::survey(module, cx, handles::is_on_handle);
         Ok(())

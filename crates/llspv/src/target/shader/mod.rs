@@ -43,6 +43,7 @@ pub(crate) const PASSES: &[Pass<Shader>] = &[
     Pass::new("resolve-symbols", passes::resolve_symbols),
     Pass::with_state("global-dce", global_dce),
     Pass::new("check-argument-text", check_argument_text),
+    Pass::new("legalize-freeze", passes::legalize_freeze),
     Pass::new("legalize-allocas", passes::legalize_allocas),
     Pass::new("expand-operations", passes::expand_operations),
     Pass::new("expand-traps", passes::expand_traps),

@@ -1,0 +1,1 @@
+//! The place of what kernels and shaders share to initialise work-group memory.
