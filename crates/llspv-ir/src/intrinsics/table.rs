@@ -168,6 +168,9 @@ intrinsics! {
     ObjectSize = "objectsize", "NP#b#b#b";
     StackSave = "stacksave", "P";
     StackRestore = "stackrestore", "vP";
+    VaStart = "va_start", "vP";
+    VaEnd = "va_end", "vP";
+    VaCopy = "va_copy", "vP0";
 
     Trap = "trap", "v";
     DebugTrap = "debugtrap", "v";

@@ -85,6 +85,12 @@ pub(super) fn expand(
         | I::PtrAnnotation
         | I::LaunderInvariantGroup
         | I::StripInvariantGroup => args[0],
+        I::VaStart | I::VaEnd | I::VaCopy => {
+            let (target, name) = (legality.name, intrinsic.name());
+            return Err(Fault::unsupported(format!(
+                "{target} has no variadic functions, which `llvm.{name}` needs"
+            )));
+        }
         // Any other intrinsic without a result has no effect that the program can see.
         _ if ty == Type::VOID => nothing(b),
         _ => {
