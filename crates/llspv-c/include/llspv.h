@@ -63,6 +63,9 @@ bool llspv_options_set_triple(llspv_options *options, const char *triple);
 /* Sets where a driver may fuse a multiplication with an addition: "on" (the default) where the IR
  * allows it, "off" nowhere, and "fast" in every kernel. */
 bool llspv_options_set_contraction(llspv_options *options, const char *mode);
+/* Sets the widest scope of a kernel's atomic operations and fences: "all-devices" (the default), or
+ * "device" for a driver that lacks the scope CrossDevice, such as Mesa. */
+bool llspv_options_set_widest_scope(llspv_options *options, const char *scope);
 /* Leaves out debug names and source lines. */
 bool llspv_options_set_strip(llspv_options *options, bool strip);
 /* Sets the most threads that one compilation may use, including the caller's. The default is 1, and

@@ -74,6 +74,11 @@ extern "C" fn llspv_options_set_contraction(options: Option<&mut Options>, mode:
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_widest_scope(options: Option<&mut Options>, scope: Text) -> bool {
+    set(options, scope.parse(), Options::widest_scope)
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn llspv_options_set_strip(options: Option<&mut Options>, strip: bool) -> bool {
     set(options, Some(strip), Options::strip)
 }

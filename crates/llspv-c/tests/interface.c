@@ -65,6 +65,7 @@ int main(int argc, char **argv) {
     assert(llspv_options_allow_unknown_intrinsics(options, "llvm.vendor."));
     assert(llspv_options_set_extension(options, "all", true));
     assert(llspv_options_set_extension(options, "SPV_KHR_linkonce_odr", false));
+    assert(llspv_options_set_widest_scope(options, "device") && !llspv_options_set_widest_scope(options, "world"));
     assert(llspv_options_avoid_capability(options, "Shader"));
     llspv_result *result = compile(options);
     assert(llspv_result_status(result) == LLSPV_SUCCESS && !*llspv_result_message(result));

@@ -49,7 +49,7 @@ pub use environment::Environment;
 #[doc(hidden)]
 pub use llspv_ir::threads::THREAD_NAME;
 pub use names::{SpirvCapability, SpirvExtension, SpirvVersion, UnknownName};
-pub use options::{Contraction, Options};
+pub use options::{Contraction, Options, WidestScope};
 pub use output::Output;
 use pipeline::{Compiled, Pipeline};
 pub use source::opencl::builtins::{

@@ -43,6 +43,7 @@ pub struct Options {
     pub(crate) triple: Option<String>,
     pub(crate) avoided_capabilities: Vec<Capability>,
     pub(crate) contraction: Contraction,
+    pub(crate) widest_scope: WidestScope,
     pub(crate) argument_type_strings: bool,
     pub(crate) strip: bool,
     intrinsic_prefixes: Vec<String>,
@@ -138,6 +139,13 @@ impl Options {
         self
     }
 
+    /// Sets the widest scope that an atomic operation or a fence may have in a kernel. The default
+    /// is [`WidestScope::AllDevices`].
+    pub fn widest_scope(mut self, scope: WidestScope) -> Self {
+        self.widest_scope = scope;
+        self
+    }
+
     /// Records the source types and qualifiers of each kernel's arguments in `OpString`s, in the
     /// form that drivers built on `llvm-spirv` read for `clGetKernelArgInfo`. It is off by default.
     pub fn argument_type_strings(mut self, record: bool) -> Self {
@@ -229,6 +237,35 @@ impl FromStr for Contraction {
             "off" => Ok(Self::Off),
             "fast" => Ok(Self::Fast),
             _ => Err(UnknownName::new("mode of contraction (on, off or fast)", name)),
+        }
+    }
+}
+
+/// The widest set of work items with which an atomic operation or a fence may synchronise.
+///
+/// An operation that names no `syncscope` has LLVM's widest, which is `CrossDevice` in SPIR-V. Some
+/// drivers lack that scope, and Mesa aborts on it.
+///
+/// It parses from `all-devices` and `device`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[non_exhaustive]
+pub enum WidestScope {
+    /// Every operation keeps the scope that the IR gives it.
+    #[default]
+    AllDevices,
+    /// `CrossDevice` becomes `Device`. That is safe unless the host or another device uses the same
+    /// memory while the kernel runs.
+    Device,
+}
+
+impl FromStr for WidestScope {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        match name {
+            "all-devices" => Ok(Self::AllDevices),
+            "device" => Ok(Self::Device),
+            _ => Err(UnknownName::new("scope (device or all-devices)", name)),
         }
     }
 }

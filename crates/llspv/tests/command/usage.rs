@@ -61,6 +61,7 @@ fn bad_usage_exits_with_2_and_writes_nothing() {
         ("k.ll --emit=elf", "elf"),
         ("k.ll --threads=some", "some"),
         ("k.ll --timings --emit=llvm", "--emit=spirv"),
+        ("k.ll --widest-scope=world", "device or all-devices"),
         ("k.ll --json", "--emit=report"),
         ("k.ll --target-env opencl9", "opencl1.2"),
         ("k.ll --spirv-max-version=1.7", "1.0 to 1.6"),
@@ -87,5 +88,6 @@ fn bash_completes_flags() {
 
 #[test]
 fn the_manual_page_has_the_flags_and_the_exit_status() {
-    assert_has(&Folder::new().text("--man"), &[".TH llspv 1", r"\-\-out\-dir", "exit status"]);
+    let parts = [".TH llspv 1", r"\-\-out\-dir", "Print completions", "exit status"];
+    assert_has(&Folder::new().text("--man"), &parts);
 }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, ValueEnum, ValueHint};
-use llspv::{Environment, Options, SpirvVersion};
+use llspv::{Environment, Options, SpirvVersion, WidestScope};
 
 use crate::compatibility::{self, Translated};
 use crate::extensions::Switch;
@@ -21,10 +21,14 @@ use crate::job::{Form, Job};
 use crate::messages::{Messages, printable};
 use crate::trace::EVERY_PASS;
 
+/// The layout of `--help`. To fit a screen, it only names the flags that compile nothing.
+const HELP: &str = "{about}\n\n{usage-heading} {usage}\n\n{positionals}\n{options}\n\
+                    The manual page (--man) also has --builtins, --builtin-header and --completions.";
+
 /// Compiles LLVM IR to SPIR-V. Also takes the flags of llvm-spirv and llc.
 #[derive(Parser, Default)]
 #[command(name = "llspv", version, args_override_self = true, hide_possible_values = true)]
-#[command(help_template = "{about}\n\n{usage-heading} {usage}\n\n{positionals}\n{options}")]
+#[command(help_template = HELP)]
 pub struct Arguments {
     /// Bitcode or text from LLVM 9 to 23, or - for standard input
     #[arg(value_name = "INPUT", value_hint = ValueHint::FilePath)]
@@ -66,6 +70,10 @@ pub struct Arguments {
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
     spirv_ext: Vec<Switch>,
 
+    /// Of atomics and fences: device or all-devices
+    #[arg(long, value_name = "SCOPE")]
+    widest_scope: Option<WidestScope>,
+
     /// Use at most N threads [one for each processor]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -79,19 +87,20 @@ pub struct Arguments {
     print_after: Vec<String>,
 
     /// List the builtins, or one builtin's overloads
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["inputs", "builtin_header"])]
+    #[arg(long, value_name = "NAME", hide = true)]
+    #[arg(conflicts_with_all = ["inputs", "builtin_header"])]
     pub builtins: Option<Option<String>>,
 
     /// Print a header that declares __spirv_* builtins
-    #[arg(long, conflicts_with = "inputs")]
+    #[arg(long, hide = true, conflicts_with = "inputs")]
     pub builtin_header: bool,
 
     /// Print completions for bash, zsh, fish and others
-    #[arg(long, value_name = "SHELL")]
+    #[arg(long, value_name = "SHELL", hide = true)]
     pub completions: Option<clap_complete::Shell>,
 
     /// Print the manual page
-    #[arg(long)]
+    #[arg(long, hide = true)]
     pub man: bool,
 
     #[arg(skip)]
@@ -163,6 +172,9 @@ impl Arguments {
         }
         if let Some(environment) = self.target_env {
             options = options.environment(environment);
+        }
+        if let Some(scope) = self.widest_scope {
+            options = options.widest_scope(scope);
         }
         self.spirv_ext.iter().fold(options, |options, switch| switch.apply(options, messages))
     }

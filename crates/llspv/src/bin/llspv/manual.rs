@@ -19,10 +19,11 @@ and 2 on bad usage.";
 /// Returns the text that `--completions` or `--man` asks for, or `None` if neither was given.
 pub fn requested(arguments: &Arguments) -> Option<Vec<u8>> {
     let mut text = Vec::new();
+    let command = || Arguments::command().mut_args(|flag| flag.hide(false));
     if let Some(shell) = arguments.completions {
-        clap_complete::generate(shell, &mut Arguments::command(), "llspv", &mut text);
+        clap_complete::generate(shell, &mut command(), "llspv", &mut text);
     } else if arguments.man {
-        let page = clap_mangen::Man::new(Arguments::command().long_about(DESCRIPTION));
+        let page = clap_mangen::Man::new(command().long_about(DESCRIPTION));
         page.render(&mut text).expect("a vector takes any write");
     } else {
         return None;
