@@ -39,8 +39,8 @@ pub const BITCODE_ALLOWANCE: usize = 1 << 22;
 pub const ATTRIBUTED_PARAMS: usize = 4096;
 /// How many abbreviations `BLOCKINFO` may define for each kind of block. LLVM defines about 20.
 pub const BITCODE_ABBREVIATIONS: usize = 256;
-/// How many operands of an abbreviation may take no bits. LLVM uses up to 5.
-pub const BITCODE_LITERALS: usize = 16;
+/// How many operands of an abbreviation may take no bits. LLVM uses up to 5, and Zig 18.
+pub const BITCODE_LITERALS: usize = 32;
 /// The largest file of LLVM's text form, in bytes.
 pub const TEXT_BYTES: usize = 1 << 30;
 /// How many steps a search of the control-flow graph may take for each instruction of a function.
