@@ -41,8 +41,8 @@ use phis::Phis;
 pub use scalar::Operand;
 
 use crate::{
-    Block, Body, Cfg, Constant, Dominators, Func, Inst, Module, Op, Result, Site, Type, Types,
-    Value, ValueKind, limits,
+    Block, Body, Cfg, Constant, Dominators, Func, Inst, Instruction, Module, Op, Result, Site,
+    Type, Types, Value, ValueKind, limits,
 };
 
 /// The changes that a pass makes to a function. The [`Rewriter`] calls these methods as it builds
@@ -58,6 +58,18 @@ pub trait Rewrite {
     /// an operand of a phi, that code goes at the end of the predecessor.
     fn constant(&mut self, _b: &mut Builder, constant: Constant) -> Result<Value> {
         Ok(constant.into())
+    }
+
+    /// Returns the value that the code is to use in place of the parameter at `index`. It may
+    /// append code without branches, which goes at the start of the entry block.
+    fn parameter(&mut self, _b: &mut Builder, _index: usize, param: Value) -> Result<Value> {
+        Ok(param)
+    }
+
+    /// Returns what the old `phi` is to take in place of `input`, which is a new value. It may
+    /// append code without branches, which goes at the end of the predecessor.
+    fn phi_input(&mut self, _b: &mut Builder, _phi: Instruction, input: Value) -> Result<Value> {
+        Ok(input)
     }
 
     /// Returns whether a phi whose new type is this struct or array is to be split into one phi for
@@ -177,6 +189,11 @@ impl Rewriter {
         for position in 0..state.order.len() {
             let block = state.order[position];
             b.begin_named(block, old.block_name(block));
+            for param in old.params().take_while(|_| position == 0) {
+                b.origin = old.origin(param).location_only();
+                let value = &mut state.values[param.index()];
+                *value = pass.parameter(&mut b, param.index(), *value)?;
+            }
             let phis = state.begin_phis(&mut b, pass, old, block)?;
             for inst in old.block_insts(block).skip(phis) {
                 state

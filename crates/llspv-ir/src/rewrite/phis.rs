@@ -28,8 +28,9 @@ use crate::{Block, Body, Edge, Inst, Op, Result, Value};
 
 #[derive(Default)]
 pub(super) struct Phis {
-    /// The source block of each old phi entry, and the entry's index in the old pool, sorted.
-    entries: Vec<(Block, u32)>,
+    /// The source block of each old phi entry, the entry's index in the old pool and its phi,
+    /// sorted.
+    entries: Vec<(Block, u32, Inst)>,
     /// The range of new instructions that each old phi became.
     pieces: Vec<Range<usize>>,
     /// The new values of the entries. An entry has one for each piece of its phi.
@@ -42,7 +43,7 @@ impl Phis {
     pub fn prepare(&mut self, old: &Body, blocks: &[Block]) {
         self.entries.clear();
         for (phi, _) in blocks.iter().flat_map(|&block| old.phis(block)) {
-            self.entries.extend(entries(old, phi).map(|at| (old.edges[at].block, at as u32)));
+            self.entries.extend(entries(old, phi).map(|at| (old.edges[at].block, at as u32, phi)));
         }
         self.entries.sort_unstable();
         self.pieces.resize(old.insts.len(), 0..0);
@@ -99,8 +100,10 @@ impl FunctionState {
         let first_entry_of =
             |block| self.phis.entries.partition_point(|entry| entry.0.index() < block);
         for entry in first_entry_of(block.index())..first_entry_of(block.index() + 1) {
-            let at = self.phis.entries[entry].1 as usize;
+            let (_, at, phi) = self.phis.entries[entry];
+            let at = at as usize;
             let value = self.map_value(b, pass, old.edges[at].value)?;
+            let value = pass.phi_input(b, old[phi], value)?;
             self.phis.starts[at] = self.phis.inputs.len();
             if pass.splits_phi(&b.module.types, b.type_of(value)) {
                 let leaves = b.leaves(value);
