@@ -4,10 +4,13 @@
 //! blob of bytes. A field is a literal that takes no bits, a number of fixed width, a 6-bit
 //! character, or a number of variable bit rate (VBR): a series of chunks, whose top bit says that
 //! another follows.
+//!
+//! As in LLVM, an abbreviation whose parts are in an impossible order is a fault only when a record
+//! uses it. Zig's writer defines one with two arrays.
 
 use std::ops::Range;
 
-use llspv_ir::{Result, limits};
+use llspv_ir::{Fault, Result, limits};
 
 use super::bits::{Bits, PEEKED};
 use super::corrupt;
@@ -102,12 +105,13 @@ pub(super) enum Tail {
     /// An array, whose elements are encoded by the field in the pool just after `fields`.
     Array,
     Blob,
+    /// No record can have this abbreviation.
+    Malformed,
 }
 
 impl Abbreviation {
     /// Reads a definition, whose fields it adds to `pool`.
     pub fn read(bits: &mut Bits, pool: &mut Vec<Field>) -> Result<Self> {
-        let malformed = || corrupt("an abbreviation is malformed");
         let start = pool.len();
         let count = bits.vbr(5);
         let mut tail = Tail::None;
@@ -121,20 +125,24 @@ impl Abbreviation {
                     let field = number_field(kind == 2, bits.vbr(5));
                     pool.push(field.ok_or_else(malformed)?);
                 }
-                (3, 1, _) => tail = Tail::Array,
+                (3, 1, Tail::None) => tail = Tail::Array,
                 (4, ..) => pool.push(Field::CHAR6),
                 (5, 0, Tail::None) => tail = Tail::Blob,
+                (3 | 5, ..) => tail = Tail::Malformed,
                 _ => return Err(malformed()),
             }
         }
         let end = pool.len() - usize::from(tail == Tail::Array);
         // Operands that take no bits would let a small file stand for a huge one.
         let free = |fields: &[Field]| fields.iter().filter(|field| field.width == 0).count();
-        if start == end
+        if tail == Tail::Malformed
+            || start == end
             || free(&pool[start..end]) > limits::BITCODE_LITERALS
             || free(&pool[end..]) > 0
         {
-            return Err(malformed());
+            pool.truncate(start);
+            let (fields, tail) = (0..0, Tail::Malformed);
+            return Ok(Self { fields, tail, is_plain: false, short_code: None });
         }
         let is_plain = tail == Tail::None && !pool[start..].iter().any(|field| field.is_char6);
         let width = |field: &Field| u64::from(field.width) << u32::from(field.more != 0);
@@ -144,6 +152,11 @@ impl Abbreviation {
         let short_code = u8::try_from(pool[start].literal).ok().filter(|_| is_short);
         Ok(Self { fields: start as u32..end as u32, tail, is_plain, short_code })
     }
+}
+
+#[cold]
+pub(super) fn malformed() -> Fault {
+    corrupt("an abbreviation is malformed")
 }
 
 fn number_field(chunked: bool, width: u64) -> Option<Field> {

@@ -199,6 +199,7 @@ pub fn ordering(code: u64) -> Option<Ordering> {
     row(&[NotAtomic, Unordered, Monotonic, Acquire, Release, AcqRel, SeqCst], code)
 }
 
+/// Decodes a linkage. Of two codes, the first is from before LLVM 3.6, and Zig still writes it.
 pub fn linkage(code: u64) -> Option<Linkage> {
     Some(match code {
         0 => Linkage::External,
@@ -208,10 +209,10 @@ pub fn linkage(code: u64) -> Option<Linkage> {
         8 => Linkage::Common,
         9 => Linkage::Private,
         12 => Linkage::AvailableExternally,
-        16 => Linkage::Weak,
-        17 => Linkage::WeakOdr,
-        18 => Linkage::LinkOnce,
-        19 => Linkage::LinkOnceOdr,
+        1 | 16 => Linkage::Weak,
+        10 | 17 => Linkage::WeakOdr,
+        4 | 18 => Linkage::LinkOnce,
+        11 | 19 => Linkage::LinkOnceOdr,
         _ => return None,
     })
 }

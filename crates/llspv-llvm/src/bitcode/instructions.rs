@@ -269,7 +269,10 @@ impl Reader<'_> {
 
     fn synchronization(&self, record: &mut impl Operands) -> Result<(Ordering, SyncScope)> {
         let ordering = self.ordering(record.next()?)?;
-        Ok((ordering, *lookup(&self.sync_scopes, record.next()?, "a scope")?))
+        // Zig's writer lists no scopes, and means the two that every release of LLVM starts with.
+        let implied = [SyncScope::SingleThread, SyncScope::System];
+        let scopes = if self.sync_scopes.is_empty() { &implied } else { &self.sync_scopes[..] };
+        Ok((ordering, *lookup(scopes, record.next()?, "a scope")?))
     }
 
     /// Decodes the alignment of an atomic operation. Until LLVM 11 none was written, and the

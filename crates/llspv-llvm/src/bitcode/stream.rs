@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use llspv_ir::{Fault, Result, limits};
 
-use super::abbreviations::{Abbreviation, Field, MAX_WIDTH, Tail};
+use super::abbreviations::{Abbreviation, Field, MAX_WIDTH, Tail, malformed};
 use super::bits::Bits;
 use super::codes::block;
 use super::record::{Abbreviated, Operands, Record, Unabbreviated};
@@ -242,8 +242,11 @@ impl<'a> Stream<'a> {
         {
             field.decode(slot);
         }
-        if tail != Tail::Array {
-            return if tail == Tail::Blob { self.read_blob().and(Ok(start)) } else { Ok(start) };
+        match tail {
+            Tail::None => return Ok(start),
+            Tail::Blob => return self.read_blob().and(Ok(start)),
+            Tail::Malformed => return Err(malformed()),
+            Tail::Array => {}
         }
         let (element, mut bits) = (self.fields[last], self.bits);
         let count = bits.vbr6(&mut bits.peek());

@@ -194,3 +194,49 @@ fn numbers_of_every_length_survive_every_chunk_width() {
         assert!(constants.keys().map(|it| constants.bits(it).unwrap()).eq(numbers.clone()));
     }
 }
+
+#[test]
+fn a_malformed_abbreviation_is_a_fault_only_when_it_is_used() {
+    // Zig defines this one, which has two arrays, for target extension types.
+    let define = |w: &mut Writer| {
+        w.define(5, ty::TARGET).encoding(3).encoding(1).vbr(4, 5);
+        w.encoding(3).encoding(1).vbr(32, 5);
+    };
+    let module = read(|w| {
+        define(w);
+        w.define(3, module::TRIPLE).encoding(3).encoding(4);
+        w.fixed(5, ID_WIDTH).vbr(2, 6).fixed(0, 6).fixed(1, 6);
+    });
+    assert_eq!(module.map(|module| module.symbols[module.triple].to_vec()).unwrap(), b"ab");
+    let used = read(|w| {
+        define(w);
+        w.fixed(4, ID_WIDTH);
+    });
+    assert_fault(used, FaultKind::Invalid, "abbreviation is malformed");
+}
+
+#[test]
+fn an_abbreviation_may_have_as_many_literals_as_that_of_zigs_compile_unit() {
+    let module = read(|w| {
+        w.define(18, module::TRIPLE);
+        (0..17).for_each(|_| _ = w.fixed(1, 1).vbr(b'z'.into(), 8));
+        w.fixed(4, ID_WIDTH);
+    });
+    assert_eq!(module.map(|module| module.symbols[module.triple].to_vec()).unwrap(), [b'z'; 17]);
+}
+
+#[test]
+fn zigs_old_linkage_and_unlisted_scopes_are_understood() {
+    const WEAK: u64 = 1;
+    const ACQUIRE: u64 = 3;
+    let module = read(|w| {
+        w.record(module::FUNCTION, &[0, 0, SIGNATURE, 0, 0, WEAK, 0, 0]);
+        w.block(block::FUNCTION, |w| {
+            w.record(inst::BLOCK_COUNT, &[1]).record(inst::FENCE, &[ACQUIRE, 0]);
+            w.record(inst::FENCE, &[ACQUIRE, 1]).record(inst::RETURN, &[]);
+        });
+    });
+    let text = print::module(&module.unwrap());
+    assert!(text.contains("define weak void"), "{text}");
+    assert!(text.contains("fence syncscope(\"singlethread\") acquire\n  fence acquire"), "{text}");
+}
