@@ -164,11 +164,6 @@ fn what_the_ir_cannot_hold_is_named() {
             "`callbr` in function `f`",
         ),
         (
-            "define void @f() personality ptr @f { invoke void @f() to label %b unwind label %c
-             b: ret void c: landingpad i8 cleanup ret void }",
-            "`invoke` in function `f`",
-        ),
-        (
             "define i8 @f(<vscale x 2 x i8> %v) {
              %e = extractelement <vscale x 2 x i8> %v, i8 0 ret i8 %e }",
             "`<vscale x 2 x i8>` in function `f`",

@@ -50,7 +50,8 @@ codes! {
         LOCATION_AGAIN = 33, CALL = 34, LOCATION = 35, FENCE = 36, OLD_ATOMIC_RMW = 38,
         ATOMIC_LOAD = 41, GEP = 43, STORE = 44, ATOMIC_STORE = 45, CMPXCHG = 46, BUNDLE = 55,
         UNARY = 56, FREEZE = 58, ATOMIC_RMW = 59, BLOCK_ADDRESS_USERS = 60, FIRST_DEBUG_RECORD = 61,
-        LAST_DEBUG_RECORD = 66,
+        LAST_DEBUG_RECORD = 66, INVOKE = 13, RESUME = 39, LANDING_PAD = 47, CLEANUP_RETURN = 48,
+        CATCH_RETURN = 49, CATCH_PAD = 50, CLEANUP_PAD = 51, CATCH_SWITCH = 52,
     }
     name { VALUE = 1, BLOCK = 2 }
 }
@@ -58,15 +59,7 @@ codes! {
 /// Returns the name of an instruction that the IR cannot represent.
 pub fn foreign_instruction(code: u32) -> Option<&'static str> {
     Some(match code {
-        13 => "invoke",
         31 => "indirectbr",
-        39 => "resume",
-        47 => "landingpad",
-        48 => "cleanupret",
-        49 => "catchret",
-        50 => "catchpad",
-        51 => "cleanuppad",
-        52 => "catchswitch",
         57 => "callbr",
         _ => return None,
     })

@@ -18,6 +18,7 @@ use super::names::Names;
 use super::record::{InPlace, Operands, Record};
 use super::stream::{Codes, Entry, Short, Stream};
 use super::{Operand, Reader, corrupt, undefined};
+use crate::upgrade;
 
 /// The state of the function that is being read. Its buffers are reused for the next one; see
 /// [`Body::take_or_copy`].
@@ -31,8 +32,7 @@ pub(super) struct Code {
     block_count: usize,
     terminators: usize,
     /// For each instruction of the bitcode, the index in `body` at which the IR's instructions for
-    /// it end. There may be none, or several of which the last gives the result. The first entry
-    /// marks the end of the parameters.
+    /// it end. There may be none, or several. The first entry marks the end of the parameters.
     ends: Vec<u32>,
     /// The indices into `ends` of the instructions that refer to a later value.
     unresolved: Vec<u32>,
@@ -203,13 +203,13 @@ impl<'a> Reader<'a> {
 
     fn attach_to_instruction(&mut self, function: &mut Function, mut record: Record) -> Result<()> {
         let parts = self.code.parts((record.next_u32()? as usize).wrapping_add(1));
-        let Some(inst) = parts.ok_or_else(|| undefined("an instruction"))?.next_back() else {
-            return Ok(());
-        };
+        let parts = parts.ok_or_else(|| undefined("an instruction"))?;
+        let Some(last) = parts.clone().next_back().map(Inst::new) else { return Ok(()) };
         for &[kind, id] in record.0.as_chunks().0 {
             let Some(kind) = self.metadata.kind(kind) else { continue };
             let node = self.node(id)?;
-            function.notes.attachments.push((Inst::new(inst), kind, node));
+            let inst = upgrade::attachment_holder(&self.code.body, parts.start, last, kind);
+            function.notes.attachments.push((inst, kind, node));
         }
         Ok(())
     }

@@ -4,8 +4,8 @@
 //! as well as from a decoded [`Record`].
 
 use llspv_ir::{
-    Access, AddressSpace, Align, CallSiteData, CallingConvention, ConstantKind, Edge, FastMath,
-    List, Op, Ordering, Result, SyncScope, Type, TypeData, Value,
+    Access, AddressSpace, Align, AttributeList, CallSiteData, CallingConvention, ConstantKind,
+    Edge, FastMath, List, Op, Ordering, Result, SyncScope, Type, TypeData, Value,
 };
 use smallvec::SmallVec;
 
@@ -60,7 +60,9 @@ impl Reader<'_> {
             inst::CMPXCHG => self.cmpxchg(record)?,
             inst::EXTRACT_VALUE | inst::INSERT_VALUE => self.member(code, record)?,
             inst::SWITCH => self.switch(record)?,
-            inst::UNREACHABLE => self.terminate(Op::Unreachable),
+            inst::UNREACHABLE | inst::RESUME | inst::CLEANUP_RETURN => {
+                self.terminate(Op::Unreachable)
+            }
             inst::RETURN if record.is_empty() => self.terminate(Op::Return { value: None }),
             inst::RETURN => {
                 let value = Some(self.operand(&mut record)?.value);
@@ -95,6 +97,17 @@ impl Reader<'_> {
                 record.next()?;
                 let list = self.value(&mut record)?;
                 self.push(Op::VaArg { list }, self.ty(record.next()?)?);
+            }
+            inst::INVOKE => self.invoke(record)?,
+            inst::LANDING_PAD => self.pad(self.ty(record.next()?)?),
+            inst::CATCH_PAD | inst::CLEANUP_PAD => self.pad(Type::TOKEN),
+            inst::CATCH_SWITCH => {
+                self.pad(Type::TOKEN);
+                self.terminate(Op::Unreachable);
+            }
+            inst::CATCH_RETURN => {
+                record.next()?;
+                self.terminate(Op::Jump { target: self.block(record.next()?)? });
             }
             _ if self.common_instruction(code, &mut record)? => {}
             _ => {
@@ -324,6 +337,34 @@ impl Reader<'_> {
             0 => FastMath::empty(),
             _ => codes::fast_math(record.next()?),
         };
+        self.call_operands(record, attributes, convention, math)
+    }
+
+    /// Reads an `invoke` as a call and a branch to its normal destination.
+    fn invoke(&mut self, mut record: Record) -> Result<()> {
+        let attributes = self.attribute_list(record.next()?)?;
+        let convention = CallingConvention(record.next()? as u16 & 0x3FF);
+        let (target, _handler) = (self.block(record.next()?)?, self.block(record.next()?)?);
+        self.call_operands(record, attributes, convention, FastMath::empty())?;
+        self.terminate(Op::Jump { target });
+        Ok(())
+    }
+
+    /// Gives the next value number to the result of a pad, which makes no instruction.
+    fn pad(&mut self, ty: Type) {
+        let value = upgrade::pad(&mut self.module, &mut self.code.body, ty);
+        self.values.push(Operand { value, ty });
+    }
+
+    /// Reads the signature, the callee and the arguments of a call, and appends it.
+    #[inline(always)]
+    fn call_operands(
+        &mut self,
+        mut record: Record,
+        attributes: AttributeList,
+        convention: CallingConvention,
+        math: FastMath,
+    ) -> Result<()> {
         let signature = self.ty(record.next()?)?;
         let callee = self.operand(&mut record)?;
         let Some((result, params)) = self.module.types.signature(signature) else {
@@ -380,6 +421,9 @@ impl Reader<'_> {
     pub(super) fn bundle(&mut self, mut record: Record) -> Result<()> {
         const METADATA_FOLLOWS: u64 = 1 << 31;
         let tag = *lookup(&self.bundle_tags, record.next()?, "a bundle's tag")?;
+        if &self.module.symbols[tag] == upgrade::PAD_BUNDLE {
+            return Ok(());
+        }
         let start = self.code.body.values.len();
         while !record.is_empty() {
             let value = if let [METADATA_FOLLOWS, distance, rest @ ..] = record.0 {

@@ -98,8 +98,10 @@ impl Reader<'_> {
         *names = SecondaryMap::with_capacity(body.insts.len());
         names.resize(body.insts.len());
         intern_each(symbols, text, values, |index, name| {
-            let inst = self.values[first + index].value.inst();
-            names[inst.ok_or_else(|| undefined("an instruction"))?] = name;
+            // The result of a landing pad is a constant, which has no name.
+            if let Some(inst) = self.values[first + index].value.inst() {
+                names[inst] = name;
+            }
             Ok(())
         })?;
         intern_each(symbols, text, blocks, |index, name| {

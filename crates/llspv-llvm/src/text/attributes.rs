@@ -106,7 +106,8 @@ impl Cursor<'_> {
                     AttributeFlags::from_keyword(word).is_some()
                         || CALL_ATTRIBUTES.split(' ').any(|known| known.as_bytes() == word)
                 };
-                !self.at_instruction() && !self.at_label() && (self.on_same_line() || known())
+                let is_next = self.at_instruction() || self.at_label() || word == b"to";
+                !is_next && (self.on_same_line() || known())
             }
         }
     }

@@ -12,6 +12,7 @@ use super::entities::Entity;
 use super::metadata::Attachment;
 use super::names::{Counter, Name, Table};
 use super::{Parser, invalid};
+use crate::upgrade;
 
 /// The state of the function that is being read. Its buffers are reused for the next one.
 #[derive(Default)]
@@ -39,10 +40,11 @@ impl Code {
     }
 }
 
-/// What a local name stands for: an instruction, or a block if the type is `label`.
+/// What a local name stands for. If the type is `label`, it is a block, which is held as the
+/// instruction of the same number.
 #[derive(Clone, Copy)]
 struct Local {
-    index: u32,
+    value: Value,
     ty: Type,
 }
 
@@ -50,7 +52,7 @@ struct Local {
 struct Mention {
     name: Name,
     at: u32,
-    /// The type that the use expects and, once it is resolved, the index of the definition.
+    /// The type that the use expects and, once it is resolved, the definition.
     local: Local,
 }
 
@@ -127,7 +129,7 @@ impl Parser<'_> {
         for index in 0..self.param_types(func).len() {
             let (name, at) = self.params[entity.first_param + index];
             let inst = self.code.body.push(Op::Param, self.param_types(func)[index]);
-            self.define_value(name, at, inst)?;
+            self.define_value(name, at, inst.into())?;
         }
         Ok(())
     }
@@ -168,7 +170,7 @@ impl Parser<'_> {
         }
         let name = self.code.counter.assign(label, at)?;
         let block = self.code.body.begin(name.symbol());
-        self.define(name, at, Local { index: block.as_u32(), ty: Type::LABEL })?;
+        self.define(name, at, Local { value: Inst::new(block.index()).into(), ty: Type::LABEL })?;
         self.code.in_block = true;
         Ok(true)
     }
@@ -182,20 +184,24 @@ impl Parser<'_> {
             self.input.expect(b'=')?;
         }
         let (first, mentions) = (self.code.body.insts.len(), self.code.mentions.len());
-        let Some(inst) = self.instruction()? else {
-            return self.skip_attachments();
-        };
-        self.code.in_block = !self.code.body[inst].op.is_terminator();
-        if self.code.mentions.len() > mentions {
-            self.code.unresolved.extend((first..=inst.index()).map(Inst::new));
+        let result = self.instruction()?;
+        if let Some(last) = (first..self.code.body.insts.len()).next_back().map(Inst::new) {
+            self.code.in_block = !self.code.body[last].op.is_terminator();
+            if self.code.mentions.len() > mentions {
+                self.code.unresolved.extend((first..=last.index()).map(Inst::new));
+            }
+            if self.input.peek() == b',' {
+                self.attachments(first, last)?;
+            }
+        } else {
+            self.skip_attachments()?;
         }
-        if self.input.peek() == b',' {
-            self.attachments(first, inst)?;
-        }
-        match name {
-            _ if self.code.body[inst].ty != Type::VOID => self.define_value(name, at, inst),
-            Some(_) => Err(invalid(at, "an instruction that gives no value cannot have a name")),
-            None => Ok(()),
+        match (result, name) {
+            (Some(result), _) => self.define_value(name, at, result),
+            (_, Some(_)) => {
+                Err(invalid(at, "an instruction that gives no value cannot have a name"))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -207,7 +213,7 @@ impl Parser<'_> {
     }
 
     /// Parses the attachments of the instruction that became those from `first` to `last`. All of
-    /// them get its location, and only `last` gets its metadata.
+    /// them get its location, and only one gets each kind of metadata.
     fn attachments(&mut self, first: usize, last: Inst) -> Result<()> {
         let earlier = self.code.notes.attachments.len();
         while self.input.eat(b',') {
@@ -218,10 +224,11 @@ impl Parser<'_> {
                     }
                 }
                 Attachment::Kept(kind, node) => {
+                    let inst = upgrade::attachment_holder(&self.code.body, first, last, kind);
                     let all = &mut self.code.notes.attachments;
-                    match all[earlier..].binary_search_by_key(&kind, |entry| entry.1) {
+                    match all[earlier..].binary_search_by_key(&(inst, kind), |it| (it.0, it.1)) {
                         Ok(index) => all[earlier + index].2 = node,
-                        Err(index) => all.insert(earlier + index, (last, kind, node)),
+                        Err(index) => all.insert(earlier + index, (inst, kind, node)),
                     }
                 }
                 _ => {}
@@ -234,12 +241,15 @@ impl Parser<'_> {
 /// Local names.
 impl Parser<'_> {
     #[inline(always)]
-    fn define_value(&mut self, name: Option<Name>, at: usize, inst: Inst) -> Result<()> {
+    fn define_value(&mut self, name: Option<Name>, at: usize, value: Value) -> Result<()> {
         let name = self.code.counter.assign(name, at)?;
-        if name.symbol() != Symbol::EMPTY {
+        if name.symbol() != Symbol::EMPTY
+            && let Some(inst) = value.inst()
+        {
             self.code.notes.names[inst] = name.symbol();
         }
-        self.define(name, at, Local { index: inst.as_u32(), ty: self.code.body[inst].ty })
+        let ty = self.code.body.type_of(&self.module.constants, value);
+        self.define(name, at, Local { value, ty })
     }
 
     #[inline]
@@ -258,11 +268,10 @@ impl Parser<'_> {
         }
         let at = self.input.offset();
         let name = self.name(1)?;
-        let index = match self.code.locals.get(name) {
-            Some(local) => self.check_type(at, ty, local.ty).map(|()| local.index as usize)?,
-            None => FIRST_MENTION + self.mention(name, at, ty),
-        };
-        Ok(Inst::new(index).into())
+        match self.code.locals.get(name) {
+            Some(local) => self.check_type(at, ty, local.ty).map(|()| local.value),
+            None => Ok(Inst::new(FIRST_MENTION + self.mention(name, at, ty)).into()),
+        }
     }
 
     pub(super) fn typed_value(&mut self) -> Result<(Type, Value)> {
@@ -295,7 +304,8 @@ impl Parser<'_> {
 
     #[inline]
     fn mention(&mut self, name: Name, at: usize, ty: Type) -> usize {
-        self.code.mentions.push(Mention { name, at: at as u32, local: Local { index: 0, ty } });
+        let local = Local { value: Inst::new(0).into(), ty };
+        self.code.mentions.push(Mention { name, at: at as u32, local });
         self.code.mentions.len() - 1
     }
 
@@ -308,12 +318,13 @@ impl Parser<'_> {
             self.code.mentions[index].local = local;
         }
         let Code { body, mentions, unresolved, .. } = &mut self.code;
-        let defined = |mention: usize| mentions[mention].local.index as usize;
+        let defined = |mention: usize| mentions[mention].local.value;
+        let block = |held: Value| Block::new(held.inst().map_or(0, Inst::index));
         for inst in unresolved.drain(..) {
-            body.map_blocks(inst, |block| Block::new(defined(block.index())));
+            body.map_blocks(inst, |mention| block(defined(mention.index())));
             body.map_operands(inst, |value| {
                 let mention = value.inst().and_then(|inst| inst.index().checked_sub(FIRST_MENTION));
-                mention.map_or(value, |mention| Inst::new(defined(mention)).into())
+                mention.map_or(value, defined)
             });
         }
         mentions.clear();

@@ -4,8 +4,8 @@
 //! declaring it is declared here, as newer releases of LLVM do.
 
 use llspv_ir::{
-    AttributeList, AttributeSet, CallSiteData, Constant, ConstantKind, Function, Inst, List, Op,
-    Result, Symbol, Type, TypeData, Value,
+    AttributeList, AttributeSet, CallSiteData, Constant, ConstantKind, Function, List, Op, Result,
+    Symbol, Type, TypeData, Value,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -23,7 +23,8 @@ type Sets = SmallVec<[AttributeSet; 16]>;
 type ArgumentTypes = SmallVec<[Type; 16]>;
 
 impl Parser<'_> {
-    pub(super) fn call(&mut self) -> Result<Option<Inst>> {
+    /// Parses and appends a call, and returns its result if it has one.
+    pub(super) fn call(&mut self) -> Result<Option<Value>> {
         let math = self.fast_math();
         let convention = self.input.convention()?;
         let mut sets: Sets = smallvec![AttributeSet::EMPTY, self.attributes(Owner::Result)?];
@@ -55,7 +56,7 @@ impl Parser<'_> {
         let attributes = self.module.attributes.list(&sets);
         let site =
             self.module.attributes.call_site(CallSiteData { signature, attributes, convention });
-        Ok(Some(self.code.body.push(Op::Call { math, site, callee, args }, ty)))
+        Ok(self.append(Op::Call { math, site, callee, args }, ty))
     }
 
     /// Parses the callee. Returns `None` for a function whose calls are dropped.
@@ -102,7 +103,9 @@ impl Parser<'_> {
     fn bundle(&mut self) -> Result<()> {
         let tag = self.symbol_after(0)?;
         let args = self.arguments(&mut ArgumentTypes::new(), &mut Sets::new())?;
-        self.code.body.push(Op::Bundle { tag, args }, Type::VOID);
+        if &self.module.symbols[tag] != upgrade::PAD_BUNDLE {
+            self.code.body.push(Op::Bundle { tag, args }, Type::VOID);
+        }
         Ok(())
     }
 

@@ -213,7 +213,7 @@ impl Parser<'_> {
                 b"align" => _ = self.input.after_keyword(word).alignment()?,
                 b"prefix" => return Err(unsupported(at, "`prefix` data")),
                 b"prologue" => return Err(unsupported(at, "`prologue` data")),
-                // A personality matters only to exception handling, whose instructions are refused.
+                // A personality matters only to unwinding, which never happens.
                 b"personality" => {
                     self.input.advance(word.len());
                     self.value_type()?;

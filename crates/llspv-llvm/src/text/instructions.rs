@@ -1,13 +1,17 @@
 //! Dispatches on an instruction's keyword, and parses arithmetic, vector, aggregate and control
 //! instructions.
 //!
-//! The others are in [`calls`](super::calls) and [`memory`](super::memory). The parser works out
-//! the type of each result, and leaves most checks of operands to the verifier.
+//! The others are in [`calls`](super::calls), [`memory`](super::memory) and
+//! [`exceptions`](super::exceptions). The parser works out the type of each result, and leaves most
+//! checks of operands to the verifier.
 
-use llspv_ir::{BinaryOp, CastOp, Edge, FastMath, Fault, Flags, Inst, Op, Predicate, Result, Type};
+use llspv_ir::{
+    BinaryOp, CastOp, Edge, FastMath, Fault, Flags, Inst, Op, Predicate, Result, Type, Value,
+};
 use smallvec::SmallVec;
 
 use super::cursor::Cursor;
+use super::exceptions::Handling;
 use super::{Parser, unsupported};
 use crate::upgrade;
 
@@ -41,7 +45,7 @@ enum Opcode {
     Branch,
     Switch,
     Unreachable,
-    ExceptionHandling,
+    Handling(Handling),
     IndirectJump,
 }
 
@@ -73,8 +77,13 @@ fn opcode(word: &[u8]) -> Option<Opcode> {
         b"br" => Opcode::Branch,
         b"switch" => Opcode::Switch,
         b"unreachable" => Opcode::Unreachable,
-        b"invoke" | b"resume" | b"landingpad" | b"catchswitch" | b"catchpad" | b"catchret"
-        | b"cleanuppad" | b"cleanupret" => Opcode::ExceptionHandling,
+        b"invoke" => Opcode::Handling(Handling::Invoke),
+        b"landingpad" => Opcode::Handling(Handling::LandingPad),
+        b"resume" => Opcode::Handling(Handling::Resume),
+        b"catchswitch" => Opcode::Handling(Handling::CatchSwitch),
+        b"catchpad" | b"cleanuppad" => Opcode::Handling(Handling::FuncletPad),
+        b"catchret" => Opcode::Handling(Handling::CatchReturn),
+        b"cleanupret" => Opcode::Handling(Handling::CleanupReturn),
         b"indirectbr" | b"callbr" => Opcode::IndirectJump,
         _ if let Some(op) = BinaryOp::from_keyword(word) => Opcode::Binary(op),
         _ => Opcode::Cast(CastOp::from_keyword(word)?),
@@ -125,13 +134,13 @@ impl Cursor<'_> {
 }
 
 impl Parser<'_> {
-    /// Reads and appends an instruction, from its keyword on. Returns `None` for a dropped call.
+    /// Reads an instruction from its keyword on, and appends what it becomes. Returns its result,
+    /// if it has one.
     #[inline]
-    pub(super) fn instruction(&mut self) -> Result<Option<Inst>> {
+    pub(super) fn instruction(&mut self) -> Result<Option<Value>> {
         let (at, word) = (self.input.offset(), self.input.word());
         let Some(opcode) = opcode(word) else { return Err(self.no_instruction()) };
         self.input.advance(word.len());
-        let named = |kind| format!("{kind} (`{}`)", word.escape_ascii());
         let (op, ty) = match opcode {
             Opcode::Binary(op) => self.binary(op)?,
             Opcode::Cast(op) => self.cast(op)?,
@@ -147,8 +156,8 @@ impl Parser<'_> {
             Opcode::ExtractElement => self.extract_element()?,
             Opcode::InsertElement => self.insert_element()?,
             Opcode::ShuffleVector => self.shuffle_vector()?,
-            Opcode::ExtractValue => return self.extract_value().map(Some),
-            Opcode::InsertValue => return self.insert_value().map(Some),
+            Opcode::ExtractValue => return self.extract_value().map(|it| Some(it.into())),
+            Opcode::InsertValue => return self.insert_value().map(|it| Some(it.into())),
             Opcode::Alloca => self.alloca()?,
             Opcode::Load => self.load()?,
             Opcode::Store => (self.store()?, Type::VOID),
@@ -167,10 +176,20 @@ impl Parser<'_> {
             Opcode::Branch => (self.branch()?, Type::VOID),
             Opcode::Switch => (self.switch()?, Type::VOID),
             Opcode::Unreachable => (Op::Unreachable, Type::VOID),
-            Opcode::ExceptionHandling => return Err(unsupported(at, &named("exception handling"))),
-            Opcode::IndirectJump => return Err(unsupported(at, &named("an indirect jump"))),
+            Opcode::Handling(opcode) => return self.handling(opcode),
+            Opcode::IndirectJump => {
+                let word = word.escape_ascii();
+                return Err(unsupported(at, &format!("an indirect jump (`{word}`)")));
+            }
         };
-        Ok(Some(self.code.body.push(op, ty)))
+        Ok(self.append(op, ty))
+    }
+
+    /// Appends an instruction, and returns its result if it has one.
+    #[inline(always)]
+    pub(super) fn append(&mut self, op: Op, ty: Type) -> Option<Value> {
+        let inst = self.code.body.push(op, ty);
+        (ty != Type::VOID).then_some(inst.into())
     }
 
     #[cold]

@@ -16,6 +16,7 @@ mod calls;
 mod constants;
 mod cursor;
 mod entities;
+mod exceptions;
 mod expressions;
 mod floats;
 mod instructions;

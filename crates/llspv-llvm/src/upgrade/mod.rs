@@ -4,6 +4,7 @@
 //! called while reading, for one type, cast or constant. [`finish`] makes the changes that need the
 //! whole module.
 
+mod exceptions;
 mod handles;
 mod intrinsics;
 mod pointees;
@@ -13,6 +14,7 @@ use llspv_ir::{
     Type, TypeData, Types, Value, print,
 };
 
+pub(crate) use exceptions::{PAD_BUNDLE, attachment_holder, pad};
 pub(crate) use handles::pointer_to;
 pub use handles::{handle_type, scalar_type};
 pub(crate) use pointees::{UNTYPED, pointee_hints};

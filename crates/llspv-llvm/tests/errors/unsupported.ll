@@ -36,16 +36,6 @@ next:
   ret void
 }
 
-define void @f() personality ptr @f {
-  invoke void @f() to label %next unwind label %pad
-; ^ unsupported: exception handling (`invoke`) is not supported
-next:
-  ret void
-pad:
-  %caught = landingpad i32 cleanup
-  resume i32 %caught
-}
-
 define void @f(i32 %x, ptr %p) {
   %y = add <vscale x 2 x i8> splat (i8 1), poison
 ;                            ^ unsupported: a scalable vector is not supported
