@@ -44,6 +44,8 @@ pub struct Body {
     /// Whether the survey pass found nothing here for the later passes to do, which lets them skip
     /// the body. It is false for a newly built body.
     pub is_plain: bool,
+    /// Whether a `freeze` has been appended. It spares the pass for those a search of every body.
+    pub has_freeze: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -73,6 +75,7 @@ impl Body {
         self.values.clear();
         self.edges.clear();
         self.origins.clear();
+        self.has_freeze = false;
     }
 
     /// Returns the contents of a body that a reader uses as a buffer for one function after
@@ -102,6 +105,7 @@ impl Body {
 
     #[inline]
     pub fn push(&mut self, op: Op, ty: Type) -> Inst {
+        self.has_freeze |= matches!(op, Op::Freeze { .. });
         self.insts.push(Instruction { op, ty })
     }
 

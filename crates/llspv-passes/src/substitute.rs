@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// A set of replacements for constants and their types. An alias that has no replacement of its own
 /// becomes its aliasee.
 #[derive(Default)]
-pub(crate) struct Substitution {
+pub struct Substitution {
     /// The replacements that the pass gives. The result for each other constant is cached here too.
     pub constants: FxHashMap<Constant, Constant>,
     /// New types for constants. The types of instructions and globals are left to the pass.
@@ -130,7 +130,7 @@ impl Substitution {
 }
 
 /// Returns an address as a pointer of type `ty`, with an `addrspacecast` if it needs one.
-pub(crate) fn cast_address(module: &mut Module, address: Constant, ty: Type) -> Constant {
+pub fn cast_address(module: &mut Module, address: Constant, ty: Type) -> Constant {
     if module.constants[address].ty == ty {
         return address;
     }

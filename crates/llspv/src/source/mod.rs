@@ -4,6 +4,7 @@
 //! intrinsics, attributes and metadata. The modules here recognise those and name the operation that
 //! each stands for. How an operation is written for a consumer is left to [`target`](crate::target).
 
+pub(crate) mod amd;
 pub(crate) mod hlsl;
 pub(crate) mod input;
 mod kept;
