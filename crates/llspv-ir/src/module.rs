@@ -61,6 +61,8 @@ pub struct GlobalVariable {
     pub externally_initialized: bool,
     pub align: Option<Align>,
     pub section: Symbol,
+    /// The variable's string attributes, which are in the place of a function's own.
+    pub attributes: AttributeList,
     /// `None` for a declaration.
     pub initializer: Option<Constant>,
     pub attachments: Attachments,
@@ -130,6 +132,7 @@ impl GlobalVariable {
             externally_initialized: false,
             align: None,
             section: Symbol::EMPTY,
+            attributes: AttributeList::EMPTY,
             initializer: None,
             attachments: Attachments::default(),
         }

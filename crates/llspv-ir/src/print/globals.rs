@@ -66,6 +66,7 @@ impl Printer<'_> {
             write!(self, ", align {}", align.bytes())?;
         }
         self.attachments(",", global.attachments.iter())?;
+        self.attributes(self.module.attributes.of_function(global.attributes))?;
         self.write_char('\n')
     }
 

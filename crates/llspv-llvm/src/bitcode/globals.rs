@@ -104,10 +104,12 @@ impl<'a> Reader<'a> {
     }
 
     fn global(&mut self, mut record: Record) -> Result<()> {
+        const ATTRIBUTES: usize = 9;
         let name = self.name(&mut record)?;
         let name = self.module.symbols.intern(name);
         let value_type = self.ty(record.next()?)?;
         let (flags, initializer) = (record.next_u32()?, record.next()?);
+        let attributes = self.attribute_list(record.at_or_zero(ATTRIBUTES))?;
         let variable = GlobalVariable {
             is_constant: flags & 1 != 0,
             linkage: self.linkage(record.next()?)?,
@@ -119,6 +121,7 @@ impl<'a> Reader<'a> {
             visibility: self.visibility(record.at_or_zero(0))?,
             thread_local: record.at_or_zero(1) != 0,
             externally_initialized: record.at_or_zero(3) != 0,
+            attributes: upgrade::only_strings(&mut self.module, attributes),
             ..GlobalVariable::new(name, value_type, AddressSpace(flags >> 2))
         };
         let global = self.module.globals.push(variable);

@@ -288,7 +288,9 @@ impl Parser<'_> {
             }
         }
         if matches!(self.input.peek(), b'#' | b'"') {
-            self.attributes(Owner::Function)?;
+            let set = self.attributes(Owner::Function)?;
+            let list = self.module.attributes.list(&[set]);
+            self.module.globals[global].attributes = upgrade::only_strings(&mut self.module, list);
         }
         Ok(())
     }

@@ -10,8 +10,8 @@ mod intrinsics;
 mod pointees;
 
 use llspv_ir::{
-    CastOp, Constant, ConstantKind, Func, MdKind, MdNode, Module, Op, Result, Symbol, Symbols,
-    Type, TypeData, Types, Value, print,
+    AttributeData, AttributeList, CastOp, Constant, ConstantKind, Func, MdKind, MdNode, Module, Op,
+    Result, Symbol, Symbols, Type, TypeData, Types, Value, print,
 };
 
 pub(crate) use exceptions::{PAD_BUNDLE, attachment_holder, pad};
@@ -32,6 +32,16 @@ pub(crate) fn is_dropped(function_name: &[u8]) -> bool {
     // LLVM 22 leaves the last two behind, unused, when it upgrades lifetime markers.
     function_name.starts_with(b"llvm.dbg.")
         || matches!(function_name, b"llvm.lifetime.start.i64" | b"llvm.lifetime.end.i64")
+}
+
+/// Returns the string attributes of a variable. LLVM lets it have others, which mean nothing there.
+pub(crate) fn only_strings(module: &mut Module, list: AttributeList) -> AttributeList {
+    if list == AttributeList::EMPTY {
+        return list;
+    }
+    let strings = module.attributes.of_function(list).strings.clone();
+    let set = module.attributes.set(AttributeData { strings, ..AttributeData::default() });
+    module.attributes.list(&[set])
 }
 
 /// Returns the path of a `DIFile`, which is `name` if that is absolute and else `directory/name`.

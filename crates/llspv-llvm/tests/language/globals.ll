@@ -37,3 +37,6 @@ declare extern_weak void @g() addrspace(9)
 @last = global [2 x i8] c"hi"
 
 %opaque = type opaque
+
+@marked = global i32 0, align 4 #9
+attributes #9 = { "hlsl.key"="value" }
