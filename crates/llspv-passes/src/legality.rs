@@ -22,6 +22,8 @@ pub struct Legality {
     pub odd_int_widths: bool,
     /// The numbers of lanes that a vector may have.
     pub vector_lanes: &'static [u32],
+    /// Whether a vector may also have any other number of lanes, even one.
+    pub any_vector_lanes: bool,
     /// How memory is addressed, which decides the pass that makes the types in memory legal.
     pub memory: MemoryModel,
     /// What the numbers of the address spaces mean.
@@ -41,6 +43,8 @@ pub struct Legality {
     pub bfloat_bit_conversions: bool,
     /// Whether there are instructions that reverse bits, and that insert and extract bit fields.
     pub bit_instructions: bool,
+    /// Whether there is an instruction that keeps a driver from rearranging arithmetic across it.
+    pub arithmetic_fences: bool,
     /// Which dot products of integers have an instruction.
     pub integer_dot: IntegerDot,
     /// Which floating-point operations of `atomicrmw` have an instruction.
@@ -50,12 +54,28 @@ pub struct Legality {
     pub private_pointers_may_be_shared: bool,
     /// Whether calls keep their `convergencectrl` operand bundles.
     pub convergence_tokens: bool,
+    /// Whether the driver fills a variable in local memory with zeros, if that is its initializer.
+    pub zeroes_local_memory: bool,
     /// Whether `printf` reads strings from any address space, and not only from constant memory.
     pub printf_from_any_space: bool,
     /// Whether the target has calls through a pointer, and the addresses of functions.
     pub function_pointers: Feature,
     /// Whether the target has an `alloca` that gets new memory each time it runs.
     pub dynamic_allocas: Feature,
+    /// Whether the target has generic pointers, and the user does not ask to avoid them.
+    pub generic_pointers: bool,
+    /// Whether a function with `linkonce_odr` linkage is exported, for a linker to choose among its
+    /// copies. If not, each module keeps its own.
+    pub exports_linkonce_odr: bool,
+    /// Whether a function may call itself, directly or through others.
+    pub recursion: bool,
+    /// Whether an operation on floats can state the greatest error that its result may have.
+    pub max_errors: bool,
+    /// Whether a variable can carry the text of an annotation.
+    pub annotations: bool,
+    /// Whether a function can be explicit SIMD code, in which one thread computes on whole vectors
+    /// of any length.
+    pub explicit_simd: bool,
 
     /// The bugs of the target's drivers that the passes must steer clear of.
     pub workarounds: Workarounds,
@@ -106,6 +126,8 @@ pub struct Sizes {
     pub parameters: usize,
     /// The most cases of a `switch`, not counting its default.
     pub switch_cases: usize,
+    /// The most fields of a struct.
+    pub fields: usize,
 }
 
 /// When a dot product of integers may use the target's instruction.

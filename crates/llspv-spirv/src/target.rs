@@ -76,6 +76,8 @@ pub struct Target {
     pub avoided_capabilities: Vec<Capability>,
     /// The environment to hold the module to, if any. `max_version` must not exceed its limit.
     pub environment: Option<&'static Environment>,
+    /// The word of the header that names the tool which wrote the module, or else zero.
+    pub generator: u32,
 }
 
 impl Target {
@@ -95,6 +97,7 @@ impl Default for Target {
             extensions: ExtensionSet::EMPTY,
             avoided_capabilities: Vec::new(),
             environment: None,
+            generator: 0,
         }
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Opt
     match visit.op {
         Op::Cast { op: CastOp::BitCast, value, .. } => {
             let is_legal = facts.is_legal_bitcast(b.type_of(value), visit.ty);
-            (!is_legal).then(|| bitcast(b, facts, value, visit.ty)).transpose()
+            Ok((!is_legal).then(|| bitcast(b, value, visit.ty)))
         }
         Op::Compare { predicate: predicate @ (Predicate::Eq | Predicate::Ne), rhs, .. } => {
             Ok(reduce_mask(b, visit, predicate, rhs))
@@ -28,22 +28,19 @@ pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Opt
     }
 }
 
-fn bitcast(b: &mut Builder, facts: &Facts, value: Value, ty: Type) -> Result<Value> {
+fn bitcast(b: &mut Builder, value: Value, ty: Type) -> Value {
     let types = &b.module.types;
     let (from, to) = (types.scalar(b.type_of(value)), types.scalar(ty));
     let count = types.lanes(ty).unwrap_or(1);
-    if let Some(&float) = [from, to].iter().find(|&&ty| types.is_float(ty) && types.bits(ty) > 64) {
-        return Err(facts.missing_type(b.module, float));
-    }
     if b.type_of(value) == ty {
-        return Ok(value);
+        return value;
     }
     let mut lanes = b.members(value);
     if from != to {
         let mut bits = BitStream::of(b, &lanes);
         lanes = (0..count).map(|_| bits.take(b, to)).collect();
     }
-    Ok(b.compose(ty, &lanes))
+    b.compose(ty, &lanes)
 }
 
 /// Turns the comparison of a bitcast vector of `i1` with 0 or -1 into an `or` or an `and` of its

@@ -30,6 +30,7 @@ bitflags! {
         const WIDE = 1 << 3;
         const NARROW = 1 << 4;
         const AGGREGATES = 1 << 5;
+        const LONG_FLOATS = 1 << 6;
     }
 }
 
@@ -67,7 +68,7 @@ impl Facts {
     /// lanes, or because they are pointers or integers wider than 64 bits.
     pub fn is_illegal_vector(&self, types: &Types, ty: Type) -> bool {
         let TypeData::Vector { element, lanes } = types[ty] else { return false };
-        !self.legality.vector_lanes.contains(&lanes)
+        !(self.legality.any_vector_lanes || self.legality.vector_lanes.contains(&lanes))
             || !matches!(types[element], TypeData::Int(..=64) | TypeData::Float(_))
     }
 
@@ -137,6 +138,7 @@ impl Facts {
             }
             TypeData::Int(_) | TypeData::Vector { .. } => primitive(of_parts()),
             TypeData::Float(kind) if kind.bits() <= 64 => primitive(Needs::empty()),
+            TypeData::Float(_) => primitive(Needs::LONG_FLOATS),
             TypeData::Array { len: 0, .. } => aggregate(Needs::AGGREGATES, true, Align::ONE),
             TypeData::Array { element, .. } => {
                 let TypeFacts { value, needs_storage_type, align, .. } =
@@ -282,10 +284,12 @@ impl Facts {
             && self.legality.workarounds.contains(Workarounds::AGGREGATE_PHIS)
     }
 
-    /// Returns the fault for a type that the target lacks, and that nothing can stand in for.
+    /// Returns the fault for arithmetic on a type that the target lacks, and that nothing can stand
+    /// in for.
     pub fn missing_type(&self, module: &Module, ty: Type) -> Fault {
         let (target, ty) = (self.legality.name, print::ty(module, ty));
-        Fault::unsupported(format!("{target} has no type `{ty}`"))
+        Fault::unsupported(format!("{target} cannot compute with `{ty}`"))
+            .note("such a value can only be loaded, stored, selected, passed and cast to its bits")
     }
 
     /// Returns the fault for an atomic access to a type that would have to be taken apart.

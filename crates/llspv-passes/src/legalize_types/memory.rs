@@ -210,11 +210,12 @@ impl Memory<'_> {
     }
 }
 
-/// Whether a type is split by bits and not by members: it is an integer, or a vector whose lanes
-/// are not whole bytes.
+/// Whether a type is split by bits and not by members: it is a number, or a vector whose lanes are
+/// not whole bytes.
 fn is_bit_packed(b: &Builder, ty: Type) -> bool {
     let types = &b.module.types;
     types.int_bits(ty).is_some()
+        || types.is_float(ty)
         || (types.lanes(ty).is_some() && !b.lane_bits(ty).is_multiple_of(8))
 }
 

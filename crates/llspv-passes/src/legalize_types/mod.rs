@@ -16,6 +16,7 @@
 //! | Step | What is left after it |
 //! |---|---|
 //! | [`memory`] | In physical memory, only types that OpenCL C lays out as the data layout does |
+//! | [`long_floats`] | No float wider than 64 bits |
 //! | [`bitcast`] | Only bitcasts between types that memory can hold |
 //! | [`vectors`] | Only vectors with the `vector_lanes`, of floats or integers of up to 64 bits |
 //! | [`wide_integers`] | No integer wider than 64 bits |
@@ -31,6 +32,7 @@ mod facts;
 mod initializers;
 mod kernels;
 mod limbs;
+mod long_floats;
 mod memory;
 mod narrow_integers;
 mod retype;
@@ -48,7 +50,8 @@ use self::storage::Storage;
 use crate::{Context, Legality, MemoryModel, Workarounds};
 
 /// The steps that follow the one on memory, in order, each with the flag that calls for it.
-const STEPS: [(Needs, Expansion); 5] = [
+const STEPS: [(Needs, Expansion); 6] = [
+    (Needs::LONG_FLOATS, long_floats::expand),
     (Needs::BITCASTS, bitcast::expand),
     (Needs::VECTORS, vectors::expand),
     (Needs::WIDE, wide_integers::expand),

@@ -12,8 +12,9 @@
 //! is an error.
 
 use llspv_ir::{
-    AttributeList, AttributeSet, Builder, CallSiteData, Constant, ConstantKind, Fault, Func,
-    Module, Op, Result, Rewrite, Rewriter, Symbol, Type, TypeData, Types, Value, Visit, print,
+    AttributeList, AttributeSet, Builder, CallSiteData, Constant, ConstantKind, FastMath, Fault,
+    Func, Module, Op, Result, Rewrite, Rewriter, Symbol, Type, TypeData, Types, Value, Visit,
+    print,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -63,18 +64,24 @@ impl Retype<'_> {
         let parts: SmallVec<[Type; 8]> = types.parts(ty).collect();
         let parts: Box<[Type]> = parts.iter().map(|&part| self.map_type(types, part)).collect();
         let mapped = match types[ty] {
+            TypeData::Float(kind) => types.int(kind.bits()),
+            TypeData::Vector { lanes, .. } if self.need == Needs::LONG_FLOATS => {
+                types.vector(parts[0], lanes)
+            }
             TypeData::Int(bits @ ..=64) => {
                 let is_next =
                     |&wider: &u32| wider >= bits && self.facts.is_legal_width(wider.into());
                 types.int([8, 16, 32].into_iter().find(is_next).unwrap_or(64))
             }
             TypeData::Int(bits) => types.array(Type::I64, bits.div_ceil(64).into()),
-            TypeData::Vector { lanes: 1, .. } => parts[0],
+            TypeData::Vector { lanes: 1, .. } if self.facts.is_illegal_vector(types, ty) => {
+                parts[0]
+            }
             TypeData::Vector { lanes, .. } if self.facts.is_illegal_vector(types, ty) => {
                 types.array(parts[0], lanes.into())
             }
             TypeData::Vector { lanes, .. } => types.vector(parts[0], lanes),
-            TypeData::Array { len: 0, .. } => types.tuple(&[]),
+            TypeData::Array { len: 0, .. } if self.need != Needs::LONG_FLOATS => types.tuple(&[]),
             TypeData::Array { len, .. } => types.array(parts[0], len),
             TypeData::Function { variadic, .. } => {
                 let (result, params) = (parts[0], parts[1..].into());
@@ -100,6 +107,7 @@ impl Retype<'_> {
         let Module { types, constants, .. } = module;
         let mapped = match constants[constant].kind.clone() {
             ConstantKind::Bits(bits) => constants.number(types, ty, bits),
+            kind @ ConstantKind::WideBits(_) if types.is_float(old) => constants.intern(ty, kind),
             ConstantKind::WideBits(words) => {
                 let limbs = words.iter().map(|&word| constants.number(types, Type::I64, word));
                 let limbs: Box<[_]> = limbs.collect();
@@ -107,7 +115,11 @@ impl Retype<'_> {
             }
             ConstantKind::Zero => constants.zero(types, ty),
             kind @ (ConstantKind::Undef | ConstantKind::Poison) => constants.intern(ty, kind),
-            ConstantKind::Aggregate(members) if types.lanes(old) == Some(1) => members[0],
+            ConstantKind::Aggregate(members)
+                if types.lanes(old) == Some(1) && types.lanes(ty).is_none() =>
+            {
+                members[0]
+            }
             ConstantKind::Aggregate(mut members) => {
                 for member in &mut members {
                     *member = self.map_constant(module, *member)?;
@@ -127,11 +139,13 @@ impl Retype<'_> {
         let signature = self.map_type(&mut b.module.types, old.signature);
         let attributes = surviving_attributes(b.module, old.attributes, old.signature, signature);
         let site = b.module.attributes.call_site(CallSiteData { signature, attributes, ..old });
+        let math = if visit.ty == visit.old[visit.inst].ty { math } else { FastMath::empty() };
         Ok(Some(b.push(Op::Call { math, site, callee, args }, visit.ty)))
     }
 
     /// Fails if the step would change the type of an argument or of the result, but cannot change
-    /// the callee to match. That is so for a fixed signature, and for a variadic argument.
+    /// the callee to match. That is so for a fixed signature, for inline assembly, and for a
+    /// variadic argument.
     fn check_call(
         &self,
         b: &mut Builder,
@@ -147,17 +161,22 @@ impl Retype<'_> {
             return Ok(());
         };
         let is_variadic = last >= b.module.types.parts(signature).count();
-        match b.module.constants.function(callee) {
-            Some(func) if is_variadic || has_fixed_signature(b.module, self.known, func) => {
-                Err(Fault::unsupported(format!(
-                    "`{}` cannot be used with type `{}`, which {} does not have",
-                    b.module.function_name(func).escape_ascii(),
-                    print::ty(b.module, types[last]),
-                    self.facts.legality.name
-                )))
+        let kind = callee.constant().map(|callee| &b.module.constants[callee].kind);
+        let callee = match kind {
+            Some(ConstantKind::InlineAsm(_)) => "inline assembly".to_owned(),
+            Some(&ConstantKind::Function(func)) => {
+                if !is_variadic && !has_fixed_signature(b.module, self.known, func) {
+                    return Ok(());
+                }
+                format!("`{}`", b.module.function_name(func).escape_ascii())
             }
-            _ => Ok(()),
-        }
+            _ => return Ok(()),
+        };
+        Err(Fault::unsupported(format!(
+            "{callee} cannot be used with type `{}`, which {} does not have",
+            print::ty(b.module, types[last]),
+            self.facts.legality.name
+        )))
     }
 }
 

@@ -230,7 +230,7 @@ impl Builder {
             return Err(error);
         }
         let version = self.version();
-        let header = [MAGIC, version.word(), 0, self.next_id.get(), 0];
+        let header = [MAGIC, version.word(), self.requirements.generator(), self.next_id.get(), 0];
         let mut parts = self.definitions;
         parts.splice(..0, [header.to_vec()].into_iter().chain(self.sections));
         Ok(Module { parts, version, needs })

@@ -27,7 +27,32 @@ pub(crate) struct Platform {
     pub addressing: AddressingModel,
     /// The integer type that is as wide as a pointer.
     pub size_type: Type,
+    /// Whether the module is for AMD's HIP runtime, which has conventions of its own.
+    pub is_amd: bool,
 }
+
+/// The extensions that a group such as `+all` does not allow. The drivers of other vendors, or the
+/// validator, refuse them, and llspv would use them where a module can do without.
+const ONLY_BY_NAME: [Extension; 4] = [
+    Extension::SPV_AMD_weak_linkage,
+    Extension::SPV_INTEL_global_variable_decorations,
+    Extension::SPV_INTEL_subgroup_requirements,
+    Extension::SPV_INTEL_vector_compute,
+];
+
+/// The extensions that every release of AMD's runtime reads, and that its triple therefore allows.
+const AMD_EXTENSIONS: [Extension; 7] = [
+    Extension::SPV_EXT_shader_atomic_float_add,
+    Extension::SPV_EXT_shader_atomic_float16_add,
+    Extension::SPV_EXT_shader_atomic_float_min_max,
+    Extension::SPV_INTEL_function_pointers,
+    Extension::SPV_INTEL_inline_assembly,
+    Extension::SPV_INTEL_kernel_attributes,
+    Extension::SPV_INTEL_variable_length_array,
+];
+
+/// The generator's word by which AMD's runtime knows a module that follows its conventions.
+const AMD_GENERATOR: u32 = 0xffff;
 
 /// The extensions that a shader may always use. Each is declared only if the source uses the
 /// feature that it stands for.
@@ -43,8 +68,16 @@ impl Platform {
         if let Some(triple) = &options.triple {
             module.triple = module.symbols.intern(triple.as_bytes());
         }
-        let triple = Triple::parse(&module.symbols[module.triple], options.environment)?;
+        let has_shader = module.symbols.find(b"hlsl.shader").is_some();
+        let triple =
+            Triple::parse(&module.symbols[module.triple], options.environment, has_shader)?;
         let mut extensions = options.usable_extensions();
+        let unnamed = ONLY_BY_NAME.into_iter().filter(|&it| !options.named_extensions.contains(it));
+        unnamed.for_each(|extension| extensions.remove(extension));
+        let is_amd = is_amd(module);
+        if is_amd {
+            AMD_EXTENSIONS.into_iter().for_each(|extension| extensions.insert(extension));
+        }
         if triple.addressing == AddressingModel::Logical {
             SHADER_EXTENSIONS.into_iter().for_each(|extension| extensions.insert(extension));
             module.types.set_padding_name(module.symbols.intern(b"spirv.Padding"));
@@ -63,13 +96,19 @@ impl Platform {
             extensions,
             avoided_capabilities: options.avoided_capabilities.clone(),
             environment,
+            generator: if is_amd { AMD_GENERATOR } else { 0 },
         };
-        Ok(Self { target, addressing: triple.addressing, size_type })
+        Ok(Self { target, addressing: triple.addressing, size_type, is_amd })
     }
 
     pub fn is_vulkan(&self) -> bool {
         self.addressing == AddressingModel::Logical
     }
+}
+
+/// Whether the vendor of the module's triple is AMD.
+fn is_amd(module: &Module) -> bool {
+    module.symbols[module.triple].split(|&byte| byte == b'-').nth(1) == Some(b"amd")
 }
 
 /// What a target triple says.
@@ -84,8 +123,9 @@ impl Triple {
     /// `spirv1.6-unknown-vulkan1.3-compute`.
     ///
     /// `asked` is the environment of the options, which overrides the triple's. A Vulkan
-    /// environment also makes Vulkan the target.
-    fn parse(text: &[u8], asked: Option<Environment>) -> Result<Self> {
+    /// environment also makes Vulkan the target. A plain `spirv` for no such environment is for
+    /// kernels with 64-bit pointers, unless the module has a shader.
+    fn parse(text: &[u8], asked: Option<Environment>, has_shader: bool) -> Result<Self> {
         let words: Vec<&[u8]> = text.split(|&byte| byte == b'-').collect();
         let vulkan = words.iter().position(|word| word.starts_with(b"vulkan"));
         let is_asked_for_vulkan = asked.is_some_and(Environment::is_vulkan);
@@ -94,7 +134,9 @@ impl Triple {
             name => architecture(name),
         };
         let is_vulkan = is_asked_for_vulkan || vulkan.is_some();
-        let is_known = |it: &(AddressingModel, _)| is_vulkan || it.0 != AddressingModel::Logical;
+        let is_known = |it: &(AddressingModel, _)| {
+            is_vulkan || it.0 != AddressingModel::Logical || !has_shader
+        };
         let Some((addressing, version)) = architecture.filter(is_known) else {
             let what = match text {
                 [] => "the module has no target triple".to_owned(),
@@ -105,6 +147,8 @@ impl Triple {
             return Err(Fault::unsupported(format!("{what}, and {known}")));
         };
         if !is_vulkan {
+            let is_plain = addressing == AddressingModel::Logical;
+            let addressing = if is_plain { AddressingModel::Physical64 } else { addressing };
             return Ok(Self { addressing, version, environment: asked });
         }
         if let Some(other) = asked.filter(|_| !is_asked_for_vulkan) {

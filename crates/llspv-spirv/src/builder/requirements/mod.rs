@@ -143,6 +143,10 @@ impl Requirements {
         }
     }
 
+    pub fn generator(&self) -> u32 {
+        self.target.generator
+    }
+
     fn reason(&self, subject: Subject) -> Reason {
         Reason { subject, tag: self.tag }
     }

@@ -2,7 +2,7 @@
 
 use llspv_ir::Intrinsic;
 use llspv_passes::{Feature, FloatAtomics, IntegerDot, Legality, Workarounds};
-use llspv_spirv::{Extension as E, Target, Version};
+use llspv_spirv::{Capability, Extension as E, Target, Version};
 
 use crate::target::spirv::direct::is_number;
 use crate::target::spirv::legality::CORE;
@@ -25,6 +25,7 @@ pub(crate) fn legality(target: &Target) -> Legality {
         bfloat_casts: has(E::SPV_KHR_bfloat16),
         bfloat_bit_conversions: has(E::SPV_INTEL_bfloat16_conversion),
         bit_instructions: has(E::SPV_KHR_bit_instructions),
+        arithmetic_fences: has(E::SPV_EXT_arithmetic_fence),
         integer_dot: integer_dot(target),
         float_atomics: FloatAtomics {
             add: float_add,
@@ -40,6 +41,12 @@ pub(crate) fn legality(target: &Target) -> Legality {
             E::SPV_INTEL_variable_length_array,
             "`--spirv-ext=+SPV_INTEL_variable_length_array` allows OpVariableLengthArrayINTEL",
         ),
+        generic_pointers: has_generic_pointers(target),
+        exports_linkonce_odr: has(E::SPV_KHR_linkonce_odr),
+        recursion: target.environment.is_none(),
+        max_errors: has(E::SPV_INTEL_fp_max_error),
+        annotations: target.named_version() >= Version::V1_4,
+        explicit_simd: has(E::SPV_INTEL_vector_compute),
         workarounds: Workarounds::ODD_WIDTH_VECTORS_AND_SWITCHES
             | Workarounds::AGGREGATE_PHIS
             | Workarounds::AGGREGATE_CALLS
@@ -47,6 +54,12 @@ pub(crate) fn legality(target: &Target) -> Legality {
             | Workarounds::FREM_INSTRUCTION,
         ..CORE
     }
+}
+
+fn has_generic_pointers(target: &Target) -> bool {
+    let has = |capabilities: &[Capability]| capabilities.contains(&Capability::GenericPointer);
+    !has(&target.avoided_capabilities)
+        && target.environment.is_none_or(|it| it.capabilities.iter().any(|group| has(group)))
 }
 
 /// Returns when integer dot products may use SPIR-V's instructions. Those came with version 1.6,

@@ -10,9 +10,12 @@ use llspv_passes::Context;
 /// Fails if the long strings, counted once for each argument that has one, exceed the limit.
 pub(crate) fn check_argument_text(module: &mut Module, _: &mut Context) -> Result<()> {
     let is_long = |text: Symbol| module.symbols[text].len() > limits::ARGUMENT_STRING_BYTES;
-    if !module.metadata.nodes.keys().filter_map(|node| module.metadata.string(node)).any(is_long) {
-        return Ok(());
-    }
+    let strings = module.metadata.nodes.keys().filter_map(|node| module.metadata.string(node));
+    let long = strings.filter(|&text| is_long(text)).map(|text| module.symbols[text].len());
+    let limit = match long.sum::<usize>() {
+        0 => return Ok(()),
+        bytes => limits::ARGUMENT_TEXT_BYTES + bytes * limits::EXPANSION_FACTOR,
+    };
     let mut excess = 0;
     for (func, function) in &module.functions {
         for (_, node) in function.attachments.iter() {
@@ -22,8 +25,7 @@ pub(crate) fn check_argument_text(module: &mut Module, _: &mut Context) -> Resul
                 .map(|text| text.len().saturating_sub(limits::ARGUMENT_STRING_BYTES))
                 .sum::<usize>();
         }
-        if excess > limits::ARGUMENT_TEXT_BYTES {
-            let limit = limits::ARGUMENT_TEXT_BYTES;
+        if excess > limit {
             let message = format!("the names and types of arguments take more than {limit} bytes");
             return Err(Fault::limit(message).at(Site::Function(func)));
         }

@@ -1,6 +1,6 @@
 ; Builtin variables as globals, through casts and offsets, and as calls of another width.
 ; check-count: 1 BuiltIn GlobalSize
-; check-not: LinkageAttributes "__spirv
+; check-count: 2 LinkageAttributes "__spirv
 ; arg: 1
 ; global: 1 3 2
 ; expect: i64 3 2 3 3 1 2

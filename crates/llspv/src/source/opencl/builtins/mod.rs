@@ -100,6 +100,11 @@ pub fn is_builtin(module: &mut Module, func: Func) -> bool {
     declaration::resolve(module, func, &mut Vec::new()).is_some()
 }
 
+/// Whether a declaration matches an overload of a builtin.
+pub fn is_callable(module: &mut Module, func: Func) -> bool {
+    declaration::resolve(module, func, &mut Vec::new()).is_some_and(|found| found.is_ok())
+}
+
 /// Whether a function is named like an OpenCL C builtin, whatever its parameters.
 pub fn has_builtin_name(module: &Module, func: Func) -> bool {
     let demangled = demangle(module.function_name(func));

@@ -16,6 +16,10 @@ use crate::target::spirv::emit::tag_of;
 
 impl KernelEmitter<'_> {
     /// Writes `OpSource` from `!spirv.Source`, or else from `!opencl.ocl.version`.
+    ///
+    /// Intel's runtime links an atomic on a generic pointer only if the language is OpenCL C++, or
+    /// if the program is built with `-cl-std=CL2.0`. So a module that has one is said to be in
+    /// OpenCL C++, whichever version of OpenCL C it names. This must therefore follow all code.
     pub(super) fn source_language(&mut self) {
         let module = &*self.writer.module;
         let numbers = |name: &str| {
@@ -28,9 +32,13 @@ impl KernelEmitter<'_> {
         let opencl_c = numbers("opencl.ocl.version")
             .filter(|&(major, minor)| major < 100 && minor < 100)
             .map(|(major, minor)| (SourceLanguage::OpenCL_C, (major * 100 + minor) * 1000));
-        if let Some((language, version)) =
-            stated.filter(|stated| !stated.0.name().is_empty()).or(opencl_c)
+        let mut source = stated.filter(|stated| !stated.0.name().is_empty()).or(opencl_c);
+        if self.writer.has_generic_atomic
+            && matches!(source, None | Some((SourceLanguage::OpenCL_C, _)))
         {
+            source = Some((SourceLanguage::OpenCL_CPP, 100_000));
+        }
+        if let Some((language, version)) = source {
             self.writer.spirv.source(language, version);
         }
     }

@@ -17,7 +17,7 @@ mod specialized;
 use llspv_ir::{Block, Fault, Func, Inst, Module, Ordering, Result, Site};
 use llspv_spirv::{
     self as spirv, Builder, Capability, Decoration, Extension, MemoryModel, MemorySemantics, Op,
-    Position, Scope, StaleDraft, Tag,
+    Operands, Position, Scope, StaleDraft, Tag,
 };
 
 use crate::target::spirv::dialect::{Dialect, Handles, InstructionSet};
@@ -89,6 +89,17 @@ impl Backend for KernelBackend {
         emitter.memory(code, inst)
     }
 
+    fn atomic(
+        emitter: &mut KernelEmitter<'_>,
+        op: Op,
+        pointer: Typed,
+        head: impl Operands,
+        values: &[Typed],
+    ) -> Typed {
+        emitter.writer.note_atomic_pointer(pointer);
+        emitter.atomic(op, pointer, head, values)
+    }
+
     fn synchronization(_: Op, scope: Scope, ordering: Ordering) -> (Scope, MemorySemantics) {
         (scope, memory::semantics(ordering))
     }
@@ -97,7 +108,6 @@ impl Backend for KernelBackend {
 impl KernelEmitter<'_> {
     fn module(mut self, threads: usize) -> Result<Emitted> {
         self.writer.spirv.memory_model(self.setting.platform.addressing, MemoryModel::OpenCL);
-        self.source_language();
         self.annotate_module()?;
         for global in self.writer.module.globals.keys() {
             let data = &self.writer.module.globals[global];
@@ -130,6 +140,7 @@ impl KernelEmitter<'_> {
         self.check_kernels(&kernels)?;
         self.decorate_globals()?;
         self.entry_points(&kernels)?;
+        self.source_language();
         self.finish().map(Ok)
     }
 

@@ -218,6 +218,8 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn require_atomic(&mut self, op: Op) {
         self.writer.require_atomic(op, self.overload.binding.scalar.bits.into());
+        let pointer = self.writer.operand(self.args[0]);
+        self.writer.note_atomic_pointer(pointer);
     }
 
     /// Writes a compare-and-exchange, for which SPIR-V takes only integers, and the new value

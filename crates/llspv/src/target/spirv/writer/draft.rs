@@ -24,6 +24,8 @@ pub(super) enum Request {
     SampledImage(Type),
     File(Symbol),
     InstructionSet,
+    /// This only reports an atomic instruction on a generic pointer. Its stand-in is never used.
+    GenericAtomic,
 }
 
 /// A draft, with all that the module's writer needs to adopt it.
@@ -72,7 +74,10 @@ impl Writer<'_> {
                 Request::Function(func) => self.function_ids[func] = None,
                 Request::File(file) => self.files[file] = None,
                 Request::InstructionSet => self.instruction_set = None,
-                Request::Builtin(..) | Request::Sampler(..) | Request::SampledImage(_) => {}
+                Request::Builtin(..)
+                | Request::Sampler(..)
+                | Request::SampledImage(_)
+                | Request::GenericAtomic => {}
             }
         }
         self.wrap_hints = None;
@@ -102,6 +107,10 @@ impl Writer<'_> {
                 Request::SampledImage(image) => writer.sampled_image_type(new.ty(image)),
                 Request::File(file) => writer.file(file),
                 Request::InstructionSet => writer.instruction_set(),
+                Request::GenericAtomic => {
+                    writer.has_generic_atomic = true;
+                    Id::PLACEHOLDER
+                }
             }
         })?;
         self.uses.end_function(func);

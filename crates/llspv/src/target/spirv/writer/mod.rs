@@ -29,6 +29,7 @@ use rustc_hash::FxHashMap;
 
 use super::dialect::{Dialect, InstructionSet};
 use crate::source::opencl::builtins::Matrix;
+use crate::space;
 pub(crate) use address::{is_raw_bytes, leading_members};
 pub(crate) use call::Call;
 use constants::Declared;
@@ -72,6 +73,8 @@ pub(crate) struct Writer<'a> {
     /// Whether the options forbid fusing a multiplication and an addition anywhere.
     pub forbids_contraction: bool,
     pub uses: Uses,
+    /// Whether any atomic instruction has a generic pointer.
+    pub has_generic_atomic: bool,
     /// Whether the current function has a `freeze`. SPIR-V has no such instruction, so the function
     /// gets zero in place of `undef`, and no assumptions or alias scopes.
     pub avoid_poison: bool,
@@ -123,6 +126,7 @@ impl<'a> Writer<'a> {
             prefers_fma_instruction: false,
             forbids_contraction: false,
             uses: Uses::default(),
+            has_generic_atomic: false,
             avoid_poison: false,
             may_be_frozen: false,
             values: SecondaryMap::new(),
@@ -192,6 +196,13 @@ impl<'a> Writer<'a> {
             self.spirv.value(op, ty_id, operands)
         };
         Typed { id, ty }
+    }
+
+    /// Notes the pointer of an atomic instruction, for [`Self::has_generic_atomic`].
+    pub fn note_atomic_pointer(&mut self, pointer: Typed) {
+        if self.space_of(pointer.ty) == space::GENERIC {
+            self.has_generic_atomic |= self.stand_in(Request::GenericAtomic).is_none();
+        }
     }
 
     /// Requires an enumerant that the input names by its number. Fails if the module cannot have

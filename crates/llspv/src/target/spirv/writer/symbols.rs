@@ -48,6 +48,12 @@ impl Writer<'_> {
         if self.dialect.kernel_decorations {
             self.spirv.decorate(id, Decoration::Constant, ());
         }
+        // The Khronos translator reads a variable without linkage as an internal one, which LLVM
+        // does not allow to lack an initializer.
+        if self.dialect.linkage {
+            let name = format!("__spirv_BuiltIn{builtin}");
+            self.spirv.decorate(id, Decoration::LinkageAttributes, (&*name, LinkageType::Import));
+        }
         let variable = Typed { id, ty: pointer };
         if !self.uses.add_builtin(builtin, variable) {
             self.fail(Fault::limit("the module uses too many builtin variables"));
@@ -120,6 +126,15 @@ impl Writer<'_> {
                 if self.spirv.allows(LinkageType::LinkOnceODR) =>
             {
                 LinkageType::LinkOnceODR
+            }
+            Linkage::Weak
+            | Linkage::WeakOdr
+            | Linkage::LinkOnce
+            | Linkage::LinkOnceOdr
+            | Linkage::Common
+                if self.spirv.allows(LinkageType::WeakAMD) =>
+            {
+                LinkageType::WeakAMD
             }
             _ => LinkageType::Export,
         };
