@@ -26,5 +26,9 @@ bitflags::bitflags! {
         /// Lavapipe cannot make a pipeline in which a function takes or returns an empty struct, so
         /// such functions are inlined.
         const EMPTY_STRUCT_CALLS = 1 << 5;
+        /// The vectoriser of Intel's CPU runtime crashes on some loops in functions that may not be
+        /// inlined. Unoptimised code marks every function so, because `optnone` requires it. Where
+        /// `optnone` is not passed on, that `noinline` is not either.
+        const NOINLINE_OF_OPTNONE = 1 << 6;
     }
 }
