@@ -79,6 +79,16 @@ bool llspv_options_avoid_capability(llspv_options *options, const char *name);
 /* Imports the unknown intrinsics whose names start with the prefix; "" allows all. */
 bool llspv_options_allow_unknown_intrinsics(llspv_options *options, const char *prefix);
 
+/* Adds a library of `size` bytes of bitcode or text, which are copied. The input gets just the
+ * definitions that it needs from it, and they are not exported. If several libraries define a name,
+ * the first supplies it. Messages call the library `name`. */
+bool llspv_options_add_library(llspv_options *options, const char *name, const void *bytes,
+                               size_t size);
+/* Adds a module in the same way, which is joined whole with the input, as by llvm-link. */
+bool llspv_options_link(llspv_options *options, const char *name, const void *bytes, size_t size);
+/* Sets what messages call the input, to tell it from the modules that it is linked with. */
+bool llspv_options_set_input_name(llspv_options *options, const char *name);
+
 /* Compiles `size` bytes of bitcode or text, which needs no terminator. NULL options mean the
  * defaults. Never returns NULL, and the caller must free the result. The input and the options may
  * be freed first, since the result refers to neither. */

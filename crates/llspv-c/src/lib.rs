@@ -52,6 +52,15 @@ impl Outcome {
     }
 }
 
+/// Returns the bytes that the caller has passed, or `None` for a null pointer.
+///
+/// # Safety
+/// `bytes` is null or points to `size` bytes, which outlive the slice.
+unsafe fn slice_of<'a>(bytes: *const c_void, size: usize) -> Option<&'a [u8]> {
+    // SAFETY: the caller promises that a pointer that is not null points to `size` bytes.
+    (!bytes.is_null()).then(|| unsafe { slice::from_raw_parts(bytes.cast(), size) })
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn llspv_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
@@ -65,9 +74,8 @@ unsafe extern "C" fn llspv_compile(
     size: usize,
     options: Option<&Options>,
 ) -> Box<Outcome> {
-    // SAFETY: the caller promises that a pointer that is not null points to `size` bytes.
-    let input =
-        if input.is_null() { &[] } else { unsafe { slice::from_raw_parts(input.cast(), size) } };
+    // SAFETY: the caller's promise is the one that is needed.
+    let input = unsafe { slice_of(input, size) }.unwrap_or_default();
     let result = quiet::quietly(|| llspv::compile(input, options.unwrap_or(&Options::new())));
     Box::new(Outcome::of(result))
 }

@@ -1,21 +1,31 @@
 //! The functions on the header's `llspv_options`, which is an [`Options`].
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, c_char, c_void};
 use std::mem;
 use std::str::FromStr;
 
 use llspv::Options;
+
+use crate::slice_of;
 
 /// A `const char *` from the caller, who promises that it is null or a C string.
 #[repr(transparent)]
 struct Text(*const c_char);
 
 impl Text {
+    fn get(&self) -> Option<&CStr> {
+        // SAFETY: only C makes a `Text`, and the header asks for a C string.
+        (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) })
+    }
+
+    /// Returns the string as the name of a file, which need not be UTF-8.
+    fn name(&self) -> Option<String> {
+        Some(self.get()?.to_string_lossy().into_owned())
+    }
+
     /// Parses the string, or returns `None` if it is null, not UTF-8 or not a `T`.
     fn parse<T: FromStr>(&self) -> Option<T> {
-        // SAFETY: only C makes a `Text`, and the header asks for a C string.
-        let text = (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) })?;
-        text.to_str().ok()?.parse().ok()
+        self.get()?.to_str().ok()?.parse().ok()
     }
 }
 
@@ -107,4 +117,37 @@ extern "C" fn llspv_options_allow_unknown_intrinsics(
     prefix: Text,
 ) -> bool {
     set(options, prefix.parse::<String>(), Options::allow_unknown_intrinsics)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_input_name(options: Option<&mut Options>, name: Text) -> bool {
+    set(options, name.name(), Options::input_name)
+}
+
+/// # Safety
+/// `bytes` is null or points to `size` bytes.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn llspv_options_add_library(
+    options: Option<&mut Options>,
+    name: Text,
+    bytes: *const c_void,
+    size: usize,
+) -> bool {
+    // SAFETY: the caller's promise is the one that is needed.
+    let module = name.name().zip(unsafe { slice_of(bytes, size) });
+    set(options, module, |options, (name, bytes)| options.library(name, bytes.to_vec()))
+}
+
+/// # Safety
+/// `bytes` is null or points to `size` bytes.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn llspv_options_link(
+    options: Option<&mut Options>,
+    name: Text,
+    bytes: *const c_void,
+    size: usize,
+) -> bool {
+    // SAFETY: the caller's promise is the one that is needed.
+    let module = name.name().zip(unsafe { slice_of(bytes, size) });
+    set(options, module, |options, (name, bytes)| options.link(name, bytes.to_vec()))
 }

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { THREADS = 4, STACK_BYTES = 2 << 20, OP_NAME = 5, OP_STRING = 7, OP_EXECUTION_MODE = 16 };
+enum { THREADS = 4, STACK_BYTES = 2 << 20, OP_NAME = 5, OP_STRING = 7, OP_EXECUTION_MODE = 16, OP_DECORATE = 71 };
 
 #define TRIPLE "target triple = \"spir64\"\n"
 
@@ -51,12 +51,28 @@ static void compile_on_threads(llspv_options *options, const llspv_result *expec
     pthread_attr_destroy(&attributes);
 }
 
+static void link_modules(void) {
+    static const char CALLER[] = TRIPLE "declare void @f()\ndefine spir_kernel void @k() { call void @f() ret void }";
+    static const char CALLEE[] = "define void @f() { ret void }";
+    llspv_options *options = llspv_options_new();
+    assert(!llspv_options_add_library(options, "f.ll", NULL, 0) && !llspv_options_link(options, NULL, CALLEE, 1));
+    assert(llspv_options_add_library(options, "f.ll", CALLEE, sizeof CALLEE));
+    llspv_result *result = llspv_compile(CALLER, sizeof CALLER, options);
+    assert(llspv_result_status(result) == LLSPV_SUCCESS && !has(result, OP_DECORATE));
+    llspv_result_free(result);
+    assert(llspv_options_link(options, "again.ll", CALLER, strlen(CALLER)));
+    assert(llspv_options_set_input_name(options, "k.ll"));
+    fails(CALLER, options, LLSPV_INVALID_INPUT, "again.ll:3:1: `@k` is defined twice: here and in k.ll");
+    llspv_options_free(options);
+}
+
 int main(int argc, char **argv) {
     assert(argc == 2 && !strcmp(llspv_version(), argv[1]));
     fails(NULL, NULL, LLSPV_INVALID_INPUT, "empty");
     fails(TRIPLE "nonsense", NULL, LLSPV_INVALID_INPUT, "2:1: ");
     fails(TRIPLE "@g = addrspace(1) global i100000 0", NULL, LLSPV_LIMIT, "4096");
     fails(KERNEL, NULL, LLSPV_UNSUPPORTED, "llvm.vendor.wait");
+    link_modules();
 
     llspv_options *options = llspv_options_new();
     assert(!llspv_options_set_max_version(options, "2.0") && !llspv_options_set_max_version(options, NULL));

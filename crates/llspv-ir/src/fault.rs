@@ -26,6 +26,9 @@ pub struct FaultData {
     pub site: Site,
     /// The offset in bytes into the input, if the fault was found while reading the text form.
     pub offset: Option<usize>,
+    /// The index of the module that the site and the offset are in, if the fault was found while
+    /// linking several. Otherwise the site is in the module that is being compiled.
+    pub unit: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -50,6 +53,7 @@ impl Fault {
             notes: Vec::new(),
             site: Site::Module,
             offset: None,
+            unit: None,
         }))
     }
 
@@ -74,6 +78,11 @@ impl Fault {
         if self.site == Site::Module {
             self.site = site;
         }
+        self
+    }
+
+    pub fn in_unit(mut self, unit: usize) -> Self {
+        self.unit = Some(unit);
         self
     }
 

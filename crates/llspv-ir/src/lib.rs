@@ -33,6 +33,7 @@
 //! | Analyses | [`Cfg`], [`Dominators`], [`UnionFind`] |
 //! | Checking and printing a module | [`verify()`], [`mod@print`] |
 //! | Errors, and the bounds on the input | [`Fault`], [`Site`], [`limits`] |
+//! | Moving code to another module | [`Remap`] |
 //! | Working on several threads | [`threads`], [`Shared`], [`renumber`] |
 
 mod attributes;
@@ -51,6 +52,7 @@ mod module;
 mod notes;
 mod offsets;
 pub mod print;
+mod remap;
 pub mod renumber;
 mod rewrite;
 mod shared;
@@ -71,7 +73,7 @@ pub use entities::{
 pub use fault::{Fault, FaultData, FaultKind, Result};
 pub use instruction::{Access, Align, Edge, FastMath, Flags, Instruction, Op};
 pub use intern::Symbols;
-pub use intrinsics::{CheckedIntrinsic, Constrained, Intrinsic, has_signature, intrinsic_stems};
+pub use intrinsics::*;
 pub use keywords::{
     AtomicOp, BinaryOp, CallingConvention, CastOp, FloatKind, Linkage, Ordering, Predicate,
     SyncScope, Visibility,
@@ -79,6 +81,7 @@ pub use keywords::{
 pub use metadata::{Attachments, MdKind, MdNode, Metadata};
 pub use module::{AliasData, Function, GlobalVariable, Module};
 pub use notes::{Location, Notes, Origin};
+pub use remap::Remap;
 pub use rewrite::{Builder, Operand, Rewrite, Rewriter, Visit};
 pub use shared::Shared;
 pub use types::{AddressSpace, DataLayout, DataLayoutError, TargetType, TypeData, Types};

@@ -9,8 +9,8 @@ use cranelift_entity::EntityRef;
 
 use crate::threads::share;
 use crate::{
-    AttributeList, AttributeSet, Attributes, CallSite, Constant, ConstantData, ConstantKind,
-    Function, Md, MdNode, Module, Op, Symbol, Type, TypeData, Value,
+    AttributeList, AttributeSet, Attributes, CallSite, Constant, ConstantData, Function, Md,
+    MdNode, Module, Remap, Symbol, Type, TypeData,
 };
 
 /// The lengths of a module's tables of symbols, types and constants at some moment.
@@ -139,32 +139,18 @@ impl Renumbering {
             self.add_constant(copy.constants[constant].clone(), module);
         }
         for ((node, data), _) in nodes().filter(|(_, made)| made.is_none()) {
-            module.metadata[self.node(node)] = self.node_data(data.clone());
+            module.metadata[self.node(node)] = (&*self).node_data(data.clone());
         }
     }
 
-    fn add_type(&mut self, mut data: TypeData, module: &mut Module) {
-        data.parts_mut().for_each(|part| *part = self.ty(*part));
-        match &mut data {
-            TypeData::Struct { name, .. } | TypeData::Opaque(name) | TypeData::Foreign(name) => {
-                *name = self.symbols.of(*name);
-            }
-            TypeData::Target(target) => {
-                target.name = self.symbols.of(target.name);
-                target.types.iter_mut().for_each(|part| *part = self.ty(*part));
-            }
-            _ => {}
-        }
+    fn add_type(&mut self, data: TypeData, module: &mut Module) {
+        let data = (&*self).type_data(data);
         self.types.later.push(module.types.intern(data));
     }
 
     fn add_attributes(&mut self, copy: &Attributes, attributes: &mut Attributes) {
         for set in copy.set_keys().skip(self.sets.shared) {
-            let mut data = copy[set].clone();
-            data.pointee = data.pointee.map(|(role, ty)| (role, self.ty(ty)));
-            for (key, value) in &mut data.strings {
-                (*key, *value) = (self.symbols.of(*key), self.symbols.of(*value));
-            }
+            let data = (&*self).attribute_data(copy[set].clone());
             self.sets.later.push(attributes.set(data));
         }
         for list in copy.list_keys().skip(self.lists.shared) {
@@ -179,75 +165,41 @@ impl Renumbering {
         }
     }
 
-    fn add_constant(&mut self, ConstantData { ty, mut kind }: ConstantData, module: &mut Module) {
-        match &mut kind {
-            ConstantKind::Aggregate(members) => {
-                members.iter_mut().for_each(|member| *member = self.constant(*member));
-            }
-            ConstantKind::Expr(expr) => {
-                expr.op.map_operands(&mut expr.pool, &mut [], |operand| self.value(operand));
-                self.operation(&mut expr.op);
-            }
-            ConstantKind::Metadata(node) => *node = self.node(*node),
-            ConstantKind::InlineAsm(asm) => {
-                asm.text = self.symbols.of(asm.text);
-                asm.constraints = self.symbols.of(asm.constraints);
-            }
-            _ => {}
-        }
-        self.constants.later.push(module.constants.intern(self.ty(ty), kind));
-    }
-
-    fn node_data(&self, mut node: MdNode) -> MdNode {
-        match &mut node {
-            MdNode::String(text) => *text = self.symbols.of(*text),
-            MdNode::Constant(constant) => *constant = self.constant(*constant),
-            MdNode::Tuple { items, .. } => {
-                items.iter_mut().flatten().for_each(|item| *item = self.node(*item));
-            }
-            MdNode::Skipped => {}
-        }
-        node
-    }
-
-    #[inline]
-    fn value(&self, value: Value) -> Value {
-        value.constant().map_or(value, |constant| self.constant(constant).into())
-    }
-
-    /// Renumbers the entity references in an operation that are not operands.
-    #[inline]
-    fn operation(&self, op: &mut Op) {
-        match op {
-            Op::Call { site, .. } => *site = self.call_sites.of(*site),
-            Op::Alloca { allocated: ty, .. } | Op::Gep { source: ty, .. } => *ty = self.ty(*ty),
-            Op::Bundle { tag, .. } => *tag = self.symbols.of(*tag),
-            _ => {}
-        }
+    fn add_constant(&mut self, ConstantData { ty, kind }: ConstantData, module: &mut Module) {
+        let kind = (&*self).constant_kind(kind);
+        self.constants.later.push(module.constants.intern(self.types.of(ty), kind));
     }
 
     /// Renumbers the body, notes, location and attachments of each function, using up to `threads`
     /// threads.
     pub fn functions<'a>(threads: usize, all: impl Iterator<Item = (&'a Self, &'a mut Function)>) {
         let all = Vec::from_iter(all).into_iter();
-        share(threads, all, |some| some.for_each(|(new, function)| new.function(function)));
+        share(threads, all, |some| some.for_each(|(mut new, function)| new.definition(function)));
+    }
+}
+
+impl Remap for &Renumbering {
+    #[inline]
+    fn symbol(&mut self, symbol: Symbol) -> Symbol {
+        self.symbols.of(symbol)
     }
 
-    fn function(&self, function: &mut Function) {
-        let Function { body: Some(body), notes, location, attachments, .. } = function else {
-            return;
-        };
-        for instruction in body.insts.values_mut() {
-            instruction.ty = self.ty(instruction.ty);
-            instruction.op.map_operands(&mut body.values, &mut body.edges, |it| self.value(it));
-            self.operation(&mut instruction.op);
-        }
-        for block in body.blocks() {
-            body.set_block_name(block, self.symbols.of(body.block_name(block)));
-        }
-        let files = notes.locations.values_mut().chain([location]).map(|it| &mut it.file);
-        files.chain(notes.names.values_mut()).for_each(|it| *it = self.symbols.of(*it));
-        let nodes = notes.attachments.iter_mut().map(|entry| &mut entry.2);
-        nodes.chain(attachments.nodes_mut()).for_each(|node| *node = self.node(*node));
+    #[inline]
+    fn ty(&mut self, ty: Type) -> Type {
+        self.types.of(ty)
+    }
+
+    #[inline]
+    fn constant(&mut self, constant: Constant) -> Constant {
+        self.constants.of(constant)
+    }
+
+    #[inline]
+    fn call_site(&mut self, site: CallSite) -> CallSite {
+        self.call_sites.of(site)
+    }
+
+    fn node(&mut self, node: Md) -> Md {
+        self.nodes.of(node)
     }
 }

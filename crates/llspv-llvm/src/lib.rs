@@ -1,4 +1,4 @@
-//! Readers for the bitcode and the text of LLVM 9 to 23.
+//! Readers for the bitcode and the text of LLVM 9 to 23, and a linker for what they read.
 //!
 //! This crate is internal to llspv: its interface changes without notice.
 //!
@@ -10,6 +10,8 @@
 //! the [`llspv_ir::limits`] hold. The verifier checks the rest.
 
 mod bitcode;
+pub mod link;
+mod opened;
 mod options;
 mod text;
 mod upgrade;

@@ -1,16 +1,20 @@
 //! The errors and warnings that the caller sees.
 //!
 //! A stage reports a [`Fault`], which has only a [`Site`]. To turn that into a name, an instruction
-//! and a line, the input is read a second time. So a compilation with nothing to report pays
-//! nothing for good messages.
+//! and a line of a file, the input is read and linked a second time. So a compilation with nothing
+//! to report pays nothing for good messages.
 
+use std::cell::OnceCell;
 use std::fmt;
 
 use llspv_ir::{Fault, FaultKind, Location, Module, Site, print};
+use llspv_llvm::link::{Linked, Source};
 
+use crate::options::Options;
 use crate::source::input;
 
-/// The most warnings that are given a location. Each costs another reading of the input.
+/// The most warnings that are given a position and an instruction. Finding each takes time in
+/// proportion to the input.
 const MOST_LOCATED: usize = 20;
 
 /// The reason why a module was not compiled. It prints as its [`Diagnostic`] does.
@@ -37,14 +41,14 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn new(fault: Fault, input: &[u8]) -> Self {
+    pub(crate) fn new(fault: Fault, input: &[u8], options: &Options) -> Self {
         let kind = match fault.kind {
             FaultKind::Invalid => ErrorKind::InvalidInput,
             FaultKind::Unsupported => ErrorKind::Unsupported,
             FaultKind::Limit => ErrorKind::Limit,
             FaultKind::Internal => ErrorKind::Internal,
         };
-        Self { kind, diagnostic: Box::new(Diagnostic::new(fault, Some(input))) }
+        Self { kind, diagnostic: Box::new(Locator::new(input, options).locate(fault, true)) }
     }
 
     /// Returns the kind of failure, which tells bad input from a bug in llspv.
@@ -65,6 +69,7 @@ impl Error {
 pub struct Diagnostic {
     message: String,
     notes: Vec<String>,
+    file: Option<String>,
     position: Option<Position>,
     symbol: Option<String>,
     instruction: Option<String>,
@@ -75,7 +80,7 @@ pub struct Diagnostic {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Position {
-    /// The number of bytes from the start of the input.
+    /// The number of bytes from the start of the text.
     pub offset: usize,
     /// The line, counted from 1.
     pub line: usize,
@@ -83,29 +88,61 @@ pub struct Position {
     pub column: usize,
 }
 
-impl Diagnostic {
-    /// Converts the warnings of a compilation. Only the first [`MOST_LOCATED`] get a location.
-    pub(crate) fn all(faults: Vec<Fault>, input: &[u8]) -> Vec<Self> {
-        let locate =
-            |(index, fault)| Self::new(fault, Some(input).filter(|_| index < MOST_LOCATED));
-        faults.into_iter().enumerate().map(locate).collect()
+/// Finds where the faults of one compilation are.
+struct Locator<'a> {
+    options: &'a Options,
+    sources: Vec<Source<'a>>,
+    /// The module that was compiled, as it was before the passes. It is read on first use.
+    linked: OnceCell<Option<Linked>>,
+}
+
+impl<'a> Locator<'a> {
+    fn new(input: &'a [u8], options: &'a Options) -> Self {
+        Self { options, sources: options.sources(input), linked: OnceCell::new() }
     }
 
-    /// Converts a fault, and finds its location if `input` is given.
-    fn new(mut fault: Fault, input: Option<&[u8]>) -> Self {
+    /// Converts a fault. Unless `is_detailed` is true, only its file and its function are looked up.
+    fn locate(&self, mut fault: Fault, is_detailed: bool) -> Diagnostic {
+        if let (Site::Inst(func, _), false) = (fault.site, is_detailed) {
+            fault.site = Site::Function(func);
+        }
         let (message, notes) =
             (std::mem::take(&mut fault.message), std::mem::take(&mut fault.notes));
-        let mut diagnostic = Self { message, notes, ..Self::default() };
-        let Some(input) = input else { return diagnostic };
-        let mut offset = fault.offset;
-        if fault.site != Site::Module
-            && let Ok(module) = input::read(input, 1)
-        {
-            diagnostic.describe(&module, fault.site);
-            offset = offset.or_else(|| llspv_llvm::locate(input, fault.site));
-        }
-        diagnostic.position = offset.map(|offset| Position::of(input, offset));
+        let mut diagnostic = Diagnostic { message, notes, ..Diagnostic::default() };
+        let (index, site) = self.origin(&fault, &mut diagnostic).unwrap_or((0, Site::Module));
+        let Source { name, bytes, .. } = self.sources[index];
+        let is_in_text = site != Site::Module && is_detailed && !llspv_llvm::is_bitcode(bytes);
+        let offset =
+            fault.offset.or_else(|| is_in_text.then(|| llspv_llvm::locate(bytes, site))?);
+        diagnostic.position = offset.map(|offset| Position::of(bytes, offset));
+        diagnostic.file = self.options.names_source(index).then(|| name.to_owned());
         diagnostic
+    }
+
+    /// Describes the site of a fault in `diagnostic`. Returns the index of the source that the site
+    /// came from, and the site there.
+    fn origin(&self, fault: &Fault, diagnostic: &mut Diagnostic) -> Option<(usize, Site)> {
+        if fault.site == Site::Module {
+            return fault.unit.map(|index| (index, Site::Module));
+        }
+        if let Some(index) = fault.unit {
+            if let Ok(alone) = input::read(&self.sources[index..=index], 1) {
+                diagnostic.describe(&alone.module, fault.site);
+            }
+            return Some((index, fault.site));
+        }
+        let linked = self.linked.get_or_init(|| input::read(&self.sources, 1).ok()).as_ref()?;
+        diagnostic.describe(&linked.module, fault.site);
+        linked.origins.find(fault.site)
+    }
+}
+
+impl Diagnostic {
+    /// Converts the warnings of a compilation. Only the first [`MOST_LOCATED`] get a position.
+    pub(crate) fn all(faults: Vec<Fault>, input: &[u8], options: &Options) -> Vec<Self> {
+        let locator = Locator::new(input, options);
+        let locate = |(index, fault)| locator.locate(fault, index < MOST_LOCATED);
+        faults.into_iter().enumerate().map(locate).collect()
     }
 
     /// Returns a diagnostic with no message, which only says where `site` is.
@@ -151,7 +188,14 @@ impl Diagnostic {
         self.notes.iter().map(String::as_str)
     }
 
-    /// Returns the position of the problem, if the input is text and the position is known.
+    /// Returns the name of the module that has the problem, as it was given to
+    /// [`Options::library`], [`Options::link`] or [`Options::input_name`]. It is `None` for an input
+    /// that has no name.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// Returns the position of the problem, if its module is text and the position is known.
     pub fn position(&self) -> Option<Position> {
         self.position
     }
@@ -175,8 +219,11 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Position { line, column, .. }) = self.position {
-            write!(f, "{line}:{column}: ")?;
+        match (&self.file, self.position) {
+            (Some(file), Some(at)) => write!(f, "{file}:{}:{}: ", at.line, at.column)?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, Some(at)) => write!(f, "{}:{}: ", at.line, at.column)?,
+            (None, None) => {}
         }
         f.write_str(&self.message)?;
         let parts =

@@ -18,7 +18,8 @@
 //! The module's triple chooses the target: OpenCL kernels for `spir`, `spir64`, `spirv32` and
 //! `spirv64`, and Vulkan compute shaders for `spirv-unknown-vulkan`.
 //!
-//! - [`Options`] says what the output may use, such as a version of SPIR-V and extensions.
+//! - [`Options`] says what the output may use, such as a version of SPIR-V and extensions, and
+//!   which libraries and other modules to link with the input.
 //! - [`Output`] holds the result and its warnings, and [`Error`] says why there is no result.
 //! - [`report()`] lists a module's entry points and what it needs from a driver.
 //! - [`print_ir`] and [`trace_passes`] show the IR on its way through the compiler.
@@ -67,9 +68,9 @@ pub use timing::Timing;
 /// Fails if the input is malformed, too large, or cannot be translated within `options`.
 /// [`Error::kind`] says which. A panic in llspv is caught and returned as [`ErrorKind::Internal`].
 pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
-    guarded(input, || {
+    guarded(input, options, || {
         let Compiled { module, warnings, timings } = pipeline::compile(input, options)?;
-        Ok(Output::new(module, Diagnostic::all(warnings, input), timings))
+        Ok(Output::new(module, Diagnostic::all(warnings, input, options), timings))
     })
 }
 
@@ -82,7 +83,9 @@ pub fn compile(input: &[u8], options: &Options) -> Result<Output, Error> {
 pub fn report(input: &[u8], options: &Options) -> Result<report::Report, Error> {
     // The report takes the names of arguments from the SPIR-V, so they must not be stripped.
     let output = compile(input, &options.clone().strip(false))?;
-    guarded(input, || report::Report::of(output, &Pipeline::new(options, 1, None).read(input)?))
+    guarded(input, options, || {
+        report::Report::of(output, &Pipeline::new(options, 1, None).read(input)?)
+    })
 }
 
 /// A point in the pipeline at which [`print_ir`] can show a module.
@@ -103,7 +106,7 @@ pub enum Stage {
 ///
 /// Fails if the input cannot be read or is not valid, or if a pass before `stage` fails.
 pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String, Error> {
-    guarded(input, || {
+    guarded(input, options, || {
         let mut pipeline = Pipeline::new(options, 1, None);
         let mut module = pipeline.read(input)?;
         if stage == Stage::Legalized {
@@ -143,7 +146,7 @@ pub fn trace_passes(
     let mut observer = |pass, module: &Module| {
         observe(pass, &fmt::from_fn(|f| f.write_str(&llspv_ir::print::module(module))));
     };
-    guarded(input, || {
+    guarded(input, options, || {
         let mut pipeline = Pipeline::new(options, 1, Some(&mut observer));
         let mut module = pipeline.read(input)?;
         pipeline.run_passes(&mut module).map(drop)
@@ -157,14 +160,18 @@ pub fn pass_names() -> impl Iterator<Item = &'static str> {
 
 /// Runs `work`, and turns a fault into an [`Error`] with its location in `input`. A panic becomes
 /// an error too, so that a bug never unwinds into the caller's runtime.
-fn guarded<T>(input: &[u8], work: impl FnOnce() -> llspv_ir::Result<T>) -> Result<T, Error> {
-    let located = || work().map_err(|fault| Error::new(fault, input));
+fn guarded<T>(
+    input: &[u8],
+    options: &Options,
+    work: impl FnOnce() -> llspv_ir::Result<T>,
+) -> Result<T, Error> {
+    let located = || work().map_err(|fault| Error::new(fault, input, options));
     catch_unwind(AssertUnwindSafe(located)).unwrap_or_else(|panic| {
         let text = panic
             .downcast_ref::<String>()
             .map(String::as_str)
             .or(panic.downcast_ref::<&str>().copied());
         let message = format!("internal error: {}", text.unwrap_or("a panic"));
-        Err(Error::new(Fault::new(FaultKind::Internal, message), input))
+        Err(Error::new(Fault::new(FaultKind::Internal, message), input, options))
     })
 }

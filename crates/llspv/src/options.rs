@@ -1,8 +1,12 @@
 //! The options of a compilation.
 
+use std::borrow::Cow;
+use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::thread::available_parallelism;
 
+use llspv_llvm::link::Source;
 use llspv_spirv::{Capability, Extension, ExtensionSet};
 
 use crate::environment::Environment;
@@ -49,6 +53,21 @@ pub struct Options {
     intrinsic_prefixes: Vec<String>,
     threads: Option<usize>,
     pub(crate) timings: bool,
+    input_name: Option<String>,
+    linked: Vec<Arc<NamedModule>>,
+    libraries: Vec<Arc<NamedModule>>,
+}
+
+/// Bitcode or text to link with the input.
+struct NamedModule {
+    name: String,
+    bytes: Cow<'static, [u8]>,
+}
+
+impl fmt::Debug for NamedModule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} of {} bytes", self.name, self.bytes.len())
+    }
 }
 
 impl Options {
@@ -184,11 +203,85 @@ impl Options {
         self
     }
 
+    /// Adds a library, as bitcode or text, from which the input gets just the definitions that it
+    /// needs. They are not exported, and the library's other functions are not even decoded.
+    ///
+    /// Libraries may need each other in any order. If several define a name, the first supplies it.
+    /// Diagnostics call the library `name`.
+    ///
+    /// ```
+    /// let library = br#"
+    ///     define spir_func i32 @answer() {
+    ///       ret i32 42
+    ///     }"#;
+    /// let kernel = br#"
+    ///     target triple = "spir64"
+    ///     declare spir_func i32 @answer()
+    ///     define spir_kernel void @k(ptr addrspace(1) %out) {
+    ///       %x = call spir_func i32 @answer()
+    ///       store i32 %x, ptr addrspace(1) %out
+    ///       ret void
+    ///     }"#;
+    /// let options = llspv::Options::new().library("answer.ll", library);
+    /// assert!(llspv::report(kernel, &options)?.imports.is_empty());
+    /// # Ok::<(), llspv::Error>(())
+    /// ```
+    pub fn library(
+        mut self,
+        name: impl Into<String>,
+        bytes: impl Into<Cow<'static, [u8]>>,
+    ) -> Self {
+        self.libraries.push(Arc::new(NamedModule { name: name.into(), bytes: bytes.into() }));
+        self
+    }
+
+    /// Adds a module, as bitcode or text, that is joined whole with the input, as `llvm-link` joins
+    /// its files. The input comes first, and then these modules in the order of the calls.
+    /// Diagnostics call the module `name`.
+    pub fn link(mut self, name: impl Into<String>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+        self.linked.push(Arc::new(NamedModule { name: name.into(), bytes: bytes.into() }));
+        self
+    }
+
+    /// Sets what diagnostics call the input, to tell it from the modules that it is linked with.
+    pub fn input_name(mut self, name: impl Into<String>) -> Self {
+        self.input_name = Some(name.into());
+        self
+    }
+
+    /// Returns `input`, the modules to join with it, and the libraries, in that order.
+    pub(crate) fn sources<'a>(&'a self, input: &'a [u8]) -> Vec<Source<'a>> {
+        let name = self.input_name.as_deref().unwrap_or("the input");
+        let mut sources = vec![Source { name, bytes: input, is_library: false }];
+        for (modules, is_library) in [(&self.linked, false), (&self.libraries, true)] {
+            let modules = modules.iter();
+            sources.extend(modules.map(|it| Source {
+                name: &it.name,
+                bytes: &it.bytes,
+                is_library,
+            }));
+        }
+        sources
+    }
+
+    /// Whether the caller has named the source at this index of [`sources`](Self::sources).
+    pub(crate) fn names_source(&self, index: usize) -> bool {
+        index > 0 || self.input_name.is_some()
+    }
+
     /// Returns how many threads to compile `input` on.
     pub(crate) fn threads_for(&self, input: &[u8]) -> usize {
-        let share =
-            if llspv_llvm::is_bitcode(input) { BITCODE_PER_THREAD } else { TEXT_PER_THREAD };
-        let useful = (input.len() / share).min(MOST_THREADS);
+        let worth = |bytes: &[u8]| {
+            let is_bitcode = llspv_llvm::is_bitcode(bytes);
+            bytes.len().saturating_mul(if is_bitcode {
+                TEXT_PER_THREAD / BITCODE_PER_THREAD
+            } else {
+                1
+            })
+        };
+        let total =
+            self.linked.iter().fold(worth(input), |sum, it| sum.saturating_add(worth(&it.bytes)));
+        let useful = (total / TEXT_PER_THREAD).min(MOST_THREADS);
         match self.threads {
             Some(0) if useful > 1 => available_parallelism().map_or(1, usize::from).min(useful),
             threads => threads.unwrap_or(1).min(useful).max(1),

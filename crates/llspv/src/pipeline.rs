@@ -1,6 +1,7 @@
-//! One compilation from start to end: read, verify, the target's passes, and emission.
+//! One compilation from start to end: read, link, verify, the target's passes, and emission.
 
 use llspv_ir::{Fault, FaultKind, Module, Result, threads};
+use llspv_llvm::link::Linked;
 use llspv_passes::{Context, PassObserver, Runner};
 use llspv_spirv::{self as spirv, StaleDraft};
 
@@ -53,6 +54,8 @@ pub(crate) struct Pipeline<'a> {
     /// The most threads to use. Reading lowers this to as many as the module's code can keep busy.
     threads: usize,
     runner: Runner<'a>,
+    /// The warnings of linking, which come before those of the passes.
+    warnings: Vec<Fault>,
 }
 
 /// What the passes leave for the emitter, beside the module.
@@ -70,7 +73,8 @@ enum TargetState {
 
 impl<'a> Pipeline<'a> {
     pub fn new(options: &'a Options, threads: usize, observer: Option<PassObserver<'a>>) -> Self {
-        Self { options, threads, runner: Runner::new(options.timings, observer) }
+        let runner = Runner::new(options.timings, observer);
+        Self { options, threads, runner, warnings: Vec::new() }
     }
 
     fn compile(mut self, input: &[u8]) -> Result<Attempt> {
@@ -79,9 +83,14 @@ impl<'a> Pipeline<'a> {
         self.emit(module, legalized)
     }
 
-    /// Reads and verifies a module.
+    /// Reads a module, links it with those of the options, and verifies the result.
     pub fn read(&mut self, input: &[u8]) -> Result<Module> {
-        let module = input::read(input, self.threads)?;
+        let Linked { module, triple_warnings, .. } =
+            input::read(&self.options.sources(input), self.threads)?;
+        // A triple in the options replaces that of every module.
+        if self.options.triple.is_none() {
+            self.warnings = triple_warnings;
+        }
         self.runner.end_stage("read");
         let sizes = module.bodies().map(|(_, body)| body.insts.len());
         self.threads = threads::busy(self.threads, sizes);
@@ -113,6 +122,7 @@ impl<'a> Pipeline<'a> {
     fn emit(mut self, mut module: Module, legalized: Legalized) -> Result<Attempt> {
         let Legalized { platform, context: Context { legality, mut warnings, .. }, target } =
             legalized;
+        warnings.splice(..0, self.warnings);
         let (options, workarounds) = (self.options, legality.workarounds);
         let setting = |builtins, slots| Setting {
             builtins,

@@ -21,7 +21,7 @@ codes! {
     identification { PRODUCER = 1, EPOCH = 2 }
     module {
         VERSION = 1, TRIPLE = 2, DATA_LAYOUT = 3, ASM = 4, SECTION = 5, GLOBAL = 7, FUNCTION = 8,
-        ALIAS = 14, SOURCE_FILENAME = 16, IFUNC = 18,
+        COMDAT = 12, ALIAS = 14, SOURCE_FILENAME = 16, IFUNC = 18,
     }
     ty {
         COUNT = 1, VOID = 2, FLOAT = 3, DOUBLE = 4, LABEL = 5, OPAQUE = 6, INTEGER = 7,
@@ -39,8 +39,8 @@ codes! {
         WIDE_BYTE = 36,
     }
     metadata {
-        VALUE = 2, TUPLE = 3, NAME = 4, DISTINCT_TUPLE = 5, KIND = 6, NAMED = 10, FILE = 16,
-        SUBPROGRAM = 21, LEXICAL_BLOCK = 22, LEXICAL_BLOCK_FILE = 23, STRINGS = 35,
+        OLD_STRING = 1, VALUE = 2, TUPLE = 3, NAME = 4, DISTINCT_TUPLE = 5, KIND = 6, NAMED = 10,
+        FILE = 16, SUBPROGRAM = 21, LEXICAL_BLOCK = 22, LEXICAL_BLOCK_FILE = 23, STRINGS = 35,
         GLOBAL_ATTACHMENT = 36, INDEX_OFFSET = 38, INDEX = 39,
     }
     inst {
@@ -53,7 +53,7 @@ codes! {
         LAST_DEBUG_RECORD = 66, INVOKE = 13, RESUME = 39, LANDING_PAD = 47, CLEANUP_RETURN = 48,
         CATCH_RETURN = 49, CATCH_PAD = 50, CLEANUP_PAD = 51, CATCH_SWITCH = 52,
     }
-    name { VALUE = 1, BLOCK = 2 }
+    name { VALUE = 1, BLOCK = 2, FUNCTION = 3 }
 }
 
 /// Returns the name of an instruction that the IR cannot represent.

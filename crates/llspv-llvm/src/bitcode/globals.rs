@@ -14,6 +14,7 @@ use super::codes::{self, module};
 use super::record::{Operands, Record};
 use super::stream::Codes;
 use super::{Operand, Reader, corrupt, lookup, truncated, undefined};
+use crate::opened::{GlobalValue, Selection};
 use crate::upgrade;
 
 pub(super) const WANTED: Codes = Codes::of(&[
@@ -21,6 +22,7 @@ pub(super) const WANTED: Codes = Codes::of(&[
     module::TRIPLE,
     module::DATA_LAYOUT,
     module::SECTION,
+    module::COMDAT,
     module::GLOBAL,
     module::FUNCTION,
     module::ALIAS,
@@ -46,7 +48,9 @@ impl<'a> Reader<'a> {
     pub(super) fn module_record(&mut self, code: u32, mut record: Record) -> Result<()> {
         match code {
             module::VERSION => match record.next()? {
-                0 | 1 => return Err(self.unsupported("bitcode from before LLVM 5")),
+                // The producer has been named since LLVM 3.8.
+                1 if !self.producer.is_empty() && self.old_names.is_some() => {}
+                0 | 1 => return Err(self.unsupported("bitcode from before LLVM 3.8")),
                 2 if self.string_table.is_some() => {}
                 2 => return Err(truncated()),
                 version => return Err(self.unknown("format version", version)),
@@ -58,12 +62,14 @@ impl<'a> Reader<'a> {
                 let section = self.symbol(record);
                 self.globals.sections.push(section);
             }
+            module::COMDAT if self.comdats.is_some() => self.comdat(record)?,
             module::GLOBAL => self.global(record)?,
             module::FUNCTION => self.declare_function(record)?,
             module::ALIAS => self.alias(record)?,
             module::ASM => return Err(self.unsupported("`module asm`")),
             module::IFUNC => {
-                let name = self.name(&mut record)?.escape_ascii();
+                let name = self.name(&mut record)?;
+                let name = self.module.symbols.display(name);
                 return Err(self.unsupported(&format!("the `ifunc` `{name}`")));
             }
             _ => {}
@@ -82,12 +88,37 @@ impl<'a> Reader<'a> {
         self.module.types.keys().try_for_each(|ty| self.module.types.check_limits(ty))
     }
 
-    /// Reads a name, which is written as an offset and a length in the string table.
-    fn name(&mut self, record: &mut Record) -> Result<&'a [u8]> {
+    /// Reads the name of the next value, which is written as an offset and a length in the string
+    /// table if there is one.
+    fn name(&mut self, record: &mut Record) -> Result<Symbol> {
+        if let Some(names) = &self.old_names {
+            return Ok(names.get(&(self.values.len() as u64)).copied().unwrap_or_default());
+        }
         let (start, len) = (record.next_u32()? as usize, record.next_u32()? as usize);
         let name = self.string_table.and_then(|table| table.get(start..)?.get(..len));
         let name = name.ok_or_else(|| undefined("a name"))?;
-        self.spend(len).and(Ok(name))
+        self.spend(len).map(|()| self.module.symbols.intern(name))
+    }
+
+    fn comdat(&mut self, mut record: Record) -> Result<()> {
+        let (name, code) = if self.old_names.is_some() {
+            let (code, len) = (record.next()?, record.next()?);
+            (self.symbol(record.take(len)?), code)
+        } else {
+            (self.name(&mut record)?, record.next()?)
+        };
+        let row = Selection::ALL.get((code as usize).wrapping_sub(1));
+        let selection = row.ok_or_else(|| self.unknown("kind of comdat", code))?.0;
+        self.comdats.get_or_insert_default().declared.push((name, selection));
+        Ok(())
+    }
+
+    /// Puts `member` into the comdat of this number, which counts from 1. Zero is none.
+    fn join_comdat(&mut self, member: GlobalValue, number: u64) -> Result<()> {
+        if let Some((comdats, index)) = self.comdats.as_mut().zip(number.checked_sub(1)) {
+            comdats.of_member.insert(member, lookup(&comdats.declared, index, "a comdat")?.0);
+        }
+        Ok(())
     }
 
     fn linkage(&self, code: u64) -> Result<Linkage> {
@@ -104,9 +135,9 @@ impl<'a> Reader<'a> {
     }
 
     fn global(&mut self, mut record: Record) -> Result<()> {
+        const COMDAT: usize = 5;
         const ATTRIBUTES: usize = 9;
         let name = self.name(&mut record)?;
-        let name = self.module.symbols.intern(name);
         let value_type = self.ty(record.next()?)?;
         let (flags, initializer) = (record.next_u32()?, record.next()?);
         let attributes = self.attribute_list(record.at_or_zero(ATTRIBUTES))?;
@@ -125,6 +156,7 @@ impl<'a> Reader<'a> {
             ..GlobalVariable::new(name, value_type, AddressSpace(flags >> 2))
         };
         let global = self.module.globals.push(variable);
+        self.join_comdat(GlobalValue::Variable(global), record.at_or_zero(COMDAT))?;
         self.globals.initializers.extend(initializer.checked_sub(1).map(|id| (global, id)));
         let address = self.module.global_address(global);
         self.define_constant(address);
@@ -134,6 +166,7 @@ impl<'a> Reader<'a> {
     fn declare_function(&mut self, mut record: Record) -> Result<()> {
         const VISIBILITY: usize = 2;
         const PROLOGUE: usize = 5;
+        const COMDAT: usize = 7;
         const PREFIX: usize = 8;
         const SPACE: usize = 11;
         let name = self.name(&mut record)?;
@@ -145,14 +178,14 @@ impl<'a> Reader<'a> {
         let (convention, is_defined) = (record.next()?, record.next()? == 0);
         let (linkage, attributes) = (record.next()?, record.next()?);
         let space = AddressSpace(record.at_or_zero(SPACE) as u32);
-        if !is_defined && upgrade::is_dropped(name) {
+        if !is_defined && upgrade::is_dropped(&self.module.symbols[name]) {
             let poison = self.module.constants.poison(self.module.types.pointer(space));
             self.values.push(Operand { value: poison.into(), ty: DROPPED });
             return Ok(());
         }
         for (index, construct) in [(PROLOGUE, "`prologue` data"), (PREFIX, "`prefix` data")] {
             if record.at_or_zero(index) != 0 {
-                let name = name.escape_ascii();
+                let name = self.module.symbols.display(name);
                 return Err(self.unsupported(&format!("{construct} in function `{name}`")));
             }
         }
@@ -163,9 +196,10 @@ impl<'a> Reader<'a> {
             convention: CallingConvention(convention as u16),
             attributes: self.attribute_list(attributes)?,
             pointee_hints: self.pointee_hints(type_id)?,
-            ..Function::new(self.module.symbols.intern(name), signature)
+            ..Function::new(name, signature)
         };
         let func = self.module.functions.push(function);
+        self.join_comdat(GlobalValue::Function(func), record.at_or_zero(COMDAT))?;
         self.globals.bodies.extend(is_defined.then_some(func));
         let address = self.module.function_address(func);
         self.define_constant(address);
@@ -181,7 +215,7 @@ impl<'a> Reader<'a> {
         let address = self.module.constants.intern(pointer, ConstantKind::Alias(alias));
         self.globals.aliasees.push((alias, record.next()?));
         let data = AliasData {
-            name: self.module.symbols.intern(name),
+            name,
             value_type,
             space,
             linkage: self.linkage(record.next()?)?,

@@ -20,10 +20,22 @@ use crate::upgrade;
 #[derive(Clone)]
 enum Slot<'a> {
     String(&'a [u8]),
+    /// A string that had a record of its own, as all did until LLVM 3.9.
+    OldString(Symbol),
     Constant(Constant),
-    Tuple { distinct: bool, items: Range<u32> },
-    File { name: u32, directory: u32, path: Option<Symbol> },
-    Scope { file: u32, line: u32 },
+    Tuple {
+        distinct: bool,
+        items: Range<u32>,
+    },
+    File {
+        name: u32,
+        directory: u32,
+        path: Option<Symbol>,
+    },
+    Scope {
+        file: u32,
+        line: u32,
+    },
     Other,
 }
 
@@ -72,6 +84,7 @@ impl MetadataTable<'_> {
 }
 
 const WANTED: Codes = Codes::of(&[
+    metadata::OLD_STRING,
     metadata::VALUE,
     metadata::TUPLE,
     metadata::DISTINCT_TUPLE,
@@ -110,7 +123,7 @@ impl<'a> Reader<'a> {
                     self.metadata_strings(count, offset as usize, stream.take_blob())?;
                 }
                 Entry::Record(metadata::NAMED | metadata::GLOBAL_ATTACHMENT, _)
-                    if self.is_forked =>
+                    if self.is_out_of_order =>
                 {
                     return Err(corrupt("a function has metadata of the module"));
                 }
@@ -161,6 +174,7 @@ impl<'a> Reader<'a> {
     fn slot(&mut self, code: u32, record: Record) -> Slot<'a> {
         let at = |index| record.at_or_zero(index) as u32;
         match code {
+            metadata::OLD_STRING => Slot::OldString(self.symbol(record)),
             metadata::VALUE => {
                 let operand = self.values.get(at(1) as usize);
                 operand
@@ -202,6 +216,7 @@ impl<'a> Reader<'a> {
         let node = match lookup(&self.metadata.slots, id, "metadata")? {
             (_, Some(node)) => return Ok(*node),
             (Slot::String(text), _) => MdNode::String(self.module.symbols.intern(text)),
+            (Slot::OldString(text), _) => MdNode::String(*text),
             (Slot::Constant(constant), _) => MdNode::Constant(*constant),
             (Slot::Tuple { distinct, items }, _) => {
                 self.metadata.unfinished.push((nodes.next_key(), *distinct, items.clone()));

@@ -16,6 +16,7 @@ mod constants;
 mod function;
 mod globals;
 mod instructions;
+mod lazy;
 mod metadata;
 mod names;
 mod parallel;
@@ -28,10 +29,12 @@ mod types;
 use llspv_ir::{
     Fault, Func, Function, Module, Result, Symbol, SyncScope, Type, TypeData, Value, limits,
 };
+use rustc_hash::FxHashMap;
 
 use self::codes::{block, identification};
 use self::record::{Operands, Record};
 use self::stream::{Codes, Entry, Stream};
+use crate::opened::{Bodies, Comdats, Opened};
 use crate::{Options, upgrade};
 
 const MAGIC: &[u8] = b"BC\xC0\xDE";
@@ -43,32 +46,51 @@ pub fn is_bitcode(input: &[u8]) -> bool {
 }
 
 pub(crate) fn read(input: &[u8], options: Options) -> Result<Module> {
-    let bytes = unwrap(input)?.strip_prefix(MAGIC);
-    let bytes = bytes.ok_or_else(|| corrupt("its wrapper holds something else"))?;
-    if bytes.len() >= limits::BITCODE_BYTES {
-        let limit = limits::BITCODE_BYTES;
-        return Err(Fault::limit(format!("the bitcode exceeds the limit of {limit} bytes")));
-    }
-    let mut stream = Stream::new(bytes);
-    let allowance = bytes.len().saturating_mul(limits::BITCODE_EXPANSION);
-    let allowance = allowance.max(limits::BITCODE_ALLOWANCE);
-    let mut reader = Reader { allowance, options, ..Reader::default() };
-    reader.find_module(&mut stream)?;
-    reader.read_module(&mut stream)?;
+    let mut reader = Reader { options, ..Reader::default() };
+    reader.read_file(input)?;
     let mut module = reader.module;
     upgrade::finish(&mut module)?;
     Ok(module)
 }
 
-/// Returns the bitcode inside a wrapper, or the input itself if it has none. The wrapper's header
-/// is five 32-bit words: magic, version, offset, size and processor.
-fn unwrap(input: &[u8]) -> Result<&[u8]> {
+/// Reads a module for the linker.
+pub(crate) fn open(input: &[u8], options: Options, bodies: Bodies) -> Result<Opened<'_>> {
+    let skipped = (bodies == Bodies::OnRequest).then(Box::default);
+    let mut reader =
+        Reader { options, comdats: Some(Comdats::default()), skipped, ..Reader::default() };
+    reader.read_file(input)?;
+    let (module, comdats) = (std::mem::take(&mut reader.module), reader.comdats.take());
+    let unread = reader.skipped.is_some().then(|| Box::new(reader) as _);
+    Ok(Opened { module, comdats: comdats.unwrap_or_default(), unread })
+}
+
+/// Returns the bitcode inside a wrapper and what follows it, or the input itself if it has no
+/// wrapper. The wrapper's header is five 32-bit words: magic, version, offset, size and processor.
+fn unwrap(input: &[u8]) -> Result<(&[u8], &[u8])> {
     if !input.starts_with(WRAPPER_MAGIC) {
-        return Ok(input);
+        return Ok((input, &[]));
     }
     let word = |index| Some(u32::from_le_bytes(*input.as_chunks().0.get(index)?) as usize);
-    let inner = || input.get(word(2)?..)?.get(..word(3)?);
+    let inner = || input.get(word(2)?..)?.split_at_checked(word(3)?);
     inner().ok_or_else(truncated)
+}
+
+/// Refuses the bytes after the last block unless they are padding, since they could be code that
+/// would be lost. As in LLVM, anything shorter than the header of a block counts as padding.
+fn check_padding(rest: &[u8]) -> Result<()> {
+    const HEADER_BYTES: usize = 8;
+    let rest = &rest[rest.iter().position(|&byte| byte != 0).unwrap_or(rest.len())..];
+    match rest {
+        _ if is_bitcode(rest) => Err(several_modules()),
+        _ if rest.len() <= HEADER_BYTES => Ok(()),
+        _ => Err(corrupt(&format!("{} bytes that are not bitcode follow its end", rest.len()))),
+    }
+}
+
+#[cold]
+fn several_modules() -> Fault {
+    Fault::unsupported("the bitcode holds more than one module")
+        .note("to compile several modules into one, give each as a file of its own, with `--link`")
 }
 
 #[cold]
@@ -106,13 +128,20 @@ struct Reader<'a> {
     /// The name of the program that wrote the file, for messages.
     producer: Vec<u8>,
     string_table: Option<&'a [u8]>,
+    /// The names of the globals by value number, if the file is from before LLVM 5 and so has no
+    /// string table.
+    old_names: Option<FxHashMap<u64, Symbol>>,
+    /// `None` unless the module is read for the linker.
+    comdats: Option<Comdats>,
+    /// `None` unless bodies are read on request.
+    skipped: Option<Box<lazy::Skipped<'a>>>,
     /// How many more items may be made that the input does not spell out one by one, such as the
     /// lanes of a splat. This keeps a small file from expanding into a huge module.
     allowance: usize,
     options: Options,
-    /// Whether helpers are reading functions into copies of the reader. The module's own metadata
-    /// must not change meanwhile.
-    is_forked: bool,
+    /// Whether functions are being read out of order, by helpers or on request. The module's own
+    /// metadata must not change meanwhile.
+    is_out_of_order: bool,
     /// A reusable buffer for the text of a record.
     text: Vec<u8>,
     types: types::TypeTable,
@@ -131,15 +160,35 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    fn read_file(&mut self, input: &'a [u8]) -> Result<()> {
+        let (inner, after_wrapper) = unwrap(input)?;
+        let bytes = inner.strip_prefix(MAGIC);
+        let bytes = bytes.ok_or_else(|| corrupt("its wrapper holds something else"))?;
+        if bytes.len() >= limits::BITCODE_BYTES {
+            let limit = limits::BITCODE_BYTES;
+            return Err(Fault::limit(format!("the bitcode exceeds the limit of {limit} bytes")));
+        }
+        let allowance = bytes.len().saturating_mul(limits::BITCODE_EXPANSION);
+        self.allowance = allowance.max(limits::BITCODE_ALLOWANCE);
+        let mut stream = Stream::new(bytes);
+        let end = self.find_module(&mut stream)?;
+        [&bytes[end..], after_wrapper].into_iter().try_for_each(check_padding)?;
+        if self.string_table.is_none() {
+            self.read_old_names(stream.clone())?;
+        }
+        self.read_module(&mut stream)
+    }
+
     /// Reads the top-level blocks other than the module, and leaves the stream at the module's
-    /// header. The string table comes after the module, which needs it.
-    fn find_module(&mut self, stream: &mut Stream<'a>) -> Result<()> {
-        let mut module = None;
+    /// header. The string table comes after the module, which needs it. Returns the offset in bytes
+    /// at which the last block ends.
+    fn find_module(&mut self, stream: &mut Stream<'a>) -> Result<usize> {
+        let (mut module, mut end) = (None, 0);
         while let Some(id) = stream.next_top_level() {
             match id {
                 block::IDENTIFICATION => self.read_identification(stream)?,
                 block::MODULE if module.replace(stream.position()).is_some() => {
-                    return Err(Fault::unsupported("the bitcode holds more than one module"));
+                    return Err(several_modules());
                 }
                 block::STRING_TABLE => {
                     stream.records(id, Codes::ALL, |_, _| Ok(()))?;
@@ -147,8 +196,10 @@ impl<'a> Reader<'a> {
                 }
                 _ => stream.skip()?,
             }
+            end = stream.position() / 8;
         }
-        module.map(|position| stream.seek(position)).ok_or_else(truncated)
+        stream.seek(module.ok_or_else(truncated)?);
+        Ok(end)
     }
 
     fn read_identification(&mut self, stream: &mut Stream) -> Result<()> {
@@ -185,6 +236,7 @@ impl<'a> Reader<'a> {
             block::CONSTANTS => self.read_constants(stream),
             block::METADATA_KINDS => self.read_metadata_kinds(stream),
             block::METADATA => self.read_metadata(stream),
+            block::FUNCTION if self.skipped.is_some() => self.skip_function(stream),
             block::FUNCTION if self.options.threads > 1 => self.read_functions(stream),
             block::FUNCTION => {
                 let func = self.next_body()?;

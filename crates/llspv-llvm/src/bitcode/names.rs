@@ -2,12 +2,16 @@
 //!
 //! LLVM writes them in the order of a hash table. They are collected first and then interned in the
 //! order of the code, which lets later stages read them from memory in sequence.
+//!
+//! Until LLVM 5 the names of globals were in such a block too, at the end of the module. NVIDIA's
+//! libdevice is still written in that form.
 
 use llspv_ir::{Block, EntityRef, Function, Result, SecondaryMap, Symbol, Symbols};
+use rustc_hash::FxHashMap;
 
 use super::codes::{block, name};
 use super::record::Operands;
-use super::stream::{Codes, Stream};
+use super::stream::{Codes, Entry, Stream};
 use super::{Reader, corrupt, undefined};
 
 /// The names of the current function, before they are interned.
@@ -63,6 +67,33 @@ fn intern_each(
 }
 
 impl Reader<'_> {
+    /// Reads the names of the globals from a module that has no string table. The stream is at the
+    /// module's header.
+    #[cold]
+    pub(super) fn read_old_names(&mut self, mut stream: Stream) -> Result<()> {
+        let mut names = FxHashMap::default();
+        stream.enter(block::MODULE)?;
+        loop {
+            match stream.next(&Codes::of(&[]))? {
+                Entry::Record(..) => {}
+                Entry::Block(block::INFO) => stream.read_block_info()?,
+                Entry::Block(id @ block::NAMES) => {
+                    stream.records(id, Codes::ALL, |code, mut record| {
+                        let value = record.next()?;
+                        // The entry of a function also has the position of its body.
+                        record.take((code == name::FUNCTION).into())?;
+                        names.insert(value, self.symbol(record));
+                        Ok(())
+                    })?;
+                }
+                Entry::Block(_) => stream.skip()?,
+                Entry::End => break,
+            }
+        }
+        self.old_names = Some(names);
+        Ok(())
+    }
+
     pub(super) fn read_names(&mut self, stream: &mut Stream) -> Result<()> {
         let Names { first, text, values, blocks } = &mut self.code.names;
         values.resize(self.values.len() - *first, Span::default());

@@ -49,12 +49,12 @@ impl<'a> Reader<'a> {
         let threads = std::mem::replace(&mut self.options.threads, 1).min(count);
         let memory = (stream.position() - first) / BITS_PER_BYTE_OF_IR / threads;
         let mut functions = std::mem::take(&mut self.module.functions);
-        self.is_forked = true;
+        self.is_out_of_order = true;
         let queue = Queue::new(bodies(&mut functions, &starts));
         if let Outcome::HelperFailed { read } = self.read_shared(stream, threads, memory, queue)? {
             self.read_each(stream.clone(), bodies(&mut functions, &starts).skip(read))?;
         }
-        (self.module.functions, self.is_forked) = (functions, false);
+        (self.module.functions, self.is_out_of_order) = (functions, false);
         Ok(())
     }
 

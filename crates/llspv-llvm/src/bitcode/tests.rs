@@ -3,7 +3,7 @@
 
 use llspv_ir::{FaultKind, Module, Result, print, verify};
 
-use super::codes::{block, constant, identification, inst, module, ty};
+use super::codes::{block, constant, identification, inst, metadata, module, name, ty};
 
 #[derive(Default)]
 struct Writer(Vec<bool>);
@@ -75,6 +75,10 @@ fn read(fill: impl FnOnce(&mut Writer)) -> Result<Module> {
         fill(w);
     });
     file.block_in(2, block::STRING_TABLE, |_| {});
+    read_file(&file)
+}
+
+fn read_file(file: &Writer) -> Result<Module> {
     let byte = |bits: &[bool]| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
     crate::read(&Vec::from_iter(super::MAGIC.iter().copied().chain(file.0.chunks(8).map(byte))))
 }
@@ -239,4 +243,33 @@ fn zigs_old_linkage_and_unlisted_scopes_are_understood() {
     let text = print::module(&module.unwrap());
     assert!(text.contains("define weak void"), "{text}");
     assert!(text.contains("fence syncscope(\"singlethread\") acquire\n  fence acquire"), "{text}");
+}
+
+#[test]
+fn the_bitcode_of_llvm_3_8_names_its_globals_at_the_end() {
+    let letters = |text: &[u8]| Vec::from_iter(text.iter().map(|&byte| u64::from(byte)));
+    let mut file = Writer::default();
+    file.block_in(2, block::IDENTIFICATION, |w| {
+        w.record(identification::PRODUCER, &letters(b"LLVM3.8.0"));
+    });
+    file.block_in(2, block::MODULE, |w| {
+        w.record(module::VERSION, &[1]).block(block::TYPES, |w| {
+            w.record(ty::VOID, &[]).record(ty::INTEGER, &[64]).record(ty::FUNCTION, &[0, 0]);
+        });
+        w.record(module::GLOBAL, &[I64, 3, 0, 0, 0, 0]).record(module::FUNCTION, &[2, 0, 0, 0, 0]);
+        w.block(block::METADATA, |w| {
+            w.record(metadata::OLD_STRING, &letters(b"text")).record(metadata::TUPLE, &[1]);
+            w.record(metadata::NAME, &letters(b"list")).record(metadata::NAMED, &[1]);
+        });
+        w.block(block::FUNCTION, |w| {
+            _ = w.record(inst::BLOCK_COUNT, &[1]).record(inst::RETURN, &[])
+        });
+        w.block(block::NAMES, |w| {
+            w.record(name::FUNCTION, &[1, 99, b'f'.into()]).record(name::VALUE, &[0, b'g'.into()]);
+        });
+    });
+    let text = print::module(&read_file(&file).unwrap());
+    for line in ["@g = external constant i64", "define void @f()", "!0 = !{!\"text\"}"] {
+        assert!(text.contains(line), "{text}");
+    }
 }

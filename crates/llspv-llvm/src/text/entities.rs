@@ -6,7 +6,7 @@
 
 use llspv_ir::{
     AddressSpace, Alias, AliasData, AttributeList, AttributeSet, Constant, ConstantKind, Func,
-    Function, Global, GlobalVariable, Linkage, Result, Site, Type, TypeData, Visibility,
+    Function, Global, GlobalVariable, Linkage, Result, Site, Symbol, Type, TypeData, Visibility,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -15,6 +15,7 @@ use super::cursor::Cursor;
 use super::metadata::Attachment;
 use super::names::{Counter, Name};
 use super::{Parser, unsupported};
+use crate::opened::GlobalValue;
 use crate::upgrade;
 
 /// A variable, an alias or a function whose head has been read.
@@ -165,7 +166,7 @@ impl Parser<'_> {
             self.address_space()?.unwrap_or(self.module.types.data_layout().program_space);
         sets[AttributeList::FUNCTION] = self.attributes(Owner::Function)?;
         function.attributes = self.module.attributes.list(&sets);
-        self.function_properties()?;
+        self.function_properties(function.name)?;
         let (space, signature) = (function.space, function.signature);
         let func = self.module.functions.push(function);
         self.signatures[func] = Some(signature);
@@ -202,14 +203,33 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Skips the properties that matter only to a native back end or linker, such as `section` and
-    /// `comdat`.
-    fn function_properties(&mut self) -> Result<()> {
+    /// Parses what follows `comdat`, which puts `member` into the comdat that it names, or else into
+    /// that of the member's own name.
+    fn join_comdat(&mut self, member: GlobalValue, mut name: Symbol) -> Result<()> {
+        if self.comdats.is_none() {
+            return self.input.skip_arguments();
+        }
+        if self.input.eat(b'(') {
+            name = self.text_name(1)?;
+            self.input.expect(b')')?;
+        }
+        self.comdats.get_or_insert_default().of_member.insert(member, name);
+        Ok(())
+    }
+
+    /// Parses the comdat of the next function, which is called `name`, and skips the properties that
+    /// matter only to a native back end, such as `section`.
+    fn function_properties(&mut self, name: Symbol) -> Result<()> {
         loop {
             let (at, word) = (self.input.offset(), self.input.word());
             match word {
                 b"section" | b"partition" | b"gc" => _ = self.input.after_keyword(word).string()?,
-                b"comdat" | b"prefalign" => self.input.after_keyword(word).skip_arguments()?,
+                b"comdat" => {
+                    self.input.advance(word.len());
+                    let func = self.module.functions.next_key();
+                    self.join_comdat(GlobalValue::Function(func), name)?;
+                }
+                b"prefalign" => self.input.after_keyword(word).skip_arguments()?,
                 b"align" => _ = self.input.after_keyword(word).alignment()?,
                 b"prefix" => return Err(unsupported(at, "`prefix` data")),
                 b"prologue" => return Err(unsupported(at, "`prologue` data")),
@@ -283,6 +303,8 @@ impl Parser<'_> {
                 self.module.globals[global].align = Some(self.input.alignment()?);
             } else if self.input.eat_word("section") {
                 self.module.globals[global].section = self.symbol_after(0)?;
+            } else if self.input.eat_word("comdat") {
+                self.join_comdat(GlobalValue::Variable(global), self.module.globals[global].name)?;
             } else {
                 self.skip_variable_property()?;
             }
@@ -299,7 +321,6 @@ impl Parser<'_> {
         let word = self.input.word();
         match word {
             b"partition" | b"code_model" => self.input.after_keyword(word).string().map(drop),
-            b"comdat" => self.input.after_keyword(word).skip_arguments(),
             _ if word.starts_with(b"sanitize_") || word.starts_with(b"no_sanitize_") => {
                 self.input.skip_item()
             }

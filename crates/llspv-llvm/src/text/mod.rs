@@ -20,6 +20,7 @@ mod exceptions;
 mod expressions;
 mod floats;
 mod instructions;
+mod lazy;
 mod memory;
 mod metadata;
 mod named_types;
@@ -38,11 +39,13 @@ use llspv_ir::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::opened::Comdats;
 use crate::{Options, upgrade};
 use body::Code;
 use constants::Literals;
 use cursor::Cursor;
 use entities::Entity;
+pub(crate) use lazy::open;
 use metadata::{Locations, Progress};
 use named_types::NamedType;
 use names::{Name, Table};
@@ -107,6 +110,8 @@ struct Parser<'a> {
     undeclared: FxHashMap<(Symbol, Type), (Func, usize)>,
     undeclared_names: EntitySet<Symbol>,
     attribute_groups: Table<AttributeSet>,
+    /// `None` unless the module is read for the linker.
+    comdats: Option<Comdats>,
 
     /// The offset of the definition of each numbered metadata node.
     nodes: Arc<Table<NonZeroU32>>,
@@ -127,6 +132,8 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a [u8], options: Options) -> Result<Self> {
+        // A caller in C may count the terminator of its string.
+        let text = text.strip_suffix(b"\0").unwrap_or(text);
         if text.len() > limits::TEXT_BYTES {
             let limit = limits::TEXT_BYTES;
             return Err(Fault::limit(format!("the text exceeds the limit of {limit} bytes")));
@@ -154,6 +161,7 @@ impl<'a> Parser<'a> {
             undeclared: FxHashMap::default(),
             undeclared_names: EntitySet::new(),
             attribute_groups: Table::new(text.len()),
+            comdats: None,
             nodes: Arc::default(),
             progress: Table::new(text.len()),
             unique_nodes: FxHashMap::default(),

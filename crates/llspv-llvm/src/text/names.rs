@@ -137,7 +137,7 @@ impl Parser<'_> {
         self.text_name(sigil_len).map(Name::Text)
     }
 
-    fn text_name(&mut self, sigil_len: usize) -> Result<Symbol> {
+    pub(super) fn text_name(&mut self, sigil_len: usize) -> Result<Symbol> {
         let word = self.input.word_at(sigil_len);
         if !word.is_empty() {
             self.input.advance(sigil_len + word.len());

@@ -13,6 +13,7 @@ use super::cursor::{Cursor, unescape};
 use super::named_types::NamedType;
 use super::names::{Name, Table};
 use super::{Parser, invalid, unsupported};
+use crate::opened::Selection;
 
 /// Offsets into the text, each list in the order of the text.
 #[derive(Default)]
@@ -68,7 +69,8 @@ impl Parser<'_> {
                 b'!' => self.outline_named_metadata(&mut outline)?,
                 b'%' => outline.types.push((self.outline_type()?, start)),
                 b'@' => outline.entities.push((start, self.skip_entity()?)),
-                // Comdats matter only to native linkers, and summaries only to ThinLTO.
+                b'$' if self.comdats.is_some() => self.declare_comdat()?,
+                // Comdats matter only to linking, and summaries only to ThinLTO.
                 b'$' | b'^' => _ = self.skip_entity()?,
                 _ => match self.input.word() {
                     b"define" | b"declare" => outline.entities.push((start, self.skip_entity()?)),
@@ -91,6 +93,17 @@ impl Parser<'_> {
         self.input.skip_item()?;
         self.input.skip_to_entity()?;
         Ok(self.input.offset())
+    }
+
+    /// Parses `$name = comdat any`.
+    fn declare_comdat(&mut self) -> Result<()> {
+        let name = self.text_name(1)?;
+        self.input.expect(b'=')?;
+        self.input.expect_word("comdat")?;
+        let selection = self.input.eat_keyword(Selection::from_keyword);
+        let selection = selection.ok_or_else(|| self.input.expected("a rule such as `any`"))?;
+        self.comdats.get_or_insert_default().declared.push((name, selection));
+        Ok(())
     }
 
     fn outline_type(&mut self) -> Result<Name> {

@@ -1,9 +1,10 @@
-//! Reads the input.
+//! Reads the input, and links it with any other modules.
 //!
 //! If it turns out not to be LLVM IR at all, the reader's syntax error is replaced by a message that
 //! says what the input is and what to do with it.
 
-use llspv_ir::{Fault, Module, Result};
+use llspv_ir::{Fault, Result};
+use llspv_llvm::link::{Linked, Source, link};
 
 use super::kept::{keeps_named_metadata, keeps_string_attribute};
 
@@ -11,7 +12,7 @@ const SPIRV: &str = "the input is SPIR-V already, and llspv does not translate i
 const OBJECT: &str = "the input is an object file, not LLVM IR: give clang `-emit-llvm`";
 const UTF_16: &str = "the input is UTF-16 text, which LLVM IR never is: save it as UTF-8";
 const COMPRESSED: &str = "the input is compressed: unpack it first";
-const ARCHIVE: &str = "the input is an archive, not LLVM IR: join its members with `llvm-link`";
+const ARCHIVE: &str = "the input is an archive, not LLVM IR: unpack its members first";
 const SOURCE: &str = "the input is OpenCL C source, not LLVM IR: compile it first, with \
                       `clang --target=spir64 -O2 -c -emit-llvm FILE.cl -o FILE.bc`";
 const HLSL: &str = "the input is HLSL source, not LLVM IR: compile it first, with \
@@ -48,23 +49,33 @@ const FOREIGN_WORDS: [(&str, &str); 7] = [
     ("typedef", SOURCE),
 ];
 
-/// Reads a module on at most `threads` threads, without verifying it.
-pub(crate) fn read(input: &[u8], threads: usize) -> Result<Module> {
-    if input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input).trim_ascii_start().is_empty() {
-        return Err(Fault::invalid("the input is empty"));
+/// Reads and links modules on at most `threads` threads, without verifying the result.
+pub(crate) fn read(sources: &[Source], threads: usize) -> Result<Linked> {
+    if let Some(index) = sources.iter().position(|source| is_blank(source.bytes)) {
+        return Err(Fault::invalid("the input is empty").in_unit(index));
     }
     let options = llspv_llvm::Options { threads, keeps_named_metadata, keeps_string_attribute };
-    llspv_llvm::read_with(input, options)
-        .map_err(|fault| other_kind(input).map_or(fault, Fault::invalid))
+    let result = match sources {
+        [only] => llspv_llvm::read_with(only.bytes, options).map(Linked::alone),
+        _ => link(sources, options),
+    };
+    result.map_err(|fault| {
+        let index = fault.unit.unwrap_or(0);
+        // The reader of text gives each of its faults an offset, and the linker none.
+        let message = fault.offset.and_then(|_| other_kind(sources[index].bytes));
+        message.map_or(fault, Fault::invalid).in_unit(index)
+    })
+}
+
+fn is_blank(input: &[u8]) -> bool {
+    let text = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input);
+    matches!(text.trim_ascii_start(), [] | [0])
 }
 
 /// Returns a message that says what an unreadable input is instead, or `None` if it looks like LLVM
 /// IR, so that the reader's own fault says more.
 #[cold]
 fn other_kind(input: &[u8]) -> Option<&'static str> {
-    if llspv_llvm::is_bitcode(input) {
-        return None;
-    }
     if b"BC\xC0".starts_with(input) {
         return Some("the bitcode is truncated: it ends too soon");
     }
@@ -76,7 +87,7 @@ fn other_kind(input: &[u8]) -> Option<&'static str> {
     if lines.any(|line| starts.iter().any(|start| line.starts_with(start))) {
         return None;
     }
-    if input.contains(&0) {
+    if input.strip_suffix(b"\0").unwrap_or(input).contains(&0) {
         return Some("the input is neither LLVM bitcode nor text, or else its start is corrupt");
     }
     if input.split(|byte| !byte.is_ascii_alphabetic()).any(|word| word == b"numthreads") {

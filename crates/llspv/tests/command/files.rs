@@ -5,8 +5,14 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
+use std::thread;
+use std::time::Duration;
 
-use crate::{Folder, Printed, assert_has};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+
+use crate::{Folder, Printed, assert_has, kernel};
 
 #[test]
 fn a_failure_leaves_the_earlier_file() {
@@ -89,4 +95,81 @@ fn paths_need_not_be_utf_8() {
 #[test]
 fn a_terminal_gets_no_binary() {
     assert_has(&Folder::new().on_terminal(r#""$LLSPV" k.ll -o -"#, 1), &["not for a terminal"]);
+}
+
+#[test]
+fn no_result_replaces_an_input_under_any_name() {
+    let folder = Folder::new();
+    folder.assemble("k.ll");
+    let bitcode = folder.read("k.bc");
+    folder.write("in.spv", &bitcode);
+    folder.write("in.ll", folder.read("k.ll"));
+    for name in ["soft", "hard"] {
+        folder.write(&format!("{name}.bc"), &bitcode);
+    }
+    symlink("soft.bc", folder.path("soft.spv")).unwrap();
+    fs::hard_link(folder.path("hard.bc"), folder.path("hard.spv")).unwrap();
+    for (arguments, victim) in [
+        ("in.spv", "in.spv"),
+        ("./in.spv --out-dir .", "./in.spv"),
+        ("soft.bc", "soft.bc"),
+        ("hard.bc", "hard.bc"),
+        ("in.ll --library in.spv", "in.spv"),
+    ] {
+        assert_has(&folder.messages(arguments, 2), &[&format!("would replace {victim}")]);
+        assert_eq!(folder.read(victim), bitcode);
+    }
+    folder.bytes("in.spv -o in.spv");
+    assert_eq!(folder.read("in.spv"), folder.expected());
+    assert_has(&folder.messages("in.spv", 1), &["SPIR-V already"]);
+}
+
+#[test]
+fn no_two_results_go_to_one_file_under_any_name() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("sub")).unwrap();
+    symlink("sub", folder.path("same")).unwrap();
+    symlink("sub/k.spv", folder.path("k.spv")).unwrap();
+    for other in ["./sub/k.ll", "sub/../sub/k.ll", "same/k.ll", "k.ll"] {
+        assert_has(&folder.messages(&format!("sub/k.bc {other}"), 2), &["both be written"]);
+    }
+}
+
+#[test]
+fn a_writable_file_in_a_read_only_folder_is_written_in_place() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("locked")).unwrap();
+    let lock = |mode| fs::set_permissions(folder.path("locked"), Permissions::from_mode(mode));
+    // Root heeds permissions only without its capabilities.
+    let line = r#"[ "$(id -u)" = 0 ] && set -- setpriv --bounding-set=-all --inh-caps=-all
+                  "$@" "$LLSPV" k.ll -o "locked/$NAME""#;
+    for earlier in [0, 10, 100_000] {
+        folder.write("locked/out", vec![7; earlier]);
+        lock(0o555).unwrap();
+        Printed::of(folder.shell(line).env("NAME", "out"), 0);
+        let refused = Printed::of(folder.shell(line).env("NAME", "new"), 1).stderr;
+        lock(0o755).unwrap();
+        assert_has(&refused, &["cannot write locked/new: Permission denied"]);
+        assert_eq!(folder.read("locked/out"), folder.expected());
+    }
+}
+
+#[test]
+fn a_signal_leaves_no_temporary_file_and_no_half_of_a_result() {
+    let folder = Folder::new();
+    let inputs = Vec::from_iter((0..200).map(|number| format!("{number}.ll")));
+    inputs.iter().for_each(|name| folder.write(name, kernel("")));
+    folder.bytes(&inputs.join(" "));
+    let (names, module) = (folder.names(), folder.read("0.spv"));
+    // The kernel sends this signal in the middle of a write.
+    let mut limited = folder.shell(r#"ulimit -c 0; ulimit -f 1; exec "$LLSPV" -S k.ll -o 0.spv"#);
+    assert_eq!(limited.output().unwrap().status.signal(), Some(Signal::SIGXFSZ as i32));
+    for delay in 0..40 {
+        let mut child = folder.llspv(&inputs.join(" ")).spawn().unwrap();
+        thread::sleep(Duration::from_millis(delay));
+        kill(Pid::from_raw(child.id() as i32), Signal::SIGTERM).unwrap();
+        child.wait().unwrap();
+        assert_eq!(folder.names(), names);
+    }
+    assert!(names.iter().filter(|it| it.ends_with(".spv")).all(|it| folder.read(it) == module));
 }

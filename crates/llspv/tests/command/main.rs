@@ -3,6 +3,7 @@
 #![cfg(all(unix, feature = "cli"))]
 
 mod files;
+mod linking;
 mod many;
 mod messages;
 mod passes;

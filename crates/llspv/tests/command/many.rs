@@ -62,3 +62,16 @@ fn each_input_has_its_timings() {
     assert_has(&messages, &["k.ll:\n  read ", " ms\n  total ", " ms\na.ll:\n  read "]);
     assert_eq!(folder.read("k.spv"), folder.expected());
 }
+
+#[test]
+fn the_main_thread_compiles_if_no_other_can_be_started() {
+    let folder = Folder::new();
+    folder.write("a.ll", folder.read("k.ll"));
+    // No address space has room for such a stack.
+    let mut command = folder.llspv("k.ll a.ll");
+    assert_eq!(Printed::of(command.env("RUST_MIN_STACK", (1u64 << 60).to_string()), 0).stderr, "");
+    assert_eq!(
+        [folder.read("k.spv"), folder.read("a.spv")],
+        [folder.expected(), folder.expected()]
+    );
+}

@@ -91,3 +91,28 @@ fn the_manual_page_has_the_flags_and_the_exit_status() {
     let parts = [".TH llspv 1", r"\-\-out\-dir", "Print completions", "exit status"];
     assert_has(&Folder::new().text("--man"), &parts);
 }
+
+#[test]
+fn arguments_may_come_from_files() {
+    let folder = Folder::new();
+    folder.write("a b#.ll", folder.read("k.ll"));
+    folder.write("inner", "\u{feff}-o\r\n'it\\'s \"x\"'.spv\r\n");
+    folder.write("outer", "\"a b\"#.ll \t @inner\n\n--spirv-max-version 1\\.0");
+    folder.bytes("@outer");
+    assert_eq!(folder.read("it's \"x\".spv"), folder.expected());
+
+    folder.write("@input.ll", folder.read("k.ll"));
+    assert_eq!(folder.bytes("@input.ll -o -"), folder.expected());
+    folder.write("circle", "k.ll @circle @circle");
+    assert_has(&folder.messages("@circle", 2), &["@circle includes itself"]);
+    assert_has(&folder.messages("@absent", 1), &["cannot read @absent"]);
+}
+
+#[test]
+fn text_may_end_in_the_terminator_of_a_string() {
+    let folder = Folder::new();
+    folder.write("terminated.ll", [folder.read("k.ll"), vec![0]].concat());
+    assert_eq!(folder.bytes("terminated.ll -o -"), folder.expected());
+    folder.write("two.ll", [folder.read("k.ll"), vec![0], folder.read("k.ll")].concat());
+    assert_has(&folder.messages("two.ll", 1), &["found `\\x00`"]);
+}

@@ -3,11 +3,10 @@
 //! [`compatibility`] takes out the flags of other compilers first. The doc comments on
 //! [`Arguments`] are the text of `--help` and of the manual page.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
@@ -20,6 +19,7 @@ use crate::files::Stream;
 use crate::job::{Form, Job};
 use crate::messages::{Messages, printable};
 use crate::trace::EVERY_PASS;
+use crate::{clashes, response};
 
 /// The layout of `--help`. To fit a screen, it only names the flags that compile nothing.
 const HELP: &str = "{about}\n\n{usage-heading} {usage}\n\n{positionals}\n{options}\n\
@@ -30,7 +30,7 @@ const HELP: &str = "{about}\n\n{usage-heading} {usage}\n\n{positionals}\n{option
 #[command(name = "llspv", version, args_override_self = true, hide_possible_values = true)]
 #[command(help_template = HELP)]
 pub struct Arguments {
-    /// Bitcode or text from LLVM 9 to 23, or - for standard input
+    /// Bitcode or text from LLVM 9 to 23, - for standard input, or @FILE
     #[arg(value_name = "INPUT", value_hint = ValueHint::FilePath)]
     inputs: Vec<PathBuf>,
 
@@ -41,6 +41,14 @@ pub struct Arguments {
     /// Write each input's result into this folder
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, conflicts_with = "output")]
     pub out_dir: Option<PathBuf>,
+
+    /// Join all inputs into one module
+    #[arg(long)]
+    link: bool,
+
+    /// Take the definitions that are needed from FILE
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub library: Vec<PathBuf>,
 
     /// Write SPIR-V assembly, as --emit=asm does
     #[arg(short = 'S', conflicts_with = "emit")]
@@ -133,8 +141,9 @@ fn misuse(message: impl Display) -> ! {
 impl Arguments {
     /// Parses the process's arguments, and exits if they are wrong.
     pub fn from_command_line() -> Self {
+        let given = response::arguments().unwrap_or_else(|error| misuse(error));
         let (own, translated) =
-            compatibility::translate(std::env::args_os()).unwrap_or_else(|error| misuse(error));
+            compatibility::translate(given.into_iter()).unwrap_or_else(|error| misuse(error));
         let is_bare = own.len() == 1 && !translated.is_other_compiler;
         let parsed = Self::plain(&own[1..]).unwrap_or_else(|| Self::parse_from(&own));
         let mut arguments = Self { translated, ..parsed };
@@ -166,7 +175,7 @@ impl Arguments {
     pub fn options(&self, messages: &mut Messages) -> Options {
         let mut options = self.translated.options.clone().strip(self.strip).timings(self.timings);
         // Several inputs are compiled side by side, so each gets only one thread.
-        options = options.threads(if self.inputs.len() > 1 { 1 } else { self.threads() });
+        options = options.threads(if self.compiled().len() > 1 { 1 } else { self.threads() });
         if let Some(version) = self.spirv_max_version {
             options = options.max_version(version);
         }
@@ -182,6 +191,16 @@ impl Arguments {
     /// Returns the most threads to use, where 0 means one for each processor.
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or(0)
+    }
+
+    /// Returns the inputs that each have a result of their own.
+    fn compiled(&self) -> &[PathBuf] {
+        &self.inputs[..if self.link { 1 } else { self.inputs.len() }]
+    }
+
+    /// Returns the inputs that are joined with the first.
+    pub fn linked(&self) -> &[PathBuf] {
+        &self.inputs[self.compiled().len()..]
     }
 
     fn form(&self) -> Form {
@@ -200,62 +219,45 @@ impl Arguments {
         }
     }
 
-    /// Returns one job for each input. It is bad usage if two would write the same file.
+    /// Returns one job for each result. It is bad usage if two would write the same file, or if one
+    /// would replace an input that `-o` does not name.
     pub fn jobs(&self) -> Vec<Job> {
-        let (form, is_one_of_many) = (self.form(), self.inputs.len() > 1);
+        let (form, is_one_of_many) = (self.form(), self.compiled().len() > 1);
         let job = |input: &PathBuf| {
             let source = Stream::named(input);
             let (destination, print_after) =
                 (self.destination(&source, form), self.print_after.clone());
             Job { source, destination, form, print_after, is_one_of_many }
         };
-        let jobs: Vec<Job> = self.inputs.iter().map(job).collect();
-        if is_one_of_many {
-            self.check_many(&jobs);
+        let jobs: Vec<Job> = self.compiled().iter().map(job).collect();
+        if is_one_of_many && self.output.is_some() {
+            misuse("`-o` takes one input; for several, use `--out-dir`, or `--link` to join them");
+        }
+        if is_one_of_many && jobs.iter().any(|job| matches!(job.source, Stream::Standard)) {
+            misuse("`-` must be the only input, unless `--link` joins them");
+        }
+        if self.output.is_none() {
+            let files = jobs.iter().filter_map(|job| job.source.path().zip(job.destination.path()));
+            let inputs = self.inputs.iter().chain(&self.library).map(PathBuf::as_path);
+            clashes::check(&Vec::from_iter(files), inputs).unwrap_or_else(|clash| misuse(clash));
         }
         jobs
-    }
-
-    /// Exits if the command line does not suit several inputs.
-    fn check_many(&self, jobs: &[Job]) {
-        if self.output.is_some() {
-            misuse("`-o` takes one input; for several, use `--out-dir`");
-        }
-        let mut writers = HashMap::new();
-        for Job { source, destination, .. } in jobs {
-            let Stream::File(input) = source else { misuse("`-` must be the only input") };
-            if let Stream::File(output) = destination
-                && let Some(earlier) = writers.insert(output, input)
-            {
-                let [earlier, input, output] = [earlier, input, output].map(|path| path.display());
-                misuse(format_args!("{earlier} and {input} would both be written to {output}"));
-            }
-        }
     }
 
     /// Returns where the result for `source` goes. Without `-o` or `--out-dir`, SPIR-V goes beside
     /// the input file, and reports and IR go to standard output.
     fn destination(&self, source: &Stream, form: Form) -> Stream {
-        let (input, beside) = match (&self.output, &self.out_dir, source) {
+        let beside = match (&self.output, &self.out_dir, source) {
             (Some(path), ..) => return Stream::named(path),
             (_, Some(_), Stream::Standard) => misuse("standard input has no name for `--out-dir`"),
             (_, Some(folder), Stream::File(input)) => {
-                (input, folder.join(input.file_name().unwrap_or("input".as_ref())))
+                folder.join(input.file_name().unwrap_or("input".as_ref()))
             }
             (.., Stream::File(input)) if matches!(form, Form::Binary | Form::Assembly) => {
-                (input, input.clone())
+                input.clone()
             }
             _ => return Stream::Standard,
         };
-        let output = beside.with_extension(form.extension());
-        if is_same_file(input, &output) && !matches!(form, Form::Binary | Form::Assembly) {
-            misuse(format_args!("the result would replace {}; name it with `-o`", input.display()));
-        }
-        Stream::File(output)
+        Stream::File(beside.with_extension(form.extension()))
     }
-}
-
-fn is_same_file(left: &Path, right: &Path) -> bool {
-    left.extension() == right.extension()
-        && left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|it| it == left))
 }

@@ -1,85 +1,112 @@
 //! Compiles several inputs in parallel.
 //!
-//! Each thread takes the next job that has not been started. The main thread prints the results and
-//! messages in the order of the inputs, so they do not depend on which job finishes first.
+//! Each worker takes the next job that has not been started. The main thread writes the results, so
+//! that it alone has to hold back [`signals`]. It prints results and messages in the order of the
+//! inputs, so they do not depend on which job finishes first.
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
+use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use llspv::Options;
-
-use crate::Reported;
-use crate::job::Job;
+use crate::files::Stream;
+use crate::job::{Job, Product, Setting};
 use crate::messages::Messages;
+use crate::{Reported, signals};
 
 /// How long the work must take before a progress bar is worth showing.
 const PATIENCE: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
 const BAR_COLUMNS: usize = 30;
+/// How many results may wait to be written for each worker, which bounds the memory that they take.
+const RESULTS_PER_THREAD: usize = 8;
 
-/// What [`Job::run`] returned, and the messages that it made.
-type Outcome = (Result<Option<Vec<u8>>, Reported>, Messages);
+/// The index of a job, what [`Job::run`] returned, and the messages that it made.
+type Outcome = (usize, Result<Product, Reported>, Messages);
 
 /// Runs every job, on at most `threads` threads. Zero means one for each processor.
 pub fn run(
     jobs: &[Job],
-    options: &Options,
+    setting: &Setting,
     threads: usize,
     messages: &mut Messages,
 ) -> Result<(), Reported> {
     let next = AtomicUsize::new(0);
-    let (sender, receiver) = mpsc::channel();
-    let work = |sender: mpsc::Sender<_>| {
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(job) = jobs.get(index) else { break };
-            let mut messages = Messages::default();
-            if sender.send((index, (job.run(options, &mut messages), messages))).is_err() {
-                break;
-            }
-        }
+    let run_next = || {
+        let (index, mut messages) = (next.fetch_add(1, Ordering::Relaxed), Messages::default());
+        Some((index, jobs.get(index)?.run(setting, &mut messages), messages))
     };
     let processors = thread::available_parallelism().map_or(1, usize::from);
     let threads = if threads == 0 { processors } else { threads.min(processors) }.min(jobs.len());
-    let failures = thread::scope(|scope| {
-        for sender in vec![sender; threads] {
-            scope.spawn(|| work(sender));
+    let mut collector = Collector::new(jobs);
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::sync_channel(RESULTS_PER_THREAD * threads);
+        signals::deferred(|| {
+            for sender in vec![sender; threads] {
+                let work = move || iter::from_fn(run_next).try_for_each(|it| sender.send(it).ok());
+                // A worker that cannot be started leaves its share to the others.
+                _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+        });
+        loop {
+            match receiver.recv_timeout(REDRAW) {
+                Ok(outcome) => collector.add(outcome),
+                Err(RecvTimeoutError::Timeout) => collector.draw(),
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
         }
-        collect(jobs, &receiver)
     });
-    match failures {
+    // Jobs are left only if no worker could be started.
+    iter::from_fn(run_next).for_each(|outcome| collector.add(outcome));
+    collector.bar.clear();
+    match collector.failures {
         0 => Ok(()),
-        _ => Err(messages.fail(format_args!("{failures} of {} inputs failed", jobs.len()))),
+        failures => Err(messages.fail(format_args!("{failures} of {} inputs failed", jobs.len()))),
     }
 }
 
-/// Prints each outcome when those before it have been printed, and counts the failures.
-fn collect(jobs: &[Job], outcomes: &Receiver<(usize, Outcome)>) -> usize {
-    let mut bar = ProgressBar::new(jobs.len());
-    let (mut waiting, mut printed, mut failures) = (BTreeMap::new(), 0, 0);
-    loop {
-        match outcomes.recv_timeout(REDRAW) {
-            Ok((index, outcome)) => drop(waiting.insert(index, outcome)),
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => break,
-        }
-        while let Some((result, mut messages)) = waiting.remove(&printed) {
-            if !matches!(result, Ok(None)) || !messages.is_empty() {
-                bar.clear();
-            }
-            let result = result.and_then(|bytes| jobs[printed].print(bytes, &mut messages));
-            messages.print();
-            failures += usize::from(result.is_err());
-            printed += 1;
-        }
-        bar.draw(printed + waiting.len());
+/// Writes each file at once, and prints each job's output when those before it have been printed.
+struct Collector<'j> {
+    jobs: &'j [Job],
+    /// The finished jobs whose turn has not come, each with any result for standard output.
+    waiting: BTreeMap<usize, (Result<Option<Product>, Reported>, Messages)>,
+    printed: usize,
+    failures: usize,
+    bar: ProgressBar,
+}
+
+impl<'j> Collector<'j> {
+    fn new(jobs: &'j [Job]) -> Self {
+        let bar = ProgressBar::new(jobs.len());
+        Self { jobs, waiting: BTreeMap::new(), printed: 0, failures: 0, bar }
     }
-    bar.clear();
-    failures
+
+    fn add(&mut self, (index, result, mut messages): Outcome) {
+        let job = &self.jobs[index];
+        let result = result.and_then(|product| match job.destination {
+            Stream::Standard => Ok(Some(product)),
+            Stream::File(_) => job.write(&product, &mut messages).map(|()| None),
+        });
+        self.waiting.insert(index, (result, messages));
+        while let Some((result, mut messages)) = self.waiting.remove(&self.printed) {
+            if !matches!(result, Ok(None)) || !messages.is_empty() {
+                self.bar.clear();
+            }
+            let print = |product| self.jobs[self.printed].write(&product, &mut messages);
+            let result = result.and_then(|product| product.map_or(Ok(()), print));
+            messages.print();
+            self.failures += usize::from(result.is_err());
+            self.printed += 1;
+        }
+        self.draw();
+    }
+
+    fn draw(&mut self) {
+        self.bar.draw(self.printed + self.waiting.len());
+    }
 }
 
 /// A line on standard error that shows how many inputs are done.

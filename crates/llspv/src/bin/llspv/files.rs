@@ -1,14 +1,12 @@
 //! Reads inputs and writes results.
-//!
-//! A result is written to a temporary file that then takes the place of the old one, so a failure
-//! never leaves half a module behind.
 
 use std::fs;
-use std::io::{self, IoSlice, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::Reported;
 use crate::messages::Messages;
+use crate::replace::{replace, write_all};
 
 /// Where an input comes from, or where a result goes.
 pub enum Stream {
@@ -21,6 +19,13 @@ impl Stream {
     /// Returns the stream for a path on the command line, where `-` is the standard one.
     pub fn named(path: &Path) -> Self {
         if path == Path::new("-") { Self::Standard } else { Self::File(path.to_owned()) }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Standard => None,
+            Self::File(path) => Some(path),
+        }
     }
 
     pub fn input_name(&self) -> String {
@@ -80,50 +85,7 @@ pub fn create_folder(path: &Path, messages: &mut Messages) -> Result<(), Reporte
         .map_err(|error| messages.fail(format_args!("cannot create {}: {error}", path.display())))
 }
 
-/// Writes all the parts with vectored writes, as the unstable `Write::write_all_vectored` does.
-fn write_all(mut sink: impl Write, parts: &[&[u8]]) -> io::Result<()> {
-    let mut slices: Vec<_> = parts.iter().map(|part| IoSlice::new(part)).collect();
-    let mut rest = &mut slices[..];
-    while rest.iter().any(|slice| !slice.is_empty()) {
-        match sink.write_vectored(rest) {
-            Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
-            Ok(written) => IoSlice::advance_slices(&mut rest, written),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-    sink.flush()
-}
-
 /// Returns whether `path` names an open file descriptor, as `/dev/stdout` does.
 fn is_descriptor(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
-}
-
-/// Puts a complete file at `path`, or leaves it as it was. `permissions` are those of the old file,
-/// if there is one.
-fn replace(path: &Path, parts: &[&[u8]], permissions: Option<fs::Permissions>) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    // The file is created like any other, and not as private, so that the umask applies.
-    let mut file = tempfile::Builder::new()
-        .prefix(".llspv")
-        .make_in(folder, |path| fs::File::create_new(path))?;
-    write_all(file.as_file_mut(), parts)?;
-    if let Some(permissions) = permissions {
-        file.as_file().set_permissions(permissions)?;
-        #[cfg(target_os = "linux")]
-        if exchange(file.path(), path).is_ok() {
-            // The old file has taken the temporary name, so dropping `file` deletes it.
-            return Ok(());
-        }
-    }
-    file.persist(path).map(drop).map_err(|failure| failure.error)
-}
-
-/// Swaps two files. This is as atomic as renaming one over the other, but faster on ext4, where
-/// such a rename waits until the new file's data has been sent to the disk.
-#[cfg(target_os = "linux")]
-fn exchange(new: &Path, old: &Path) -> rustix::io::Result<()> {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-    renameat_with(CWD, new, CWD, old, RenameFlags::EXCHANGE)
 }

@@ -8,6 +8,7 @@ use llspv::{Diagnostic, Options, Output, Stage};
 use zerocopy::IntoBytes;
 
 use crate::Reported;
+use crate::companions::Companions;
 use crate::files::Stream;
 use crate::messages::{Messages, printable};
 use crate::trace::print_after;
@@ -34,6 +35,12 @@ impl Form {
     }
 }
 
+/// What all jobs share.
+pub struct Setting {
+    pub options: Options,
+    pub companions: Companions,
+}
+
 pub struct Job {
     pub source: Stream,
     pub destination: Stream,
@@ -44,7 +51,7 @@ pub struct Job {
 }
 
 /// A job's result. A binary module is kept as it is, so that its parts are written without a copy.
-enum Product {
+pub enum Product {
     Module(Output),
     Bytes(Vec<u8>),
 }
@@ -70,25 +77,23 @@ struct NamedReport<'a> {
 }
 
 impl Job {
-    /// Compiles the input, and writes the result if it goes to a file. A result for standard output
-    /// is returned instead, so that parallel jobs can [`print`](Self::print) theirs in order.
-    pub fn run(
-        &self,
-        options: &Options,
-        messages: &mut Messages,
-    ) -> Result<Option<Vec<u8>>, Reported> {
-        let input = self.source.read(messages)?;
+    /// Reads and compiles the input.
+    pub fn run(&self, setting: &Setting, messages: &mut Messages) -> Result<Product, Reported> {
+        let (input, name) = (self.source.read(messages)?, self.source.input_name());
+        let options = setting.options.clone().input_name(&name);
         if !self.print_after.is_empty() {
-            print_after(&self.print_after, &self.source.input_name(), &input, options, messages);
+            print_after(&self.print_after, &name, &input, &options, messages);
         }
-        let product = self.compile(&input, options, messages).map_err(|error| {
-            messages.describe(Level::ERROR, error.diagnostic(), &self.source.input_name(), &input);
+        let describe = |messages: &mut Messages, level, diagnostic: &Diagnostic| {
+            let file = diagnostic.file().unwrap_or(&name);
+            let other = setting.companions.find(file).filter(|_| file != name);
+            messages.describe(level, diagnostic, file, other.unwrap_or(&input));
+        };
+        let warn = |messages: &mut _, warning: &_| describe(messages, Level::WARNING, warning);
+        self.compile(&input, &options, messages, warn).map_err(|error| {
+            describe(messages, Level::ERROR, error.diagnostic());
             Reported
-        })?;
-        match self.destination {
-            Stream::Standard => Ok(Some(product.parts().concat())),
-            Stream::File(_) => self.destination.write(&product.parts(), messages).map(|()| None),
-        }
+        })
     }
 
     fn compile(
@@ -96,9 +101,10 @@ impl Job {
         input: &[u8],
         options: &Options,
         messages: &mut Messages,
+        warn: impl Fn(&mut Messages, &Diagnostic),
     ) -> Result<Product, llspv::Error> {
         let name = &self.source.input_name();
-        let warn = |warning: &Diagnostic| messages.describe(Level::WARNING, warning, name, input);
+        let warn = |warning: &Diagnostic| warn(messages, warning);
         match self.form {
             Form::Ir(stage) => llspv::print_ir(input, options, stage).map(Product::text),
             Form::Binary | Form::Assembly => {
@@ -132,10 +138,13 @@ impl Job {
         }
     }
 
-    /// Writes what [`run`](Self::run) returned to standard output. A terminal gets no binary SPIR-V
-    /// and no control characters.
-    pub fn print(&self, bytes: Option<Vec<u8>>, messages: &mut Messages) -> Result<(), Reported> {
-        let Some(mut bytes) = bytes else { return Ok(()) };
+    /// Writes what [`run`](Self::run) returned. A terminal gets no binary SPIR-V and no control
+    /// characters.
+    pub fn write(&self, product: &Product, messages: &mut Messages) -> Result<(), Reported> {
+        if let Stream::File(_) = self.destination {
+            return self.destination.write(&product.parts(), messages);
+        }
+        let mut bytes = product.parts().concat();
         if io::stdout().is_terminal() {
             if self.form == Form::Binary {
                 return Err(messages.fail("binary SPIR-V is not for a terminal: use `-o` or `-S`"));

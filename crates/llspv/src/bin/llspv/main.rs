@@ -6,18 +6,25 @@
 mod arguments;
 mod batch;
 mod builtins;
+mod clashes;
+mod companions;
 mod compatibility;
 mod extensions;
 mod files;
 mod job;
 mod manual;
 mod messages;
+mod replace;
+mod response;
+mod signals;
 mod trace;
 
 use std::process::ExitCode;
 
 use arguments::Arguments;
+use companions::Companions;
 use files::Stream;
+use job::Setting;
 use messages::Messages;
 
 fn main() -> ExitCode {
@@ -40,16 +47,19 @@ fn run(messages: &mut Messages) -> Result<(), Reported> {
         let destination = arguments.output.as_deref().map_or(Stream::Standard, Stream::named);
         return destination.write(&[text.as_bytes()], messages);
     }
-    let options = arguments.options(messages);
+    let mut options = arguments.options(messages);
     let jobs = arguments.jobs();
+    let companions =
+        Companions::read(arguments.linked(), &arguments.library, &mut options, messages)?;
+    let setting = Setting { options, companions };
     if let Some(folder) = &arguments.out_dir {
         files::create_folder(folder, messages)?;
     }
     match &jobs[..] {
-        [job] => job.run(&options, messages).and_then(|text| job.print(text, messages)),
+        [job] => job.run(&setting, messages).and_then(|product| job.write(&product, messages)),
         jobs => {
             messages.print();
-            batch::run(jobs, &options, arguments.threads(), messages)
+            batch::run(jobs, &setting, arguments.threads(), messages)
         }
     }
 }

@@ -8,7 +8,8 @@ const DESCRIPTION: &str = "\
 llspv compiles LLVM bitcode or text for the spir, spir64, spirv32, spirv64 and \
 spirv-unknown-vulkan triples to SPIR-V. \
 By default the output uses no extension and has the lowest version of SPIR-V that it needs. \
-Several inputs are compiled in parallel. A file is replaced only by a complete result.
+Several inputs are compiled in parallel, or joined with --link. A file is replaced only by a \
+complete result. An argument @FILE stands for the arguments in FILE.
 
 It also takes the command lines of llvm-spirv and llc, and can be started through a link with \
 either name. docs/replacing.md, in the source, says what each of their flags does here.

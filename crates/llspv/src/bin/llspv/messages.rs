@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use llspv::{Diagnostic, Timing};
+use llspv::{Diagnostic, Position, Timing};
 
 use crate::Reported;
 
@@ -46,10 +46,11 @@ impl Messages {
         input: &[u8],
     ) {
         let mut notes = Vec::new();
-        let group = match diagnostic.position() {
-            Some(position) => {
-                let (before, rest) =
-                    input[position.offset + 1 - position.column..].split_at(position.column - 1);
+        let line_at = |at: Position| {
+            input.get(at.offset + 1 - at.column..)?.split_at_checked(at.column - 1).zip(Some(at))
+        };
+        let group = match diagnostic.position().and_then(line_at) {
+            Some(((before, rest), position)) => {
                 let rest = rest.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
                 let [before, rest] =
                     [before, rest].map(|it| printable(&String::from_utf8_lossy(it)));

@@ -1,0 +1,102 @@
+//! Joins several modules into one, by the rules of LLVM's linker.
+//!
+//! Each module is a *unit*. An *input* is kept whole. A *library* only supplies the definitions that
+//! something needs, which become internal, and its other bodies are never decoded:
+//!
+//! ```text
+//! input     define spir_kernel void @k() { call void @f() }
+//!           declare void @f()                                     define spir_kernel void @k() { … }
+//!                                                            =>   define internal void @f() { … }
+//! library   define void @f() { call void @g() }                   define internal void @g() { … }
+//!           define void @g() { … }
+//!           define void @unused() { … }
+//! ```
+//!
+//! 1. `comdats` and `names` choose among the definitions that the inputs have for each name.
+//! 2. `needed` follows references from the inputs into the libraries, and reads their bodies.
+//! 3. `target` settles the triple and the data layout.
+//! 4. `join` moves what is needed into a new module. It uses `copy` for types, constants and
+//!    metadata, and `adapt` where a declaration and its definition have different types.
+//!
+//! The units have not been verified, so nothing here may rely on more than the readers guarantee.
+//! The caller verifies the result.
+
+mod adapt;
+mod comdats;
+mod copy;
+mod join;
+mod lists;
+mod names;
+mod needed;
+mod target;
+mod unit;
+
+use llspv_ir::{Fault, Module, Result, Site};
+use rustc_hash::FxHashMap;
+
+use self::unit::{Id, Unit};
+use crate::{Options, upgrade};
+
+/// A module to link, as bitcode or as text.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    /// What messages call it.
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+    pub is_library: bool,
+}
+
+/// The result of linking.
+pub struct Linked {
+    pub module: Module,
+    pub origins: Origins,
+    /// A warning for each unit whose triple is for another kind of device than the result's.
+    pub triple_warnings: Vec<Fault>,
+}
+
+impl Linked {
+    /// Returns the result for a module that takes nothing from any other.
+    pub fn alone(module: Module) -> Self {
+        Self { module, origins: Origins(None), triple_warnings: Vec::new() }
+    }
+}
+
+/// Says which unit each part of a linked module came from. It has no table if the module is the
+/// first unit as it was read.
+pub struct Origins(Option<FxHashMap<Site, (usize, Site)>>);
+
+impl Origins {
+    /// Returns the index of the unit that `site` came from, and the same site in that unit.
+    pub fn find(&self, site: Site) -> Option<(usize, Site)> {
+        let Some(origins) = &self.0 else { return Some((0, site)) };
+        let Site::Inst(func, inst) = site else { return origins.get(&site).copied() };
+        match *origins.get(&Site::Function(func))? {
+            (unit, Site::Function(func)) => Some((unit, Site::Inst(func, inst))),
+            other => Some(other),
+        }
+    }
+}
+
+/// Links `sources`, in which the inputs must come first, and of which the first must be an input.
+/// Libraries are searched in their order. Each fault has the index of its source as its unit.
+pub fn link(sources: &[Source], options: Options) -> Result<Linked> {
+    let open = |(index, source)| Unit::open(source, options).map_err(|it| it.in_unit(index));
+    let mut units = sources.iter().copied().enumerate().map(open).collect::<Result<Vec<_>>>()?;
+    let plan = needed::plan(&mut units)?;
+    let used = Vec::from_iter((0..units.len()).filter(|&unit| plan.uses(unit)));
+    for &index in &used {
+        upgrade::finish(&mut units[index].module).map_err(|fault| fault.in_unit(index))?;
+    }
+    if used == [0] {
+        return Ok(Linked::alone(units.swap_remove(0).module));
+    }
+    let (empty, triple_warnings) = target::settle(&units, &used)?;
+    let (module, origins) = join::join(&mut units, &plan, empty)?;
+    Ok(Linked { module, origins: Origins(Some(origins)), triple_warnings })
+}
+
+/// Returns `fault` with a definition or declaration in a unit as its site.
+#[cold]
+fn blame(id: Id, fault: Fault) -> Fault {
+    fault.at(id.value.site()).in_unit(id.unit)
+}

@@ -1,0 +1,69 @@
+//! Finds the results that would be written over an input, or over each other, under any spelling of
+//! their paths.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::replace::folder_of;
+
+/// How many symbolic links in a row are followed, which is as many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// Checks the outputs that llspv has named itself, each of which is given with its input. `inputs`
+/// are all the files that are read.
+pub fn check<'p>(
+    outputs: &[(&Path, &Path)],
+    inputs: impl Iterator<Item = &'p Path>,
+) -> Result<(), String> {
+    let mut writers = HashMap::new();
+    for &(input, output) in outputs.iter().filter(|_| outputs.len() > 1) {
+        if let Some(earlier) = writers.insert(place(output), input) {
+            let [earlier, input, output] = [earlier, input, output].map(Path::display);
+            return Err(format!("{earlier} and {input} would both be written to {output}"));
+        }
+    }
+    let existing = outputs.iter().filter_map(|&(input, output)| Some((identity(output)?, input)));
+    let existing = HashMap::<_, _>::from_iter(existing);
+    for input in inputs.filter(|_| !existing.is_empty()) {
+        // SPIR-V that is given by mistake is not compiled, and gets a better message for that.
+        if let Some(writer) = identity(input).and_then(|it| existing.get(&it))
+            && !(*writer == input && is_spirv(input))
+        {
+            let [writer, input] = [*writer, input].map(Path::display);
+            return Err(format!(
+                "the result for {writer} would replace {input}; name it with `-o`"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Returns where a write to `path` goes, whether or not there is a file yet.
+fn place(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    let links = std::iter::successors(Some(path.to_owned()), follow);
+    let target = links.take(MOST_LINKS).last().unwrap_or_default();
+    let resolved = folder_of(&target).canonicalize().ok().zip(target.file_name());
+    resolved.map(|(folder, name)| folder.join(name)).unwrap_or(target)
+}
+
+/// Returns what an existing regular file has in common with all its links, hard or symbolic.
+#[cfg(unix)]
+fn identity(path: &Path) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|it| (it.dev(), it.ino()))
+}
+
+#[cfg(not(unix))]
+fn identity(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
+}
+
+fn is_spirv(path: &Path) -> bool {
+    const MAGIC: u32 = 0x0723_0203;
+    let mut start = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && [MAGIC.to_le_bytes(), MAGIC.to_be_bytes()].contains(&start)
+}
