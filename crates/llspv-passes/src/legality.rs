@@ -158,6 +158,11 @@ impl Legality {
         bits.is_power_of_two() && bits & self.int_widths != 0
     }
 
+    /// Whether a vector may have this many lanes.
+    pub fn has_lanes(&self, lanes: u32) -> bool {
+        self.any_vector_lanes || self.vector_lanes.contains(&lanes)
+    }
+
     /// Whether the target computes with a scalar type. Every target is taken to have `half`,
     /// `float` and `double`.
     pub fn has_number(&self, types: &Types, scalar: Type) -> bool {

@@ -68,7 +68,7 @@ impl Facts {
     /// lanes, or because they are pointers or integers wider than 64 bits.
     pub fn is_illegal_vector(&self, types: &Types, ty: Type) -> bool {
         let TypeData::Vector { element, lanes } = types[ty] else { return false };
-        !(self.legality.any_vector_lanes || self.legality.vector_lanes.contains(&lanes))
+        !self.legality.has_lanes(lanes)
             || !matches!(types[element], TypeData::Int(..=64) | TypeData::Float(_))
     }
 

@@ -90,6 +90,12 @@ pub enum Operand<'a> {
     Enumerant(Enumerant),
 }
 
+impl Operand<'_> {
+    pub fn enumerant(self) -> Option<Enumerant> {
+        if let Self::Enumerant(enumerant) = self { Some(enumerant) } else { None }
+    }
+}
+
 impl Operands for Operand<'_> {
     fn write(&self, out: &mut Encoder<'_>) {
         match *self {

@@ -187,6 +187,23 @@ impl Builder {
         self.unique(Op::Variable, pointer_type, (class, initializer))
     }
 
+    /// Declares inline assembly, whose texts are its target, its instructions and its constraints.
+    pub fn assembly(
+        &mut self,
+        result: Id,
+        signature: Id,
+        [target, text, constraints]: [&[u8]; 3],
+        has_side_effects: bool,
+    ) -> Id {
+        let target = self.intern(Op::AsmTargetINTEL, target, ()).0;
+        let operands = (result, signature, target, text, constraints);
+        let (id, is_new) = self.intern(Op::AsmINTEL, operands, u32::from(has_side_effects));
+        if is_new && has_side_effects {
+            self.decorate(id, crate::Decoration::SideEffectsINTEL, ());
+        }
+        id
+    }
+
     /// Returns the `OpString` with this text.
     pub fn string(&mut self, text: impl AsRef<[u8]>) -> Id {
         self.intern(Op::String, text.as_ref(), ()).0

@@ -31,7 +31,11 @@ fn key(op: Op, operands: &[u32]) -> Vec<u32> {
     use {Decoration as D, ExecutionMode as M};
     let length = match (op, D(operands[1]), M(operands[1])) {
         (Op::Decorate, D::UserSemantic, _) => operands.len(),
-        (Op::Decorate, D::FuncParamAttr, _)
+        (
+            Op::Decorate,
+            D::FuncParamAttr | D::CacheControlLoadINTEL | D::CacheControlStoreINTEL,
+            _,
+        )
         | (
             Op::ExecutionMode,
             _,

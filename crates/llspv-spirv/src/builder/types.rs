@@ -180,7 +180,8 @@ impl Builder {
                 _ => return self.requirements.fail(ErrorKind::Unknown, Subject::Float(width)),
             },
             Type::Vector { count, .. } => match count {
-                0 | 1 => return self.requirements.fail(ErrorKind::Unknown, Subject::Vector(count)),
+                0 => return self.requirements.fail(ErrorKind::Unknown, Subject::Vector(count)),
+                1 => (&[C::VectorAnyINTEL], Subject::Vector(count)),
                 2..=4 => return,
                 8 | 16 => (&[C::Vector16, C::LongVectorEXT], Subject::Vector(count)),
                 _ => (&[C::LongVectorEXT, C::VectorAnyINTEL], Subject::Vector(count)),

@@ -125,6 +125,13 @@ impl Enumerant {
         self.row().map(|row| row.name.text())
     }
 
+    /// Returns an extension that provides the enumerant, or else the capability that it needs.
+    pub fn extension(self) -> Option<Extension> {
+        let needs = self.needs()?;
+        let of_capability = || Self::from(*needs.capabilities().first()?).extension();
+        needs.extensions().first().copied().or_else(of_capability)
+    }
+
     /// Whether the grammar has every one of the [`parts`](Self::parts).
     pub fn is_known(self) -> bool {
         self.parts().all(|part| part.row().is_some())

@@ -1,8 +1,90 @@
-//! The place of the pass that reads the conventions of `spirv64-amd-amdhsa`.
+//! Gives a module for `spirv64-amd-amdhsa` the forms that AMD's HIP runtime looks for.
+//!
+//! That runtime turns SPIR-V back into LLVM IR for the GPU at hand, and recognises what SPIR-V
+//! cannot say by conventions that it shares with LLVM's back end:
+//!
+//! ```text
+//! @tile = external addrspace(3) global [0 x i32]          ; the launch gives its size
+//! define spir_kernel void @k(ptr addrspace(2) byref(%s) %argument)
+//! declare void @llvm.trap()
+//!   =>
+//! @tile = external addrspace(3) global [4294967295 x i32]
+//! define spir_kernel void @k(ptr addrspace(2) byval(%s) %argument)
+//! declare void @spirv.llvm_trap()
+//! ```
+//!
+//! The intrinsics that llspv does not know keep their names until they are written, so that no pass
+//! changes their types. They are then imported under their [`import_name`].
 
-use llspv_ir::{Module, Result};
+use llspv_ir::{AttributeData, Func, GlobalVariable, Module, PointeeRole, Result, Type, TypeData};
 use llspv_passes::Context;
 
-pub(crate) fn read_conventions(_: &mut Module, _: &mut Context) -> Result<()> {
+use crate::space;
+
+/// The intrinsics that llspv would replace by something weaker than what the GPU has.
+const NATIVE_INTRINSICS: [&[u8]; 4] =
+    [b"llvm.trap", b"llvm.debugtrap", b"llvm.readcyclecounter", b"llvm.readsteadycounter"];
+
+/// The variables from which the runtime learns the options that the source was compiled with.
+const OPTION_RECORDS: [&[u8]; 2] = [b"llvm.embedded.module", b"llvm.cmdline"];
+
+/// Whether the vendor in the module's triple is AMD.
+pub(crate) fn is_for_amd(module: &Module) -> bool {
+    module.symbols[module.triple].split(|&byte| byte == b'-').nth(1) == Some(b"amd")
+}
+
+/// Returns the name by which the runtime knows an intrinsic, such as `spirv.llvm_trap`.
+pub(crate) fn import_name(intrinsic: &[u8]) -> Vec<u8> {
+    let name = intrinsic.iter().map(|&byte| if byte == b'.' { b'_' } else { byte });
+    b"spirv.".iter().copied().chain(name).collect()
+}
+
+/// Whether the runtime reads a variable, although no code does.
+pub(crate) fn is_read_by_runtime(module: &Module, global: &GlobalVariable) -> bool {
+    OPTION_RECORDS.contains(&&module.symbols[global.name])
+}
+
+pub(crate) fn read_conventions(module: &mut Module, _: &mut Context) -> Result<()> {
+    if !is_for_amd(module) {
+        return Ok(());
+    }
+    size_empty_arrays(module);
+    for func in module.functions.keys() {
+        if module.functions[func].is_kernel() {
+            pass_arguments_by_value(module, func);
+        } else if NATIVE_INTRINSICS.contains(&module.function_name(func)) {
+            let name = import_name(module.function_name(func));
+            module.functions[func].name = module.symbols.fresh(name);
+        }
+    }
     Ok(())
+}
+
+/// Gives the empty arrays that mean something a length, since SPIR-V has no empty array.
+fn size_empty_arrays(module: &mut Module) {
+    for global in module.globals.keys() {
+        let data = &module.globals[global];
+        let TypeData::Array { element, len: 0 } = module.types[data.value_type] else { continue };
+        if data.space == space::LOCAL && data.initializer.is_none() {
+            module.globals[global].value_type = module.types.array(element, u32::MAX.into());
+        } else if is_read_by_runtime(module, data) {
+            let ty = module.types.array(Type::I8, 1);
+            let data = &mut module.globals[global];
+            data.value_type = ty;
+            data.initializer = data.initializer.map(|_| module.constants.zero(&module.types, ty));
+        }
+    }
+}
+
+/// Turns `byref` into `byval`, which SPIR-V has. The runtime turns it back.
+fn pass_arguments_by_value(module: &mut Module, kernel: Func) {
+    let mut sets = module.attributes[module.functions[kernel].attributes].to_vec();
+    for set in &mut sets {
+        let data = &module.attributes[*set];
+        if let Some(ty) = data.pointee_as(PointeeRole::ByRef) {
+            let data = AttributeData { pointee: Some((PointeeRole::ByVal, ty)), ..data.clone() };
+            *set = module.attributes.set(data);
+        }
+    }
+    module.functions[kernel].attributes = module.attributes.list(&sets);
 }

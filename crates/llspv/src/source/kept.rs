@@ -12,5 +12,6 @@ pub(super) fn keeps_named_metadata(name: &[u8], triple: &[u8]) -> bool {
 /// Whether a later stage may look at the attribute `"key"="…"`.
 pub(super) fn keeps_string_attribute(key: &[u8]) -> bool {
     key.starts_with(b"hlsl.")
+        || super::sycl::reads_attribute(key)
         || matches!(key, b"enable-maximal-reconvergence" | b"referenced-indirectly")
 }

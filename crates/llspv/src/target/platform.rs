@@ -13,6 +13,7 @@ use llspv_spirv::{AddressingModel, Extension, Target, Version};
 
 use crate::environment::Environment;
 use crate::options::Options;
+use crate::source::amd;
 use crate::source::hlsl::entries::unsupported_stage;
 use crate::space;
 
@@ -74,7 +75,7 @@ impl Platform {
         let mut extensions = options.usable_extensions();
         let unnamed = ONLY_BY_NAME.into_iter().filter(|&it| !options.named_extensions.contains(it));
         unnamed.for_each(|extension| extensions.remove(extension));
-        let is_amd = is_amd(module);
+        let is_amd = amd::is_for_amd(module);
         if is_amd {
             AMD_EXTENSIONS.into_iter().for_each(|extension| extensions.insert(extension));
         }
@@ -104,11 +105,6 @@ impl Platform {
     pub fn is_vulkan(&self) -> bool {
         self.addressing == AddressingModel::Logical
     }
-}
-
-/// Whether the vendor of the module's triple is AMD.
-fn is_amd(module: &Module) -> bool {
-    module.symbols[module.triple].split(|&byte| byte == b'-').nth(1) == Some(b"amd")
 }
 
 /// What a target triple says.

@@ -23,7 +23,7 @@ pub fn demangle(encoding: &[u8]) -> Option<Demangled<'_>> {
 fn loosely_mangled(encoding: &[u8]) -> Option<Demangled<'_>> {
     let digits = encoding.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let name = encoding[digits..].get(..parse_number(&encoding[..digits], 10)? as usize)?;
-    let demangled = Demangled { name, scoped: false, templated: false, params: None };
+    let demangled = Demangled { name, scoped: false, templated: false, params: None, result: None };
     name.starts_with(b"__spirv_").then_some(demangled)
 }
 
@@ -40,8 +40,11 @@ fn parse(encoding: &[u8], private_is_unwritten: bool) -> Option<Demangled<'_>> {
     let Name { name, templated, has_result } = parser.name()?;
     let Base::Named(name) = name.base else { return None };
     // Some front ends write no parameters at all.
-    let params = if parser.rest.is_empty() { None } else { parser.function_params(has_result) };
-    Some(Demangled { name, scoped, templated, params })
+    let is_bare = parser.rest.is_empty();
+    let result = if has_result { parser.ty() } else { None };
+    let params =
+        if is_bare || has_result != result.is_some() { None } else { parser.function_params() };
+    Some(Demangled { name, scoped, templated, params, result })
 }
 
 struct Parser<'a> {
@@ -229,10 +232,7 @@ impl<'a> Parser<'a> {
 /// Types.
 impl<'a> Parser<'a> {
     /// Reads the parameters up to any `...`, after skipping the result type if the name has one.
-    fn function_params(&mut self, has_result: bool) -> Option<Params<'a>> {
-        if has_result {
-            self.ty()?;
-        }
+    fn function_params(&mut self) -> Option<Params<'a>> {
         let mut params = Params::new();
         // LLVM appends `.1` and the like to tell symbols apart.
         while !matches!(self.rest, [] | [b'.', ..] | [b'z' | b'v'] | [b'z' | b'v', b'.', ..]) {

@@ -23,6 +23,8 @@ pub struct Demangled<'a> {
     /// a C++ compiler could evaluate. They need not line up with the IR's parameters, which may
     /// have gained `this` or `sret`.
     pub params: Option<Params<'a>>,
+    /// The result, which only the Itanium name of a template has.
+    pub result: Option<SourceType<'a>>,
 }
 
 pub type Params<'a> = SmallVec<[SourceType<'a>; 8]>;

@@ -27,7 +27,7 @@ pub fn demangle(symbol: &[u8]) -> Option<Demangled<'_>> {
         }
         _ => None,
     });
-    Some(Demangled { name, scoped, templated, params })
+    Some(Demangled { name, scoped, templated, params, result: None })
 }
 
 /// Returns whether a name is short and simple enough to give to `msvc_demangler`.

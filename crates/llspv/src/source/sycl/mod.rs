@@ -1,8 +1,64 @@
-//! The place of the pass that reads the conventions of DPC++. It does nothing yet.
+//! What Intel's DPC++ means by the IR that it writes for SYCL, beyond the `__spirv_*` builtins.
+//!
+//! | Module | What it reads |
+//! |---|---|
+//! | [`accuracy`] | `llvm.fpbuiltin.*`, which is arithmetic with a stated greatest error |
+//! | [`annotations`] | Cache hints and other decorations that are spelled as annotations |
+//! | [`explicit_simd`] | ESIMD's vectors of any length, and its variables of one thread |
+//! | [`requests`] | Attributes and metadata on functions and variables, for the emitter |
+//!
+//! The first three make up the pass [`read_conventions`]. It leaves plain IR, in which a request is
+//! a `!spirv.Decorations`. Each step looks at the declarations first, so other modules pay nothing.
 
-use llspv_ir::{Module, Result};
+mod accuracy;
+mod annotations;
+mod decorate;
+mod explicit_simd;
+pub(crate) mod requests;
+
+use llspv_ir::{AttributeData, Module, Result};
 use llspv_passes::Context;
 
-pub(crate) fn read_conventions(_: &mut Module, _: &mut Context) -> Result<()> {
-    Ok(())
+pub(crate) use self::explicit_simd::is_explicit_simd;
+use crate::space;
+
+/// The attribute with which a SYCL compiler marks its kernels and the functions that it exports.
+const MODULE_ID: &str = "sycl-module-id";
+
+/// How many decorations one list may have. Any number of values may share it.
+pub(crate) const MOST_DECORATIONS: usize = 64;
+
+pub(crate) fn read_conventions(module: &mut Module, cx: &mut Context) -> Result<()> {
+    if is_sycl(module) {
+        leave_local_memory_undefined(module);
+    }
+    explicit_simd::read(module, cx)?;
+    accuracy::lower(module, cx)?;
+    annotations::read(module, cx)
+}
+
+/// Whether this module or the [`requests`] read the attribute `"key"="…"`.
+pub(super) fn reads_attribute(key: &[u8]) -> bool {
+    key.starts_with(b"VC") || key == MODULE_ID.as_bytes() || key == accuracy::MAX_ERROR.as_bytes()
+}
+
+/// Whether a SYCL compiler wrote the module.
+pub(crate) fn is_sycl(module: &Module) -> bool {
+    module.symbols.find(MODULE_ID.as_bytes()).is_some()
+}
+
+/// Returns the value of the attribute `"key"="…"`, which is empty for a plain `"key"`.
+fn attribute<'m>(module: &'m Module, set: &AttributeData, key: &str) -> Option<&'m [u8]> {
+    let found = set.strings.iter().find(|entry| &module.symbols[entry.0] == key.as_bytes());
+    found.map(|entry| &module.symbols[entry.1])
+}
+
+/// Drops the zeros that C++ gives a static variable in local memory, such as a `work_group_static`.
+/// SYCL promises nothing about that memory, and storing them would cost each kernel a barrier.
+fn leave_local_memory_undefined(module: &mut Module) {
+    for global in module.globals.values_mut().filter(|global| global.space == space::LOCAL) {
+        if global.initializer.is_some_and(|value| module.constants.is_zero(value)) {
+            global.initializer = Some(module.constants.undef(global.value_type));
+        }
+    }
 }

@@ -51,6 +51,7 @@ pub(crate) fn legality(target: &Target) -> Legality {
             | Workarounds::AGGREGATE_PHIS
             | Workarounds::AGGREGATE_CALLS
             | Workarounds::INCLUSIVE_LOOP_BOUNDS
+            | Workarounds::NOINLINE_OF_OPTNONE
             | Workarounds::FREM_INSTRUCTION,
         ..CORE
     }

@@ -1,3 +1,4 @@
+; warning: a cache hint is left out: it needs `--spirv-ext=+SPV_INTEL_cache_controls`
 ; check-not: INTEL
 ; arg: buffer 6
 ; expect: 6

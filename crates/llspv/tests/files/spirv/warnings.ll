@@ -2,7 +2,7 @@
 ; warning: did you mean `__spirv_ocl_acos`?
 ; warning: did you mean `__spirv_ConvertFToU_Ruint_sat`?
 ; warning: did you mean `__spirv_BuiltInWorkDim`?
-; warning: Decoration CacheControlLoadINTEL is left out: it needs a shader, a later version or an extension
+; warning: Decoration CacheControlLoadINTEL is left out: it needs `--spirv-ext=+SPV_INTEL_cache_controls`
 ; warning: Decoration NoSignedWrap is left out: it cannot apply here
 ; warning: ExecutionMode ContractionOff is left out: this is no kernel
 ; warning: asks for Physical64 GLSL450, but kernels for this triple have Physical64 OpenCL

@@ -53,9 +53,10 @@ pub fn resolve(
     }
     if name.starts_with(convention::names::PREFIX.as_bytes()) {
         let name = String::from_utf8_lossy(name).into_owned();
+        let result = demangled.as_ref().and_then(|demangled| demangled.result).map(Into::into);
         let params = demangled.and_then(|demangled| demangled.params).unwrap_or_default();
         let spelled: SmallVec<[_; 8]> = params.into_iter().map(Into::into).collect();
-        return convention::resolve(module, func, &name, &spelled, warnings);
+        return convention::resolve(module, func, &name, &spelled, result, warnings);
     }
     if name == b"dot" && demangled.is_some() && is_bfloat(&module.types, module.signature(func).0) {
         drop(demangled);

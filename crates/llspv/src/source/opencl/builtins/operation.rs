@@ -175,6 +175,7 @@ pub enum WorkItem {
     GlobalLinearId, LocalLinearId, WorkDim,
     SubGroupSize, MaxSubGroupSize, NumSubGroups, EnqueuedNumSubGroups, SubGroupId, SubGroupLocalId,
     SubGroupEqMask, SubGroupGeMask, SubGroupGtMask, SubGroupLeMask, SubGroupLtMask,
+    SubDeviceId, HardwareThreadId,
 }
 
 impl WorkItem {

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::KernelEmitter;
 use crate::options::Contraction;
+use crate::source::sycl::requests::names_sub_group_size;
 use crate::target::spirv::emit::tag_of;
 
 impl KernelEmitter<'_> {
@@ -82,7 +83,9 @@ impl KernelEmitter<'_> {
             let mode = match kind {
                 MdKind::ReqdWorkGroupSize => ExecutionMode::LocalSize,
                 MdKind::WorkGroupSizeHint => ExecutionMode::LocalSizeHint,
-                MdKind::ReqdSubGroupSize => ExecutionMode::SubgroupSize,
+                MdKind::ReqdSubGroupSize if !names_sub_group_size(module, node) => {
+                    ExecutionMode::SubgroupSize
+                }
                 MdKind::VecTypeHint => {
                     if let Some(hint) = vector_type_hint(module, node) {
                         spirv.execution_mode(id, ExecutionMode::VecTypeHint, hint);
@@ -102,6 +105,7 @@ impl KernelEmitter<'_> {
         if forbids_contraction {
             spirv.execution_mode(id, ExecutionMode::ContractionOff, ());
         }
+        self.request_modes(kernel, id)?;
         self.writer.check()
     }
 }

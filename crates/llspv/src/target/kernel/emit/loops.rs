@@ -1,16 +1,16 @@
-//! Places the hints on unrolling in a kernel.
+//! Places the hints on loops in a kernel: on unrolling, on dependences, and for Intel's FPGAs.
 //!
 //! LLVM puts a hint on the branch of a loop's latch, and SPIR-V in an `OpLoopMerge` in its header.
 //! A kernel's control flow need not be structured, so only a loop with a hint gets that
 //! instruction. It must name a merge block, which is an exit of the loop, or else a new block that
 //! nothing reaches.
 
-use llspv_ir::{self as ir, Block, Cfg, Dominators, MdKind};
-use llspv_spirv::{Id, Op};
+use llspv_ir::{self as ir, Block, Cfg, Dominators, Md, MdKind, Module, Site, limits};
+use llspv_spirv::{Id, LoopControl, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::KernelEmitter;
-use crate::target::spirv::emit::{Code, Unroll, unroll_hint};
+use crate::target::spirv::emit::{Code, unroll_hint};
 
 /// The loops with hints in the function that is being written.
 #[derive(Default)]
@@ -25,10 +25,39 @@ pub(super) struct Loops {
 /// A loop that has a hint.
 #[derive(Clone, Copy)]
 struct Hinted {
-    unroll: Unroll,
+    /// Its `!llvm.loop`.
+    properties: Md,
     latch: Block,
     /// An exit that the header dominates, and that is the merge block of no other loop.
     exit: Option<Block>,
+}
+
+/// The properties after `llvm.loop.` that come from DPC++'s attributes, such as `intel::ivdep`.
+const REQUESTS: [(&str, LoopControl); 11] = [
+    ("ivdep.enable", LoopControl::DependencyInfinite),
+    ("ivdep.safelen", LoopControl::DependencyLength),
+    ("ii.count", LoopControl::InitiationIntervalINTEL),
+    ("max_concurrency.count", LoopControl::MaxConcurrencyINTEL),
+    ("intel.pipelining.enable", LoopControl::PipelineEnableINTEL),
+    ("coalesce.enable", LoopControl::LoopCoalesceINTEL),
+    ("coalesce.count", LoopControl::LoopCoalesceINTEL),
+    ("max_interleaving.count", LoopControl::MaxInterleavingINTEL),
+    ("intel.speculated.iterations.count", LoopControl::SpeculatedIterationsINTEL),
+    ("fusion.disable", LoopControl::NoFusionINTEL),
+    ("intel.max_reinvocation_delay.count", LoopControl::MaxReinvocationDelayINTEL),
+];
+
+/// Returns the [`REQUESTS`] in an `!llvm.loop` node, each with its operand if it takes one.
+fn requests(
+    module: &Module,
+    node: Md,
+) -> impl Iterator<Item = (&'static str, LoopControl, Option<u32>)> {
+    module.metadata.items(node).iter().take(limits::LOOP_PROPERTIES).flatten().filter_map(|&hint| {
+        let name = module.md_string(hint, 0)?.strip_prefix(b"llvm.loop.")?;
+        let &(name, control) = REQUESTS.iter().find(|row| row.0.as_bytes() == name)?;
+        let operand = u32::try_from(module.md_integer(hint, 1).unwrap_or(0)).ok()?;
+        Some((name, control, Some(operand).filter(|_| !control.operands().is_empty())))
+    })
 }
 
 impl KernelEmitter<'_> {
@@ -40,10 +69,10 @@ impl KernelEmitter<'_> {
             return;
         }
         let hint = |latch| {
-            unroll_hint(
-                self.writer.module,
-                notes.attachment(body.origin(body.terminator(latch)), MdKind::Loop)?,
-            )
+            let node = notes.attachment(body.origin(body.terminator(latch)), MdKind::Loop)?;
+            let module = &*self.writer.module;
+            (unroll_hint(module, node).is_some() || requests(module, node).next().is_some())
+                .then_some(node)
         };
         let mut hints = body.blocks().filter_map(|latch| Some((latch, hint(latch)?))).peekable();
         if hints.peek().is_none() {
@@ -52,7 +81,7 @@ impl KernelEmitter<'_> {
         cfg.compute(body);
         dominators.compute(cfg);
         let mut exits = FxHashSet::default();
-        for (latch, unroll) in hints {
+        for (latch, properties) in hints {
             let Some(header) =
                 body.successors(latch).find(|&target| dominators.dominates(target, latch))
             else {
@@ -65,15 +94,15 @@ impl KernelEmitter<'_> {
                 by_header.entry(header).or_insert_with(|| {
                     let exit = exit
                         .filter(|&exit| dominators.dominates(header, exit) && exits.insert(exit));
-                    Hinted { unroll, latch, exit }
+                    Hinted { properties, latch, exit }
                 });
             }
         }
     }
 
     /// Writes the hint of the loop that `header` heads, if there is one.
-    pub(super) fn loop_merge(&mut self, header: Block) {
-        let Some(&Hinted { unroll, latch, exit }) = self.backend.loops.by_header.get(&header)
+    pub(super) fn loop_merge(&mut self, code: Code<'_>, header: Block) {
+        let Some(&Hinted { properties, latch, exit }) = self.backend.loops.by_header.get(&header)
         else {
             return;
         };
@@ -82,8 +111,24 @@ impl KernelEmitter<'_> {
             self.backend.loops.made_up.push(label);
             label
         });
-        let control = self.loop_control(Some(unroll));
-        self.writer.spirv.op(Op::LoopMerge, (merge, self.label(latch), control));
+        let mut controls = vec![self.loop_control(unroll_hint(self.writer.module, properties))];
+        for (name, control, operand) in Vec::from_iter(requests(self.writer.module, properties)) {
+            // Of the two kinds of promise about dependences, SPIR-V allows only one.
+            let dependences = LoopControl::DependencyInfinite | LoopControl::DependencyLength;
+            let rivals = if dependences.0 & control.0 != 0 { dependences } else { control };
+            if !self.writer.spirv.allows(control) {
+                let branch = code.body.origin(code.body.terminator(latch)).inst();
+                let subject = format!("`llvm.loop.{name}`");
+                self.warn_of_refusal(&subject, control.into(), Site::Inst(code.func, branch));
+            } else if controls.iter().all(|known| known.0.0 & rivals.0 == 0) {
+                controls.push((control, operand));
+            }
+        }
+        // The operands follow the order of their bits.
+        controls.sort_by_key(|control| control.0.0);
+        let mask = controls.iter().fold(LoopControl::None, |mask, control| mask | control.0);
+        let operands = Vec::from_iter(controls.iter().filter_map(|control| control.1));
+        self.writer.spirv.op(Op::LoopMerge, (merge, self.label(latch), mask, &operands[..]));
     }
 
     /// Writes the merge blocks that were made up.

@@ -12,14 +12,17 @@ mod environment;
 mod loops;
 mod memory;
 mod parallel;
+mod requests;
 mod specialized;
 
-use llspv_ir::{Block, Fault, Func, Inst, Module, Ordering, Result, Site};
+use llspv_ir::{Block, Fault, Func, GlobalVariable, Inst, MdKind, Module, Ordering, Result, Site};
 use llspv_spirv::{
-    self as spirv, Builder, Capability, Decoration, Extension, MemoryModel, MemorySemantics, Op,
-    Operands, Position, Scope, StaleDraft, Tag,
+    self as spirv, Builder, Capability, Decoration, Extension, Id, MemoryModel, MemorySemantics,
+    Op, Operands, Position, Scope, StaleDraft, StorageClass, Tag,
 };
 
+use crate::source::{amd, sycl};
+use crate::space;
 use crate::target::spirv::dialect::{Dialect, Handles, InstructionSet};
 use crate::target::spirv::emit::{Backend, Code, Emitter, Setting};
 use crate::target::spirv::writer::{Typed, is_linked};
@@ -52,7 +55,7 @@ impl Backend for KernelBackend {
     const DIALECT: Dialect = Dialect {
         instruction_set: InstructionSet::OpenCl,
         handles: Handles::OpenCl,
-        extra_spaces: &[],
+        extra_spaces: &[(space::SHADER_PRIVATE, StorageClass::Private)],
         structured_control_flow: false,
         linkage: true,
         kernel_decorations: true,
@@ -61,6 +64,15 @@ impl Backend for KernelBackend {
         rounded_conversions: true,
         fast_math_by_default: false,
     };
+
+    fn decorate(
+        emitter: &mut KernelEmitter<'_>,
+        func: Func,
+        id: Id,
+        params: &[Typed],
+    ) -> Result<()> {
+        emitter.request_for_function(func, id, params)
+    }
 
     fn begin_body(emitter: &mut KernelEmitter<'_>, code: Code<'_>) {
         emitter.find_loop_hints(code);
@@ -76,8 +88,8 @@ impl Backend for KernelBackend {
         emitter.fit_code(start)
     }
 
-    fn merge(emitter: &mut KernelEmitter<'_>, _: Code<'_>, block: Block) {
-        emitter.loop_merge(block);
+    fn merge(emitter: &mut KernelEmitter<'_>, code: Code<'_>, block: Block) {
+        emitter.loop_merge(code, block);
     }
 
     #[inline(always)]
@@ -111,7 +123,9 @@ impl KernelEmitter<'_> {
         self.annotate_module()?;
         for global in self.writer.module.globals.keys() {
             let data = &self.writer.module.globals[global];
-            if data.initializer.is_some() && !data.linkage.is_discardable() {
+            if data.initializer.is_some()
+                && (!data.linkage.is_discardable() || self.is_read_from_outside(data))
+            {
                 let address = self.writer.module.global_address(global);
                 self.writer.constant(address);
                 self.writer.check().map_err(|fault| fault.at(Site::Global(global)))?;
@@ -139,9 +153,23 @@ impl KernelEmitter<'_> {
         }
         self.check_kernels(&kernels)?;
         self.decorate_globals()?;
+        self.request_for_variables()?;
         self.entry_points(&kernels)?;
         self.source_language();
         self.finish().map(Ok)
+    }
+
+    /// Whether the host or the runtime may look for a variable, whatever its linkage.
+    fn is_read_from_outside(&self, global: &GlobalVariable) -> bool {
+        const HOST_ACCESS: [Decoration; 2] =
+            [Decoration::HostAccessDraftINTEL, Decoration::HostAccessINTEL];
+        let module = &*self.writer.module;
+        let gives_access =
+            |node| HOST_ACCESS.iter().any(|it| module.md_integer(node, 0) == Some(it.0.into()));
+        let decorations = global.attachments.get(MdKind::Decorations);
+        let decorations = decorations.map_or(&[][..], |list| module.metadata.items(list));
+        decorations.iter().take(sycl::MOST_DECORATIONS).flatten().copied().any(gives_access)
+            || (self.setting.platform.is_amd && amd::is_read_by_runtime(module, global))
     }
 
     /// Decorates the functions that have the attribute `referenced-indirectly`, whose addresses the

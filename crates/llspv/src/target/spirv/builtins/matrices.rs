@@ -56,6 +56,24 @@ impl Lowerer<'_, '_> {
             (Op::CooperativeMatrixStoreKHR, &[_, object, _, _, ..], _) => {
                 self.transfer(op, &args, Some(object))
             }
+            (Op::CooperativeMatrixLoadCheckedINTEL, [_, _, _, _, _, _, _, ..], _) => {
+                self.transfer(op, &args, None)
+            }
+            (Op::CooperativeMatrixStoreCheckedINTEL, &[_, _, _, object, _, _, _, _, ..], _) => {
+                self.transfer(op, &args, Some(object))
+            }
+            (Op::CooperativeMatrixConstructCheckedINTEL, [bounds @ .., value], _)
+                if bounds.len() == 4 =>
+            {
+                let fits = self.matrix(self.result).is_some_and(|it| it.component == value.ty);
+                self.write_if(fits && self.are_integers(bounds), op, &args)
+            }
+            (Op::CooperativeMatrixGetElementCoordINTEL, &[matrix, index], _) => {
+                let pair = self.writer.module.types.vector(Type::I32, 2);
+                let fits = self.matrix(matrix.ty).is_some() && self.result == pair;
+                self.write_if(fits && self.are_integers(&[index]), op, &args)
+            }
+            (Op::CooperativeMatrixPrefetchINTEL, [_, _, _, _, _, _], _) => self.prefetch(op, &args),
             (_, _, Some(Shape::Arithmetic(count, is_float))) if args.len() == count => {
                 self.by_component(op, &args, is_float)
             }
@@ -76,6 +94,11 @@ impl Lowerer<'_, '_> {
 
     fn matrix(&self, ty: Type) -> Option<Matrix> {
         Matrix::of(self.writer.module, ty)
+    }
+
+    fn are_integers(&self, args: &[Typed]) -> bool {
+        args.iter()
+            .all(|arg| self.writer.module.types.int_bits(arg.ty).is_some_and(|bits| bits > 1))
     }
 
     /// Writes the instruction with `args` as its operands, if their types fit.
@@ -172,8 +195,13 @@ impl Lowerer<'_, '_> {
 
     fn length(&mut self, matrix: Typed) -> Option<Result<Typed>> {
         self.matrix(matrix.ty).and(self.writer.module.types.int_bits(self.result))?;
-        let ty = self.writer.ty(matrix.ty);
-        let length = self.writer.value(Op::CooperativeMatrixLengthKHR, Type::I32, ty);
+        // The specification has the matrix's type as the operand, and a result of 32 bits. Intel's
+        // drivers expect the matrix and the `size_t` that DPC++ declares, and fail on a conversion.
+        let (width, operand) = match self.writer.is_sycl {
+            true => (self.result, matrix.id),
+            false => (Type::I32, self.writer.ty(matrix.ty)),
+        };
+        let length = self.writer.value(Op::CooperativeMatrixLengthKHR, width, operand);
         (self.result != Type::I1).then(|| Ok(self.writer.resize(length, self.result, false)))
     }
 
@@ -185,7 +213,8 @@ impl Lowerer<'_, '_> {
         let wanted = [[scope, m, k, 0], [scope, k, n, 1], [scope, m, n, 2], [scope, m, n, 2]];
         let flags = if args.len() == 4 { u32::try_from(self.constant(3)?).ok()? } else { 0 };
         // The first four flags each mark a matrix as signed, and the fifth saturates the result.
-        // All five are only for integers.
+        // All five are only for integers. Intel's flags follow, and say that the components hold
+        // TF32 or the bits of a `bfloat`.
         let is_float =
             |bit: usize| self.writer.module.types.is_float(matrices[bit.min(3)].component);
         let operands = CooperativeMatrixOperands(flags);
@@ -193,36 +222,63 @@ impl Lowerer<'_, '_> {
             && Enumerant::from(operands).is_known()
             && !(0..5).any(|bit| flags >> bit & 1 != 0 && is_float(bit));
         let operands =
-            ([0, 1, 2].map(|index| args[index].id), Some(operands).filter(|_| flags != 0));
+            ([0, 1, 2].map(|index| args[index].id), Some(operands).filter(|_| args.len() == 4));
         fits.then(|| Ok(self.emit(Op::CooperativeMatrixMulAddKHR, operands)))
     }
 
     /// Loads a matrix, or stores `object`. The stride counts elements of the pointee, which is the
     /// type that the declaration shows, or else the type of a component.
+    ///
+    /// Intel's checked forms have the coordinates of the matrix after the pointer, and the size of
+    /// the whole array after the layout.
     fn transfer(&mut self, op: Op, args: &[Typed], object: Option<Typed>) -> Option<Result<Typed>> {
         let matrix = self.matrix(object.map_or(self.result, |object| object.ty))?;
-        let (types, at) = (&self.writer.module.types, 1 + usize::from(object.is_some()));
-        types
-            .address_space(args[0].ty)
-            .and(types.int_bits(args[at + 1].ty).filter(|&bits| bits > 1))?;
-        if self.overload.sret || object.is_some() != (self.result == Type::VOID) {
+        let is_checked =
+            !matches!(op, Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR);
+        let pair = if is_checked { 2 } else { 0 };
+        let at = 1 + pair + usize::from(object.is_some());
+        let (coordinates, sizes) = (&args[1..][..pair], &args[at + 1..][..pair + 1]);
+        self.writer.module.types.address_space(args[0].ty)?;
+        if self.overload.sret
+            || object.is_some() != (self.result == Type::VOID)
+            || !(self.are_integers(coordinates) && self.are_integers(sizes))
+        {
             return None;
         }
         let pointer =
             self.writer.point_to(args[0], self.overload.pointees[0].unwrap_or(matrix.component));
-        Some(self.transfer_operands(op, pointer, at).map(|(layout, access, align)| {
-            let object = object.map(|object| object.id);
-            self.emit(op, (pointer.id, object, layout, args[at + 1].id, access, align))
+        Some(self.transfer_operands(op, pointer, at, at + 2 + pair).map(
+            |(layout, access, align)| {
+                let ids = |args: &[Typed]| super::Ids::from_iter(args.iter().map(|arg| arg.id));
+                self.emit(op, (pointer.id, ids(&args[1..at]), layout, ids(sizes), access, align))
+            },
+        ))
+    }
+
+    /// Writes a prefetch, whose arguments are a pointer, the rows, the columns, a level of cache,
+    /// the layout and the stride.
+    fn prefetch(&mut self, op: Op, args: &[Typed]) -> Option<Result<Typed>> {
+        let level = u32::try_from(self.constant(3)?).ok()?;
+        if self.result != Type::VOID || self.overload.sret || !self.are_integers(&args[1..]) {
+            return None;
+        }
+        if self.overload.pointees[0].is_none() {
+            let message = format!("{op} counts elements, so its mangled name must give their type");
+            return Some(Err(Fault::unsupported(message)));
+        }
+        Some(self.transfer_operands(op, args[0], 4, args.len()).map(|(layout, ..)| {
+            self.emit(op, (args[0].id, args[1].id, args[2].id, level, layout, args[5].id))
         }))
     }
 
-    /// Returns the layout, which is argument `at`, and the optional memory access and alignment
-    /// that follow the stride.
+    /// Returns the layout, which is argument `at`, and the optional memory access and alignment,
+    /// which are the arguments from `rest` on.
     fn transfer_operands(
         &mut self,
         op: Op,
         pointer: Typed,
         at: usize,
+        rest: usize,
     ) -> Result<(llspv_spirv::Id, Option<MemoryAccess>, Option<u32>)> {
         let space = self.writer.space_of(pointer.ty);
         ensure(matches!(space, space::GLOBAL | space::LOCAL | space::GENERIC), || {
@@ -232,10 +288,10 @@ impl Lowerer<'_, '_> {
         let not_constant =
             || Fault::unsupported(format!("{op} needs a constant layout and access"));
         let layout = word(at).ok_or_else(not_constant)?;
-        let rest: Option<Vec<u32>> = (at + 2..self.args.len()).map(word).collect();
+        let rest: Option<Vec<u32>> = (rest..self.args.len()).map(word).collect();
         let plain = (MemoryAccess::Volatile | MemoryAccess::Nontemporal).0;
         let (access, align) = match rest.ok_or_else(not_constant)?[..] {
-            [] | [0] => (None, None),
+            [] => (None, None),
             [mask] if mask & !plain == 0 => (Some(MemoryAccess(mask)), None),
             [mask, align]
                 if mask & !plain == MemoryAccess::Aligned.0 && align.is_power_of_two() =>

@@ -1,7 +1,7 @@
 //! Writes math functions, conversions, tests of sign bits, and dot products of integers.
 
 use llspv_ir::Type;
-use llspv_spirv::{Capability, Decoration, Op, OpenClStd, PackedVectorFormat};
+use llspv_spirv::{Decoration, Op, OpenClStd, PackedVectorFormat};
 
 use super::{Ids, Lowerer, select};
 use crate::source::opencl::builtins::Kind::Float;
@@ -58,12 +58,9 @@ impl Lowerer<'_, '_> {
         if signed == [false, true] {
             operands.swap(0, 1);
         }
-        let packed = self.overload.signature.params[0].lanes.count(self.overload.binding) == 1;
-        self.writer.spirv.require(if packed {
-            Capability::DotProductInput4x8BitPacked
-        } else {
-            Capability::DotProductInput4x8Bit
-        });
+        let factor = self.arg(0).ty;
+        let packed = factor == Type::I32;
+        self.require_dot_input(factor);
         self.emit(op, (operands, packed.then_some(PackedVectorFormat::PackedVectorFormat4x8Bit)))
     }
 }

@@ -6,8 +6,8 @@
 
 use llspv_ir::{Fault, Result, Type, TypeData};
 use llspv_spirv::{
-    Capability, Class, Enumerant, GroupOperation, ImageOperands, Kind, MemorySemantics, Op,
-    OpenClStd, Scope, Version,
+    Capability, Class, Enumerant, GroupOperation, ImageOperands, Kind, MemoryAccess,
+    MemorySemantics, Op, OpenClStd, Scope, Version,
 };
 
 use super::Lowerer;
@@ -29,6 +29,18 @@ fn enumerant(arguments: &[Argument], kind: Kind) -> Option<(usize, u32)> {
     arguments.iter().enumerate().find_map(|(index, argument)| match argument {
         Argument::Enumerant(enumerant) if enumerant.kind == kind => Some((index, enumerant.value)),
         _ => None,
+    })
+}
+
+/// Checks the optional operands of a load or a store.
+fn memory_access(op: Op, args: &[Argument]) -> Result<()> {
+    let Some((at, mask)) = enumerant(args, Kind::MemoryAccess) else { return Ok(()) };
+    let plain = MemoryAccess::Volatile | MemoryAccess::Aligned | MemoryAccess::Nontemporal;
+    ensure(mask & !plain.0 == 0, || format!("{op} cannot have this memory access"))?;
+    let is_aligned =
+        |it: &Argument| matches!(it, Argument::Literal(bytes) if bytes.is_power_of_two());
+    ensure(args.get(at + 1).is_none_or(is_aligned), || {
+        format!("the alignment of {op} must be a power of two")
     })
 }
 
@@ -69,6 +81,7 @@ impl Lowerer<'_, '_> {
                 ensure(from == to, || format!("the result of {op} must be of the same image"))?;
             }
             Op::ImageRead | Op::ImageWrite | Op::ImageSampleExplicitLod => self.texel(op, args)?,
+            Op::Load | Op::Store => memory_access(op, args)?,
             Op::EnqueueKernel => self.local_sizes(args)?,
             _ if op.class() == Class::Atomic => self.atomic_rules(op)?,
             _ => {}
@@ -86,6 +99,10 @@ impl Lowerer<'_, '_> {
         let spaces = [source.ty, self.result].map(|ty| types.address_space(ty));
         if spaces[0].is_some() && spaces[0] == spaces[1] {
             return Ok(source);
+        }
+        // To a driver of explicit SIMD code, these are one address space.
+        if spaces == [Some(space::SHADER_PRIVATE), Some(space::PRIVATE)] {
+            return Ok(self.emit(Op::Bitcast, source.id));
         }
         let fits = is_number(source.ty)
             && is_number(self.result)
@@ -160,6 +177,10 @@ impl Lowerer<'_, '_> {
                 format!("the storage class must be the result's, which is {class} ({})", class.0)
             })?;
         }
+        // Intel's drivers make this cast a call, which they link by the name for pointers to bytes.
+        if self.writer.is_sycl && op == Op::GenericCastToPtrExplicit {
+            self.result = self.writer.pointer_type(Type::I8, self.writer.space_of(self.result));
+        }
         args[0] =
             Argument::Value(self.writer.point_to(value(args, 0), self.writer.pointee(self.result)));
         args.truncate(if op == Op::GenericCastToPtrExplicit { 2 } else { 1 });
@@ -191,17 +212,22 @@ impl Lowerer<'_, '_> {
 
     fn dot_product(&mut self, op: Op, args: &[Argument]) -> Result<()> {
         let (types, ty) = (&self.writer.module.types, value(args, 0).ty);
-        let lanes = types.lanes(ty);
-        let bits = if lanes.is_some() { types.bits(types.scalar(ty)) } else { 8 };
+        let bits = if types.lanes(ty).is_some() { types.bits(types.scalar(ty)) } else { 8 };
         ensure(ty == value(args, 1).ty && bits <= types.bits(self.result), || {
             format!("{op} needs two vectors of one type, and a result as wide as their lanes")
         })?;
-        self.writer.spirv.require(match (lanes, bits) {
+        self.require_dot_input(ty);
+        Ok(())
+    }
+
+    /// Requires the capability for a dot product whose factors have this type.
+    pub(super) fn require_dot_input(&mut self, factor: Type) {
+        let types = &self.writer.module.types;
+        self.writer.spirv.require(match (types.lanes(factor), types.bits(types.scalar(factor))) {
             (None, _) => Capability::DotProductInput4x8BitPacked,
             (Some(4), 8) => Capability::DotProductInput4x8Bit,
             _ => Capability::DotProductInputAll,
         });
-        Ok(())
     }
 
     fn atomic_rules(&mut self, op: Op) -> Result<()> {

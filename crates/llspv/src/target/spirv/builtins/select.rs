@@ -267,6 +267,8 @@ fn work_item(query: WorkItem) -> BuiltIn {
         WorkItem::SubGroupGtMask => BuiltIn::SubgroupGtMask,
         WorkItem::SubGroupLeMask => BuiltIn::SubgroupLeMask,
         WorkItem::SubGroupLtMask => BuiltIn::SubgroupLtMask,
+        WorkItem::SubDeviceId => BuiltIn::SubDeviceIDINTEL,
+        WorkItem::HardwareThreadId => BuiltIn::GlobalHWThreadIDINTEL,
     }
 }
 

@@ -1,7 +1,7 @@
 //! The interface between the shared emitter and a target's own.
 
 use llspv_ir::{Block, Func, Inst, Ordering, Result};
-use llspv_spirv::{MemorySemantics, Op, Operands, Position, Scope};
+use llspv_spirv::{Id, MemorySemantics, Op, Operands, Position, Scope};
 
 use super::{Code, Emitter};
 use crate::target::spirv::dialect::Dialect;
@@ -13,6 +13,11 @@ use crate::target::spirv::writer::{Call, Typed};
 /// the whole emitter, which holds `Self` as [`Emitter::backend`].
 pub(crate) trait Backend: Sized {
     const DIALECT: Dialect;
+
+    /// Adds the target's own decorations to the function that has `id`, and to its parameters.
+    fn decorate(_: &mut Emitter<'_, Self>, _: Func, _id: Id, _params: &[Typed]) -> Result<()> {
+        Ok(())
+    }
 
     /// Runs before the first block of a function is written, when every block has its label.
     fn begin_body(_: &mut Emitter<'_, Self>, _: Code<'_>) {}

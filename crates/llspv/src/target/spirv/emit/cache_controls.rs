@@ -7,9 +7,13 @@
 //! %copy = OpAccessChain %type %pointer     ; with no index, and decorated CacheControlLoadINTEL
 //! %value = OpLoad %uint %copy
 //! ```
+//!
+//! The extension lets a pointer have a control for each level, and Intel's driver reads all the
+//! levels of an access from one pointer. But the validator refuses that, so only a SYCL module has
+//! them so. In any other, each copy has one control, and is made from the last.
 
-use llspv_ir::{self as ir, Fault, Inst, Md, MdKind, Result, Value};
-use llspv_spirv::{Decoration, Enumerant, Extension, Kind, Op};
+use llspv_ir::{self as ir, Fault, Inst, Md, MdKind, Result, Site, Value};
+use llspv_spirv::{Decoration, Enumerant, Kind, Op};
 use smallvec::SmallVec;
 
 use super::{Backend, Code, Emitter};
@@ -31,40 +35,47 @@ impl<B: Backend> Emitter<'_, B> {
         code: Code<'_>,
         inst: Inst,
     ) -> Result<Option<Replaced>> {
-        if !self.setting.platform.target.extensions.contains(Extension::SPV_INTEL_cache_controls) {
-            return Ok(None);
-        }
         let list = code.notes.attachment(code.body.origin(inst), MdKind::CacheControl);
         list.map(|list| self.replace_pointers(code, inst, list)).transpose()
     }
 
+    #[cold]
     fn replace_pointers(&mut self, code: Code<'_>, inst: Inst, list: Md) -> Result<Replaced> {
-        let (writer, mut replaced) = (&mut self.writer, Replaced::new());
+        let (mut replaced, needed) = (Replaced::new(), Decoration::CacheControlLoadINTEL);
+        let site = Site::Inst(code.func, code.body.origin(inst).inst());
+        if !self.writer.spirv.allows(needed) {
+            self.warn_of_refusal("a cache hint", needed.into(), site);
+            return Ok(replaced);
+        }
         let operands: SmallVec<[Value; 8]> = match code.body[inst].op {
             ir::Op::Load { pointer, .. } => [pointer].into_iter().collect(),
             ir::Op::Store { value, pointer, .. } => [value, pointer].into_iter().collect(),
             ir::Op::Call { args, .. } => code.body[args].into(),
-            _ => return Ok(replaced),
+            _ => SmallVec::new(),
         };
-        for index in 0..writer.module.metadata.items(list).len().min(MOST_CACHE_CONTROLS) {
+        for index in 0..self.writer.module.metadata.items(list).len().min(MOST_CACHE_CONTROLS) {
+            let writer = &mut self.writer;
             let (decoration, level, control, operand) = cache_control(writer.module, list, index)
                 .ok_or_else(|| {
                 Fault::invalid(format!("`!{}` is malformed", MdKind::CacheControl.keyword()))
             })?;
-            let Some(source) = operands.get(operand).and_then(|value| value.inst()) else {
+            let is_pointer =
+                |&source: &Inst| writer.module.types.address_space(code.body[source].ty).is_some();
+            let source = operands.get(operand).and_then(|value| value.inst());
+            let Some(source) = source.filter(is_pointer) else {
+                let message = "a cache hint is left out: its operand is no computed pointer";
+                self.warn(message.to_owned(), site);
                 continue;
             };
             let mut pointer = writer.operand(source.into());
-            if writer.module.types.address_space(pointer.ty).is_none() {
-                continue;
-            }
-            if replaced.iter().all(|entry| entry.0 != source) {
+            let is_first = replaced.iter().all(|entry| entry.0 != source);
+            if is_first {
                 replaced.push((source, pointer));
             }
-            // The validator allows only one control on a pointer, so each copy is made from the
-            // last.
-            pointer = writer.value(Op::AccessChain, pointer.ty, pointer.id);
-            writer.values[source] = Some(pointer);
+            if is_first || !writer.is_sycl {
+                pointer = writer.value(Op::AccessChain, pointer.ty, pointer.id);
+                writer.values[source] = Some(pointer);
+            }
             writer.spirv.decorate(pointer.id, decoration, (level, control));
         }
         Ok(replaced)

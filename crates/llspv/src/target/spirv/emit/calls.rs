@@ -13,11 +13,10 @@ impl<B: Backend> Emitter<'_, B> {
     pub(super) fn call(&mut self, callee: Value, call: &Call<'_>) -> Result<Option<Typed>> {
         let constants = &self.writer.module.constants;
         let Some(func) = constants.function(callee) else {
-            let is_assembly = callee
-                .constant()
-                .is_some_and(|callee| matches!(constants[callee].kind, ConstantKind::InlineAsm(_)));
-            if is_assembly {
-                return Err(Fault::unsupported("inline assembly is not supported"));
+            if let Some(ConstantKind::InlineAsm(asm)) =
+                callee.constant().map(|it| &constants[it].kind)
+            {
+                return self.inline_assembly(&asm.clone(), call);
             }
             return Ok(self.call_through(callee, call));
         };
@@ -53,39 +52,50 @@ impl<B: Backend> Emitter<'_, B> {
     }
 
     /// Writes a call through a pointer, which needs `SPV_INTEL_function_pointers`.
-    ///
-    /// The callee is unknown, so each pointer argument is passed as a pointer to `i8`, or to the
-    /// type that its `sret` attribute names.
     fn call_through(&mut self, callee: Value, call: &Call<'_>) -> Option<Typed> {
+        self.writer.spirv.require(Op::FunctionPointerCallINTEL);
+        let (signature, args) = self.loose_arguments(call, PointeeRole::StructRet);
         let writer = &mut self.writer;
-        writer.spirv.require(Op::FunctionPointerCallINTEL);
-        let site = writer.module.attributes[call.site];
-        let mut signature = writer.module.types[site.signature].clone();
-        let TypeData::Function { result, params, .. } = &mut signature else {
-            unreachable!("a call has a function type")
-        };
-        let mut args = SmallVec::<[Id; 16]>::new();
-        for (index, (param, &arg)) in params.iter_mut().zip(call.args).enumerate() {
-            if let Some(space) = writer.module.types.address_space(*param) {
-                let attributes = writer.module.attributes.of_param(site.attributes, index);
-                let stated = attributes.pointee_as(PointeeRole::StructRet);
-                *param = writer.pointer_type(stated.unwrap_or(Type::I8), space);
-            }
-            args.push(writer.operand_as(arg, *param).id);
-        }
-        let result = *result;
-        let signature = writer.module.types.intern(signature);
+        let result = writer.module.types.signature(signature).expect("it is a function type").0;
         let callee = writer.pointer_operand(callee, signature);
         writer.uses.note_indirect_call(writer.module.functions.next_key());
         let value = writer.value(Op::FunctionPointerCallINTEL, result, (callee.id, args));
         Some(value).filter(|_| result != Type::VOID)
     }
 
+    /// Returns the function type and the arguments for a call of something that is no function.
+    ///
+    /// Each pointer is passed as a pointer to `i8`, or to the type that its attribute `role` names.
+    pub(super) fn loose_arguments(
+        &mut self,
+        call: &Call<'_>,
+        role: PointeeRole,
+    ) -> (Type, SmallVec<[Id; 16]>) {
+        let writer = &mut self.writer;
+        let site = writer.module.attributes[call.site];
+        let mut signature = writer.module.types[site.signature].clone();
+        let TypeData::Function { params, .. } = &mut signature else {
+            unreachable!("a call has a function type")
+        };
+        let mut args = SmallVec::<[Id; 16]>::new();
+        for (index, (param, &arg)) in params.iter_mut().zip(call.args).enumerate() {
+            if let Some(space) = writer.module.types.address_space(*param) {
+                let attributes = writer.module.attributes.of_param(site.attributes, index);
+                let stated = attributes.pointee_as(role);
+                *param = writer.pointer_type(stated.unwrap_or(Type::I8), space);
+            }
+            args.push(writer.operand_as(arg, *param).id);
+        }
+        (writer.module.types.intern(signature), args)
+    }
+
     /// Fails for an unknown intrinsic that may not be imported, and for a variadic function.
     fn check_callable(&self, func: Func) -> Result<()> {
         let module = &*self.writer.module;
         let (function, name) = (&module.functions[func], module.function_name(func));
-        if name.starts_with(b"llvm.") && !self.setting.options.imports_intrinsic(name) {
+        let may_import =
+            || self.setting.platform.is_amd || self.setting.options.imports_intrinsic(name);
+        if name.starts_with(b"llvm.") && !may_import() {
             return Err(Fault::unsupported(format!(
                 "the intrinsic `{}` is not supported",
                 name.escape_ascii()

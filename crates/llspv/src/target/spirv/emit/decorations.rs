@@ -13,12 +13,19 @@ use llspv_spirv::{
 
 use super::metadata::{enumerant, malformed, operands};
 use super::{Backend, Code, Emitter};
+use crate::source::sycl::MOST_DECORATIONS;
 use crate::target::spirv::writer::Typed;
 
-/// How many decorations one list may have. Any number of values may share it.
-const MOST_DECORATIONS: usize = 64;
+/// The decorations of an extension that Intel has not registered, each with its successor. DPC++
+/// writes the former, which have the same operands.
+const DRAFTS: [(Decoration, Decoration); 3] = [
+    (Decoration::HostAccessDraftINTEL, Decoration::HostAccessINTEL),
+    (Decoration::InitModeDraftINTEL, Decoration::InitModeINTEL),
+    (Decoration::ImplementInCSRINTEL, Decoration::ImplementInRegisterMapINTEL),
+];
 
-/// Front ends give one of these for each level of cache, but the validator allows no repetition.
+/// Front ends give one of these for each level of cache. See [`super::cache_controls`] for when a
+/// value may have several.
 const CACHE_CONTROLS: [Decoration; 2] =
     [Decoration::CacheControlLoadINTEL, Decoration::CacheControlStoreINTEL];
 
@@ -87,6 +94,7 @@ fn fits(
         D::NoSignedWrap | D::NoUnsignedWrap => {
             matches!(op, Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical)
         }
+        D::FPMaxErrorDecorationINTEL => is_float,
         // The other decorations of core SPIR-V are for types and shaders, or come from a
         // `__spirv_*` name. Those of vendors' extensions are taken on trust.
         _ => what.0 >= D::SIMTCallINTEL.0,
@@ -116,6 +124,7 @@ impl<B: Backend> Emitter<'_, B> {
 
     /// Decorates the function that has `id`, and its parameters.
     pub fn decorate_function(&mut self, func: Func, id: Id, params: &[Typed]) -> Result<()> {
+        B::decorate(self, func, id, params)?;
         let (function, site) = (&self.writer.module.functions[func], Site::Function(func));
         let lists = function.attachments.get(MdKind::ParameterDecorations);
         if let Some(list) = function.attachments.get(MdKind::Decorations) {
@@ -135,24 +144,31 @@ impl<B: Backend> Emitter<'_, B> {
         Ok(())
     }
 
-    /// Decorates the result of `inst`, whose SPIR-V instructions begin at `start`.
+    /// Decorates the result of `inst`, whose SPIR-V instructions begin at `start`, and returns it.
+    /// A pointer that is only passed on gets a copy, so that its other uses stay as they are.
     pub(super) fn decorate_result(
         &mut self,
         code: Code<'_>,
         inst: Inst,
         start: Position,
-        result: Typed,
-    ) -> Result<()> {
+        mut result: Typed,
+    ) -> Result<Typed> {
         let origin = code.body.origin(inst);
-        let Some(list) = code.notes.attachment(origin, MdKind::Decorations) else { return Ok(()) };
+        let Some(list) = code.notes.attachment(origin, MdKind::Decorations) else {
+            return Ok(result);
+        };
         let site = Site::Inst(code.func, origin.inst());
         let is_variable = matches!(code.body[inst].op, llspv_ir::Op::Alloca { .. });
         self.writer.check()?;
+        let is_address = matches!(code.body[inst].op, llspv_ir::Op::Gep { .. });
+        if is_address && self.writer.spirv.maker(start, result.id).is_none() {
+            result = self.writer.value(Op::AccessChain, result.ty, result.id);
+        }
         match self.writer.spirv.maker(start, result.id).or(is_variable.then_some(Op::Variable)) {
             Some(op) => self.decorate(list, result, Decorated::Result(op), site)?,
             None => self.warn("decorations are left out: this makes no new value".to_owned(), site),
         }
-        Ok(())
+        Ok(result)
     }
 
     /// Applies a list of decorations. One that this module cannot have is left out with a warning,
@@ -166,18 +182,25 @@ impl<B: Backend> Emitter<'_, B> {
             );
         }
         let malformed = |why| malformed("Decorations", why).at(site);
-        let mut aliasing = None;
+        let (mut aliasing, mut caches) = (None, [None; CACHE_CONTROLS.len()]);
+        let repeats_cache_controls = self.writer.is_sycl;
         for node in nodes.into_iter().flatten() {
             let (module, spirv) = (&*self.writer.module, &mut self.writer.spirv);
-            let what = enumerant(module, node, 0, Kind::Decoration).map_err(malformed)?;
+            let mut what = enumerant(module, node, 0, Kind::Decoration).map_err(malformed)?;
+            if let Some(&(draft, successor)) = DRAFTS.iter().find(|row| row.0.0 == what.value)
+                && !spirv.allows(draft)
+            {
+                what = successor.into();
+            }
             let decoration = Decoration(what.value);
             if !spirv.allows(what) {
-                self.warn(
-                    format!(
-                        "{what} is left out: it needs a shader, a later version or an extension"
-                    ),
-                    site,
-                );
+                self.warn_of_refusal(&what.to_string(), what, site);
+                continue;
+            }
+            let cache = CACHE_CONTROLS.iter().position(|&control| control == decoration);
+            // DPC++ leaves the cache hints of a kernel's argument in an encoding of its own.
+            if cache.is_some() && module.metadata.items(node).len() == 2 {
+                self.warn(format!("{what} is left out: it names no level of cache"), site);
                 continue;
             }
             let operands = operands(module, node, 1, what).map_err(malformed)?;
@@ -187,10 +210,14 @@ impl<B: Backend> Emitter<'_, B> {
             }
             let contradicts = matches!(decoration, Decoration::Restrict | Decoration::Aliased)
                 && *aliasing.get_or_insert(decoration) != decoration;
-            if !contradicts && spirv.state(value.id, what, &operands) {
+            let is_further_level = cache.is_some_and(|cache| {
+                let level = module.md_integer(node, 1);
+                *caches[cache].get_or_insert(level) != level && !repeats_cache_controls
+            });
+            if !contradicts && !is_further_level && spirv.state(value.id, what, &operands) {
                 continue;
             }
-            if !CACHE_CONTROLS.contains(&decoration) {
+            if cache.is_none() {
                 return Err(malformed(format!("{what} contradicts an earlier decoration")));
             }
             self.warn(format!("a second {what} is left out: a value can have only one"), site);

@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 use super::counters::{exclusive_test, inclusive_tests};
 use super::frozen::may_be_frozen;
 use super::{Backend, Emitter, tag_of};
+use crate::source::amd;
 use crate::target::spirv::writer::{Call, Traits, Typed, is_linked};
 
 /// Tables about the function that is being written. Their memory is reused for the next.
@@ -86,11 +87,16 @@ impl<B: Backend> Emitter<'_, B> {
         self.writer.spirv.set_tag(tag_of(func, None));
         let id = self.writer.function(func);
         let function = &self.writer.module.functions[func];
-        let (name, linkage, is_defined) =
+        let (mut name, linkage, is_defined) =
             (function.name, function.linkage, function.body.is_some());
         // A kernel is named with its entry point.
         let is_kernel = function.is_kernel() && is_defined;
-        if is_linked(function, &self.setting.platform.target) {
+        let is_linked = is_linked(function, &self.setting.platform.target);
+        let symbols = &mut self.writer.module.symbols;
+        if self.setting.platform.is_amd && symbols[name].starts_with(b"llvm.") {
+            name = symbols.intern(&amd::import_name(&symbols[name]));
+        }
+        if is_linked {
             self.writer.link(id, name, linkage, is_defined);
         }
         if !is_kernel {
@@ -287,9 +293,9 @@ impl<B: Backend> Emitter<'_, B> {
             self.source_line(notes.location(body.origin(inst)));
         }
         let operation_start = self.writer.spirv.position();
-        if let Some(result) = self.operation(code, block, inst)? {
+        if let Some(mut result) = self.operation(code, block, inst)? {
             if has_attachments {
-                self.decorate_result(code, inst, operation_start, result)?;
+                result = self.decorate_result(code, inst, operation_start, result)?;
             }
             // An operation that wrote nothing passes on another's value, and must not rename it.
             if !notes.names.is_empty()

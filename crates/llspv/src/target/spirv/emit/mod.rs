@@ -8,6 +8,7 @@
 //! The code here walks blocks and instructions, and calls the target's [`Backend`] for those that
 //! the dialects write differently.
 
+mod assembly;
 mod atomics;
 mod backend;
 mod cache_controls;
@@ -24,13 +25,14 @@ mod unroll;
 
 use llspv_ir::{EntityRef, Fault, Func, Inst, Intrinsic, Module, Result, SecondaryMap, Site};
 use llspv_passes::Workarounds;
-use llspv_spirv::{self as spirv, Builder, Tag};
+use llspv_spirv::{self as spirv, Builder, Decoration, Enumerant, Tag};
 
 pub(crate) use self::backend::Backend;
 pub(crate) use self::function::{Code, take_body};
-pub(crate) use self::unroll::{Unroll, unroll_hint};
+pub(crate) use self::unroll::unroll_hint;
 use crate::options::{Contraction, Options};
 use crate::source::opencl::builtins::Builtins;
+use crate::source::sycl;
 use crate::target::platform::Platform;
 use crate::target::spirv::writer::{Slots, Writer, builder_fault};
 
@@ -66,8 +68,12 @@ impl<'a, B: Backend> Emitter<'a, B> {
     ) -> Self {
         let Setting { slots, platform, options, workarounds, .. } = setting;
         let intrinsics = module.intrinsics();
+        let is_explicit_simd = sycl::is_explicit_simd(module)
+            && platform.target.extensions.contains(spirv::Extension::SPV_INTEL_vector_compute);
         let mut writer = Writer::new(module, slots, builder, platform.size_type, B::DIALECT);
         writer.workarounds = workarounds;
+        (writer.is_sycl, writer.is_explicit_simd) =
+            (sycl::is_sycl(writer.module), is_explicit_simd);
         writer.strip = options.strip;
         writer.forbids_contraction = options.contraction == Contraction::Off;
         writer.prefers_fma_instruction =
@@ -89,6 +95,20 @@ impl<'a, B: Backend> Emitter<'a, B> {
 
     pub fn warn(&mut self, message: String, site: Site) {
         self.warnings.push(Fault::unsupported(message).at(site));
+    }
+
+    /// Warns that `subject` is left out, because the module cannot have `refused`.
+    pub fn warn_of_refusal(&mut self, subject: &str, refused: Enumerant, site: Site) {
+        let extensions = &self.setting.platform.target.extensions;
+        let message = match refused.extension().filter(|&it| !extensions.contains(it)) {
+            Some(extension) if refused != Decoration::UserSemantic.into() => {
+                format!("{subject} is left out: it needs `--spirv-ext=+{extension}`")
+            }
+            _ => {
+                format!("{subject} is left out: it needs a shader, a later version or an extension")
+            }
+        };
+        self.warn(message, site);
     }
 
     /// Settles the module's capabilities, extensions and version, and returns its words.

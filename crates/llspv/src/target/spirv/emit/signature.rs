@@ -58,14 +58,20 @@ impl<B: Backend> Emitter<'_, B> {
         {
             flags = (flags - AttributeFlags::NO_INLINE) | AttributeFlags::ALWAYS_INLINE;
         }
+        let result_flags = module.attributes.of_result(attributes).flags;
+        let is_unoptimised = flags.contains(AttributeFlags::OPT_NONE | AttributeFlags::NO_INLINE);
+        let says_so = is_unoptimised && self.writer.spirv.carries(FunctionControl::OptNoneEXT);
+        if is_unoptimised
+            && !says_so
+            && self.writer.workarounds.contains(Workarounds::NOINLINE_OF_OPTNONE)
+        {
+            flags -= AttributeFlags::NO_INLINE;
+        }
         let mut control = CONTROLS
             .iter()
             .filter_map(|pair| pair.iter().find(|row| flags.contains(row.0)))
             .fold(FunctionControl::None, |all, row| all | row.1);
-        let result_flags = module.attributes.of_result(attributes).flags;
-        if flags.contains(AttributeFlags::OPT_NONE | AttributeFlags::NO_INLINE)
-            && self.writer.spirv.carries(FunctionControl::OptNoneEXT)
-        {
+        if says_so {
             control |= FunctionControl::OptNoneEXT;
         }
         let (result_id, signature) = (self.writer.ty(result), self.writer.ty(signature));

@@ -15,7 +15,10 @@ impl Writer<'_> {
         let component = self.ty(component);
         let [scope, rows, columns, role] = shape.map(|number| self.u32(number));
         let operands = [component, scope, rows, columns, role].map(Operand::Id);
-        self.spirv.ty(spirv::Type::Other(Op::TypeCooperativeMatrixKHR, &operands))
+        let id = self.spirv.ty(spirv::Type::Other(Op::TypeCooperativeMatrixKHR, &operands));
+        // Naming the capability has it written even if one of Intel's implies it.
+        self.spirv.require(Capability::CooperativeMatrixKHR);
+        id
     }
 
     /// Returns the type of `bfloat`, which without `SPV_KHR_bfloat16` is an integer of 16 bits.

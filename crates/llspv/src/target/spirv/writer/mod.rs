@@ -68,6 +68,11 @@ pub(crate) struct Writer<'a> {
     pub workarounds: Workarounds,
     /// Whether names and source lines are left out.
     pub strip: bool,
+    /// Whether a SYCL compiler wrote the module. It is then for Intel's drivers, and follows them
+    /// where they differ from the validator.
+    pub is_sycl: bool,
+    /// Whether the module is explicit SIMD code, whose variables all say so.
+    pub is_explicit_simd: bool,
     /// Whether `OpFmaKHR` takes the place of OpenCL's `fma`.
     pub prefers_fma_instruction: bool,
     /// Whether the options forbid fusing a multiplication and an addition anywhere.
@@ -123,6 +128,8 @@ impl<'a> Writer<'a> {
             dialect,
             workarounds: Workarounds::empty(),
             strip: false,
+            is_sycl: false,
+            is_explicit_simd: false,
             prefers_fma_instruction: false,
             forbids_contraction: false,
             uses: Uses::default(),

@@ -48,6 +48,9 @@ impl Writer<'_> {
         if self.dialect.kernel_decorations {
             self.spirv.decorate(id, Decoration::Constant, ());
         }
+        if self.is_explicit_simd {
+            self.spirv.decorate(id, Decoration::VectorComputeVariableINTEL, ());
+        }
         // The Khronos translator reads a variable without linkage as an internal one, which LLVM
         // does not allow to lack an initializer.
         if self.dialect.linkage {

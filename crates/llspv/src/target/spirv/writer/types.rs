@@ -15,12 +15,25 @@ use super::{Matrix, Request, Writer};
 use crate::space;
 use crate::target::spirv::dialect::Handles;
 
-/// The inferred type of each pointer in an aggregate, by the aggregate's type and the field. All
-/// the elements of an array count as its field 0.
-///
-/// If such a pointer leads to an aggregate that holds pointers, it is always a struct's field that
-/// points straight to a struct. So forward pointers can break every cycle.
-pub(crate) type Slots = FxHashMap<(Type, u32), Type>;
+/// What inference has found out about the types in memory.
+#[derive(Default)]
+pub(crate) struct Slots {
+    /// The type of each pointer in an aggregate, by the aggregate's type and the field. All the
+    /// elements of an array count as its field 0.
+    ///
+    /// If such a pointer leads to an aggregate that holds pointers, it is always a struct's field
+    /// that points straight to a struct. So forward pointers can break every cycle.
+    pointers: FxHashMap<(Type, u32), Type>,
+    /// Whether no value is a `double`, so that `i64` can stand for it in the types of memory. That
+    /// spares the module the capability `Float64`.
+    pub doubles_as_integers: bool,
+}
+
+impl FromIterator<((Type, u32), Type)> for Slots {
+    fn from_iter<I: IntoIterator<Item = ((Type, u32), Type)>>(pointers: I) -> Self {
+        Self { pointers: pointers.into_iter().collect(), doubles_as_integers: false }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct TypeIds {
@@ -94,6 +107,9 @@ impl Writer<'_> {
                 types.member_count(a) != types.member_count(b) || (name != other && !self.strip)
             }
             (Float(FloatKind::BFloat), Int(_)) | (Int(_), Float(FloatKind::BFloat)) => false,
+            (Float(FloatKind::Double), Int(64)) | (Int(64), Float(FloatKind::Double)) => {
+                !self.slots.doubles_as_integers
+            }
             (Function { .. }, Function { .. }) | (TypeData::Target(_), TypeData::Target(_)) => {
                 false
             }
@@ -109,7 +125,7 @@ impl Writer<'_> {
         let TypeData::Pointer(space) = types[member] else { return member };
         let field =
             if matches!(types[composite], TypeData::Struct { .. }) { index as u32 } else { 0 };
-        let inferred = self.slots.get(&(composite, field)).copied();
+        let inferred = self.slots.pointers.get(&(composite, field)).copied();
         inferred.unwrap_or_else(|| self.pointer_type(Type::I8, space))
     }
 
@@ -183,6 +199,9 @@ impl Writer<'_> {
             TypeData::Void => spirv::Type::Void,
             TypeData::Int(1) => spirv::Type::Bool,
             TypeData::Int(width) => spirv::Type::Int { width, signed: false },
+            TypeData::Float(FloatKind::Double) if self.slots.doubles_as_integers => {
+                return Some(self.declare(Type::I64));
+            }
             TypeData::Float(kind @ (FloatKind::Half | FloatKind::Float | FloatKind::Double)) => {
                 spirv::Type::Float { width: kind.bits(), encoding: None }
             }
@@ -200,6 +219,9 @@ impl Writer<'_> {
                     .or_else(|| Some(self.spirv.ty(spirv::Type::Pointer { class, pointee })));
             }
             TypeData::Vector { element, lanes } => {
+                if self.is_explicit_simd && !matches!(lanes, 2..=4 | 8 | 16) {
+                    self.spirv.require(Capability::VectorAnyINTEL);
+                }
                 spirv::Type::Vector { element: self.declare(element), count: lanes }
             }
             TypeData::Array { len: len @ 1.., .. } => {

@@ -6,6 +6,7 @@
 //! Front ends mangle these names loosely or not at all, so overloads are matched on the IR's
 //! types. The name adds only what the IR lacks: what pointers point to, and the sign of a texel.
 
+mod addresses;
 pub mod names;
 mod sampled;
 mod special;
@@ -18,19 +19,22 @@ use smallvec::SmallVec;
 pub use self::sampled::localize_sampled_images;
 pub use self::special::Matrix;
 use self::special::{has_older_operands, is_on_special_types};
-pub use self::variables::{load_variables, warn_of_unknown_variables};
+pub use self::variables::{load_builtin_variables, load_variables, warn_of_unknown_variables};
 use super::Overload;
 use super::declaration::Declaration;
-use super::family::{Kind, Scalar};
+use super::family::{Kind, LANES, Scalar};
 use super::matching::Actual;
 use super::operation::{Operation, Spirv};
 use super::signature::Element;
 use super::suffixes::Suffixes;
 use super::table;
-use crate::source::mangling::SourceType;
+use crate::source::mangling::{Base, SourceType};
 
 /// Looking for a near name takes about a millisecond, so only the first warnings have one.
 const MOST_SUGGESTIONS: usize = 32;
+
+/// The lanes that a vector of any unusual length counts as having.
+const STAND_IN_LANES: u32 = 16;
 
 /// Resolves a declaration whose name starts with `__spirv_`. If the name is unknown, this warns and
 /// returns `None`, which leaves the function an import.
@@ -39,6 +43,7 @@ pub(super) fn resolve(
     func: Func,
     name: &str,
     spelled: &[Spelled],
+    spelled_result: Option<Spelled>,
     warnings: &mut Vec<Fault>,
 ) -> Option<Result<Overload, Vec<String>>> {
     let (stem, suffixes) = names::split(name);
@@ -63,7 +68,12 @@ pub(super) fn resolve(
             reasons
         }),
     };
-    Some(overload.map(|overload| complete(overload, &declaration, module, &by_value, spelled)))
+    let texel = match instruction {
+        Some(Op::ImageWrite) => spelled.get(2).copied(),
+        Some(Op::ImageRead | Op::ImageSampleExplicitLod) => spelled_result,
+        _ => None,
+    };
+    Some(overload.map(|overload| complete(overload, &declaration, module, &by_value, texel)))
 }
 
 fn warn_of_import(name: &str, site: Site, warnings: &mut Vec<Fault>) {
@@ -83,8 +93,16 @@ pub(super) struct Spelled {
 
 impl From<SourceType<'_>> for Spelled {
     fn from(ty: SourceType<'_>) -> Self {
-        let actual = Actual::from_source(ty);
-        Self { number: actual.number(), is_pointer: ty.pointee().is_some() }
+        // SYCL wraps its 16-bit floats in classes.
+        let wrapped = match ty.pointee().map(|(pointee, _)| pointee.base) {
+            Some(Base::Named(b"half")) => Some((Scalar::new(Kind::Float, 16), 1)),
+            Some(Base::Named(b"bfloat16")) => Some((Scalar::new(Kind::Unsigned, 16), 1)),
+            _ => None,
+        };
+        Self {
+            number: Actual::from_source(ty).number().or(wrapped),
+            is_pointer: ty.pointee().is_some(),
+        }
     }
 }
 
@@ -99,6 +117,13 @@ fn refine(
 ) -> SmallVec<[Option<Type>; 8]> {
     declaration.sret = declaration.sret.map(|ty| unwrapped(&module.types, ty).unwrap_or(ty));
     let result = declaration.sret.unwrap_or(module.signature(func).0);
+    let lanes = unusual_lanes(module, func);
+    let actual = |module: &mut Module, mut ty| {
+        if lanes.is_some() && module.types.lanes(ty) == lanes {
+            ty = module.types.vector(module.types.scalar(ty), STAND_IN_LANES);
+        }
+        actual(module, ty)
+    };
     declaration.result = actual(module, result);
     let first = usize::from(declaration.sret.is_some());
     let mut by_value = SmallVec::new();
@@ -117,6 +142,16 @@ fn refine(
         *param = actual(module, wrapped.unwrap_or(ty)).pointing_to(pointee);
     }
     by_value
+}
+
+/// Returns the lanes of a declaration's vectors, if they all have the same number, OpenCL C lacks
+/// it, and there is no pointer. Explicit SIMD code has such vectors, and they are matched as though
+/// they had [`STAND_IN_LANES`]. A target without them refuses the call when it legalises types.
+fn unusual_lanes(module: &Module, func: Func) -> Option<u32> {
+    let (types, signature) = (&module.types, module.functions[func].signature);
+    let lanes = types.parts(signature).find_map(|ty| types.lanes(ty))?;
+    let fits = |ty| types.lanes(ty).is_none_or(|it| it == lanes) && !types.holds_pointer(ty);
+    (!LANES[1..].contains(&lanes) && types.parts(signature).all(fits)).then_some(lanes)
 }
 
 /// Converts a type for matching. An image that states the type of its texels counts as OpenCL C's
@@ -164,7 +199,7 @@ fn complete(
     declaration: &Declaration,
     module: &mut Module,
     by_value: &[Option<Type>],
-    spelled: &[Spelled],
+    texel: Option<Spelled>,
 ) -> Overload {
     let first = usize::from(overload.sret);
     // Only the pointers of a copy show its elements. If their pointee is unknown, `T` is merely the
@@ -184,10 +219,8 @@ fn complete(
         }
     }
     overload.by_value = by_value.iter().map(Option::is_some).collect();
-    // A read has the type of its texel in the `_R` suffix, so that of a write goes there too.
-    if matches!(overload.operation, Operation::Spirv(Spirv::Core(Op::ImageWrite))) {
-        overload.suffixes.result = spelled.get(2).and_then(|texel| texel.number);
-    }
+    // A read may have the type of its texel in the `_R` suffix, so the mangled one goes there too.
+    overload.suffixes.result = texel.and_then(|texel| texel.number).or(overload.suffixes.result);
     overload.suffixes.result.take_if(|(scalar, _)| scalar.kind == Kind::Float);
     overload
 }

@@ -12,15 +12,16 @@
 //! ```
 //!
 //! A load that is not of one known lane reads from a private copy. Any other use of the variable's
-//! address is an error.
+//! address is left to [`addresses`].
 
 use llspv_ir::{
-    Body, Builder, CastOp, ConstantKind, Fault, Global, Module, Op, Result, Rewrite, Rewriter,
-    SecondaryMap, Site, Type, TypeData, Value, ValueKind, Visit, limits,
+    Body, Builder, CastOp, ConstantKind, Fault, Global, GlobalVariable, Module, Op, Result,
+    Rewrite, Rewriter, SecondaryMap, Site, Type, TypeData, Value, ValueKind, Visit, limits,
 };
+use llspv_passes::Context;
 use smallvec::SmallVec;
 
-use super::{names, warn_of_import};
+use super::{addresses, names, warn_of_import};
 use crate::source::opencl::builtins::table;
 
 /// Returns each declared global that is named like a builtin variable, with its name and whether
@@ -41,46 +42,59 @@ pub fn warn_of_unknown_variables(module: &Module, warnings: &mut Vec<Fault>) {
 }
 
 /// Replaces the loads from every `@__spirv_BuiltIn…`.
+pub fn load_builtin_variables(module: &mut Module, cx: &mut Context) -> Result<()> {
+    replace_variables(module, &mut cx.warnings)
+}
+
 pub fn load_variables(module: &mut Module) -> Result<()> {
+    replace_variables(module, &mut Vec::new())
+}
+
+fn replace_variables(module: &mut Module, warnings: &mut Vec<Fault>) -> Result<()> {
     let mut pass = Loads::default();
     variables(module).for_each(|(global, _, is_known)| pass.is_builtin[global] = is_known);
     if pass.is_builtin.is_empty() {
         return Ok(());
     }
-    let mut names_builtin = SecondaryMap::new();
-    for constant in module.constants.keys() {
-        let mut names = matches!(module.constants[constant].kind, ConstantKind::Global(global) if pass.is_builtin[global]);
-        module.constants.for_each_part(constant, |part| names |= names_builtin[part]);
-        names_builtin[constant] = names;
-    }
-    let first_use = |module: &Module, func| {
-        let body: &Body = module.functions[func].body.as_ref()?;
-        let found = body.insts.keys().find(|&inst| {
-            let mut uses = false;
+    let mentions = addresses::mentions(module, &pass.is_builtin);
+    let mentions_builtin = |module: &Module, func| {
+        let body: Option<&Body> = module.functions[func].body.as_ref();
+        let mut found = false;
+        for (body, inst) in body.iter().flat_map(|body| body.insts.keys().map(move |it| (body, it)))
+        {
             body.for_each_operand(inst, |value| {
-                uses |= value.constant().is_some_and(|it| names_builtin[it]);
+                found |= value.constant().is_some_and(|it| mentions.contains(it));
             });
-            uses
-        });
-        found.map(|inst| Site::Inst(func, body.origin(inst).inst()))
+            if found {
+                break;
+            }
+        }
+        found
     };
-    let mut rewriter = Rewriter::default();
+    let (mut rewriter, mut escapes) = (Rewriter::default(), false);
     for func in module.functions.keys() {
-        if first_use(module, func).is_some() {
+        if mentions_builtin(module, func) {
             rewriter.rewrite(module, func, &mut pass)?;
-            first_use(module, func).map_or(Ok(()), |site| Err(escape().at(site)))?;
+            escapes = escapes || mentions_builtin(module, func);
         }
     }
-    let holds_address = |it: &llspv_ir::GlobalVariable| {
-        it.initializer.is_some_and(|constant| names_builtin[constant])
+    let holds_address = |it: &GlobalVariable| {
+        it.initializer.is_some_and(|constant| mentions.contains(constant))
             && !module.symbols[it.name].starts_with(b"llvm.")
     };
-    let holder = module.globals.iter().find(|(_, data)| holds_address(data));
-    holder.map_or(Ok(()), |(global, _)| Err(escape().at(Site::Global(global))))
+    if escapes || module.globals.values().any(holds_address) {
+        addresses::replace(module, &mut rewriter, &pass.is_builtin, warnings)?;
+    }
+    Ok(())
 }
 
-fn escape() -> Fault {
-    Fault::unsupported("a builtin variable can only be loaded from: it has no address to pass on")
+/// Calls the builtin that returns the whole of a variable.
+pub(super) fn read(b: &mut Builder, global: Global) -> Value {
+    let (data, symbols) = (&b.module.globals[global], &b.module.symbols);
+    let (ty, name) = (data.value_type, symbols.display(data.name).to_string());
+    // The suffix keeps it apart from the variable, and from functions that the input has.
+    let getter = b.declare(&format!("_Z{}{name}v.load", name.len()), ty, &[]);
+    b.call(getter, &[])
 }
 
 #[derive(Default)]
@@ -124,11 +138,7 @@ impl Rewrite for Loads {
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let Op::Load { pointer, access } = visit.op else { return Ok(None) };
         let Some((global, offsets)) = self.trace(b, pointer) else { return Ok(None) };
-        let (data, symbols) = (&b.module.globals[global], &b.module.symbols);
-        let (ty, name) = (data.value_type, symbols.display(data.name).to_string());
-        // The suffix keeps it apart from the variable, and from functions that the input has.
-        let getter = b.declare(&format!("_Z{}{name}v.load", name.len()), ty, &[]);
-        let whole = b.call(getter, &[]);
+        let (ty, whole) = (b.module.globals[global].value_type, read(b, global));
         if offsets.is_empty() && visit.ty == ty {
             return Ok(Some(whole));
         }

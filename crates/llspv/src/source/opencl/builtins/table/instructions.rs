@@ -99,6 +99,9 @@ pub const GROUPS: &[Group] = &[
         NumSubgroups = NumSubGroups, NumEnqueuedSubgroups = EnqueuedNumSubGroups,
         SubgroupId = SubGroupId, SubgroupLocalInvocationId = SubGroupLocalId,
     ]),
+    Group(LENIENT, "uint()", variables![
+        SubDeviceIDINTEL = SubDeviceId, GlobalHWThreadIDINTEL = HardwareThreadId,
+    ]),
     Group(CONST, "uint<4>()", variables![
         SubgroupEqMask = SubGroupEqMask,
         SubgroupGeMask = SubGroupGeMask, SubgroupGtMask = SubGroupGtMask,
@@ -169,8 +172,8 @@ pub const GROUPS: &[Group] = &[
     Group(LENIENT, "const void*(integer)", core![ConvertUToPtr]),
     Group(LENIENT, "bool(const void*, const void*)", core![PtrEqual, PtrNotEqual]),
     Group(LENIENT, "integer(const void*, const void*)", core![PtrDiff]),
-    Group(LENIENT, "T<n>(const T<n>*)", core![Load]),
-    Group(LENIENT, "void(T<n>*, T<n>)", core![Store]),
+    Group(LENIENT, "T<n>(const T<n>*, ...)", core![Load]),
+    Group(LENIENT, "void(T<n>*, T<n>, ...)", core![Store]),
 
     // Arithmetic and bits.
     Group(CONST, "T<n>(T<n>) for integers", core![
@@ -326,12 +329,15 @@ pub const GROUPS: &[Group] = &[
 
     // Images.
     Group(CONST, "sampled(image, sampler_t) for ro", core![SampledImage]),
+    Group(LENIENT, "image(integer)", core![ConvertHandleToImageINTEL]),
+    Group(LENIENT, "sampled(integer)", core![ConvertHandleToSampledImageINTEL]),
+    Group(LENIENT, "sampler_t(integer)", core![ConvertHandleToSamplerINTEL]),
     Group(LENIENT, "image(sampled) for ro", core![Image]),
     Group(READS,
         "T<4>(sampled, float<coord>, ImageOperands, float) | T<4>(sampled, int<coord>, ImageOperands, float) | \
          T<4>(sampled, float<coord>, ImageOperands, float<grad>, float<grad>) for ro mipmapped int uint half float",
         core![ImageSampleExplicitLod]),
-    Group(LENIENT, "T<4>(sampled, float<m>, ImageOperands, ...) | T<4>(sampled, int<m>, ImageOperands, ...) for ro mipmapped",
+    Group(LENIENT, "T<n>(sampled, float<m>, ImageOperands, ...) | T<n>(sampled, int<m>, ImageOperands, ...) for ro mipmapped 1 2 3 4",
         core![ImageSampleExplicitLod]),
     Group(READS, "T<texel>(image, int<coord>) for ro rw single int uint half float", core![ImageRead]),
     Group(READS, "T<texel>(image, int<coord>, ImageOperands, int) for ro msaa int uint float", core![ImageRead]),

@@ -1,0 +1,14 @@
+; SYCL promises nothing about local memory, so the zeros of a C++ static cost no stores.
+; check-not: OpControlBarrier
+; check-count: 2 OpStore
+; expect: 4
+target triple = "spir64"
+
+@shared = linkonce_odr addrspace(3) global [4 x i32] zeroinitializer
+
+define spir_kernel void @k(ptr addrspace(1) %out) "sycl-module-id"="k.cpp" {
+  store volatile i32 4, ptr addrspace(3) @shared
+  %x = load volatile i32, ptr addrspace(3) @shared
+  store i32 %x, ptr addrspace(1) %out
+  ret void
+}
