@@ -157,8 +157,6 @@ fn what_the_ir_cannot_hold_is_named() {
         ("define void @f() prefix i8 1 { ret void }", "`prefix` data in function `f`"),
         ("define void @f() prologue i8 1 { ret void }", "`prologue` data in function `f`"),
         ("@g = global ptr ptrauth (ptr @g, i32 0)", "`ptrauth`"),
-        ("define ptr @f() { br label %b b: ret ptr blockaddress(@f, %b) }", "`blockaddress`"),
-        ("define void @f(ptr %p) { indirectbr ptr %p, [] }", "`indirectbr` in function `f`"),
         (
             "define void @f() { callbr void asm \"\", \"\"() to label %b [] b: ret void }",
             "`callbr` in function `f`",

@@ -90,7 +90,7 @@ fn the_words_are_the_same() -> Result<()> {
 
 #[test]
 fn the_first_error_is_the_same() -> Result<()> {
-    let for_the_reader = "indirectbr ptr null, []\nrest:";
+    let for_the_reader = "callbr void asm \"\", \"\"() to label %rest []\nrest:";
     let for_the_verifier = "%early = add i32 %late, 1\n%late = add i32 %sum, 1";
     for fault in [for_the_reader, for_the_verifier] {
         let text = module(|n| if n > 1600 && n % 400 == 1 { fault } else { "" })?;

@@ -52,17 +52,9 @@ codes! {
         UNARY = 56, FREEZE = 58, ATOMIC_RMW = 59, BLOCK_ADDRESS_USERS = 60, FIRST_DEBUG_RECORD = 61,
         LAST_DEBUG_RECORD = 66, INVOKE = 13, RESUME = 39, LANDING_PAD = 47, CLEANUP_RETURN = 48,
         CATCH_RETURN = 49, CATCH_PAD = 50, CLEANUP_PAD = 51, CATCH_SWITCH = 52,
+        INDIRECT_BRANCH = 31, CALL_AND_BRANCH = 57,
     }
     name { VALUE = 1, BLOCK = 2, FUNCTION = 3 }
-}
-
-/// Returns the name of an instruction that the IR cannot represent.
-pub fn foreign_instruction(code: u32) -> Option<&'static str> {
-    Some(match code {
-        31 => "indirectbr",
-        57 => "callbr",
-        _ => return None,
-    })
 }
 
 #[inline]

@@ -85,6 +85,11 @@ impl Reader<'_> {
             | constant::FLOAT => self.number_or_splat(code, record, ty)?,
             constant::STRING | constant::DATA => self.data(ty, record, &[])?,
             constant::C_STRING => self.data(ty, record, &[0])?,
+            constant::BLOCK_ADDRESS => {
+                // The function comes first, with its type.
+                record.take(2)?;
+                upgrade::block_address(&mut self.module, ty, record.next()?)
+            }
             constant::ASM | constant::OLD_ASM | constant::OLDER_ASM => {
                 record.take((code == constant::ASM).into())?;
                 let side_effects = record.next()? & 1 != 0;
@@ -201,7 +206,6 @@ impl Reader<'_> {
             | constant::INBOUNDS_GEP
             | constant::RANGE_GEP
             | constant::INDEX_RANGE_GEP => self.constant_gep(code, record, pool)?,
-            constant::BLOCK_ADDRESS => return Err(self.unsupported("`blockaddress`")),
             constant::PTRAUTH | constant::OLD_PTRAUTH => return Err(self.unsupported("`ptrauth`")),
             _ => return Err(self.unknown("constant code", code)),
         }))

@@ -98,6 +98,8 @@ impl Reader<'_> {
                 let list = self.value(&mut record)?;
                 self.push(Op::VaArg { list }, self.ty(record.next()?)?);
             }
+            inst::INDIRECT_BRANCH => self.indirect_branch(record)?,
+            inst::CALL_AND_BRANCH => return Err(self.unsupported("`callbr`")),
             inst::INVOKE => self.invoke(record)?,
             inst::LANDING_PAD => self.pad(self.ty(record.next()?)?),
             inst::CATCH_PAD | inst::CLEANUP_PAD => self.pad(Type::TOKEN),
@@ -110,12 +112,7 @@ impl Reader<'_> {
                 self.terminate(Op::Jump { target: self.block(record.next()?)? });
             }
             _ if self.common_instruction(code, &mut record)? => {}
-            _ => {
-                return Err(match codes::foreign_instruction(code) {
-                    Some(name) => self.unsupported(&format!("`{name}`")),
-                    None => self.unknown("instruction code", code),
-                });
-            }
+            _ => return Err(self.unknown("instruction code", code)),
         }
         Ok(())
     }
@@ -476,6 +473,17 @@ impl Reader<'_> {
             }
         };
         self.terminate(op);
+        Ok(())
+    }
+
+    fn indirect_branch(&mut self, mut record: Record) -> Result<()> {
+        record.next()?;
+        let address = self.value(&mut record)?;
+        let blocks = record.0.iter().map(|&id| self.block(id)).collect::<Result<Vec<_>>>()?;
+        let op = upgrade::indirect_branch(&mut self.code.body, address, &blocks);
+        let terminator = self.code.body.insts.next_key();
+        self.terminate(op);
+        upgrade::number_cases(&mut self.module, &mut self.code.body, terminator);
         Ok(())
     }
 

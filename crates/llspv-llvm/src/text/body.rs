@@ -7,6 +7,7 @@ use llspv_ir::{
     Block, Body, Edge, EntityRef, Func, Function, Inst, Notes, Op, Result, Symbol, Type, Value,
 };
 
+use super::block_addresses::Scouting;
 use super::cursor::Cursor;
 use super::entities::Entity;
 use super::metadata::Attachment;
@@ -31,6 +32,8 @@ pub(super) struct Code {
     mentions: Vec<Mention>,
     /// The instructions that hold such indices.
     unresolved: Vec<Inst>,
+    /// The terminators from `indirectbr`, whose cases get their values once the blocks are known.
+    pub indirect_branches: Vec<Inst>,
 }
 
 impl Code {
@@ -94,6 +97,9 @@ impl Parser<'_> {
             self.statement()?;
         }
         self.resolve_mentions()?;
+        for terminator in self.code.indirect_branches.drain(..) {
+            upgrade::number_cases(&mut self.module, &mut self.code.body, terminator);
+        }
         function.body = Some(self.code.body.take_or_copy());
         function.notes = self.code.notes.clone();
         Ok(())
@@ -171,6 +177,9 @@ impl Parser<'_> {
         let name = self.code.counter.assign(label, at)?;
         let block = self.code.body.begin(name.symbol());
         self.define(name, at, Local { value: Inst::new(block.index()).into(), ty: Type::LABEL })?;
+        if let Scouting::Collects(labels) = &mut self.scouting {
+            labels.push(name);
+        }
         self.code.in_block = true;
         Ok(true)
     }

@@ -129,7 +129,7 @@ impl Parser<'_> {
         match self.input.word() {
             b"splat" => self.splat(ty),
             b"asm" => self.inline_asm(ty),
-            b"blockaddress" => Err(unsupported(at, "`blockaddress`")),
+            b"blockaddress" => self.block_address(ty),
             b"ptrauth" => Err(unsupported(at, "`ptrauth`")),
             // Neither changes which function is meant.
             word @ (b"dso_local_equivalent" | b"no_cfi") => {

@@ -46,7 +46,8 @@ enum Opcode {
     Switch,
     Unreachable,
     Handling(Handling),
-    IndirectJump,
+    IndirectBranch,
+    CallAndBranch,
 }
 
 #[inline]
@@ -84,7 +85,8 @@ fn opcode(word: &[u8]) -> Option<Opcode> {
         b"catchpad" | b"cleanuppad" => Opcode::Handling(Handling::FuncletPad),
         b"catchret" => Opcode::Handling(Handling::CatchReturn),
         b"cleanupret" => Opcode::Handling(Handling::CleanupReturn),
-        b"indirectbr" | b"callbr" => Opcode::IndirectJump,
+        b"indirectbr" => Opcode::IndirectBranch,
+        b"callbr" => Opcode::CallAndBranch,
         _ if let Some(op) = BinaryOp::from_keyword(word) => Opcode::Binary(op),
         _ => Opcode::Cast(CastOp::from_keyword(word)?),
     })
@@ -177,10 +179,8 @@ impl Parser<'_> {
             Opcode::Switch => (self.switch()?, Type::VOID),
             Opcode::Unreachable => (Op::Unreachable, Type::VOID),
             Opcode::Handling(opcode) => return self.handling(opcode),
-            Opcode::IndirectJump => {
-                let word = word.escape_ascii();
-                return Err(unsupported(at, &format!("an indirect jump (`{word}`)")));
-            }
+            Opcode::IndirectBranch => (self.indirect_branch()?, Type::VOID),
+            Opcode::CallAndBranch => return Err(unsupported(at, "an indirect jump (`callbr`)")),
         };
         Ok(self.append(op, ty))
     }

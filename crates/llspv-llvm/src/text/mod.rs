@@ -11,6 +11,7 @@
 //! A metadata node is read only when something that is kept refers to it.
 
 mod attributes;
+mod block_addresses;
 mod body;
 mod calls;
 mod constants;
@@ -41,6 +42,7 @@ use rustc_hash::FxHashMap;
 
 use crate::opened::Comdats;
 use crate::{Options, upgrade};
+use block_addresses::Scouting;
 use body::Code;
 use constants::Literals;
 use cursor::Cursor;
@@ -51,6 +53,11 @@ use named_types::NamedType;
 use names::{Name, Table};
 use outline::Outline;
 use types::TypeCache;
+
+/// The options for reading a text again to find something in it. Sites do not depend on what is
+/// kept, and keeping nothing cannot exceed a limit that the first reading stayed within.
+const SITES_ONLY: Options =
+    Options { threads: 1, keeps_named_metadata: |_, _| false, keeps_string_attribute: |_| false };
 
 pub(crate) fn read(text: &[u8], options: Options) -> Result<Module> {
     let mut parser = Parser::new(text, options)?;
@@ -65,14 +72,7 @@ pub(crate) fn read(text: &[u8], options: Options) -> Result<Module> {
 ///
 /// This reads the text again, so that modules need not carry positions for the sake of errors.
 pub fn locate(text: &[u8], site: Site) -> Option<usize> {
-    // Sites do not depend on what is kept. Keeping nothing cannot exceed a limit that the first
-    // reading stayed within.
-    let options = Options {
-        threads: 1,
-        keeps_named_metadata: |_, _| false,
-        keeps_string_attribute: |_| false,
-    };
-    let mut parser = Parser::new(text, options).ok()?;
+    let mut parser = Parser::new(text, SITES_ONLY).ok()?;
     let (_, entities) = parser.heads().ok()?;
     let find = |site| entities.iter().find(|entity| entity.site == site);
     match site {
@@ -128,6 +128,7 @@ struct Parser<'a> {
     /// The name and offset of each parameter of each function with a body.
     params: Shared<Vec<(Option<Name>, usize)>>,
     code: Code,
+    scouting: Scouting<'a>,
 }
 
 impl<'a> Parser<'a> {
@@ -171,6 +172,7 @@ impl<'a> Parser<'a> {
             ident: None,
             params: Shared::default(),
             code: Code::default(),
+            scouting: Scouting::default(),
         }
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Parser, invalid};
 
 /// What follows a sigil such as `%`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Name {
     Number(u32),
     Text(Symbol),

@@ -39,6 +39,6 @@ pub(crate) fn pad(module: &mut Module, body: &mut Body, ty: Type) -> Value {
 /// properties of a loop.
 #[inline]
 pub(crate) fn attachment_holder(body: &Body, first: usize, last: Inst, kind: MdKind) -> Inst {
-    let is_invoke = first < last.index() && body[last].op.is_terminator();
+    let is_invoke = first < last.index() && matches!(body[last].op, Op::Jump { .. });
     if is_invoke && kind != MdKind::Loop { Inst::new(last.index() - 1) } else { last }
 }

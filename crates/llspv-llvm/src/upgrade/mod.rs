@@ -4,6 +4,7 @@
 //! called while reading, for one type, cast or constant. [`finish`] makes the changes that need the
 //! whole module.
 
+mod block_addresses;
 mod exceptions;
 mod handles;
 mod intrinsics;
@@ -14,6 +15,7 @@ use llspv_ir::{
     Result, Symbol, Symbols, Type, TypeData, Types, Value, print,
 };
 
+pub(crate) use block_addresses::{block_address, indirect_branch, number_cases};
 pub(crate) use exceptions::{PAD_BUNDLE, attachment_holder, pad};
 pub(crate) use handles::pointer_to;
 pub use handles::{handle_type, scalar_type};

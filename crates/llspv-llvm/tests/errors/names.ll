@@ -66,3 +66,7 @@ define void @f(i32 %x, ptr %p) {
 ;             ^ invalid: `%only` is not defined
   ret void
 }
+
+@g = global ptr blockaddress(@f, %x)
+;                                ^ invalid: `%x` is not a block of that function
+define void @f(i32 %x) { ret void }

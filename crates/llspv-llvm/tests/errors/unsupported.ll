@@ -8,26 +8,11 @@ define ptr @resolve() { ret ptr null }
 @g = global ptr ptrauth (ptr @g, i32 0)
 ;               ^ unsupported: `ptrauth` is not supported
 
-@g = global ptr blockaddress(@f, %next)
-;               ^ unsupported: `blockaddress` is not supported
-define void @f(i32 %x, ptr %p) {
-  br label %next
-next:
-  ret void
-}
-
 define void @f() prefix i32 1 { ret void }
 ;                ^ unsupported: `prefix` data is not supported
 
 define void @f() prologue { i8 } { i8 1 } { ret void }
 ;                ^ unsupported: `prologue` data is not supported
-
-define void @f(i32 %x, ptr %p) {
-  indirectbr ptr %p, [label %next]
-; ^ unsupported: an indirect jump (`indirectbr`) is not supported
-next:
-  ret void
-}
 
 define void @f(i32 %x, ptr %p) {
   callbr void asm "", ""() to label %next []
