@@ -1,6 +1,6 @@
 //! What every pass is given beside the module.
 
-use llspv_ir::{Fault, Func, Module, Rewriter};
+use llspv_ir::{Fault, Func, Module, Rewriter, Type};
 
 use crate::{InlinedOrigins, Legality};
 
@@ -23,8 +23,15 @@ pub struct Context {
 pub struct KnownFunctions {
     /// Whether a declaration is a builtin. No pass may change the signature of one.
     pub is_builtin: fn(&mut Module, Func) -> bool,
-    /// Whether a function is known to keep none of its pointer arguments after it returns.
-    pub captures_nothing: fn(&Module, Func) -> bool,
+    /// Declares a builtin again with a type whose pointers are into other address spaces. Returns
+    /// `None` if the function is no builtin, or has no such overload.
+    pub overload_with_type: fn(&mut Module, Func, Type) -> Option<Func>,
+    /// Whether the module's language states the address space of every pointer, as OpenCL C and SYCL
+    /// do. If not, a pointer into the private space may be a flat one.
+    pub has_typed_spaces: fn(&Module) -> bool,
+    /// Whether a declaration belongs to the language's runtime, so that a later pass replaces its
+    /// calls.
+    pub is_runtime_function: fn(&Module, Func) -> bool,
     /// Whether the runtime calls a function whose address is taken, as it does a block that is
     /// enqueued. Such an address must stay that of the function itself.
     pub is_called_by_runtime: fn(&Module, Func) -> bool,

@@ -20,12 +20,12 @@
 //! functions.
 
 use llspv_ir::{
-    AttributeList, Block, Body, Builder, EntityRef, EntitySet, Func, Inst, Module, Op, Result,
-    Rewrite, Type, TypeData, Value, Visit,
+    AttributeList, Body, Builder, EntityRef, EntitySet, Func, Inst, Module, Op, Result, Rewrite,
+    Type, TypeData, Value, Visit,
 };
 
 use crate::Context;
-use crate::thunks::copy_byval_arguments;
+use crate::thunks::{copy_byval_arguments, with_last_parameter};
 
 /// Changes the functions that have too many parameters, and their calls.
 pub fn pack_parameters(module: &mut Module, cx: &mut Context) -> Result<()> {
@@ -70,33 +70,12 @@ fn change_signature(
     let function = &mut module.functions[func];
     function.signature = module.types.function(result, &params);
     function.pointee_hints = Box::default();
-    function.body = function.body.take().map(|old| with_struct_parameter(&old, &params, &surplus));
-}
-
-/// Returns the body with the new `params`. The struct takes the index of the first `surplus`
-/// parameter, and an `extractvalue` replaces each of those, so every index from there on grows by
-/// one.
-fn with_struct_parameter(old: &Body, params: &[Type], surplus: &[Type]) -> Body {
-    let (mut body, kept) = (Body::with_params(params), params.len() - 1);
-    (body.values, body.edges) = (old.values.clone(), old.edges.clone());
-    body.origins = old.insts.keys().map(|inst| old.origin(inst)).collect();
-    body.origins.insert(kept, body.origins[kept].location_only());
-    let moved = |value: Value| match value.inst() {
-        Some(inst) if inst.index() >= kept => Inst::new(inst.index() + 1).into(),
-        _ => value,
+    let unpack = |body: &mut Body| {
+        for (index, &ty) in (0..).zip(&surplus) {
+            body.push(Op::ExtractValue { aggregate: Inst::new(kept).into(), index }, ty);
+        }
     };
-    for block in old.blocks() {
-        if body.begin(old.block_name(block)) == Block::ENTRY {
-            for (index, &ty) in (0..).zip(surplus) {
-                body.push(Op::ExtractValue { aggregate: Inst::new(kept).into(), index }, ty);
-            }
-        }
-        for inst in old.block_insts(block) {
-            let inst = body.push(old[inst].op, old[inst].ty);
-            body.map_operands(inst, moved);
-        }
-    }
-    body
+    function.body = function.body.take().map(|old| with_last_parameter(&old, &params, unpack));
 }
 
 /// Makes the calls of the given functions pass their last arguments in a struct.

@@ -5,8 +5,8 @@
 //! contains one of them.
 
 use llspv_ir::{
-    CastOp, Constant, ConstantKind, Expr, Fault, MdNode, Module, Op, Result, Site, Type, Value,
-    limits,
+    Body, CastOp, Constant, ConstantKind, Expr, Fault, MdNode, Module, Op, Result, Site, Type,
+    Value, limits,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,6 +28,15 @@ impl Substitution {
     /// Makes the replacements in the whole module. A function stays itself where it is called
     /// directly, and where metadata names it.
     pub fn apply(&mut self, module: &mut Module) -> Result<()> {
+        self.apply_where(module, |_| true)
+    }
+
+    /// Does what [`Self::apply`] does, but skips the bodies that are known not to need it.
+    pub fn apply_where(
+        &mut self,
+        module: &mut Module,
+        may_need: impl Fn(&Body) -> bool,
+    ) -> Result<()> {
         for global in module.globals.keys() {
             if let Some(old) = module.globals[global].initializer {
                 let new = self.constant(module, old).map_err(|f| f.at(Site::Global(global)))?;
@@ -40,7 +49,9 @@ impl Substitution {
             }
         }
         for func in module.functions.keys() {
-            let Some(mut body) = module.functions[func].body.take() else { continue };
+            let Some(mut body) = module.functions[func].body.take_if(|it| may_need(it)) else {
+                continue;
+            };
             let mut outcome = Ok(());
             for inst in body.insts.keys() {
                 let mut is_callee = matches!(body[inst].op, Op::Call { .. });
@@ -69,6 +80,9 @@ impl Substitution {
 
     /// Returns the replacement of a constant, which is rebuilt bottom-up with an explicit stack.
     pub fn constant(&mut self, module: &mut Module, root: Constant) -> Result<Constant> {
+        if let ConstantKind::Bits(_) = module.constants[root].kind {
+            return Ok(root);
+        }
         let (mut pending, mut open) = (vec![root], FxHashSet::default());
         while let Some(old) = pending.pop() {
             if self.constants.contains_key(&old) {

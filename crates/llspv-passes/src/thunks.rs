@@ -15,9 +15,77 @@
 
 use llspv_ir::{
     Align, AttributeData, AttributeFlags, Body, Builder, CallSiteData, CallingConvention, CastOp,
-    FastMath, Func, Function, Intrinsic, Linkage, Module, Notes, Op, PointeeRole, Symbol, Type,
-    Value,
+    EntityRef, FastMath, Func, Function, Inst, Intrinsic, Linkage, Module, Notes, Op, PointeeRole,
+    Result, Rewrite, Rewriter, Symbol, Type, Value, Visit,
 };
+
+/// Adds a function that no other module can name. It has no body yet.
+pub fn add_internal_function(module: &mut Module, name: &[u8], signature: Type) -> Func {
+    let name = module.symbols.fresh(name.to_vec());
+    module.functions.push(Function {
+        linkage: Linkage::Internal,
+        convention: CallingConvention::SPIR_FUNC,
+        ..Function::new(name, signature)
+    })
+}
+
+/// Gives `func` the body that `build` makes from its parameters. `build` starts in the entry block,
+/// and must end each block.
+pub fn define(
+    module: &mut Module,
+    rewriter: &mut Rewriter,
+    func: Func,
+    build: impl FnMut(&mut Builder, &[Value]) -> Result<()>,
+) -> Result<()> {
+    /// Replaces the only instruction of a placeholder.
+    struct Define<F>(F);
+    impl<F: FnMut(&mut Builder, &[Value]) -> Result<()>> Rewrite for Define<F> {
+        fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
+            (self.0)(b, &Vec::from_iter(visit.old.params().map(|param| visit.mapped(param))))?;
+            Ok(Some(crate::nothing(b)))
+        }
+    }
+    let mut placeholder = Body::with_params(module.signature(func).1);
+    placeholder.begin(Symbol::EMPTY);
+    placeholder.push(Op::Unreachable, Type::VOID);
+    module.functions[func].body = Some(placeholder);
+    rewriter.rewrite(module, func, &mut Define(build))
+}
+
+/// Returns a body with one more parameter, of type `ty`, after the others.
+pub(crate) fn with_parameter(old: &Body, ty: Type) -> Body {
+    let params = Vec::from_iter(old.params().map(|param| old[param].ty).chain([ty]));
+    with_last_parameter(old, &params, |_| {})
+}
+
+/// Returns a body with the new `params`, of which the last is inserted and the others are old ones.
+///
+/// The old parameters that follow those are replaced by the instructions that `prologue` appends, one
+/// for each. So the index of every instruction from the last parameter on grows by one.
+pub(crate) fn with_last_parameter(
+    old: &Body,
+    params: &[Type],
+    prologue: impl FnOnce(&mut Body),
+) -> Body {
+    let (mut body, kept) = (Body::with_params(params), params.len() - 1);
+    (body.values, body.edges) = (old.values.clone(), old.edges.clone());
+    body.origins = old.insts.keys().map(|inst| old.origin(inst)).collect();
+    body.origins.insert(kept, body.origins[kept].location_only());
+    let moved = |value: Value| match value.inst() {
+        Some(inst) if inst.index() >= kept => Inst::new(inst.index() + 1).into(),
+        _ => value,
+    };
+    let mut prologue = Some(prologue);
+    for block in old.blocks() {
+        body.begin(old.block_name(block));
+        prologue.take().into_iter().for_each(|prologue| prologue(&mut body));
+        for inst in old.block_insts(block) {
+            let inst = body.push(old[inst].op, old[inst].ty);
+            body.map_operands(inst, moved);
+        }
+    }
+    body
+}
 
 /// Gives `func` a body that passes its arguments to `callee`, which has the same signature.
 pub(crate) fn forward(module: &mut Module, func: Func, callee: Func) {

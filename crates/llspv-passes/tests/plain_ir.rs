@@ -55,7 +55,9 @@ const TOY: Legality = Legality {
 fn context(legality: Legality) -> Context {
     let known = KnownFunctions {
         is_builtin: |_, _| false,
-        captures_nothing: |_, _| false,
+        overload_with_type: |_, _, _| None,
+        is_runtime_function: |_, _| false,
+        has_typed_spaces: |_| false,
         is_called_by_runtime: |_, _| false,
     };
     Context::new(legality, known, 1)

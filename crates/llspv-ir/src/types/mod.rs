@@ -216,6 +216,21 @@ impl Types {
     pub fn shaped_like(&mut self, scalar: Type, shape: Type) -> Type {
         self.lanes(shape).map_or(scalar, |lanes| self.vector(scalar, lanes))
     }
+
+    /// Changes the address space of every pointer type in place, so that each value that has such a
+    /// type changes with it. `rename` must not give two spaces the same number.
+    pub fn rename_spaces(&mut self, rename: impl Fn(AddressSpace) -> AddressSpace) {
+        let old = std::mem::take(&mut self.interner);
+        self.info.clear();
+        for ty in old.keys() {
+            let mut data = old[ty].clone();
+            if let TypeData::Pointer(space) | TypeData::TypedPointer { space, .. } = &mut data {
+                *space = rename(*space);
+            }
+            let new = self.intern(data);
+            assert_eq!(new, ty, "distinct types stay distinct");
+        }
+    }
 }
 
 /// Taking types apart.

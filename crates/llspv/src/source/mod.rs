@@ -10,8 +10,10 @@ pub(crate) mod input;
 mod kept;
 pub(crate) mod mangling;
 pub(crate) mod opencl;
+pub(crate) mod runtime;
 pub(crate) mod sycl;
 
+use llspv_ir::{MdKind, Module};
 use llspv_passes::KnownFunctions;
 
 use self::opencl::builtins;
@@ -20,6 +22,19 @@ use self::opencl::builtins;
 /// recognised in every module, since HLSL too spells its specialization constants that way.
 pub(crate) const KNOWN_FUNCTIONS: KnownFunctions = KnownFunctions {
     is_builtin: builtins::is_builtin,
-    captures_nothing: builtins::has_builtin_name,
+    overload_with_type: opencl::overloads::overload_with_type,
+    has_typed_spaces,
+    is_runtime_function: runtime::is_runtime_function,
     is_called_by_runtime: builtins::is_block,
 };
+
+/// Whether a module is SYCL or OpenCL C. Julia and HIP state a version of OpenCL too, but only clang's
+/// OpenCL C lists the address spaces of a kernel's arguments.
+fn has_typed_spaces(module: &Module) -> bool {
+    let mut kernels = module.functions.values().filter(|it| it.is_kernel() && it.body.is_some());
+    !module.named_metadata("spirv.Source").is_empty()
+        || match kernels.next() {
+            Some(kernel) => kernel.attachments.get(MdKind::KernelArgAddrSpace).is_some(),
+            None => !module.named_metadata("opencl.ocl.version").is_empty(),
+        }
+}

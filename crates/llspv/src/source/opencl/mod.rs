@@ -3,5 +3,6 @@
 
 pub(crate) mod builtins;
 pub(crate) mod handles;
+pub(crate) mod overloads;
 pub(crate) mod printf;
 pub(crate) mod spv_intrinsics;

@@ -1,4 +1,4 @@
-; error: cannot cast a pointer from address space 2 to 4
+; error: a pointer to another module's constant memory cannot be cast
 target triple = "spir64-unknown-unknown"
 
 define spir_func ptr addrspace(4) @f(ptr addrspace(2) %p) {

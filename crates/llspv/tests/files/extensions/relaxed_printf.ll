@@ -7,7 +7,8 @@
 ; check-not: OpExtension
 target triple = "spir64-unknown-unknown"
 
-@format = internal addrspace(1) constant [9 x i8] c"%d days\0A\00"
+; Other modules can see the format, so it stays in global memory.
+@format = addrspace(1) constant [9 x i8] c"%d days\0A\00"
 
 declare spir_func i32 @printf(ptr addrspace(4), ...)
 

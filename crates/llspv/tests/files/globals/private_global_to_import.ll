@@ -1,4 +1,4 @@
-; error: `elsewhere` takes a private pointer, but this one may point to a global in address space 0
+; error: `elsewhere` takes a private pointer, but this one may point to other memory
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 target triple = "spir64"
 

@@ -1,5 +1,6 @@
 ; Where a private pointer may lead to a global or to a variable, it is generic. Exported types stay.
 ; check: OpTypePointer Generic
+; warning: other modules cannot use this function's result
 ; arg: 1
 ; expect: 6 41 1 7 6 0.25 2.0
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"

@@ -9,7 +9,7 @@ target triple = "spir64-unknown-unknown"
 
 %Record = type { i16, [3 x i32] }
 
-define spir_kernel void @k(ptr addrspace(1) %out, i64 %two) {
+define spir_kernel void @k(ptr addrspace(1) align 4 %out, i64 %two) {
   %record = alloca %Record
   %field = getelementptr inbounds i8, ptr %record, i64 12
   store i32 11, ptr %field

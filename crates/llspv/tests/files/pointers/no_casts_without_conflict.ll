@@ -6,7 +6,7 @@
 ; expect: 1.5 2.5 5.0
 target triple = "spir64-unknown-unknown"
 
-define internal spir_func ptr addrspace(1) @same(ptr addrspace(1) %p) noinline {
+define internal spir_func ptr addrspace(1) @same(ptr addrspace(1) align 4 %p) noinline {
   ret ptr addrspace(1) %p
 }
 

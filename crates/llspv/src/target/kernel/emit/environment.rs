@@ -1,21 +1,23 @@
 //! The rules of the OpenCL environment specification that go beyond versions and capabilities.
 //!
-//! They apply only if the user names an environment. The rules on instructions are applied to the
+//! They apply only if the user names an environment, or a widest scope. The rules on instructions are applied to the
 //! words that have just been written, which they check or patch, so no lowering needs to know of
 //! them.
 
-use llspv_ir::{Fault, Func, PointeeRole, Result, SecondaryMap, Site, Type};
+use llspv_ir::{Fault, Func, Result, SecondaryMap, Site, Type};
 use llspv_spirv::{Class, Id, Kind, MemorySemantics, Op, Position, Scope};
 use smallvec::SmallVec;
 
 use super::KernelEmitter;
 use crate::environment::{ADVICE, Environment};
-use crate::space;
+use crate::options::WidestScope;
 
 const ORDERS: MemorySemantics = MemorySemantics::Acquire
     .union(MemorySemantics::Release)
     .union(MemorySemantics::AcquireRelease)
     .union(MemorySemantics::SequentiallyConsistent);
+
+const COMPUTED_SCOPE: &str = "`--widest-scope` cannot narrow a scope that is computed at run time";
 
 /// How far the depth-first search for recursion has got with a function.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
@@ -32,15 +34,57 @@ fn refusal(environment: Environment, what: impl std::fmt::Display) -> Fault {
 
 impl KernelEmitter<'_> {
     /// Returns the chosen environment if it has rules for single instructions.
-    pub(super) fn strict_environment(&self) -> Option<Environment> {
+    fn early_opencl(&self) -> Option<Environment> {
         let is_early = |it: &_| matches!(it, Environment::OpenCl1_2 | Environment::OpenCl2_0);
         self.setting.options.environment.filter(is_early)
+    }
+
+    /// Returns something if any rule applies to single instructions.
+    #[inline]
+    pub(super) fn strict_environment(&self) -> Option<()> {
+        (self.early_opencl().is_some() || self.setting.options.widest_scope == WidestScope::Device)
+            .then_some(())
     }
 
     /// Applies the rules to the instructions from `start` on.
     #[inline]
     pub(super) fn fit_code(&mut self, start: Position) -> Result<()> {
-        self.strict_environment().map_or(Ok(()), |it| self.fit_early_opencl(it, start))
+        if self.setting.options.widest_scope == WidestScope::Device {
+            self.narrow_scopes(start);
+        }
+        self.early_opencl().map_or(Ok(()), |it| self.fit_early_opencl(it, start))
+    }
+
+    /// Replaces the scope `CrossDevice` by `Device` in the instructions from `at` on.
+    fn narrow_scopes(&mut self, mut at: Position) {
+        while let Some((op, operands)) = self.writer.spirv.written_at(at) {
+            let operands = SmallVec::<[u32; 16]>::from_slice(operands);
+            for (index, (info, &operand)) in op.operands().iter().zip(&operands).enumerate() {
+                if info.kind != Kind::IdScope {
+                    continue;
+                }
+                match self.constant_operand(operand).map(Scope) {
+                    Some(Scope::CrossDevice) => {
+                        let device = self.writer.u32(Scope::Device.0);
+                        self.writer.spirv.patch(at.offset(1 + index), device);
+                    }
+                    None if !self.warnings.iter().any(|it| it.message == COMPUTED_SCOPE) => {
+                        self.warn(COMPUTED_SCOPE.to_owned(), Site::Module);
+                    }
+                    _ => {}
+                }
+            }
+            at = at.offset(1 + operands.len());
+        }
+    }
+
+    /// Returns the value of an operand that has been written, if it is a constant of 32 bits.
+    fn constant_operand(&self, operand: u32) -> Option<u32> {
+        match self.writer.spirv.describe(Id::new(operand)?)? {
+            (Op::Constant, &[_, value]) => Some(value),
+            (Op::ConstantNull, _) => Some(0),
+            _ => None,
+        }
     }
 
     fn fit_early_opencl(&mut self, environment: Environment, mut at: Position) -> Result<()> {
@@ -65,12 +109,10 @@ impl KernelEmitter<'_> {
         let refuse = |what| Err(refusal(Environment::OpenCl1_2, format_args!("{op} {what}")));
         let is_atomic = op.class() == Class::Atomic;
         for (index, (info, &operand)) in op.operands().iter().zip(operands).enumerate() {
-            let value = match Id::new(operand).and_then(|id| self.writer.spirv.describe(id)) {
-                _ if !matches!(info.kind, Kind::IdScope | Kind::IdMemorySemantics) => continue,
-                Some((Op::Constant, &[_, value])) => Some(value),
-                Some((Op::ConstantNull, _)) => Some(0),
-                _ => None,
-            };
+            if !matches!(info.kind, Kind::IdScope | Kind::IdMemorySemantics) {
+                continue;
+            }
+            let value = self.constant_operand(operand);
             let is_execution = op != Op::MemoryBarrier && (op, index) != (Op::ControlBarrier, 1);
             let fitted = match (info.kind, value) {
                 // No memory is shared between devices, so the device is the widest scope.
@@ -99,37 +141,21 @@ impl KernelEmitter<'_> {
         let Some(environment) = self.setting.options.environment else { return Ok(()) };
         for &func in &self.writer.wanted_functions.clone() {
             let params = self.writer.module.signature(func).1.to_vec();
-            for (index, ty) in params.into_iter().enumerate() {
-                if let Some(what) = self.forbidden_parameter(environment, func, index, ty) {
-                    let fault = refusal(environment, format_args!("{what} (parameter {index})"));
-                    return Err(fault.at(Site::Function(func)));
-                }
+            let is_forbidden =
+                |&ty: &Type| environment != Environment::OpenCl3_0 && self.is_multisampled(ty);
+            if let Some(index) = params.iter().position(is_forbidden) {
+                let fault =
+                    refusal(environment, format_args!("a multisampled image (parameter {index})"));
+                return Err(fault.at(Site::Function(func)));
             }
         }
         self.recursive_function(kernels)
             .map_or(Ok(()), |func| Err(refusal(environment, "recursion").at(Site::Function(func))))
     }
 
-    /// Describes a parameter for a message, if the environment does not allow it.
-    fn forbidden_parameter(
-        &mut self,
-        environment: Environment,
-        func: Func,
-        index: usize,
-        ty: Type,
-    ) -> Option<&'static str> {
+    fn is_multisampled(&mut self, ty: Type) -> bool {
         let id = self.writer.ty(ty);
-        if let Some((Op::TypeImage, &[_, _, _, _, 1, ..])) = self.writer.spirv.describe(id)
-            && environment != Environment::OpenCl3_0
-        {
-            return Some("a multisampled image");
-        }
-        let module = &*self.writer.module;
-        let function = Some(&module.functions[func]).filter(|function| function.is_kernel())?;
-        let role = module.attributes.of_param(function.attributes, index).pointee;
-        (module.types.address_space(ty)? == space::PRIVATE
-            && !matches!(role, Some((PointeeRole::ByVal, _))))
-        .then_some("a kernel to take a pointer to private memory")
+        matches!(self.writer.spirv.describe(id), Some((Op::TypeImage, &[_, _, _, _, 1, ..])))
     }
 
     /// Returns a function that a kernel reaches and that can call itself, if there is one.

@@ -86,7 +86,11 @@ impl Inference<'_> {
     fn visit_pointer(&mut self, func: Func, body: &Body, inst: Inst, op: Op) {
         match op {
             Op::Param => match self.signature_class(func, 1 + inst.as_u32() as usize) {
-                Some(class) => self.define(inst, class),
+                // The code has the inferred type, even if the signature ends up with another.
+                Some(class) => {
+                    self.define(inst, class);
+                    self.results.push((func, inst, class));
+                }
                 None => _ = self.define_inferred(func, inst),
             },
             Op::ExtractValue { aggregate, index } => {

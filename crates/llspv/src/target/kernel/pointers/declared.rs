@@ -7,6 +7,7 @@
 use llspv_ir::{FloatKind, Func, MdKind, Module, Type, TypeData};
 use smallvec::SmallVec;
 
+use super::parameters::aligned_type;
 use crate::source::mangling::{Base, SourceType, demangle};
 use crate::space;
 
@@ -30,10 +31,13 @@ fn find(module: &Module, func: Func, is_linked: bool) -> SmallVec<[Option<(Type,
     if !(0..params.len()).any(is_pointer) {
         return SmallVec::new();
     }
-    // Only the kernel of an enqueued block takes a generic pointer, and `OpEnqueueKernel` passes it
-    // pointers to bytes.
-    if function.is_kernel() && module.types.address_space(params[0]) == Some(space::GENERIC) {
-        return (0..params.len()).map(|index| is_pointer(index).then_some((Type::I8, 1))).collect();
+    let stated = |index| module.attributes.of_param(function.attributes, index).pointee;
+    // `OpEnqueueKernel` passes pointers to bytes.
+    if is_block_kernel(module, func) {
+        let pointee = |index| stated(index).map_or(Type::I8, |(_, ty)| ty);
+        return (0..params.len())
+            .map(|index| is_pointer(index).then(|| (pointee(index), 1)))
+            .collect();
     }
     let mangled = demangle(module.function_name(func)).and_then(|name| name.params);
     let mangled = mangled.filter(|mangled| mangled.len() == params.len());
@@ -42,15 +46,36 @@ fn find(module: &Module, func: Func, is_linked: bool) -> SmallVec<[Option<(Type,
         let from_name = mangled.as_ref().and_then(|mangled| of_mangled(mangled[index]));
         let from_metadata = || of_opencl_c(module.md_string(base_types?, index)?);
         let from_hint = || of_hint(module, (*function.pointee_hints.get(index)?)?);
-        if is_linked { from_name } else { from_name.or_else(from_metadata).or_else(from_hint) }
+        if is_linked {
+            from_name.or_else(|| of_kernel_body(module, func, index))
+        } else {
+            from_name.or_else(from_metadata).or_else(from_hint)
+        }
     };
     (0..params.len())
-        .map(|index| match module.attributes.of_param(function.attributes, index).pointee {
+        .map(|index| match stated(index) {
             _ if !is_pointer(index) => None,
             Some((_, ty)) => Some((ty, 1)),
             None => spelled(index).filter(|&(_, lanes)| matches!(lanes, 1..=4 | 8 | 16)),
         })
         .collect()
+}
+
+/// Whether a function is the kernel of an enqueued block. After `legalize-kernel-arguments`, no other
+/// kernel takes a generic pointer.
+pub(super) fn is_block_kernel(module: &Module, func: Func) -> bool {
+    let first = module.signature(func).1.first().and_then(|&ty| module.types.address_space(ty));
+    module.functions[func].is_kernel() && first == Some(space::GENERIC)
+}
+
+/// From release 21, clang exports the body of each kernel as an ordinary function. Its definition and
+/// its declarations all state the kernel's alignments, so its local pointers can keep those.
+fn of_kernel_body(module: &Module, func: Func, index: usize) -> Option<(Type, u32)> {
+    let align = module.attributes.of_param(module.functions[func].attributes, index).align?;
+    let is_local =
+        module.types.address_space(module.signature(func).1[index]) == Some(space::LOCAL);
+    (is_local && module.function_name(func).starts_with(b"__clang_ocl_kern_imp_"))
+        .then(|| aligned_type(align))
 }
 
 /// Returns the pointee of a mangled parameter type, if it points to a number or a vector.

@@ -1,8 +1,9 @@
 //! Infers what each pointer points to, across the whole module.
 //!
 //! LLVM's pointers are opaque, but every pointer type in SPIR-V names its pointee. The writer casts
-//! wherever a use needs another pointee, so a wrong guess here costs an `OpBitcast` and never a
-//! wrong result. The aim is to need few casts.
+//! wherever a use needs another pointee, and each access states its own alignment, so a wrong guess
+//! here costs an `OpBitcast` and never a wrong result. The aim is to need few casts. The pointee of a
+//! parameter also promises an alignment, so [`parameters`] checks each of those before it is used.
 //!
 //! The result goes into the IR, where pointer types become `TypedPointer`s, shown here with `*`:
 //!
@@ -31,6 +32,7 @@
 mod classes;
 mod code;
 mod declared;
+mod parameters;
 
 use llspv_ir::{
     Constant, ConstantKind, EntitySet, Func, Global, Inst, Module, Op, Result, SecondaryMap, Type,
@@ -43,6 +45,7 @@ use crate::source::opencl::builtins::Builtins;
 use crate::space;
 use crate::target::spirv::writer::{Slots, is_linked};
 use classes::{Class, Classes, Pointee};
+use parameters::Accesses;
 
 /// Gives the module's pointers their pointees, and returns those of the pointers in aggregates.
 pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -> Result<Slots> {
@@ -56,6 +59,7 @@ pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -
         globals: SecondaryMap::new(),
         functions: SecondaryMap::new(),
         signature_classes: Vec::new(),
+        origins: Vec::new(),
         values: SecondaryMap::new(),
         results: Vec::new(),
         flows: Vec::new(),
@@ -88,6 +92,8 @@ struct Inference<'a> {
     /// For each function, the class of its result and then those of its parameters. An entry is
     /// `None` where nothing is inferred.
     signature_classes: Vec<Option<Class>>,
+    /// What decides the pointee of each entry of `signature_classes`.
+    origins: Vec<Origin>,
     /// The class of each instruction's result, in the function that is being visited.
     values: SecondaryMap<Inst, Option<Class>>,
     /// The instructions whose types are to be written back, grouped by function.
@@ -102,6 +108,16 @@ struct Inference<'a> {
 struct Signature {
     start: usize,
     len: usize,
+}
+
+/// Where the pointee of a parameter comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// Another module or the runtime relies on it, so it cannot change.
+    Fixed,
+    /// The source language names it.
+    Declared,
+    Inferred,
 }
 
 /// A `getelementptr` that moves by a multiple of `stride` bytes.
@@ -178,6 +194,11 @@ impl Inference<'_> {
                     None => (!is_linked && self.is_pointer(part)).then(|| self.fresh()),
                 };
                 self.signature_classes.push(class);
+                self.origins.push(match declared {
+                    _ if is_linked || declared::is_block_kernel(self.module, func) => Origin::Fixed,
+                    Some(_) => Origin::Declared,
+                    None => Origin::Inferred,
+                });
             }
             self.functions[func] = Signature { start, len: parts.len() };
             if is_linked {
@@ -279,6 +300,7 @@ impl Inference<'_> {
 
     /// Writes the inferred types into instructions, globals and signatures, and returns the slots.
     fn write_back(mut self) -> Slots {
+        let accesses = Accesses::of(self.module);
         for results in std::mem::take(&mut self.results).chunk_by(|a, b| a.0 == b.0) {
             let func = results[0].0;
             let mut body = self.module.functions[func].body.take().expect("it was visited");
@@ -294,13 +316,13 @@ impl Inference<'_> {
             }
         }
         for func in self.module.functions.keys() {
-            self.write_back_signature(func);
+            self.write_back_signature(func, accesses);
         }
         let slots = std::mem::take(&mut self.slots).into_iter();
         slots.filter_map(|(slot, class)| Some((slot, self.slot_type(slot, class)?))).collect()
     }
 
-    fn write_back_signature(&mut self, func: Func) {
+    fn write_back_signature(&mut self, func: Func, accesses: Accesses) {
         let Signature { start, len } = self.functions[func];
         if self.signature_classes[start..start + len].iter().all(Option::is_none) {
             return;
@@ -308,7 +330,26 @@ impl Inference<'_> {
         let mut signature = self.module.types[self.module.functions[func].signature].clone();
         if let TypeData::Function { result, params, .. } = &mut signature {
             for (part, ty) in std::iter::once(result).chain(params).enumerate() {
-                *ty = self.signature_class(func, part).map_or(*ty, |class| self.typed(*ty, class));
+                let (Some(class), Some(space)) =
+                    (self.signature_class(func, part), self.module.types.address_space(*ty))
+                else {
+                    continue;
+                };
+                let mut pointee = self.classes.resolve(&mut self.module.types, class);
+                if let Some(index) = part.checked_sub(1)
+                    && let origin @ (Origin::Declared | Origin::Inferred) =
+                        self.origins[start + part]
+                {
+                    let is_declared = origin == Origin::Declared;
+                    pointee = parameters::pointee(
+                        self.module,
+                        (func, index),
+                        pointee,
+                        is_declared,
+                        accesses,
+                    );
+                }
+                *ty = self.module.types.typed_pointer(pointee, space::canonical(space));
             }
         }
         self.module.functions[func].signature = self.module.types.intern(signature);

@@ -132,7 +132,13 @@ impl<B: Backend> Emitter<'_, B> {
         self.writer.check_writable(pointer)?;
         let bits = self.writer.module.types.bits(self.writer.pointee(pointer.ty));
         self.writer.require_atomic(op, bits);
-        let (scope, semantics) = Self::synchronization(op, access.scope, access.ordering);
+        // OpenCL allows no atomic instruction in the scope of one work item, and a wider one is as good.
+        let scope = if access.scope == SyncScope::SingleThread {
+            SyncScope::Workgroup
+        } else {
+            access.scope
+        };
+        let (scope, semantics) = Self::synchronization(op, scope, access.ordering);
         Ok([pointer.id, self.writer.u32(scope.0), self.writer.u32(semantics.0)])
     }
 

@@ -1,0 +1,544 @@
+//! Builds the graph of a module's pointers, and solves it.
+//!
+//! Pointers share a node wherever they must have one space anyway: a `getelementptr` has the node of
+//! its base, a call that of its callee's result, and a load that of its variable or of the heap.
+//!
+//! The heap stands for every pointer that is not followed singly: those in memory, in aggregates and
+//! in vectors, and those that are turned into integers or made from them. They all get one space, so
+//! copying their bytes is always right.
+
+use llspv_ir::{
+    AddressSpace, Body, CastOp, Constant, ConstantKind, EntitySet, Fault, Func, Global, Inst,
+    Instruction, Intrinsic, Module, Op, PointeeRole, SecondaryMap, Site, Type, Value, ValueKind,
+};
+
+use super::graph::{Graph, Memory, Node};
+use super::scope::{Scope, may_be_constant};
+use super::variables::Variables;
+use crate::Context;
+use crate::references::{References, fitting_callee, is_exported};
+
+/// The solved graph, and the node of each pointer whose space is inferred.
+pub(super) struct Flows {
+    pub scope: Scope,
+    pub graph: Graph,
+    heaps: Vec<(AddressSpace, Node)>,
+    pub globals: SecondaryMap<Global, Option<Node>>,
+    pub functions: SecondaryMap<Func, FunctionNodes>,
+    /// The defined functions that callers outside this analysis reach with their declared types.
+    pub open: EntitySet<Func>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct FunctionNodes {
+    pub result: Option<Node>,
+    /// The node of each instruction's result, the parameters first. A store has the node of the
+    /// variable that it writes, if any.
+    pub values: SecondaryMap<Inst, Option<Node>>,
+    /// Each variable that only holds a pointer, with the node of that pointer.
+    pub variables: Vec<(Inst, Node)>,
+}
+
+impl Flows {
+    /// Returns the heap of the pointers into `space`, if those are inferred.
+    pub fn heap(&self, space: AddressSpace) -> Option<Node> {
+        self.heaps.iter().find(|heap| heap.0 == space).map(|heap| heap.1)
+    }
+
+    /// Whether any pointer has turned out to point only into read-only memory.
+    pub fn has_new_constants(&self) -> bool {
+        self.graph.nodes().any(|node| self.graph.memory(node).contains(Memory::READ_ONLY))
+    }
+}
+
+pub(super) fn find(
+    module: &mut Module,
+    cx: &mut Context,
+    scope: Scope,
+    references: &References,
+) -> Flows {
+    let mut builtins = EntitySet::new();
+    for func in references.functions.iter() {
+        if module.functions[func].body.is_none() && (cx.known.is_builtin)(module, func) {
+            builtins.insert(func);
+        }
+    }
+    let (mut graph, spaces) = (Graph::new(scope), scope.spaces);
+    let inferred = [spaces.private, spaces.global, spaces.constant, spaces.generic].into_iter();
+    let heaps = inferred.filter(|&it| scope.includes(it)).map(|it| (it, graph.add(it))).collect();
+    let (globals, functions, open) = Default::default();
+    let mut finder = Finder {
+        module,
+        flows: Flows { scope, graph, heaps, globals, functions, open },
+        builtins,
+        intrinsics: module.intrinsics(),
+        constants: SecondaryMap::new(),
+        values: SecondaryMap::new(),
+        variables: Variables::default(),
+        contents: SecondaryMap::new(),
+        carriers: Vec::new(),
+        shares_with_host: false,
+        shares_with_modules: false,
+        narrowing_casts: Vec::new(),
+    };
+    references.globals.iter().for_each(|global| finder.global(global));
+    references.constants.iter().for_each(|constant| finder.constant(constant));
+    for global in references.globals.iter() {
+        module.globals[global].initializer.into_iter().for_each(|it| finder.escape(it.into()));
+    }
+    let bodies = || module.bodies().filter(|(func, _)| references.functions.contains(*func));
+    for (func, _) in bodies() {
+        let is_open = references.taken.contains(func) || is_exported(module, &cx.legality, func);
+        finder.signature(func, is_open);
+    }
+    bodies().for_each(|(func, body)| finder.function(func, body));
+    finder.solve(&mut cx.warnings)
+}
+
+struct Finder<'a> {
+    module: &'a Module,
+    flows: Flows,
+    builtins: EntitySet<Func>,
+    intrinsics: SecondaryMap<Func, Option<Intrinsic>>,
+    constants: SecondaryMap<Constant, Option<Node>>,
+    /// This and the next two are about the function that is being visited.
+    values: SecondaryMap<Inst, Option<Node>>,
+    variables: Variables,
+    /// The node of the pointer in each variable.
+    contents: SecondaryMap<Inst, Option<Node>>,
+    /// The addresses through which pointers of the heap may be read or written.
+    carriers: Vec<Node>,
+    /// Whether the heap is known to hold the host's pointers, which are global ones.
+    shares_with_host: bool,
+    /// Whether other modules can reach the heap, and put any pointer there.
+    shares_with_modules: bool,
+    /// Each cast of a flat pointer to one space, with its operand's node and that space.
+    narrowing_casts: Vec<(Site, Node, AddressSpace)>,
+}
+
+/// The nodes of values.
+impl Finder<'_> {
+    /// Returns the space of a pointer, or of those in a vector.
+    fn space_of(&self, ty: Type) -> Option<AddressSpace> {
+        self.module.types.address_space(self.module.types.scalar(ty))
+    }
+
+    fn heap_of(&self, ty: Type) -> Option<Node> {
+        self.flows.heap(self.space_of(ty)?)
+    }
+
+    /// Adds a node for a value of type `ty`, if that is a pointer whose space is inferred.
+    fn fresh(&mut self, ty: Type) -> Option<Node> {
+        match self.module.types.address_space(ty) {
+            Some(space) => self.flows.scope.includes(space).then(|| self.flows.graph.add(space)),
+            None => self.heap_of(ty),
+        }
+    }
+
+    /// Returns the node of an operand. Null and undefined pointers have none.
+    fn node(&self, value: Value) -> Option<Node> {
+        match value.kind() {
+            ValueKind::Inst(inst) => self.values[inst],
+            ValueKind::Constant(constant) => self.constants[constant],
+        }
+    }
+
+    fn flow(&mut self, value: Value, to: Option<Node>) {
+        if let Some((from, to)) = self.node(value).zip(to) {
+            self.flows.graph.flow(from, to);
+        }
+    }
+
+    fn pin(&mut self, value: Value) {
+        self.node(value).into_iter().for_each(|node| self.flows.graph.pin(node));
+    }
+
+    /// Records that a constant goes into the heap.
+    fn escape(&mut self, value: Value) {
+        let ty = self.module.constants[value.constant().expect("it is a constant")].ty;
+        self.flow(value, self.heap_of(ty));
+    }
+
+    /// Records that `node` may be any pointer of type `ty`.
+    fn unknown(&mut self, node: Option<Node>, ty: Type) {
+        if let Some((node, space)) = node.zip(self.space_of(ty)) {
+            self.flows.graph.extend(node, self.flows.graph.memory_of(space));
+        }
+    }
+
+    /// Records that an access through `address`, of type `ty`, may move pointers of the heap.
+    fn carry(&mut self, address: Value, ty: Type) {
+        match self.node(address) {
+            Some(node) => self.carriers.push(node),
+            None => {
+                self.shares_with_host |= self.space_of(ty) != Some(self.flows.scope.spaces.private)
+            }
+        }
+    }
+}
+
+/// Globals, constants and signatures.
+impl Finder<'_> {
+    fn global(&mut self, global: Global) {
+        let (data, scope) = (&self.module.globals[global], self.flows.scope);
+        self.shares_with_host |= self.module.types.holds_pointer(data.value_type)
+            && (data.externally_initialized || !data.linkage.is_discardable());
+        if !scope.includes(data.space) {
+            return;
+        }
+        let is_read_only = data.space == scope.spaces.constant
+            || may_be_constant(self.module, scope.spaces, global);
+        let node = self.flows.graph.add(data.space);
+        self.flows
+            .graph
+            .extend(node, if is_read_only { Memory::READ_ONLY } else { Memory::GLOBAL });
+        self.flows.globals[global] = Some(node);
+    }
+
+    /// Visits a constant, after its parts.
+    fn constant(&mut self, constant: Constant) {
+        let (constants, ty) = (&self.module.constants, self.module.constants[constant].ty);
+        self.constants[constant] = match &constants[constant].kind {
+            ConstantKind::Global(global) => self.flows.globals[*global],
+            ConstantKind::Function(_) => {
+                let node = self.fresh(ty);
+                self.unknown(node, ty);
+                node
+            }
+            ConstantKind::Aggregate(members) if self.module.types.holds_pointer(ty) => {
+                members.iter().for_each(|&member| self.escape(member.into()));
+                self.heap_of(ty)
+            }
+            ConstantKind::Expr(expr) => {
+                let node = self.derived(expr.op, ty).or_else(|| self.fresh(ty));
+                let mut body = Body::default();
+                body.values = expr.pool.to_vec();
+                self.operation(&body, Instruction { op: expr.op, ty }, node);
+                node
+            }
+            _ => return,
+        };
+    }
+
+    /// Makes the nodes of a definition's parameters and result.
+    fn signature(&mut self, func: Func, is_open: bool) {
+        let (module, mut nodes) = (self.module, FunctionNodes::default());
+        let ((result, params), function) = (module.signature(func), &module.functions[func]);
+        for (index, &ty) in params.iter().enumerate() {
+            let node = self.fresh(ty);
+            nodes.values[Inst::from_u32(index as u32)] = node;
+            let param = module.attributes.of_param(function.attributes, index);
+            let copied = param.pointee_as(PointeeRole::ByVal);
+            if let Some(node) = node.filter(|_| copied.is_some()) {
+                self.flows.graph.extend(node, Memory::PRIVATE);
+            }
+            if is_open || function.is_kernel() {
+                self.unknown(node, ty);
+            }
+            let by_value = copied.or(module.types.is_aggregate(ty).then_some(ty));
+            self.shares_with_host |=
+                function.is_kernel() && by_value.is_some_and(|it| module.types.holds_pointer(it));
+        }
+        nodes.result = self.fresh(result);
+        if is_open {
+            nodes.result.into_iter().for_each(|node| self.flows.graph.pin(node));
+            self.open_to_modules(function.signature);
+            self.flows.open.insert(func);
+        }
+        self.flows.functions[func] = nodes;
+    }
+
+    /// Records that a call of this type crosses the boundary of the module.
+    fn open_to_modules(&mut self, signature: Type) {
+        let types = &self.module.types;
+        self.shares_with_modules |= types.parts(signature).any(|ty| types.holds_pointer(ty));
+    }
+}
+
+/// Code.
+impl Finder<'_> {
+    fn function(&mut self, func: Func, body: &Body) {
+        self.values = self.flows.functions[func].values.clone();
+        self.values.resize(body.insts.len());
+        self.variables.find(self.module, body);
+        self.contents.clear();
+        let code = || body.insts.iter().skip(body.params().len());
+        // Every result gets its node first, because a use may come before its definition.
+        for (inst, &instruction) in code() {
+            self.values[inst] = self.result(func, body, instruction);
+        }
+        for (inst, &instruction) in code() {
+            let site = Site::Inst(func, body.origin(inst).inst());
+            match instruction.op {
+                Op::Return { value: Some(value) } => {
+                    self.flow(value, self.flows.functions[func].result);
+                }
+                Op::Cast { op: CastOp::AddrSpaceCast, value, .. }
+                    if self.space_of(body.type_of(&self.module.constants, value))
+                        == Some(self.flows.scope.spaces.private) =>
+                {
+                    let cast = self.node(value).zip(self.space_of(instruction.ty));
+                    self.narrowing_casts.extend(cast.map(|(node, to)| (site, node, to)));
+                    self.operation(body, instruction, self.values[inst]);
+                }
+                _ => self.operation(body, instruction, self.values[inst]),
+            }
+        }
+        self.flows.functions[func].values = std::mem::take(&mut self.values);
+    }
+
+    /// Returns the node for an instruction. See [`FunctionNodes::values`].
+    fn result(&mut self, func: Func, body: &Body, instruction: Instruction) -> Option<Node> {
+        let (Instruction { op, ty }, module) = (instruction, self.module);
+        match op {
+            Op::Load { pointer, .. } => self.variable(func, pointer, ty).or(self.heap_of(ty)),
+            Op::Store { value, pointer, .. } => {
+                self.variable(func, pointer, body.type_of(&module.constants, value))
+            }
+            _ if !module.types.holds_pointer(ty) => None,
+            Op::Call { callee, site, .. }
+                if let Some(callee) =
+                    fitting_callee(module, callee, module.attributes[site].signature)
+                    && module.functions[callee].body.is_some() =>
+            {
+                self.flows.functions[callee].result
+            }
+            _ => self.derived(op, ty).or_else(|| self.fresh(ty)),
+        }
+    }
+
+    /// Returns the node that an operation's result shares with something else, if there is one.
+    fn derived(&self, op: Op, ty: Type) -> Option<Node> {
+        match op {
+            _ if self.module.types.lanes(ty).is_some() => self.heap_of(ty),
+            // An offset from null is a way to make a pointer from an integer.
+            Op::Gep { base, .. } if self.module.constants.is_zero_value(base) => self.heap_of(ty),
+            Op::Gep { base: value, .. }
+            | Op::Cast { op: CastOp::BitCast, value, .. }
+            | Op::Freeze { value } => self.node(value),
+            Op::Alloca { .. }
+            | Op::Phi { .. }
+            | Op::Select { .. }
+            | Op::Call { .. }
+            | Op::Cast { op: CastOp::AddrSpaceCast, .. } => None,
+            _ => self.heap_of(ty),
+        }
+    }
+
+    /// Returns the node of the pointer of type `ty` that is held at `address`, if that is a variable.
+    fn variable(&mut self, func: Func, address: Value, ty: Type) -> Option<Node> {
+        let alloca = self.variables.at(address)?;
+        if self.contents[alloca].is_none() {
+            let node = self.fresh(ty)?;
+            self.contents[alloca] = Some(node);
+            self.flows.functions[func].variables.push((alloca, node));
+        }
+        self.contents[alloca]
+    }
+
+    /// Adds the edges of an instruction or a constant expression, whose own node is `node`.
+    fn operation(&mut self, body: &Body, Instruction { op, ty }: Instruction, node: Option<Node>) {
+        let module = self.module;
+        let type_of = |value| body.type_of(&module.constants, value);
+        match op {
+            Op::Alloca { .. } => {
+                node.into_iter().for_each(|it| _ = self.flows.graph.extend(it, Memory::PRIVATE));
+            }
+            Op::Load { pointer, access } => {
+                if access.is_atomic() || access.volatile {
+                    self.pin(pointer);
+                }
+                if module.types.holds_pointer(ty) && self.variables.at(pointer).is_none() {
+                    self.carry(pointer, type_of(pointer));
+                }
+            }
+            Op::Store { value, .. } if node.is_some() => self.flow(value, node),
+            Op::Store { value, pointer, .. }
+            | Op::AtomicRmw { pointer, value, .. }
+            | Op::CmpXchg { pointer, new: value, .. } => {
+                self.pin(pointer);
+                self.flow(value, self.heap_of(type_of(value)));
+                if let Op::CmpXchg { expected, .. } = op {
+                    self.flow(expected, self.heap_of(type_of(expected)));
+                }
+                if module.types.holds_pointer(type_of(value)) {
+                    self.carry(pointer, type_of(pointer));
+                } else if let Some(source) = self.copied_from(body, value) {
+                    [source, pointer].into_iter().for_each(|it| self.carry(it, type_of(it)));
+                }
+            }
+            Op::Cast { op: CastOp::AddrSpaceCast, value, .. } => {
+                self.cast(value, type_of(value), ty, node);
+            }
+            Op::Cast { op: CastOp::IntToPtr, value, .. } => {
+                // A constant is a marker or the number of a function, and not a buffer's address.
+                self.shares_with_host |= value.inst().is_some();
+            }
+            Op::Cast { op: CastOp::PtrToInt | CastOp::PtrToAddr, value, .. } => {
+                // The integer may come back as a pointer into global memory.
+                self.pin(value);
+                self.flow(value, self.heap_of(type_of(value)));
+            }
+            Op::Call { callee, site, args, .. } => {
+                self.call(body, callee, module.attributes[site].signature, &body[args], node);
+            }
+            Op::Compare { lhs, rhs, .. } => {
+                let meeting = self.fresh(type_of(lhs));
+                [lhs, rhs].into_iter().for_each(|side| self.flow(side, meeting));
+            }
+            Op::Bundle { .. } => {}
+            Op::InsertValue { member, .. } => self.flow(member, self.heap_of(type_of(member))),
+            Op::ExtractElement { .. } | Op::ExtractValue { .. } => {}
+            _ if node.is_some() => {
+                op.for_each_operand(&body.values, &body.edges, |it| self.flow(it, node));
+            }
+            _ => {}
+        }
+    }
+
+    /// Returns where a stored value was loaded from, if it is of a kind that the optimiser copies
+    /// pointers as.
+    fn copied_from(&self, body: &Body, value: Value) -> Option<Value> {
+        let (types, Instruction { op, ty }) = (&self.module.types, body[value.inst()?]);
+        let pointer_bits = types.data_layout().pointer_bits(self.flows.scope.spaces.global);
+        match op {
+            Op::Load { pointer, .. } if types.int_bits(types.scalar(ty))? >= pointer_bits => {
+                Some(pointer)
+            }
+            _ => None,
+        }
+    }
+
+    fn cast(&mut self, value: Value, from: Type, to: Type, node: Option<Node>) {
+        if !self.flows.scope.follows_cast(&self.module.types, from, to) {
+            self.pin(value);
+            self.unknown(node, to);
+        } else if self.heap_of(from).is_none() {
+            self.unknown(node, from);
+        } else if node.is_some() {
+            self.flow(value, node);
+        } else {
+            self.pin(value);
+        }
+    }
+
+    fn call(
+        &mut self,
+        body: &Body,
+        callee: Value,
+        signature: Type,
+        args: &[Value],
+        node: Option<Node>,
+    ) {
+        let module = self.module;
+        let (result, _) = module.types.signature(signature).expect("a call has a function type");
+        let func = fitting_callee(module, callee, signature);
+        if let Some(func) = func.filter(|&it| module.functions[it].body.is_some()) {
+            let attributes = module.functions[func].attributes;
+            for (index, &arg) in args.iter().enumerate() {
+                match module.attributes.of_param(attributes, index).pointee_as(PointeeRole::ByVal) {
+                    Some(_) => self.carry(arg, body.type_of(&module.constants, arg)),
+                    None => {
+                        let param = self.flows.functions[func].values[Inst::from_u32(index as u32)];
+                        self.flow(arg, param);
+                    }
+                }
+            }
+        } else if let Some(intrinsic) = func.and_then(|func| self.intrinsics[func]) {
+            self.intrinsic(body, intrinsic, result, args, node);
+        } else {
+            let is_builtin = func.is_some_and(|func| self.builtins.contains(func));
+            // The one variadic builtin is `printf`, which only reads.
+            if !(is_builtin && module.types.is_variadic(signature)) {
+                args.iter().for_each(|&arg| self.pin(arg));
+            }
+            if !is_builtin {
+                self.open_to_modules(signature);
+            }
+            self.pin(callee);
+            self.unknown(node, result);
+        }
+    }
+
+    fn intrinsic(
+        &mut self,
+        body: &Body,
+        intrinsic: Intrinsic,
+        result: Type,
+        args: &[Value],
+        node: Option<Node>,
+    ) {
+        use Intrinsic as I;
+        let type_of = |value| body.type_of(&self.module.constants, value);
+        let types = smallvec::SmallVec::<[Type; 4]>::from_iter(args.iter().map(|&it| type_of(it)));
+        let is_copy = matches!(intrinsic, I::MemCpy | I::MemCpyInline | I::MemMove);
+        let passes_on = returns_first_argument(self.module, result, &types);
+        if passes_on {
+            self.flow(args[0], node);
+        } else {
+            self.unknown(node, result);
+        }
+        for (index, (&arg, &ty)) in args.iter().zip(&types).enumerate() {
+            if !(passes_on || is_hint(intrinsic) || (is_copy && index == 1)) {
+                self.pin(arg);
+            }
+            if is_copy && index < 2 {
+                self.carry(arg, ty);
+            }
+        }
+    }
+
+    fn solve(mut self, warnings: &mut Vec<Fault>) -> Flows {
+        let Flows { graph, heaps, scope, .. } = &mut self.flows;
+        for &(space, heap) in heaps.iter().filter(|_| self.shares_with_modules) {
+            graph.extend(heap, graph.memory_of(space));
+        }
+        graph.propagate();
+        if self.shares_with_host
+            || self.carriers.iter().any(|&node| graph.memory(node).contains(Memory::HOST))
+        {
+            for &(space, heap) in heaps.iter() {
+                let real = if space == scope.spaces.constant { space } else { scope.spaces.global };
+                graph.extend(heap, graph.memory_of(real));
+            }
+            graph.propagate();
+        }
+        graph.settle_read_only_memory();
+        for (site, node, to) in self.narrowing_casts {
+            let found = graph.memory(node) & Memory::WRITABLE;
+            let possible =
+                if to == scope.spaces.constant { Memory::GLOBAL } else { graph.memory_of(to) };
+            if !found.is_empty() && !found.intersects(possible) {
+                let message = format!(
+                    "this pointer never points into address space {}, so the result of the cast must not be used",
+                    to.0
+                );
+                warnings.push(Fault::unsupported(message).at(site));
+            }
+        }
+        self.flows
+    }
+}
+
+/// Whether an intrinsic with these types returns a pointer that is based on its first argument, as
+/// `llvm.ptrmask` does.
+pub(super) fn returns_first_argument(module: &Module, result: Type, params: &[Type]) -> bool {
+    module.types.address_space(result).is_some() && params.first() == Some(&result)
+}
+
+/// Whether an intrinsic that takes pointers neither reads nor writes through them.
+pub(super) fn is_hint(intrinsic: Intrinsic) -> bool {
+    use Intrinsic as I;
+    matches!(
+        intrinsic,
+        I::LifetimeStart
+            | I::LifetimeEnd
+            | I::InvariantStart
+            | I::InvariantEnd
+            | I::Prefetch
+            | I::FakeUse
+            | I::VarAnnotation
+            | I::Debug
+            | I::ObjectSize
+    )
+}

@@ -1,0 +1,143 @@
+//! Finds what a module's kernels and exports can reach, and which functions have their address
+//! taken there.
+//!
+//! It is the marking half of global dead-code elimination: a search through calls, operands and
+//! initializers. The passes that reason about a whole module start with it, so that code which will
+//! never be written neither weakens their results nor causes errors.
+
+use llspv_ir::{
+    Body, Constant, ConstantKind, EntitySet, Func, Global, Linkage, Module, Op, Type, Value,
+};
+
+use crate::Legality;
+use crate::resolve_symbols::discard;
+
+/// The parts of a module that are in use.
+#[derive(Default)]
+pub(crate) struct References {
+    /// The functions that are called, exported or kernels, or whose address is taken.
+    pub functions: EntitySet<Func>,
+    /// The functions that are used other than as the callee of a direct call that fits them.
+    pub taken: EntitySet<Func>,
+    pub globals: EntitySet<Global>,
+    /// The operands and initializers of all those, with their parts. Callees do not count.
+    pub constants: EntitySet<Constant>,
+}
+
+/// Whether other modules can call a function that this one defines.
+pub(crate) fn is_exported(module: &Module, legality: &Legality, func: Func) -> bool {
+    let function = &module.functions[func];
+    let is_merged = function.linkage == Linkage::LinkOnceOdr && legality.exports_linkonce_odr;
+    function.body.is_some()
+        && !function.is_kernel()
+        && (is_merged || !function.linkage.is_discardable())
+}
+
+/// Returns the function that a call is known to run with exactly its own parameters and result.
+pub(crate) fn fitting_callee(module: &Module, callee: Value, signature: Type) -> Option<Func> {
+    let fits = |&func: &Func| module.types.signature(signature) == Some(module.signature(func));
+    module.constants.function(callee).filter(fits)
+}
+
+/// Whether the host may ask for the address of a function.
+fn is_referenced_by_host(module: &Module, legality: &Legality, func: Func) -> bool {
+    let strings = &module.attributes.of_function(module.functions[func].attributes).strings;
+    legality.function_pointers.is_present()
+        && strings.iter().any(|string| &module.symbols[string.0] == b"referenced-indirectly")
+}
+
+impl References {
+    pub fn of(module: &Module, legality: &Legality) -> Self {
+        let mut search =
+            Search { module, found: Self::default(), bodies: Vec::new(), constants: Vec::new() };
+        for (func, _) in module.bodies() {
+            if is_referenced_by_host(module, legality, func) {
+                search.found.taken.insert(func);
+                search.function(func);
+            } else if module.functions[func].is_kernel() || is_exported(module, legality, func) {
+                search.function(func);
+            }
+        }
+        for (global, data) in &module.globals {
+            if data.initializer.is_some() && !data.linkage.is_discardable() {
+                search.global(global);
+            }
+        }
+        search.finish()
+    }
+
+    /// Turns the functions that are not in use into declarations, and discards such globals.
+    pub fn remove_the_rest(&self, module: &mut Module, legality: &Legality) {
+        for func in module.functions.keys().filter(|&func| !self.functions.contains(func)) {
+            module.functions[func].make_declaration();
+        }
+        for global in module.globals.keys().filter(|&global| !self.globals.contains(global)) {
+            discard(module, legality.spaces, global);
+        }
+    }
+}
+
+struct Search<'a> {
+    module: &'a Module,
+    found: References,
+    /// The bodies and the constants that have been found and not yet looked into.
+    bodies: Vec<&'a Body>,
+    constants: Vec<Constant>,
+}
+
+impl Search<'_> {
+    fn function(&mut self, func: Func) {
+        if self.found.functions.insert(func) {
+            self.bodies.extend(&self.module.functions[func].body);
+        }
+    }
+
+    fn global(&mut self, global: Global) {
+        if self.found.globals.insert(global) {
+            self.module.globals[global].initializer.into_iter().for_each(|it| self.constant(it));
+        }
+    }
+
+    #[inline]
+    fn constant(&mut self, constant: Constant) {
+        if self.found.constants.insert(constant) {
+            self.constants.push(constant);
+        }
+    }
+
+    fn finish(mut self) -> References {
+        let module = self.module;
+        loop {
+            if let Some(constant) = self.constants.pop() {
+                match module.constants[constant].kind {
+                    ConstantKind::Global(global) => self.global(global),
+                    ConstantKind::Function(func) => {
+                        self.found.taken.insert(func);
+                        self.function(func);
+                    }
+                    _ => module.constants.for_each_part(constant, |part| self.constant(part)),
+                }
+            } else if let Some(body) = self.bodies.pop() {
+                self.code(body);
+            } else {
+                return self.found;
+            }
+        }
+    }
+
+    fn code(&mut self, body: &Body) {
+        for (inst, data) in &body.insts {
+            if let Op::Call { callee, args, site, .. } = data.op
+                && let signature = self.module.attributes[site].signature
+                && let Some(func) = fitting_callee(self.module, callee, signature)
+            {
+                self.function(func);
+                body[args].iter().flat_map(|arg| arg.constant()).for_each(|it| self.constant(it));
+            } else {
+                body.for_each_operand(inst, |operand| {
+                    operand.constant().into_iter().for_each(|it| self.constant(it));
+                });
+            }
+        }
+    }
+}
