@@ -24,7 +24,7 @@ use std::ops::Range;
 use cranelift_entity::EntityRef;
 
 use super::{Builder, FunctionState, Rewrite};
-use crate::{Block, Body, Edge, Inst, Op, Result, Value};
+use crate::{Block, Body, Edge, FastMath, Inst, Op, Result, Value};
 
 #[derive(Default)]
 pub(super) struct Phis {
@@ -74,6 +74,8 @@ impl FunctionState {
                 split_phis.push((phi, ty));
             } else if let Op::Phi { math, .. } = old[phi].op {
                 b.origin = old.origin(phi);
+                // The new type may be one that takes no fast-math flags.
+                let math = if ty == old[phi].ty { math } else { FastMath::empty() };
                 let incoming = b.body.edge_list([]);
                 self.values[phi.index()] = b.push(Op::Phi { math, incoming }, ty);
             }
