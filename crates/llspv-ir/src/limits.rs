@@ -19,11 +19,18 @@ pub const MANGLING_DEPTH: u32 = 64;
 /// The longest MSVC-mangled signature whose parameters are decoded, in bytes. That also bounds how
 /// deeply they nest.
 pub const MSVC_NAME_BYTES: usize = 200;
-/// How many instructions the passes may make for a module, besides those that [`EXPANSION_FACTOR`]
-/// allows.
+/// How many instructions one pass may make for one function, however small the input is.
 pub const EXPANSION: usize = 1 << 20;
-/// How many instructions a pass may make for each one that it reads.
+/// How many more it may make for each instruction that it reads.
 pub const EXPANSION_FACTOR: usize = 4;
+/// How many more it may make for each instruction of the input. That is enough for a function in
+/// which every operation is on 256 lanes.
+pub const INPUT_EXPANSION_FACTOR: usize = 1 << 10;
+/// How many instructions all the passes may add to a module, however small the input is. This is
+/// twice as many as SPIR-V has ids for, so it stops little that could be written.
+pub const MODULE_EXPANSION: usize = 1 << 23;
+/// How many more they may add for each instruction of the input.
+pub const MODULE_EXPANSION_FACTOR: usize = 32;
 /// The longest text that a module is printed as, in bytes.
 pub const PRINTED_BYTES: usize = 1 << 29;
 /// The most of a type, a constant or an instruction that a message quotes, in bytes.
@@ -52,8 +59,8 @@ pub const STRING_ATTRIBUTES: usize = 64;
 /// How many bytes of each string that describes a kernel's argument, such as its name or type, are
 /// exempt from [`ARGUMENT_TEXT_BYTES`].
 pub const ARGUMENT_STRING_BYTES: usize = 64;
-/// How many bytes those strings may have in all, beyond the exempt ones. A shared string counts
-/// once for each argument that has it.
+/// How many bytes those strings may have in all, beyond the exempt ones and [`EXPANSION_FACTOR`]
+/// times their size in the input. A shared string counts once for each argument that has it.
 pub const ARGUMENT_TEXT_BYTES: usize = 1 << 24;
 /// How many steps the searches for the initial values of loop counters may take, for each
 /// instruction of a function.
@@ -63,14 +70,14 @@ pub const COUNTER_FACTOR: usize = 16;
 pub const COUNTER_SOURCES: usize = 32;
 /// How many items of a loop's `!llvm.loop` metadata are searched for a hint.
 pub const LOOP_PROPERTIES: usize = 64;
-/// How many global variables the interfaces of all the entry points may list in total.
-pub const INTERFACE_VARIABLES: usize = 1 << 22;
-/// How many calls and constants may be followed in total to find the variables of those interfaces.
-pub const INTERFACE_STEPS: usize = 1 << 26;
+/// How many global variables the interfaces of all the entry points may list in total, besides
+/// [`MODULE_EXPANSION_FACTOR`] for each call and each use of a variable.
+pub const INTERFACE_VARIABLES: usize = 1 << 24;
 /// How deeply a shader's loops and selections nest. The limit is SPIR-V's.
 pub const CONSTRUCT_DEPTH: usize = 1023;
 /// How many rounds mem2reg runs. It needs one for each link in a chain of variables of which each
 /// holds the address of the next.
 pub const PROMOTION_ROUNDS: usize = 32;
-/// How many bytes a shader's variables with initialisers other than zero may have in total.
-pub const SHADER_INITIALIZER_BYTES: u64 = 1 << 22;
+/// How many bytes a shader's variables with initialisers other than zero may have in total, besides
+/// [`MODULE_EXPANSION_FACTOR`] for each member that the module's constants list.
+pub const SHADER_INITIALIZER_BYTES: u64 = 1 << 25;

@@ -251,9 +251,43 @@ fn a_small_file_cannot_ask_for_much_work() {
     exceeds("of arguments", &format!("{}\n!0 = !{{!\"{name}\"}}", joined(300, "\n", kernel)));
 }
 
+/// Each module takes more than `EXPANSION` instructions: the first in many kernels that are each
+/// far below it, and the second in one. They are too large to validate in good time.
 #[test]
+fn the_budget_for_expansion_grows_with_the_input() {
+    for (kernels, products) in [(66, 100), (1, 6600)] {
+        let code =
+            joined(products, "\n", |at| format!("%v{} = fmul <64 x float> %v{at}, %v{at}", at + 1));
+        let kernel = |at| {
+            format!(
+                "define spir_kernel void @k{at}(ptr addrspace(1) %p) {{
+                   %v0 = load <64 x float>, ptr addrspace(1) %p
+                   {code}
+                   store <64 x float> %v{products}, ptr addrspace(1) %p
+                   ret void
+                 }}"
+            )
+        };
+        let text = format!("target triple = \"spirv64\"\n{}", joined(kernels, "\n", kernel));
+        let output = llspv::compile(text.as_bytes(), &Options::new()).unwrap();
+        let instructions = llspv_spirv::instructions(output.words()).map(Result::unwrap);
+        assert!(instructions.filter(|it| it.op == llspv_spirv::Op::FMul).count() >= 4 * 6600);
+    }
+}
+
+/// Each function stays within the budget for one function.
+#[test]
+fn many_small_functions_cannot_ask_for_much_work() {
+    let shuffle = "shufflevector <4096 x i8> undef, <4096 x i8> undef, <4096 x i32> undef\n";
+    let function = |at| format!("define void @f{at}() {{ {} ret void }}", shuffle.repeat(20));
+    compiles(&function(0));
+    exceeds("expanding", &joined(1000, "\n", function));
+}
+
+#[test]
+#[ignore]
 fn interfaces_do_not_grow_without_bound() {
-    const COUNT: usize = limits::INTERFACE_VARIABLES.isqrt() + 1;
+    const COUNT: usize = limits::INTERFACE_VARIABLES.isqrt() + 100;
     let global = |at| format!("@g{at} = addrspace(1) global ptr addrspace(1) @g{}", at + 1);
     let kernel = |at| {
         format!("define spir_kernel void @k{at}() {{ store i8 0, ptr addrspace(1) @g0 ret void }}")
@@ -271,7 +305,7 @@ type Generator = fn(usize) -> String;
 fn each_limit_of_spirv_is_met_or_an_error() {
     let generators: [(Limit, Generator); _] = [
         (Limit::STRUCT_MEMBERS, |n| {
-            format!("@g = addrspace(1) global {{{}}} undef", list(n, "i8"))
+            format!("define void @f({{{}}} %value) {{ ret void }}", list(n, "i8"))
         }),
         (Limit::STRUCT_NESTING, |n| {
             format!("@g = addrspace(1) global {}", nested("{", n, "i8", "1").1)

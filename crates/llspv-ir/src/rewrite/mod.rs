@@ -25,6 +25,7 @@
 //! blocks that follow ([`phis`]), gives each new instruction its [`Origin`](crate::Origin), and
 //! removes unused arithmetic at the end ([`finish`]).
 
+mod budget;
 mod builder;
 mod calls;
 mod composite;
@@ -35,6 +36,7 @@ mod scalar;
 
 use cranelift_entity::EntityRef;
 
+use budget::Budget;
 pub use builder::Builder;
 use calls::ModuleState;
 use phis::Phis;
@@ -112,6 +114,7 @@ impl Visit<'_> {
 #[derive(Default)]
 pub struct Rewriter {
     module_state: ModuleState,
+    budget: Budget,
     state: FunctionState,
 }
 
@@ -151,6 +154,12 @@ impl Rewriter {
         result
     }
 
+    /// Notes the size of the module, from which the budget grows, unless a rewrite has done so. A
+    /// pass calls this before it takes bodies out of the module.
+    pub fn measure(&mut self, module: &Module) {
+        self.budget.input(module, 0);
+    }
+
     /// Makes every block of a function reachable and puts it after its dominators, as any rewrite
     /// does. A body that is already in such an order is not rebuilt.
     pub fn order_blocks(&mut self, module: &mut Module, func: Func) -> Result<()> {
@@ -175,7 +184,8 @@ impl Rewriter {
         old: &Body,
         pass: &mut dyn Rewrite,
     ) -> Result<Body> {
-        self.module_state.allowance += old.insts.len() * limits::EXPANSION_FACTOR;
+        let limit = self.budget.limit_for(module, old, self.module_state.spent);
+        self.module_state.allowance = limit - limits::EXPANSION;
         let state = &mut self.state;
         state.prepare(old);
         let mut b = Builder::new(module, &mut self.module_state, old.block_count());

@@ -49,6 +49,7 @@ pub fn inline(
     functions: &[Func],
     is_inlined: impl Fn(Func) -> bool,
 ) -> Result<Vec<Func>> {
+    cx.rewriter.measure(module);
     let (mut callees, mut kept) = (FxHashMap::<Func, Callee>::default(), Vec::new());
     for &func in functions {
         if is_inlined(func) {

@@ -1,6 +1,6 @@
 ; From SPIR-V 1.4 it lists every global that the kernel reaches, through initializers too.
 ; check: ; Version: 1.4
-; check: OpEntryPoint Kernel %k "k" %[..] %holder %target
+; check: OpEntryPoint Kernel %k "k" %[..] %target %holder
 ; check-not: OpEntryPoint[..]%unrelated
 ; check-not: "idle" %
 ; build: -cl-std=CL2.0

@@ -119,13 +119,11 @@ impl ShaderEmitter<'_, '_> {
         for entry in &shader.entries {
             self.execution_modes(entry).map_err(|fault| fault.at(Site::Function(entry.func)))?;
         }
-        // The version is settled now, and with it what an interface lists.
-        let listed = self.listed_globals();
-        for &EntryPoint { func, .. } in &shader.entries {
-            let id = self.writer.function(func);
-            let written = self.entry_point(ExecutionModel::GLCompute, func, id, &listed);
-            written.map_err(|fault| fault.at(Site::Function(func)))?;
-        }
+        self.check_push_constants()?;
+        // The version is settled at this point, and with it what an interface lists.
+        let with_id = |entry: &EntryPoint| (entry.func, self.writer.function(entry.func));
+        let entries: Vec<_> = shader.entries.iter().map(with_id).collect();
+        self.declare_entry_points(ExecutionModel::GLCompute, &entries)?;
         let mut module = self.finish()?;
         // A report names the instruction of the input that has each need, not its inlined copy.
         for need in &mut module.needs {
@@ -136,18 +134,26 @@ impl ShaderEmitter<'_, '_> {
         Ok(module)
     }
 
+    /// Fails if an entry point reaches more than one block of push constants.
+    fn check_push_constants(&self) -> Result<()> {
+        let (writer, entries) = (&self.writer, &self.backend.shader.entries);
+        let globals = writer.uses.globals.iter().map(|entry| entry.0);
+        let blocks: Vec<_> =
+            globals.filter(|&it| writer.module.globals[it].space == space::PUSH_CONSTANT).collect();
+        let roots: Vec<_> = entries.iter().map(|entry| entry.func).collect();
+        match writer.globals_reached(&roots, &blocks)?.iter().position(|used| used.len() > 1) {
+            Some(index) => {
+                Err(Fault::unsupported("an entry point can use only one block of push constants")
+                    .at(Site::Function(roots[index])))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Checks Vulkan's rules for an entry point, and writes its execution modes.
     fn execution_modes(&mut self, entry: &EntryPoint) -> Result<()> {
         if self.writer.uses.is_called(entry.func) {
             return Err(Fault::unsupported("an entry point cannot be called"));
-        }
-        let reached = self.writer.globals_reached_from(entry.func)?;
-        let is_pushed =
-            |&&global: &&_| self.writer.module.globals[global].space == space::PUSH_CONSTANT;
-        if reached.iter().filter(is_pushed).count() > 1 {
-            return Err(Fault::unsupported(
-                "an entry point can use only one block of push constants",
-            ));
         }
         let (id, size @ [x, y, z]) = (self.writer.function(entry.func), entry.work_group_size);
         let spirv = &mut self.writer.spirv;

@@ -3,41 +3,54 @@
 //! Before SPIR-V 1.4 an interface lists only inputs, and from 1.4 on every global variable. So
 //! entry points are written last, when the module's version and all its calls are known.
 
-use llspv_ir::{Fault, Func, Global, Result};
+use llspv_ir::{Fault, Func, Global, Result, Site};
 use llspv_spirv::{ExecutionModel, Id, Version};
-use rustc_hash::FxHashMap;
 
 use super::{Backend, Emitter};
 use crate::space;
 
 impl<B: Backend> Emitter<'_, B> {
-    /// Returns the variables that an interface must list if its entry point reaches them.
-    pub fn listed_globals(&self) -> FxHashMap<Global, Id> {
-        let lists_all = self.writer.spirv.version() >= Version::V1_4;
-        let is_listed = |entry: &(Global, Id)| {
-            lists_all || self.writer.module.globals[entry.0].space == space::INPUT
-        };
-        self.writer.uses.globals.iter().copied().filter(is_listed).collect()
+    /// Does nothing. [`Self::entry_point`] finds the variables itself.
+    pub fn listed_globals(&self) -> Version {
+        self.writer.spirv.version()
     }
 
-    /// Declares `id` as the entry point for `func`. `listed` comes from [`Self::listed_globals`].
+    /// Declares one entry point.
     pub fn entry_point(
         &mut self,
         model: ExecutionModel,
         func: Func,
         id: Id,
-        listed: &FxHashMap<Global, Id>,
+        _: &Version,
     ) -> Result<()> {
-        let mut interface: Vec<Id> = self.writer.uses.builtins_of(func).collect();
-        if !listed.is_empty() {
-            let reached = self.writer.globals_reached_from(func)?;
-            interface.extend(reached.iter().filter_map(|global| listed.get(global)));
+        self.declare_entry_points(model, &[(func, id)])
+    }
+
+    /// Declares all the entry points. Each is a function of the input, and the id to launch.
+    pub fn declare_entry_points(
+        &mut self,
+        model: ExecutionModel,
+        entries: &[(Func, Id)],
+    ) -> Result<()> {
+        let writer = &mut self.writer;
+        let lists_all = writer.spirv.version() >= Version::V1_4;
+        let is_listed = |entry: &(Global, Id)| {
+            lists_all || writer.module.globals[entry.0].space == space::INPUT
+        };
+        let (globals, ids): (Vec<Global>, Vec<Id>) =
+            writer.uses.globals.iter().copied().filter(is_listed).unzip();
+        let roots: Vec<Func> = entries.iter().map(|entry| entry.0).collect();
+        for (&(func, id), reached) in entries.iter().zip(writer.globals_reached(&roots, &globals)?)
+        {
+            let reached = reached.into_iter().map(|index| ids[index as usize]);
+            let interface: Vec<Id> = writer.uses.builtins_of(func).chain(reached).collect();
+            let name = writer.module.function_name(func);
+            if name.is_empty() {
+                return Err(Fault::unsupported("a kernel needs a name").at(Site::Function(func)));
+            }
+            writer.spirv.entry_point(model, id, name, &interface);
+            writer.check().map_err(|fault| fault.at(Site::Function(func)))?;
         }
-        let name = self.writer.module.function_name(func);
-        if name.is_empty() {
-            return Err(Fault::unsupported("a kernel needs a name"));
-        }
-        self.writer.spirv.entry_point(model, id, name, &interface);
-        self.writer.check()
+        Ok(())
     }
 }

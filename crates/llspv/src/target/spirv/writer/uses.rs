@@ -5,7 +5,10 @@
 //! [`Uses::propagate`] passes them up the call graph at the end.
 
 use bitflags::bitflags;
-use llspv_ir::{Constant, EntityRef, EntitySet, Fault, Func, Global, Result, SecondaryMap, limits};
+use llspv_ir::{
+    Constant, ConstantKind, EntityRef, Fault, Func, Global, Result, SecondaryMap, limits,
+};
+use llspv_passes::Reachability;
 use llspv_spirv::{BuiltIn, Id};
 
 use super::{Typed, Writer};
@@ -67,10 +70,6 @@ pub(crate) struct Uses {
     /// An imaginary function that calls all of `indirect_targets`. Each call through a pointer
     /// counts as a call of it.
     any_target: Option<Func>,
-    /// How many variables the interfaces so far list, and how many steps it took to find them. Both
-    /// are limited.
-    listed_globals: usize,
-    search_steps: usize,
 }
 
 /// What one function uses.
@@ -206,45 +205,48 @@ impl Uses {
     }
 }
 
+/// A node in the graph of what uses what.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Node {
+    Function(Func),
+    Global(Global),
+    /// An aggregate or an expression that holds the address of a global variable.
+    Constant(Constant),
+}
+
 impl Writer<'_> {
-    /// Returns every global variable that a function reaches through calls and initializers.
-    pub fn globals_reached_from(&mut self, root: Func) -> Result<Vec<Global>> {
-        let (mut functions, mut constants) = (vec![root], Vec::new());
-        let (mut seen_functions, mut seen_constants) = (EntitySet::new(), EntitySet::new());
-        let (mut globals, mut steps) = (Vec::new(), 0);
-        seen_functions.insert(root);
-        while let Some(func) = functions.pop() {
-            let Summary { traits, callees, addresses, .. } = self.uses.functions[func].clone();
-            if !traits.contains(Traits::NAMES_GLOBALS) {
-                continue;
-            }
-            steps += callees.len() + addresses.len();
-            functions.extend(
-                self.uses.callees[callees].iter().filter(|&&callee| seen_functions.insert(callee)),
-            );
-            constants.extend(
-                self.uses.addresses[addresses].iter().filter(|&&used| seen_constants.insert(used)),
-            );
+    /// Returns, for each of `roots`, the positions in `globals` of those that it reaches through
+    /// calls and initializers. [`Uses::propagate`] must have run.
+    pub fn globals_reached(&self, roots: &[Func], globals: &[Global]) -> Result<Vec<Vec<u32>>> {
+        if globals.is_empty() {
+            return Ok(vec![Vec::new(); roots.len()]);
         }
-        while let Some(constant) = constants.pop() {
-            globals.extend(self.module.constants.global(constant));
-            self.for_each_dependency(constant, |part| {
-                steps += 1;
-                if self.holds_address(part) && seen_constants.insert(part) {
-                    constants.push(part);
+        let node_of = |constant| match self.module.constants[constant].kind {
+            ConstantKind::Global(global) => Node::Global(global),
+            _ => Node::Constant(constant),
+        };
+        let successors = |node, next: &mut Vec<Node>| {
+            let follow = |part| next.extend(self.holds_address(part).then(|| node_of(part)));
+            match node {
+                Node::Global(global) => self.initializer(global).into_iter().for_each(follow),
+                Node::Constant(constant) => self.module.constants.for_each_part(constant, follow),
+                Node::Function(func) => {
+                    let addresses = self.uses.functions[func].addresses.clone();
+                    next.extend(self.uses.addresses[addresses].iter().copied().map(node_of));
+                    let callees = self.uses.callees_of(func).iter().copied();
+                    let matters = |&it: &_| self.uses.traits_of(it).contains(Traits::NAMES_GLOBALS);
+                    next.extend(callees.filter(matters).map(Node::Function));
                 }
-            });
-        }
-        // Kernels can share what they reach, so these totals can grow with the square of the
-        // module's size.
-        self.uses.listed_globals += globals.len();
-        self.uses.search_steps += steps;
-        if self.uses.listed_globals > limits::INTERFACE_VARIABLES
-            || self.uses.search_steps > limits::INTERFACE_STEPS
-        {
-            return Err(Fault::limit("the kernels reach too many global variables to list them")
-                .note("before SPIR-V 1.4 a kernel does not list them"));
-        }
-        Ok(globals)
+            }
+        };
+        let graph = Reachability::from_roots(roots.iter().copied().map(Node::Function), successors);
+        // Kernels can share what they reach, so the lists can grow with the square of the input.
+        let uses = self.uses.callees.len() + self.uses.addresses.len();
+        let most = limits::INTERFACE_VARIABLES + uses * limits::MODULE_EXPANSION_FACTOR;
+        let targets: Vec<Node> = globals.iter().copied().map(Node::Global).collect();
+        graph.targets_of_each_root(&targets, most).ok_or_else(|| {
+            Fault::limit("the kernels reach too many global variables to list them")
+                .note("before SPIR-V 1.4 a kernel does not list them")
+        })
     }
 }
