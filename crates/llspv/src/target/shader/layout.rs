@@ -1,9 +1,9 @@
 //! Chooses the type that a SPIR-V variable holds in place of an IR type.
 //!
 //! A shader's memory cannot hold every IR type: it has no `i1` or `i8`, no vector of more than four
-//! lanes, no handle and no misaligned field. The memory type has the size of the IR type, and each
-//! part that it keeps stays at its offset. What it cannot keep becomes padding, and logical
-//! addressing reaches those bytes through an array of words instead.
+//! lanes, no handle, no misaligned field and no struct of very many fields. The memory type has the
+//! size of the IR type, and each part that it keeps stays at its offset. What it cannot keep becomes
+//! padding, and logical addressing reaches those bytes through an array of words.
 //!
 //! ```text
 //! <8 x float>                =>     [8 x float]
@@ -12,6 +12,7 @@
 //! ```
 
 use llspv_ir::{Module, Symbol, Type, TypeData, Types};
+use llspv_spirv::Limit;
 use rustc_hash::FxHashMap;
 
 use super::MOST_LANES;
@@ -139,7 +140,10 @@ impl Layouts {
                 }
                 let size = types.size(ty);
                 let held = if kept == all { Some(ty) } else { padded(types, name, &kept, size) };
-                held.filter(|_| !kept.is_empty()).map(|held| (held, widest))
+                let fits = |&held: &Type| {
+                    types.parts(held).count() <= Limit::STRUCT_MEMBERS.maximum as usize
+                };
+                held.filter(|_| !kept.is_empty()).filter(fits).map(|held| (held, widest))
             }
             // A handle is stored as the two words that logical addressing makes of it.
             _ if is_handle(types, ty) => Some((types.array(Type::I32, 2), 4)),

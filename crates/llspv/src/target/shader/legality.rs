@@ -11,15 +11,17 @@ use crate::target::spirv::legality::CORE;
 pub(super) const MOST_LANES: u32 = 4;
 
 pub(crate) fn legality(target: &Target) -> Legality {
-    let has_dot = target.max_version >= Version::V1_6;
+    // Only Vulkan 1.3 takes this version.
+    let is_vulkan_1_3 = target.max_version >= Version::V1_6;
     Legality {
         memory: MemoryModel::Logical,
         keeps_intrinsic,
         bit_instructions: true,
-        integer_dot: if has_dot { IntegerDot::Always } else { IntegerDot::Never },
+        integer_dot: if is_vulkan_1_3 { IntegerDot::Always } else { IntegerDot::Never },
         // HLSL casts every pointer to the private address space, whatever it points to.
         private_pointers_may_be_shared: true,
         convergence_tokens: true,
+        zeroes_local_memory: is_vulkan_1_3,
         workarounds: Workarounds::AGGREGATE_PHIS | Workarounds::EMPTY_STRUCT_CALLS,
         ..CORE
     }

@@ -12,9 +12,11 @@ mod handle_globals;
 mod inlining;
 mod layout;
 mod legality;
+mod local_initializers;
 mod lowering;
 mod resources;
 mod split_i64;
+mod split_tables;
 mod widths;
 
 use llspv_ir::{
@@ -43,6 +45,7 @@ pub(crate) const PASSES: &[Pass<Shader>] = &[
     Pass::new("resolve-symbols", passes::resolve_symbols),
     Pass::with_state("global-dce", global_dce),
     Pass::new("check-argument-text", check_argument_text),
+    Pass::with_state("initialize-local-memory", local_initializers::initialize),
     Pass::new("legalize-allocas", passes::legalize_allocas),
     Pass::new("expand-operations", passes::expand_operations),
     Pass::new("expand-traps", passes::expand_traps),
@@ -54,6 +57,7 @@ pub(crate) const PASSES: &[Pass<Shader>] = &[
     Pass::new("legalize-freeze", passes::legalize_freeze),
     Pass::with_state("logical-addressing", address::resolve),
     Pass::with_state("dce", dce),
+    Pass::with_state("split-tables", split_tables::split_tables),
     Pass::with_state("choose-int-widths", choose_int_widths),
     Pass::new("legalize-types", passes::legalize_types),
     Pass::new("split-switches", passes::split_switches),

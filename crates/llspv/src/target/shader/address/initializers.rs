@@ -8,25 +8,36 @@
 
 use llspv_ir::{Constant, ConstantKind, Fault, Module, Result, Type, limits};
 
-/// Returns the initialiser as a constant of the type `held`. `spent` adds up the sizes of the
-/// module's initialisers that are neither zero nor undefined, which have a limit.
+/// Returns how many bytes the initialisers that are neither zero nor undefined may have in all. A
+/// few words of input can describe a large one, so the limit grows with what the input lists.
+pub(super) fn allowance(module: &Module) -> u64 {
+    let listed = module.constants.keys().map(|constant| match &module.constants[constant].kind {
+        ConstantKind::Aggregate(members) => members.len(),
+        _ => 0,
+    });
+    limits::SHADER_INITIALIZER_BYTES
+        + (listed.sum::<usize>() * limits::MODULE_EXPANSION_FACTOR) as u64
+}
+
+/// Returns the initialiser as a constant of the type `held`. `bytes_left` is what remains of the
+/// [`allowance`].
 pub(super) fn convert(
     module: &mut Module,
     initializer: Constant,
     held: Type,
-    spent: &mut u64,
+    bytes_left: &mut u64,
 ) -> Result<Constant> {
     let (constants, types) = (&mut module.constants, &module.types);
     match constants[initializer].kind {
         ConstantKind::Undef | ConstantKind::Poison => return Ok(constants.undef(held)),
         _ if constants.is_zero(initializer) => return Ok(constants.zero(types, held)),
-        _ if *spent + types.size(held) > limits::SHADER_INITIALIZER_BYTES => {
+        _ if types.size(held) > *bytes_left => {
             let most = limits::SHADER_INITIALIZER_BYTES;
             return Err(Fault::limit(format!(
-                "a shader's initializers can have at most {most} bytes in all"
+                "the shader's initializers have over {most} bytes more than the input lists"
             )));
         }
-        _ => *spent += types.size(held),
+        _ => *bytes_left -= types.size(held),
     }
     let mut bits = vec![0; types.size(held).max(types.size(constants[initializer].ty)) as usize];
     write(module, initializer, &mut bits, 0)?;
@@ -75,6 +86,9 @@ fn read(module: &mut Module, ty: Type, bytes: &[u8]) -> Constant {
             own.iter().rfold(0, |all, &byte| all << 8 | u64::from(byte)),
         );
     };
+    if count > 1 && bytes.iter().take(types.size(ty) as usize).all(|&byte| byte == 0) {
+        return module.constants.zero(types, ty);
+    }
     let member = |index| {
         let (member, offset) = module.types.member_and_offset(ty, index).expect("it is counted");
         read(module, member, &bytes[offset as usize..])

@@ -91,13 +91,13 @@ impl Variables {
         module: &mut Module,
         resources: &Resources,
     ) -> Result<FxHashMap<Global, Binding>> {
-        let mut spent = 0;
+        let mut bytes_left = initializers::allowance(module);
         for global in module.globals.keys() {
             let Some(&held) = self.globals.get(&global) else { continue };
             let data = &module.globals[global];
             let (space, initializer) = (space_of(data.space), data.initializer);
             let initializer = initializer
-                .map(|it| initializers::convert(module, it, held, &mut spent))
+                .map(|it| initializers::convert(module, it, held, &mut bytes_left))
                 .transpose();
             let data = &mut module.globals[global];
             data.initializer = initializer.map_err(|fault| fault.at(Site::Global(global)))?;
@@ -210,11 +210,6 @@ impl Addresses<'_> {
             (space::SHADER_PRIVATE, None) => "a shader cannot import a variable",
             (space::INPUT | space::PUSH_CONSTANT, Some(_)) => {
                 "a variable in this address space cannot be defined"
-            }
-            (space::LOCAL, Some(it))
-                if !module.constants.is_undefined(it) && !module.constants.is_zero(it) =>
-            {
-                "group-shared memory can be initialized only with zeros"
             }
             (
                 space

@@ -1,1 +1,0 @@
-//! The place of what kernels and shaders share to initialise work-group memory.
