@@ -6,8 +6,8 @@
 
 use llspv_ir::{Fault, FaultKind, Func, MdKind, Module, Result, Site};
 use llspv_spirv::{
-    self as spirv, Decoration, Dim, DisassemblyError, ExecutionMode, FunctionParameterAttribute,
-    Instruction, LinkageType, Need, Op, StorageClass,
+    self as spirv, AddressingModel, Decoration, Dim, DisassemblyError, ExecutionMode,
+    FunctionParameterAttribute, Instruction, LinkageType, Need, Op, StorageClass,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,9 +40,12 @@ impl Report {
             }
         }
         let mut listing = Listing::default();
+        let internal = |error: DisassemblyError| Fault::new(FaultKind::Internal, error.to_string());
         spirv::instructions(output.words())
             .try_for_each(|instruction| listing.record(instruction?))
-            .map_err(|error| Fault::new(FaultKind::Internal, error.to_string()))?;
+            .map_err(internal)?;
+        report.features =
+            listing.features(output.words(), output.module.version).map_err(internal)?;
         let sources: FxHashMap<&[u8], Func> =
             input.functions.keys().map(|func| (input.function_name(func), func)).collect();
         for (id, name) in &listing.entry_points {
@@ -86,6 +89,7 @@ fn explain(name: String, need: &Need, input: &Module) -> Requirement {
 /// An index of a SPIR-V module's declarations, names and decorations, by id.
 #[derive(Default)]
 pub(super) struct Listing<'a> {
+    pub is_shader: bool,
     entry_points: Vec<(u32, String)>,
     modes: FxHashMap<(u32, ExecutionMode), &'a [u32]>,
     pub names: FxHashMap<u32, String>,
@@ -114,6 +118,7 @@ impl<'a> Listing<'a> {
     /// Adds the module's next instruction to the index.
     fn record(&mut self, mut it: Instruction<'a>) -> Result<(), DisassemblyError> {
         match (it.op, it.result, self.function) {
+            (Op::MemoryModel, ..) => self.is_shader = it.word()? == AddressingModel::Logical.0,
             (Op::EntryPoint, ..) => self.entry_points.push((it.words(2)?[1], it.string()?)),
             (Op::ExecutionMode, ..) => {
                 self.modes.insert((it.word()?, ExecutionMode(it.word()?)), it.rest);

@@ -4,6 +4,7 @@
 //! in the fields are as the module has them, unescaped. `Display` escapes them.
 
 mod bindings;
+mod features;
 mod gather;
 mod layout;
 
@@ -22,8 +23,11 @@ pub struct Report {
     pub capabilities: Vec<Requirement>,
     /// The extensions that the module declares.
     pub extensions: Vec<Requirement>,
+    /// The features that a Vulkan device must have enabled, beyond those that the capabilities
+    /// name, such as `shaderSubgroupExtendedTypes`. They have no function or instruction.
+    pub features: Vec<Requirement>,
     /// Whether a buffer or the push constants are laid out more tightly than Vulkan allows without
-    /// the feature `scalarBlockLayout`.
+    /// the feature `scalarBlockLayout`, which is then among the [`features`](Self::features).
     pub needs_scalar_block_layout: bool,
     /// The module's entry points, whether they are kernels or shaders.
     pub kernels: Vec<Kernel>,
@@ -45,8 +49,8 @@ pub struct Report {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Requirement {
-    /// The name of the capability, extension or version, such as `Float64`, `SPV_KHR_linkonce_odr`
-    /// or `1.3`.
+    /// The name of the capability, extension, feature or version, such as `Float64`,
+    /// `SPV_KHR_linkonce_odr` or `1.3`.
     pub name: String,
     /// The part of SPIR-V that needs it, such as `OpGroupIAdd` or `a float of 64 bits`.
     pub cause: Option<String>,
@@ -143,9 +147,7 @@ impl fmt::Display for Report {
         write!(f, "SPIR-V {}", self.version)?;
         self.capabilities.iter().try_for_each(|it| write!(f, "capability {it}"))?;
         self.extensions.iter().try_for_each(|it| write!(f, "extension {it}"))?;
-        if self.needs_scalar_block_layout {
-            writeln!(f, "feature scalarBlockLayout")?;
-        }
+        self.features.iter().try_for_each(|it| write!(f, "feature {it}"))?;
         self.imports.iter().try_for_each(|name| writeln!(f, "import {}", name.escape_debug()))?;
         for SpecializationConstant { id, ty, default } in &self.specialization_constants {
             writeln!(f, "specialization constant {id}: {ty} = {default}")?;
