@@ -15,11 +15,13 @@
 mod common;
 
 use std::fs;
+use std::panic::catch_unwind;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use llspv_ir::{Fault, print};
 use llspv_llvm::link::{Source, link};
+use llspv_testkit::damage::{self, Damage};
 use llspv_testkit::process::Run;
 use llspv_testkit::tools::{self, LLVM};
 
@@ -75,6 +77,30 @@ fn long_chains_need_little_stack_and_time() {
     assert_eq!(text.matches("define internal").count(), LINKS);
 }
 
+#[test]
+fn damaged_modules_are_refused_or_linked() -> Result<()> {
+    let count = std::env::var("LLSPV_MUTATIONS").map_or(Ok(50), |count| count.parse())?;
+    let mut outcomes = [0; 2];
+    for path in common::files("link")? {
+        for case in fs::read_to_string(path)?.split("\n\n") {
+            let text = parts(case);
+            let forms = [(assemble(&text)?, damage::bytes as Damage), (text, damage::one_word)];
+            for ((original, damage), seed) in
+                forms.iter().flat_map(|it| (0..count).map(move |n| (it, n)))
+            {
+                let mut parts = original.clone();
+                let victim = &mut parts[seed as usize % original.len()].0;
+                *victim = damage(victim, seed);
+                let result = catch_unwind(|| linked(&parts)).ok();
+                outcomes
+                    [usize::from(result.context(format!("seed {seed} of\n{case}"))?.is_ok())] += 1;
+            }
+        }
+    }
+    ensure!(!outcomes.contains(&0), "{outcomes:?}");
+    Ok(())
+}
+
 /// Returns the linked module's text after its warnings, or the error.
 fn linked(parts: &[Part]) -> Result<String, String> {
     let source = |((bytes, is_library), name): (_, _)| Source { name, bytes, is_library };
@@ -87,8 +113,7 @@ fn linked(parts: &[Part]) -> Result<String, String> {
     Ok(String::from_iter(warnings) + &print::module(&linked.module))
 }
 
-fn check(case: &str) -> Result<()> {
-    let expected = |key| case.lines().filter_map(move |line| line.strip_prefix(key));
+fn parts(case: &str) -> Vec<Part> {
     let mut parts = Vec::<Part>::new();
     for line in case.lines() {
         match (line, parts.last_mut()) {
@@ -97,8 +122,17 @@ fn check(case: &str) -> Result<()> {
             _ => {}
         }
     }
-    let assemble = |it: &Part| Ok((tools::convert("llvm-as", LLVM, &[], &it.0)?, it.1));
-    let bitcode = parts.iter().map(assemble).collect::<Result<Vec<_>>>()?;
+    parts
+}
+
+fn assemble(parts: &[Part]) -> Result<Vec<Part>> {
+    parts.iter().map(|it| Ok((tools::convert("llvm-as", LLVM, &[], &it.0)?, it.1))).collect()
+}
+
+fn check(case: &str) -> Result<()> {
+    let expected = |key| case.lines().filter_map(move |line| line.strip_prefix(key));
+    let parts = parts(case);
+    let bitcode = assemble(&parts)?;
     let (result, from_bitcode) = (linked(&parts), linked(&bitcode));
     ensure!(result == from_bitcode, "text gives {result:#?}\nand bitcode {from_bitcode:#?}");
 

@@ -25,11 +25,11 @@ fn errors_have_kinds() {
 #[test]
 fn an_error_says_where_it_is() {
     let error =
-        compile("define void @f() {\n  call void asm \"\", \"\"()\n  ret void\n}").unwrap_err();
+        compile("define void @f() {\n  call void asm \"nop\", \"\"()\n  ret void\n}").unwrap_err();
     let diagnostic = error.diagnostic();
     assert_eq!(diagnostic.position().map(|it| (it.line, it.column)), Some((3, 3)));
     assert_eq!(diagnostic.symbol(), Some("@f"));
-    assert_eq!(diagnostic.instruction(), Some("call void asm \"\", \"\"()"));
+    assert_eq!(diagnostic.instruction(), Some("call void asm \"nop\", \"\"()"));
     assert!(error.to_string().starts_with("3:3: inline assembly"), "{error}");
 }
 

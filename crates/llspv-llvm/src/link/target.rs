@@ -8,9 +8,6 @@ use llspv_ir::{Fault, Module, Result, Symbol};
 
 use super::unit::Unit;
 
-/// The triple of NVIDIA's libdevice, which is meant to be linked with code for other triples.
-const LIBDEVICE: &[u8] = b"nvptx64-nvidia-gpulibs";
-
 /// Returns an empty module for the units at the indices `used`, and warnings about their triples.
 pub(super) fn settle(units: &[Unit], used: &[usize]) -> Result<(Module, Vec<Fault>)> {
     let used = || used.iter().map(|&index| (index, &units[index]));
@@ -34,7 +31,6 @@ pub(super) fn settle(units: &[Unit], used: &[usize]) -> Result<(Module, Vec<Faul
                         Fault::unsupported(differs() + ", whose pointers have another size");
                     return Err(fault.in_unit(index));
                 }
-                _ if theirs == LIBDEVICE => {}
                 _ => warnings.push(Fault::unsupported(differs()).in_unit(index)),
             }
         }
