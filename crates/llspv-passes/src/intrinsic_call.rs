@@ -4,7 +4,7 @@
 //! [`Legality::has_intrinsic`](crate::Legality::has_intrinsic) about it before it adds anything to
 //! the body.
 
-use llspv_ir::{ConstantKind, FastMath, Intrinsic, Module, Type, Value};
+use llspv_ir::{ConstantKind, FastMath, Fault, Intrinsic, Module, Predicate, Result, Type, Value};
 
 /// A call of an intrinsic, in a body or about to be added to one.
 #[derive(Clone, Copy)]
@@ -30,6 +30,14 @@ impl IntrinsicCall<'_> {
         self.args.iter().filter_map(|arg| match module.constants[arg.constant()?].kind {
             ConstantKind::Metadata(node) => Some(&module.symbols[module.metadata.string(node)?]),
             _ => None,
+        })
+    }
+
+    /// Returns the comparison that the call names, as in `olt`. `keyword` is `icmp` or `fcmp`.
+    pub fn predicate(&self, module: &Module, keyword: &[u8]) -> Result<Predicate> {
+        let text = self.strings(module).next().unwrap_or_default();
+        Predicate::from_keyword(&[keyword, b" ", text].concat()).ok_or_else(|| {
+            Fault::invalid(format!("\"{}\" is not a comparison", text.escape_ascii()))
         })
     }
 

@@ -5,27 +5,31 @@
 //! [`Intrinsic`]: the types are taken from the declaration, and never parsed from the suffixes.
 //!
 //! [`table`] lists each stem with a pattern for its type, and [`signature`] matches those patterns.
+//! [`wrapped`] has the two families that repeat other operations, and [`refused`] says why each of
+//! LLVM's remaining intrinsics cannot be translated.
 
+mod refused;
 mod signature;
 mod table;
+mod wrapped;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 
+pub use self::refused::RefusedIntrinsics;
 use self::signature::{Match, find_match};
-pub use self::table::Intrinsic;
-use crate::{
-    BinaryOp, CastOp, Fault, FloatKind, Func, Function, Module, Result, Type, TypeData, Types,
-    Value,
-};
+pub use self::table::{Intrinsic, IntrinsicClass};
+pub use self::wrapped::Wrapped;
+use crate::{Fault, FloatKind, Func, Function, Module, Result, Type, TypeData, Types, Value};
 
 impl Intrinsic {
     /// Returns the intrinsic with this full name, or `None` if the name is not that of a known one.
     #[inline]
     pub fn from_name(name: &[u8]) -> Option<Self> {
         let listed = intrinsic_stems(name).find_map(Self::from_stem);
-        let constrained = || Constrained::from_name(name).map(|_| Self::Constrained);
-        listed.filter(|&it| it != Self::Constrained).or_else(constrained)
+        (listed.filter(|it| !matches!(it, Self::Constrained | Self::Predicated)))
+            .or_else(|| Wrapped::constrained(name).map(|_| Self::Constrained))
+            .or_else(|| Wrapped::predicated(name).map(|_| Self::Predicated))
     }
 }
 
@@ -61,57 +65,6 @@ fn stems(name: &[u8]) -> impl Iterator<Item = &str> {
     (1..=name.len().min(LONGEST_STEM))
         .filter(ends_stem)
         .flat_map(|end| str::from_utf8(&name[..end]))
-}
-
-/// The operation that an `llvm.experimental.constrained.*` call performs.
-///
-/// The call has the operation's operands first. Metadata arguments follow: the predicate or the
-/// rounding mode if there is one, and then the treatment of floating-point exceptions.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Constrained {
-    Binary(BinaryOp),
-    Cast(CastOp),
-    Compare,
-    Call(Intrinsic),
-}
-
-impl Constrained {
-    /// Returns the operation of the constrained intrinsic with this full name, if it is one on
-    /// floats.
-    pub fn from_name(name: &[u8]) -> Option<Self> {
-        let name = name.strip_prefix(b"llvm.experimental.constrained.")?;
-        let found = stems(name).find_map(|stem| {
-            let compare = matches!(stem, "fcmp" | "fcmps").then_some(Self::Compare);
-            compare
-                .or_else(|| Intrinsic::from_stem(stem).map(Self::Call))
-                .or_else(|| BinaryOp::from_keyword(stem.as_bytes()).map(Self::Binary))
-                .or_else(|| CastOp::from_keyword(stem.as_bytes()).map(Self::Cast))
-        });
-        found.filter(|found| found.signature().contains(['F', 'G']))
-    }
-
-    /// Returns the pattern of the operation without its metadata arguments, which is empty if the
-    /// operation has no constrained form.
-    fn signature(self) -> &'static str {
-        match self {
-            Self::Binary(op) if op.is_float() => "F00",
-            Self::Cast(CastOp::FpToSi | CastOp::FpToUi) => "IG",
-            Self::Cast(CastOp::SiToFp | CastOp::UiToFp) => "FJ",
-            Self::Cast(CastOp::FpTrunc) => "FS",
-            Self::Cast(CastOp::FpExt) => "FT",
-            Self::Compare => "mF0",
-            Self::Call(intrinsic) if !intrinsic.signature().contains(['#', 'M', 'V']) => {
-                intrinsic.signature()
-            }
-            _ => "",
-        }
-    }
-
-    fn find_match(self, types: &Types, result: Type, params: &[Type]) -> Option<Match> {
-        let operands = params.iter().rposition(|&param| param != Type::METADATA)? + 1;
-        let found = find_match(types, self.signature(), result, &params[..operands]);
-        found.filter(|_| operands < params.len())
-    }
 }
 
 /// An intrinsic's declaration that has passed [`Module::check_intrinsic`], with what is needed to
@@ -162,9 +115,12 @@ impl Module {
             return Err(Fault::invalid("an intrinsic cannot be defined"));
         }
         let (result, params) = self.signature(func);
-        let found = match Constrained::from_name(self.function_name(func)) {
-            Some(constrained) => constrained.find_match(&self.types, result, params),
-            None => find_match(&self.types, intrinsic.signature(), result, params),
+        let (types, name) = (&self.types, self.function_name(func));
+        let found = match (Wrapped::constrained(name), intrinsic) {
+            (Some(wrapped), _) => wrapped.match_constrained(types, result, params),
+            (_, Intrinsic::Predicated) => Wrapped::predicated(name)
+                .and_then(|wrapped| wrapped.match_predicated(types, result, params)),
+            _ => find_match(types, intrinsic.signature(), result, params),
         };
         let signature = self.functions[func].signature;
         match found
@@ -236,9 +192,25 @@ mod tests {
         assert_eq!(known("llvm.memcpy.inline.p0.p1.i64"), Some(Intrinsic::MemCpyInline));
         assert_eq!(known("llvm.convert.to.fp16.f32"), Some(Intrinsic::ConvertToFp16));
         assert_eq!(known("llvm.experimental.constrained.fadd.f32"), Some(Intrinsic::Constrained));
-        assert_eq!(known("llvm.memcpy.element.unordered.atomic.p0.p0.i32"), None);
+        assert_eq!(known("llvm.vp.load.ff.v4i32.p0"), Some(Intrinsic::VpLoadFirst));
+        assert_eq!(known("llvm.vp.reduce.add.v4i32"), Some(Intrinsic::Predicated));
+        assert_eq!(known("llvm.memcpy.sideways.p0.p0.i32"), None);
+        assert_eq!(known("llvm.vp.v4i32"), None);
         assert_eq!(known("llvm.experimental.constrained.ctpop.i32"), None);
         assert_eq!(known("sqrt"), None);
+    }
+
+    #[test]
+    fn a_hint_has_no_result_and_a_query_has_one() {
+        for intrinsic in Intrinsic::NAMES.iter().flat_map(|name| Intrinsic::from_stem(name)) {
+            use IntrinsicClass::{Hint, Identity, One, Zero};
+            let is_void = intrinsic.signature().starts_with('v');
+            match intrinsic.class() {
+                Hint => assert!(is_void, "{intrinsic:?}"),
+                Identity | One | Zero => assert!(!is_void, "{intrinsic:?}"),
+                _ => {}
+            }
+        }
     }
 
     #[test]

@@ -17,12 +17,13 @@
 //! | `L` | a vector of the same elements as the first overloaded type |
 //! | `A` | anything that memory can hold |
 //! | `0` `1` | that overloaded type again |
-//! | `m` | an `i1` for each lane of the first overloaded type (its mask) |
-//! | `e` `d` | the element of the first overloaded type; a vector of half of its lanes |
+//! | `m` `n` | an `i1` for each lane of the first overloaded type (its mask), or of the second |
+//! | `e` | the element of the first overloaded type |
+//! | `d` | a vector of an equal share of that type's lanes, among all the `d` of the pattern |
 //! | `b` `c` `h` `w` `l` | `i1`, `i8`, `i16`, `i32`, `i64` |
 //! | `v` `p` `M` | `void`, a pointer, `metadata` |
 //! | `?` `.` | any one type; any remaining parameters |
-//! | `{…}` | a struct of two fields |
+//! | `{…}` | a struct of these fields |
 //! | `V…` | the next item, which must also be a vector |
 //! | `#…` | the next item, whose argument must be a constant number |
 
@@ -84,12 +85,10 @@ impl Matcher<'_> {
         match (item, &self.types[ty]) {
             (b'V', TypeData::Vector { .. }) => return self.item(ty),
             (b'{', TypeData::Struct { fields, .. }) => {
-                let [first, second] = fields[..] else { return None };
-                self.item(first)?;
-                self.item(second)?;
+                fields.iter().try_for_each(|&field| self.item(field))?;
                 return self.eat(b'}').then_some(());
             }
-            (b'm' | b'e' | b'd' | b'J' | b'G' | b'S' | b'T' | b'W' | b'L', _) => {
+            (b'm' | b'n' | b'e' | b'd' | b'J' | b'G' | b'S' | b'T' | b'W' | b'L', _) => {
                 self.dependent.push((item, ty))
             }
             _ => {}
@@ -109,7 +108,7 @@ impl Matcher<'_> {
             b'E' => types.int_bits(scalar).is_some_and(|bits| bits.is_multiple_of(16)),
             b'F' | b'G' | b'S' | b'T' => types.is_float(scalar),
             b'Q' | b'W' => types.address_space(scalar).is_some(),
-            b'B' | b'm' => scalar == Type::I1,
+            b'B' | b'm' | b'n' => scalar == Type::I1,
             b'N' => types.int_bits(ty).is_some(),
             b'R' => types.is_float(ty),
             b'P' | b'p' => types.address_space(ty).is_some(),
@@ -136,7 +135,11 @@ impl Matcher<'_> {
             b'L' => same_elements,
             b'S' if types.bits(ty) <= types.bits(first) => false,
             b'T' if types.bits(ty) >= types.bits(first) => false,
-            b'd' => same_elements && types.lanes(ty).map(|lanes| 2 * lanes) == types.lanes(first),
+            b'd' => {
+                let shares = self.dependent.iter().filter(|other| other.0 == b'd').count() as u32;
+                same_elements && types.lanes(ty).map(|lanes| shares * lanes) == types.lanes(first)
+            }
+            b'n' => types.lanes(ty) == types.lanes(self.found.overloaded[1]),
             _ => types.lanes(ty) == types.lanes(first),
         }
     }

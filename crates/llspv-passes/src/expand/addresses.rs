@@ -1,4 +1,5 @@
-//! Expands `llvm.ptrmask` and `llvm.objectsize`, and finds the object that a pointer points into.
+//! Expands the intrinsics that compute addresses and sizes, and finds the object that a pointer
+//! points into.
 //!
 //! ```text
 //! %q = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 -16)
@@ -9,7 +10,7 @@
 //! %q = getelementptr i8, ptr %p, i64 %offset
 //! ```
 
-use llspv_ir::{Builder, CastOp, ConstantKind, Flags, Linkage, Op, Type, Value};
+use llspv_ir::{Align, Builder, CastOp, ConstantKind, Flags, Linkage, Op, Type, Value};
 
 use crate::Legality;
 
@@ -23,6 +24,15 @@ pub(super) fn mask_pointer(b: &mut Builder, pointer: Value, mask: Value) -> Valu
     let masked = b.and(address, mask);
     let offset = b.sub(masked, address);
     b.gep(Flags::empty(), Type::I8, pointer, &[offset])
+}
+
+/// Expands `llvm.load.relative`, which reads an entry of a table that holds distances from its own
+/// start, and returns the address at that distance.
+pub(super) fn load_relative(b: &mut Builder, ty: Type, table: Value, offset: Value) -> Value {
+    let entry = b.gep(Flags::empty(), Type::I8, table, &[offset]);
+    let distance = b.load(Type::I32, entry, Align::covering(4));
+    let address = b.gep(Flags::empty(), Type::I8, table, &[distance]);
+    b.cast(CastOp::AddrSpaceCast, address, ty)
 }
 
 /// Folds `llvm.objectsize` to the number of bytes from a pointer to the end of its object.

@@ -24,13 +24,14 @@
 //! accessed through the aligned 32-bit word that contains it. An access to memory that no other
 //! thread sees becomes a plain one.
 
-use llspv_ir::Predicate::{Eq, Ne, Uge, Ugt};
+use llspv_ir::Predicate::{Eq, FOeq, Ne, Uge, Ugt};
 use llspv_ir::{
     Access, Align, AtomicOp, BinaryOp, Body, Builder, CastOp, Fault, Flags, Intrinsic as I, Module,
     Op, Ordering, Result, Type, Value, print,
 };
 
 use super::addresses::is_on_stack;
+use super::floats::is_never_zero;
 use super::intrinsics::apply;
 use crate::{Legality, is_bfloat};
 
@@ -102,7 +103,7 @@ pub(super) fn expand(b: &mut Builder, op: Op, ty: Type, legality: &Legality) -> 
                 && is_shared(b, pointer, legality)
                 && access.align.bytes() >= b.module.types.store_size(ty)
             {
-                return Ok(b.push(Op::AtomicRmw { op, pointer, value, access }, ty));
+                return float_update(b, legality, op, [pointer, value], access);
             }
             Location::new(b, pointer, ty, access, legality)?
                 .read_modify_write(b, legality, op, value)
@@ -115,6 +116,29 @@ pub(super) fn expand(b: &mut Builder, op: Op, ty: Type, legality: &Legality) -> 
         }
         _ => b.push(op, ty),
     })
+}
+
+/// Makes an `atomicrmw` on floats that the target has an instruction for.
+///
+/// The instructions for a minimum and a maximum may keep either of two zeros, where LLVM orders -0
+/// below +0. That can matter only if the operand is a zero, and such a one takes the loop.
+fn float_update(
+    b: &mut Builder,
+    legality: &Legality,
+    op: AtomicOp,
+    [pointer, value]: [Value; 2],
+    access: Access,
+) -> Result<Value> {
+    let ty = b.type_of(value);
+    let direct = |b: &mut Builder| b.push(Op::AtomicRmw { op, pointer, value, access }, ty);
+    if !matches!(op, AtomicOp::FMin | AtomicOp::FMax) || is_never_zero(b.module, value) {
+        return Ok(direct(b));
+    }
+    let location = Location::new(b, pointer, ty, access, legality)?;
+    let (is_zero, zero) = (b.compare(FOeq, value, 0), b.zero(ty));
+    let is_other = b.not(is_zero);
+    let old = b.value_when(is_other, zero, direct);
+    Ok(b.value_when(is_zero, old, |b| location.read_modify_write(b, legality, op, value)))
 }
 
 fn unsupported(b: &Builder, legality: &Legality, ty: Type, detail: &str) -> Fault {

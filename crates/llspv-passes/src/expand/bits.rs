@@ -1,4 +1,4 @@
-//! Expands the intrinsics that count, reverse and shift bits, and the carry-less product.
+//! Expands the intrinsics that count, reverse, shift and gather bits, and the carry-less product.
 //!
 //! Each expansion works at any width, and on scalars and vectors alike.
 //!
@@ -104,5 +104,27 @@ pub(super) fn carryless_multiply(b: &mut Builder, x: Value, y: Value) -> Value {
         let term = b.mul(x, factor);
         let next = [b.xor(product, term), b.add(bit, bit), b.add(round, 1)];
         (next, b.compare(Predicate::Ult, next[2], width))
+    })[0]
+}
+
+/// Expands `llvm.pdep` if `deposits` is set, and `llvm.pext` otherwise. The first moves the low bits
+/// of `x` to the places where `mask` has ones, and the second moves them back.
+pub(super) fn deposit_or_extract(b: &mut Builder, deposits: bool, x: Value, mask: Value) -> Value {
+    let ty = b.type_of(x);
+    let (width, one) = (b.lane_bits(ty), b.number(ty, 1));
+    let start = [b.zero(ty), one, one, b.zero(Type::I32)];
+    // `spread` visits every bit, and `packed` advances only at the ones of the mask.
+    b.do_while(start, |b, [result, spread, packed, round]| {
+        let is_set = |b: &mut Builder, value, bit: Value| {
+            let alone = b.and(value, bit);
+            b.compare(Predicate::Ne, alone, 0)
+        };
+        let (from, to) = if deposits { (packed, spread) } else { (spread, packed) };
+        let (is_chosen, is_one) = (is_set(b, mask, spread), is_set(b, x, from));
+        let moves = b.and(is_chosen, is_one);
+        let (moved, doubled) = (b.select(moves, to, 0), b.add(packed, packed));
+        let packed = b.select(is_chosen, doubled, packed);
+        let next = [b.or(result, moved), b.add(spread, spread), packed, b.add(round, 1)];
+        (next, b.compare(Predicate::Ult, next[3], width))
     })[0]
 }

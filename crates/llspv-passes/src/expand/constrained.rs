@@ -16,8 +16,7 @@
 
 use llspv_ir::Predicate::{FOgt, FOlt, Sgt, Slt};
 use llspv_ir::{
-    BinaryOp, Builder, CastOp, Constrained, Fault, Intrinsic as I, Predicate, Result, Symbol, Type,
-    Value,
+    BinaryOp, Builder, CastOp, Fault, Intrinsic as I, Result, Symbol, Type, Value, Wrapped,
 };
 
 use super::intrinsics::{apply, call_or_expand, check_float_types, with_math};
@@ -35,39 +34,34 @@ pub(super) fn expand(
     let count = call.args.iter().take_while(|&&arg| b.type_of(arg) != Type::METADATA).count();
     let args = &call.args[..count];
     // Only `llvm.fptrunc.round` has a name outside the constrained family.
-    let operation = Constrained::from_name(&b.module.symbols[name])
-        .unwrap_or(Constrained::Cast(CastOp::FpTrunc));
+    let operation =
+        Wrapped::constrained(&b.module.symbols[name]).unwrap_or(Wrapped::Cast(CastOp::FpTrunc));
     let text = call.strings(b.module).next().unwrap_or_default();
     let is_default =
         !text.starts_with(b"round.") || matches!(text, b"round.tonearest" | b"round.dynamic");
     let mode = call.directed_rounding(b.module);
-    let predicate = Predicate::from_keyword(&[b"fcmp ", text].concat());
     let text = text.escape_ascii().to_string();
     Ok(match (operation, mode) {
-        (Constrained::Compare, _) => {
-            let unknown = || Fault::invalid(format!("\"{text}\" is not a comparison"));
-            b.compare(predicate.ok_or_else(unknown)?, args[0], args[1])
-        }
-        (Constrained::Binary(op), _) if is_default || op == BinaryOp::FRem => {
+        (Wrapped::FCmp, _) => b.compare(call.predicate(b.module, b"fcmp")?, args[0], args[1]),
+        (Wrapped::Binary(op), _) if is_default || op == BinaryOp::FRem => {
             let value = b.binary(op, args[0], args[1]);
             with_math(b, value, call.math)
         }
-        (Constrained::Cast(op), _) if is_default => b.cast(op, args[0], call.ty),
-        (
-            Constrained::Cast(op @ (CastOp::SiToFp | CastOp::UiToFp | CastOp::FpTrunc)),
-            Some(mode),
-        ) => convert(b, op, args[0], call.ty, mode),
-        (Constrained::Call(intrinsic), _) if is_default => {
+        (Wrapped::Cast(op), _) if is_default => b.cast(op, args[0], call.ty),
+        (Wrapped::Cast(op @ (CastOp::SiToFp | CastOp::UiToFp | CastOp::FpTrunc)), Some(mode)) => {
+            convert(b, op, args[0], call.ty, mode)
+        }
+        (Wrapped::Call(intrinsic), _) if is_default => {
             let plain = IntrinsicCall { intrinsic, args, ..call };
             check_float_types(b, legality, plain)?;
             call_or_expand(b, legality, plain)
         }
-        (Constrained::Call(I::Rint | I::NearbyInt), Some(mode)) => {
+        (Wrapped::Call(I::Rint | I::NearbyInt), Some(mode)) => {
             round_to_integer(b, legality, args[0], mode)
         }
-        (Constrained::Call(I::LRint | I::LlRint), Some(mode)) => {
+        (Wrapped::Call(I::LRint | I::LlRint), Some(mode)) => {
             let whole = round_to_integer(b, legality, args[0], mode);
-            b.cast(CastOp::FpToSi, whole, call.ty)
+            floats::whole_to_int(b, whole, call.ty)
         }
         _ => {
             let (target, name) = (legality.name, b.module.symbols.display(name));

@@ -12,12 +12,15 @@
 //! ```
 
 use llspv_ir::Predicate::{FOeq, FOge, FOgt, FOle, FOlt, FUno, Ne, Slt, Uge, Ult};
-use llspv_ir::{BinaryOp, Builder, CastOp, FastMath, Intrinsic as I, Type, Value};
+use llspv_ir::{
+    BinaryOp, Builder, CastOp, Constant, ConstantKind, FastMath, Intrinsic as I, Module, Type,
+    Value,
+};
 
 use super::integers::{abs, range};
-use super::intrinsics::{apply, with_math};
-use crate::Legality;
+use super::intrinsics::{apply, call_or_expand, with_math};
 use crate::encoding::Encoding;
+use crate::{IntrinsicCall, Legality};
 
 /// Expands `llvm.maximum`, `llvm.minimum`, `llvm.maximumnum` or `llvm.minimumnum`. All four order
 /// -0 below +0. The first two give a NaN if either operand is one, and the others only if both are.
@@ -30,13 +33,30 @@ pub(super) fn min_or_max(b: &mut Builder, intrinsic: I, mut x: Value, mut y: Val
     let greatest = matches!(intrinsic, I::Maximum | I::MaximumNum);
     let first_wins = b.compare(if greatest { FOgt } else { FOlt }, x, y);
     let winner = b.select(first_wins, x, y);
+    let ordered = break_tie(b, greatest, [x, y], winner);
+    let (unordered, nan) = (b.compare(FUno, x, y), b.number(format.ty, format.quiet_nan()));
+    b.select(unordered, nan, ordered)
+}
+
+/// Expands `llvm.maxnum` or `llvm.minnum` without `nsz`, which orders -0 below +0. The target's
+/// instruction is taken to be the same call with that flag, and may return either zero.
+pub(super) fn order_zeros(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Value {
+    let (greatest, math) = (call.intrinsic == I::MaxNum, call.math | FastMath::NSZ);
+    let winner = call_or_expand(b, legality, IntrinsicCall { math, ..call });
+    if greatest && call.args.iter().any(|&arg| b.is_zero(arg)) {
+        return apply(b, legality, I::FAbs, &[winner]);
+    }
+    break_tie(b, greatest, [call.args[0], call.args[1]], winner)
+}
+
+/// Returns `winner` unless the two operands are equal, and then the greater or the lesser of them.
+fn break_tie(b: &mut Builder, greatest: bool, [x, y]: [Value; 2], winner: Value) -> Value {
     // Equal numbers differ only if they are the two zeros, and then only in the sign bit.
+    let format = Encoding::of(b, b.type_of(x));
     let [x_bits, y_bits] = [x, y].map(|operand| b.bitcast(operand, format.int));
     let tie = b.binary(if greatest { BinaryOp::And } else { BinaryOp::Or }, x_bits, y_bits);
     let (equal, tie) = (b.compare(FOeq, x, y), b.bitcast(tie, format.ty));
-    let ordered = b.select(equal, tie, winner);
-    let (unordered, nan) = (b.compare(FUno, x, y), b.number(format.ty, format.quiet_nan()));
-    b.select(unordered, nan, ordered)
+    b.select(equal, tie, winner)
 }
 
 /// Expands `llvm.canonicalize`. Multiplying by one flushes a subnormal if the device does so. A
@@ -154,13 +174,35 @@ pub(super) fn to_int_saturating(b: &mut Builder, signed: bool, x: Value, ty: Typ
     let (too_high, too_low) = (b.compare(FOge, x, limit), b.compare(FOle, x, floor));
     // Only numbers in range are converted. In SPIR-V, converting any other is undefined even if the
     // result is not used.
-    let (under_limit, over_floor) = (b.compare(FOlt, x, limit), b.compare(FOgt, x, floor));
-    let in_range = b.and(under_limit, over_floor);
-    let safe = b.select(in_range, x, 0);
+    let safe = zero_unless_it_fits(b, signed, x, width);
     let converted = b.cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, safe, ty);
     let [least, greatest] = range(b, signed, width, ty);
     let bounded_below = b.select(too_low, least, converted);
     b.select(too_high, greatest, bounded_below)
+}
+
+/// Converts the result of a rounding to the signed type `ty`, as `llvm.lround` and its kin do. A
+/// number out of range must give some integer and not poison, and here gives zero.
+pub(super) fn whole_to_int(b: &mut Builder, whole: Value, ty: Type) -> Value {
+    let safe = zero_unless_it_fits(b, true, whole, b.lane_bits(ty));
+    b.cast(CastOp::FpToSi, safe, ty)
+}
+
+/// Returns `x` where converting it to an integer of `width` bits is defined, and zero elsewhere.
+pub(crate) fn zero_unless_it_fits(b: &mut Builder, signed: bool, x: Value, width: u64) -> Value {
+    let format = Encoding::of(b, b.type_of(x));
+    let limit = format.power_of_two(width - u64::from(signed));
+    // Conversion drops the fraction, so the first magnitude that is too large for a negative number
+    // is one more than that of the least integer. If the type has no such number, the next will do.
+    let floor = match (signed, limit == format.infinity()) {
+        (false, _) => format.power_of_two(0),
+        (true, true) => limit,
+        (true, false) => limit + (1 << format.fraction_bits.saturating_sub(width - 1)),
+    };
+    let (under_limit, over_floor) =
+        (b.compare(FOlt, x, limit), b.compare(FOgt, x, format.sign() | floor));
+    let fits = b.and(under_limit, over_floor);
+    b.select(fits, x, 0)
 }
 
 /// Moves `x` to a neighbouring float: away from zero in the lanes where `outwards` is true, and
@@ -178,4 +220,17 @@ pub(super) fn sign_is_set(b: &mut Builder, x: Value) -> Value {
     let format = Encoding::of(b, b.type_of(x));
     let bits = b.bitcast(x, format.int);
     b.compare(Slt, bits, 0)
+}
+
+/// Whether a float, or a vector of them, is a constant that has neither +0 nor -0 in any lane.
+pub fn is_never_zero(module: &Module, value: Value) -> bool {
+    let constants = &module.constants;
+    let is_other_number = |&lane: &Constant| {
+        let width = module.types.bits(constants[lane].ty);
+        constants.bits(lane).is_some_and(|bits| bits & !(1 << (width - 1)) != 0)
+    };
+    value.constant().is_some_and(|constant| match &constants[constant].kind {
+        ConstantKind::Aggregate(lanes) => lanes.iter().all(is_other_number),
+        _ => is_other_number(&constant),
+    })
 }

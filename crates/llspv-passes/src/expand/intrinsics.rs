@@ -1,10 +1,10 @@
 //! Chooses the expansion for each call of an intrinsic that [`Legality::has_intrinsic`] rejects.
 //!
-//! There are two tables. [`expand`] has the intrinsics that access memory, move lanes or are only
-//! hints. [`expand_arithmetic`] has those that compute on numbers, which other expansions also
-//! build on, through [`apply`].
+//! [`expand`] goes by the class that the table of intrinsics gives, and drops a call only if that
+//! class is `Hint`. [`expand_arithmetic`] has the intrinsics that compute on numbers, which other
+//! expansions also build on, through [`apply`].
 //!
-//! Most rows lead to another module. Reductions, and calls on vectors that the target has only as
+//! Most classes lead to another module. Reductions, and calls on vectors that the target has only as
 //! scalars, are taken apart here:
 //!
 //! ```text
@@ -16,11 +16,14 @@
 //! ```
 
 use llspv_ir::{
-    AttributeList, BinaryOp, Builder, CastOp, ConstantKind, FastMath, Fault, Intrinsic as I, Op,
-    Result, Symbol, Type, Value, print,
+    Align, AttributeList, BinaryOp, Builder, CastOp, ConstantKind, FastMath, Fault, FaultKind,
+    Intrinsic as I, IntrinsicClass as Class, Op, Result, Symbol, Type, Value, print,
 };
 
-use super::{addresses, bits, constrained, floats, integers, masked, memory, vectors};
+use super::{
+    addresses, bits, constrained, floats, integers, masked, matrices, memory, predicated,
+    small_floats, vectors,
+};
 use crate::IntrinsicCall;
 use crate::Legality;
 use crate::nothing;
@@ -39,30 +42,66 @@ pub(super) fn expand(
     if (legality.has_intrinsic)(b.module, &b.body, call) {
         return Ok(None);
     }
-    let IntrinsicCall { intrinsic, ty, args, .. } = call;
     let aligns = [0, 1].map(|index| b.module.attributes.of_param(attributes, index).align);
+    Ok(Some(match call.intrinsic.class() {
+        Class::Arithmetic => {
+            check_float_types(b, legality, call)?;
+            call_or_expand(b, legality, call)
+        }
+        Class::Constrained => {
+            check_float_types(b, legality, call)?;
+            constrained::expand(b, legality, name, call)?
+        }
+        Class::Lanes => vectors::expand(b, legality, call)?,
+        Class::Interleaving => vectors::interleave(b, call),
+        Class::Masked => masked::expand(b, legality, call, aligns)?,
+        Class::Predicated => predicated::expand(b, legality, name, call, aligns)?,
+        Class::Matrix => matrices::expand(b, call, aligns)?,
+        Class::Special => return expand_special(b, legality, call, aligns),
+        Class::Zero => b.zero(call.ty),
+        Class::One => b.number(call.ty, 1),
+        Class::Identity => call.args[0],
+        Class::Hint => nothing(b),
+    }))
+}
+
+fn expand_special(
+    b: &mut Builder,
+    legality: &Legality,
+    call: IntrinsicCall,
+    aligns: [Option<Align>; 2],
+) -> Result<Option<Value>> {
+    let IntrinsicCall { intrinsic, ty, args, .. } = call;
+    let trap = |b: &mut Builder| _ = b.call_intrinsic(I::Trap, Type::VOID, &[]);
     Ok(Some(match intrinsic {
-        // A trap ends its callers too, so `expand_traps` handles it in a pass over the whole
-        // module.
-        I::Trap | I::UbsanTrap => return Ok(None),
         I::MemCpy | I::MemCpyInline | I::MemMove => {
             memory::copy(b, legality, intrinsic, args, aligns)
         }
         I::MemSet | I::MemSetInline => memory::set(b, args, aligns[0]),
         I::MemSetPattern => memory::set_pattern(b, args, aligns[0]),
-        I::MaskedLoad | I::MaskedGather | I::MaskedExpandLoad => masked::load(b, call, aligns[0])?,
-        I::MaskedStore | I::MaskedScatter | I::MaskedCompressStore => {
-            masked::store(b, call, aligns[1])?
+        I::AtomicMemCpy | I::AtomicMemMove | I::AtomicMemSet => {
+            memory::by_atomic_elements(b, legality, intrinsic, args)?
         }
+        I::LoadRelative => addresses::load_relative(b, ty, args[0], args[1]),
         I::PtrMask => addresses::mask_pointer(b, args[0], args[1]),
         I::ObjectSize => addresses::object_size(b, legality, ty, args),
-        I::VectorReverse
-        | I::VectorExtract
-        | I::VectorInsert
-        | I::VectorInterleave
-        | I::VectorDeinterleave => vectors::rearrange(b, call)?,
-        I::StepVector => vectors::step_vector(b, ty),
-        I::ActiveLaneMask => vectors::active_lane_mask(b, legality, ty, args[0], args[1]),
+        // Every variable lives as long as its function, so there is no stack pointer to keep.
+        I::StackSave => b.zero(ty),
+        I::StackRestore => nothing(b),
+        I::VaStart | I::VaEnd | I::VaCopy => {
+            let (target, name) = (legality.name, intrinsic.name());
+            return Err(Fault::unsupported(format!(
+                "{target} has no variadic functions, which `llvm.{name}` needs"
+            )));
+        }
+        I::FromSmallFloat | I::ToSmallFloat => small_floats::convert(b, legality, call)?,
+        I::SetRounding if b.constant_bits(args[0]) == Some(1) => nothing(b),
+        I::SetRounding => {
+            return Err(Fault::unsupported(
+                "`llvm.set.rounding` is supported only for rounding to nearest: code on a device \
+                 cannot change the mode",
+            ));
+        }
         I::IsConstant => {
             let known = args[0].constant().is_some_and(|constant| {
                 !matches!(
@@ -72,39 +111,28 @@ pub(super) fn expand(
             });
             b.number(ty, known.into())
         }
-        // 1 stands for rounding to nearest, and code on a device cannot change the mode.
-        I::GetRounding => b.number(ty, 1),
-        I::AllowRuntimeCheck | I::AllowUbsanCheck => b.number(ty, 1),
-        // Every variable lives as long as its function, so there is no stack pointer to keep.
-        I::StackSave | I::InvariantStart => b.zero(ty),
-        I::Expect
-        | I::ExpectWithProbability
-        | I::ArithmeticFence
-        | I::SsaCopy
-        | I::Annotation
-        | I::PtrAnnotation
-        | I::LaunderInvariantGroup
-        | I::StripInvariantGroup => args[0],
-        I::VaStart | I::VaEnd | I::VaCopy => {
-            let (target, name) = (legality.name, intrinsic.name());
-            return Err(Fault::unsupported(format!(
-                "{target} has no variadic functions, which `llvm.{name}` needs"
-            )));
+        // A trap ends its callers too, so `expand_traps` handles it in a pass over the whole
+        // module.
+        I::Trap | I::UbsanTrap => return Ok(None),
+        // No debugger is attached, so the program goes on.
+        I::DebugTrap => nothing(b),
+        // These two report a failed check by spinning until they are interrupted, which would hang
+        // a device.
+        I::LoopTrap => {
+            trap(b);
+            nothing(b)
         }
-        // Any other intrinsic without a result has no effect that the program can see.
-        _ if ty == Type::VOID => nothing(b),
-        _ => {
-            check_float_types(b, legality, call)?;
-            match intrinsic {
-                I::Constrained
-                | I::ConstrainedSiToFp
-                | I::ConstrainedUiToFp
-                | I::ConstrainedFpTrunc
-                | I::FpTruncRound => constrained::expand(b, legality, name, call)?,
-                _ => call_or_expand(b, legality, call),
-            }
+        I::ConditionalLoopTrap => {
+            b.when(args[0], trap);
+            nothing(b)
         }
+        _ => return Err(has_no_expansion(intrinsic)),
     }))
+}
+
+/// Makes the error for a row of the table of intrinsics that its class's expansion does not know.
+pub(super) fn has_no_expansion(intrinsic: I) -> Fault {
+    Fault::new(FaultKind::Internal, format!("`llvm.{}` has no expansion", intrinsic.name()))
 }
 
 /// Fails if a call has a floating-point type that the target does not compute with, such as
@@ -178,9 +206,13 @@ pub fn expand_arithmetic(b: &mut Builder, legality: &Legality, call: IntrinsicCa
         I::BSwap => bits::reverse(b, x, 8),
         I::Fshl | I::Fshr => bits::funnel_shift(b, intrinsic == I::Fshl, args),
         I::ClMul => bits::carryless_multiply(b, x, y),
+        I::Pdep | I::Pext => bits::deposit_or_extract(b, intrinsic == I::Pdep, x, y),
 
         I::Maximum | I::Minimum | I::MaximumNum | I::MinimumNum => {
             floats::min_or_max(b, intrinsic, x, y)
+        }
+        I::MaxNum | I::MinNum if !math.contains(FastMath::NSZ) => {
+            floats::order_zeros(b, legality, call)
         }
         I::Canonicalize => floats::canonicalize(b, x),
         I::IsFpClass => floats::is_fp_class(b, x, b.constant_bits(y).unwrap_or(0)),
@@ -196,7 +228,7 @@ pub fn expand_arithmetic(b: &mut Builder, legality: &Legality, call: IntrinsicCa
             let rounding =
                 if matches!(intrinsic, I::LRint | I::LlRint) { I::Rint } else { I::Round };
             let whole = apply(b, legality, rounding, &[x]);
-            b.cast(CastOp::FpToSi, whole, ty)
+            floats::whole_to_int(b, whole, ty)
         }
         I::FpToSiSat | I::FpToUiSat => {
             floats::to_int_saturating(b, intrinsic == I::FpToSiSat, x, ty)
@@ -222,42 +254,65 @@ pub fn with_math(b: &mut Builder, value: Value, flags: FastMath) -> Value {
     value
 }
 
+/// Adds a binary operation, with the fast-math flags if it is on floats.
+pub fn binary(b: &mut Builder, op: BinaryOp, [lhs, rhs]: [Value; 2], math: FastMath) -> Value {
+    let value = b.binary(op, lhs, rhs);
+    if op.is_float() { with_math(b, value, math) } else { value }
+}
+
 /// Expands `llvm.vector.reduce.*`, and returns `None` for any other intrinsic. It combines the
 /// lanes from first to last, as the floating-point reductions require.
 fn reduce(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Option<Value> {
-    enum By {
-        Op(BinaryOp),
-        Call(I),
-    }
-    let by = match call.intrinsic {
-        I::ReduceAdd => By::Op(BinaryOp::Add),
-        I::ReduceMul => By::Op(BinaryOp::Mul),
-        I::ReduceAnd => By::Op(BinaryOp::And),
-        I::ReduceOr => By::Op(BinaryOp::Or),
-        I::ReduceXor => By::Op(BinaryOp::Xor),
-        I::ReduceFAdd => By::Op(BinaryOp::FAdd),
-        I::ReduceFMul => By::Op(BinaryOp::FMul),
-        I::ReduceSMax => By::Call(I::SMax),
-        I::ReduceSMin => By::Call(I::SMin),
-        I::ReduceUMax => By::Call(I::UMax),
-        I::ReduceUMin => By::Call(I::UMin),
-        I::ReduceFMax => By::Call(I::MaxNum),
-        I::ReduceFMin => By::Call(I::MinNum),
-        I::ReduceFMaximum => By::Call(I::Maximum),
-        I::ReduceFMinimum => By::Call(I::Minimum),
-        _ => return None,
-    };
+    let combiner = Combiner::of_reduction(call.intrinsic)?;
     let terms: Vec<Value> = call.args.iter().flat_map(|&arg| b.members(arg)).collect();
-    terms.into_iter().reduce(|total, term| match by {
-        By::Op(op) if op.is_float() => {
-            let next = b.binary(op, total, term);
-            with_math(b, next, call.math)
+    terms.into_iter().reduce(|total, term| combiner.apply(b, legality, [total, term], call.math))
+}
+
+/// An operation that makes one number of two.
+#[derive(Clone, Copy)]
+pub(super) enum Combiner {
+    Op(BinaryOp),
+    Call(I),
+}
+
+impl Combiner {
+    /// Returns the operation that one of `llvm.vector.reduce.*` repeats.
+    pub fn of_reduction(intrinsic: I) -> Option<Self> {
+        Some(match intrinsic {
+            I::ReduceAdd => Self::Op(BinaryOp::Add),
+            I::ReduceMul => Self::Op(BinaryOp::Mul),
+            I::ReduceAnd => Self::Op(BinaryOp::And),
+            I::ReduceOr => Self::Op(BinaryOp::Or),
+            I::ReduceXor => Self::Op(BinaryOp::Xor),
+            I::ReduceFAdd => Self::Op(BinaryOp::FAdd),
+            I::ReduceFMul => Self::Op(BinaryOp::FMul),
+            I::ReduceSMax => Self::Call(I::SMax),
+            I::ReduceSMin => Self::Call(I::SMin),
+            I::ReduceUMax => Self::Call(I::UMax),
+            I::ReduceUMin => Self::Call(I::UMin),
+            I::ReduceFMax => Self::Call(I::MaxNum),
+            I::ReduceFMin => Self::Call(I::MinNum),
+            I::ReduceFMaximum => Self::Call(I::Maximum),
+            I::ReduceFMinimum => Self::Call(I::Minimum),
+            _ => return None,
+        })
+    }
+
+    pub fn apply(
+        self,
+        b: &mut Builder,
+        legality: &Legality,
+        pair: [Value; 2],
+        math: FastMath,
+    ) -> Value {
+        match self {
+            Self::Op(op) => binary(b, op, pair, math),
+            Self::Call(intrinsic) => {
+                let ty = b.type_of(pair[0]);
+                call_or_expand(b, legality, IntrinsicCall { intrinsic, ty, math, args: &pair })
+            }
         }
-        By::Op(op) => b.binary(op, total, term),
-        By::Call(intrinsic) => {
-            call_or_expand(b, legality, IntrinsicCall { intrinsic, args: &[total, term], ..call })
-        }
-    })
+    }
 }
 
 /// Scalarises a call on vectors, for an intrinsic that the target has with other numbers of lanes.

@@ -13,8 +13,12 @@
 //!
 //! Every target is taken to have `llvm.memcpy` with a length as wide as a pointer.
 
-use llspv_ir::{Access, Align, Builder, CastOp, Intrinsic as I, Predicate, Type, Value};
+use llspv_ir::{
+    Access, Align, Builder, CastOp, Fault, Intrinsic as I, Op, Ordering, Predicate, Result, Type,
+    Value,
+};
 
+use super::atomics;
 use crate::nothing;
 use crate::{AddressSpaces, Legality};
 
@@ -94,7 +98,7 @@ fn piece_type(b: &mut Builder, bytes: u64) -> Type {
 }
 
 /// Expands `llvm.memset` or `llvm.memset.inline`.
-pub(super) fn set(b: &mut Builder, args: &[Value], align: Option<Align>) -> Value {
+pub(crate) fn set(b: &mut Builder, args: &[Value], align: Option<Align>) -> Value {
     let region = Region::new(b, args[0], align, args[3]);
     let pieces = Pieces::new(b, region, args[2], region.access.align);
     let mut last = None;
@@ -158,6 +162,48 @@ pub(super) fn copy(
     }
     held.into_iter().for_each(|(value, index)| to.store(b, value, index));
     nothing(b)
+}
+
+/// Expands `llvm.memcpy.element.unordered.atomic`, or its counterpart for `memmove` or `memset`, to
+/// a loop of atomic accesses. `args[3]` is the size of each in bytes.
+pub(super) fn by_atomic_elements(
+    b: &mut Builder,
+    legality: &Legality,
+    intrinsic: I,
+    args: &[Value],
+) -> Result<Value> {
+    let Some(bytes @ (1 | 2 | 4 | 8)) = b.constant_bits(args[3]) else {
+        let (target, name) = (legality.name, intrinsic.name());
+        return Err(Fault::unsupported(format!(
+            "`llvm.{name}` needs elements of 1, 2, 4 or 8 bytes in {target}"
+        )));
+    };
+    let (to, from, ty) = (args[0], args[1], b.module.types.int(8 * bytes as u32));
+    let access = Access { ordering: Ordering::Unordered, ..Access::plain(Align::covering(bytes)) };
+    let size_type = b.size_type(to);
+    let length = b.zext(args[2], size_type);
+    let count = b.lshr(length, u64::from(bytes.ilog2()));
+    let backwards = match intrinsic == I::AtomicMemMove && !are_disjoint(b, legality, to, from) {
+        true => is_lower_address(b, legality, from, to),
+        false => b.zero(Type::I1),
+    };
+    let copy_one = |b: &mut Builder, step: Value| {
+        let last = b.sub(count, 1);
+        let from_end = b.sub(last, step);
+        let index = b.select(backwards, from_end, step);
+        let value = if intrinsic == I::AtomicMemSet {
+            let byte = b.zext(from, ty);
+            b.mul(byte, u64::MAX / 0xFF)
+        } else {
+            let pointer = b.gep(Default::default(), ty, from, &[index]);
+            atomics::expand(b, Op::Load { pointer, access }, ty, legality)?
+        };
+        let pointer = b.element_offset(ty, to, index);
+        atomics::expand(b, Op::Store { value, pointer, access }, Type::VOID, legality)
+    };
+    let mut outcome = Ok(nothing(b));
+    b.repeat(count, |b, step| outcome = copy_one(b, step));
+    outcome
 }
 
 /// Whether the address spaces of two pointers show that their memory cannot overlap.

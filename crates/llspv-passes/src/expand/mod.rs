@@ -13,13 +13,16 @@
 //! | What | In the module |
 //! |---|---|
 //! | Calls of intrinsics | `intrinsics`, which chooses among the expansions in the other modules |
+//! | `llvm.arithmetic.fence` | `fences` |
 //! | Atomic operations | `atomics` |
+//! | Indices of lanes that may be out of range | `lane_indices` |
 //! | Arithmetic on `bfloat` | [`bfloat`] |
 //! | Constant expressions | `constant_expressions` |
 //! | Calls whose type is not their callee's | `mismatched_calls` |
 //!
-//! It also drops the operand bundles of `llvm.assume`. Any other bundle is an error, except for
-//! `convergencectrl` if the `Legality` has `convergence_tokens`.
+//! It also drops the operand bundles of `llvm.assume`. Unless the `Legality` has
+//! `convergence_tokens` it drops those tokens and their bundles too, since no pass then changes
+//! which threads reach a call together. Any other bundle is an error.
 
 mod addresses;
 mod atomics;
@@ -27,23 +30,30 @@ pub mod bfloat;
 pub mod bits;
 mod constant_expressions;
 mod constrained;
-mod floats;
+mod fences;
+pub(crate) mod floats;
 mod integers;
 mod intrinsics;
+pub(crate) mod lane_indices;
 mod masked;
-mod memory;
+mod matrices;
+pub(crate) mod memory;
 mod mismatched_calls;
+mod predicated;
+mod small_floats;
 mod vectors;
 
 use llspv_ir::{
     Body, Builder, Constant, Fault, Func, Instruction, Intrinsic, Module, Op, Result, Rewrite,
-    SecondaryMap, Symbol, Value, Visit,
+    SecondaryMap, Symbol, Type, Value, Visit,
 };
 use smallvec::SmallVec;
 
 pub(crate) use self::addresses::{is_on_stack, underlying_object};
 use self::constant_expressions::ConstantExpressions;
-pub use self::intrinsics::{apply, expand_arithmetic, with_math};
+use self::fences::Fences;
+pub use self::floats::is_never_zero;
+pub use self::intrinsics::{apply, binary, expand_arithmetic, with_math};
 pub use self::mismatched_calls::is_mismatched;
 use crate::{Context, IntrinsicCall, KnownFunctions, Legality, nothing};
 
@@ -67,6 +77,7 @@ fn expand(module: &mut Module, cx: &mut Context) -> Result<()> {
             expander.expressions.forget_values();
             expander.keeps_stack_intrinsics =
                 cx.legality.dynamic_allocas.is_present() && has_dynamic_alloca(module, body);
+            expander.fences = expander.find_fences(module, body);
             cx.rewriter.rewrite(module, func, &mut expander)?;
         }
     }
@@ -77,6 +88,10 @@ fn has_dynamic_alloca(module: &Module, body: &Body) -> bool {
     let is_dynamic =
         |op| matches!(op, Op::Alloca { count, .. } if module.constants.bits(count).is_none());
     body.insts.values().any(|inst| is_dynamic(inst.op))
+}
+
+fn is_convergence_bundle(module: &Module, tag: Symbol) -> bool {
+    &module.symbols[tag] == b"convergencectrl"
 }
 
 /// The rewrite that expands operations. The survey also uses it, to find the bodies that need it.
@@ -91,22 +106,46 @@ pub(crate) struct Expander<'a> {
     /// Whether the current function keeps its `llvm.stacksave` and `llvm.stackrestore`. It does if
     /// it has an `alloca` of variable length, and the target has those.
     keeps_stack_intrinsics: bool,
+    /// Whether the module declares `llvm.arithmetic.fence`.
+    declares_fences: bool,
+    /// The state of the current function's arithmetic fences, if it has any to expand.
+    fences: Option<Fences>,
 }
 
 impl<'a> Expander<'a> {
     pub fn new(module: &Module, legality: &'a Legality, known: KnownFunctions) -> Self {
+        let intrinsics = module.intrinsics();
         Self {
             legality,
             known,
-            intrinsics: module.intrinsics(),
+            declares_fences: intrinsics.values().any(|&it| it == Some(Intrinsic::ArithmeticFence)),
+            fences: None,
+            intrinsics,
             expressions: ConstantExpressions::new(module),
             pending_bundle: None,
             keeps_stack_intrinsics: false,
         }
     }
 
+    fn find_fences(&self, module: &Module, body: &Body) -> Option<Fences> {
+        let is_fence = |data: &Instruction| {
+            matches!(data.op, Op::Call { callee, .. } if (module.constants.function(callee))
+                .is_some_and(|func| self.intrinsics[func] == Some(Intrinsic::ArithmeticFence)))
+                && !fences::is_kept(&module.types, self.legality, data.ty)
+        };
+        (self.declares_fences && body.insts.values().any(is_fence)).then(Fences::default)
+    }
+
     fn keeps_bundle(&self, module: &Module, tag: Symbol) -> bool {
-        self.legality.convergence_tokens && &module.symbols[tag] == b"convergencectrl"
+        self.legality.convergence_tokens && is_convergence_bundle(module, tag)
+    }
+
+    /// Whether `func`, whose result has type `ty`, makes a convergence token that has to go.
+    #[inline]
+    fn drops_token(&self, module: &Module, func: Func, ty: Type) -> bool {
+        ty == Type::TOKEN
+            && !self.legality.convergence_tokens
+            && module.function_name(func).starts_with(b"llvm.experimental.convergence.")
     }
 
     /// Whether the pass has to look at an instruction, for its operation or for a constant operand.
@@ -127,8 +166,14 @@ impl<'a> Expander<'a> {
                         let call = IntrinsicCall { intrinsic, ty, math, args: &body[args] };
                         !(self.legality.has_intrinsic)(module, body, call)
                     }
-                    None => mismatched_calls::is_mismatched(module, site, func),
+                    None => {
+                        self.drops_token(module, func, ty)
+                            || mismatched_calls::is_mismatched(module, site, func)
+                    }
                 })
+            }
+            Op::ExtractElement { vector, index } | Op::InsertElement { vector, index, .. } => {
+                index.inst().is_some() && !lane_indices::is_in_range(module, body, vector, index)
             }
             ref op => atomics::needs_expansion(module, body, op, ty, self.legality),
         }
@@ -142,12 +187,22 @@ impl Rewrite for Expander<'_> {
 
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let legality = self.legality;
+        if let Some(fences) = &mut self.fences {
+            fences.prepare(b);
+        }
         let (math, site, callee, args) = match visit.op {
             Op::Call { math, site, callee, args } => (math, site, callee, args),
             Op::Bundle { tag, .. } if self.keeps_bundle(b.module, tag) => return Ok(None),
             Op::Bundle { tag, .. } => {
-                self.pending_bundle = Some(tag);
+                if !is_convergence_bundle(b.module, tag) {
+                    self.pending_bundle = Some(tag);
+                }
                 return Ok(Some(nothing(b)));
+            }
+            Op::ExtractElement { index, .. } | Op::InsertElement { index, .. }
+                if index.inst().is_some() =>
+            {
+                return Ok(Some(lane_indices::push_in_range(b, visit.op, visit.ty)));
             }
             op if atomics::needs_expansion(b.module, &b.body, &op, visit.ty, legality) => {
                 return atomics::expand(b, op, visit.ty, legality).map(Some);
@@ -168,6 +223,10 @@ impl Rewrite for Expander<'_> {
             Some(Intrinsic::StackSave | Intrinsic::StackRestore) if self.keeps_stack_intrinsics => {
                 Ok(None)
             }
+            Some(Intrinsic::ArithmeticFence) => {
+                let is_kept = fences::is_kept(&b.module.types, legality, visit.ty);
+                Ok(self.fences.as_mut().filter(|_| !is_kept).map(|it| it.expand(b, args[0])))
+            }
             Some(intrinsic) if (legality.keeps_intrinsic)(&b.module.types, intrinsic, visit.ty) => {
                 Ok(None)
             }
@@ -176,6 +235,7 @@ impl Rewrite for Expander<'_> {
                 let call = IntrinsicCall { intrinsic, ty: visit.ty, math, args };
                 intrinsics::expand(b, legality, name, call, b.module.attributes[site].attributes)
             }
+            None if self.drops_token(b.module, func, visit.ty) => Ok(Some(b.zero(visit.ty))),
             None if mismatched_calls::is_mismatched(b.module, site, func) => {
                 let adapted = mismatched_calls::adapt(b, func, visit.ty, args);
                 adapted

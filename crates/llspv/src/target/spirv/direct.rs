@@ -5,6 +5,7 @@
 //! such as the extended instruction `sqrt` for `llvm.sqrt.f32`.
 
 use llspv_ir::{Body, FastMath, Intrinsic, Module, Type, Types, Value};
+use llspv_passes::expand::is_never_zero;
 use llspv_passes::{IntrinsicCall, Rounding};
 use llspv_spirv::{FPRoundingMode, Op, OpenClStd};
 
@@ -57,6 +58,7 @@ pub(crate) fn form(module: &Module, call: IntrinsicCall) -> Option<Form> {
     use {Form::Std, Intrinsic as I, OpenClStd as S};
     let plain_zeros = call.math.contains(FastMath::NSZ);
     let plain_numbers = plain_zeros && call.math.contains(FastMath::NNAN);
+    let has_no_tie = || call.args.iter().any(|&arg| is_never_zero(module, arg));
     let rounded = |op| Some(Form::Rounded(op, rounding_mode(call.directed_rounding(module)?)));
     Some(match call.intrinsic {
         I::Acos => Std(S::acos, 1),
@@ -78,8 +80,9 @@ pub(crate) fn form(module: &Module, call: IntrinsicCall) -> Option<Form> {
         I::Log => Std(S::log, 1),
         I::Log10 => Std(S::log10, 1),
         I::Log2 => Std(S::log2, 1),
-        I::MaxNum => Std(S::fmax, 2),
-        I::MinNum => Std(S::fmin, 2),
+        // `fmax` and `fmin` may return either of two zeros, where LLVM orders -0 below +0.
+        I::MaxNum if plain_zeros || has_no_tie() => Std(S::fmax, 2),
+        I::MinNum if plain_zeros || has_no_tie() => Std(S::fmin, 2),
         I::MaximumNum if plain_zeros => Std(S::fmax, 2),
         I::MinimumNum if plain_zeros => Std(S::fmin, 2),
         I::Maximum if plain_numbers => Std(S::fmax, 2),
@@ -118,12 +121,12 @@ pub(crate) fn form(module: &Module, call: IntrinsicCall) -> Option<Form> {
         I::MemCpy | I::MemCpyInline => Form::Copy,
 
         I::BitReverse => Form::Extension(Op::BitReverse),
+        I::ArithmeticFence => Form::Extension(Op::ArithmeticFenceEXT),
         I::StackSave => Form::Extension(Op::SaveMemoryINTEL),
         I::StackRestore => Form::Extension(Op::RestoreMemoryINTEL),
 
         I::Assume => Form::Hint(Op::AssumeTrueKHR, 1),
         I::Expect | I::ExpectWithProbability => Form::Hint(Op::ExpectKHR, 2),
-        I::ArithmeticFence => Form::Hint(Op::ArithmeticFenceEXT, 1),
         I::LifetimeStart | I::LifetimeEnd | I::NoAliasScopeDecl | I::Prefetch => Form::Nothing,
         I::Debug | I::DebugTrap | I::DoNothing | I::SideEffect | I::FakeUse => Form::Nothing,
         _ => return None,

@@ -15,7 +15,6 @@
 //! convergent intrinsic or a call of an ordinary function.
 
 mod llvm;
-mod matrices;
 mod shader;
 
 use llspv_ir::{BinaryOp, Builder, Fault, Module, Op, Result, Rewrite, Type, Value, Visit};

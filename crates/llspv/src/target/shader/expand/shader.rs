@@ -8,15 +8,15 @@
 //! ```
 
 use llspv_ir::{
-    BinaryOp, Builder, CastOp, FastMath, Fault, Intrinsic as I, Op, Predicate, Result, Type, Value,
+    BinaryOp, Builder, CastOp, FastMath, Intrinsic as I, Op, Predicate, Result, Type, Value,
 };
 use llspv_spirv::{self as spirv, GlslStd};
 
-use super::{Expand, by_lanes, has_illegal_lanes, matrices, push_bundle};
+use super::{Expand, by_lanes, has_illegal_lanes, push_bundle};
 use crate::source::hlsl::intrinsics::Spv;
 use crate::target::shader::lowering::Lowering;
 use crate::target::shader::relaxed;
-use llspv_passes::expand::expand_arithmetic;
+use llspv_passes::expand::{binary, expand_arithmetic};
 use llspv_passes::{IntegerDot, IntrinsicCall};
 
 impl Expand<'_> {
@@ -74,12 +74,6 @@ impl Expand<'_> {
                 let access = relaxed(types.align(ty));
                 b.push(Op::AtomicRmw { op, pointer: x, value: args[1], access }, ty)
             }
-            Lowering::MatrixTranspose => {
-                matrices::transpose(b, args).ok_or_else(|| bad_shape(spv))?
-            }
-            Lowering::MatrixMultiply => {
-                matrices::multiply(b, ty, args, math)?.ok_or_else(|| bad_shape(spv))?
-            }
             Lowering::FindBit(_) => by_lanes(b, ty, args, |b, ty, args| {
                 let number = self.find_bit(b, spv, args[0]);
                 Ok(b.sext(number, ty))
@@ -115,7 +109,7 @@ fn accepts_types(b: &Builder, lowering: Lowering, result: Type, first: Type) -> 
     let scalar = types.scalar(first);
     let is_number = types.is_float(scalar) || types.int_bits(scalar).is_some();
     match lowering {
-        Lowering::Any | Lowering::All | Lowering::MatrixMultiply => is_number,
+        Lowering::Any | Lowering::All => is_number,
         Lowering::Sign => is_number && types.lanes(result) == types.lanes(first),
         Lowering::FindBit(_) => bits <= 64,
         Lowering::Class(_) => matches!(bits, 16 | 32 | 64),
@@ -124,20 +118,14 @@ fn accepts_types(b: &Builder, lowering: Lowering, result: Type, first: Type) -> 
     }
 }
 
-fn bad_shape(spv: Spv) -> Fault {
-    Fault::invalid(format!("the dimensions of `llvm.{}` do not fit its vectors", spv.name()))
-}
-
 /// Combines the lanes of a vector with `op`, from the first to the last.
 fn fold_lanes(b: &mut Builder, op: BinaryOp, vector: Value, math: FastMath) -> Value {
     let lanes = b.members(vector).into_iter();
-    lanes
-        .reduce(|all, lane| matrices::arithmetic(b, op, [all, lane], math))
-        .expect("a vector has a lane")
+    lanes.reduce(|all, lane| binary(b, op, [all, lane], math)).expect("a vector has a lane")
 }
 
 fn dot(b: &mut Builder, [multiply, add]: [BinaryOp; 2], args: &[Value], math: FastMath) -> Value {
-    let products = matrices::arithmetic(b, multiply, [args[0], args[1]], math);
+    let products = binary(b, multiply, [args[0], args[1]], math);
     fold_lanes(b, add, products, math)
 }
 

@@ -30,7 +30,7 @@ pub(super) fn lower(
             copy(writer, call);
             return Ok(None);
         }
-        Form::Hint(op, _) if writer.avoid_poison || !writer.spirv.carries(op) => {
+        Form::Hint(op, _) if !writer.spirv.carries(op) => {
             return Ok((ty != Type::VOID).then(|| call.value(writer, 0)));
         }
         Form::Hint(op, count) => {
