@@ -47,5 +47,9 @@ loop:
   br i1 %again, label %loop, label %done
 
 done:
+  %sink = getelementptr i64, ptr addrspace(1) %out, i64 8
+  store ptr addrspace(1) %pointer, ptr addrspace(1) %sink
+  store float %number, ptr addrspace(1) %sink
+  store i32 %from_call, ptr addrspace(1) %sink
   ret void
 }
