@@ -14,7 +14,7 @@ pub struct Options {
     /// Generate shaders and run them on Vulkan, in place of kernels on OpenCL.
     #[arg(long)]
     vulkan: bool,
-    /// The seed of the first program. Those with odd seeds pass through `opt -O2`.
+    /// The seed of the first program. Those with odd seeds pass through LLVM's `-O2`.
     #[arg(long, default_value_t = 0)]
     first_seed: u64,
     /// The number of programs.

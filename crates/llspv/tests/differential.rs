@@ -20,7 +20,20 @@ fn main() -> ExitCode {
             })
         })
     });
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+    let idioms = Trial::test("the optimiser replaces the generated idioms", || {
+        Ok(check_idioms().map_err(|error| format!("{error:#}"))?)
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.chain([idioms]).collect()).exit_code()
+}
+
+/// The generator writes only plain loops for these, so the test covers them only as long as the
+/// optimiser recognises the loops.
+fn check_idioms() -> Result<()> {
+    let modules = differential::kernel_modules(0..64)?;
+    for made in ["@llvm.experimental.cttz.elts", "vector.extract.last.active", "@.crctable"] {
+        ensure!(modules.iter().any(|module| module.contains(made)), "no module has `{made}`");
+    }
+    Ok(())
 }
 
 /// These seeds are known to be conclusive, so any report is a failure.

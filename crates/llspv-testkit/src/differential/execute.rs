@@ -26,6 +26,16 @@ pub fn optimise(module: &str, folder: &Path) -> Result<String> {
     tools::llvm("opt", tools::LLVM)?.args(["-O2", "-S", "-o", "-"]).arg(path).read()
 }
 
+/// Returns the module of kernels after the newest clang's `-O2`. That release has no `lli` here, and
+/// an older one may be unable to read the result.
+pub fn optimise_with_newest(module: &str, folder: &Path) -> Result<String> {
+    let path = folder.join("unoptimised.ll");
+    fs::write(&path, module)?;
+    let target = format!("--target={}", tools::triple(module).context("a module has a triple")?);
+    let mut clang = tools::llvm("clang", tools::NEWEST_LLVM)?;
+    clang.args([&target, "-O2", "-w", "-S", "-emit-llvm", "-o", "-"]).arg(path).read()
+}
+
 /// Returns the module of one program with constants for inputs, so that `opt` computes most of it.
 pub fn with_known_inputs(module: &str, program: &Program) -> String {
     let module = module.replace(INPUT_ADDRESS, &INPUT_ADDRESS.replace("%memory", "@inputs"));

@@ -2,8 +2,9 @@
 //! llspv, as on the host through `lli`. This finds the combinations of types and operations that no
 //! written test has.
 //!
-//! Programs with odd seeds go through `opt -O2` first. Several share a module, to spread the cost
-//! of starting the tools, and are run alone only after a failure.
+//! Programs with odd seeds go through LLVM's `-O2` first, and half of those kernels through that of
+//! its newest release. Several share a module, to spread the cost of starting the tools, and are
+//! run alone only after a failure.
 
 mod execute;
 mod generate;
@@ -62,8 +63,36 @@ pub fn batches(seeds: Range<u64>) -> impl Iterator<Item = Range<u64>> {
         .map(move |first| first..seeds.end.min(first + SEEDS_PER_BATCH))
 }
 
-fn is_optimised(program: &Program) -> bool {
-    program.seed % 2 == 1
+/// What a program goes through before llspv gets it.
+#[derive(Clone, Copy, PartialEq)]
+enum Optimiser {
+    None,
+    Opt,
+    NewestClang,
+}
+
+impl Optimiser {
+    fn of(program: &Program) -> Self {
+        match (program.seed % 4, program.api) {
+            (0 | 2, _) => Self::None,
+            (3, Api::OpenCl) => Self::NewestClang,
+            _ => Self::Opt,
+        }
+    }
+}
+
+/// Splits `programs` into the groups that can share a module.
+fn by_optimiser(programs: &[Program]) -> impl Iterator<Item = Vec<&Program>> {
+    let group = |it| Vec::from_iter(programs.iter().filter(|program| Optimiser::of(program) == it));
+    let groups = [Optimiser::None, Optimiser::Opt, Optimiser::NewestClang].map(group);
+    groups.into_iter().filter(|group| !group.is_empty())
+}
+
+/// Returns the text of the modules that llspv is given for the kernels with these seeds.
+pub fn kernel_modules(seeds: Range<u64>) -> Result<Vec<String>> {
+    let folder = tempfile::tempdir()?;
+    let programs = Vec::from_iter(seeds.map(|seed| generate::program(Api::OpenCl, seed, STEPS)));
+    by_optimiser(&programs).map(|group| source(&group, folder.path())).collect()
 }
 
 impl Settings {
@@ -72,10 +101,8 @@ impl Settings {
         let folder = tempfile::tempdir()?;
         let programs: Vec<_> =
             seeds.map(|seed| generate::program(self.api, seed, self.steps)).collect();
-        let (optimised, plain): (Vec<_>, Vec<_>) =
-            programs.iter().partition(|program| is_optimised(program));
         let mut failures = Vec::new();
-        for group in [plain, optimised].iter().filter(|group| !group.is_empty()) {
+        for group in &Vec::from_iter(by_optimiser(&programs)) {
             let Err(error) = self.compare_together(group, folder.path()) else { continue };
             let known = failures.len();
             for program in group {
@@ -177,19 +204,23 @@ impl Settings {
     }
 }
 
-/// Returns the module that llspv is given for `programs`, which are all optimised or all not.
+/// Returns the module that llspv is given for `programs`, which all have one optimiser.
 fn source(programs: &[&Program], folder: &Path) -> Result<String> {
     let module = generate::module(programs);
-    if is_optimised(programs[0]) { execute::optimise(&module, folder) } else { Ok(module) }
+    match Optimiser::of(programs[0]) {
+        Optimiser::None => Ok(module),
+        Optimiser::Opt => execute::optimise(&module, folder),
+        Optimiser::NewestClang => execute::optimise_with_newest(&module, folder),
+    }
 }
 
-/// Returns what `lli` computes from `module`. It cannot run a shader, so for shaders it gets the
-/// portable form of `programs` instead.
+/// Returns what `lli` computes from `module`. It cannot run a shader or read the newest clang's
+/// output, so for those it gets the portable form of `programs` instead.
 fn reference(module: &str, programs: &[&Program], folder: &Path) -> Result<execute::Buffers> {
-    match programs[0].api {
-        Api::OpenCl => execute::on_host(module, programs, folder),
-        Api::Vulkan => execute::on_host(&generate::portable_module(programs), programs, folder),
+    if programs[0].api == Api::Vulkan || Optimiser::of(programs[0]) == Optimiser::NewestClang {
+        return execute::on_host(&generate::portable_module(programs), programs, folder);
     }
+    execute::on_host(module, programs, folder)
 }
 
 /// Returns the directives with which a file test provides a generated shader's resources.

@@ -24,6 +24,7 @@ mod addressing;
 mod control;
 mod function;
 mod globals;
+mod idioms;
 mod memory;
 mod numbers;
 mod operands;
@@ -38,7 +39,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use function::Function;
 pub use numbers::hex;
-use types::{DATA_LAYOUT, GLOBAL, STORAGE, Type, list};
+use types::{DATA_LAYOUT, GLOBAL, SHADER_PRIVATE, STORAGE, Type, list};
 
 use super::Api;
 
@@ -78,6 +79,9 @@ const STEP_KINDS: &[([usize; 2], StepWriter)] = &[
     ([3, 3], Generator::branch),
     ([2, 2], Generator::switch),
     ([2, 2], Generator::repeat),
+    ([3, 2], Generator::search_loop),
+    ([2, 1], Generator::crc_loop),
+    ([2, 2], Generator::frozen_shift),
     ([3, 3], Generator::call),
     ([1, 1], Generator::untaken_trap),
     ([0, 20], Generator::access_objects),
@@ -194,7 +198,12 @@ pub fn module(programs: &[&Program]) -> String {
     resources.extend(buffers.iter().enumerate().map(|(at, node)| format!("!{at} = {node}\n")));
     resources +=
         &format!("!hlsl.cbs = !{{{}}}\n", list((0..buffers.len()).map(|at| format!("!{at}"))));
-    module_for("spirv1.6-unknown-vulkan1.3-compute", &resources, programs)
+    // The layout names the address space in which the optimiser puts the tables that it makes.
+    module_for("spirv1.6-unknown-vulkan1.3-compute", &resources, programs).replacen(
+        "-G1\"",
+        &format!("-G{SHADER_PRIVATE}\""),
+        1,
+    )
 }
 
 /// Returns a module of `programs` that `lli` can run: ordinary functions and variables stand in for

@@ -35,6 +35,8 @@ enum Domain {
     /// `$U` is a scalar that can number the lanes.
     Vectors,
     IntVectors,
+    /// `$T` has 2, 4, 8 or 16 lanes of a native width, since these operations crash `lli` on others.
+    NativeVectors,
     FloatVectors,
     Anything,
 }
@@ -100,6 +102,11 @@ const OPERATIONS: &[(Domain, char, &str)] = &[
     (Vectors, 'T', "[select $B $b, $T $x, $T $x|call $T @llvm.vector.reverse.$t($T $x)]"),
     (IntVectors, 'E', "call $E @llvm.vector.reduce.[add|mul|and|or|xor].$t($T $x)"),
     (IntVectors, 'E', "call $E @llvm.vector.reduce.[s|u][min|max].$t($T $x)"),
+    (NativeVectors, 'T', "call $T @llvm.clmul.$t($T $x, $T $x)"),
+    (NativeVectors, 'T', "call $T @llvm.vector.splice.[left|right].$t($T $x, $T $x, i32 $v)"),
+    (NativeVectors, 'B', "call $B @llvm.experimental.vector.match.$t.$t($T $x, $T $x, $B $b)"),
+    (NativeVectors, 'E', "call $E @llvm.vp.reduce.[add|mul|xor|smin|umax].$t($E $e, $T $x, $B $b, i32 $v)"),
+    (NativeVectors, 'T', "call $T @llvm.vp.merge.$t($B $b, $T $x, $T $x, i32 $v)"),
     (FloatVectors, 'E', "call $E @llvm.vector.reduce.[fadd.$t($E $e, |fmul.$t($E $e, |fminimum.$t(|fmaximum.$t(]$T $x)"),
     (FloatVectors, 'E', "call $E @llvm.vector.reduce.[fmin|fmax].$t($T $x); fadd $E $r, 0.0"),
     (Anything, 'T', "freeze $T $x"),
@@ -153,6 +160,9 @@ impl Generator {
             FloatsToClamped => (float, Type::Int(integer.bits().min(128))),
             Vectors => return (self.vector_type(), lane_number),
             IntVectors => return (self.vector_of(integer), lane_number),
+            NativeVectors => {
+                return (Type::vector(self.choose(&[2, 4, 8, 16]), lane_number), other);
+            }
             FloatVectors => return (self.vector_of(float), lane_number),
             Anything => return (self.any_type(), other),
         };

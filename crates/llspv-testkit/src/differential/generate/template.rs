@@ -119,6 +119,8 @@ impl Generator {
             'f' => self.between(ty, -power(30), power(30)),
             // An `i32` with a number of fractional bits.
             'k' => return self.rng.usize(..width).to_string(),
+            // An `i32` with a number of lanes.
+            'v' => return self.rng.usize(..ty.lanes()).to_string(),
             // An `i32` with a set of floating-point classes.
             'c' => return self.rng.u32(..1024).to_string(),
             _ => panic!("there is no placeholder ${letter}"),
