@@ -1,4 +1,5 @@
-//! What a reader gives the linker: a module, its comdats, and perhaps a way to read its bodies later.
+//! What a reader gives the linker: a module, its comdats, and perhaps a way to read its bodies
+//! later.
 
 use llspv_ir::{Alias, ConstantKind, Func, Global, Module, Result, Site, Symbol};
 use rustc_hash::FxHashMap;

@@ -5,7 +5,7 @@
 //!
 //! - `; returns: N`: `@main` returns `N`, whether llspv or `llvm-link` has joined the modules.
 //! - `; has: TEXT` and `; lacks: TEXT` are about the result as it is printed.
-//! - `; error: UNIT: MESSAGE`: `llvm-link` refuses the modules too. They are called `m0`, `m1` and so on.
+//! - `; error: UNIT: MESSAGE`: `llvm-link` refuses them too. The units are `m0`, `m1` and so on.
 //! - `; warning: UNIT: MESSAGE` is the only warning.
 //! - `; unlike LLVM`: `llvm-link` is not asked.
 //!

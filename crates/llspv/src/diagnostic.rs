@@ -101,7 +101,8 @@ impl<'a> Locator<'a> {
         Self { options, sources: options.sources(input), linked: OnceCell::new() }
     }
 
-    /// Converts a fault. Unless `is_detailed` is true, only its file and its function are looked up.
+    /// Converts a fault. Unless `is_detailed` is true, only its file and its function are looked
+    /// up.
     fn locate(&self, mut fault: Fault, is_detailed: bool) -> Diagnostic {
         if let (Site::Inst(func, _), false) = (fault.site, is_detailed) {
             fault.site = Site::Function(func);
@@ -189,8 +190,8 @@ impl Diagnostic {
     }
 
     /// Returns the name of the module that has the problem, as it was given to
-    /// [`Options::library`], [`Options::link`] or [`Options::input_name`]. It is `None` for an input
-    /// that has no name.
+    /// [`Options::library`], [`Options::link`] or [`Options::input_name`]. It is `None` for an
+    /// input that has no name.
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()
     }

@@ -1,4 +1,5 @@
-//! Reconciles a function's type in the unit that calls it with its type in the unit that defines it.
+//! Reconciles a function's type in the unit that calls it with its type in the unit that defines
+//! it.
 //!
 //! The two may spell a struct differently, since LLVM keeps names distinct by adding a number:
 //! `%struct.pair` and `%struct.pair.3`. Where such structs correspond, they get one name.
@@ -64,8 +65,9 @@ impl StructNames {
             .map(|it| &**it)
     }
 
-    /// Returns whether two types, each with the index of its unit, differ only in the names of their
-    /// structs. Each pair of structs in them that is alike in that sense gets the first one's name.
+    /// Returns whether two types, each with the index of its unit, differ only in the names of
+    /// their structs. Each pair of structs in them that is alike in that sense gets the first one's
+    /// name.
     fn unify(&mut self, units: &[Unit], pair: [(usize, Type); 2]) -> bool {
         if let Some(&known) = self.compared.get(&pair) {
             return known;
@@ -116,7 +118,8 @@ fn interface(unit: &Unit, value: GlobalValue) -> Vec<Type> {
     }
 }
 
-/// Returns what can be compared of a type across modules, without its parts and the name of a struct.
+/// Returns what can be compared of a type across modules, without its parts and the name of a
+/// struct.
 fn outline(module: &Module, ty: Type) -> (TypeData, &[u8]) {
     let (mut data, mut spelling) = (module.types[ty].clone(), Symbol::EMPTY);
     data.parts_mut().for_each(|part| *part = Type::VOID);

@@ -85,8 +85,8 @@ pub(super) struct NamedMetadata {
 }
 
 impl NamedMetadata {
-    /// Appends a node of `module` to `!name`, unless that has an equal node. Of the module flags with
-    /// one key, only the first is kept.
+    /// Appends a node of `module` to `!name`, unless that has an equal node. Of the module flags
+    /// with one key, only the first is kept.
     pub fn add(&mut self, module: &mut Module, name: Symbol, node: Md) {
         let metadata = &mut *module.metadata;
         let mut items = metadata.items(node);

@@ -1,13 +1,13 @@
 //! Joins several modules into one, by the rules of LLVM's linker.
 //!
-//! Each module is a *unit*. An *input* is kept whole. A *library* only supplies the definitions that
-//! something needs, which become internal, and its other bodies are never decoded:
+//! Each module is a *unit*. An *input* is kept whole. A *library* only supplies the definitions
+//! that something needs, which become internal, and its other bodies are never decoded:
 //!
 //! ```text
-//! input     define spir_kernel void @k() { call void @f() }
-//!           declare void @f()                                     define spir_kernel void @k() { … }
-//!                                                            =>   define internal void @f() { … }
-//! library   define void @f() { call void @g() }                   define internal void @g() { … }
+//! input     define void @k() { call void @f() }
+//!           declare void @f()                          define void @k() { … }
+//!                                                 =>   define internal void @f() { … }
+//! library   define void @f() { call void @g() }        define internal void @g() { … }
 //!           define void @g() { … }
 //!           define void @unused() { … }
 //! ```

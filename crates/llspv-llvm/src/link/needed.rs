@@ -22,8 +22,8 @@ pub(super) struct Plan {
     pub taken: FxHashSet<Id>,
     /// The values that those refer to, each as its own unit knows it.
     pub referenced: Vec<Id>,
-    /// For each unit, the items of its lists with whether each is kept, or `None` for a library that
-    /// supplies nothing.
+    /// For each unit, the items of its lists with whether each is kept, or `None` for a library
+    /// that supplies nothing.
     pub items: Vec<Option<Vec<(Item, bool)>>>,
 }
 
@@ -209,8 +209,8 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    /// Returns the definition that `id` is an alias of, if an earlier unit has taken its name. As in
-    /// LLVM, the alias keeps its own unit's code or data, in a private copy.
+    /// Returns the definition that `id` is an alias of, if an earlier unit has taken its name. As
+    /// in LLVM, the alias keeps its own unit's code or data, in a private copy.
     fn replaced_aliasee(&self, id: Id) -> Option<Id> {
         let GlobalValue::Alias(alias) = id.value else { return None };
         let unit = &self.units[id.unit];
@@ -236,8 +236,8 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    /// Binds the free names in the comdat of a library's definition to that library, so that no other
-    /// supplies a part of the group.
+    /// Binds the free names in the comdat of a library's definition to that library, so that no
+    /// other supplies a part of the group.
     fn claim_comdat(&mut self, id: Id) -> Result<()> {
         let unit = &self.units[id.unit];
         let Some(name) = unit.comdat_of(id.value).filter(|_| unit.is_library) else {

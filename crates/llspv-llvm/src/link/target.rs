@@ -1,8 +1,8 @@
 //! Settles the triple and the data layout of the linked module.
 //!
 //! As in LLVM, each comes from the first unit that has one, and a different triple is only worth a
-//! warning. A different layout is accepted as long as it changes nothing that is used: the rules for
-//! the whole module are checked here, and each type when it is copied.
+//! warning. A different layout is accepted as long as it changes nothing that is used: the rules
+//! for the whole module are checked here, and each type when it is copied.
 
 use llspv_ir::{Fault, Module, Result, Symbol};
 

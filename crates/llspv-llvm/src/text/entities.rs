@@ -203,8 +203,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Parses what follows `comdat`, which puts `member` into the comdat that it names, or else into
-    /// that of the member's own name.
+    /// Parses what follows `comdat`, which puts `member` into the comdat that it names, or else
+    /// into that of the member's own name.
     fn join_comdat(&mut self, member: GlobalValue, mut name: Symbol) -> Result<()> {
         if self.comdats.is_none() {
             return self.input.skip_arguments();
@@ -217,8 +217,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Parses the comdat of the next function, which is called `name`, and skips the properties that
-    /// matter only to a native back end, such as `section`.
+    /// Parses the comdat of the next function, which is called `name`, and skips the properties
+    /// that matter only to a native back end, such as `section`.
     fn function_properties(&mut self, name: Symbol) -> Result<()> {
         loop {
             let (at, word) = (self.input.offset(), self.input.word());

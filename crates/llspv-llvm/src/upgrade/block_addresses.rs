@@ -5,10 +5,10 @@
 //! function, and from null:
 //!
 //! ```text
-//! blockaddress(@f, %second)                    inttoptr (i32 2 to ptr)
-//!                                         =>
-//! indirectbr ptr %p, [label %third,            %0 = ptrtoint ptr %p to i32
-//!                     label %second]           switch i32 %0, label %third [ i32 2, label %second ]
+//! blockaddress(@f, %second)                 inttoptr (i32 2 to ptr)
+//!                                      =>
+//! indirectbr ptr %p, [label %third,         %0 = ptrtoint ptr %p to i32
+//!                     label %second]        switch i32 %0, label %third [ i32 2, label %second ]
 //! ```
 
 use llspv_ir::{

@@ -23,7 +23,8 @@ use crate::{clashes, response};
 
 /// The layout of `--help`. To fit a screen, it only names the flags that compile nothing.
 const HELP: &str = "{about}\n\n{usage-heading} {usage}\n\n{positionals}\n{options}\n\
-                    The manual page (--man) also has --builtins, --builtin-header and --completions.";
+                    The manual page (--man) also has --builtins, --builtin-header and \
+                    --completions.";
 
 /// Compiles LLVM IR to SPIR-V. Also takes the flags of llvm-spirv and llc.
 #[derive(Parser, Default)]

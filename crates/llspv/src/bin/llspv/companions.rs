@@ -1,5 +1,5 @@
-//! The modules that every input is linked with: the libraries, and with `--link` the inputs after the
-//! first.
+//! The modules that every input is linked with: the libraries, and with `--link` the inputs after
+//! the first.
 
 use std::path::PathBuf;
 

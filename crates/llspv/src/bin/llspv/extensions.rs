@@ -10,10 +10,8 @@ use crate::messages::Messages;
 /// none of them, and accepts their names without a warning.
 const UNREGISTERED: &str = "SPV_EXT_image_raw10_raw12 SPV_INTEL_arithmetic_fence \
     SPV_INTEL_bfloat16_arithmetic SPV_INTEL_complex_float_mul_div SPV_INTEL_fast_composite \
-    SPV_INTEL_global_variable_decorations SPV_INTEL_hw_thread_queries SPV_INTEL_joint_matrix \
     SPV_INTEL_long_constant_composite SPV_INTEL_optimization_hints SPV_INTEL_predicated_io \
-    SPV_INTEL_shader_atomic_bfloat16 SPV_INTEL_subgroup_requirements \
-    SPV_INTEL_tensor_float32_rounding SPV_INTEL_token_type";
+    SPV_INTEL_shader_atomic_bfloat16 SPV_INTEL_tensor_float32_rounding SPV_INTEL_token_type";
 
 /// One item of the list, which allows or forbids an extension or a group of them.
 #[derive(Clone)]

@@ -62,7 +62,8 @@ fn move_into_place<F>(new: NamedTempFile<F>, path: &Path, exists: bool) -> io::R
 }
 
 /// Swaps two files, and returns whether it could. This is as atomic as renaming one over the other,
-/// but faster on ext4, where such a rename waits until the new file's data has been sent to the disk.
+/// but faster on ext4, where such a rename waits until the new file's data has been sent to the
+/// disk.
 #[cfg(target_os = "linux")]
 fn exchange(new: &Path, old: &Path) -> bool {
     use rustix::fs::{CWD, RenameFlags, renameat_with};

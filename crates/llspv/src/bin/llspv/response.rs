@@ -44,8 +44,8 @@ fn expand(argument: OsString) -> io::Result<Vec<OsString>> {
 }
 
 /// Takes the next argument from a text, by GNU's rules for such files. White space ends it, except
-/// between quotes of either kind, and a backslash escapes any character anywhere. A shell differs in
-/// the last rule, and in having comments.
+/// between quotes of either kind, and a backslash escapes any character anywhere. A shell differs
+/// in the last rule, and in having comments.
 fn next_word(text: &mut Chars) -> Option<String> {
     let (mut word, mut quote) = (String::new(), None);
     while let Some(character) = text.next() {

@@ -1,7 +1,7 @@
 //! Holds back the signals that end the process, such as that of Ctrl-C, while a file is half made.
 //!
-//! A blocked signal stays pending and takes effect when it is unblocked, so no handler is needed, and
-//! a signal that the parent process has set to be ignored stays so.
+//! A blocked signal stays pending and takes effect when it is unblocked, so no handler is needed,
+//! and a signal that the parent process has set to be ignored stays so.
 
 /// Runs `work` with those signals blocked on this thread. A thread that `work` starts keeps them
 /// blocked for good.
