@@ -58,7 +58,7 @@ fn explicit_simd_code_keeps_its_vectors_and_attributes() {
     let text = assembly(
         "SPV_INTEL_vector_compute SPV_INTEL_float_controls2 SPV_INTEL_hw_thread_queries",
         r#"@reg = linkonce_odr global <32 x float> zeroinitializer #0
-           @__spirv_BuiltInGlobalHWThreadIDINTEL = external addrspace(1) constant i32
+           @__spirv_BuiltInGlobalHWThreadIDINTEL = external addrspace(1) constant i32 #2
            declare <1 x float> @llvm.genx.rdregionf.v1f32.v32f32(<32 x float>, i32) "VCFunction"
            declare spir_func <32 x float> @_Z23__spirv_ocl_native_sqrtDv32_f(<32 x float>)
 
@@ -72,6 +72,7 @@ fn explicit_simd_code_keeps_its_vectors_and_attributes() {
              ret void
            }
            attributes #0 = { "VCGlobalVariable" "VCVolatile" "VCByteOffset"="192" }
+           attributes #2 = { "VCGlobalVariable" }
            attributes #1 = { "VCFunction" "VCSLMSize"="1024" "VCNamedBarrierCount"="2"
                              "VCFloatControl"="144" }"#,
     );

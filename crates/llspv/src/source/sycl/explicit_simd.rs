@@ -17,8 +17,8 @@
 //! ```
 
 use llspv_ir::{
-    Builder, Constant, ConstantKind, EntitySet, Fault, Global, Module, Op, Result, Rewrite, Site,
-    Value, Visit, limits,
+    Builder, Constant, ConstantKind, EntitySet, Fault, Global, GlobalVariable, Module, Op, Result,
+    Rewrite, Site, Value, Visit, limits,
 };
 use llspv_passes::Context;
 use rustc_hash::FxHashMap;
@@ -31,12 +31,21 @@ pub(crate) fn is_explicit_simd(module: &Module) -> bool {
     module.symbols.find(b"VCFunction").is_some()
 }
 
+/// Whether the module has a variable of this name that belongs to explicit SIMD code.
+pub(crate) fn has_simd_variable(module: &Module, name: &str) -> bool {
+    let is_it = |data: &GlobalVariable| &module.symbols[data.name] == name.as_bytes();
+    module.globals.values().any(|data| is_it(data) && is_simd_variable(module, data))
+}
+
+fn is_simd_variable(module: &Module, data: &GlobalVariable) -> bool {
+    attribute(module, module.attributes.of_function(data.attributes), "VCGlobalVariable").is_some()
+}
+
 pub(super) fn read(module: &mut Module, cx: &mut Context) -> Result<()> {
     cx.legality.any_vector_lanes |= cx.legality.explicit_simd && is_explicit_simd(module);
     let is_per_thread = |&global: &Global| {
         let data = &module.globals[global];
-        let attributes = module.attributes.of_function(data.attributes);
-        data.space == space::PRIVATE && attribute(module, attributes, "VCGlobalVariable").is_some()
+        data.space == space::PRIVATE && is_simd_variable(module, data)
     };
     let variables: Vec<Global> = module.globals.keys().filter(is_per_thread).collect();
     let Some(&first) = variables.first() else { return Ok(()) };

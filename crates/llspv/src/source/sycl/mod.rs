@@ -19,7 +19,7 @@ pub(crate) mod requests;
 use llspv_ir::{AttributeData, Module, Result};
 use llspv_passes::Context;
 
-pub(crate) use self::explicit_simd::is_explicit_simd;
+pub(crate) use self::explicit_simd::{has_simd_variable, is_explicit_simd};
 use crate::space;
 
 /// The attribute with which a SYCL compiler marks its kernels and the functions that it exports.

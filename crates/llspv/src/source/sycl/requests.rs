@@ -27,6 +27,13 @@ pub(crate) struct Request {
     pub operands: SmallVec<[Operand<'static>; 3]>,
 }
 
+impl Request {
+    /// Whether it is only a hint, which DPC++ gives for every accessor without being asked.
+    pub fn is_hint(&self) -> bool {
+        self.name == MdKind::RuntimeAligned.keyword()
+    }
+}
+
 /// How the integers in a node become the operands of its decoration or execution mode.
 #[derive(Clone, Copy)]
 enum Numbers {

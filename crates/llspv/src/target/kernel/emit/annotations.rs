@@ -19,7 +19,8 @@ impl KernelEmitter<'_> {
     ///
     /// Intel's runtime links an atomic on a generic pointer only if the language is OpenCL C++, or
     /// if the program is built with `-cl-std=CL2.0`. So a module that has one is said to be in
-    /// OpenCL C++, whichever version of OpenCL C it names. This must therefore follow all code.
+    /// OpenCL C++, whichever version of OpenCL C it names, unless it is for AMD's runtime. This must
+    /// therefore follow all code.
     pub(super) fn source_language(&mut self) {
         let module = &*self.writer.module;
         let numbers = |name: &str| {
@@ -34,6 +35,7 @@ impl KernelEmitter<'_> {
             .map(|(major, minor)| (SourceLanguage::OpenCL_C, (major * 100 + minor) * 1000));
         let mut source = stated.filter(|stated| !stated.0.name().is_empty()).or(opencl_c);
         if self.writer.has_generic_atomic
+            && !self.setting.platform.is_amd
             && matches!(source, None | Some((SourceLanguage::OpenCL_C, _)))
         {
             source = Some((SourceLanguage::OpenCL_CPP, 100_000));

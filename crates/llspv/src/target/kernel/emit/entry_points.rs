@@ -31,11 +31,7 @@ impl KernelEmitter<'_> {
             ids.push((kernel, id));
         }
         self.state_execution_modes(&ids)?;
-        let listed = self.listed_globals();
-        ids.into_iter().try_for_each(|(kernel, id)| {
-            let written = self.entry_point(ExecutionModel::Kernel, kernel, id, &listed);
-            written.map_err(|fault| fault.at(Site::Function(kernel)))
-        })
+        self.declare_entry_points(ExecutionModel::Kernel, &ids)
     }
 
     /// Writes a function that only calls `kernel`, and returns its id.

@@ -57,6 +57,7 @@ impl KernelEmitter<'_> {
         let refused =
             [what].into_iter().chain(enumerants).find(|&it| !self.writer.spirv.allows(it));
         match refused {
+            Some(_) if request.is_hint() => {}
             Some(refused) => self.warn_of_refusal(&format!("`{name}`"), refused, site),
             None if is_mode(request) => {
                 self.writer.spirv.execution_mode(id, ExecutionMode(what.value), &operands[..]);

@@ -71,7 +71,7 @@ pub(crate) struct Writer<'a> {
     /// Whether a SYCL compiler wrote the module. It is then for Intel's drivers, and follows them
     /// where they differ from the validator.
     pub is_sycl: bool,
-    /// Whether the module is explicit SIMD code, whose variables all say so.
+    /// Whether the module has explicit SIMD code, and may say so.
     pub is_explicit_simd: bool,
     /// Whether `OpFmaKHR` takes the place of OpenCL's `fma`.
     pub prefers_fma_instruction: bool,

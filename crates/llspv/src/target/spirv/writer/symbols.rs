@@ -7,6 +7,7 @@ use llspv_spirv::{
 };
 
 use super::{Request, Typed, Writer};
+use crate::source::sycl;
 use crate::space;
 
 impl Writer<'_> {
@@ -48,13 +49,13 @@ impl Writer<'_> {
         if self.dialect.kernel_decorations {
             self.spirv.decorate(id, Decoration::Constant, ());
         }
-        if self.is_explicit_simd {
+        let name = format!("__spirv_BuiltIn{builtin}");
+        if self.is_explicit_simd && sycl::has_simd_variable(self.module, &name) {
             self.spirv.decorate(id, Decoration::VectorComputeVariableINTEL, ());
         }
         // The Khronos translator reads a variable without linkage as an internal one, which LLVM
         // does not allow to lack an initializer.
         if self.dialect.linkage {
-            let name = format!("__spirv_BuiltIn{builtin}");
             self.spirv.decorate(id, Decoration::LinkageAttributes, (&*name, LinkageType::Import));
         }
         let variable = Typed { id, ty: pointer };
