@@ -66,6 +66,12 @@ impl<N: Copy + Eq + Hash> Reachability<N> {
         self.numbers.contains_key(&node)
     }
 
+    /// Returns a number that two nodes share exactly if each reaches the other. It panics unless a
+    /// root reaches `node`.
+    pub fn component(&self, node: N) -> u32 {
+        self.components[self.numbers[&node] as usize]
+    }
+
     /// Returns, for each root, the positions in `targets` of those that it reaches, in ascending
     /// order. Returns `None` if these lists would have more than `most` entries in all.
     pub fn targets_of_each_root(&self, targets: &[N], mut most: usize) -> Option<Vec<Vec<u32>>> {
@@ -76,19 +82,19 @@ impl<N: Copy + Eq + Hash> Reachability<N> {
         let mut sets = Sets::new(self.order.len(), targets.len().min(TARGETS_PER_SWEEP));
         for carried in targets.chunks(TARGETS_PER_SWEEP) {
             for (bit, &(&node, _)) in carried.iter().enumerate() {
-                sets.insert(self.component(node), bit);
+                sets.insert(self.set_of(node), bit);
             }
             for &node in self.order.iter().rev() {
-                let component = self.component(node);
+                let component = self.set_of(node);
                 if sets.has_any[component] {
                     for &user in self.predecessors.of(node) {
-                        sets.include(self.component(user), component);
+                        sets.include(self.set_of(user), component);
                     }
                 }
             }
             for (list, &root) in lists.iter_mut().zip(&self.roots) {
                 let before = list.len();
-                list.extend(sets.members(self.component(root)).map(|bit| carried[bit].1));
+                list.extend(sets.members(self.set_of(root)).map(|bit| carried[bit].1));
                 most = most.checked_sub(list.len() - before)?;
             }
             sets.clear();
@@ -96,7 +102,8 @@ impl<N: Copy + Eq + Hash> Reachability<N> {
         Some(lists)
     }
 
-    fn component(&self, node: Number) -> usize {
+    /// The nodes of a component share one set of targets.
+    fn set_of(&self, node: Number) -> usize {
         self.components[node as usize] as usize
     }
 }
