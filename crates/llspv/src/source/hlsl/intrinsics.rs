@@ -1,9 +1,8 @@
 //! Recognises the intrinsics that only shaders call, by name and signature.
 //!
 //! Most are the `llvm.spv.*` intrinsics, which clang emits for HLSL's own functions and resources.
-//! The others make convergence tokens or work on matrices. Each row of the table gives a variant of
-//! [`Spv`], its names without `llvm.`, and its signature as a pattern for
-//! [`llspv_ir::has_signature`].
+//! The others make convergence tokens. Each row of the table gives a variant of [`Spv`], its names
+//! without `llvm.`, and its signature as a pattern for [`llspv_ir::has_signature`].
 
 use llspv_ir::{Builder, Fault, Func, Module, Result, SecondaryMap, Site, Type, Value};
 use rustc_hash::FxHashMap;
@@ -50,8 +49,6 @@ intrinsics! {
     ConvergenceEntry = "experimental.convergence.entry", "?";
     ConvergenceAnchor = "experimental.convergence.anchor", "?";
     ConvergenceLoop = "experimental.convergence.loop", "?";
-    Transpose = "matrix.transpose", "VA0ww";
-    Multiply = "matrix.multiply", "VALLwww";
 
     ThreadId = "spv.thread.id", "Nw";
     ThreadIdInGroup = "spv.thread.id.in.group", "Nw";

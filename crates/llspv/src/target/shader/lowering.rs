@@ -23,8 +23,6 @@ pub(crate) enum Lowering {
     /// Tests a float as `llvm.is.fpclass` does with this mask.
     Class(u64),
     Atomic(AtomicOp),
-    MatrixTranspose,
-    MatrixMultiply,
 
     // Logical addressing resolves these.
     /// Makes the handle of a resource from its binding.
@@ -139,8 +137,6 @@ impl Spv {
             Self::ConvergenceEntry => Token,
             Self::ConvergenceAnchor => Token,
             Self::ConvergenceLoop => Token,
-            Self::Transpose => MatrixTranspose,
-            Self::Multiply => MatrixMultiply,
             Self::ThreadId => Component(B::GlobalInvocationId),
             Self::ThreadIdInGroup => Component(B::LocalInvocationId),
             Self::GroupId => Component(B::WorkgroupId),
