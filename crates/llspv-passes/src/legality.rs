@@ -76,6 +76,8 @@ pub struct Legality {
     /// Whether a function can be explicit SIMD code, in which one thread computes on whole vectors
     /// of any length.
     pub explicit_simd: bool,
+    /// Whether such code can load and store through a vector of addresses, under a mask.
+    pub masked_gathers: bool,
 
     /// The bugs of the target's drivers that the passes must steer clear of.
     pub workarounds: Workarounds,

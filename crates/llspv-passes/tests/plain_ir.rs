@@ -49,6 +49,7 @@ const TOY: Legality = Legality {
     max_errors: false,
     annotations: false,
     explicit_simd: false,
+    masked_gathers: false,
     workarounds: Workarounds::empty(),
 };
 

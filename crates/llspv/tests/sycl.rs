@@ -99,6 +99,39 @@ fn explicit_simd_code_keeps_its_vectors_and_attributes() {
 }
 
 #[test]
+fn explicit_simd_code_is_not_taken_apart_into_lanes() {
+    let text = assembly(
+        "SPV_INTEL_vector_compute SPV_INTEL_masked_gather_scatter",
+        r#"%pair = type { <32 x i32>, <32 x i32> }
+           declare spir_func void @__spirv_IAddCarry(ptr sret(%pair), <32 x i32>, <32 x i32>)
+
+           define spir_func void @f(ptr %sum, <32 x i64> %at, i32 %bits, <32 x float> %x) "VCFunction" {
+             %mask = bitcast i32 %bits to <32 x i1>
+             %p = inttoptr <32 x i64> %at to <32 x ptr addrspace(1)>
+             %y = call <32 x float> @llvm.masked.gather(<32 x ptr addrspace(1)> align 8 %p, <32 x i1> %mask, <32 x float> %x)
+             %z = call <32 x float> @llvm.fma(<32 x float> %x, <32 x float> %y, <32 x float> %y)
+             call void @llvm.masked.scatter(<32 x float> %z, <32 x ptr addrspace(1)> align 4 %p, <32 x i1> %mask)
+             %n = bitcast <32 x float> %z to <32 x i32>
+             call spir_func void @__spirv_IAddCarry(ptr sret(%pair) %sum, <32 x i32> %n, <32 x i32> %n)
+             ret void
+           }"#,
+    );
+    assert_has(
+        &text,
+        &[
+            "%mask = OpBitcast %v32bool %bits",
+            "OpTypeVector %_ptr_CrossWorkgroup_float 32",
+            "OpConvertUToPtr * %at",
+            "%y = OpMaskedGatherINTEL %v32float * 8 %mask %x",
+            "%z = OpExtInst %v32float * fma %x %y %y",
+            "OpMaskedScatterINTEL %z * 4 %mask",
+            "OpIAddCarry %pair %n %n",
+        ],
+    );
+    assert!(!text.contains("OpCompositeExtract"), "{text}");
+}
+
+#[test]
 fn a_pointer_has_a_hint_for_each_level_of_cache() {
     let text = assembly(
         "SPV_INTEL_cache_controls",

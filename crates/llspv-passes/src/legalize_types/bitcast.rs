@@ -18,7 +18,7 @@ use super::facts::Facts;
 pub(super) fn expand(b: &mut Builder, facts: &Facts, visit: Visit) -> Result<Option<Value>> {
     match visit.op {
         Op::Cast { op: CastOp::BitCast, value, .. } => {
-            let is_legal = facts.is_legal_bitcast(b.type_of(value), visit.ty);
+            let is_legal = facts.is_legal_bitcast(&b.module.types, b.type_of(value), visit.ty);
             Ok((!is_legal).then(|| bitcast(b, value, visit.ty)))
         }
         Op::Compare { predicate: predicate @ (Predicate::Eq | Predicate::Ne), rhs, .. } => {

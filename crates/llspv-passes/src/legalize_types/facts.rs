@@ -260,7 +260,7 @@ impl Facts {
             Op::Binary { .. } => when(is_bool(ty), Needs::NARROW),
             Op::Compare { lhs, .. } => when(is_bool(type_of(lhs)), Needs::NARROW),
             Op::Cast { op: CastOp::BitCast, value, .. } => {
-                when(!self.is_legal_bitcast(type_of(value), ty), Needs::BITCASTS)
+                when(!self.is_legal_bitcast(types, type_of(value), ty), Needs::BITCASTS)
             }
             Op::Cast { op: CastOp::FpToSi | CastOp::FpToUi | CastOp::PtrToInt, .. } => {
                 when(is_bool(ty), Needs::NARROW)
@@ -306,8 +306,17 @@ impl Facts {
     }
 
     /// Whether a bitcast may stay, which it may if both types can be loaded and stored as they are.
-    pub fn is_legal_bitcast(&self, from: Type, to: Type) -> bool {
-        !self.splits_access(from) && !self.splits_access(to)
+    /// In explicit SIMD code a vector of `i1` is a register of flags, and can be cast too.
+    pub fn is_legal_bitcast(&self, types: &Types, from: Type, to: Type) -> bool {
+        let is_flags = |ty, other| {
+            self.legality.any_vector_lanes
+                && types.lanes(ty).is_some()
+                && types.scalar(ty) == Type::I1
+                && types.int_bits(other).is_some()
+        };
+        [(from, to), (to, from)]
+            .into_iter()
+            .all(|(ty, other)| !self.splits_access(ty) || is_flags(ty, other))
     }
 
     /// Returns `MEMORY` if an attribute such as `byval` names a type that needs a storage type.

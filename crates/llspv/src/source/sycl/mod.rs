@@ -5,15 +5,17 @@
 //! | [`accuracy`] | `llvm.fpbuiltin.*`, which is arithmetic with a stated greatest error |
 //! | [`annotations`] | Cache hints and other decorations that are spelled as annotations |
 //! | [`explicit_simd`] | ESIMD's vectors of any length, and its variables of one thread |
+//! | [`gathers`] | ESIMD's loads and stores through vectors of pointers |
 //! | [`requests`] | Attributes and metadata on functions and variables, for the emitter |
 //!
-//! The first three make up the pass [`read_conventions`]. It leaves plain IR, in which a request is
+//! All but the last make up the pass [`read_conventions`]. It leaves plain IR, in which a request is
 //! a `!spirv.Decorations`. Each step looks at the declarations first, so other modules pay nothing.
 
 mod accuracy;
 mod annotations;
 mod decorate;
 mod explicit_simd;
+mod gathers;
 pub(crate) mod requests;
 
 use llspv_ir::{AttributeData, Module, Result};
@@ -33,6 +35,7 @@ pub(crate) fn read_conventions(module: &mut Module, cx: &mut Context) -> Result<
         leave_local_memory_undefined(module);
     }
     explicit_simd::read(module, cx)?;
+    gathers::keep_whole(module, cx)?;
     accuracy::lower(module, cx)?;
     annotations::read(module, cx)
 }

@@ -1,10 +1,11 @@
 //! What an OpenCL driver accepts: core SPIR-V, and whatever the allowed extensions add.
 
-use llspv_ir::Intrinsic;
-use llspv_passes::{Feature, FloatAtomics, IntegerDot, Legality, Workarounds};
-use llspv_spirv::{Capability, Extension as E, Target, Version};
+use llspv_ir::{Intrinsic, Module};
+use llspv_passes::{Feature, FloatAtomics, IntegerDot, IntrinsicCall, Legality, Workarounds};
+use llspv_spirv::{Capability, Extension as E, OpenClStd, Target, Version};
 
-use crate::target::spirv::direct::is_number;
+use crate::source::sycl;
+use crate::target::spirv::direct::{self, Form, is_number};
 use crate::target::spirv::legality::CORE;
 
 /// Returns the types and operations that kernels may have, and the driver bugs to work around.
@@ -17,6 +18,13 @@ pub(crate) fn legality(target: &Target) -> Legality {
     Legality {
         odd_int_widths: has(E::SPV_INTEL_arbitrary_precision_integers),
         vector_lanes: &[2, 3, 4, 8, 16],
+        has_intrinsic: if has(E::SPV_INTEL_vector_compute) {
+            |module, body, call| {
+                (CORE.has_intrinsic)(module, body, call) || is_simd_math(module, call)
+            }
+        } else {
+            CORE.has_intrinsic
+        },
         keeps_intrinsic: if has(E::SPV_KHR_bit_instructions) {
             |types, intrinsic, ty| intrinsic == Intrinsic::BitReverse && is_number(types, ty)
         } else {
@@ -47,6 +55,7 @@ pub(crate) fn legality(target: &Target) -> Legality {
         max_errors: has(E::SPV_INTEL_fp_max_error),
         annotations: target.named_version() >= Version::V1_4,
         explicit_simd: has(E::SPV_INTEL_vector_compute),
+        masked_gathers: has(E::SPV_INTEL_masked_gather_scatter),
         workarounds: Workarounds::ODD_WIDTH_VECTORS_AND_SWITCHES
             | Workarounds::AGGREGATE_PHIS
             | Workarounds::AGGREGATE_CALLS
@@ -55,6 +64,15 @@ pub(crate) fn legality(target: &Target) -> Legality {
             | Workarounds::FREM_INSTRUCTION,
         ..CORE
     }
+}
+
+/// Whether a call is one instruction of `OpenCL.std` in explicit SIMD code, where that takes a
+/// vector of any length.
+fn is_simd_math(module: &Module, call: IntrinsicCall) -> bool {
+    let types = &module.types;
+    is_number(types, types.scalar(call.ty))
+        && matches!(direct::form(module, call), Some(Form::Std(it, _)) if it != OpenClStd::ldexp)
+        && sycl::is_explicit_simd(module)
 }
 
 fn has_generic_pointers(target: &Target) -> bool {

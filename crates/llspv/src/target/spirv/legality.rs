@@ -50,5 +50,6 @@ pub(crate) const CORE: Legality = Legality {
     max_errors: false,
     annotations: false,
     explicit_simd: false,
+    masked_gathers: false,
     workarounds: Workarounds::empty(),
 };

@@ -74,6 +74,12 @@ impl Lowerer<'_, '_> {
                 self.write_if(fits && self.are_integers(&[index]), op, &args)
             }
             (Op::CooperativeMatrixPrefetchINTEL, [_, _, _, _, _, _], _) => self.prefetch(op, &args),
+            (Op::MaskedGatherINTEL, &[space, addresses, _, mask, fill], _) => {
+                self.gather_or_scatter(op, [space, addresses, mask, fill], self.constant(2))
+            }
+            (Op::MaskedScatterINTEL, &[data, space, addresses, _, mask], _) => {
+                self.gather_or_scatter(op, [space, addresses, mask, data], self.constant(3))
+            }
             (_, _, Some(Shape::Arithmetic(count, is_float))) if args.len() == count => {
                 self.by_component(op, &args, is_float)
             }

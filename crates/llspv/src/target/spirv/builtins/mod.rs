@@ -14,6 +14,7 @@
 mod atomics;
 mod constants;
 mod enqueue;
+mod gathers;
 mod groups;
 mod images;
 mod instruction;

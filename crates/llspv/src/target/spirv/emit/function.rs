@@ -33,6 +33,8 @@ pub(super) struct Scratch {
     last_location: Option<Location>,
     /// The results that could reach a `freeze`. This is computed only for a function that has one.
     may_be_frozen: EntitySet<Inst>,
+    /// Whether any instruction has stated decorations or cache controls.
+    has_decorations: bool,
     /// The comparisons that are written with [`exclusive_test`].
     inclusive_tests: EntitySet<Inst>,
 }
@@ -125,6 +127,8 @@ impl<B: Backend> Emitter<'_, B> {
         if self.writer.avoid_poison {
             self.scratch.may_be_frozen = may_be_frozen(body);
         }
+        let decorates = |kind| matches!(kind, ir::MdKind::Decorations | ir::MdKind::CacheControl);
+        self.scratch.has_decorations = code.notes.attachments.iter().any(|it| decorates(it.1));
         self.order_blocks(body);
         self.list_phi_inputs(body);
         if self.writer.workarounds.contains(Workarounds::INCLUSIVE_LOOP_BOUNDS) {
@@ -283,18 +287,18 @@ impl<B: Backend> Emitter<'_, B> {
     #[inline(always)]
     fn instruction(&mut self, code: Code<'_>, block: Block, inst: Inst) -> Result<()> {
         let Code { body, notes, .. } = code;
-        let (op, has_attachments) = (&body[inst].op, !notes.attachments.is_empty());
+        let (op, has_decorations) = (&body[inst].op, self.scratch.has_decorations);
         let start = self.writer.spirv.position();
         self.writer.may_be_frozen =
             self.writer.avoid_poison && self.scratch.may_be_frozen.contains(inst);
-        let replaced = if has_attachments { self.control_caches(code, inst)? } else { None };
+        let replaced = if has_decorations { self.control_caches(code, inst)? } else { None };
         if !notes.locations.is_empty() && !matches!(op, ir::Op::Phi { .. } | ir::Op::Alloca { .. })
         {
             self.source_line(notes.location(body.origin(inst)));
         }
         let operation_start = self.writer.spirv.position();
         if let Some(mut result) = self.operation(code, block, inst)? {
-            if has_attachments {
+            if has_decorations {
                 result = self.decorate_result(code, inst, operation_start, result)?;
             }
             // An operation that wrote nothing passes on another's value, and must not rename it.

@@ -117,15 +117,13 @@ fn refine(
 ) -> SmallVec<[Option<Type>; 8]> {
     declaration.sret = declaration.sret.map(|ty| unwrapped(&module.types, ty).unwrap_or(ty));
     let result = declaration.sret.unwrap_or(module.signature(func).0);
-    let lanes = unusual_lanes(module, func);
-    let actual = |module: &mut Module, mut ty| {
-        if lanes.is_some() && module.types.lanes(ty) == lanes {
-            ty = module.types.vector(module.types.scalar(ty), STAND_IN_LANES);
-        }
+    let first = usize::from(declaration.sret.is_some());
+    let lanes = unusual_lanes(&module.types, result, &module.signature(func).1[first..]);
+    let actual = |module: &mut Module, ty| {
+        let ty = lanes.map_or(ty, |lanes| with_usual_lanes(&mut module.types, ty, lanes));
         actual(module, ty)
     };
     declaration.result = actual(module, result);
-    let first = usize::from(declaration.sret.is_some());
     let mut by_value = SmallVec::new();
     for (index, param) in declaration.params.iter_mut().enumerate() {
         let (function, ty) = (&module.functions[func], module.signature(func).1[first + index]);
@@ -147,11 +145,27 @@ fn refine(
 /// Returns the lanes of a declaration's vectors, if they all have the same number, OpenCL C lacks
 /// it, and there is no pointer. Explicit SIMD code has such vectors, and they are matched as though
 /// they had [`STAND_IN_LANES`]. A target without them refuses the call when it legalises types.
-fn unusual_lanes(module: &Module, func: Func) -> Option<u32> {
-    let (types, signature) = (&module.types, module.functions[func].signature);
-    let lanes = types.parts(signature).find_map(|ty| types.lanes(ty))?;
+fn unusual_lanes(types: &Types, result: Type, params: &[Type]) -> Option<u32> {
+    let all = || params.iter().copied().chain([result]);
+    let lanes = all().find_map(|ty| types.lanes(ty))?;
     let fits = |ty| types.lanes(ty).is_none_or(|it| it == lanes) && !types.holds_pointer(ty);
-    (!LANES[1..].contains(&lanes) && types.parts(signature).all(fits)).then_some(lanes)
+    (!LANES[1..].contains(&lanes) && all().all(fits)).then_some(lanes)
+}
+
+/// Gives a vector of so many lanes, or a pair of such vectors, [`STAND_IN_LANES`] instead.
+fn with_usual_lanes(types: &mut Types, ty: Type, lanes: u32) -> Type {
+    let vector = match types[ty] {
+        TypeData::Struct { ref fields, .. } if fields.len() == 2 && fields[0] == fields[1] => {
+            fields[0]
+        }
+        _ => ty,
+    };
+    if types.lanes(vector) != Some(lanes) {
+        // A pair of other vectors must not match.
+        return if types.lanes(vector).is_some() { Type::LABEL } else { ty };
+    }
+    let usual = types.vector(types.scalar(vector), STAND_IN_LANES);
+    if vector == ty { usual } else { types.tuple(&[usual; 2]) }
 }
 
 /// Converts a type for matching. An image that states the type of its texels counts as OpenCL C's

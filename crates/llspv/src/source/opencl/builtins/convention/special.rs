@@ -34,11 +34,12 @@ impl Matrix {
 
 /// Whether a declaration of `op` is on such types. An access chain always counts, since it is
 /// called only to reach a component of a matrix, and an opaque pointer does not show the matrix.
-/// So does the prefetch of a matrix.
+/// So do the prefetch of a matrix, and the accesses through a vector of pointers.
 pub fn is_on_special_types(module: &Module, func: Func, op: Op) -> bool {
     let types = || module.types.parts(module.functions[func].signature);
     match op {
         Op::AccessChain | Op::UntypedAccessChainKHR | Op::CooperativeMatrixPrefetchINTEL => true,
+        Op::MaskedGatherINTEL | Op::MaskedScatterINTEL => true,
         Op::Dot | Op::FConvert if types().any(|ty| is_bfloat(&module.types, ty)) => true,
         _ => types().any(|ty| Matrix::of(module, ty).is_some()),
     }
