@@ -7,17 +7,23 @@
 //! @tile = external addrspace(3) global [0 x i32]          ; the launch gives its size
 //! define spir_kernel void @k(ptr addrspace(2) byref(%s) %argument)
 //! declare void @llvm.trap()
+//! declare i1 @llvm.amdgcn.is.shared(ptr)
 //!   =>
 //! @tile = external addrspace(3) global [4294967295 x i32]
 //! define spir_kernel void @k(ptr addrspace(2) byval(%s) %argument)
 //! declare void @spirv.llvm_trap()
+//! declare i1 @llvm.amdgcn.is.shared(ptr addrspace(4))
 //! ```
 //!
 //! The intrinsics that llspv does not know keep their names until they are written, so that no pass
 //! changes their types. They are then imported under their [`import_name`].
 
-use llspv_ir::{AttributeData, Func, GlobalVariable, Module, PointeeRole, Result, Type, TypeData};
+use llspv_ir::{
+    AttributeData, Builder, CastOp, Func, GlobalVariable, Module, Op, PointeeRole, Result, Rewrite,
+    Type, TypeData, Value, Visit,
+};
 use llspv_passes::Context;
+use rustc_hash::FxHashMap;
 
 use crate::space;
 
@@ -44,7 +50,7 @@ pub(crate) fn is_read_by_runtime(module: &Module, global: &GlobalVariable) -> bo
     OPTION_RECORDS.contains(&&module.symbols[global.name])
 }
 
-pub(crate) fn read_conventions(module: &mut Module, _: &mut Context) -> Result<()> {
+pub(crate) fn read_conventions(module: &mut Module, cx: &mut Context) -> Result<()> {
     if !is_for_amd(module) {
         return Ok(());
     }
@@ -57,7 +63,59 @@ pub(crate) fn read_conventions(module: &mut Module, _: &mut Context) -> Result<(
             module.functions[func].name = module.symbols.fresh(name);
         }
     }
-    Ok(())
+    pass_flat_pointers(module, cx)
+}
+
+/// Gives generic pointers to the intrinsics that take AMD's flat ones, which is what the runtime
+/// makes of generic pointers. Flat is address space 0 on the GPU, but that is private here.
+fn pass_flat_pointers(module: &mut Module, cx: &mut Context) -> Result<()> {
+    let [flat, generic] = [space::PRIVATE, space::GENERIC].map(|it| module.types.pointer(it));
+    let mut pass = FlatPointers { old_signatures: FxHashMap::default() };
+    for func in module.functions.keys() {
+        let (name, (result, params)) = (module.function_name(func), module.signature(func));
+        // An overloaded intrinsic has the address space in its name, and that one is private.
+        if name.starts_with(b"llvm.amdgcn.")
+            && params.contains(&flat)
+            && !name.split(|&byte| byte == b'.').any(|part| part == b"p0")
+            && module.functions[func].body.is_none()
+        {
+            let params = params.iter().map(|&ty| if ty == flat { generic } else { ty });
+            let params = Vec::from_iter(params);
+            let signature = module.types.function(result, &params);
+            let old = std::mem::replace(&mut module.functions[func].signature, signature);
+            pass.old_signatures.insert(func, old);
+        }
+    }
+    if pass.old_signatures.is_empty() {
+        return Ok(());
+    }
+    let callers = module.callers(|callee| pass.old_signatures.contains_key(&callee));
+    callers.into_iter().try_for_each(|func| cx.rewriter.rewrite(module, func, &mut pass))
+}
+
+/// Casts the arguments in the calls of the intrinsics whose signatures have changed.
+struct FlatPointers {
+    old_signatures: FxHashMap<Func, Type>,
+}
+
+impl Rewrite for FlatPointers {
+    fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
+        let Op::Call { site, callee, args, .. } = visit.op else { return Ok(None) };
+        let signature = b.module.attributes[site].signature;
+        let callee = b.module.constants.function(callee);
+        let Some(callee) = callee.filter(|it| self.old_signatures.get(it) == Some(&signature))
+        else {
+            return Ok(None);
+        };
+        let (mut args, params) = (b.body[args].to_vec(), b.module.signature(callee).1.to_vec());
+        args.truncate(params.len());
+        for (arg, ty) in args.iter_mut().zip(params) {
+            if b.type_of(*arg) != ty {
+                *arg = b.cast(CastOp::AddrSpaceCast, *arg, ty);
+            }
+        }
+        Ok(Some(b.call(callee, &args)))
+    }
 }
 
 /// Gives the empty arrays that mean something a length, since SPIR-V has no empty array.

@@ -11,7 +11,7 @@
 //! %x = call @__spirv_MaskedGatherINTEL(ptr addrspace(4) null, %addresses, i32 4, %mask, %fill)
 //! ```
 //!
-//! Any other gather or scatter is left to be expanded lane by lane.
+//! Pointers that were made in any other way are cast to integers first.
 
 use llspv_ir::{Builder, CastOp, Func, Intrinsic, Module, Op, Result, Rewrite, Type, Value, Visit};
 use llspv_passes::expand::is_mismatched;
@@ -53,24 +53,24 @@ impl KeepWhole<'_> {
             role(b.module, callee).filter(|_| !is_mismatched(b.module, site, callee))?;
         let mut args = b.body[args].to_vec();
         let pointers = args.remove(at);
-        let Op::Cast { op: CastOp::IntToPtr, value: addresses, .. } = b.definition(pointers)?
-        else {
-            return None;
-        };
         // Of the two arguments that are left, a gather's data comes last and a scatter's first.
         let (types, data) = (&b.module.types, b.type_of(args[1 - at]));
-        let is_number = |ty| self.legality.has_number(types, types.scalar(ty));
-        if !is_number(data) || !is_number(b.type_of(addresses)) {
+        if !self.legality.has_number(types, types.scalar(data)) {
             return None;
         }
+        let ty = b.int_like(b.lane_bits(b.type_of(pointers)), data);
+        let addresses = match b.definition(pointers) {
+            Some(Op::Cast { op: CastOp::IntToPtr, value, .. }) if b.type_of(value) == ty => value,
+            _ => b.cast(CastOp::PtrToInt, pointers, ty),
+        };
         let stated = b.module.attributes.of_param(b.module.attributes[site].attributes, at).align;
         let align = stated.map_or(1, |align| align.bytes().min(1 << 31));
-        let space = types.scalar(b.type_of(pointers));
+        let space = b.module.types.scalar(b.type_of(pointers));
         let (null, align) = (b.zero(space), b.number(Type::I32, align));
         args.splice(at..at, [null, addresses, align]);
         let params: Vec<Type> = args.iter().map(|&arg| b.type_of(arg)).collect();
         // The suffix keeps the overloads apart.
-        let name = format!("{name}_RP{}.{}", callee.as_u32(), b.lane_bits(params[at + 1]));
+        let name = format!("{name}_RP{}", callee.as_u32());
         let builtin = b.declare(&name, visit.ty, &params);
         Some(b.call(builtin, &args))
     }

@@ -18,7 +18,7 @@ mod explicit_simd;
 mod gathers;
 pub(crate) mod requests;
 
-use llspv_ir::{AttributeData, Module, Result};
+use llspv_ir::{AttributeData, ConstantKind, Module, Result};
 use llspv_passes::Context;
 
 pub(crate) use self::explicit_simd::{has_simd_variable, is_explicit_simd};
@@ -56,11 +56,18 @@ fn attribute<'m>(module: &'m Module, set: &AttributeData, key: &str) -> Option<&
     found.map(|entry| &module.symbols[entry.1])
 }
 
-/// Drops the zeros that C++ gives a static variable in local memory, such as a `work_group_static`.
-/// SYCL promises nothing about that memory, and storing them would cost each kernel a barrier.
+/// Drops the zeros that C++ gives a static variable in local memory, such as a `work_group_static`,
+/// and those with which a sanitizer pads one. SYCL promises nothing about that memory, and storing
+/// them would cost each kernel a barrier.
 fn leave_local_memory_undefined(module: &mut Module) {
     for global in module.globals.values_mut().filter(|global| global.space == space::LOCAL) {
-        if global.initializer.is_some_and(|value| module.constants.is_zero(value)) {
+        let constants = &module.constants;
+        let is_blank = |value| constants.is_zero(value) || constants.is_undefined(value);
+        let has_no_data = |value| match &constants[value].kind {
+            ConstantKind::Aggregate(members) => members.iter().copied().all(is_blank),
+            _ => is_blank(value),
+        };
+        if global.initializer.is_some_and(has_no_data) {
             global.initializer = Some(module.constants.undef(global.value_type));
         }
     }

@@ -40,7 +40,6 @@ pub use self::family::{Binding, Kind, Scalar};
 use self::operation::{Operation, Spirv};
 pub use self::signature::{Element, Handle, Param, Signature};
 pub use self::suffixes::{Rounding, Suffixes};
-use crate::source::mangling::demangle;
 
 /// The builtins among a module's functions.
 #[derive(Default)]
@@ -103,12 +102,6 @@ pub fn is_builtin(module: &mut Module, func: Func) -> bool {
 /// Whether a declaration matches an overload of a builtin.
 pub fn is_callable(module: &mut Module, func: Func) -> bool {
     declaration::resolve(module, func, &mut Vec::new()).is_some_and(|found| found.is_ok())
-}
-
-/// Whether a function is named like an OpenCL C builtin, whatever its parameters.
-pub fn has_builtin_name(module: &Module, func: Func) -> bool {
-    let demangled = demangle(module.function_name(func));
-    demangled.is_some_and(|it| !it.scoped && table::stem(it.name).is_some())
 }
 
 /// Whether a function is the builtin `printf`, under either of its names.
