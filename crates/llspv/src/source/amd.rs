@@ -19,8 +19,8 @@
 //! changes their types. They are then imported under their [`import_name`].
 
 use llspv_ir::{
-    AttributeData, Builder, CastOp, Func, GlobalVariable, Module, Op, PointeeRole, Result, Rewrite,
-    Type, TypeData, Value, Visit,
+    AttributeData, Builder, CastOp, Func, Module, Op, PointeeRole, Result, Rewrite, Type, TypeData,
+    Value, Visit,
 };
 use llspv_passes::Context;
 use rustc_hash::FxHashMap;
@@ -45,16 +45,11 @@ pub(crate) fn import_name(intrinsic: &[u8]) -> Vec<u8> {
     b"spirv.".iter().copied().chain(name).collect()
 }
 
-/// Whether the runtime reads a variable, although no code does.
-pub(crate) fn is_read_by_runtime(module: &Module, global: &GlobalVariable) -> bool {
-    OPTION_RECORDS.contains(&&module.symbols[global.name])
-}
-
 pub(crate) fn read_conventions(module: &mut Module, cx: &mut Context) -> Result<()> {
     if !is_for_amd(module) {
         return Ok(());
     }
-    size_empty_arrays(module);
+    adjust_variables(module);
     for func in module.functions.keys() {
         if module.functions[func].is_kernel() {
             pass_arguments_by_value(module, func);
@@ -118,14 +113,17 @@ impl Rewrite for FlatPointers {
     }
 }
 
-/// Gives the empty arrays that mean something a length, since SPIR-V has no empty array.
-fn size_empty_arrays(module: &mut Module) {
+/// Gives the empty arrays that mean something a length, since SPIR-V has no empty array. It
+/// also marks the [`OPTION_RECORDS`] as known outside the module, which keeps them.
+fn adjust_variables(module: &mut Module) {
     for global in module.globals.keys() {
-        let data = &module.globals[global];
+        let data = &mut module.globals[global];
+        let is_record = OPTION_RECORDS.contains(&&module.symbols[data.name]);
+        data.externally_initialized |= is_record;
         let TypeData::Array { element, len: 0 } = module.types[data.value_type] else { continue };
         if data.space == space::LOCAL && data.initializer.is_none() {
             module.globals[global].value_type = module.types.array(element, u32::MAX.into());
-        } else if is_read_by_runtime(module, data) {
+        } else if is_record {
             let ty = module.types.array(Type::I8, 1);
             let data = &mut module.globals[global];
             data.value_type = ty;

@@ -18,8 +18,9 @@ mod explicit_simd;
 mod gathers;
 pub(crate) mod requests;
 
-use llspv_ir::{AttributeData, ConstantKind, Module, Result};
+use llspv_ir::{AttributeData, ConstantKind, MdKind, Module, Result};
 use llspv_passes::Context;
+use llspv_spirv::Decoration;
 
 pub(crate) use self::explicit_simd::{has_simd_variable, is_explicit_simd};
 use crate::space;
@@ -34,6 +35,7 @@ pub(crate) fn read_conventions(module: &mut Module, cx: &mut Context) -> Result<
     if is_sycl(module) {
         leave_local_memory_undefined(module);
     }
+    mark_device_globals(module);
     explicit_simd::read(module, cx)?;
     gathers::keep_whole(module, cx)?;
     accuracy::lower(module, cx)?;
@@ -54,6 +56,23 @@ pub(crate) fn is_sycl(module: &Module) -> bool {
 fn attribute<'m>(module: &'m Module, set: &AttributeData, key: &str) -> Option<&'m [u8]> {
     let found = set.strings.iter().find(|entry| &module.symbols[entry.0] == key.as_bytes());
     found.map(|entry| &module.symbols[entry.1])
+}
+
+/// Marks each `device_global` as one that the host may write. It then stays in global memory,
+/// even if it is `static` and no code writes or uses it.
+fn mark_device_globals(module: &mut Module) {
+    const HOST_ACCESS: [Decoration; 2] =
+        [Decoration::HostAccessDraftINTEL, Decoration::HostAccessINTEL];
+    for global in module.globals.keys() {
+        let Some(list) = module.globals[global].attachments.get(MdKind::Decorations) else {
+            continue;
+        };
+        let nodes = module.metadata.items(list).iter().take(MOST_DECORATIONS).flatten();
+        let mut numbers = nodes.filter_map(|&node| u32::try_from(module.md_integer(node, 0)?).ok());
+        if numbers.any(|number| HOST_ACCESS.contains(&Decoration(number))) {
+            module.globals[global].externally_initialized = true;
+        }
+    }
 }
 
 /// Drops the zeros that C++ gives a static variable in local memory, such as a `work_group_static`,

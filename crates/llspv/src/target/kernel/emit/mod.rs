@@ -15,13 +15,12 @@ mod parallel;
 mod requests;
 mod specialized;
 
-use llspv_ir::{Block, Fault, Func, GlobalVariable, Inst, MdKind, Module, Ordering, Result, Site};
+use llspv_ir::{Block, Fault, Func, Inst, Module, Ordering, Result, Site};
 use llspv_spirv::{
     self as spirv, Builder, Capability, Decoration, Extension, Id, MemoryModel, MemorySemantics,
     Op, Operands, Position, Scope, StaleDraft, StorageClass, Tag,
 };
 
-use crate::source::{amd, sycl};
 use crate::space;
 use crate::target::spirv::dialect::{Dialect, Handles, InstructionSet};
 use crate::target::spirv::emit::{Backend, Code, Emitter, Setting};
@@ -123,8 +122,9 @@ impl KernelEmitter<'_> {
         self.annotate_module()?;
         for global in self.writer.module.globals.keys() {
             let data = &self.writer.module.globals[global];
+            // The host may look for a variable that it initialises, whatever its linkage.
             if data.initializer.is_some()
-                && (!data.linkage.is_discardable() || self.is_read_from_outside(data))
+                && (!data.linkage.is_discardable() || data.externally_initialized)
             {
                 let address = self.writer.module.global_address(global);
                 self.writer.constant(address);
@@ -157,19 +157,6 @@ impl KernelEmitter<'_> {
         self.entry_points(&kernels)?;
         self.source_language();
         self.finish().map(Ok)
-    }
-
-    /// Whether the host or the runtime may look for a variable, whatever its linkage.
-    fn is_read_from_outside(&self, global: &GlobalVariable) -> bool {
-        const HOST_ACCESS: [Decoration; 2] =
-            [Decoration::HostAccessDraftINTEL, Decoration::HostAccessINTEL];
-        let module = &*self.writer.module;
-        let gives_access =
-            |node| HOST_ACCESS.iter().any(|it| module.md_integer(node, 0) == Some(it.0.into()));
-        let decorations = global.attachments.get(MdKind::Decorations);
-        let decorations = decorations.map_or(&[][..], |list| module.metadata.items(list));
-        decorations.iter().take(sycl::MOST_DECORATIONS).flatten().copied().any(gives_access)
-            || (self.setting.platform.is_amd && amd::is_read_by_runtime(module, global))
     }
 
     /// Decorates the functions that have the attribute `referenced-indirectly`, whose addresses the
