@@ -285,7 +285,6 @@ fn many_small_functions_cannot_ask_for_much_work() {
 }
 
 #[test]
-#[ignore]
 fn interfaces_do_not_grow_without_bound() {
     const COUNT: usize = limits::INTERFACE_VARIABLES.isqrt() + 100;
     let global = |at| format!("@g{at} = addrspace(1) global ptr addrspace(1) @g{}", at + 1);

@@ -10,22 +10,6 @@ use super::{Backend, Emitter};
 use crate::space;
 
 impl<B: Backend> Emitter<'_, B> {
-    /// Does nothing. [`Self::entry_point`] finds the variables itself.
-    pub fn listed_globals(&self) -> Version {
-        self.writer.spirv.version()
-    }
-
-    /// Declares one entry point.
-    pub fn entry_point(
-        &mut self,
-        model: ExecutionModel,
-        func: Func,
-        id: Id,
-        _: &Version,
-    ) -> Result<()> {
-        self.declare_entry_points(model, &[(func, id)])
-    }
-
     /// Declares all the entry points. Each is a function of the input, and the id to launch.
     pub fn declare_entry_points(
         &mut self,
