@@ -59,7 +59,9 @@ impl References {
             }
         }
         for (global, data) in &module.globals {
-            if data.initializer.is_some() && !data.linkage.is_discardable() {
+            // The host may look for a variable that it initialises, whatever its linkage.
+            let is_visible = data.externally_initialized || !data.linkage.is_discardable();
+            if data.initializer.is_some() && is_visible {
                 search.global(global);
             }
         }

@@ -33,7 +33,7 @@ pub fn renumber_address_spaces(module: &mut Module, cx: &mut Context) -> Result<
         let name = module.intrinsic(func).and_then(|it| it.overload_name(&module.types, signature));
         let function = &mut module.functions[func];
         function.space = swapped(function.space);
-        if let Some(name) = name.filter(|_| module.types.holds_pointer(signature)) {
+        if let Some(name) = name.filter(|_| module.types.passes_pointer(signature)) {
             function.name = module.symbols.intern(name.as_bytes());
         }
     }

@@ -30,5 +30,9 @@ bitflags::bitflags! {
         /// inlined. Unoptimised code marks every function so, because `optnone` requires it. Where
         /// `optnone` is not passed on, that `noinline` is not either.
         const NOINLINE_OF_OPTNONE = 1 << 6;
+        /// PoCL gives a function that it has not inlined another copy of a local variable than the
+        /// kernel has. So the driver is asked to inline each function that reaches a variable
+        /// whose initializer has become stores.
+        const LOCAL_VARIABLES_IN_CALLEES = 1 << 7;
     }
 }

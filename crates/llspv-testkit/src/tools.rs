@@ -18,6 +18,9 @@ pub const NEWEST_LLVM: u32 = 23;
 /// The release of Intel's OpenCL runtime for CPUs that tests run on.
 pub const INTEL_RUNTIME: &str = "2025.3.2";
 
+/// The release of Zig that tests use.
+pub const ZIG: &str = "0.15.2";
+
 /// Returns the folder that holds downloaded tools, which all of a user's checkouts share.
 pub fn folder() -> PathBuf {
     let default = || env::home_dir().unwrap_or_else(env::temp_dir).join(".cache/llspv");
@@ -42,6 +45,11 @@ pub fn pocl_folder() -> PathBuf {
 /// Returns the folder of the clang of [`NEWEST_LLVM`].
 pub fn newest_clang_folder() -> PathBuf {
     folder().join(format!("clang-{NEWEST_LLVM}"))
+}
+
+/// Returns the folder of Zig's wheel, which has the compiler in `ziglang`.
+pub fn zig_folder() -> PathBuf {
+    folder().join(format!("zig-{ZIG}"))
 }
 
 /// Returns the folder of lavapipe, Mesa's Vulkan driver for CPUs.
@@ -119,6 +127,27 @@ pub fn clang(version: u32) -> Result<Command> {
     let mut clang = llvm("clang", version)?;
     clang.args(["--target=spir64", "-x", "cl", "-cl-std=CL1.2", "-emit-llvm"]);
     Ok(clang)
+}
+
+/// Returns `clang`, set to turn C or C++ into LLVM IR for `spirv64`.
+pub fn clang_for_c(version: u32) -> Result<Command> {
+    let mut clang = llvm("clang", version)?;
+    clang.args(["--target=spirv64", "-emit-llvm"]);
+    Ok(clang)
+}
+
+/// Returns `rustc`, set to compile a `no_std` crate together with what it uses of `core`.
+pub fn rustc() -> Result<Command> {
+    let mut rustc = system("rustc")?;
+    rustc.args(["--edition=2021", "--crate-type=staticlib", "-Clto", "-Cpanic=abort"]);
+    Ok(rustc)
+}
+
+/// Returns `zig`, set to compile a file through LLVM for a CPU without an operating system.
+pub fn zig() -> Result<Command> {
+    let mut zig = Command::new(existing(zig_folder().join("ziglang/zig"))?);
+    zig.args(["build-obj", "-target", "x86_64-freestanding", "-fllvm", "-fno-emit-bin"]);
+    Ok(zig)
 }
 
 /// Returns `clang`, set to turn an HLSL compute shader into LLVM IR for Vulkan 1.3. Later flags

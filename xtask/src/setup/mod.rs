@@ -50,6 +50,10 @@ pub fn run() -> Result<()> {
             hlsl_headers(&python, folder, version, wheel)
         })?;
     }
+    install(&tools::zig_folder(), |folder| {
+        let wheel = format!("ziglang=={}", tools::ZIG);
+        pip_install(&python).args([&wheel, "--target"]).arg(folder).quietly()
+    })?;
     conda_forge(&tools::spirv_tools_folder(), "spirv-tools>=2026")?;
     conda_forge(&tools::lavapipe_folder(), "mesa-lavapipe>=26")?;
     conda_forge(&tools::newest_clang_folder(), &format!("clang-{}", tools::NEWEST_LLVM))

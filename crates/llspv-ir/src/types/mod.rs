@@ -326,6 +326,11 @@ impl Types {
         matches!(self[signature], TypeData::Function { variadic: true, .. })
     }
 
+    /// Whether a function of this type takes or returns a pointer, or something that holds one.
+    pub fn passes_pointer(&self, signature: Type) -> bool {
+        self.parts(signature).any(|part| self.holds_pointer(part))
+    }
+
     /// The result and the parameters of a function type.
     #[inline]
     pub fn signature(&self, ty: Type) -> Option<(Type, &[Type])> {

@@ -250,8 +250,7 @@ impl Finder<'_> {
 
     /// Records that a call of this type crosses the boundary of the module.
     fn open_to_modules(&mut self, signature: Type) {
-        let types = &self.module.types;
-        self.shares_with_modules |= types.parts(signature).any(|ty| types.holds_pointer(ty));
+        self.shares_with_modules |= self.module.types.passes_pointer(signature);
     }
 }
 

@@ -38,6 +38,9 @@ use crate::thunks::{add_internal_function, define};
 /// C++ does when it marks a pointer to a virtual member by its lowest bit.
 const SPACING: u64 = 16;
 
+/// What the name of each dispatcher starts with.
+const DISPATCHER: &[u8] = b"llspv.dispatch";
+
 /// Leaves only the addresses and the indirect calls that the target can write.
 pub fn lower_function_pointers(module: &mut Module, cx: &mut Context) -> Result<()> {
     if !has_function_pointers(module) {
@@ -134,6 +137,10 @@ fn has_function_pointers(module: &Module) -> bool {
         || module.bodies().any(|(_, body)| in_code(body))
 }
 
+pub(crate) fn is_dispatcher(module: &Module, func: Func) -> bool {
+    module.function_name(func).starts_with(DISPATCHER)
+}
+
 fn is_indirect_call(module: &Module, op: Op) -> bool {
     let Op::Call { callee, .. } = op else { return false };
     let kind = callee.constant().map(|callee| &module.constants[callee].kind);
@@ -145,7 +152,7 @@ fn warn_if_open(module: &mut Module, cx: &mut Context, references: &References, 
     let is_import = |&func: &Func| {
         let function = &module.functions[func];
         function.body.is_none()
-            && module.types.holds_pointer(function.signature)
+            && module.types.passes_pointer(function.signature)
             && !module.function_name(func).starts_with(b"llvm.")
             && !(cx.known.is_builtin)(module, func)
             && !(cx.known.is_runtime_function)(module, func)
@@ -196,7 +203,7 @@ impl Rewrite for Dispatch {
         let dispatcher = *self.known.entry(call).or_insert_with(|| {
             params.insert(0, Type::I32);
             let signature = b.module.types.function(visit.ty, &params);
-            let dispatcher = add_internal_function(b.module, b"llspv.dispatch", signature);
+            let dispatcher = add_internal_function(b.module, DISPATCHER, signature);
             self.dispatchers.push((dispatcher, call));
             dispatcher
         });

@@ -1,4 +1,4 @@
-//! Finds and runs the file tests: `.ll`, `.cl` and `.hlsl` files whose comments say what to expect.
+//! Finds and runs the file tests: files of IR or of source whose comments say what to expect.
 //!
 //! ```text
 //! // global: 4
@@ -29,6 +29,10 @@ enum Language {
     Llvm,
     OpenClC,
     Hlsl,
+    /// C or C++.
+    C,
+    Rust,
+    Zig,
 }
 
 impl Language {
@@ -37,6 +41,9 @@ impl Language {
             "ll" => Some(Language::Llvm),
             "cl" => Some(Language::OpenClC),
             "hlsl" => Some(Language::Hlsl),
+            "c" | "cpp" => Some(Language::C),
+            "rs" => Some(Language::Rust),
+            "zig" => Some(Language::Zig),
             _ => None,
         }
     }
@@ -45,7 +52,9 @@ impl Language {
     fn defaults(self) -> (&'static [u32], &'static [&'static str]) {
         match self {
             Language::Llvm => (&[], &[]),
-            Language::OpenClC => (&[], &["O0", "O2"]),
+            Language::OpenClC | Language::Rust => (&[], &["O0", "O2"]),
+            Language::C => (&[tools::LLVM, tools::NEWEST_LLVM], &["O0", "O2"]),
+            Language::Zig => (&[], &["ODebug", "OReleaseFast"]),
             Language::Hlsl => (&[tools::LLVM, tools::NEWEST_LLVM], &["O3", "Od"]),
         }
     }
@@ -59,7 +68,7 @@ pub struct Test {
     case: Option<String>,
     /// The LLVM release, or `None` if neither the file nor its language asks for a particular one.
     llvm: Option<u32>,
-    /// The optimisation level for clang, or `None` for a file of IR.
+    /// The optimisation level for the front end, or `None` for a file of IR.
     level: Option<String>,
 }
 

@@ -1,8 +1,9 @@
 //! Carries out one file test: it compiles the file, makes the checks that every test gets and those
 //! that its directives ask for, and runs the module on a driver.
 
+use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -61,23 +62,27 @@ impl Runner<'_> {
         self.folder.join(source.file_name().unwrap_or_default()).with_added_extension(extension)
     }
 
-    /// Returns the path of `source` as IR text, which clang makes unless it is that already.
+    /// Returns the path of `source` as IR text, which its front end makes unless it is that already.
     fn front_end(&self, source: &Path) -> Result<PathBuf> {
-        let version = self.test.llvm_version();
-        let (mut clang, output_flag) = match Language::of(source) {
-            Some(Language::OpenClC) => (tools::clang(version)?, ["-S", "-o"].as_slice()),
-            Some(Language::Hlsl) => (tools::clang_for_hlsl(version)?, ["-Fc"].as_slice()),
-            _ => return Ok(source.to_owned()),
+        let (version, text) = (self.test.llvm_version(), self.derived(source, "ll"));
+        let level = self.test.level.as_deref().unwrap_or("O2");
+        let (mut command, level_flag, output_flag) = match Language::of(source) {
+            Some(Language::OpenClC) => (tools::clang(version)?, format!("-{level}"), "-o"),
+            Some(Language::C) => (tools::clang_for_c(version)?, format!("-{level}"), "-o"),
+            Some(Language::Hlsl) => (tools::clang_for_hlsl(version)?, format!("-{level}"), "-Fc"),
+            Some(Language::Rust) => {
+                (tools::rustc()?, format!("-Copt-level={}", &level[1..]), "--emit=link,llvm-ir=")
+            }
+            Some(Language::Zig) => (tools::zig()?, format!("-{level}"), "-femit-llvm-ir="),
+            Some(Language::Llvm) | None => return Ok(source.to_owned()),
         };
-        let text = self.derived(source, "ll");
-        let level = format!("-{}", self.test.level.as_deref().unwrap_or("O2"));
-        clang
-            .arg(level)
-            .args(&self.directives.clang_flags)
-            .arg(source)
-            .args(output_flag)
-            .arg(&text)
-            .read()?;
+        if output_flag == "-o" {
+            command.arg("-S");
+        }
+        let mut output = OsString::from(output_flag);
+        output.push(&text);
+        command.arg(level_flag).args(&self.directives.clang_flags).arg(path::absolute(source)?);
+        command.arg(output).current_dir(self.folder).read()?;
         Ok(text)
     }
 

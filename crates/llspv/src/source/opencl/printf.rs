@@ -169,8 +169,9 @@ impl Rewrite for Fix {
         let Some(choices) = choices else {
             self.looked_up.push(visit.old.origin(visit.inst).inst());
             let format = self.look_up(b, format)?;
+            let null = b.zero(b.type_of(format));
             let (is_found, failure) =
-                (b.compare(Predicate::Ne, format, 0), b.signed(Type::I32, -1));
+                (b.compare(Predicate::Ne, format, null), b.signed(Type::I32, -1));
             return Ok(Some(b.value_when(is_found, failure, |b| print(b, format))));
         };
         b.reserve((choices.len() * visit.old[old_args].len()) as u64)?;

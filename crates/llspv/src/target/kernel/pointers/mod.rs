@@ -32,6 +32,7 @@
 mod classes;
 mod code;
 mod declared;
+mod doubles;
 mod parameters;
 
 use llspv_ir::{
@@ -74,7 +75,10 @@ pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -
         inference.visit_function(func)?;
     }
     inference.solve();
-    Ok(inference.write_back())
+    let doubles_as_integers = doubles::are_only_pointed_to(inference.module, builtins, target);
+    let mut slots = inference.write_back();
+    slots.doubles_as_integers = doubles_as_integers;
+    Ok(slots)
 }
 
 /// The state of inference over one module.
