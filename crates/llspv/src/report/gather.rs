@@ -62,7 +62,10 @@ impl Report {
         let constants = listing.specializations.iter();
         report.specialization_constants =
             constants.filter_map(|&(number, id)| listing.specialization(number, id)).collect();
-        report.imports = listing.imports;
+        // A builtin variable is an import too, but no linker has to supply it.
+        let is_builtin = |id| listing.numbers.contains_key(&(id, Decoration::BuiltIn));
+        let imports = listing.imports.iter().filter(|import| !is_builtin(import.0));
+        report.imports = imports.map(|import| import.1.clone()).collect();
         Ok(report)
     }
 }
@@ -93,7 +96,8 @@ pub(super) struct Listing<'a> {
     entry_points: Vec<(u32, String)>,
     modes: FxHashMap<(u32, ExecutionMode), &'a [u32]>,
     pub names: FxHashMap<u32, String>,
-    imports: Vec<String>,
+    /// The id and the name of each imported symbol.
+    imports: Vec<(u32, String)>,
     /// Each `SpecId`, and the constant that has it.
     specializations: Vec<(u32, u32)>,
     /// The parameters that are marked `ByVal`.
@@ -155,7 +159,7 @@ impl<'a> Listing<'a> {
         match Decoration(it.word()?) {
             Decoration::SpecId => self.specializations.push((it.word()?, id)),
             Decoration::LinkageAttributes if it.rest.ends_with(&[LinkageType::Import.0]) => {
-                self.imports.push(it.string()?);
+                self.imports.push((id, it.string()?));
             }
             Decoration::FuncParamAttr if it.rest == [FunctionParameterAttribute::ByVal.0] => {
                 self.by_value.insert(id);
