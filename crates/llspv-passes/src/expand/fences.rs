@@ -8,7 +8,7 @@
 //! %sum = fadd reassoc float %a, %b
 //! %kept = call float @llvm.arithmetic.fence.f32(float %sum)
 //!     =>
-//! store volatile i32 0, ptr %slot             ; at the start of the function
+//! store volatile <2 x i32> <i32 0, i32 1>, ptr %slot     ; at the start of the function
 //! %zero = load volatile i32, ptr %slot
 //! ...
 //! %sum = fadd float %a, %b
@@ -41,10 +41,12 @@ impl Fences {
     /// Returns the hidden zero. The first call makes it, and must come in the entry block.
     pub fn prepare(&mut self, b: &mut Builder) -> Value {
         *self.hidden_zero.get_or_insert_with(|| {
-            let (slot, zero) = (b.alloca(Type::I32), b.zero(Type::I32));
-            let access =
-                Access { volatile: true, ..Access::plain(b.module.types.align(Type::I32)) };
-            b.store(zero, slot, access);
+            // PoCL forwards a constant through a volatile variable unless the types differ.
+            let ty = b.module.types.vector(Type::I32, 2);
+            let lanes = [0, 1].map(|lane| b.number(Type::I32, lane));
+            let (slot, pair) = (b.alloca(ty), b.compose(ty, &lanes));
+            let access = Access { volatile: true, ..Access::plain(b.module.types.align(ty)) };
+            b.store(pair, slot, access);
             b.load(Type::I32, slot, access)
         })
     }

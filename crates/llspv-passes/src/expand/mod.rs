@@ -44,8 +44,8 @@ mod small_floats;
 mod vectors;
 
 use llspv_ir::{
-    Body, Builder, Constant, Fault, Func, Instruction, Intrinsic, Module, Op, Result, Rewrite,
-    SecondaryMap, Symbol, Type, Value, Visit,
+    Body, Builder, Constant, EntityRef, Fault, Func, Instruction, Intrinsic, Module, Op, Result,
+    Rewrite, SecondaryMap, Symbol, Type, Value, Visit,
 };
 use smallvec::SmallVec;
 
@@ -129,8 +129,7 @@ impl<'a> Expander<'a> {
 
     fn find_fences(&self, module: &Module, body: &Body) -> Option<Fences> {
         let is_fence = |data: &Instruction| {
-            matches!(data.op, Op::Call { callee, .. } if (module.constants.function(callee))
-                .is_some_and(|func| self.intrinsics[func] == Some(Intrinsic::ArithmeticFence)))
+            self.called_intrinsic(module, data) == Some(Intrinsic::ArithmeticFence)
                 && !fences::is_kept(&module.types, self.legality, data.ty)
         };
         (self.declares_fences && body.insts.values().any(is_fence)).then(Fences::default)
@@ -138,6 +137,24 @@ impl<'a> Expander<'a> {
 
     fn keeps_bundle(&self, module: &Module, tag: Symbol) -> bool {
         self.legality.convergence_tokens && is_convergence_bundle(module, tag)
+    }
+
+    /// Whether a convergence bundle belongs to one of LLVM's own intrinsics, none of which needs a
+    /// token, or is followed by another for the same call.
+    fn is_needless(&self, module: &Module, bundle: Visit) -> bool {
+        for next in &bundle.old.insts.values().as_slice()[bundle.inst.index() + 1..] {
+            match next.op {
+                Op::Bundle { tag, .. } if is_convergence_bundle(module, tag) => return true,
+                Op::Bundle { .. } => {}
+                _ => return self.called_intrinsic(module, next).is_some(),
+            }
+        }
+        false
+    }
+
+    fn called_intrinsic(&self, module: &Module, instruction: &Instruction) -> Option<Intrinsic> {
+        let Op::Call { callee, .. } = instruction.op else { return None };
+        self.intrinsics[module.constants.function(callee)?]
     }
 
     /// Whether `func`, whose result has type `ty`, makes a convergence token that has to go.
@@ -192,7 +209,11 @@ impl Rewrite for Expander<'_> {
         }
         let (math, site, callee, args) = match visit.op {
             Op::Call { math, site, callee, args } => (math, site, callee, args),
-            Op::Bundle { tag, .. } if self.keeps_bundle(b.module, tag) => return Ok(None),
+            Op::Bundle { tag, .. }
+                if self.keeps_bundle(b.module, tag) && !self.is_needless(b.module, visit) =>
+            {
+                return Ok(None);
+            }
             Op::Bundle { tag, .. } => {
                 if !is_convergence_bundle(b.module, tag) {
                     self.pending_bundle = Some(tag);
