@@ -6,7 +6,8 @@
 
 macro_rules! intrinsics {
     ($($(#[$class_doc:meta])* $class:ident {
-        $($(#[$doc:meta])* $variant:ident = $name:literal $(| $other:literal)*, $signature:literal;)*
+        $($(#[$doc:meta])*
+        $variant:ident = $name:literal $(| $other:literal)*, $signature:literal;)*
     })*) => {
         /// A function that LLVM's language reference defines, whatever its overload.
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -90,6 +90,6 @@ pub(crate) fn underlying_object(b: &Builder, mut pointer: Value) -> (Value, Opti
 }
 
 /// Whether a pointer is known to point into an `alloca` of the current function.
-pub(crate) fn is_on_stack(b: &Builder, pointer: Value) -> bool {
+pub(super) fn is_on_stack(b: &Builder, pointer: Value) -> bool {
     matches!(b.definition(underlying_object(b, pointer).0), Some(Op::Alloca { .. }))
 }

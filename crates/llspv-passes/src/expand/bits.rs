@@ -107,8 +107,8 @@ pub(super) fn carryless_multiply(b: &mut Builder, x: Value, y: Value) -> Value {
     })[0]
 }
 
-/// Expands `llvm.pdep` if `deposits` is set, and `llvm.pext` otherwise. The first moves the low bits
-/// of `x` to the places where `mask` has ones, and the second moves them back.
+/// Expands `llvm.pdep` if `deposits` is set, and `llvm.pext` otherwise. The first moves the low
+/// bits of `x` to the places where `mask` has ones, and the second moves them back.
 pub(super) fn deposit_or_extract(b: &mut Builder, deposits: bool, x: Value, mask: Value) -> Value {
     let ty = b.type_of(x);
     let (width, one) = (b.lane_bits(ty), b.number(ty, 1));

@@ -4,8 +4,8 @@
 //! class is `Hint`. [`expand_arithmetic`] has the intrinsics that compute on numbers, which other
 //! expansions also build on, through [`apply`].
 //!
-//! Most classes lead to another module. Reductions, and calls on vectors that the target has only as
-//! scalars, are taken apart here:
+//! Most classes lead to another module. Reductions, and calls on vectors that the target has only
+//! as scalars, are taken apart here:
 //!
 //! ```text
 //! %r = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %v)

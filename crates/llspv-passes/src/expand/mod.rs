@@ -49,7 +49,7 @@ use llspv_ir::{
 };
 use smallvec::SmallVec;
 
-pub(crate) use self::addresses::{is_on_stack, underlying_object};
+pub(crate) use self::addresses::underlying_object;
 use self::constant_expressions::ConstantExpressions;
 use self::fences::Fences;
 pub use self::floats::is_never_zero;

@@ -76,6 +76,10 @@ pub(super) fn find(module: &Module, legality: &Legality) -> Reached {
     Reached { functions, initializers: search.initializers }
 }
 
+fn copies(intrinsic: Intrinsic) -> bool {
+    matches!(intrinsic, Intrinsic::MemCpy | Intrinsic::MemCpyInline | Intrinsic::MemMove)
+}
+
 /// A function that is called, or `None` for whichever is called through a pointer.
 type Callee = Option<Func>;
 
@@ -286,11 +290,8 @@ impl<'a> Search<'a> {
                 let (args, callee) = (&body[args], self.module.constants.function(callee));
                 match callee.and_then(|callee| self.intrinsics[callee]) {
                     Some(intrinsic) if intrinsic.class() == IntrinsicClass::Hint => {}
-                    Some(Intrinsic::MemCpy | Intrinsic::MemCpyInline | Intrinsic::MemMove) => {
-                        if is_target(args[0]) {
-                            self.read(func, inst, args[1]);
-                        }
-                    }
+                    Some(intrinsic) if copies(intrinsic) && !is_target(args[0]) => {}
+                    Some(intrinsic) if copies(intrinsic) => self.read(func, inst, args[1]),
                     // A builtin may store any argument through a pointer, as `vstore4` does, or
                     // copy from one pointer to another, as `async_work_group_copy` does.
                     _ if args.iter().any(|&arg| is_target(arg)) => {
