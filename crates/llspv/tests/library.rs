@@ -119,3 +119,21 @@ fn what_a_stated_mode_needs_is_put_down_to_its_kernel() {
     let text = report.to_string();
     assert!(text.contains("SubgroupSize\n  in @first") && !text.contains("@last"), "{text}");
 }
+
+#[test]
+fn a_diagnostic_names_the_module_that_it_is_about() {
+    let twice = "define void @f() {\n  ret void\n}";
+    let input = format!("{TRIPLE}{twice}");
+    let options = Options::new().link("other.ll", twice.as_bytes());
+    let error = llspv::compile(input.as_bytes(), &options).unwrap_err();
+    assert_eq!(error.diagnostic().file(), Some("other.ll"));
+    assert_eq!(
+        error.to_string(),
+        "other.ll:1:1: `@f` is defined twice: here and in the input\n  in @f"
+    );
+    let file_of = |options: &Options| {
+        llspv::compile(b"nonsense", options).unwrap_err().diagnostic().file().map(str::to_owned)
+    };
+    assert_eq!(file_of(&options), None);
+    assert_eq!(file_of(&options.input_name("k.ll")).as_deref(), Some("k.ll"));
+}

@@ -164,12 +164,14 @@ fn a_signal_leaves_no_temporary_file_and_no_half_of_a_result() {
     // The kernel sends this signal in the middle of a write.
     let mut limited = folder.shell(r#"ulimit -c 0; ulimit -f 1; exec "$LLSPV" -S k.ll -o 0.spv"#);
     assert_eq!(limited.output().unwrap().status.signal(), Some(Signal::SIGXFSZ as i32));
+    let mut killed = 0;
     for delay in 0..40 {
         let mut child = folder.llspv(&inputs.join(" ")).spawn().unwrap();
         thread::sleep(Duration::from_millis(delay));
         kill(Pid::from_raw(child.id() as i32), Signal::SIGTERM).unwrap();
-        child.wait().unwrap();
+        killed += usize::from(child.wait().unwrap().signal() == Some(Signal::SIGTERM as i32));
         assert_eq!(folder.names(), names);
     }
+    assert!(killed > 1);
     assert!(names.iter().filter(|it| it.ends_with(".spv")).all(|it| folder.read(it) == module));
 }

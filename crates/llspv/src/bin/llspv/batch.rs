@@ -1,8 +1,8 @@
 //! Compiles several inputs in parallel.
 //!
-//! Each worker takes the next job that has not been started. The main thread writes the results, so
-//! that it alone has to hold back [`signals`]. It prints results and messages in the order of the
-//! inputs, so they do not depend on which job finishes first.
+//! Each worker takes the next job that has not been started, and writes its file. The main thread
+//! prints the other results and the messages in the order of the inputs, so they do not depend on
+//! which job finishes first.
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
@@ -21,11 +21,9 @@ use crate::{Reported, signals};
 const PATIENCE: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
 const BAR_COLUMNS: usize = 30;
-/// How many results may wait to be written for each worker, which bounds the memory that they take.
-const RESULTS_PER_THREAD: usize = 8;
 
-/// The index of a job, what [`Job::run`] returned, and the messages that it made.
-type Outcome = (usize, Result<Product, Reported>, Messages);
+/// The index of a job, any result that it has for standard output, and the messages that it made.
+type Outcome = (usize, (Result<Option<Product>, Reported>, Messages));
 
 /// Runs every job, on at most `threads` threads. Zero means one for each processor.
 pub fn run(
@@ -37,20 +35,23 @@ pub fn run(
     let next = AtomicUsize::new(0);
     let run_next = || {
         let (index, mut messages) = (next.fetch_add(1, Ordering::Relaxed), Messages::default());
-        Some((index, jobs.get(index)?.run(setting, &mut messages), messages))
+        let job = jobs.get(index)?;
+        let result = job.run(setting, &mut messages).and_then(|product| match job.destination {
+            Stream::Standard => Ok(Some(product)),
+            Stream::File(_) => job.write(&product, &mut messages).map(|()| None),
+        });
+        Some((index, (result, messages)))
     };
     let processors = thread::available_parallelism().map_or(1, usize::from);
     let threads = if threads == 0 { processors } else { threads.min(processors) }.min(jobs.len());
     let mut collector = Collector::new(jobs);
     thread::scope(|scope| {
-        let (sender, receiver) = mpsc::sync_channel(RESULTS_PER_THREAD * threads);
-        signals::deferred(|| {
-            for sender in vec![sender; threads] {
-                let work = move || iter::from_fn(run_next).try_for_each(|it| sender.send(it).ok());
-                // A worker that cannot be started leaves its share to the others.
-                _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-        });
+        let (sender, receiver) = mpsc::channel();
+        for sender in vec![sender; if signals::allow_threads() { threads } else { 0 }] {
+            let work = move || iter::from_fn(run_next).try_for_each(|it| sender.send(it).ok());
+            // A worker that cannot be started leaves its share to the others.
+            _ = thread::Builder::new().spawn_scoped(scope, work);
+        }
         loop {
             match receiver.recv_timeout(REDRAW) {
                 Ok(outcome) => collector.add(outcome),
@@ -68,10 +69,10 @@ pub fn run(
     }
 }
 
-/// Writes each file at once, and prints each job's output when those before it have been printed.
+/// Prints each job's output when those before it have been printed.
 struct Collector<'j> {
     jobs: &'j [Job],
-    /// The finished jobs whose turn has not come, each with any result for standard output.
+    /// The finished jobs whose turn has not come.
     waiting: BTreeMap<usize, (Result<Option<Product>, Reported>, Messages)>,
     printed: usize,
     failures: usize,
@@ -84,13 +85,8 @@ impl<'j> Collector<'j> {
         Self { jobs, waiting: BTreeMap::new(), printed: 0, failures: 0, bar }
     }
 
-    fn add(&mut self, (index, result, mut messages): Outcome) {
-        let job = &self.jobs[index];
-        let result = result.and_then(|product| match job.destination {
-            Stream::Standard => Ok(Some(product)),
-            Stream::File(_) => job.write(&product, &mut messages).map(|()| None),
-        });
-        self.waiting.insert(index, (result, messages));
+    fn add(&mut self, (index, outcome): Outcome) {
+        self.waiting.insert(index, outcome);
         while let Some((result, mut messages)) = self.waiting.remove(&self.printed) {
             if !matches!(result, Ok(None)) || !messages.is_empty() {
                 self.bar.clear();

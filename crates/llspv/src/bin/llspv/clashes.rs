@@ -17,9 +17,9 @@ pub fn check<'p>(
     outputs: &[(&Path, &Path)],
     inputs: impl Iterator<Item = &'p Path>,
 ) -> Result<(), String> {
-    let mut writers = HashMap::new();
+    let (mut writers, mut folders) = (HashMap::new(), HashMap::new());
     for &(input, output) in outputs.iter().filter(|_| outputs.len() > 1) {
-        if let Some(earlier) = writers.insert(place(output), input) {
+        if let Some(earlier) = writers.insert(place(output, &mut folders), input) {
             let [earlier, input, output] = [earlier, input, output].map(Path::display);
             return Err(format!("{earlier} and {input} would both be written to {output}"));
         }
@@ -40,12 +40,15 @@ pub fn check<'p>(
     Ok(())
 }
 
-/// Returns where a write to `path` goes, whether or not there is a file yet.
-fn place(path: &Path) -> PathBuf {
+/// Returns where a write to `path` goes, whether or not there is a file yet. `folders` caches
+/// the canonical path of each folder.
+fn place(path: &Path, folders: &mut HashMap<PathBuf, Option<PathBuf>>) -> PathBuf {
     let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
     let links = std::iter::successors(Some(path.to_owned()), follow);
     let target = links.take(MOST_LINKS).last().unwrap_or_default();
-    let resolved = folder_of(&target).canonicalize().ok().zip(target.file_name());
+    let folder = folders.entry(folder_of(&target).to_owned());
+    let folder = folder.or_insert_with_key(|folder| folder.canonicalize().ok());
+    let resolved = folder.as_ref().zip(target.file_name());
     resolved.map(|(folder, name)| folder.join(name)).unwrap_or(target)
 }
 
