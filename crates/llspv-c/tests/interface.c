@@ -98,7 +98,7 @@ int main(int argc, char **argv) {
     llspv_result_free(result);
 
     assert(llspv_options_set_environment(options, "opencl1.2"));
-    fails(KERNEL, options, LLSPV_UNSUPPORTED, "OpenCL 1.2");
+    fails(TRIPLE "define spir_func void @f(ptr addrspace(4) %p) { ret void }", options, LLSPV_UNSUPPORTED, "OpenCL 1.2");
     llspv_options_free(options);
     llspv_options_free(NULL);
     llspv_result_free(NULL);

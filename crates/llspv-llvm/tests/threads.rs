@@ -33,7 +33,11 @@ fn same_on_any_threads(input: &[u8]) -> Result<String> {
 /// numbers are in `faulty` end with an instruction that the readers refuse.
 fn large_module(faulty: &[usize]) -> [Vec<u8>; 2] {
     let function = |n| {
-        let end = if faulty.contains(&n) { "indirectbr ptr %p, []" } else { "ret void" };
+        let end = if faulty.contains(&n) {
+            "callbr void asm \"\", \"\"() to label %last [] last: ret void"
+        } else {
+            "ret void"
+        };
         format!(
             r#"define void @f{n}(ptr %p) {{
               %slot{n} = alloca [{n} x i8]
@@ -76,7 +80,7 @@ fn the_first_fault_is_reported_on_any_number_of_threads() {
     // The caller meets the first of one list. Helpers meet those of the other, last first.
     for faulty in [[3, 300, 599], [580, 590, 599]] {
         let [text, bitcode] = large_module(&faulty);
-        let first = text.array_windows().position(|word| word == b"indirectbr");
+        let first = text.array_windows().position(|word| word == b"callbr");
         assert_eq!(same_on_any_threads(&text).unwrap_err().offset, first);
         let fault = same_on_any_threads(&bitcode).unwrap_err();
         assert!(fault.message.contains(&format!("function `f{}`", faulty[0])), "{fault}");

@@ -1,5 +1,5 @@
 ; The address of a block is its place in its function, which may be asked for before the function.
-; llvm: 16 22
+; llvm: 22
 source_filename = "test"
 target datalayout = "e"
 
