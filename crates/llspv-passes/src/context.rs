@@ -26,8 +26,8 @@ pub struct KnownFunctions {
     /// Declares a builtin again with a type whose pointers are into other address spaces. Returns
     /// `None` if the function is no builtin, or has no such overload.
     pub overload_with_type: fn(&mut Module, Func, Type) -> Option<Func>,
-    /// Whether the module's language states the address space of every pointer, as OpenCL C and SYCL
-    /// do. If not, a pointer into the private space may be a flat one.
+    /// Whether the module's language states the address space of every pointer, as OpenCL C and
+    /// SYCL do. If not, a pointer into the private space may be a flat one.
     pub has_typed_spaces: fn(&Module) -> bool,
     /// Whether a declaration belongs to the language's runtime, so that a later pass replaces its
     /// calls.

@@ -3,12 +3,12 @@
 //! This crate is internal to llspv: its interface changes without notice.
 //!
 //! Nothing here knows a target or a source language. A pass asks the target's [`Legality`] what it
-//! may leave in the module, and asks [`KnownFunctions`] which declarations are builtins. Each target
-//! puts these passes and its own into one flat list of [`Pass`]es, which a [`Runner`] runs.
+//! may leave in the module, and asks [`KnownFunctions`] which declarations are builtins. Each
+//! target puts these passes and its own into one flat list of [`Pass`]es, which a [`Runner`] runs.
 //!
-//! Every pass leaves valid IR with the meaning that it had. The passes on operations come first in a
-//! list and may make values of any type. [`legalize_types()`] follows them, and makes no operation that
-//! they would have had to expand.
+//! Every pass leaves valid IR with the meaning that it had. The passes on operations come first in
+//! a list and may make values of any type. [`legalize_types()`] follows them, and makes no
+//! operation that they would have had to expand.
 
 mod address_spaces;
 mod allocas;
@@ -90,8 +90,8 @@ pub fn nothing(b: &mut Builder) -> Value {
     b.poison(Type::I1)
 }
 
-/// Whether an instruction gives work to the passes on address spaces, function pointers, assembly or
-/// variadic functions. A target that runs those must have its [`survey()`] ask this.
+/// Whether an instruction gives work to the passes on address spaces, function pointers, assembly
+/// or variadic functions. A target that runs those must have its [`survey()`] ask this.
 #[inline]
 pub fn is_beyond_opencl_c(
     module: &Module,
@@ -101,5 +101,5 @@ pub fn is_beyond_opencl_c(
 ) -> bool {
     matches!(instruction.op, Op::VaArg { .. })
         || address_spaces::needs_inference(module, spaces, body, instruction)
-        || function_pointers::involves_function_pointer(module, body, instruction)
+        || function_pointers::involves_function_pointer(module, body, instruction.op)
 }

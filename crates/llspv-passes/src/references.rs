@@ -6,7 +6,8 @@
 //! never be written neither weakens their results nor causes errors.
 
 use llspv_ir::{
-    Body, Constant, ConstantKind, EntitySet, Func, Global, Linkage, Module, Op, Type, Value,
+    Body, Constant, ConstantKind, EntitySet, Func, Global, Instruction, Linkage, Module, Op, Type,
+    Value,
 };
 
 use crate::Legality;
@@ -37,6 +38,25 @@ pub(crate) fn is_exported(module: &Module, legality: &Legality, func: Func) -> b
 pub(crate) fn fitting_callee(module: &Module, callee: Value, signature: Type) -> Option<Func> {
     let fits = |&func: &Func| module.types.signature(signature) == Some(module.signature(func));
     module.constants.function(callee).filter(fits)
+}
+
+/// Visits each constant that an operation of `body` uses as a value. The function that a direct
+/// call names is none.
+#[inline]
+pub(crate) fn for_each_constant_operand(
+    module: &Module,
+    body: &Body,
+    op: Op,
+    mut visit: impl FnMut(Constant),
+) {
+    match op {
+        Op::Call { callee, args, .. } if module.constants.function(callee).is_some() => {
+            body[args].iter().flat_map(|arg| arg.constant()).for_each(visit);
+        }
+        _ => op.for_each_operand(&body.values, &body.edges, |it| {
+            it.constant().into_iter().for_each(&mut visit)
+        }),
+    }
 }
 
 /// Whether the host may ask for the address of a function.
@@ -128,18 +148,17 @@ impl Search<'_> {
     }
 
     fn code(&mut self, body: &Body) {
-        for (inst, data) in &body.insts {
-            if let Op::Call { callee, args, site, .. } = data.op
-                && let signature = self.module.attributes[site].signature
-                && let Some(func) = fitting_callee(self.module, callee, signature)
+        let module = self.module;
+        for &Instruction { op, .. } in body.insts.values() {
+            if let Op::Call { callee, site, .. } = op
+                && let Some(func) = module.constants.function(callee)
             {
                 self.function(func);
-                body[args].iter().flat_map(|arg| arg.constant()).for_each(|it| self.constant(it));
-            } else {
-                body.for_each_operand(inst, |operand| {
-                    operand.constant().into_iter().for_each(|it| self.constant(it));
-                });
+                if fitting_callee(module, callee, module.attributes[site].signature).is_none() {
+                    self.constant(callee.constant().expect("it names a function"));
+                }
             }
+            for_each_constant_operand(module, body, op, |constant| self.constant(constant));
         }
     }
 }

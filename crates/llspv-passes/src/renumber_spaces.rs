@@ -6,8 +6,11 @@
 //! there. The pass swaps the two numbers wherever they occur:
 //!
 //! ```text
-//! %x = alloca i32, addrspace(4)                       %x = alloca i32
-//! %p = addrspacecast ptr addrspace(4) %x to ptr   =>  %p = addrspacecast ptr %x to ptr addrspace(4)
+//! %x = alloca i32, addrspace(4)
+//! %p = addrspacecast ptr addrspace(4) %x to ptr
+//!     =>
+//! %x = alloca i32
+//! %p = addrspacecast ptr %x to ptr addrspace(4)
 //! ```
 
 use llspv_ir::{DataLayout, Module, Result};

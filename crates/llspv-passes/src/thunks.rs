@@ -60,8 +60,8 @@ pub(crate) fn with_parameter(old: &Body, ty: Type) -> Body {
 
 /// Returns a body with the new `params`, of which the last is inserted and the others are old ones.
 ///
-/// The old parameters that follow those are replaced by the instructions that `prologue` appends, one
-/// for each. So the index of every instruction from the last parameter on grows by one.
+/// The old parameters that follow those are replaced by the instructions that `prologue` appends,
+/// one for each. So the index of every instruction from the last parameter on grows by one.
 pub(crate) fn with_last_parameter(
     old: &Body,
     params: &[Type],

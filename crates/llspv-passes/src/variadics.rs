@@ -11,11 +11,13 @@
 //!                                             call i32 @sum(i32 2, ptr %rest)
 //! ```
 //!
-//! Front ends read the list in one of two ways. Up to release 22 clang writes `va_arg`, and expects a
-//! struct to be passed as its address. From 23 it writes the pointer arithmetic itself, and expects
-//! the struct's bytes. So a `byval` argument is passed as its address if the module has any `va_arg`.
+//! Front ends read the list in one of two ways. Up to release 22 clang writes `va_arg`, and expects
+//! a struct to be passed as its address. From 23 it writes the pointer arithmetic itself, and
+//! expects the struct's bytes. So a `byval` argument is passed as its address if the module has any
+//! `va_arg`.
 //!
-//! A function that is only declared stays variadic, because nothing says how it reads its arguments.
+//! A function that is only declared stays variadic, because nothing says how it reads its
+//! arguments.
 
 use llspv_ir::{
     Align, AttributeList, Body, Builder, CallSiteData, CastOp, EntitySet, Fault, Flags, Func, Inst,
@@ -166,8 +168,8 @@ impl Expand<'_> {
     }
 }
 
-/// Loads the pointer that a list holds. It has the address space of the pointer to the list, which is
-/// the language's default one.
+/// Loads the pointer that a list holds. It has the address space of the pointer to the list, which
+/// is the language's default one.
 fn load_pointer(b: &mut Builder, list: Value) -> Value {
     let ty = b.type_of(list);
     b.load(ty, list, b.module.types.align(ty))

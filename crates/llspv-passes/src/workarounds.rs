@@ -15,8 +15,8 @@ bitflags::bitflags! {
         /// The vectoriser of Intel's CPU runtime crashes on a phi of a struct or an array, so each
         /// member gets a phi of its own.
         const AGGREGATE_PHIS = 1 << 1;
-        /// The same vectoriser crashes on a call that passes or returns an aggregate, and garbles an
-        /// argument of three lanes, so the driver is asked to inline such functions.
+        /// The same vectoriser crashes on a call that passes or returns an aggregate, and garbles
+        /// an argument of three lanes, so the driver is asked to inline such functions.
         const AGGREGATE_CALLS = 1 << 2;
         /// The same vectoriser runs a loop from zero past the bound in `i <= n`, so the test is
         /// written as `i - 1 < n` where that is equal.

@@ -1,8 +1,9 @@
 //! Runs the transcripts in the manual, so that the output which it shows cannot drift.
 //!
-//! A fenced block whose info string has a second word, as in "c kernel.cl", is saved under that name.
-//! In a `console` block, a line that starts with `$ ` is a command for the shell, and the lines up to
-//! the next command are what it must print. A line of `...` stands for any number of lines.
+//! A fenced block whose info string has a second word, as in "c kernel.cl", is saved under that
+//! name. In a `console` block, a line that starts with `$ ` is a command for the shell, and the
+//! lines up to the next command are what it must print. A line of `...` stands for any number of
+//! lines.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -183,7 +183,8 @@ impl Repair<'_> {
     }
 
     /// If `func` is a builtin that cannot be given these arguments as it is declared, returns its
-    /// overload for their address spaces. A cast to a generic pointer will do if the target has those.
+    /// overload for their address spaces. A cast to a generic pointer will do if the target has
+    /// those.
     fn overload(&mut self, b: &mut Builder, func: Func, args: &[Value]) -> Option<Func> {
         let old = b.module.functions[func].signature;
         let mut signature = b.module.types[old].clone();

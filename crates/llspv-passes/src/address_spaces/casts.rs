@@ -1,8 +1,8 @@
 //! Converts values and constants from one address space to another.
 //!
 //! The analysis sees to it that a real address only ever needs a cast to or from the generic space.
-//! Other pairs of spaces meet where the value is null, or is not an address of the new space at all.
-//! Such a value keeps its bits, and null stays null.
+//! Other pairs of spaces meet where the value is null, or is not an address of the new space at
+//! all. Such a value keeps its bits, and null stays null.
 
 use llspv_ir::{
     Builder, CastOp, Constant, ConstantKind, Module, Op, Predicate, Result, Type, Value,

@@ -1,11 +1,11 @@
 //! Builds the graph of a module's pointers, and solves it.
 //!
-//! Pointers share a node wherever they must have one space anyway: a `getelementptr` has the node of
-//! its base, a call that of its callee's result, and a load that of its variable or of the heap.
+//! Pointers share a node wherever they must have one space anyway: a `getelementptr` has the node
+//! of its base, a call that of its callee's result, and a load that of its variable or of the heap.
 //!
-//! The heap stands for every pointer that is not followed singly: those in memory, in aggregates and
-//! in vectors, and those that are turned into integers or made from them. They all get one space, so
-//! copying their bytes is always right.
+//! The heap stands for every pointer that is not followed singly: those in memory, in aggregates
+//! and in vectors, and those that are turned into integers or made from them. They all get one
+//! space, so copying their bytes is always right.
 
 use llspv_ir::{
     AddressSpace, Body, CastOp, Constant, ConstantKind, EntitySet, Fault, Func, Global, Inst,
@@ -324,7 +324,8 @@ impl Finder<'_> {
         }
     }
 
-    /// Returns the node of the pointer of type `ty` that is held at `address`, if that is a variable.
+    /// Returns the node of the pointer of type `ty` that is held at `address`, if that is a
+    /// variable.
     fn variable(&mut self, func: Func, address: Value, ty: Type) -> Option<Node> {
         let alloca = self.variables.at(address)?;
         if self.contents[alloca].is_none() {
@@ -509,7 +510,8 @@ impl Finder<'_> {
                 if to == scope.spaces.constant { Memory::GLOBAL } else { graph.memory_of(to) };
             if !found.is_empty() && !found.intersects(possible) {
                 let message = format!(
-                    "this pointer never points into address space {}, so the result of the cast must not be used",
+                    "this pointer never points into address space {}, so the result of the cast \
+                     must not be used",
                     to.0
                 );
                 warnings.push(Fault::unsupported(message).at(site));

@@ -64,7 +64,8 @@ impl Graph {
         }
     }
 
-    /// Adds the kinds of `memory` that the node's declared space can hold. Returns whether any is new.
+    /// Adds the kinds of `memory` that the node's declared space can hold. Returns whether any is
+    /// new.
     pub fn extend(&mut self, node: Node, mut memory: Memory) -> bool {
         let (data, spaces) = (&mut self.nodes[node], self.scope.spaces);
         if data.declared == spaces.global || data.declared == spaces.constant {

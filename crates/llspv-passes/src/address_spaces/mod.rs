@@ -1,8 +1,8 @@
 //! Infers the memory that each pointer really points into, across the whole module.
 //!
-//! C, C++, Rust, Zig and Julia use address space 0 as a *flat* pointer, which may point anywhere. On
-//! a device that space is only the memory of one thread. This pass gives each pointer the one space
-//! that it always points into, and makes it generic if there are several:
+//! C, C++, Rust, Zig and Julia use address space 0 as a *flat* pointer, which may point anywhere.
+//! On a device that space is only the memory of one thread. This pass gives each pointer the one
+//! space that it always points into, and makes it generic if there are several:
 //!
 //! ```text
 //! @digits = private constant [2 x i8] c"01"        ; moves to addrspace(2)
@@ -43,8 +43,9 @@ pub(crate) use self::scope::needs_inference;
 use crate::Context;
 use crate::references::{References, is_exported};
 
-/// Leaves no global in the private address space, and no cast that has a meaning but that the target
-/// cannot write. On a target without generic pointers, it removes as many of those as it can.
+/// Leaves no global in the private address space, and no cast that has a meaning but that the
+/// target cannot write. On a target without generic pointers, it removes as many of those as it
+/// can.
 pub fn infer_address_spaces(module: &mut Module, cx: &mut Context) -> Result<()> {
     let Some(scope) = Scope::of(module, cx) else { return Ok(()) };
     if !cx.legality.generic_pointers {

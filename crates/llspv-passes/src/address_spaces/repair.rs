@@ -14,6 +14,7 @@ use super::calls::ADVICE;
 use super::casts::convert;
 use super::flows::Flows;
 use super::retype::Retyped;
+use crate::references::for_each_constant_operand;
 use crate::{AddressSpaces, Context, KnownFunctions};
 
 pub(super) fn apply(
@@ -104,16 +105,11 @@ impl Repair<'_> {
     fn uses_what_changes(&self, module: &Module, body: &Body) -> bool {
         let (retyped, narrows) = (self.retyped, self.flows.scope.narrows);
         let mut found = module.callees(body).any(|it| retyped.signatures[it].is_some());
-        for (inst, data) in &body.insts {
-            found |= narrows && matches!(data.op, Op::Cast { op: CastOp::AddrSpaceCast, .. });
-            let mut is_callee = matches!(data.op, Op::Call { callee, .. } if module.constants.function(callee).is_some());
-            body.for_each_operand(inst, |operand| {
-                if let (false, Some(constant)) =
-                    (std::mem::take(&mut is_callee), operand.constant())
-                {
-                    let ty = module.constants[constant].ty;
-                    found |= retyped.constants[constant].is_some() || retyped.in_heap(ty) != ty;
-                }
+        for &Instruction { op, .. } in body.insts.values() {
+            found |= narrows && matches!(op, Op::Cast { op: CastOp::AddrSpaceCast, .. });
+            for_each_constant_operand(module, body, op, |constant| {
+                let ty = module.constants[constant].ty;
+                found |= retyped.constants[constant].is_some() || retyped.in_heap(ty) != ty;
             });
         }
         found

@@ -4,8 +4,10 @@
 //! becomes internal, and a wrapper with the old type takes over its name and its address:
 //!
 //! ```text
-//! define i32 @sum(ptr %p) { CODE }   =>   define internal i32 @sum.inner(ptr addrspace(4) %p) { CODE }
-//!                                         define i32 @sum(ptr %p) { ; casts %p, calls @sum.inner
+//! define i32 @sum(ptr %p) { CODE }
+//!     =>
+//! define internal i32 @sum.inner(ptr addrspace(4) %p) { CODE }
+//! define i32 @sum(ptr %p) { ... }    ; casts %p, and calls @sum.inner
 //! ```
 
 use llspv_ir::{
@@ -182,8 +184,8 @@ fn rebuild(module: &mut Module, flows: &Flows, retyped: &Retyped, old: Constant)
             if ty == old_type && members.iter().all(|&it| retyped.constants[it].is_none()) {
                 return old;
             }
-            let members = members.to_vec().into_iter().map(|it| in_heap(module, it));
-            let members = Vec::from_iter(members);
+            let mut members = members.clone();
+            members.iter_mut().for_each(|member| *member = in_heap(module, *member));
             module.constants.aggregate(ty, members)
         }
         ConstantKind::Expr(expr) => {

@@ -143,14 +143,14 @@ fn evidence(
     }
 }
 
-/// Whether a constant pointer may be more than null, undefined or a function's address. The casts of
-/// those need no inference, and the tables may keep them after their last use has gone.
+/// Whether a constant pointer may be more than null, undefined or a function's address. The casts
+/// of those need no inference, and the tables may keep them after their last use has gone.
 fn is_address(kind: &ConstantKind) -> bool {
     matches!(kind, ConstantKind::Global(_) | ConstantKind::Expr(_) | ConstantKind::Aggregate(_))
 }
 
-/// Whether a kernel could be given a pointer of the private space by the host, inside an argument or
-/// a buffer. It would really be a global one.
+/// Whether a kernel could be given a pointer of the private space by the host, inside an argument
+/// or a buffer. It would really be a global one.
 fn host_passes_private_pointers(module: &Module, spaces: AddressSpaces) -> bool {
     let mut holds = vec![false; module.types.keys().len()];
     for ty in module.types.keys() {

@@ -1,8 +1,8 @@
 //! Finds the local variables that only ever hold one pointer.
 //!
 //! Unoptimised code keeps each parameter and each variable in an `alloca`. Such a variable is only
-//! loaded and stored, so the pointer in it can be followed as if it were an SSA value. Without that,
-//! every pointer of an unoptimised function would pass through the heap and become generic.
+//! loaded and stored, so the pointer in it can be followed as if it were an SSA value. Without
+//! that, every pointer of an unoptimised function would pass through the heap and become generic.
 
 use llspv_ir::{Body, CastOp, Inst, Intrinsic, Module, Op, SecondaryMap, Type, Value};
 

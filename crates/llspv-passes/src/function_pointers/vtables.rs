@@ -9,7 +9,7 @@
 //!
 //! %vptr = load ptr, ptr %this
 //! %slot = getelementptr i8, ptr %vptr, i64 8
-//! %f = load ptr, ptr %slot                                            ; may be @name, but not @area
+//! %f = load ptr, ptr %slot    ; may be @name, but not @area
 //! ```
 //!
 //! That holds only for a function whose address is nowhere but in vtables. Any other may be the
@@ -20,9 +20,10 @@ use llspv_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::references::References;
+use crate::references::{References, for_each_constant_operand};
 
-/// The offset from an address point at which a call loads its callee, if it looks like a virtual one.
+/// The offset from an address point at which a call loads its callee, if it looks like a virtual
+/// one.
 pub(super) type Slot = Option<i64>;
 
 /// The most pairs of a function and an address point that are listed. Beyond that, a vtable counts
@@ -50,64 +51,41 @@ pub(super) fn slot_of(b: &Builder, callee: Value) -> Slot {
 
 impl Vtables {
     pub fn of(module: &Module, references: &References) -> Self {
-        let is_vtable = |global: Global| {
-            let data = &module.globals[global];
-            data.is_constant
-                && [b"_ZTV", b"_ZTC"].iter().any(|it| module.symbols[data.name].starts_with(*it))
-        };
-        let mut points = FxHashMap::<Global, Vec<i64>>::default();
-        for constant in references.constants.iter() {
-            if let Some((global, offset)) =
-                address_point(module, constant).filter(|it| is_vtable(it.0))
-            {
-                points.entry(global).or_default().push(offset);
+        let mut points = address_points(module, references);
+        // The constants in which a function's address may lead anywhere.
+        let mut elsewhere = Vec::new();
+        for (_, body) in module.bodies().filter(|_| !points.is_empty()) {
+            for instruction in body.insts.values() {
+                for_each_constant_operand(module, body, instruction.op, |it| elsewhere.push(it));
             }
         }
         // Code that names a vtable itself may compute an address point that is not listed.
-        let mut elsewhere = Vec::new();
-        for (_, body) in module.bodies().filter(|_| !points.is_empty()) {
-            for (inst, data) in &body.insts {
-                let mut is_callee = matches!(data.op, Op::Call { .. });
-                body.for_each_operand(inst, |operand| {
-                    elsewhere
-                        .extend(operand.constant().filter(|_| !std::mem::take(&mut is_callee)));
-                    is_callee = false;
-                });
-            }
+        for global in elsewhere.iter().filter_map(|&it| module.constants.global(it)) {
+            points.remove(&global);
         }
-        elsewhere
-            .iter()
-            .flat_map(|&it| module.constants.global(it))
-            .for_each(|it| _ = points.remove(&it));
         let mut vtables = Self::default();
         for global in references.globals.iter() {
             let Some(initializer) = module.globals[global].initializer else { continue };
-            let points = points.get(&global).map_or(&[][..], Vec::as_slice);
             let size = module.types.size(module.globals[global].value_type) as usize;
-            if points.is_empty()
-                || size.saturating_mul(points.len()) > MOST_SLOTS - vtables.slots.len()
-            {
-                elsewhere.push(initializer);
-            } else {
-                vtables.add(module, initializer, 0, points, &mut elsewhere);
+            let room = MOST_SLOTS - vtables.slots.len();
+            match points.get(&global).filter(|points| size.saturating_mul(points.len()) <= room) {
+                Some(points) => vtables.add(module, initializer, 0, points, &mut elsewhere),
+                None => elsewhere.push(initializer),
             }
         }
         let mut seen = EntitySet::new();
         while let Some(constant) = elsewhere.pop() {
-            if seen.insert(constant) {
-                module
-                    .constants
-                    .function(constant)
-                    .into_iter()
-                    .for_each(|it| _ = vtables.virtuals.remove(it));
+            if let Some(func) = module.constants.function(constant) {
+                vtables.virtuals.remove(func);
+            } else if seen.insert(constant) {
                 module.constants.for_each_part(constant, |part| elsewhere.push(part));
             }
         }
         vtables
     }
 
-    /// Lists the functions in the part of a vtable that starts at `offset`. Any other entry is added
-    /// to `others`.
+    /// Lists the functions in the part of a vtable that starts at `offset`. Any other entry is
+    /// added to `others`.
     fn add(
         &mut self,
         module: &Module,
@@ -121,7 +99,8 @@ impl Vtables {
             for (index, &member) in (0..).zip(members) {
                 let (_, start) =
                     module.types.member_and_offset(data.ty, index).expect("it is a member");
-                if module.types.holds_pointer(module.constants[member].ty) {
+                let ty = module.constants[member].ty;
+                if module.types.holds_pointer(ty) && module.types.size(ty) > 0 {
                     self.add(module, member, offset + start as i64, points, others);
                 } else {
                     others.push(member);
@@ -141,6 +120,20 @@ impl Vtables {
     }
 }
 
+/// Returns the offsets of the address points that are in use, for each vtable that has any.
+fn address_points(module: &Module, references: &References) -> FxHashMap<Global, Vec<i64>> {
+    let mut points = FxHashMap::<Global, Vec<i64>>::default();
+    for (global, offset) in
+        references.constants.iter().filter_map(|it| offset_in_global(module, it))
+    {
+        let (data, name) = (&module.globals[global], &module.symbols[module.globals[global].name]);
+        if data.is_constant && (name.starts_with(b"_ZTV") || name.starts_with(b"_ZTC")) {
+            points.entry(global).or_default().push(offset);
+        }
+    }
+    points
+}
+
 fn without_casts(module: &Module, mut constant: Constant) -> Constant {
     while let ConstantKind::Expr(expr) = &module.constants[constant].kind
         && let Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. } = expr.op
@@ -152,7 +145,7 @@ fn without_casts(module: &Module, mut constant: Constant) -> Constant {
 }
 
 /// Returns the global and the offset, if a constant is a fixed offset from a global's address.
-fn address_point(module: &Module, constant: Constant) -> Option<(Global, i64)> {
+fn offset_in_global(module: &Module, constant: Constant) -> Option<(Global, i64)> {
     let ConstantKind::Expr(expr) = &module.constants[constant].kind else { return None };
     let Op::Gep { source, base, indices, .. } = expr.op else { return None };
     let global = module.constants.global(without_casts(module, base.constant()?))?;

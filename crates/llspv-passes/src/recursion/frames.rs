@@ -1,9 +1,9 @@
 //! Lays out the frames of the functions of one cycle.
 //!
-//! A frame starts with the number of its function and the place at which that goes on. Then come the
-//! result, the parameters, the variables, and the values that must outlive a *segment*: a run of
-//! instructions within a block that makes no call into the cycle. All frames have the size of the
-//! largest.
+//! A frame starts with the number of its function and the place at which that goes on. Then come
+//! the result, the parameters, the variables, and the values that must outlive a *segment*: a run
+//! of instructions within a block that makes no call into the cycle. All frames have the size of
+//! the largest.
 
 use std::ops::Index;
 

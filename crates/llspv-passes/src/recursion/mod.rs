@@ -7,7 +7,8 @@
 //! - Each function becomes a [`step`], which keeps its variables and values in a frame. Instead of
 //!   calling a function of the cycle, it fills the next frame and returns. When it is run again, it
 //!   goes on after that call.
-//! - A *runner* runs the step of the top frame again and again, and pushes or pops a frame each time.
+//! - A *runner* runs the step of the top frame again and again, and pushes or pops a frame each
+//!   time.
 //! - The original function makes the stack, fills the first frame, and calls the runner.
 //!
 //! ```text
@@ -38,7 +39,8 @@ use crate::{Context, Reachability};
 /// How deeply the calls of one cycle may nest. A call through a pointer counts twice.
 const DEPTH: u64 = 64;
 
-/// Removes the cycles that go through a dispatcher, and all others if the target allows no recursion.
+/// Removes the cycles that go through a dispatcher, and all others if the target allows no
+/// recursion.
 pub fn remove_recursion(module: &mut Module, cx: &mut Context) -> Result<()> {
     let is_forbidden =
         |module: &Module, func| !cx.legality.recursion || is_dispatcher(module, func);
@@ -51,7 +53,8 @@ pub fn remove_recursion(module: &mut Module, cx: &mut Context) -> Result<()> {
         let site = Site::Function(cycle[0]);
         make_trampoline(module, cx, &cycle).map_err(|fault| fault.at(site))?;
         let message = format!(
-            "this function may call itself, and ends the work item if such calls nest more than {DEPTH} deep"
+            "this function may call itself, and ends the work item if such calls nest \
+             more than {DEPTH} deep"
         );
         cx.warnings.push(
             Fault::unsupported(message).note("a call through a pointer counts twice").at(site),

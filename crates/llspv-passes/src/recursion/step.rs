@@ -5,7 +5,7 @@
 //! ```text
 //! %r = call i32 @f(i32 %m)         entry:  switch on the frame's place, to %start or %after
 //! %s = add i32 %r, %n        =>            ...
-//!                                          ; stores %m in the next frame, and 1 as this one's place
+//!                                          ; stores %m in the next frame, and the place 1 here
 //!                                          ret i1 true
 //!                                  after:  ; loads %r from the next frame, and %n from this one
 //!                                          %s = add i32 %r, %n

@@ -62,7 +62,8 @@ impl Runner<'_> {
         self.folder.join(source.file_name().unwrap_or_default()).with_added_extension(extension)
     }
 
-    /// Returns the path of `source` as IR text, which its front end makes unless it is that already.
+    /// Returns the path of `source` as IR text, which its front end makes unless it is that
+    /// already.
     fn front_end(&self, source: &Path) -> Result<PathBuf> {
         let (version, text) = (self.test.llvm_version(), self.derived(source, "ll"));
         let level = self.test.level.as_deref().unwrap_or("O2");

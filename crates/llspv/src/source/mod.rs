@@ -1,8 +1,9 @@
 //! What the front ends mean by the IR that they write.
 //!
 //! A source language shows in IR as conventions: mangled names of builtins, `target(…)` types,
-//! intrinsics, attributes and metadata. The modules here recognise those and name the operation that
-//! each stands for. How an operation is written for a consumer is left to [`target`](crate::target).
+//! intrinsics, attributes and metadata. The modules here recognise those and name the operation
+//! that each stands for. How an operation is written for a consumer is left to
+//! [`target`](crate::target).
 
 pub(crate) mod amd;
 pub(crate) mod hlsl;
@@ -28,8 +29,8 @@ pub(crate) const KNOWN_FUNCTIONS: KnownFunctions = KnownFunctions {
     is_called_by_runtime: builtins::is_block,
 };
 
-/// Whether a module is SYCL or OpenCL C. Julia and HIP state a version of OpenCL too, but only clang's
-/// OpenCL C lists the address spaces of a kernel's arguments.
+/// Whether a module is SYCL or OpenCL C. Julia and HIP state a version of OpenCL too, but only
+/// clang's OpenCL C lists the address spaces of a kernel's arguments.
 fn has_typed_spaces(module: &Module) -> bool {
     let mut kernels = module.functions.values().filter(|it| it.is_kernel() && it.body.is_some());
     !module.named_metadata("spirv.Source").is_empty()

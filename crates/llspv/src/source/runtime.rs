@@ -117,8 +117,8 @@ pub(crate) fn replace_calls(module: &mut Module, cx: &mut Context) -> Result<()>
         .try_for_each(|func| cx.rewriter.rewrite(module, func, &mut Replace(&meanings)))
 }
 
-/// Defines the vtables of the runtime's classes for `typeid`, to which the vtable of every class leads.
-/// Only a `catch` and a `dynamic_cast` would call through them.
+/// Defines the vtables of the runtime's classes for `typeid`, to which the vtable of every class
+/// leads. Only a `catch` and a `dynamic_cast` would call through them.
 fn define_type_info_vtables(module: &mut Module) {
     for global in module.globals.values_mut() {
         if global.initializer.is_none()

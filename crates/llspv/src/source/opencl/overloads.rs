@@ -1,8 +1,8 @@
 //! Declares a builtin again, with pointers into other address spaces.
 //!
-//! A front end with flat pointers declares `fract(float, float*)` once, and passes it any memory. The
-//! builtins' rows take the address space from the IR's type and not from the mangled name, so the same
-//! name with a suffix will do for the real spaces.
+//! A front end with flat pointers declares `fract(float, float*)` once, and passes it any memory.
+//! The builtins' rows take the address space from the IR's type and not from the mangled name, so
+//! the same name with a suffix will do for the real spaces.
 
 use llspv_ir::{Func, Function, Module, Type};
 

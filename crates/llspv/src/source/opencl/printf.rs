@@ -5,7 +5,8 @@
 //! compiles. Address-space inference has moved most strings there. This pass deals with the rest:
 //!
 //! - A literal elsewhere is copied to constant memory, as is each literal among the arguments.
-//! - A choice among a few literals, which the optimiser makes of two calls, becomes a call for each.
+//! - A choice among a few literals, which the optimiser makes of two calls, becomes a call for
+//!   each.
 //! - Any other format outside constant memory is looked up among the module's strings at run time.
 //!
 //! ```text
@@ -66,7 +67,8 @@ pub(crate) fn fix_formats(module: &mut Module, cx: &mut Context) -> Result<()> {
     for func in callers {
         cx.rewriter.rewrite(module, func, &mut fix)?;
         cx.warnings.extend(fix.looked_up.drain(..).map(|inst| {
-            let message = "this `printf` prints nothing unless its format is one of the module's constant strings";
+            let message = "this `printf` prints nothing unless its format is one of the \
+                           module's constant strings";
             Fault::unsupported(message).at(Site::Inst(func, inst))
         }));
     }
@@ -91,8 +93,8 @@ fn is_string(module: &Module, global: Global) -> bool {
         && data.initializer.is_some()
 }
 
-/// Returns the strings whose start `pointer` may be, looking through casts, zero offsets, `select` and
-/// phis. Returns `None` if it may be anything else.
+/// Returns the strings whose start `pointer` may be, looking through casts, zero offsets, `select`
+/// and phis. Returns `None` if it may be anything else.
 fn literals(module: &Module, body: &Body, pointer: Value) -> Option<Vec<Global>> {
     let (mut values, mut found) = (vec![pointer], Vec::new());
     for at in 0..=MOST_CHOICES {
@@ -130,7 +132,7 @@ struct Fix {
     /// The strings in global memory, among which an unknown format is looked up.
     strings: Vec<Global>,
     /// The overload for a format in constant memory of each `printf` that has needed one.
-    variants: FxHashMap<Func, Func>,
+    variants: FxHashMap<Func, Option<Func>>,
     /// The copy of each string that has been copied.
     copies: FxHashMap<Global, Global>,
     /// The calls in the current function whose format is looked up.
@@ -198,16 +200,12 @@ impl Fix {
         if is_in_constant_memory(module, module.signature(func).1[0]) {
             return Some(func);
         }
-        if !self.variants.contains_key(&func) {
+        *self.variants.entry(func).or_insert_with(|| {
             let params = [module.types.pointer(space::CONSTANT)].into();
-            let signature = module.types.intern(TypeData::Function {
-                result: Type::I32,
-                params,
-                variadic: true,
-            });
-            self.variants.insert(func, overload_with_type(module, func, signature)?);
-        }
-        self.variants.get(&func).copied()
+            let signature = TypeData::Function { result: Type::I32, params, variadic: true };
+            let signature = module.types.intern(signature);
+            overload_with_type(module, func, signature)
+        })
     }
 
     /// Returns the address of a string if it is in constant memory, and else that of a copy.
@@ -229,7 +227,8 @@ impl Fix {
         module.global_address(string).into()
     }
 
-    /// Returns the place in a string's copy that `format` has in that string, or null if it is in none.
+    /// Returns the place in a string's copy that `format` has in that string, or null if it is in
+    /// none.
     fn look_up(&mut self, b: &mut Builder, format: Value) -> Result<Value> {
         b.reserve(self.strings.len() as u64)?;
         let (ty, result) = (b.type_of(format), b.module.types.pointer(space::CONSTANT));

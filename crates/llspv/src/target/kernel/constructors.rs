@@ -1,8 +1,8 @@
 //! Turns the lists of a module's constructors and destructors into entry points.
 //!
 //! SPIR-V 1.1 has the execution modes `Initializer` and `Finalizer` for a kernel that runs when a
-//! program is loaded or released. It puts several such kernels in no order, so one kernel calls all the
-//! functions of a list, by their priorities:
+//! program is loaded or released. It puts several such kernels in no order, so one kernel calls all
+//! the functions of a list, by their priorities:
 //!
 //! ```text
 //! @llvm.global_ctors = [{ 200, @second }, { 100, @first }]
@@ -14,7 +14,8 @@
 //!   call void @second()
 //! ```
 //!
-//! C++ for OpenCL lists a kernel, which its users run by name. If that is all, it gets the mode itself.
+//! C++ for OpenCL lists a kernel, which its users run by name. If that is all, it gets the mode
+//! itself.
 
 use llspv_ir::{
     CallingConvention, Constant, Fault, Func, Global, MdNode, Module, Op, Result, Site, Type,

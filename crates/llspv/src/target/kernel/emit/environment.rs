@@ -1,8 +1,8 @@
 //! The rules of the OpenCL environment specification that go beyond versions and capabilities.
 //!
-//! They apply only if the user names an environment, or a widest scope. The rules on instructions are applied to the
-//! words that have just been written, which they check or patch, so no lowering needs to know of
-//! them.
+//! They apply only if the user names an environment, or a widest scope. The rules on instructions
+//! are applied to the words that have just been written, which they check or patch, so no lowering
+//! needs to know of them.
 
 use llspv_ir::{Fault, Func, Result, SecondaryMap, Site, Type};
 use llspv_spirv::{Class, Id, Kind, MemorySemantics, Op, Position, Scope};

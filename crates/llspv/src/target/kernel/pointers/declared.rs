@@ -61,15 +61,15 @@ fn find(module: &Module, func: Func, is_linked: bool) -> SmallVec<[Option<(Type,
         .collect()
 }
 
-/// Whether a function is the kernel of an enqueued block. After `legalize-kernel-arguments`, no other
-/// kernel takes a generic pointer.
+/// Whether a function is the kernel of an enqueued block. After `legalize-kernel-arguments`, no
+/// other kernel takes a generic pointer.
 pub(super) fn is_block_kernel(module: &Module, func: Func) -> bool {
     let first = module.signature(func).1.first().and_then(|&ty| module.types.address_space(ty));
     module.functions[func].is_kernel() && first == Some(space::GENERIC)
 }
 
-/// From release 21, clang exports the body of each kernel as an ordinary function. Its definition and
-/// its declarations all state the kernel's alignments, so its local pointers can keep those.
+/// From release 21, clang exports the body of each kernel as an ordinary function. Its definition
+/// and its declarations all state the kernel's alignments, so its local pointers can keep those.
 fn of_kernel_body(module: &Module, func: Func, index: usize) -> Option<(Type, u32)> {
     let align = module.attributes.of_param(module.functions[func].attributes, index).align?;
     let is_local =

@@ -1,8 +1,8 @@
 //! Finds out whether a module only points to `double`, and never computes with it.
 //!
-//! A struct that the host shares often has a `double` which the kernel does not touch. Declaring that
-//! type would take the capability `Float64`, and a device without it would refuse the whole module.
-//! `i64` has the same size and alignment, so it can stand in:
+//! A struct that the host shares often has a `double` which the kernel does not touch. Declaring
+//! that type would take the capability `Float64`, and a device without it would refuse the whole
+//! module. `i64` has the same size and alignment, so it can stand in:
 //!
 //! ```text
 //! getelementptr { double, i32 }, ptr %p, i64 %i, i32 1    ; steps through { i64, i32 }
@@ -15,8 +15,8 @@ use super::declared::parameter_pointees;
 use crate::source::opencl::builtins::Builtins;
 use crate::target::spirv::writer::is_linked;
 
-/// Whether `i64` can replace `double` throughout. That is so if no value is a `double` or a vector of
-/// them, and if neither a builtin nor another module expects one in memory.
+/// Whether `i64` can replace `double` throughout. That is so if no value is a `double` or a vector
+/// of them, and if neither a builtin nor another module expects one in memory.
 pub(super) fn are_only_pointed_to(
     module: &mut Module,
     builtins: &Builtins,

@@ -2,8 +2,9 @@
 //!
 //! LLVM's pointers are opaque, but every pointer type in SPIR-V names its pointee. The writer casts
 //! wherever a use needs another pointee, and each access states its own alignment, so a wrong guess
-//! here costs an `OpBitcast` and never a wrong result. The aim is to need few casts. The pointee of a
-//! parameter also promises an alignment, so [`parameters`] checks each of those before it is used.
+//! here costs an `OpBitcast` and never a wrong result. The aim is to need few casts. The pointee of
+//! a parameter also promises an alignment, so [`parameters`] checks each of those before it is
+//! used.
 //!
 //! The result goes into the IR, where pointer types become `TypedPointer`s, shown here with `*`:
 //!

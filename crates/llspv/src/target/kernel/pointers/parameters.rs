@@ -2,7 +2,8 @@
 //!
 //! In OpenCL's SPIR-V, the type of a pointer parameter is a promise: a driver may assume that the
 //! argument is aligned for its pointee. The driver also keeps that promise itself, when it places a
-//! kernel's argument in local memory. So a parameter's pointee cannot be a guess, unlike all others:
+//! kernel's argument in local memory. So a parameter's pointee cannot be a guess, unlike all
+//! others:
 //!
 //! ```text
 //! define internal i32 @word_at(ptr %p) {      ; %p points to i8, and is cast inside the function
@@ -16,8 +17,8 @@ use llspv_ir::{Align, Body, CastOp, Func, Instruction, Module, Op, Type};
 
 use crate::space;
 
-/// Returns the pointee for a parameter of an internal function or a kernel. `inferred` is the one that
-/// its uses suggest, and `is_declared` says whether the source language named that type.
+/// Returns the pointee for a parameter of an internal function or a kernel. `inferred` is the one
+/// that its uses suggest, and `is_declared` says whether the source language named that type.
 pub(super) fn pointee(
     module: &mut Module,
     (func, index): (Func, usize),
@@ -59,8 +60,8 @@ fn alignment(module: &Module, ty: Type) -> Align {
     types.lanes(ty).map_or(types.align(ty), |_| Align::covering(types.size(ty)))
 }
 
-/// Returns the element and the number of lanes of a type with this alignment, or with the largest that
-/// OpenCL has.
+/// Returns the element and the number of lanes of a type with this alignment, or with the largest
+/// that OpenCL has.
 pub(super) fn aligned_type(align: Align) -> (Type, u32) {
     match align.bytes() {
         1 => (Type::I8, 1),
@@ -75,8 +76,9 @@ pub(super) fn aligned_type(align: Align) -> (Type, u32) {
 pub(super) struct Accesses {
     /// The largest alignment with which memory that may be local is accessed.
     in_local_memory: Align,
-    /// Whether the module is written for buffers that are aligned, as all of OpenCL's are. It is not
-    /// if it makes an unaligned access, or turns a pointer into an integer, whose low bits it may test.
+    /// Whether the module is written for buffers that are aligned, as all of OpenCL's are. It is
+    /// not if it makes an unaligned access, or turns a pointer into an integer, whose low bits it
+    /// may test.
     are_aligned: bool,
 }
 

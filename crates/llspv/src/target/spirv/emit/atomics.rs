@@ -132,7 +132,8 @@ impl<B: Backend> Emitter<'_, B> {
         self.writer.check_writable(pointer)?;
         let bits = self.writer.module.types.bits(self.writer.pointee(pointer.ty));
         self.writer.require_atomic(op, bits);
-        // OpenCL allows no atomic instruction in the scope of one work item, and a wider one is as good.
+        // OpenCL allows no atomic instruction in the scope of one work item, and a wider one is as
+        // good.
         let scope = if access.scope == SyncScope::SingleThread {
             SyncScope::Workgroup
         } else {
