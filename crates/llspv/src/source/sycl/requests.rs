@@ -61,25 +61,31 @@ fn simple(kind: MdKind) -> Option<(Enumerant, Numbers)> {
     })
 }
 
-/// The attributes of explicit SIMD code that are decorations. The value is the operand, if any.
-const SIMD_DECORATIONS: [(&str, D); 10] = [
+/// The attributes of explicit SIMD code that decorate a function. In this table and in those below,
+/// the attribute's value is the operand, if one is taken.
+const OF_FUNCTION: [(&str, D); 4] = [
     ("VCFunction", D::VectorComputeFunctionINTEL),
     ("VCStackCall", D::StackCallINTEL),
     ("VCSIMTCall", D::SIMTCallINTEL),
     ("VCCallable", D::VectorComputeCallableFunctionINTEL),
-    ("VCArgumentIOKind", D::FuncParamIOKindINTEL),
-    ("VCMediaBlockIO", D::MediaBlockIOINTEL),
-    ("VCSingleElementVector", D::SingleElementVectorINTEL),
+];
+
+const OF_KERNEL: [(&str, M); 2] = [
+    ("VCSLMSize", M::SharedLocalMemorySizeINTEL),
+    ("VCNamedBarrierCount", M::NamedBarrierCountINTEL),
+];
+
+const OF_PARAMETER: [(&str, D); 2] =
+    [("VCArgumentIOKind", D::FuncParamIOKindINTEL), ("VCMediaBlockIO", D::MediaBlockIOINTEL)];
+
+const OF_VARIABLE: [(&str, D); 3] = [
     ("VCGlobalVariable", D::VectorComputeVariableINTEL),
     ("VCByteOffset", D::GlobalVariableOffsetINTEL),
     ("VCVolatile", D::Volatile),
 ];
 
-/// Those that are execution modes.
-const SIMD_MODES: [(&str, M); 2] = [
-    ("VCSLMSize", M::SharedLocalMemorySizeINTEL),
-    ("VCNamedBarrierCount", M::NamedBarrierCountINTEL),
-];
+/// This one is for a result, a parameter or a variable.
+const OF_VALUE: [(&str, D); 1] = [("VCSingleElementVector", D::SingleElementVectorINTEL)];
 
 /// What Intel's drivers read for the register modes automatic, small and large. A thread has the
 /// more registers, the fewer threads share an execution unit.
@@ -96,24 +102,29 @@ pub(crate) fn of_function(module: &Module, func: Func) -> Result<Vec<Request>> {
         read.ok_or_else(|| Fault::invalid(format!("`!{}` is malformed", kind.keyword())))?;
     }
     let own = module.attributes.of_function(function.attributes);
-    found.attributes(own, None)?;
+    found.attributes(&OF_FUNCTION, own, None)?;
+    found.attributes(&OF_KERNEL, own, None)?;
     // The reader drops the attributes of intrinsics, and DPC++ gives each of these this one.
     if module.function_name(func).starts_with(b"llvm.genx.") && super::is_explicit_simd(module) {
         found.push("VCFunction", None, D::VectorComputeFunctionINTEL, []);
     }
-    found.attributes(module.attributes.of_result(function.attributes), None)?;
+    found.attributes(&OF_VALUE, module.attributes.of_result(function.attributes), None)?;
     if let Some(control) = number(module, own, FLOAT_CONTROL)? {
         found.float_control(control, function.is_kernel());
     }
     for index in 0..params {
-        found.attributes(module.attributes.of_param(function.attributes, index), Some(index))?;
+        let set = module.attributes.of_param(function.attributes, index);
+        found.attributes(&OF_PARAMETER, set, Some(index))?;
+        found.attributes(&OF_VALUE, set, Some(index))?;
     }
     Ok(found.requests)
 }
 
 pub(crate) fn of_variable(module: &Module, global: Global) -> Result<Vec<Request>> {
     let mut found = Found { module, requests: Vec::new() };
-    found.attributes(module.attributes.of_function(module.globals[global].attributes), None)?;
+    let set = module.attributes.of_function(module.globals[global].attributes);
+    found.attributes(&OF_VARIABLE, set, None)?;
+    found.attributes(&OF_VALUE, set, None)?;
     Ok(found.requests)
 }
 
@@ -153,13 +164,13 @@ impl Found<'_> {
         self.requests.push(Request { name, parameter, what: Some(what), operands });
     }
 
-    fn attributes(&mut self, set: &AttributeData, parameter: Option<usize>) -> Result<()> {
-        if set.strings.is_empty() {
-            return Ok(());
-        }
-        let decorations = SIMD_DECORATIONS.map(|(name, what)| (name, Enumerant::from(what)));
-        let modes = SIMD_MODES.map(|(name, what)| (name, Enumerant::from(what)));
-        for (name, what) in decorations.into_iter().chain(modes) {
+    fn attributes(
+        &mut self,
+        table: &[(&'static str, impl Into<Enumerant> + Copy)],
+        set: &AttributeData,
+        parameter: Option<usize>,
+    ) -> Result<()> {
+        for &(name, what) in table {
             if let Some(value) = number(self.module, set, name)? {
                 self.push(name, parameter, what, [Operand::Literal(value)]);
             }

@@ -40,9 +40,7 @@ impl KernelEmitter<'_> {
             let site = Site::Global(global);
             let requests = requests::of_variable(self.writer.module, global);
             for request in requests.map_err(|fault| fault.at(site))? {
-                if !is_mode(&request) {
-                    self.apply(&request, id, site);
-                }
+                self.apply(&request, id, site);
             }
         }
         Ok(())
