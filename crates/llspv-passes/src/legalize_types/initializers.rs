@@ -32,7 +32,7 @@ pub(super) fn legalize(module: &mut Module, facts: &Facts, storage: &mut Storage
         storage,
         illegal_expressions,
         done: FxHashMap::default(),
-        budget: limits::EXPANSION as u64,
+        budget: limits::MODULE_EXPANSION as u64,
     };
     for global in pass.module.globals.keys() {
         let ty = pass.module.globals[global].value_type;
@@ -177,7 +177,7 @@ impl Initializers<'_> {
         self.budget = budget.checked_sub(count).ok_or_else(|| {
             Fault::limit(format!(
                 "initializers of odd types take more than {} words",
-                limits::EXPANSION
+                limits::MODULE_EXPANSION
             ))
         })?;
         let mut units = if unit == self.module.types.scalar(old) {

@@ -12,7 +12,7 @@
 //! @tile = external addrspace(3) global [4294967295 x i32]
 //! define spir_kernel void @k(ptr addrspace(2) byval(%s) %argument)
 //! declare void @spirv.llvm_trap()
-//! declare i1 @llvm.amdgcn.is.shared(ptr addrspace(4))
+//! declare i1 @spirv.llvm_amdgcn_is_shared(ptr addrspace(4))
 //! ```
 //!
 //! The intrinsics that llspv does not know keep their names until they are written, so that no pass
@@ -23,13 +23,15 @@ use llspv_ir::{
     Value, Visit,
 };
 use llspv_passes::Context;
-use rustc_hash::FxHashMap;
 
 use crate::space;
 
 /// The intrinsics that llspv would replace by something weaker than what the GPU has.
 const NATIVE_INTRINSICS: [&[u8]; 4] =
     [b"llvm.trap", b"llvm.debugtrap", b"llvm.readcyclecounter", b"llvm.readsteadycounter"];
+
+/// The intrinsics that ask which memory a flat pointer points to.
+const FLAT_INTRINSICS: [&[u8]; 2] = [b"llvm.amdgcn.is.shared", b"llvm.amdgcn.is.private"];
 
 /// The variables from which the runtime learns the options that the source was compiled with.
 const OPTION_RECORDS: [&[u8]; 2] = [b"llvm.embedded.module", b"llvm.cmdline"];
@@ -54,62 +56,56 @@ pub(crate) fn read_conventions(module: &mut Module, cx: &mut Context) -> Result<
         if module.functions[func].is_kernel() {
             pass_arguments_by_value(module, func);
         } else if NATIVE_INTRINSICS.contains(&module.function_name(func)) {
-            let name = import_name(module.function_name(func));
-            module.functions[func].name = module.symbols.fresh(name);
+            import_as_function(module, func);
         }
     }
     pass_flat_pointers(module, cx)
 }
 
-/// Gives generic pointers to the intrinsics that take AMD's flat ones, which is what the runtime
-/// makes of generic pointers. Flat is address space 0 on the GPU, but that is private here.
+fn import_as_function(module: &mut Module, intrinsic: Func) {
+    let name = import_name(module.function_name(intrinsic));
+    module.functions[intrinsic].name = module.symbols.fresh(name);
+}
+
+/// Gives a generic pointer to each of the [`FLAT_INTRINSICS`]. Flat is address space 0 on the GPU,
+/// but here that is private, and the runtime makes generic pointers flat.
 fn pass_flat_pointers(module: &mut Module, cx: &mut Context) -> Result<()> {
     let [flat, generic] = [space::PRIVATE, space::GENERIC].map(|it| module.types.pointer(it));
-    let mut pass = FlatPointers { old_signatures: FxHashMap::default() };
-    for func in module.functions.keys() {
-        let (name, (result, params)) = (module.function_name(func), module.signature(func));
-        // An overloaded intrinsic has the address space in its name, and that one is private.
-        if name.starts_with(b"llvm.amdgcn.")
-            && params.contains(&flat)
-            && !name.split(|&byte| byte == b'.').any(|part| part == b"p0")
-            && module.functions[func].body.is_none()
-        {
-            let params = params.iter().map(|&ty| if ty == flat { generic } else { ty });
-            let params = Vec::from_iter(params);
-            let signature = module.types.function(result, &params);
-            let old = std::mem::replace(&mut module.functions[func].signature, signature);
-            pass.old_signatures.insert(func, old);
-        }
-    }
-    if pass.old_signatures.is_empty() {
+    let takes_flat = |&func: &Func| {
+        FLAT_INTRINSICS.contains(&module.function_name(func))
+            && module.signature(func) == (Type::I1, &[flat][..])
+    };
+    let intrinsics = Vec::from_iter(module.functions.keys().filter(takes_flat));
+    if intrinsics.is_empty() {
         return Ok(());
     }
-    let callers = module.callers(|callee| pass.old_signatures.contains_key(&callee));
+    let [old, new] = [flat, generic].map(|ty| module.types.function(Type::I1, &[ty]));
+    for &func in &intrinsics {
+        import_as_function(module, func);
+        module.functions[func].signature = new;
+    }
+    let callers = module.callers(|callee| intrinsics.contains(&callee));
+    let mut pass = FlatPointers { intrinsics, old, generic };
     callers.into_iter().try_for_each(|func| cx.rewriter.rewrite(module, func, &mut pass))
 }
 
-/// Casts the arguments in the calls of the intrinsics whose signatures have changed.
+/// Casts the argument in each call of the `intrinsics` that has their `old` signature.
 struct FlatPointers {
-    old_signatures: FxHashMap<Func, Type>,
+    intrinsics: Vec<Func>,
+    old: Type,
+    generic: Type,
 }
 
 impl Rewrite for FlatPointers {
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let Op::Call { site, callee, args, .. } = visit.op else { return Ok(None) };
-        let signature = b.module.attributes[site].signature;
-        let callee = b.module.constants.function(callee);
-        let Some(callee) = callee.filter(|it| self.old_signatures.get(it) == Some(&signature))
-        else {
-            return Ok(None);
-        };
-        let (mut args, params) = (b.body[args].to_vec(), b.module.signature(callee).1.to_vec());
-        args.truncate(params.len());
-        for (arg, ty) in args.iter_mut().zip(params) {
-            if b.type_of(*arg) != ty {
-                *arg = b.cast(CastOp::AddrSpaceCast, *arg, ty);
-            }
-        }
-        Ok(Some(b.call(callee, &args)))
+        let callee = b.module.constants.function(callee).filter(|callee| {
+            self.intrinsics.contains(callee) && b.module.attributes[site].signature == self.old
+        });
+        Ok(callee.map(|callee| {
+            let pointer = b.cast(CastOp::AddrSpaceCast, b.body[args][0], self.generic);
+            b.call(callee, &[pointer])
+        }))
     }
 }
 

@@ -61,6 +61,7 @@ pub(crate) fn legality(target: &Target) -> Legality {
             | Workarounds::AGGREGATE_CALLS
             | Workarounds::INCLUSIVE_LOOP_BOUNDS
             | Workarounds::NOINLINE_OF_OPTNONE
+            | Workarounds::LOCAL_VARIABLES_IN_CALLEES
             | Workarounds::FREM_INSTRUCTION,
         ..CORE
     }

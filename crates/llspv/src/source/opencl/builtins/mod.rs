@@ -34,7 +34,7 @@ pub use self::blocks::{function_behind, is_block};
 pub use self::catalog::{
     BuiltinOverload, UnknownBuiltin, builtin_header, builtin_names, describe_overloads,
 };
-pub use self::convention::{Matrix, load_builtin_variables, load_variables};
+pub use self::convention::{Matrix, load_builtin_variables};
 pub use self::expand::expand_builtins;
 pub use self::family::{Binding, Kind, Scalar};
 use self::operation::{Operation, Spirv};

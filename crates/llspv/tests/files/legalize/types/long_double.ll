@@ -34,7 +34,7 @@ entry:
 then:
   br label %join
 join:
-  %pair = phi ppc_fp128 [ 0xM3FF00000000000000000000000000000, %then ], [ poison, %entry ]
+  %pair = phi nnan ppc_fp128 [ 0xM3FF00000000000000000000000000000, %then ], [ poison, %entry ]
   %out8 = getelementptr i32, ptr addrspace(1) %out, i32 8
   store ppc_fp128 %pair, ptr addrspace(1) %out8
   %first = load %record, ptr addrspace(2) @table

@@ -19,7 +19,7 @@ use smallvec::SmallVec;
 pub use self::sampled::localize_sampled_images;
 pub use self::special::Matrix;
 use self::special::{has_older_operands, is_on_special_types};
-pub use self::variables::{load_builtin_variables, load_variables, warn_of_unknown_variables};
+pub use self::variables::{load_builtin_variables, warn_of_unknown_variables};
 use super::Overload;
 use super::declaration::Declaration;
 use super::family::{Kind, LANES, Scalar};

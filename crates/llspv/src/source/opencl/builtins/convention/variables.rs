@@ -43,14 +43,6 @@ pub fn warn_of_unknown_variables(module: &Module, warnings: &mut Vec<Fault>) {
 
 /// Replaces the loads from every `@__spirv_BuiltIn…`.
 pub fn load_builtin_variables(module: &mut Module, cx: &mut Context) -> Result<()> {
-    replace_variables(module, &mut cx.warnings)
-}
-
-pub fn load_variables(module: &mut Module) -> Result<()> {
-    replace_variables(module, &mut Vec::new())
-}
-
-fn replace_variables(module: &mut Module, warnings: &mut Vec<Fault>) -> Result<()> {
     let mut pass = Loads::default();
     variables(module).for_each(|(global, _, is_known)| pass.is_builtin[global] = is_known);
     if pass.is_builtin.is_empty() {
@@ -83,7 +75,7 @@ fn replace_variables(module: &mut Module, warnings: &mut Vec<Fault>) -> Result<(
             && !module.symbols[it.name].starts_with(b"llvm.")
     };
     if escapes || module.globals.values().any(holds_address) {
-        addresses::replace(module, &mut rewriter, &pass.is_builtin, warnings)?;
+        addresses::replace(module, &mut rewriter, &pass.is_builtin, &mut cx.warnings)?;
     }
     Ok(())
 }
