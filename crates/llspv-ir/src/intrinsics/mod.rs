@@ -14,13 +14,15 @@ mod table;
 mod wrapped;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::refused::RefusedIntrinsics;
 use self::signature::{Match, find_match};
 pub use self::table::{Intrinsic, IntrinsicClass};
 pub use self::wrapped::Wrapped;
-use crate::{Fault, FloatKind, Func, Function, Module, Result, Type, TypeData, Types, Value};
+use crate::{
+    Fault, FloatKind, Func, Function, Module, Result, Symbol, Type, TypeData, Types, Value,
+};
 
 impl Intrinsic {
     /// Returns the intrinsic with this full name, or `None` if the name is not that of a known one.
@@ -137,6 +139,8 @@ impl Module {
 #[derive(Default)]
 pub(crate) struct Overloads {
     declared: FxHashMap<(Intrinsic, Type), Func>,
+    /// The names of those, and of any that repeat one's type.
+    names: FxHashSet<Symbol>,
     functions_seen: usize,
 }
 
@@ -147,12 +151,17 @@ impl Overloads {
         for func in (self.functions_seen..module.functions.len()).map(Func::new) {
             if let Some(known) = module.intrinsic(func) {
                 self.declared.entry((known, module.functions[func].signature)).or_insert(func);
+                self.names.insert(module.functions[func].name);
             }
         }
         self.functions_seen = module.functions.len();
         *self.declared.entry((intrinsic, signature)).or_insert_with(|| {
             let name = intrinsic.overload_name(&module.types, signature);
-            let name = name.expect("passes declare only overloads that exist");
+            let mut name = name.expect("passes declare only overloads that exist");
+            // A pointer that the name does not spell may have moved to another address space.
+            while self.names.contains(&module.symbols.intern(name.as_bytes())) {
+                name = format!("{name}.{}", module.functions.len());
+            }
             module.functions.push(Function::new(module.symbols.intern(name.as_bytes()), signature))
         })
     }

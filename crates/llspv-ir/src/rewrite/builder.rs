@@ -64,7 +64,7 @@ impl<'a> Builder<'a> {
         self.body.push(op, ty).into()
     }
 
-    /// Fails unless the module's budget has room for `count` more instructions.
+    /// Fails unless the budget has room for `count` more instructions.
     ///
     /// The rewriter checks the budget after each old instruction. An expansion calls this first if
     /// its work is not bounded by the size of the input.

@@ -25,8 +25,8 @@ pub(super) struct ModuleState {
     defined: FxHashMap<Box<str>, Func>,
     /// How many instructions have been made so far, or charged for.
     pub spent: usize,
-    /// How many instructions the bodies rewritten so far have earned, by their size. The budget is
-    /// this plus [`EXPANSION`](crate::limits::EXPANSION).
+    /// How far `spent` may exceed [`EXPANSION`](crate::limits::EXPANSION) in the current rewrite.
+    /// The [`Budget`](super::Budget) sets it.
     pub allowance: usize,
 }
 

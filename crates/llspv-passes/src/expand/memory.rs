@@ -217,13 +217,23 @@ fn are_disjoint(b: &Builder, legality: &Legality, first: Value, second: Value) -
 /// Computes whether `first` is a lower address than `second`. The answer means something only if
 /// both point into the same object.
 fn is_lower_address(b: &mut Builder, legality: &Legality, first: Value, second: Value) -> Value {
+    let [first, second] = comparable_addresses(b, legality, [first, second]);
+    b.compare(Predicate::Ult, first, second)
+}
+
+/// Converts two pointers to integers of one type, whose difference is their distance if both point
+/// into the same object.
+pub(super) fn comparable_addresses(
+    b: &mut Builder,
+    legality: &Legality,
+    pointers: [Value; 2],
+) -> [Value; 2] {
     let generic = b.module.types.pointer(legality.spaces.generic);
-    let any_is_generic = [first, second].iter().any(|&pointer| b.type_of(pointer) == generic);
-    let size_type = b.size_type(first);
-    let [first, second] = [first, second].map(|pointer| {
+    let any_is_generic = pointers.iter().any(|&pointer| b.type_of(pointer) == generic);
+    let size_type = b.size_type(pointers[0]);
+    pointers.map(|pointer| {
         let common = if any_is_generic { generic } else { b.type_of(pointer) };
         let pointer = b.cast(CastOp::AddrSpaceCast, pointer, common);
         b.cast(CastOp::PtrToInt, pointer, size_type)
-    });
-    b.compare(Predicate::Ult, first, second)
+    })
 }

@@ -12,10 +12,11 @@
 //! ```
 
 use llspv_ir::Predicate::{Eq, Ne, Ugt, Ult};
-use llspv_ir::{BinaryOp, Builder, CastOp, Fault, Intrinsic as I, Op, Result, Type, Value};
+use llspv_ir::{BinaryOp, Builder, Fault, Intrinsic as I, Op, Result, Type, Value};
 
 use super::intrinsics::{apply, binary, has_no_expansion};
 use super::lane_indices::lane_at;
+use super::memory::comparable_addresses;
 use crate::{IntrinsicCall, Legality};
 
 /// Expands an intrinsic of the class `Lanes`.
@@ -73,7 +74,7 @@ pub(super) fn expand(b: &mut Builder, legality: &Legality, call: IntrinsicCall) 
         I::StepVector => step_vector(b, ty),
         I::ActiveLaneMask => active_lane_mask(b, legality, ty, args[0], args[1]),
         I::VectorLength => vector_length(b, legality, args)?,
-        I::ReadAfterWriteMask | I::WriteAfterReadMask => dependence_mask(b, call)?,
+        I::ReadAfterWriteMask | I::WriteAfterReadMask => dependence_mask(b, legality, call)?,
         _ => return Err(has_no_expansion(intrinsic)),
     })
 }
@@ -175,16 +176,17 @@ fn vector_length(b: &mut Builder, legality: &Legality, args: &[Value]) -> Result
 
 /// Expands `llvm.loop.dependence.war.mask` or `raw.mask`. A lane is true if it lies within the
 /// distance between the two addresses, and all are if the accesses cannot conflict.
-fn dependence_mask(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
-    let (types, ty) = (&b.module.types, b.type_of(call.args[0]));
-    let is_address = types.address_space(ty).is_some() || types.int_bits(ty).is_some();
-    let size =
-        b.constant_bits(call.args[2]).filter(|_| is_address && b.type_of(call.args[1]) == ty);
-    let Some(size) = size else {
+fn dependence_mask(b: &mut Builder, legality: &Legality, call: IntrinsicCall) -> Result<Value> {
+    let (types, pair) = (&b.module.types, [call.args[0], call.args[1]]);
+    let [first, second] = pair.map(|address| b.type_of(address));
+    let are_pointers = types.address_space(first).and(types.address_space(second)).is_some();
+    let are_integers = first == second && types.int_bits(first).is_some();
+    let Some(size) = b.constant_bits(call.args[2]).filter(|_| are_pointers || are_integers) else {
         return Err(Fault::invalid(format!("`llvm.{}` has no such type", call.intrinsic.name())));
     };
-    let (count, int) = (types.lanes(call.ty).unwrap_or(1), b.size_type(call.args[0]));
-    let [first, second] = [0, 1].map(|index| b.cast(CastOp::PtrToInt, call.args[index], int));
+    let count = types.lanes(call.ty).unwrap_or(1);
+    let [first, second] = if are_pointers { comparable_addresses(b, legality, pair) } else { pair };
+    let int = b.type_of(first);
     let (rises, ahead) = (b.compare(Ugt, second, first), b.sub(second, first));
     let otherwise =
         if call.intrinsic == I::ReadAfterWriteMask { b.neg(ahead) } else { b.zero(int) };
