@@ -35,7 +35,7 @@ pub fn legalize_kernel_arguments(module: &mut Module, cx: &mut Context) -> Resul
     }
     let taken = References::of(module, &cx.legality).taken;
     kernels.retain(|&func| !taken.contains(func));
-    if kernels.iter().any(|&kernel| !module.callers(|callee| callee == kernel).is_empty()) {
+    if !module.callers(|callee| kernels.binary_search(&callee).is_ok()).is_empty() {
         outline_called_kernels(module)?;
     }
     for kernel in kernels {

@@ -5,13 +5,13 @@
 //! type, and must be given pointers that are known to fit.
 
 use llspv_ir::{
-    AttributeFlags, Builder, CallSite, CallSiteData, CastOp, ConstantKind, Fault, Func,
-    GlobalVariable, Intrinsic, Module, Op, PointeeRole, Result, Type, TypeData, Value, Visit,
+    AttributeFlags, Builder, CallSite, CallSiteData, CastOp, ConstantKind, Fault, Func, Function,
+    GlobalVariable, IntrinsicClass, Module, Op, PointeeRole, Result, Type, Value, Visit,
 };
 use smallvec::SmallVec;
 
 use super::casts::convert_members;
-use super::flows::{is_hint, returns_first_argument};
+use super::flows::returns_first_argument;
 use super::repair::Repair;
 use super::retype::CANNOT_LEAVE_CONSTANT_MEMORY;
 use crate::expand::underlying_object;
@@ -148,7 +148,7 @@ impl Repair<'_> {
     /// If `func` is an intrinsic, calls its overload for the new types of the arguments. A hint is
     /// dropped instead. Returns `None` if that is not needed, or if there is no such overload.
     fn intrinsic(
-        &self,
+        &mut self,
         b: &mut Builder,
         visit: Visit,
         func: Func,
@@ -161,45 +161,49 @@ impl Repair<'_> {
         let (intrinsic, mut result) = (b.module.intrinsic(func)?, self.retyped.in_heap(declared));
         if returns_first_argument(b.module, declared, params) {
             (args[0], result) = (self.convert(b, args[0], visit.ty), visit.ty);
-            if intrinsic != Intrinsic::PtrMask {
-                return Some(args[0]);
-            }
-        } else if is_hint(intrinsic) && intrinsic != Intrinsic::ObjectSize {
-            return Some(if visit.ty == Type::VOID { nothing(b) } else { b.poison(visit.ty) });
         } else if b.module.types.address_space(declared).is_some() {
             result = declared;
         }
+        match intrinsic.class() {
+            IntrinsicClass::Hint => return Some(nothing(b)),
+            IntrinsicClass::Zero => return Some(b.zero(visit.ty)),
+            IntrinsicClass::Identity => return Some(args[0]),
+            _ => {}
+        }
         let params = SmallVec::<[Type; 8]>::from_iter(args.iter().map(|&arg| b.type_of(arg)));
         let signature = b.module.types.function(result, &params);
-        intrinsic.overload_name(&b.module.types, signature)?;
-        let call = b.call_intrinsic(intrinsic, result, args);
-        if let (Op::Call { site: old, .. }, Op::Call { site, .. }) =
-            (visit.op, &mut b.body.insts[call.inst()?].op)
-        {
-            let data = CallSiteData { signature, ..b.module.attributes[old] };
-            *site = b.module.attributes.call_site(data);
-        }
-        Some(call)
+        let overload = *self.overloads.entry((func, signature)).or_insert_with(|| {
+            // LLVM's name for the overload may leave the pointer out, and so be taken already.
+            let mut name = intrinsic.overload_name(&b.module.types, signature)?;
+            if b.module.symbols.find(name.as_bytes()).is_some() {
+                name += &format!(".p{}", b.module.functions.len());
+            }
+            let name = b.module.symbols.intern(name.as_bytes());
+            Some(b.module.functions.push(Function::new(name, signature)))
+        });
+        Some(redirect(b, visit, overload?, args))
     }
 
     /// If `func` is a builtin that cannot be given these arguments as it is declared, returns its
-    /// overload for their address spaces. A cast to a generic pointer will do if the target has
-    /// those.
+    /// overload for their address spaces, or else the one for generic pointers.
     fn overload(&mut self, b: &mut Builder, func: Func, args: &[Value]) -> Option<Func> {
-        let old = b.module.functions[func].signature;
-        let mut signature = b.module.types[old].clone();
-        let TypeData::Function { params, .. } = &mut signature else { return None };
-        for (param, &arg) in params.iter_mut().zip(args) {
-            let is_cast = self.has_generic_pointers
-                && space_of(b, *param) == Some(self.spaces.generic)
-                && space_of(b, b.type_of(arg)) != Some(self.spaces.constant);
-            if !is_cast && !b.is_zero(arg) {
-                *param = b.type_of(arg);
+        let (old, generic) =
+            (b.module.functions[func].signature, b.module.types.pointer(self.spaces.generic));
+        let [mut exact, mut widened] = [(); 2].map(|()| b.module.types[old].clone());
+        let params = exact.parts_mut().zip(widened.parts_mut()).skip(1);
+        for ((exact, widened), &arg) in params.zip(args) {
+            let is_constant = space_of(b, b.type_of(arg)) == Some(self.spaces.constant);
+            let is_cast = self.has_generic_pointers && *exact == generic && !is_constant;
+            if *exact != b.type_of(arg) && !is_cast && !b.is_zero(arg) {
+                *exact = b.type_of(arg);
+                *widened = if is_constant { *exact } else { generic };
             }
         }
-        let signature = Some(b.module.types.intern(signature)).filter(|&new| new != old)?;
-        let find = || (self.known.overload_with_type)(b.module, func, signature);
-        *self.overloads.entry((func, signature)).or_insert_with(find)
+        [exact, widened].into_iter().find_map(|signature| {
+            let signature = Some(b.module.types.intern(signature)).filter(|&new| new != old)?;
+            let find = || (self.known.overload_with_type)(b.module, func, signature);
+            *self.overloads.entry((func, signature)).or_insert_with(find)
+        })
     }
 
     /// If `arg` points into a constant global and the callee does not keep the address, copies that

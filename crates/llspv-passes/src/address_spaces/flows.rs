@@ -9,7 +9,8 @@
 
 use llspv_ir::{
     AddressSpace, Body, CastOp, Constant, ConstantKind, EntitySet, Fault, Func, Global, Inst,
-    Instruction, Intrinsic, Module, Op, PointeeRole, SecondaryMap, Site, Type, Value, ValueKind,
+    Instruction, Intrinsic, IntrinsicClass, Module, Op, PointeeRole, SecondaryMap, Site, Type,
+    Value, ValueKind,
 };
 
 use super::graph::{Graph, Memory, Node};
@@ -475,11 +476,13 @@ impl Finder<'_> {
         let passes_on = returns_first_argument(self.module, result, &types);
         if passes_on {
             self.flow(args[0], node);
+        } else if matches!(intrinsic.class(), IntrinsicClass::Hint | IntrinsicClass::Zero) {
+            return;
         } else {
             self.unknown(node, result);
         }
         for (index, (&arg, &ty)) in args.iter().zip(&types).enumerate() {
-            if !(passes_on || is_hint(intrinsic) || (is_copy && index == 1)) {
+            if !(passes_on || intrinsic == I::ObjectSize || (is_copy && index == 1)) {
                 self.pin(arg);
             }
             if is_copy && index < 2 {
@@ -525,21 +528,4 @@ impl Finder<'_> {
 /// `llvm.ptrmask` does.
 pub(super) fn returns_first_argument(module: &Module, result: Type, params: &[Type]) -> bool {
     module.types.address_space(result).is_some() && params.first() == Some(&result)
-}
-
-/// Whether an intrinsic that takes pointers neither reads nor writes through them.
-pub(super) fn is_hint(intrinsic: Intrinsic) -> bool {
-    use Intrinsic as I;
-    matches!(
-        intrinsic,
-        I::LifetimeStart
-            | I::LifetimeEnd
-            | I::InvariantStart
-            | I::InvariantEnd
-            | I::Prefetch
-            | I::FakeUse
-            | I::VarAnnotation
-            | I::Debug
-            | I::ObjectSize
-    )
 }

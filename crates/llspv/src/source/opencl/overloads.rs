@@ -7,6 +7,7 @@
 use llspv_ir::{Func, Function, Module, Type};
 
 use super::builtins::{is_callable, is_printf};
+use crate::space;
 
 /// The name under which `printf` is declared again, since its plain name can take no suffix.
 const PRINTF: &[u8] = b"_Z18__spirv_ocl_printfPU3AS2Kcz";
@@ -15,7 +16,10 @@ const PRINTF: &[u8] = b"_Z18__spirv_ocl_printfPU3AS2Kcz";
 /// builtin or has no such overload.
 pub(crate) fn overload_with_type(module: &mut Module, func: Func, signature: Type) -> Option<Func> {
     // A builtin that returns a pointer asks where its generic argument points.
-    if !is_callable(module, func) || module.types.holds_pointer(module.signature(func).0) {
+    let generic = module.types.pointer(space::GENERIC);
+    let loses_question = module.types.holds_pointer(module.signature(func).0)
+        && !module.types.parts(signature).skip(1).any(|param| param == generic);
+    if loses_question || !is_callable(module, func) {
         return None;
     }
     let stem = if is_printf(module, func) { PRINTF } else { module.function_name(func) };
