@@ -28,13 +28,13 @@ mod reach;
 use std::collections::hash_map::Entry;
 
 use llspv_ir::{
-    Builder, Constant, Fault, Func, Global, Module, Predicate, Result, Rewrite, Site, Type, Value,
-    Visit,
+    AttributeFlags, Builder, Constant, Fault, Func, Global, Module, Predicate, Result, Rewrite,
+    Site, Type, Value, Visit,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::plan::{Plan, Planner, Run};
-use crate::{Context, nothing, outline_called_kernels};
+use crate::{Context, Workarounds, nothing, outline_called_kernels};
 
 /// The most instructions that one of a plan's runs or stores becomes.
 const INSTRUCTIONS_PER_STEP: usize = 12;
@@ -49,7 +49,8 @@ pub trait WorkGroup {
     fn barrier(&mut self, b: &mut Builder);
 }
 
-/// Returns the variables in local memory whose initializers the driver would not honour.
+/// Returns the variables in local memory whose initializers the driver would not honour, in the
+/// module's order.
 pub fn variables(module: &Module, cx: &Context) -> Vec<Global> {
     let needs_stores = |&global: &Global| {
         let data = &module.globals[global];
@@ -63,8 +64,8 @@ pub fn variables(module: &Module, cx: &Context) -> Vec<Global> {
     module.globals.keys().filter(needs_stores).collect()
 }
 
-/// Makes each of `entries` initialise those of `variables` that it can reach, and takes their
-/// initializers away.
+/// Makes each of `entries` initialise those of the [`variables()`] that it can reach, and takes
+/// their initializers away.
 pub fn initialize(
     module: &mut Module,
     cx: &mut Context,
@@ -89,6 +90,13 @@ pub fn initialize(
     let starters = entries.iter().zip(&reached).filter(|(_, indices)| !indices.is_empty());
     let starters: Vec<_> = starters.map(|(&entry, indices)| (entry, indices)).collect();
     separate_from_calls(module, starters.iter().map(|starter| starter.0))?;
+    if cx.legality.workarounds.contains(Workarounds::LOCAL_VARIABLES_IN_CALLEES)
+        && !starters.is_empty()
+    {
+        for func in reach::functions_that_reach(module, variables) {
+            ask_to_inline(module, func);
+        }
+    }
     let mut numbers = FxHashMap::default();
     for (entry, indices) in starters {
         let next = numbers.len();
@@ -114,6 +122,17 @@ fn separate_from_calls(module: &mut Module, entries: impl Iterator<Item = Func>)
             "a kernel that initializes local memory is called with another type than its own";
         Err(Fault::unsupported(message).at(Site::Function(caller)))
     })
+}
+
+/// Marks a function `alwaysinline`, and takes off the attributes that forbid that.
+fn ask_to_inline(module: &mut Module, func: Func) {
+    let list = module.functions[func].attributes;
+    let mut own = module.attributes.of_function(list).clone();
+    own.flags -= AttributeFlags::NO_INLINE | AttributeFlags::OPT_NONE;
+    own.flags |= AttributeFlags::ALWAYS_INLINE;
+    let mut sets = vec![module.attributes.set(own)];
+    sets.extend(module.attributes[list].iter().skip(1));
+    module.functions[func].attributes = module.attributes.list(&sets);
 }
 
 /// Puts the call of the initialising function before an entry point's first instruction.

@@ -21,6 +21,8 @@ enum Node {
     AnyTarget,
     /// The code of other modules.
     Outside,
+    /// What all the variables lead to, in a search for any of them.
+    AnyVariable,
 }
 
 /// Returns, for each of `entries`, the positions in `variables` of those that it can reach.
@@ -50,6 +52,21 @@ pub(super) fn variables_of_each_entry(
     launched.targets_of_each_root(&targets, limits::INTERFACE_VARIABLES).ok_or_else(|| {
         Fault::limit("the kernels reach too many local variables to initialize them")
     })
+}
+
+/// Returns the functions other than kernels that can reach any of `variables`.
+pub(super) fn functions_that_reach(module: &Module, variables: &[Global]) -> Vec<Func> {
+    let defined = module.bodies().map(|(func, _)| func);
+    let functions: Vec<Func> = defined.filter(|&it| !module.functions[it].is_kernel()).collect();
+    let (graph, roots) = (Graph::default(), functions.iter().copied().map(Node::Function));
+    let search = Reachability::from_roots(roots, |node, next| match node {
+        Node::Global(global) if variables.binary_search(&global).is_ok() => {
+            next.push(Node::AnyVariable);
+        }
+        _ => graph.successors(module, node, next),
+    });
+    let found = search.targets_of_each_root(&[Node::AnyVariable], usize::MAX).unwrap_or_default();
+    functions.into_iter().zip(found).filter(|it| !it.1.is_empty()).map(|it| it.0).collect()
 }
 
 #[derive(Default)]
@@ -105,6 +122,7 @@ impl Graph {
             }
             Node::AnyTarget => for_each_address_taken(module, |it| next.push(Node::Function(it))),
             Node::Outside => next.extend(&self.exports),
+            Node::AnyVariable => {}
         }
     }
 }
