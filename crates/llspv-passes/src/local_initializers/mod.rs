@@ -28,8 +28,8 @@ mod reach;
 use std::collections::hash_map::Entry;
 
 use llspv_ir::{
-    AttributeFlags, Builder, Constant, Fault, Func, Global, Module, Predicate, Result, Rewrite,
-    Site, Type, Value, Visit,
+    AttributeFlags, Builder, Constant, Fault, Func, Global, Linkage, Module, Predicate, Result,
+    Rewrite, Site, Type, Value, Visit,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -82,11 +82,7 @@ pub fn initialize(
             place.insert(plan);
         }
     }
-    for &global in variables {
-        let data = &mut module.globals[global];
-        (data.initializer, data.is_constant) =
-            (Some(module.constants.undef(data.value_type)), false);
-    }
+    variables.iter().for_each(|&global| leave_undefined(module, global));
     let starters = entries.iter().zip(&reached).filter(|(_, indices)| !indices.is_empty());
     let starters: Vec<_> = starters.map(|(&entry, indices)| (entry, indices)).collect();
     separate_from_calls(module, starters.iter().map(|starter| starter.0))?;
@@ -106,6 +102,16 @@ pub fn initialize(
         cx.rewriter.rewrite(module, entry, &mut prologue)?;
     }
     Ok(())
+}
+
+/// Takes a variable's initializer away, and lets it be stored to.
+fn leave_undefined(module: &mut Module, global: Global) {
+    let data = &mut module.globals[global];
+    (data.initializer, data.is_constant) = (Some(module.constants.undef(data.value_type)), false);
+    // LLVM allows a common variable no other initializer than zero.
+    if data.linkage == Linkage::Common {
+        data.linkage = Linkage::Weak;
+    }
 }
 
 /// Makes sure that nothing calls the kernels among `entries`, since their stores must run only when

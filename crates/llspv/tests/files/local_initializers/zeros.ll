@@ -17,7 +17,7 @@
 target triple = "spir64-unknown-unknown"
 
 @large = internal addrspace(3) global [1001 x i32] zeroinitializer, align 4
-@odd = internal addrspace(3) global [7 x i8] zeroinitializer, align 1
+@odd = common addrspace(3) global [7 x i8] zeroinitializer, align 1
 @padded = internal addrspace(3) global { i8, i64, i24 } zeroinitializer, align 8
 
 define internal spir_func i32 @count_and_spoil(ptr addrspace(3) %bytes, i64 %size) {
