@@ -26,6 +26,8 @@ pub struct KnownFunctions {
     /// Declares a builtin again with a type whose pointers are into other address spaces. Returns
     /// `None` if the function is no builtin, or has no such overload.
     pub overload_with_type: fn(&mut Module, Func, Type) -> Option<Func>,
+    /// Whether a builtin only reads through its pointers, and takes them into constant memory too.
+    pub reads_any_memory: fn(&Module, Func) -> bool,
     /// Whether the module's language states the address space of every pointer, as OpenCL C and
     /// SYCL do. If not, a pointer into the private space may be a flat one.
     pub has_typed_spaces: fn(&Module) -> bool,

@@ -58,6 +58,7 @@ fn context(legality: Legality) -> Context {
         is_builtin: |_, _| false,
         overload_with_type: |_, _, _| None,
         is_runtime_function: |_, _| false,
+        reads_any_memory: |_, _| false,
         has_typed_spaces: |_| false,
         is_called_by_runtime: |_, _| false,
     };

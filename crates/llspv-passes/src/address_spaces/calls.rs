@@ -5,7 +5,7 @@
 //! type, and must be given pointers that are known to fit.
 
 use llspv_ir::{
-    AttributeFlags, Builder, CallSite, CallSiteData, CastOp, ConstantKind, Fault, Func, Function,
+    AttributeFlags, Builder, CallSite, CallSiteData, CastOp, ConstantKind, Fault, Func,
     GlobalVariable, IntrinsicClass, Module, Op, PointeeRole, Result, Type, Value, Visit,
 };
 use smallvec::SmallVec;
@@ -148,7 +148,7 @@ impl Repair<'_> {
     /// If `func` is an intrinsic, calls its overload for the new types of the arguments. A hint is
     /// dropped instead. Returns `None` if that is not needed, or if there is no such overload.
     fn intrinsic(
-        &mut self,
+        &self,
         b: &mut Builder,
         visit: Visit,
         func: Func,
@@ -172,16 +172,16 @@ impl Repair<'_> {
         }
         let params = SmallVec::<[Type; 8]>::from_iter(args.iter().map(|&arg| b.type_of(arg)));
         let signature = b.module.types.function(result, &params);
-        let overload = *self.overloads.entry((func, signature)).or_insert_with(|| {
-            // LLVM's name for the overload may leave the pointer out, and so be taken already.
-            let mut name = intrinsic.overload_name(&b.module.types, signature)?;
-            if b.module.symbols.find(name.as_bytes()).is_some() {
-                name += &format!(".p{}", b.module.functions.len());
-            }
-            let name = b.module.symbols.intern(name.as_bytes());
-            Some(b.module.functions.push(Function::new(name, signature)))
-        });
-        Some(redirect(b, visit, overload?, args))
+        intrinsic.overload_name(&b.module.types, signature)?;
+        let call = b.call_intrinsic(intrinsic, result, args);
+        // The alignments of a copy are attributes of its call.
+        if let (Op::Call { site: old, .. }, Op::Call { site, .. }) =
+            (visit.op, &mut b.body.insts[call.inst()?].op)
+        {
+            let data = CallSiteData { signature, ..b.module.attributes[old] };
+            *site = b.module.attributes.call_site(data);
+        }
+        Some(call)
     }
 
     /// If `func` is a builtin that cannot be given these arguments as it is declared, returns its

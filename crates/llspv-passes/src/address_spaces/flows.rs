@@ -64,14 +64,14 @@ pub(super) fn find(
             builtins.insert(func);
         }
     }
-    let (mut graph, spaces) = (Graph::new(scope), scope.spaces);
-    let inferred = [spaces.private, spaces.global, spaces.constant, spaces.generic].into_iter();
-    let heaps = inferred.filter(|&it| scope.includes(it)).map(|it| (it, graph.add(it))).collect();
+    let mut graph = Graph::new(scope);
+    let heaps = scope.inferred().map(|space| (space, graph.add(space))).collect();
     let (globals, functions, open) = Default::default();
     let mut finder = Finder {
         module,
         flows: Flows { scope, graph, heaps, globals, functions, open },
         builtins,
+        reads_any_memory: cx.known.reads_any_memory,
         intrinsics: module.intrinsics(),
         constants: SecondaryMap::new(),
         values: SecondaryMap::new(),
@@ -100,6 +100,7 @@ struct Finder<'a> {
     module: &'a Module,
     flows: Flows,
     builtins: EntitySet<Func>,
+    reads_any_memory: fn(&Module, Func) -> bool,
     intrinsics: SecondaryMap<Func, Option<Intrinsic>>,
     constants: SecondaryMap<Constant, Option<Node>>,
     /// This and the next two are about the function that is being visited.
@@ -449,8 +450,7 @@ impl Finder<'_> {
             self.intrinsic(body, intrinsic, result, args, node);
         } else {
             let is_builtin = func.is_some_and(|func| self.builtins.contains(func));
-            // The one variadic builtin is `printf`, which only reads.
-            if !(is_builtin && module.types.is_variadic(signature)) {
+            if !(is_builtin && func.is_some_and(|func| (self.reads_any_memory)(module, func))) {
                 args.iter().for_each(|&arg| self.pin(arg));
             }
             if !is_builtin {

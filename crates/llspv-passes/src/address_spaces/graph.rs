@@ -144,7 +144,9 @@ impl Graph {
             Memory::GLOBAL => spaces.global,
             Memory::LOCAL => spaces.local,
             several if !several.is_empty() => spaces.generic,
-            _ if *declared == spaces.generic => spaces.private,
+            _ if *declared == spaces.generic || Some(*declared) == self.scope.code => {
+                spaces.private
+            }
             _ => *declared,
         }
     }

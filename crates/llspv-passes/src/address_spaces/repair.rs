@@ -62,7 +62,7 @@ pub(super) struct Repair<'a> {
     pub spaces: AddressSpaces,
     pub known: KnownFunctions,
     pub has_generic_pointers: bool,
-    /// The overload of each builtin and intrinsic for each new type, if it has one.
+    /// The overload of each builtin for each new type, if it has one.
     pub overloads: FxHashMap<(Func, Type), Option<Func>>,
     /// The function that is being rewritten, to which the other fields belong.
     pub func: Func,

@@ -22,10 +22,19 @@ pub(super) struct Scope {
     /// Whether each generic pointer is narrowed to its one space. If not, the pass runs only to
     /// move variables to constant memory, and changes only the pointers to those.
     pub narrows: bool,
+    /// The space of functions, if it is one of its own and the target has no function pointers.
+    /// Their addresses have become numbers, which any other space can hold.
+    pub code: Option<AddressSpace>,
+}
+
+impl AddressSpaces {
+    fn all(self) -> [AddressSpace; 5] {
+        [self.private, self.global, self.constant, self.local, self.generic]
+    }
 }
 
 /// Why an operation calls for inference.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 enum Evidence {
     /// It makes a private pointer from something that may come from the host. That is a flat
     /// pointer, unless the language has typed its pointers.
@@ -70,11 +79,15 @@ impl Scope {
             }
         }
         let generic = |ty| module.types.address_space(ty) == Some(spaces.generic);
+        let code = Some(module.types.data_layout().program_space).filter(|code| {
+            !spaces.all().contains(code) && !cx.legality.function_pointers.is_present()
+        });
         let narrows = is_flat
+            || code.is_some()
             || casts_constants
             || (!cx.legality.generic_pointers && module.types.keys().any(generic));
         let may_move = || module.globals.keys().any(|it| may_be_constant(module, spaces, it));
-        (narrows || may_move()).then_some(Self { spaces, is_flat, casts_constants, narrows })
+        (narrows || may_move()).then_some(Self { spaces, is_flat, casts_constants, narrows, code })
     }
 
     /// Whether the pointers into a space are inferred.
@@ -85,6 +98,12 @@ impl Scope {
             || space == generic
             || (space == private && self.is_flat)
             || (space == constant && self.casts_constants)
+            || Some(space) == self.code
+    }
+
+    /// Returns the spaces that are inferred.
+    pub fn inferred(self) -> impl Iterator<Item = AddressSpace> {
+        self.spaces.all().into_iter().chain(self.code).filter(move |&space| self.includes(space))
     }
 
     /// Whether a cast has a meaning, so that its result points where its operand does. Any other,
@@ -92,11 +111,11 @@ impl Scope {
     pub fn follows_cast(&self, types: &Types, from: Type, to: Type) -> bool {
         let space = |ty| types.address_space(types.scalar(ty)).expect("a cast is verified");
         let (from, to) = (space(from), space(to));
-        let AddressSpaces { private, global, constant, local, generic } = self.spaces;
-        let all = |wanted: &[AddressSpace]| wanted.contains(&from) && wanted.contains(&to);
-        let is_flat = |space| space == private || space == generic;
-        all(&[global, constant])
-            || (all(&[private, global, constant, local, generic]) && (is_flat(from) || is_flat(to)))
+        let AddressSpaces { private, global, constant, generic, .. } = self.spaces;
+        let is_flat = |space| space == private || space == generic || Some(space) == self.code;
+        let is_known = |space| is_flat(space) || self.spaces.all().contains(&space);
+        [[global, constant], [constant, global]].contains(&[from, to])
+            || (is_known(from) && is_known(to) && (is_flat(from) || is_flat(to)))
     }
 }
 

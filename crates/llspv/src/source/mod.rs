@@ -24,6 +24,7 @@ use self::opencl::builtins;
 pub(crate) const KNOWN_FUNCTIONS: KnownFunctions = KnownFunctions {
     is_builtin: builtins::is_builtin,
     overload_with_type: opencl::overloads::overload_with_type,
+    reads_any_memory: opencl::overloads::reads_any_memory,
     has_typed_spaces,
     is_runtime_function: runtime::is_runtime_function,
     is_called_by_runtime: builtins::is_block,

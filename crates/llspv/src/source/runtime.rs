@@ -26,6 +26,10 @@ enum Meaning {
     AtExit,
     /// Frees memory. Without `operator new` there is none, and only a vtable mentions it.
     Delete,
+    /// Asks whether a local `static` has yet to be constructed. Waiting for another work item to
+    /// finish that could deadlock, so this only reads the guard's first byte.
+    AcquireGuard,
+    ReleaseGuard,
     Copy(Intrinsic),
     Fill,
     Compare,
@@ -48,6 +52,8 @@ const FUNCTIONS: &[(&str, Meaning, &str)] = &[
     ("__cxa_pure_virtual", Meaning::Terminate, ""),
     ("__cxa_deleted_virtual", Meaning::Terminate, ""),
     ("__cxa_atexit", Meaning::AtExit, ""),
+    ("__cxa_guard_acquire", Meaning::AcquireGuard, "NP"),
+    ("__cxa_guard_release", Meaning::ReleaseGuard, "vP"),
     ("_ZdlPv*", Meaning::Delete, ""),
     ("_ZdaPv*", Meaning::Delete, ""),
     ("_ZdlPU3AS4v*", Meaning::Delete, ""),
@@ -104,6 +110,9 @@ pub(crate) fn replace_calls(module: &mut Module, cx: &mut Context) -> Result<()>
             Meaning::Throw if std::mem::take(&mut catches) => {
                 Some("no exception is ever caught: a throw ends the work item")
             }
+            Meaning::AcquireGuard => {
+                Some("work items that reach a local `static` at once may each run its constructor")
+            }
             Meaning::AtExit => Some("the destructors of static objects never run"),
             _ => None,
         };
@@ -157,6 +166,15 @@ impl Rewrite for Replace<'_> {
             Meaning::AtExit | Meaning::Delete => no_result(b),
             _ if b.module.attributes[site].signature != b.module.functions[func].signature => {
                 return Ok(None);
+            }
+            Meaning::AcquireGuard => {
+                let guard = b.load(Type::I8, args[0], Align::ONE);
+                let is_first = b.compare(Predicate::Eq, guard, 0);
+                b.zext(is_first, visit.ty)
+            }
+            Meaning::ReleaseGuard => {
+                let done = b.number(Type::I8, 1);
+                b.store(done, args[0], Align::ONE)
             }
             Meaning::Copy(intrinsic) => {
                 b.call_intrinsic(intrinsic, Type::VOID, &[args[0], args[1], args[2], not_volatile]);

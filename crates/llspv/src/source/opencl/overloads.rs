@@ -30,3 +30,10 @@ pub(crate) fn overload_with_type(module: &mut Module, func: Func, signature: Typ
     let overload = module.functions.push(overload);
     is_callable(module, overload).then_some(overload)
 }
+
+/// Whether a builtin is `printf` or one of the `vload` family, under either kind of name.
+pub(crate) fn reads_any_memory(module: &Module, builtin: Func) -> bool {
+    let name = module.function_name(builtin);
+    name.array_windows().any(|part| part == b"vload")
+        || name.array_windows().any(|part| part == b"printf")
+}
