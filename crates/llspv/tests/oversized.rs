@@ -131,7 +131,8 @@ fn a_long_struct_is_split() -> Result<()> {
     let globals = format!(
         "%long = type {{ {fields} }}
          %outer = type {{ i8, %long, i8, i32 }}
-         @table = internal addrspace(2) constant %outer {{ i8 1, %long {{ {members} }}, i8 2, i32 7777 }}
+         @table = internal addrspace(2) constant %outer
+           {{ i8 1, %long {{ {members} }}, i8 2, i32 7777 }}
          @last = internal addrspace(2) constant ptr addrspace(2)
            getelementptr (%outer, ptr addrspace(2) @table, i32 0, i32 1, i32 16399)"
     );

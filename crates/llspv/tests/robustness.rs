@@ -239,7 +239,7 @@ fn a_small_file_cannot_ask_for_much_work() {
     let shuffle = "shufflevector <4096 x i8> undef, <4096 x i8> undef, <4096 x i32> undef\n";
     exceeds("expanding", &function(&shuffle.repeat(1000)));
 
-    let padded = joined(9000, "\n", |at| format!("@g{at} = addrspace(1) global i24 {}", at + 1));
+    let padded = joined(17_000, "\n", |at| format!("@g{at} = addrspace(1) global i24 {}", at + 1));
     exceeds("initializers of odd types", &format!("target datalayout = \"e-i24:32768\"\n{padded}"));
 
     let aliases = joined(2000, "\n", |at| format!("@a{at} = alias i8, ptr @f"));

@@ -1,4 +1,4 @@
-//! Finds the features of a Vulkan device that a shader needs, and that its capabilities do not name.
+//! Finds the features of a Vulkan device that a shader needs, beyond what its capabilities name.
 //!
 //! They come from the appendix "Vulkan Environment for SPIR-V" of the Vulkan specification. Some
 //! have no capability at all, such as `shaderSubgroupExtendedTypes`. Others share one, as the three

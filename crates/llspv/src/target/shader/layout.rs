@@ -2,8 +2,8 @@
 //!
 //! A shader's memory cannot hold every IR type: it has no `i1` or `i8`, no vector of more than four
 //! lanes, no handle, no misaligned field and no struct of very many fields. The memory type has the
-//! size of the IR type, and each part that it keeps stays at its offset. What it cannot keep becomes
-//! padding, and logical addressing reaches those bytes through an array of words.
+//! size of the IR type, and each part that it keeps stays at its offset. What it cannot keep
+//! becomes padding, and logical addressing reaches those bytes through an array of words.
 //!
 //! ```text
 //! <8 x float>                =>     [8 x float]

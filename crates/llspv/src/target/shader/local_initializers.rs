@@ -1,7 +1,7 @@
 //! Makes entry points store the initial values of group-shared variables.
 //!
-//! Vulkan 1.3 can fill such a variable with zeros, and Vulkan 1.2 cannot even do that. For all other
-//! initializers [`llspv_passes::local_initializers`] makes stores, with what this module gives it:
+//! Vulkan 1.3 can fill such a variable with zeros, and Vulkan 1.2 cannot even do that. Every other
+//! initializer becomes stores in [`llspv_passes::local_initializers`], which gets these from here:
 //!
 //! ```text
 //! index = call i32 @llvm.spv.flattened.thread.id.in.group()
