@@ -37,7 +37,7 @@ impl KernelEmitter<'_> {
         };
         let later = body.blocks().filter(|&block| block != Block::ENTRY);
         self.backend.aliasing.is_kept = !notes.attachments.is_empty()
-            && !self.writer.avoid_poison
+            && !body.has_freeze
             && self.writer.spirv.allows(Extension::SPV_INTEL_memory_access_aliasing)
             && !later.flat_map(|block| body.block_insts(block)).any(declares);
     }

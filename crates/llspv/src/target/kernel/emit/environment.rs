@@ -39,11 +39,9 @@ impl KernelEmitter<'_> {
         self.setting.options.environment.filter(is_early)
     }
 
-    /// Returns something if any rule applies to single instructions.
-    #[inline]
-    pub(super) fn strict_environment(&self) -> Option<()> {
-        (self.early_opencl().is_some() || self.setting.options.widest_scope == WidestScope::Device)
-            .then_some(())
+    /// Whether any rule applies to single instructions.
+    pub(super) fn patches_code(&self) -> bool {
+        self.early_opencl().is_some() || self.setting.options.widest_scope == WidestScope::Device
     }
 
     /// Applies the rules to the instructions from `start` on.

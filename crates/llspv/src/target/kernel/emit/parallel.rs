@@ -70,7 +70,7 @@ impl KernelEmitter<'_> {
         let sizes = draftable(self.writer.module).map(|(_, body)| body.insts.len());
         let helpers = busy(threads, sizes) - 1;
         // The rules of early OpenCL look constants up by id, which a draft cannot.
-        if helpers == 0 || self.strict_environment().is_some() {
+        if helpers == 0 || self.patches_code() {
             return self.wanted_functions().map(Ok);
         }
         self.wanted_functions_with(helpers)

@@ -33,8 +33,8 @@
 mod classes;
 mod code;
 mod declared;
-mod doubles;
 mod parameters;
+mod untouched;
 
 use llspv_ir::{
     Constant, ConstantKind, EntitySet, Func, Global, Inst, Module, Op, Result, SecondaryMap, Type,
@@ -76,9 +76,15 @@ pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -
         inference.visit_function(func)?;
     }
     inference.solve();
-    let doubles_as_integers = doubles::are_only_pointed_to(inference.module, builtins, target);
+    // Only a member of an aggregate can be a generic pointer that is merely pointed to.
+    let generic = inference.module.types.pointer(space::GENERIC);
+    let types = &inference.module.types;
+    let is_member =
+        types.keys().any(|ty| types.is_aggregate(ty) && types.parts(ty).any(|it| it == generic));
+    let mut is_untouched = |ty| untouched::is_untouched(inference.module, builtins, target, ty);
+    let stand_ins = (is_untouched(Type::DOUBLE), is_member && is_untouched(generic));
     let mut slots = inference.write_back();
-    slots.doubles_as_integers = doubles_as_integers;
+    (slots.doubles_as_integers, slots.generic_pointers_as_global) = stand_ins;
     Ok(slots)
 }
 

@@ -12,7 +12,6 @@ use llspv_spirv::{FunctionKind, Id, Limit, Op, Position};
 use smallvec::SmallVec;
 
 use super::counters::{exclusive_test, inclusive_tests};
-use super::frozen::may_be_frozen;
 use super::{Backend, Emitter, tag_of};
 use crate::source::amd;
 use crate::target::spirv::writer::{Call, Traits, Typed, is_linked};
@@ -31,8 +30,6 @@ pub(super) struct Scratch {
     phi_inputs_taken: usize,
     /// The source line that is in force in the current block.
     last_location: Option<Location>,
-    /// The results that could reach a `freeze`. This is computed only for a function that has one.
-    may_be_frozen: EntitySet<Inst>,
     /// Whether any instruction has stated decorations or cache controls.
     has_decorations: bool,
     /// The comparisons that are written with [`exclusive_test`].
@@ -122,11 +119,6 @@ impl<B: Backend> Emitter<'_, B> {
         let body = code.body;
         self.writer.values.clear();
         self.writer.values.resize(body.insts.len());
-        self.writer.avoid_poison =
-            body.insts.values().any(|inst| matches!(inst.op, ir::Op::Freeze { .. }));
-        if self.writer.avoid_poison {
-            self.scratch.may_be_frozen = may_be_frozen(body);
-        }
         let decorates = |kind| matches!(kind, ir::MdKind::Decorations | ir::MdKind::CacheControl);
         self.scratch.has_decorations = code.notes.attachments.iter().any(|it| decorates(it.1));
         self.order_blocks(body);
@@ -149,7 +141,6 @@ impl<B: Backend> Emitter<'_, B> {
             }
             self.block(code, block)?;
         }
-        self.writer.may_be_frozen = false;
         B::end_body(self);
         self.patch_phis();
         Ok(())
@@ -289,8 +280,6 @@ impl<B: Backend> Emitter<'_, B> {
         let Code { body, notes, .. } = code;
         let (op, has_decorations) = (&body[inst].op, self.scratch.has_decorations);
         let start = self.writer.spirv.position();
-        self.writer.may_be_frozen =
-            self.writer.avoid_poison && self.scratch.may_be_frozen.contains(inst);
         let replaced = if has_decorations { self.control_caches(code, inst)? } else { None };
         if !notes.locations.is_empty() && !matches!(op, ir::Op::Phi { .. } | ir::Op::Alloca { .. })
         {

@@ -16,7 +16,6 @@ mod calls;
 mod counters;
 mod decorations;
 mod entry_points;
-mod frozen;
 mod function;
 mod intrinsics;
 pub(crate) mod metadata;

@@ -154,7 +154,7 @@ impl Writer<'_> {
         indices: &[Value],
         ty: Type,
     ) -> Typed {
-        let inbounds = flags.contains(Flags::INBOUNDS) && !self.may_be_frozen;
+        let inbounds = flags.contains(Flags::INBOUNDS);
         let Some((&element, members)) = indices.split_first() else { return self.operand(base) };
         if members.is_empty() && is_raw_bytes(&self.module.types, source) {
             let base = self.operand(base);

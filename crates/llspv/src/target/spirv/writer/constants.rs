@@ -25,9 +25,8 @@ bitflags! {
     /// What a constant is, or has among its parts at any depth.
     #[derive(Clone, Copy)]
     struct Holds: u8 {
-        const UNDEFINED = 1;
-        const ADDRESS = 1 << 1;
-        const EXPRESSION = 1 << 2;
+        const ADDRESS = 1;
+        const EXPRESSION = 1 << 1;
     }
 }
 
@@ -56,12 +55,9 @@ impl Writer<'_> {
         }
     }
 
-    /// Returns a constant that is new, or whose every use needs work: an `undef` may have to become
-    /// zero, and an address must be noted for the interfaces of entry points.
-    fn use_constant(&mut self, mut constant: Constant) -> Typed {
-        if self.avoid_poison {
-            constant = self.without_undefined(constant);
-        }
+    /// Returns a constant that is new, or that holds an address, each use of which must be noted
+    /// for the interfaces of entry points.
+    fn use_constant(&mut self, constant: Constant) -> Typed {
         if self.requests.is_some() {
             return self.draft_constant(constant);
         }
@@ -154,25 +150,6 @@ impl Writer<'_> {
         self.spirv.constant(Op::SpecConstantOp, ty, (op, operands))
     }
 
-    /// Returns the same constant with zero in place of each `undef` and `poison`.
-    fn without_undefined(&mut self, constant: Constant) -> Constant {
-        let ty = self.module.constants[constant].ty;
-        if self.module.constants.is_undefined(constant) && self.has_null(ty) {
-            return self.module.constants.zero(&self.module.types, ty);
-        }
-        match &self.module.constants[constant].kind {
-            ConstantKind::Aggregate(_) if let Some(&known) = self.defined.get(&constant) => known,
-            ConstantKind::Aggregate(members) => {
-                let mut members = members.clone();
-                members.iter_mut().for_each(|member| *member = self.without_undefined(*member));
-                let defined = self.module.constants.aggregate(ty, members);
-                self.defined.insert(constant, defined);
-                defined
-            }
-            _ => constant,
-        }
-    }
-
     /// Whether a type has an `OpConstantNull`. Images, samplers and pipes have none, and neither
     /// has anything that holds one.
     pub(super) fn has_null(&mut self, ty: Type) -> bool {
@@ -220,9 +197,7 @@ impl Writer<'_> {
     /// Declares a constant and all that it depends on, depth first. This keeps its own stack,
     /// because a chain of initializers can have any length.
     fn declare_with_parts(&mut self, root: Constant) -> Declared {
-        // Nothing may depend on the function that happens to use a constant first.
-        let outer = (self.in_constant, self.avoid_poison, self.may_be_frozen);
-        (self.in_constant, self.avoid_poison, self.may_be_frozen) = (true, false, false);
+        let was_in_constant = std::mem::replace(&mut self.in_constant, true);
         let mut open_globals = FxHashSet::default();
         let mut stack: SmallVec<[(Constant, bool); 16]> = smallvec![(root, false)];
         while let Some((constant, parts_are_done)) = stack.pop() {
@@ -252,7 +227,7 @@ impl Writer<'_> {
                 stack[first..].reverse();
             }
         }
-        (self.in_constant, self.avoid_poison, self.may_be_frozen) = outer;
+        self.in_constant = was_in_constant;
         self.constants[root].expect("the root is declared last")
     }
 
@@ -283,9 +258,6 @@ impl Writer<'_> {
         let mut holds = Holds::empty();
         self.module.constants.for_each_part(constant, |part| {
             holds |= self.constants[part].map_or(Holds::empty(), |declared| declared.holds);
-            if self.module.constants.is_undefined(part) {
-                holds |= Holds::UNDEFINED;
-            }
         });
         let value = match self.module.constants[constant].kind.clone() {
             ConstantKind::Bits(0) if ty == Type::I1 => {
@@ -304,7 +276,6 @@ impl Writer<'_> {
             }
             // A null image, sampler or pipe cannot be used, only overwritten.
             ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => {
-                holds |= Holds::UNDEFINED;
                 self.plain_constant(Op::Undef, ty, ())
             }
             ConstantKind::Aggregate(members) => {

@@ -46,7 +46,7 @@ impl Writer<'_> {
     /// Makes this writer write drafts with `drafter`. It also clears away a draft that has failed.
     pub fn start_drafting(&mut self, drafter: Builder) {
         self.forget_function();
-        (self.spirv, self.fault, self.may_be_frozen) = (drafter, None, false);
+        (self.spirv, self.fault) = (drafter, None);
     }
 
     /// Returns a stand-in for `request`, or `None` if this writer does not make drafts.
@@ -92,8 +92,6 @@ impl Writer<'_> {
         DraftWithRequests { draft, requests, calls }: DraftWithRequests,
         new: &Renumbering,
     ) -> Result<(), StaleDraft> {
-        // The helper has already replaced `undef` in the constants that it requests.
-        self.avoid_poison = false;
         self.uses.begin_function();
         self.uses.note_calls(&calls);
         let mut requests = requests.iter();

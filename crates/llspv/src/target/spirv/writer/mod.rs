@@ -80,20 +80,12 @@ pub(crate) struct Writer<'a> {
     pub uses: Uses,
     /// Whether any atomic instruction has a generic pointer.
     pub has_generic_atomic: bool,
-    /// Whether the current function has a `freeze`. SPIR-V has no such instruction, so the function
-    /// gets zero in place of `undef`, and no assumptions or alias scopes.
-    pub avoid_poison: bool,
-    /// Whether the value that is being written could reach a `freeze`. If so, it gets none of the
-    /// hints whose breach makes poison, such as `nsw`.
-    pub may_be_frozen: bool,
     /// The results of the current function's instructions.
     pub values: SecondaryMap<Inst, Option<Typed>>,
     pub slots: &'a Slots,
     type_ids: TypeIds,
     laid_out: LaidOut,
     constants: SecondaryMap<Constant, Option<Declared>>,
-    /// For each constant aggregate, the same with zero in place of `undef`. See `avoid_poison`.
-    defined: FxHashMap<Constant, Constant>,
     /// Whether each aggregate type has a null constant.
     nullable: FxHashMap<Type, bool>,
     function_ids: SecondaryMap<Func, Option<Id>>,
@@ -134,14 +126,11 @@ impl<'a> Writer<'a> {
             forbids_contraction: false,
             uses: Uses::default(),
             has_generic_atomic: false,
-            avoid_poison: false,
-            may_be_frozen: false,
             values: SecondaryMap::new(),
             slots,
             type_ids: TypeIds::default(),
             laid_out: LaidOut::default(),
             constants: SecondaryMap::new(),
-            defined: FxHashMap::default(),
             nullable: FxHashMap::default(),
             function_ids: SecondaryMap::new(),
             wanted_functions: Vec::new(),

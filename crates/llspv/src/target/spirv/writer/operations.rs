@@ -44,7 +44,7 @@ impl Writer<'_> {
                 let if_false = self.operand_as(if_false, if_true.ty);
                 self.value(Op::Select, if_true.ty, (condition.id, if_true.id, if_false.id))
             }
-            // See `Writer::avoid_poison`.
+            // `legalize-freeze` has seen to it that the operand is never poison.
             ir::Op::Freeze { value } => self.operand(value),
             ir::Op::Gep { flags, source, base, indices } => {
                 self.element_address(flags, source, base, &pool[indices.range()], ty)
@@ -105,8 +105,7 @@ impl Writer<'_> {
 
     /// Whether the current operation keeps its `nsw` and `nuw`.
     fn keeps_wrap_hints(&mut self) -> bool {
-        !self.may_be_frozen
-            && !self.in_constant
+        !self.in_constant
             && *self.wrap_hints.get_or_insert_with(|| self.spirv.carries(Decoration::NoSignedWrap))
     }
 
@@ -136,9 +135,6 @@ impl Writer<'_> {
 
     /// Decorates a result with the `FPFastMathMode` for its fast-math flags.
     fn relax(&mut self, result: Typed, mut math: FastMath) {
-        if self.may_be_frozen {
-            math -= FastMath::NNAN | FastMath::NINF;
-        }
         // `-cl-fast-relaxed-math` gives all flags but `contract`, and only `Fast` can say
         // `reassoc`. Drivers then fuse as well, which is among the algebraic rewrites that
         // `reassoc` allows.
@@ -280,12 +276,11 @@ impl Writer<'_> {
         let (first, second) = (self.operand(first), self.operand(second));
         let mask = mask.constant().expect("a mask is verified to be constant");
         let (constants, types) = (&mut self.module.constants, &self.module.types);
-        let unspecified = if self.avoid_poison { 0 } else { ANY_LANE };
         let lanes: SmallVec<[u32; 16]> = (0..types.lanes(ty).unwrap_or(0))
             .map(|lane| {
                 constants.member(types, mask, lane.into()).and_then(|index| constants.bits(index))
             })
-            .map(|index| index.map_or(unspecified, |index| index as u32))
+            .map(|index| index.map_or(ANY_LANE, |index| index as u32))
             .collect();
         self.value(Op::VectorShuffle, ty, (first.id, second.id, lanes))
     }

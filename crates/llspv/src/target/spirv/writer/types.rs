@@ -27,11 +27,13 @@ pub(crate) struct Slots {
     /// Whether no value is a `double`, so that `i64` can stand for it in the types of memory. That
     /// spares the module the capability `Float64`.
     pub doubles_as_integers: bool,
+    /// Whether no value is a generic pointer, so that a global one can stand for it likewise.
+    pub generic_pointers_as_global: bool,
 }
 
 impl FromIterator<((Type, u32), Type)> for Slots {
     fn from_iter<I: IntoIterator<Item = ((Type, u32), Type)>>(pointers: I) -> Self {
-        Self { pointers: pointers.into_iter().collect(), doubles_as_integers: false }
+        Self { pointers: pointers.into_iter().collect(), ..Self::default() }
     }
 }
 
@@ -94,7 +96,10 @@ impl Writer<'_> {
         match (&types[a], &types[b]) {
             _ if a == b => false,
             (Pointer(_) | TypedPointer { .. }, Pointer(_) | TypedPointer { .. }) => {
-                self.space_of(a) != self.space_of(b)
+                let spaces = [a, b].map(|ty| self.space_of(ty));
+                let may_stand_in =
+                    self.slots.generic_pointers_as_global && spaces.contains(&space::GENERIC);
+                (spaces[0] != spaces[1] && !may_stand_in)
                     || self.surely_differ(self.pointee(a), self.pointee(b))
             }
             (Vector { .. }, Vector { .. }) | (Array { .. }, Array { .. }) => {
@@ -160,6 +165,7 @@ impl Writer<'_> {
             space::GLOBAL => StorageClass::CrossWorkgroup,
             space::CONSTANT => StorageClass::UniformConstant,
             space::LOCAL => StorageClass::Workgroup,
+            space::GENERIC if self.slots.generic_pointers_as_global => StorageClass::CrossWorkgroup,
             space::GENERIC => StorageClass::Generic,
             space::INPUT => StorageClass::Input,
             space::CODE => StorageClass::CodeSectionINTEL,
