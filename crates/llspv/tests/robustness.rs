@@ -1,6 +1,6 @@
-//! Checks that every input gives either a valid module or an error that blames the input. A panic, an
-//! internal error, or needing more than a 2 MB stack is a failure. The inputs are damaged test files,
-//! unusual types in every kind of use, and modules at each of the limits.
+//! Checks that every input gives either a valid module or an error that blames the input. A panic,
+//! an internal error, or needing more than a 2 MB stack is a failure. The inputs are damaged test
+//! files, unusual types in every kind of use, and modules at each of the limits.
 
 #[path = "robustness/shaders.rs"]
 mod shaders;

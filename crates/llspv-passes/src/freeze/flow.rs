@@ -154,8 +154,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Returns the kinds of memory that a value may point to, which are none unless it is a pointer.
-    /// Constant memory has no kind, since nothing is stored there.
+    /// Returns the kinds of memory that a value may point to, which are none unless it is a
+    /// pointer. Constant memory has no kind, since nothing is stored there.
     fn memory_of(&self, func: Func, value: Value) -> Mark {
         let Legality { spaces, private_pointers_may_be_shared, .. } = *self.legality;
         let ty = self.body(func).type_of(&self.module.constants, value);

@@ -26,8 +26,8 @@ pub fn optimise(module: &str, folder: &Path) -> Result<String> {
     tools::llvm("opt", tools::LLVM)?.args(["-O2", "-S", "-o", "-"]).arg(path).read()
 }
 
-/// Returns the module of kernels after the newest clang's `-O2`. That release has no `lli` here, and
-/// an older one may be unable to read the result.
+/// Returns the module of kernels after the newest clang's `-O2`. That release has no `lli` here,
+/// and an older one may be unable to read the result.
 pub fn optimise_with_newest(module: &str, folder: &Path) -> Result<String> {
     let path = folder.join("unoptimised.ll");
     fs::write(&path, module)?;

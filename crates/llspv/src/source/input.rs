@@ -1,7 +1,7 @@
 //! Reads the input, and links it with any other modules.
 //!
-//! If it turns out not to be LLVM IR at all, the reader's syntax error is replaced by a message that
-//! says what the input is and what to do with it.
+//! If it turns out not to be LLVM IR at all, the reader's syntax error is replaced by a message
+//! that says what the input is and what to do with it.
 
 use llspv_ir::{Fault, Result};
 use llspv_llvm::link::{Linked, Source, link};

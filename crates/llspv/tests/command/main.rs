@@ -113,7 +113,8 @@ impl Folder {
         String::from_utf8(self.bytes(arguments)).unwrap()
     }
 
-    /// Returns the messages of a run that must exit with `code` and write nothing to standard output.
+    /// Returns the messages of a run that must exit with `code` and write nothing to standard
+    /// output.
     #[track_caller]
     fn messages(&self, arguments: &str, code: i32) -> String {
         let printed = Printed::of(&mut self.llspv(arguments), code);

@@ -35,7 +35,8 @@ enum Domain {
     /// `$U` is a scalar that can number the lanes.
     Vectors,
     IntVectors,
-    /// `$T` has 2, 4, 8 or 16 lanes of a native width, since these operations crash `lli` on others.
+    /// `$T` has 2, 4, 8 or 16 lanes of a native width, since these operations crash `lli` on
+    /// others.
     NativeVectors,
     FloatVectors,
     Anything,

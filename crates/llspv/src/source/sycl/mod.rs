@@ -8,8 +8,9 @@
 //! | [`gathers`] | ESIMD's loads and stores through vectors of pointers |
 //! | [`requests`] | Attributes and metadata on functions and variables, for the emitter |
 //!
-//! All but the last make up the pass [`read_conventions`]. It leaves plain IR, in which a request is
-//! a `!spirv.Decorations`. Each step looks at the declarations first, so other modules pay nothing.
+//! All but the last make up the pass [`read_conventions`]. It leaves plain IR, in which a request
+//! is a `!spirv.Decorations`. Each step looks at the declarations first, so other modules pay
+//! nothing.
 
 mod accuracy;
 mod annotations;

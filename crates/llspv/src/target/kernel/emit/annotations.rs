@@ -19,8 +19,8 @@ impl KernelEmitter<'_> {
     ///
     /// Intel's runtime links an atomic on a generic pointer only if the language is OpenCL C++, or
     /// if the program is built with `-cl-std=CL2.0`. So a module that has one is said to be in
-    /// OpenCL C++, whichever version of OpenCL C it names, unless it is for AMD's runtime. This must
-    /// therefore follow all code.
+    /// OpenCL C++, whichever version of OpenCL C it names, unless it is for AMD's runtime. This
+    /// must therefore follow all code.
     pub(super) fn source_language(&mut self) {
         let module = &*self.writer.module;
         let numbers = |name: &str| {
