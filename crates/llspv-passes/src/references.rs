@@ -21,7 +21,8 @@ pub(crate) struct References {
     /// The functions that are used other than as the callee of a direct call that fits them.
     pub taken: EntitySet<Func>,
     pub globals: EntitySet<Global>,
-    /// The operands and initializers of all those, with their parts. Callees do not count.
+    /// The operands and initializers of all those, with their parts. Callees are left out, and so are
+    /// numbers and flat tables of them.
     pub constants: EntitySet<Constant>,
 }
 
@@ -122,7 +123,15 @@ impl Search<'_> {
 
     #[inline]
     fn constant(&mut self, constant: Constant) {
-        if self.found.constants.insert(constant) {
+        let (constants, types) = (&self.module.constants, &self.module.types);
+        let is_only_numbers = match constants[constant].kind {
+            ConstantKind::Bits(_) | ConstantKind::WideBits(_) => true,
+            ConstantKind::Aggregate(_) => {
+                constants.depth(constant) == 1 && !types.holds_pointer(constants[constant].ty)
+            }
+            _ => false,
+        };
+        if !is_only_numbers && self.found.constants.insert(constant) {
             self.constants.push(constant);
         }
     }

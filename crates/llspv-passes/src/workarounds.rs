@@ -34,5 +34,8 @@ bitflags::bitflags! {
         /// kernel has. So the driver is asked to inline each function that reaches a variable
         /// whose initializer has become stores.
         const LOCAL_VARIABLES_IN_CALLEES = 1 << 7;
+        /// The vectoriser of Intel's CPU runtime can crash on recursion that has become a loop. So a
+        /// kernel that reaches such a loop gets a `vec_type_hint`, which turns the vectoriser off.
+        const VECTORIZED_TRAMPOLINES = 1 << 8;
     }
 }

@@ -25,8 +25,8 @@ mod frames;
 mod step;
 
 use llspv_ir::{
-    Builder, Edge, EntitySet, Fault, Func, Intrinsic, Module, Op, Predicate, Result, Site, Type,
-    Value,
+    Builder, Edge, EntitySet, Fault, Func, Intrinsic, MdKind, MdNode, Module, Op, Predicate,
+    Result, SecondaryMap, Site, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -34,7 +34,7 @@ use self::frames::Frames;
 use crate::function_pointers::is_dispatcher;
 use crate::references::{References, fitting_callee};
 use crate::thunks::{add_internal_function, define};
-use crate::{Context, Reachability};
+use crate::{Context, Reachability, Workarounds};
 
 /// How deeply the calls of one cycle may nest. A call through a pointer counts twice.
 const DEPTH: u64 = 64;
@@ -49,6 +49,9 @@ pub fn remove_recursion(module: &mut Module, cx: &mut Context) -> Result<()> {
     }
     let mut cycles = cycles(module, &References::of(module, &cx.legality).functions);
     cycles.retain(|cycle| cycle.iter().any(|&func| is_forbidden(module, func)));
+    if !cycles.is_empty() && cx.legality.workarounds.contains(Workarounds::VECTORIZED_TRAMPOLINES) {
+        keep_from_vectorizer(module, &cycles);
+    }
     for cycle in cycles {
         let site = Site::Function(cycle[0]);
         make_trampoline(module, cx, &cycle).map_err(|fault| fault.at(site))?;
@@ -86,6 +89,26 @@ fn cycles(module: &Module, functions: &EntitySet<Func>) -> Vec<Vec<Func>> {
         }
     }
     cycles
+}
+
+/// Tells the driver that each kernel which reaches a cycle is vectorised already.
+fn keep_from_vectorizer(module: &mut Module, cycles: &[Vec<Func>]) {
+    let mut callers = SecondaryMap::<Func, Vec<Func>>::new();
+    for (caller, body) in module.bodies() {
+        module.callees(body).for_each(|callee| callers[callee].push(caller));
+    }
+    let starts = cycles.iter().map(|cycle| cycle[0]);
+    let affected = Reachability::from_roots(starts, |func, list| list.extend(&callers[func]));
+    let vector = module.types.vector(Type::FLOAT, 4);
+    let item = module.metadata.nodes.push(MdNode::Constant(module.constants.undef(vector)));
+    let hint =
+        module.metadata.nodes.push(MdNode::Tuple { distinct: false, items: [Some(item)].into() });
+    for (func, function) in module.functions.iter_mut() {
+        let has_hint = function.attachments.get(MdKind::VecTypeHint).is_some();
+        if function.is_kernel() && !has_hint && affected.reaches(func) {
+            function.attachments.set(MdKind::VecTypeHint, hint);
+        }
+    }
 }
 
 fn make_trampoline(module: &mut Module, cx: &mut Context, cycle: &[Func]) -> Result<()> {

@@ -62,6 +62,7 @@ pub(crate) fn legality(target: &Target) -> Legality {
             | Workarounds::INCLUSIVE_LOOP_BOUNDS
             | Workarounds::NOINLINE_OF_OPTNONE
             | Workarounds::LOCAL_VARIABLES_IN_CALLEES
+            | Workarounds::VECTORIZED_TRAMPOLINES
             | Workarounds::FREM_INSTRUCTION,
         ..CORE
     }
