@@ -37,5 +37,8 @@ bitflags::bitflags! {
         /// The vectoriser of Intel's CPU runtime can crash on recursion that has become a loop. So a
         /// kernel that reaches such a loop gets a `vec_type_hint`, which turns the vectoriser off.
         const VECTORIZED_TRAMPOLINES = 1 << 8;
+        /// PoCL deletes the paths that end in `OpUnreachable`, and can then take the wrong case of a
+        /// `switch` that led to one. So such a path returns.
+        const UNREACHABLE_INSTRUCTION = 1 << 9;
     }
 }

@@ -63,6 +63,7 @@ pub(crate) fn legality(target: &Target) -> Legality {
             | Workarounds::NOINLINE_OF_OPTNONE
             | Workarounds::LOCAL_VARIABLES_IN_CALLEES
             | Workarounds::VECTORIZED_TRAMPOLINES
+            | Workarounds::UNREACHABLE_INSTRUCTION
             | Workarounds::FREM_INSTRUCTION,
         ..CORE
     }

@@ -408,6 +408,15 @@ impl<B: Backend> Emitter<'_, B> {
                 B::merge(self, code, block);
                 self.switch(value, default, &code.body[cases])?
             }
+            _ if self.writer.workarounds.contains(Workarounds::UNREACHABLE_INSTRUCTION) => {
+                match self.writer.module.signature(code.func).0 {
+                    Type::VOID => self.writer.spirv.op(Op::Return, ()),
+                    result => {
+                        let any = self.writer.undef(result);
+                        self.writer.spirv.op(Op::ReturnValue, any.id);
+                    }
+                }
+            }
             _ => self.writer.spirv.op(Op::Unreachable, ()),
         }
         Ok(())
