@@ -34,11 +34,13 @@ bitflags::bitflags! {
         /// kernel has. So the driver is asked to inline each function that reaches a variable
         /// whose initializer has become stores.
         const LOCAL_VARIABLES_IN_CALLEES = 1 << 7;
-        /// The vectoriser of Intel's CPU runtime can crash on recursion that has become a loop. So a
-        /// kernel that reaches such a loop gets a `vec_type_hint`, which turns the vectoriser off.
+        /// The vectoriser of Intel's CPU runtime can crash on recursion that has become a loop. So
+        /// a kernel that reaches such a loop gets a `vec_type_hint`, which turns the vectoriser
+        /// off.
         const VECTORIZED_TRAMPOLINES = 1 << 8;
-        /// PoCL deletes the paths that end in `OpUnreachable`, and can then take the wrong case of a
-        /// `switch` that led to one. So such a path returns.
+        /// PoCL deletes the paths that end in `OpUnreachable`, and can then take the wrong case of
+        /// a `switch` that led to one. So such a path returns. A function that never returns may
+        /// then be inlined, or PoCL can crash on the code after its call.
         const UNREACHABLE_INSTRUCTION = 1 << 9;
     }
 }

@@ -1,5 +1,6 @@
 ; PoCL can take the wrong case of a switch if one of its paths ends in OpUnreachable.
 ; check-not: OpUnreachable
+; check-count: 1 DontInline
 ; expect: 2
 target triple = "spir64"
 

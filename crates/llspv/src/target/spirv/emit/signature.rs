@@ -61,9 +61,11 @@ impl<B: Backend> Emitter<'_, B> {
         let result_flags = module.attributes.of_result(attributes).flags;
         let is_unoptimised = flags.contains(AttributeFlags::OPT_NONE | AttributeFlags::NO_INLINE);
         let says_so = is_unoptimised && self.writer.spirv.carries(FunctionControl::OptNoneEXT);
-        if is_unoptimised
-            && !says_so
-            && self.writer.workarounds.contains(Workarounds::NOINLINE_OF_OPTNONE)
+        let avoids = |workaround| self.writer.workarounds.contains(workaround);
+        let never_returns = flags.contains(AttributeFlags::NO_RETURN);
+        if !says_so
+            && ((is_unoptimised && avoids(Workarounds::NOINLINE_OF_OPTNONE))
+                || (never_returns && avoids(Workarounds::UNREACHABLE_INSTRUCTION)))
         {
             flags -= AttributeFlags::NO_INLINE;
         }
