@@ -21,12 +21,21 @@ use llspv_ir::{
 
 /// Adds a function that no other module can name. It has no body yet.
 pub fn add_internal_function(module: &mut Module, name: &[u8], signature: Type) -> Func {
-    let name = module.symbols.fresh(name.to_vec());
+    let name = unique_name(module, name.to_vec());
     module.functions.push(Function {
         linkage: Linkage::Internal,
         convention: CallingConvention::SPIR_FUNC,
         ..Function::new(name, signature)
     })
+}
+
+/// Interns a name for the function that is about to be added. If it is taken, the function's number
+/// tells it apart, so that many requests for one name take linear time.
+pub(crate) fn unique_name(module: &mut Module, mut name: Vec<u8>) -> Symbol {
+    if module.symbols.find(&name).is_some() || name.starts_with(b".") {
+        name.extend(format!(".{}", module.functions.len()).bytes());
+    }
+    module.symbols.fresh(name)
 }
 
 /// Gives `func` the body that `build` makes from its parameters. `build` starts in the entry block,
@@ -107,10 +116,7 @@ pub(crate) fn forward(module: &mut Module, func: Func, callee: Func) {
 /// so the rewrite that redirects all calls of `func` to the inner function also completes the
 /// thunk.
 pub(crate) fn split(module: &mut Module, func: Func, signature: Type) -> Func {
-    let mut name = [module.function_name(func), b".inner"].concat();
-    if module.symbols.find(&name).is_some() || name.starts_with(b".") {
-        name.extend(format!(".{}", func.as_u32()).bytes());
-    }
+    let name = unique_name(module, [module.function_name(func), b".inner"].concat());
     let outer = &mut module.functions[func];
     let flags = module.attributes.of_function(outer.attributes).flags
         & (AttributeFlags::CONVERGENT | AttributeFlags::ALWAYS_INLINE | AttributeFlags::NO_INLINE);
@@ -126,7 +132,7 @@ pub(crate) fn split(module: &mut Module, func: Func, signature: Type) -> Func {
         location: outer.location,
         body: outer.body.take(),
         notes: std::mem::replace(&mut outer.notes, notes),
-        ..Function::new(module.symbols.fresh(name), signature)
+        ..Function::new(name, signature)
     };
     forward(module, func, func);
     module.functions.push(inner)

@@ -19,7 +19,7 @@ use super::casts::convert_constant;
 use super::flows::Flows;
 use super::graph::Node;
 use crate::references::References;
-use crate::thunks::forward;
+use crate::thunks::{forward, unique_name};
 
 /// What has become of the module's types, constants and functions.
 #[derive(Default)]
@@ -160,7 +160,7 @@ fn change_signature(module: &mut Module, flows: &Flows, retyped: &mut Retyped, f
 
 /// Gives the name and the linkage of `func` to a new function that only calls it.
 fn add_wrapper(module: &mut Module, func: Func) -> Func {
-    let name = module.symbols.fresh([module.function_name(func), b".inner"].concat());
+    let name = unique_name(module, [module.function_name(func), b".inner"].concat());
     let inner = &mut module.functions[func];
     let (body, notes) = (inner.body.take(), std::mem::take(&mut inner.notes));
     let wrapper = Function { notes: Notes::default(), ..inner.clone() };
