@@ -25,15 +25,23 @@ use crate::substitute::{Substitution, cast_address};
 use crate::thunks::{forward, split};
 use crate::{AddressSpaces, Context};
 
+/// The lists that a driver with function pointers looks for.
+const LISTS: [&[u8]; 2] = [b"llvm.global_ctors", b"llvm.global_dtors"];
+
 /// Leaves a module with no aliases, no generic globals and none of LLVM's lists for the linker.
 pub fn resolve_symbols(module: &mut Module, cx: &mut Context) -> Result<()> {
     let (target, spaces) = (cx.legality.name, cx.legality.spaces);
     let mut substitution = Substitution::default();
     for global in module.globals.keys() {
+        let data = &mut module.globals[global];
+        // Only LLVM's linker appends, and later passes may give such an array another type.
+        if data.linkage == Linkage::Appending && !LISTS.contains(&&module.symbols[data.name]) {
+            data.linkage = Linkage::External;
+        }
         let data = &module.globals[global];
         let is_empty = module.types.member_count(data.value_type) == Some(0);
         match &module.symbols[data.name] {
-            b"llvm.global_ctors" | b"llvm.global_dtors" if !is_empty => {
+            name if LISTS.contains(&name) && !is_empty => {
                 // Drivers that have function pointers look for an export of the same name.
                 let message =
                     || format!("{target} has no functions that run when a program starts or ends");

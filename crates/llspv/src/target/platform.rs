@@ -196,13 +196,17 @@ fn architecture(name: &[u8]) -> Option<(AddressingModel, Option<Version>)> {
 /// Makes the data layout's pointers as wide as `size_type`, because the driver goes by the triple.
 /// A module without a layout gets [`SPIR_LAYOUT`].
 ///
-/// It is an error if the layout is big-endian, or gives OpenCL's address spaces pointers of
-/// different sizes.
+/// It is an error if the layout is big-endian, pads `i64`, or gives OpenCL's address spaces
+/// pointers of different sizes.
 fn settle_layout(module: &mut Module, size_type: Type) -> Result<()> {
     let bits = module.types.bits(size_type) as u32;
     let layout = module.types.data_layout();
     if layout.big_endian {
         return Err(Fault::unsupported("a big-endian data layout is not supported"));
+    }
+    // Wider integers are arrays of `i64`, which must lie end to end.
+    if module.types.size(Type::I64) != 8 {
+        return Err(Fault::unsupported("a data layout that pads `i64` is not supported"));
     }
     if layout.text().is_empty() || layout.pointer_bits(space::PRIVATE) != bits {
         let rest = Some(layout.text()).filter(|text| !text.is_empty()).unwrap_or(SPIR_LAYOUT);

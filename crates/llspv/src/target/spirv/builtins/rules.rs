@@ -297,6 +297,11 @@ impl Lowerer<'_, '_> {
         ensure(types.lanes(value(args, 1).ty).unwrap_or(1) >= lanes, || {
             format!("a coordinate in this image needs {lanes} lanes")
         })?;
+        // Intel's drivers take fewer lanes too, and SYCL's bindless images rely on that.
+        let is_whole = op != Op::ImageSampleExplicitLod || types.lanes(self.result) == Some(4);
+        ensure(is_whole || self.writer.is_sycl, || {
+            format!("the result of {op} must have 4 lanes")
+        })?;
         let is_float = types.is_float(texel);
         let (at, mask) = enumerant(args, Kind::ImageOperands).unwrap_or((args.len(), 0));
         let mask = ImageOperands(mask);
