@@ -53,7 +53,15 @@ pub fn resolve_symbols(module: &mut Module, cx: &mut Context) -> Result<()> {
             | b"llvm.global_dtors"
             | b"llvm.used"
             | b"llvm.compiler.used"
-            | b"llvm.global.annotations" => discard(module, spaces, global),
+            | b"llvm.global.annotations" => {
+                let old = module.global_address(global);
+                discard(module, spaces, global);
+                // LLVM forbids using such a list, but the module must stay well typed if it does.
+                let (new, ty) = (module.global_address(global), module.constants[old].ty);
+                if new != old {
+                    substitution.constants.insert(old, cast_address(module, new, ty));
+                }
+            }
             _ if data.space == spaces.generic => {
                 let generic = module.types.pointer(spaces.generic);
                 let [old, new] = relocate(module, global, spaces.global);
