@@ -224,6 +224,11 @@ impl Writer<'_> {
                 return forward
                     .or_else(|| Some(self.spirv.ty(spirv::Type::Pointer { class, pointee })));
             }
+            TypeData::Vector { .. }
+                if self.module.types.holds_pointer(ty) && !self.is_explicit_simd =>
+            {
+                return None;
+            }
             TypeData::Vector { element, lanes } => {
                 if self.is_explicit_simd && !matches!(lanes, 2..=4 | 8 | 16) {
                     self.spirv.require(Capability::VectorAnyINTEL);
