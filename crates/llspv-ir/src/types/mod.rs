@@ -285,6 +285,12 @@ impl Types {
         }
     }
 
+    /// The address space of a pointer, or of the pointers in a vector.
+    #[inline]
+    pub fn scalar_address_space(&self, ty: Type) -> Option<AddressSpace> {
+        self.address_space(self.scalar(ty))
+    }
+
     #[inline]
     pub fn pointee(&self, ty: Type) -> Option<Type> {
         match self[ty] {

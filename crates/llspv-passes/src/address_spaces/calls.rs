@@ -78,7 +78,8 @@ impl Repair<'_> {
     pub fn result(&mut self, b: &mut Builder, value: Value) -> Result<Value> {
         let (ty, generic) = (b.module.signature(self.func).0, self.spaces.generic);
         convert_members(b, self.spaces, value, ty, &mut |b, _, to| {
-            self.loses_result |= self.is_wrapper && space_of(b, to) != Some(generic);
+            self.loses_result |=
+                self.is_wrapper && b.module.types.scalar_address_space(to) != Some(generic);
             Ok(())
         })
     }
@@ -103,7 +104,7 @@ impl Repair<'_> {
                 Some((param.pointee_as(PointeeRole::ByVal)?, param.align))
             });
             if let Some((ty, align)) = copied
-                && space_of(b, b.type_of(*arg)) != Some(self.spaces.private)
+                && b.module.types.scalar_address_space(b.type_of(*arg)) != Some(self.spaces.private)
             {
                 *arg = copy_to_stack(b, *arg, ty, align);
             }
@@ -125,7 +126,7 @@ impl Repair<'_> {
         convert_members(b, self.spaces, arg, param, &mut |b, value, to| {
             let is_undefined =
                 value.constant().is_some_and(|it| b.module.constants.is_undefined(it));
-            let kind = match space_of(b, to) {
+            let kind = match b.module.types.scalar_address_space(to) {
                 _ if b.is_zero(value) || is_undefined => return Ok(()),
                 Some(space) if space == self.spaces.private => "private",
                 Some(space) if space == self.spaces.constant => "constant",
@@ -139,7 +140,7 @@ impl Repair<'_> {
 
     /// Fails for a constant pointer that comes from another module and would have to be cast.
     fn check_not_constant(&self, b: &Builder, value: Value) -> Result<()> {
-        if space_of(b, b.type_of(value)) == Some(self.spaces.constant) {
+        if b.module.types.scalar_address_space(b.type_of(value)) == Some(self.spaces.constant) {
             return Err(Fault::unsupported(CANNOT_LEAVE_CONSTANT_MEMORY));
         }
         Ok(())
@@ -192,7 +193,8 @@ impl Repair<'_> {
         let [mut exact, mut widened] = [(); 2].map(|()| b.module.types[old].clone());
         let params = exact.parts_mut().zip(widened.parts_mut()).skip(1);
         for ((exact, widened), &arg) in params.zip(args) {
-            let is_constant = space_of(b, b.type_of(arg)) == Some(self.spaces.constant);
+            let is_constant =
+                b.module.types.scalar_address_space(b.type_of(arg)) == Some(self.spaces.constant);
             let is_cast = self.has_generic_pointers && *exact == generic && !is_constant;
             if *exact != b.type_of(arg) && !is_cast && !b.is_zero(arg) {
                 *exact = b.type_of(arg);
@@ -228,7 +230,8 @@ impl Repair<'_> {
         };
         let flags = module.attributes.of_param(module.functions[callee].attributes, index).flags;
         if !flags.contains(AttributeFlags::NO_CAPTURE)
-            || space_of(b, module.signature(callee).1[index]) != Some(self.spaces.private)
+            || b.module.types.scalar_address_space(module.signature(callee).1[index])
+                != Some(self.spaces.private)
         {
             return None;
         }
@@ -239,10 +242,6 @@ impl Repair<'_> {
         let offset = b.sub(address, start);
         Some(b.byte_offset(copy, offset))
     }
-}
-
-fn space_of(b: &Builder, ty: Type) -> Option<llspv_ir::AddressSpace> {
-    b.module.types.address_space(b.module.types.scalar(ty))
 }
 
 /// Repeats a call, with its attributes, as one of `func`.

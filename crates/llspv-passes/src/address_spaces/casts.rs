@@ -13,7 +13,7 @@ use crate::substitute::cast_address;
 
 /// Whether the target has an instruction that casts between two types of pointers.
 fn has_cast(module: &Module, spaces: AddressSpaces, from: Type, to: Type) -> bool {
-    let pair = [from, to].map(|ty| module.types.address_space(module.types.scalar(ty)));
+    let pair = [from, to].map(|ty| module.types.scalar_address_space(ty));
     pair.contains(&Some(spaces.generic)) && !pair.contains(&Some(spaces.constant))
 }
 

@@ -1,7 +1,8 @@
 //! Decides which address spaces of a module have to be inferred.
 //!
 //! The question must be cheap, since for most modules the answer is none. So it is put only to the
-//! tables and to the bodies that the survey has not marked.
+//! tables and to the bodies that the survey has not marked. The exception is
+//! `host_passes_private_pointers`, which reads every body.
 
 use llspv_ir::{
     AddressSpace, Body, CastOp, ConstantKind, Global, Instruction, Linkage, Module, Op,
@@ -109,7 +110,7 @@ impl Scope {
     /// Whether a cast has a meaning, so that its result points where its operand does. Any other,
     /// such as one from local to global memory, stays as it is for the target to judge.
     pub fn follows_cast(&self, types: &Types, from: Type, to: Type) -> bool {
-        let space = |ty| types.address_space(types.scalar(ty)).expect("a cast is verified");
+        let space = |ty| types.scalar_address_space(ty).expect("a cast is verified");
         let (from, to) = (space(from), space(to));
         let AddressSpaces { private, global, constant, generic, .. } = self.spaces;
         let is_flat = |space| space == private || space == generic || Some(space) == self.code;
@@ -142,7 +143,7 @@ fn evidence(
     type_of: impl Fn(Value) -> Type,
 ) -> Option<Evidence> {
     let AddressSpaces { private, global, constant, local, generic } = spaces;
-    let space = |ty| module.types.address_space(module.types.scalar(ty));
+    let space = |ty| module.types.scalar_address_space(ty);
     match op {
         Op::Cast { op: CastOp::AddrSpaceCast, value, .. } => {
             let (from, to) = (space(type_of(value))?, space(ty)?);

@@ -124,7 +124,7 @@ struct Finder<'a> {
 impl Finder<'_> {
     /// Returns the space of a pointer, or of those in a vector.
     fn space_of(&self, ty: Type) -> Option<AddressSpace> {
-        self.module.types.address_space(self.module.types.scalar(ty))
+        self.module.types.scalar_address_space(ty)
     }
 
     fn heap_of(&self, ty: Type) -> Option<Node> {
