@@ -26,7 +26,7 @@ enum Task {
     /// Compare llspv with lli on generated programs.
     Differential(differential::Options),
     /// Build the fastest form of the command, as target/dist/llspv.
-    Dist,
+    Dist(dist::Options),
     /// Regenerate the SPIR-V tables from Khronos's JSON grammar.
     Grammar {
         /// SPIRV-Headers' `include/spirv/unified1` [default: installed from conda-forge]
@@ -53,7 +53,8 @@ fn main() -> Result<()> {
     driver::serve_if_worker();
     match Task::parse() {
         Task::Bench(options) => {
-            bench::run(options, tools::substitute_compiler().map_or_else(dist::build, Ok)?)
+            let build = || dist::build(&dist::Options::default());
+            bench::run(options, tools::substitute_compiler().map_or_else(build, Ok)?)
         }
         Task::Differential(options) => {
             setup::run()?;
@@ -64,7 +65,9 @@ fn main() -> Result<()> {
             };
             differential::run(options, compiler)
         }
-        Task::Dist => dist::build().map(|command| println!("{}", command.display())),
+        Task::Dist(options) => {
+            dist::build(&options).map(|command| println!("{}", command.display()))
+        }
         Task::Grammar { directory } => grammar::run(directory),
         Task::InstallC { prefix, debug } => install::run(&prefix, debug),
         Task::Setup => setup::run(),
