@@ -89,6 +89,12 @@ impl Body {
         if self.insts.len() > MOST_COPIED { std::mem::take(self) } else { self.clone() }
     }
 
+    /// Gives back the memory that was reserved for more instructions.
+    pub fn shrink_to_fit(&mut self) {
+        self.insts.shrink_to_fit();
+        self.origins.shrink_to_fit();
+    }
+
     /// Runs `search`, with which a pass looks for work in this body, unless the body is plain. Then
     /// it returns the default, such as `false`. A debug build checks that the search agrees.
     #[inline]
@@ -122,11 +128,14 @@ impl Body {
     /// Returns the operation of `inst`, an instruction of `old`, with `operands` in place of its
     /// own. Its list is copied into this body's pool, but the instruction is not appended.
     pub fn adopt(&mut self, old: &Self, inst: Inst, operands: &[Value]) -> Op {
-        let Self { values, edges, .. } = self;
-        let mut op = old[inst].op.copy_lists((&old.values, &old.edges), (values, edges));
         let mut operands = operands.iter().copied();
-        op.map_operands(values, edges, |value| operands.next().unwrap_or(value));
-        op
+        self.adopt_with(old, inst, |value| operands.next().unwrap_or(value))
+    }
+
+    /// Does what [`Body::adopt`] does, with the operands that `map` gives for the old ones.
+    #[inline]
+    pub fn adopt_with(&mut self, old: &Self, inst: Inst, map: impl FnMut(Value) -> Value) -> Op {
+        old[inst].op.copy_with((&old.values, &old.edges), (&mut self.values, &mut self.edges), map)
     }
 
     /// Appends an `extractvalue` for each index of a path into `whole`, whose type is `ty`, and

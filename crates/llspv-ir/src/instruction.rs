@@ -392,13 +392,6 @@ impl Op {
         matches!(self, Return { .. } | Jump { .. } | Branch { .. } | Switch { .. } | Unreachable)
     }
 
-    /// Returns whether the operation has a [`List`], and so has operands in a pool.
-    #[inline]
-    pub fn has_list(&self) -> bool {
-        use Op::{Bundle, Call, Gep, Phi, Switch};
-        matches!(self, Gep { .. } | Call { .. } | Bundle { .. } | Phi { .. } | Switch { .. })
-    }
-
     /// Returns whether the operation only computes a value from its operands, so that it can be
     /// removed if that is unused. Phis, calls and `alloca` do not count.
     pub fn only_computes(&self) -> bool {
@@ -464,14 +457,28 @@ impl Op {
     /// the first pair of pools to the second.
     #[inline]
     pub fn copy_lists(
+        self,
+        old: (&[Value], &[Edge]),
+        new: (&mut Vec<Value>, &mut Vec<Edge>),
+    ) -> Self {
+        self.copy_with(old, new, |value| value)
+    }
+
+    /// Does what [`Op::copy_lists`] does, and replaces each operand on the way.
+    #[inline]
+    pub fn copy_with(
         mut self,
         (values, edges): (&[Value], &[Edge]),
         (new_values, new_edges): (&mut Vec<Value>, &mut Vec<Edge>),
+        mut map: impl FnMut(Value) -> Value,
     ) -> Self {
         visit_operands!(&mut self,
-            _value => (),
-            list => *list = List::push(new_values, values[list.range()].iter().copied()),
-            list => *list = List::push(new_edges, edges[list.range()].iter().copied()));
+        value => *value = map(*value),
+        list => *list = List::push(new_values, values[list.range()].iter().map(|&it| map(it))),
+        list => {
+            let edge = |edge: &Edge| Edge { value: map(edge.value), ..*edge };
+            *list = List::push(new_edges, edges[list.range()].iter().map(edge));
+        });
         self
     }
 }

@@ -27,17 +27,21 @@ impl Builder<'_> {
         for group in entries.chunk_by(|a, b| a.0 == b.0) {
             self.set_incoming(group[0].0, group.iter().map(|entry| entry.1));
         }
-        for inst in self.body.insts.keys() {
-            self.body.map_blocks(inst, |label| self.label_blocks[label.index()]);
+        for block in self.body.blocks() {
+            let phis = self.body.block_insts(block).take(self.body.phis(block).count());
+            for inst in phis.chain([self.body.terminator(block)]) {
+                self.body.map_blocks(inst, |label| self.label_blocks[label.index()]);
+            }
         }
     }
 
     /// Returns the body without its unused arithmetic, and with its new variables in the entry
     /// block.
-    pub(super) fn finish(self) -> Body {
+    pub(super) fn finish(mut self) -> Body {
         let variables: Vec<_> = self.variables.iter().map(|&inst| (Block::ENTRY, inst)).collect();
         let live = live_instructions(&self.body);
         if variables.is_empty() && !live.contains(&false) {
+            self.body.shrink_to_fit();
             return self.body;
         }
         self.body.retain(&variables, live)
@@ -49,15 +53,19 @@ impl Builder<'_> {
 /// Only a phi can use a value that comes after it, and every phi is kept. So once the operands of
 /// the phis are marked, one backward sweep finds the rest.
 fn live_instructions(body: &Body) -> Vec<bool> {
-    let mut live: Vec<bool> = body.insts.values().map(|data| !data.op.only_computes()).collect();
-    let phis = body.blocks().flat_map(|block| body.phis(block)).map(|phi| phi.0);
-    for inst in phis.chain(body.insts.keys().rev()) {
-        if live[inst.index()] {
-            body.for_each_operand(inst, |value| {
-                if let Some(used) = value.inst() {
-                    live[used.index()] = true;
-                }
-            });
+    let mut live = vec![false; body.insts.len()];
+    let mark = |live: &mut [bool], value: Value| {
+        if let Some(used) = value.inst() {
+            live[used.index()] = true;
+        }
+    };
+    for (_, entries) in body.blocks().flat_map(|block| body.phis(block)) {
+        entries.iter().for_each(|entry| mark(&mut live, entry.value));
+    }
+    for (inst, data) in body.insts.iter().rev() {
+        if live[inst.index()] || !data.op.only_computes() {
+            live[inst.index()] = true;
+            body.for_each_operand(inst, |value| mark(&mut live, value));
         }
     }
     live

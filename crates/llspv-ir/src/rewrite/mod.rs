@@ -127,6 +127,8 @@ struct FunctionState {
     order: Vec<Block>,
     /// The new value of each old instruction that has been visited.
     values: Vec<Value>,
+    /// The constant operands of the instruction that is being visited.
+    constants: Vec<Value>,
     phis: Phis,
     /// The old block that each new block is a part of.
     old_blocks: Vec<Block>,
@@ -189,8 +191,11 @@ impl Rewriter {
         let state = &mut self.state;
         state.prepare(old);
         let mut b = Builder::new(module, &mut self.module_state, old.block_count());
-        b.body.insts.reserve(old.insts.len() + old.insts.len() / 8);
-        b.body.origins.reserve(old.insts.len() + old.insts.len() / 8);
+        // Room that stays unused costs nothing, whereas growing would copy the body.
+        let room = old.insts.len() + old.insts.len() / 2;
+        b.body.insts.reserve(room);
+        b.body.origins.reserve(room);
+        b.body.values.reserve(old.values.len());
         for param in old.params() {
             b.origin = old.origin(param);
             let ty = pass.ty(b.module, old[param].ty)?;
@@ -279,31 +284,36 @@ impl FunctionState {
         }
     }
 
-    /// Returns the operation of an old instruction with its new operands. The common case, with
-    /// neither a list nor a constant, takes a short cut.
+    /// Returns the operation of an old instruction with its new operands.
+    ///
+    /// The pass may append code for a constant, which it cannot do while the list is being copied.
+    /// So the constants are copied as they are, and the copy is made again if it replaces one.
+    #[inline]
     fn map_operation(
-        &self,
+        &mut self,
         b: &mut Builder,
         pass: &mut dyn Rewrite,
         old: &Body,
         inst: Inst,
     ) -> Result<Op> {
-        let (mut op, mut has_only_insts) = (old[inst].op, !old[inst].op.has_list());
-        if has_only_insts {
-            op.map_operands(&mut [], &mut [], |value| {
-                has_only_insts &= value.inst().is_some();
-                value.inst().map_or(value, |inst| self.values[inst.index()])
-            });
+        let Self { values, constants, .. } = self;
+        constants.clear();
+        let op = b.body.adopt_with(old, inst, |value| match value.inst() {
+            Some(inst) => values[inst.index()],
+            None => *constants.push_mut(value),
+        });
+        let mut is_final = true;
+        for value in constants.iter_mut() {
+            let new = value.constant().map_or(Ok(*value), |it| pass.constant(b, it))?;
+            is_final &= std::mem::replace(value, new) == new;
         }
-        if has_only_insts {
+        if is_final {
             return Ok(op);
         }
-        // Mapping a constant may add to the pools, so the operands are gathered first.
-        let mut operands = smallvec::SmallVec::<[Value; 8]>::new();
-        old.for_each_operand(inst, |value| operands.push(value));
-        for operand in &mut operands {
-            *operand = self.map_value(b, pass, *operand)?;
-        }
-        Ok(b.body.adopt(old, inst, &operands))
+        let mut constants = constants.iter().copied();
+        Ok(b.body.adopt_with(old, inst, |value| match value.inst() {
+            Some(inst) => values[inst.index()],
+            None => constants.next().unwrap_or(value),
+        }))
     }
 }

@@ -37,7 +37,9 @@ macro_rules! binary_operations {
 impl Builder<'_> {
     /// Returns the integer or float with these bits, zero-extended or truncated, in every lane.
     pub fn number(&mut self, ty: Type, bits: u64) -> Value {
-        self.words(ty, &[bits], false)
+        let crate::Module { types, constants, .. } = &mut *self.module;
+        let scalar = constants.number(types, types.scalar(ty), bits);
+        constants.splat(types, ty, scalar).into()
     }
 
     /// Returns the integer `value`, sign-extended or truncated, in every lane.
@@ -103,7 +105,7 @@ impl Builder<'_> {
 
     fn fold_binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value, ty: Type) -> Option<Value> {
         use BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, UDiv, Xor};
-        if !self.holds_small_integers(ty) {
+        if lhs.inst().and(rhs.inst()).is_some() || !self.holds_small_integers(ty) {
             return None;
         }
         let width = self.lane_bits(ty);

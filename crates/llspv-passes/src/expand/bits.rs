@@ -71,23 +71,27 @@ pub fn reverse(b: &mut Builder, x: Value, unit: u64) -> Value {
 pub(super) fn funnel_shift(b: &mut Builder, left: bool, args: &[Value]) -> Value {
     let (mut high, mut low, ty) = (args[0], args[1], b.type_of(args[0]));
     let width = b.lane_bits(ty);
-    let amount = match b.constant_bits(args[2]) {
-        Some(amount) => b.number(ty, amount % width),
-        None if width.is_power_of_two() => b.and(args[2], width - 1),
-        None => b.urem(args[2], width),
-    };
+    if let Some(amount) = b.constant_bits(args[2]).map(|amount| amount % width) {
+        if amount == 0 {
+            return if left { high } else { low };
+        }
+        let up = if left { amount } else { width - amount };
+        let (high, low) = (b.shl(high, up), b.lshr(low, width - up));
+        return b.or(high, low);
+    }
+    let amount =
+        if width.is_power_of_two() { b.and(args[2], width - 1) } else { b.urem(args[2], width) };
     if b.is_zero(amount) {
         return if left { high } else { low };
     }
     // A variable amount may be zero, and the opposite shift would then be by the whole width, which
     // is poison. That shift is done in two steps: by one bit, and by the rest.
-    let in_two_steps = u64::from(b.constant_bits(amount).is_none());
-    let whole = b.number(ty, width - in_two_steps);
+    let whole = b.number(ty, width - 1);
     let rest = b.sub(whole, amount);
     if left {
-        low = b.lshr(low, in_two_steps);
+        low = b.lshr(low, 1);
     } else {
-        high = b.shl(high, in_two_steps);
+        high = b.shl(high, 1);
     }
     let (up, down) = if left { (amount, rest) } else { (rest, amount) };
     let (high, low) = (b.shl(high, up), b.lshr(low, down));

@@ -71,6 +71,9 @@ impl ConstantExpressions {
     /// Returns the value to use for `constant` in the current block, adding instructions if need
     /// be. It uses a work list, since expressions may nest too deeply for recursion.
     pub fn compute(&mut self, b: &mut Builder, constant: Constant) -> Value {
+        if !self.to_compute.contains(constant) {
+            return constant.into();
+        }
         let mut pending: SmallVec<[Constant; 8]> = smallvec![constant];
         while let Some(next) = pending.pop() {
             if self.value(b, next).is_some() {

@@ -13,8 +13,8 @@
 
 use bitflags::bitflags;
 use llspv_ir::{
-    Align, AttributeList, BinaryOp, Body, CallSite, CastOp, EntityRef, Fault, Func, Instruction,
-    Module, Op, Predicate, Type, TypeData, Types, print,
+    Align, AttributeList, BinaryOp, Body, CallSite, CastOp, Constant, EntityRef, Fault, Func,
+    Instruction, Module, Op, Predicate, Type, TypeData, Types, print,
 };
 
 use super::aggregates::{cannot_be_selected, is_small_aggregate};
@@ -52,8 +52,12 @@ pub(crate) struct Facts {
     pub legality: Legality,
     /// The facts about each type, by its index.
     types: Vec<TypeFacts>,
-    /// Whether values of any type need a step. If not, operands need not be looked at.
+    /// Whether values of any type need a step. If not, results need not be looked at.
     has_illegal_value_type: bool,
+    /// Whether any of the first `constants_seen` constants has such a type. If none has, operands
+    /// need not be looked at, since any other operand is a result.
+    has_illegal_constant: bool,
+    constants_seen: usize,
     /// What the attributes of each call site need, by its index.
     call_sites: Vec<Needs>,
 }
@@ -186,6 +190,8 @@ impl Facts {
             legality,
             types: Vec::new(),
             has_illegal_value_type: false,
+            has_illegal_constant: false,
+            constants_seen: 0,
             call_sites: Vec::new(),
         };
         facts.update_all(module);
@@ -194,6 +200,11 @@ impl Facts {
 
     fn update_all(&mut self, module: &Module) {
         self.update(&module.types);
+        let constants = &module.constants;
+        let seen = std::mem::replace(&mut self.constants_seen, constants.keys().len());
+        let is_illegal = |at| !self.of_value(constants[Constant::new(at)].ty).is_empty();
+        self.has_illegal_constant |=
+            self.has_illegal_value_type && (seen..self.constants_seen).any(is_illegal);
         for site in (self.call_sites.len()..module.attributes.call_sites().len()).map(CallSite::new)
         {
             self.call_sites.push(self.of_attributes(module, module.attributes[site].attributes));
@@ -224,8 +235,10 @@ impl Facts {
     pub fn of_values(&self, module: &Module, body: &Body) -> Needs {
         let mut needs = Needs::empty();
         if self.has_illegal_value_type {
-            for (inst, instruction) in body.insts.iter() {
-                needs |= self.of_value(instruction.ty);
+            needs = body.insts.values().map(|it| self.of_value(it.ty)).collect();
+        }
+        if self.has_illegal_constant {
+            for inst in body.insts.keys() {
                 body.for_each_operand(inst, |operand| {
                     needs |= self.of_value(body.type_of(&module.constants, operand));
                 });

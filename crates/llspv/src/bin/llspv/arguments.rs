@@ -157,15 +157,23 @@ impl Arguments {
         arguments
     }
 
-    /// Parses a command line that has only inputs and an output, as most builds give, or returns
-    /// `None` for any other. This saves building clap's parser, which takes about a tenth of such a
-    /// run.
+    /// Parses a command line that has only what compiler drivers give: inputs, an output, a version
+    /// and extensions. Returns `None` for any other, and for one with a mistake. This saves building
+    /// clap's parser, which takes about a tenth of such a run.
     fn plain(own: &[OsString]) -> Option<Self> {
         let mut arguments = Self::default();
         for argument in own {
             let text = argument.to_str()?;
-            match text.strip_prefix("--output=") {
-                Some(path) if !path.is_empty() => arguments.output = Some(path.into()),
+            match text.split_once('=').filter(|(_, value)| !value.is_empty()) {
+                Some(("--output", path)) => arguments.output = Some(path.into()),
+                Some(("--spirv-max-version", version)) => {
+                    arguments.spirv_max_version = Some(version.parse().ok()?);
+                }
+                Some(("--spirv-ext", list)) => {
+                    for switch in list.split(',') {
+                        arguments.spirv_ext.push(switch.parse().ok()?);
+                    }
+                }
                 _ if text.is_empty() || text.starts_with('-') => return None,
                 _ => arguments.inputs.push(text.into()),
             }

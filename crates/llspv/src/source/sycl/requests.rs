@@ -170,7 +170,7 @@ impl Found<'_> {
         set: &AttributeData,
         parameter: Option<usize>,
     ) -> Result<()> {
-        for &(name, what) in table {
+        for &(name, what) in table.iter().take_while(|_| !set.strings.is_empty()) {
             if let Some(value) = number(self.module, set, name)? {
                 self.push(name, parameter, what, [Operand::Literal(value)]);
             }
