@@ -10,7 +10,7 @@ use cranelift_entity::{Keys, PrimaryMap};
 use smallvec::SmallVec;
 
 use crate::intern::Interner;
-use crate::{Alias, Constant, Func, Global, Md, Op, Symbol, Type, TypeData, Types, Value};
+use crate::{Alias, Constant, Func, Global, Md, Numbers, Op, Symbol, Type, TypeData, Types, Value};
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct ConstantData {
@@ -30,8 +30,12 @@ pub enum ConstantKind {
     Undef,
     Poison,
     /// The members of a struct, an array or a vector. They are never all zero, all `undef` or all
-    /// `poison`, as the whole is then `Zero`, `Undef` or `Poison`.
+    /// `poison`, as the whole is then `Zero`, `Undef` or `Poison`. Nor do they make up `Numbers`.
     Aggregate(Box<[Constant]>),
+    /// An array whose type [can be packed](Numbers::element_of), and whose elements are all numbers
+    /// and not all zero. The elements are not constants of their own, and so are not its
+    /// [parts](Constants::for_each_part). [`Constants::members`] makes them such.
+    Numbers(Numbers),
     /// The address of a global variable. `Function` and `Alias` are addresses too.
     Global(Global),
     Function(Func),
@@ -89,7 +93,7 @@ impl Constants {
 
     fn compute_depth(&self, constant: Constant) -> u32 {
         let is_expression = matches!(self[constant].kind, ConstantKind::Expr(_));
-        let mut depth = 0;
+        let mut depth = u32::from(matches!(self[constant].kind, ConstantKind::Numbers(_)));
         self.for_each_part(constant, |part| {
             let is_chained = matches!(&self[part].kind, ConstantKind::Expr(inner)
                 if is_expression && !matches!(inner.op, Op::Cast { .. }));
@@ -150,8 +154,19 @@ impl Constants {
     }
 
     /// Returns a struct, an array or a vector. The caller must check the members against the type.
-    pub fn aggregate(&mut self, ty: Type, members: impl Into<Box<[Constant]>>) -> Constant {
+    pub fn aggregate(
+        &mut self,
+        types: &Types,
+        ty: Type,
+        members: impl Into<Box<[Constant]>>,
+    ) -> Constant {
         let members = members.into();
+        if let Some(element) = Numbers::element_of(types, ty)
+            && members.iter().all(|&member| self.bits(member).is_some())
+        {
+            let numbers = Numbers::new(element, members.iter().flat_map(|&it| self.bits(it)));
+            return self.packed(ty, numbers);
+        }
         let all = |kind| members.iter().all(|&member| self[member].kind == kind);
         let kind = if members.iter().all(|&member| self.is_zero(member)) {
             ConstantKind::Zero
@@ -165,10 +180,33 @@ impl Constants {
         self.intern(ty, kind)
     }
 
+    /// Returns the array or vector of the numbers with these bits, as [`Constants::number`] makes
+    /// them. The caller must check their count against the type.
+    pub fn numbers(
+        &mut self,
+        types: &Types,
+        ty: Type,
+        bits: impl Iterator<Item = u64>,
+    ) -> Constant {
+        if let Some(element) = Numbers::element_of(types, ty) {
+            return self.packed(ty, Numbers::new(element, bits));
+        }
+        let number = |bits| self.number(types, element_of(types, ty), bits);
+        let members: Box<[_]> = bits.map(number).collect();
+        self.aggregate(types, ty, members)
+    }
+
+    fn packed(&mut self, ty: Type, numbers: Numbers) -> Constant {
+        let is_zero = numbers.iter().all(|bits| bits == 0);
+        self.intern(ty, if is_zero { ConstantKind::Zero } else { ConstantKind::Numbers(numbers) })
+    }
+
     /// Returns a vector of type `ty` with `scalar` in every lane, or `scalar` if `ty` is not a
     /// vector.
     pub fn splat(&mut self, types: &Types, ty: Type, scalar: Constant) -> Constant {
-        types.lanes(ty).map_or(scalar, |lanes| self.aggregate(ty, vec![scalar; lanes as usize]))
+        types
+            .lanes(ty)
+            .map_or(scalar, |lanes| self.aggregate(types, ty, vec![scalar; lanes as usize]))
     }
 
     pub fn expr(&mut self, ty: Type, op: Op, pool: impl Into<Box<[Value]>>) -> Constant {
@@ -181,12 +219,33 @@ impl Constants {
         let ty = types.member(self[composite].ty, index)?;
         match &self[composite].kind {
             ConstantKind::Aggregate(members) => members.get(usize::try_from(index).ok()?).copied(),
+            ConstantKind::Numbers(numbers) => {
+                Some(self.number(types, ty, numbers.at(index as usize)))
+            }
             ConstantKind::Zero => Some(self.zero(types, ty)),
             ConstantKind::Undef => Some(self.undef(ty)),
             ConstantKind::Poison => Some(self.poison(ty)),
             _ => None,
         }
     }
+
+    /// Returns the members of an `Aggregate` or of `Numbers`, whose elements it interns. Any other
+    /// constant lists none.
+    pub fn members(&mut self, types: &Types, composite: Constant) -> Vec<Constant> {
+        let ConstantData { ty, kind } = self[composite].clone();
+        match kind {
+            ConstantKind::Aggregate(members) => members.into(),
+            ConstantKind::Numbers(numbers) => {
+                let element = element_of(types, ty);
+                numbers.iter().map(|bits| self.number(types, element, bits)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn element_of(types: &Types, ty: Type) -> Type {
+    types.member(ty, 0).expect("an array or a vector with elements has a first one")
 }
 
 /// Looking at constants.
@@ -212,6 +271,18 @@ impl Constants {
         let bits = self.bits(constant)?;
         let spare = 64 - types.bits(self[constant].ty);
         Some((bits << spare) as i64 >> spare)
+    }
+
+    /// Returns the bits of the members that a constant lists, up to the first that is not a number.
+    /// Returns `None` if it lists no members.
+    pub fn leading_numbers(&self, composite: Constant) -> Option<impl Iterator<Item = u64>> {
+        let (members, numbers) = match &self[composite].kind {
+            ConstantKind::Aggregate(members) => (&members[..], None),
+            ConstantKind::Numbers(numbers) => (&[][..], Some(numbers)),
+            _ => return None,
+        };
+        let members = members.iter().map_while(|&member| self.bits(member));
+        Some(members.chain(numbers.into_iter().flat_map(Numbers::iter)))
     }
 
     /// Returns the function that a value is the address of, if there is one.
@@ -249,7 +320,7 @@ impl Constants {
         matches!(self[constant].kind, ConstantKind::Undef | ConstantKind::Poison)
     }
 
-    /// Returns how deeply a constant nests, which is 0 if it has no parts.
+    /// Returns how deeply a constant nests, which is 0 if it has no members or operands.
     ///
     /// An expression other than a cast adds no level when it is an operand of another expression.
     /// Such chains can therefore be of any length, and code that walks them must not recurse.
@@ -257,7 +328,7 @@ impl Constants {
         self.depths[constant]
     }
 
-    /// Visits the members of an aggregate, or the operands of an expression.
+    /// Visits the members of an `Aggregate`, or the operands of an expression.
     #[inline]
     pub fn for_each_part(&self, constant: Constant, mut visit: impl FnMut(Constant)) {
         match &self[constant].kind {
@@ -291,6 +362,6 @@ mod tests {
         let (mut types, mut constants) = (Types::default(), Constants::default());
         let pair = types.tuple(&[Type::I32, Type::FLOAT]);
         let members = [constants.zero(&types, Type::I32), constants.zero(&types, Type::FLOAT)];
-        assert_eq!(constants.aggregate(pair, members), constants.zero(&types, pair));
+        assert_eq!(constants.aggregate(&types, pair, members), constants.zero(&types, pair));
     }
 }

@@ -50,6 +50,7 @@ pub mod limits;
 mod metadata;
 mod module;
 mod notes;
+mod numbers;
 mod offsets;
 pub mod print;
 mod remap;
@@ -81,6 +82,7 @@ pub use keywords::{
 pub use metadata::{Attachments, MdKind, MdNode, Metadata};
 pub use module::{AliasData, Function, GlobalVariable, Module};
 pub use notes::{Location, Notes, Origin};
+pub use numbers::Numbers;
 pub use remap::Remap;
 pub use rewrite::{Builder, Operand, Rewrite, Rewriter, Visit};
 pub use shared::Shared;

@@ -125,7 +125,7 @@ impl Search<'_> {
     fn constant(&mut self, constant: Constant) {
         let (constants, types) = (&self.module.constants, &self.module.types);
         let is_only_numbers = match constants[constant].kind {
-            ConstantKind::Bits(_) | ConstantKind::WideBits(_) => true,
+            ConstantKind::Bits(_) | ConstantKind::WideBits(_) | ConstantKind::Numbers(_) => true,
             ConstantKind::Aggregate(_) => {
                 constants.depth(constant) == 1 && !types.holds_pointer(constants[constant].ty)
             }

@@ -120,9 +120,11 @@ impl Substitution {
         match data.kind {
             ConstantKind::Alias(alias) => new(module.aliases[alias].aliasee),
             ConstantKind::Function(_) => cast_address(module, old, ty),
-            ConstantKind::Aggregate(members) => {
-                module.constants.aggregate(ty, Vec::from_iter(members.into_iter().map(new)))
-            }
+            ConstantKind::Aggregate(members) => module.constants.aggregate(
+                &module.types,
+                ty,
+                Vec::from_iter(members.into_iter().map(new)),
+            ),
             ConstantKind::Expr(expr) => {
                 let Expr { mut op, mut pool } = *expr;
                 op.map_operands(&mut pool, &mut [], |part| {

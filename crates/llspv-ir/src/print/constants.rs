@@ -5,8 +5,8 @@ use std::fmt::{self, Write};
 use super::Printer;
 use super::names::{GlobalNames, Quoted};
 use crate::{
-    Constant, ConstantData, ConstantKind, Expr, FloatKind, InlineAsm, Md, MdNode, Op, Type,
-    TypeData,
+    Constant, ConstantData, ConstantKind, Expr, FloatKind, InlineAsm, Md, MdNode, Numbers, Op,
+    Type, TypeData,
 };
 
 type Operands = std::iter::Enumerate<std::vec::IntoIter<Constant>>;
@@ -32,6 +32,7 @@ impl Printer<'_> {
             ConstantKind::Undef => self.write_str("undef"),
             ConstantKind::Poison => self.write_str("poison"),
             ConstantKind::Aggregate(ref members) => self.aggregate(ty, members),
+            ConstantKind::Numbers(ref numbers) => self.numbers(ty, numbers),
             ConstantKind::Global(global) => self.global_name(|names| &names.globals[global]),
             ConstantKind::Function(func) => self.global_name(|names| &names.functions[func]),
             ConstantKind::Alias(alias) => self.global_name(|names| &names.aliases[alias]),
@@ -135,19 +136,25 @@ impl Printer<'_> {
         self.write_str(&if text.contains('.') { text } else { text.replace('e', ".0e") })
     }
 
+    fn numbers(&mut self, ty: Type, numbers: &Numbers) -> fmt::Result {
+        let element = self.module.types.member(ty, 0).unwrap_or(ty);
+        if element == Type::I8 {
+            let bytes = Vec::from_iter(numbers.iter().map(|bits| bits as u8));
+            return write!(self, "c{}", Quoted(&bytes));
+        }
+        self.write_char('[')?;
+        self.list(numbers.iter(), |this, bits| {
+            this.ty(element)?;
+            this.write_char(' ')?;
+            this.number(element, &[bits])
+        })?;
+        self.write_char(']')
+    }
+
     fn aggregate(&mut self, ty: Type, members: &[Constant]) -> fmt::Result {
-        let module = self.module;
-        let (open, close) = match module.types[ty] {
+        let (open, close) = match self.module.types[ty] {
             TypeData::Struct { packed, .. } => {
                 return self.braced(packed, members, Self::typed_constant);
-            }
-            TypeData::Array { element: Type::I8, .. }
-                if let Some(bytes) = members
-                    .iter()
-                    .map(|&member| Some(module.constants.bits(member)? as u8))
-                    .collect::<Option<Vec<u8>>>() =>
-            {
-                return write!(self, "c{}", Quoted(&bytes));
             }
             TypeData::Vector { .. } => ('<', '>'),
             _ => ('[', ']'),

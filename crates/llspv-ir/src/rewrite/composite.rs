@@ -91,7 +91,11 @@ impl Builder<'_> {
         }
         if let Some(constants) = members.iter().map(|member| member.constant()).collect() {
             self.module_state.spent += members.len();
-            return self.module.constants.aggregate(ty, Vec::into_boxed_slice(constants)).into();
+            return self
+                .module
+                .constants
+                .aggregate(&self.module.types, ty, Vec::into_boxed_slice(constants))
+                .into();
         }
         let start = self.poison(ty);
         let whole =

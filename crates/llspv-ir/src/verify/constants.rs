@@ -8,8 +8,8 @@ use super::operations::{Defined, Operands};
 use super::types::{Class, Shapes, Want};
 use super::{locate, require};
 use crate::{
-    AddressSpace, Constant, ConstantData, ConstantKind, Expr, Fault, Module, Op, Result, Site,
-    Type, TypeData, limits, print,
+    AddressSpace, Constant, ConstantData, ConstantKind, Expr, Fault, Module, Numbers, Op, Result,
+    Site, Type, TypeData, limits, print,
 };
 
 pub(super) fn check(shapes: &Shapes, constants: impl Iterator<Item = Constant>) -> Result<()> {
@@ -64,6 +64,11 @@ fn check_constant(shapes: &Shapes, constant: Constant) -> Result<()> {
         ConstantKind::Global(global) => return address_in(module.globals[global].space),
         ConstantKind::Function(func) => return address_in(module.functions[func].space),
         ConstantKind::Alias(alias) => return address_in(module.aliases[alias].space),
+        ConstantKind::Numbers(ref numbers) => {
+            let is_as_wide = |element| module.types.bits(element) == u64::from(numbers.width());
+            Numbers::element_of(&module.types, ty).is_some_and(is_as_wide)
+                && module.types.member_count(ty) == Some(numbers.count() as u64)
+        }
         ConstantKind::Aggregate(_) => {
             check_depth(module.constants.depth(constant))?;
             return shapes.want("the aggregate", ty, Want::DATA);

@@ -73,7 +73,9 @@ impl<'a> Bits<'a> {
                 let upper = third & 0o37 | (third & 0o3700) >> 1;
                 chunks & 0o37 | (chunks & 0o3700) >> 1 | upper << 10
             } else {
-                self.vbr(6)
+                let value;
+                (value, self.position) = read_long_vbr6(self.bytes, self.position);
+                value
             };
             *word = self.peek();
             value
@@ -115,6 +117,32 @@ fn read_vbr(bytes: &[u8], position: usize, width: u32) -> (u64, usize) {
         }
         shift = shift.wrapping_add(width - 1);
     }
+}
+
+/// Does what [`read_vbr`] does for chunks of 6 bits, but eight chunks at a time. Tables of 64-bit
+/// numbers are written so, with up to 13 chunks for each.
+#[inline(never)]
+fn read_long_vbr6(bytes: &[u8], position: usize) -> (u64, usize) {
+    const TOP_BITS: u64 = 0o4040_4040_4040_4040;
+    let (first, second) = (Bits { bytes, position }, Bits { bytes, position: position + 48 });
+    let (first, second) = (first.peek(), second.peek());
+    let up_to_end = |chunks: u64, ends: u64| join_chunks(chunks & (ends ^ (ends - 1)));
+    match (!first & TOP_BITS, !second & TOP_BITS) {
+        (0, 0) => read_vbr(bytes, position, 6),
+        (0, ends) => {
+            let value = join_chunks(first) | up_to_end(second, ends) << 40;
+            (value, position + 49 + ends.trailing_zeros() as usize)
+        }
+        (ends, _) => (up_to_end(first, ends), position + 1 + ends.trailing_zeros() as usize),
+    }
+}
+
+/// Joins the low five bits of each of the first eight 6-bit chunks in a word.
+#[inline(always)]
+fn join_chunks(chunks: u64) -> u64 {
+    let pairs = chunks & 0o0037_0037_0037_0037 | (chunks & 0o3700_3700_3700_3700) >> 1;
+    let fours = pairs & 0x0003_FF00_03FF | (pairs & 0x3FF0_003F_F000) >> 2;
+    fours & 0xF_FFFF | fours >> 24 << 20
 }
 
 #[cold]

@@ -141,9 +141,7 @@ impl Reader<'_> {
         if !is_number || types.member_count(ty) != Some((record.0.len() + more.len()) as u64) {
             return Err(self.wrong_type(ty, "a table"));
         }
-        let numbers = record.0.iter().chain(more);
-        let members: Vec<_> = numbers.map(|&bits| constants.number(types, element, bits)).collect();
-        Ok(constants.aggregate(ty, members))
+        Ok(constants.numbers(types, ty, record.0.iter().chain(more).copied()))
     }
 
     /// Decodes an expression, or returns `None` for an aggregate. Members and indices go into
@@ -282,7 +280,7 @@ impl Reader<'_> {
             {
                 return Err(self.wrong_type(ty, "an aggregate"));
             }
-            self.module.constants.aggregate(ty, members)
+            self.module.constants.aggregate(&self.module.types, ty, members)
         };
         self.module.constants.check_limits(constant).and(Ok(constant))
     }

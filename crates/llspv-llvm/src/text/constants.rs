@@ -5,7 +5,10 @@
 
 use std::hash::BuildHasher;
 
-use llspv_ir::{Constant, ConstantKind, Fault, InlineAsm, Result, Type, TypeData, limits, print};
+use llspv_ir::{
+    Constant, ConstantKind, Fault, InlineAsm, Module, Numbers, Result, Type, TypeData, limits,
+    print,
+};
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
@@ -27,6 +30,15 @@ impl Default for Literals {
 }
 
 impl Cursor<'_> {
+    /// Whether a number comes next.
+    #[inline(always)]
+    fn at_literal(&self) -> bool {
+        matches!(
+            (self.peek(), self.peek_at(1)),
+            (b'0'..=b'9' | b'-' | b'+', _) | (b'u' | b's' | b'f', b'0')
+        )
+    }
+
     /// Whether the next word starts a constant.
     pub(super) fn at_constant_keyword(&self) -> bool {
         match self.word() {
@@ -54,7 +66,7 @@ impl Parser<'_> {
     /// Parses a constant whose type `ty` is already known.
     pub(super) fn constant(&mut self, ty: Type) -> Result<Constant> {
         match (self.input.peek(), self.input.peek_at(1)) {
-            (b'0'..=b'9' | b'-' | b'+', _) | (b'u' | b's' | b'f', b'0') => self.literal(ty),
+            _ if self.input.at_literal() => self.literal(ty),
             (b'@', _) => self.address(ty),
             (b'[' | b'{' | b'<', _) => self.nested_constant(ty, Self::aggregate),
             (b'c', b'"' | b' ') => self.characters(ty),
@@ -175,31 +187,33 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn new_literal(&mut self, ty: Type) -> Result<Constant> {
-        let (types, constants) = (&self.module.types, &mut self.module.constants);
-        match types[ty] {
+        let (words, types) = (self.literal_words(ty)?, &self.module.types);
+        Ok(match words[..] {
+            [bits] => self.module.constants.number(types, ty, bits),
+            _ => self.module.constants.wide_number(types, ty, &words, false),
+        })
+    }
+
+    /// Parses a number, which has yet to be truncated to its type.
+    #[inline(always)]
+    fn literal_words(&mut self, ty: Type) -> Result<Words> {
+        let words = match self.module.types[ty] {
             TypeData::Int(bits) => {
                 let sign = usize::from(self.input.peek() == b'-');
                 if let (..=64, Some((value, len))) = (bits, self.input.digits_at(sign)) {
                     self.input.advance(sign + len);
                     let value = if sign == 0 { value } else { value.wrapping_neg() };
-                    return Ok(constants.number(types, ty, value));
+                    return Ok(Words::from_buf_and_len([value, 0], 1));
                 }
-                if let Some(words) = self.input.eat_keyword(|word| integer(word, bits)) {
-                    return Ok(constants.wide_number(types, ty, &words, false));
-                }
+                self.input.eat_keyword(|word| integer(word, bits))
             }
             TypeData::Float(kind) => {
-                let bits = self.input.float(kind)?;
-                return Ok(match kind.bits() {
-                    ..=64 => constants.number(types, ty, bits as u64),
-                    _ => {
-                        constants.wide_number(types, ty, &[bits as u64, (bits >> 64) as u64], false)
-                    }
-                });
+                let (bits, len) = (self.input.float(kind)?, kind.bits().div_ceil(64));
+                Some(Words::from_buf_and_len([bits as u64, (bits >> 64) as u64], len as usize))
             }
-            _ => {}
-        }
-        Err(self.expected_value(ty))
+            _ => None,
+        };
+        words.ok_or_else(|| self.expected_value(ty))
     }
 
     #[inline(never)]
@@ -209,35 +223,39 @@ impl Parser<'_> {
         let text = self.input.string()?;
         let found = self.module.types.array(Type::I8, text.len() as u64);
         self.check_type(at, ty, found)?;
-        let (types, constants) = (&self.module.types, &mut self.module.constants);
-        let mut known = [None; 256];
-        let member = |&byte: &u8| {
-            *known[usize::from(byte)]
-                .get_or_insert_with(|| constants.number(types, Type::I8, byte.into()))
-        };
-        let members: Vec<_> = text.iter().map(member).collect();
-        Ok(constants.aggregate(ty, members))
+        Ok(self.module.constants.numbers(&self.module.types, ty, text.iter().map(|&it| it.into())))
     }
 
     #[inline(never)]
     fn aggregate(&mut self, ty: Type) -> Result<Constant> {
         let at = self.input.offset();
         let close = self.open_aggregate(ty)?;
-        let mut index = 0;
-        let members: Vec<_> = self.list(close[0], |this| {
+        let is_table = Numbers::element_of(&self.module.types, ty).is_some();
+        // A table's elements stay bits, and are not interned, unless one turns out to be no number.
+        let (mut numbers, mut members, mut index) = (Vec::new(), Vec::new(), 0);
+        self.list::<_, ()>(close[0], |this| {
             let member_ty = this.member_of(ty, index)?;
             index += 1;
-            this.constant(member_ty)
+            if is_table && members.is_empty() && this.input.at_literal() {
+                numbers.push(this.literal_words(member_ty)?[0]);
+                return Ok(());
+            }
+            let Module { types, constants, .. } = &mut this.module;
+            members.extend(numbers.drain(..).map(|bits| constants.number(types, member_ty, bits)));
+            this.constant(member_ty).map(|member| members.push(member))
         })?;
         close[1..].iter().try_for_each(|&byte| self.input.expect(byte))?;
         if self.module.types.member_count(ty) != Some(index) {
             return Err(self.miscounted(at, ty, index));
         }
+        if !numbers.is_empty() {
+            return Ok(self.module.constants.numbers(&self.module.types, ty, numbers.into_iter()));
+        }
         // LLVM reads `[]` as poison, not as zero.
         if members.is_empty() && close == b"]" {
             return Ok(self.module.constants.poison(ty));
         }
-        Ok(self.module.constants.aggregate(ty, members))
+        Ok(self.module.constants.aggregate(&self.module.types, ty, members))
     }
 
     #[cold]

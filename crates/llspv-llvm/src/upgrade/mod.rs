@@ -84,7 +84,7 @@ pub(crate) fn cast_op(types: &Types, op: CastOp, from: Type, to: Type) -> CastOp
 /// an unused lane.
 #[inline]
 pub(crate) fn shuffle_mask(module: &mut Module, mask: Value) -> Value {
-    let constants = &mut module.constants;
+    let Module { types, constants, .. } = module;
     let Some(old) = mask.constant() else { return mask };
     let is_undef = |&lane: &Constant| matches!(constants[lane].kind, ConstantKind::Undef);
     match &constants[old].kind {
@@ -96,7 +96,7 @@ pub(crate) fn shuffle_mask(module: &mut Module, mask: Value) -> Value {
                     *lane = constants.poison(constants[*lane].ty);
                 }
             }
-            constants.aggregate(constants[old].ty, lanes).into()
+            constants.aggregate(types, constants[old].ty, lanes).into()
         }
         _ => mask,
     }

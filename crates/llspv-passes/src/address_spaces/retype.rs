@@ -186,7 +186,7 @@ fn rebuild(module: &mut Module, flows: &Flows, retyped: &Retyped, old: Constant)
             }
             let mut members = members.clone();
             members.iter_mut().for_each(|member| *member = in_heap(module, *member));
-            module.constants.aggregate(ty, members)
+            module.constants.aggregate(&module.types, ty, members)
         }
         ConstantKind::Expr(expr) => {
             let Expr { mut op, mut pool } = (**expr).clone();

@@ -208,7 +208,7 @@ impl Zeros {
             ConstantKind::Aggregate(members) => {
                 let mut members = members.clone();
                 members.iter_mut().for_each(|member| *member = self.define(module, *member));
-                let defined = module.constants.aggregate(ty, members);
+                let defined = module.constants.aggregate(&module.types, ty, members);
                 self.defined.insert(constant, defined);
                 defined
             }

@@ -119,9 +119,12 @@ impl Initializers<'_> {
                 self.expression(*expr, ty)?
             }
             ConstantKind::Expr(_) => return Err(self.facts.illegal_expression(self.module, old)),
-            ConstantKind::Aggregate(members) if ty == old || types.is_aggregate(old) => {
+            ConstantKind::Aggregate(_) | ConstantKind::Numbers(_)
+                if ty == old || types.is_aggregate(old) =>
+            {
+                let members = constants.members(types, constant);
                 let members = self.members(&members, old, ty)?;
-                self.module.constants.aggregate(ty, members)
+                self.module.constants.aggregate(&self.module.types, ty, members)
             }
             ConstantKind::Aggregate(lanes) => self.units(&lanes, old, ty)?,
             _ => self.units(&[constant], old, ty)?,
@@ -186,7 +189,11 @@ impl Initializers<'_> {
             self.words(lanes, unit)?
         };
         units.resize(count as usize, self.module.constants.zero(&self.module.types, unit));
-        Ok(if ty == unit { units[0] } else { self.module.constants.aggregate(ty, units) })
+        Ok(if ty == unit {
+            units[0]
+        } else {
+            self.module.constants.aggregate(&self.module.types, ty, units)
+        })
     }
 
     /// Packs the bits of `numbers`, lowest first and without gaps, into integers of type `word`.

@@ -111,7 +111,7 @@ impl Retype<'_> {
             ConstantKind::WideBits(words) => {
                 let limbs = words.iter().map(|&word| constants.number(types, Type::I64, word));
                 let limbs: Box<[_]> = limbs.collect();
-                constants.aggregate(ty, limbs)
+                constants.aggregate(types, ty, limbs)
             }
             ConstantKind::Zero => constants.zero(types, ty),
             kind @ (ConstantKind::Undef | ConstantKind::Poison) => constants.intern(ty, kind),
@@ -120,11 +120,12 @@ impl Retype<'_> {
             {
                 members[0]
             }
-            ConstantKind::Aggregate(mut members) => {
+            ConstantKind::Aggregate(_) | ConstantKind::Numbers(_) => {
+                let mut members = constants.members(types, constant);
                 for member in &mut members {
                     *member = self.map_constant(module, *member)?;
                 }
-                module.constants.aggregate(ty, members)
+                module.constants.aggregate(&module.types, ty, members)
             }
             _ => return Err(self.facts.illegal_expression(module, old)),
         };

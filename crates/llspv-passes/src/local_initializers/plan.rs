@@ -83,6 +83,11 @@ impl Planner {
                     }
                     parts += members.len();
                 }
+                ConstantKind::Numbers(numbers) => {
+                    let others = numbers.iter().filter(|&bits| bits != 0).count();
+                    own.numbers = others.try_into().unwrap_or(u32::MAX);
+                    parts += numbers.count();
+                }
                 _ => own.has_address = true,
             }
             contents[constant] = own;
@@ -118,7 +123,7 @@ impl Planner {
     /// Adds the addresses in a constant to `stores`, and its numbers too unless a table has them.
     fn find_stores(
         &mut self,
-        module: &Module,
+        module: &mut Module,
         constant: Constant,
         offset: u64,
         has_table: bool,
@@ -129,10 +134,13 @@ impl Planner {
             (&module.constants[constant], self.contents[constant]);
         match &data.kind {
             _ if !has_address && (has_table || numbers == 0) => {}
-            ConstantKind::Aggregate(members) if module.types.is_aggregate(data.ty) => {
-                for (&member, index) in members.iter().zip(0..) {
+            ConstantKind::Aggregate(_) | ConstantKind::Numbers(_)
+                if module.types.is_aggregate(data.ty) =>
+            {
+                let (ty, members) = (data.ty, module.constants.members(&module.types, constant));
+                for (member, index) in members.into_iter().zip(0..) {
                     let (_, start) =
-                        module.types.member_and_offset(data.ty, index).expect("it is verified");
+                        module.types.member_and_offset(ty, index).expect("it is verified");
                     self.find_stores(module, member, offset + start, has_table, stores)?;
                 }
             }
@@ -230,7 +238,7 @@ impl Planner {
         let new = match data.kind {
             ConstantKind::Aggregate(mut members) => {
                 members.iter_mut().for_each(|it| *it = self.without_addresses(module, *it));
-                module.constants.aggregate(data.ty, members)
+                module.constants.aggregate(&module.types, data.ty, members)
             }
             _ => module.constants.zero(&module.types, data.ty),
         };

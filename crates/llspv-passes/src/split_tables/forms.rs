@@ -4,7 +4,9 @@
 //! The form of a long struct is packed, and so less aligned. Each struct around it is therefore
 //! packed too, with its padding written out, so that no member moves.
 
-use llspv_ir::{Constant, ConstantKind, Module, Symbol, Type, TypeData, Types};
+use std::ops::Range;
+
+use llspv_ir::{Constant, ConstantKind, Constants, Module, Symbol, Type, TypeData, Types};
 use rustc_hash::FxHashMap;
 
 use crate::Sizes;
@@ -57,6 +59,11 @@ impl Forms {
                 let members: Vec<_> = members.iter().map(|&it| self.constant(module, it)).collect();
                 self.aggregate(module, [old_type, ty], members)
             }
+            ConstantKind::Numbers(numbers) => {
+                in_rows(module, ty, numbers.count(), |constants, types, ty, range| {
+                    constants.numbers(types, ty, range.map(|index| numbers.at(index)))
+                })
+            }
             kind => module.constants.intern(ty, kind),
         };
         *self.constants.entry(old).or_insert(new)
@@ -71,14 +78,15 @@ impl Forms {
     ) -> Constant {
         let is_array = matches!(module.types[old], TypeData::Array { .. });
         if is_array && members.len() > self.sizes.operands {
-            let halves = in_rows(module, new, &members, self.sizes.operands);
-            return module.constants.aggregate(new, halves);
+            return in_rows(module, new, members.len(), |constants, types, ty, range| {
+                constants.aggregate(types, ty, &members[range])
+            });
         }
         let fields: Vec<Type> = members.iter().map(|&it| module.constants[it].ty).collect();
         if !is_array && self.must_pack(&module.types, old, &fields) {
             return self.pack(module, old, &members);
         }
-        module.constants.aggregate(new, members)
+        module.constants.aggregate(&module.types, new, members)
     }
 
     fn array_type(&self, types: &mut Types, element: Type, len: u64) -> Type {
@@ -122,16 +130,26 @@ impl Forms {
 fn packed_struct(module: &mut Module, members: &[Constant]) -> Constant {
     let fields = members.iter().map(|&member| module.constants[member].ty).collect();
     let ty = module.types.intern(TypeData::Struct { name: Symbol::EMPTY, packed: true, fields });
-    module.constants.aggregate(ty, members)
+    module.constants.aggregate(&module.types, ty, members)
 }
 
-/// Divides `elements` into the two members of the split type `ty`: the full rows, and the rest.
-fn in_rows(module: &mut Module, ty: Type, elements: &[Constant], row_len: usize) -> [Constant; 2] {
-    let member = |ty, index| module.types.member(ty, index).expect("the type has been split");
+/// Divides `len` elements into the two members of the split type `ty`: the full rows, and the rest.
+/// `array` makes a constant of an array type from a range of the elements.
+fn in_rows(
+    module: &mut Module,
+    ty: Type,
+    len: usize,
+    array: impl Fn(&mut Constants, &Types, Type, Range<usize>) -> Constant,
+) -> Constant {
+    let Module { types, constants, .. } = module;
+    let member = |ty, index| types.member(ty, index).expect("the type has been split");
     let (rows_type, rest_type) = (member(ty, 0), member(ty, 1));
-    let (row_type, constants) = (member(rows_type, 0), &mut module.constants);
-    let (full, rest) = elements.split_at((elements.len() - 1) / row_len * row_len);
-    let rows: Vec<Constant> =
-        full.chunks(row_len).map(|row| constants.aggregate(row_type, row)).collect();
-    [constants.aggregate(rows_type, rows), constants.aggregate(rest_type, rest)]
+    let row_type = member(rows_type, 0);
+    let row_len = types.member_count(row_type).expect("a row is an array") as usize;
+    let full = (len - 1) / row_len * row_len;
+    let row = |start| array(constants, types, row_type, start..start + row_len);
+    let rows: Vec<Constant> = (0..full).step_by(row_len).map(row).collect();
+    let rows = constants.aggregate(types, rows_type, rows);
+    let rest = array(constants, types, rest_type, full..len);
+    constants.aggregate(types, ty, [rows, rest])
 }

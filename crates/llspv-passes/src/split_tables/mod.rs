@@ -67,7 +67,8 @@ fn split_memory(module: &mut Module, forms: &mut Forms, with_long_struct: &Entit
     // long its arrays are.
     let may_be_long = |module: &Module, constant| {
         let data: &ConstantData = &module.constants[constant];
-        matches!(data.kind, ConstantKind::Aggregate(_)) || with_long_struct.contains(data.ty)
+        matches!(data.kind, ConstantKind::Aggregate(_) | ConstantKind::Numbers(_))
+            || with_long_struct.contains(data.ty)
     };
     for global in module.globals.keys() {
         let (old, initializer) =

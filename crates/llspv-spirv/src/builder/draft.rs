@@ -93,7 +93,7 @@ impl Builder {
 
     /// Whether a drafter has done only what adoption can replay. If not, it must be thrown away.
     pub fn is_replayable(&self) -> bool {
-        self.requirements.is_replayable() && self.registry.is_unused() && self.stated.is_empty()
+        self.requirements.is_replayable() && self.has_declared_nothing() && self.stated.is_empty()
     }
 
     /// Takes the definition that has just ended, and leaves the drafter ready for the next.

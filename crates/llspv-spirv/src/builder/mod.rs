@@ -8,6 +8,7 @@
 mod annotations;
 mod code;
 mod draft;
+mod numbers;
 mod operands;
 mod registry;
 mod requirements;
@@ -92,6 +93,7 @@ pub struct Builder {
     definitions: Vec<Vec<u32>>,
     requirements: Requirements,
     registry: Registry,
+    numbers: numbers::Numbers,
     stated: stated::Stated,
     /// The instructions of the open functions.
     code: Vec<u32>,
@@ -113,6 +115,7 @@ impl Builder {
             definitions: Vec::new(),
             requirements,
             registry: Registry::default(),
+            numbers: numbers::Numbers::default(),
             stated: stated::Stated::default(),
             code: Vec::new(),
             locals: Vec::new(),

@@ -10,83 +10,84 @@ use std::ops::Range;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::operands::{instructions, seal};
 use super::{Builder, Encoder, Operands, Section, encode};
 use crate::{ErrorKind, Id, Limit, Op, StorageClass};
 
+/// How many words of declarations lie between two [marks](Registry::marks), at least.
+const MARK_DISTANCE: usize = 128;
+
 /// Everything that has been declared outside functions.
 #[derive(Default)]
 pub(super) struct Registry {
-    /// The keys of all declarations, end to end. A key is the instruction without its result id,
-    /// followed by whatever else tells declarations apart, such as an array's stride.
+    /// The keys of the declarations that can be looked up, end to end. A key is the instruction
+    /// without its result id, followed by whatever else tells declarations apart, such as an
+    /// array's stride. After each key comes its id.
     keys: Vec<u32>,
-    /// These are in the order of their ids.
-    declarations: Vec<Declaration>,
-    /// Indices into `declarations`, each after the hash of its key, so that the table can grow
-    /// without reading keys.
-    by_key: HashTable<(u32, u32)>,
+    by_key: HashTable<Key>,
+    /// The id and the place of some of the instructions in [`Section::Globals`], in order. The
+    /// search for an id starts from the last mark before it.
+    marks: Vec<(Id, u32)>,
     /// How deeply each struct nests others.
     pub struct_depths: FxHashMap<Id, u32>,
-    incomplete_pointers: usize,
+    incomplete_pointers: FxHashSet<Id>,
     variables: usize,
     /// Whether [`Builder::describe`] has been called, which a drafter cannot answer rightly.
     was_asked: Cell<bool>,
 }
 
-struct Declaration {
-    id: Id,
-    /// A range of [`Registry::keys`]. It is empty for a forward pointer that is not complete.
-    key: Range<u32>,
-}
-
-impl Declaration {
-    fn key<'k>(&self, keys: &'k [u32]) -> &'k [u32] {
-        &keys[self.key.start as usize..self.key.end as usize]
-    }
+/// A range of [`Registry::keys`], with its hash, so that the table can grow without reading keys.
+struct Key {
+    hash: u32,
+    start: u32,
+    end: u32,
 }
 
 impl Registry {
-    /// Whether nothing has been declared or looked up.
-    pub fn is_unused(&self) -> bool {
-        self.declarations.is_empty() && !self.was_asked.get()
-    }
-
     pub fn has_incomplete_pointers(&self) -> bool {
-        self.incomplete_pointers != 0
+        !self.incomplete_pointers.is_empty()
     }
 
-    /// Looks up the key that runs from `start` to the end of `keys`. If it is new, it is entered as
-    /// the key of the declaration at `index`.
-    fn find_or_enter(&mut self, start: usize, index: usize) -> Option<Id> {
+    /// Notes that the declaration of `id`, the highest so far, is at `place` among the globals.
+    #[inline]
+    pub fn mark(&mut self, id: Id, place: usize) {
+        if self.marks.last().is_none_or(|last| place >= last.1 as usize + MARK_DISTANCE) {
+            self.marks.push((id, place as u32));
+        }
+    }
+
+    /// Looks up the key that runs from `start` to the end of `keys`, and removes it again if it is
+    /// known. If it is new, it is entered as the key of `id`.
+    fn find_or_enter(&mut self, start: usize, id: Id) -> Option<Id> {
         let key = &self.keys[start..];
         let hash = FxBuildHasher.hash_one(key) as u32;
         let spread = |hash| u64::from(hash) * 0x1_0000_0001;
-        let is_it = |&(other, at): &(u32, u32)| {
-            other == hash && self.declarations[at as usize].key(&self.keys) == key
-        };
-        match self.by_key.entry(spread(hash), is_it, |entry| spread(entry.0)) {
-            Entry::Occupied(entry) => Some(self.declarations[entry.get().1 as usize].id),
+        let is_it =
+            |it: &Key| it.hash == hash && self.keys[it.start as usize..it.end as usize] == *key;
+        match self.by_key.entry(spread(hash), is_it, |it| spread(it.hash)) {
+            Entry::Occupied(entry) => {
+                self.keys.truncate(start);
+                Id::new(self.keys[entry.get().end as usize])
+            }
             Entry::Vacant(entry) => {
-                entry.insert((hash, index as u32));
+                entry.insert(Key { hash, start: start as u32, end: self.keys.len() as u32 });
+                self.keys.push(id.get());
                 None
             }
         }
     }
-
-    /// Adds a declaration, whose key runs from `start` to the end of `keys`. `id` must be the
-    /// highest so far.
-    fn push(&mut self, id: Id, start: usize) {
-        self.declarations.push(Declaration { id, key: start as u32..self.keys.len() as u32 });
-    }
-
-    fn index_of(&self, id: Id) -> Option<usize> {
-        self.declarations.binary_search_by_key(&id.get(), |declaration| declaration.id.get()).ok()
-    }
 }
 
 impl Builder {
+    /// Whether nothing has been declared or looked up.
+    pub(super) fn has_declared_nothing(&self) -> bool {
+        let sections = [Section::Sources, Section::Imports, Section::AliasScopes, Section::Globals];
+        sections.iter().all(|&section| self.sections[section as usize].is_empty())
+            && !self.registry.was_asked.get()
+    }
+
     fn push_key(&mut self, op: Op, operands: impl Operands) -> Range<usize> {
         let start = self.registry.keys.len();
         encode(&mut self.registry.keys, &mut self.requirements, op, operands);
@@ -95,8 +96,7 @@ impl Builder {
 
     /// Writes the instruction that `key` describes.
     fn define(&mut self, key: Range<usize>, id: Id) {
-        let words = &self.registry.keys[key];
-        let (op, _) = Op::unpack(words[0]);
+        let (op, _) = Op::unpack(self.registry.keys[key.start]);
         let section = match op {
             Op::String => Section::Sources,
             Op::ExtInstImport => Section::Imports,
@@ -105,7 +105,10 @@ impl Builder {
             }
             _ => Section::Globals,
         };
-        let section = &mut self.sections[section as usize];
+        if matches!(section, Section::Globals) && !self.registry.incomplete_pointers.contains(&id) {
+            self.registry.mark(id, self.sections[section as usize].len());
+        }
+        let (section, words) = (&mut self.sections[section as usize], &self.registry.keys[key]);
         let (before, after) =
             words.split_at(words.len().min(1 + usize::from(op.has_result_type())));
         let start = section.len();
@@ -133,18 +136,16 @@ impl Builder {
     }
 
     fn find_or_define(&mut self, key: Range<usize>) -> (Id, bool) {
-        if let Some(id) = self.registry.find_or_enter(key.start, self.registry.declarations.len()) {
-            self.registry.keys.truncate(key.start);
+        if let Some(id) = self.registry.find_or_enter(key.start, self.next_id) {
             return (id, false);
         }
         let id = self.id();
-        self.registry.push(id, key.start);
         self.define(key, id);
         (id, true)
     }
 
     /// Declares a constant, an `OpUndef` or another global value that is the same whenever its
-    /// operands are.
+    /// operands are. It does not find what [`Self::number`] has declared.
     pub fn constant(&mut self, op: Op, ty: Id, operands: impl Operands) -> Id {
         self.intern(op, (ty, operands), ()).0
     }
@@ -157,8 +158,8 @@ impl Builder {
     /// Declares something that has no type and an identity of its own, such as an alias scope.
     pub fn declaration(&mut self, op: Op, operands: impl Operands) -> Id {
         let (id, key) = (self.id(), self.push_key(op, operands));
-        self.registry.push(id, key.start);
-        self.define(key, id);
+        self.define(key.clone(), id);
+        self.registry.keys.truncate(key.start);
         id
     }
 
@@ -217,8 +218,7 @@ impl Builder {
     /// Declares a pointer type that structs may hold before its pointee exists.
     pub fn forward_pointer(&mut self, class: StorageClass) -> Id {
         let id = self.id();
-        self.registry.push(id, self.registry.keys.len());
-        self.registry.incomplete_pointers += 1;
+        self.registry.incomplete_pointers.insert(id);
         self.append(Section::Globals, Op::TypeForwardPointer, (id, class));
         id
     }
@@ -226,22 +226,27 @@ impl Builder {
     /// Defines a [forward pointer](Self::forward_pointer). After this, [`ty`](Self::ty) gives `id`
     /// for this class and pointee, unless it has given another id for them already.
     pub fn complete_pointer(&mut self, id: Id, class: StorageClass, pointee: Id) {
-        let is_incomplete = |&index: &usize| self.registry.declarations[index].key.is_empty();
-        let Some(index) = self.registry.index_of(id).filter(is_incomplete) else {
+        if !self.registry.incomplete_pointers.contains(&id) {
             return self.requirements.fail(ErrorKind::Misuse, Op::TypeForwardPointer.into());
-        };
-        self.registry.incomplete_pointers -= 1;
+        }
         let key = self.push_key(Op::TypePointer, (class, pointee));
-        self.registry.declarations[index].key = key.start as u32..key.end as u32;
-        self.registry.find_or_enter(key.start, index);
-        self.define(key, id);
+        self.define(key.clone(), id);
+        self.registry.incomplete_pointers.remove(&id);
+        self.registry.find_or_enter(key.start, id);
     }
 
-    /// Returns the opcode and the operands of a global declaration. The operands start with its
-    /// result type if it has one, and leave out its result id.
+    /// Returns the opcode of a type, a constant or a global variable, and its operands after the
+    /// result id. It may not find a forward pointer.
     pub fn describe(&self, id: Id) -> Option<(Op, &[u32])> {
         self.registry.was_asked.set(true);
-        let key = self.registry.declarations[self.registry.index_of(id)?].key(&self.registry.keys);
-        instructions(key).next()
+        let (marks, words) = (&self.registry.marks, &self.sections[Section::Globals as usize]);
+        let next = marks.partition_point(|mark| mark.0.get() <= id.get());
+        let end = marks.get(next).map_or(words.len(), |mark| mark.1 as usize);
+        let start = marks[..next].last()?.1 as usize;
+        instructions(&words[start..end]).find_map(|(op, operands)| {
+            let (&result, rest) =
+                operands.get(usize::from(op.has_result_type())..)?.split_first()?;
+            (result == id.get() && op.has_result()).then_some((op, rest))
+        })
     }
 }

@@ -53,7 +53,7 @@ fn constants_are_shared_unless_unique() {
     let seven = builder.constant(Op::Constant, int, 7);
     assert_eq!(builder.constant(Op::Constant, int, [7u32]), seven);
     assert_ne!(builder.unique(Op::SpecConstant, int, 7), builder.unique(Op::SpecConstant, int, 7));
-    assert_eq!(builder.describe(seven), Some((Op::Constant, &[int.get(), 7][..])));
+    assert_eq!(builder.describe(seven), Some((Op::Constant, &[7][..])));
 }
 
 #[test]

@@ -112,7 +112,7 @@ impl Joiner<'_, '_> {
                 let elements = elements.remove(&id).unwrap_or_default();
                 let ty = types.array(element, elements.len() as u64);
                 globals[global].value_type = ty;
-                globals[global].initializer = Some(constants.aggregate(ty, elements));
+                globals[global].initializer = Some(constants.aggregate(types, ty, elements));
             }
         }
         Ok(())

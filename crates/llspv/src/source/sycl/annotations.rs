@@ -164,12 +164,8 @@ impl Texts<'_> {
 }
 
 fn text_of(module: &Module, global: Global) -> Option<String> {
-    let ConstantKind::Aggregate(bytes) =
-        &module.constants[module.globals[global].initializer?].kind
-    else {
-        return None;
-    };
-    let bytes = bytes.iter().map_while(|&byte| u8::try_from(module.constants.bits(byte)?).ok());
+    let bytes = module.constants.leading_numbers(module.globals[global].initializer?)?;
+    let bytes = bytes.map_while(|bits| u8::try_from(bits).ok());
     let text: Vec<u8> = bytes.take_while(|&byte| byte != 0).take(LONGEST_TEXT + 1).collect();
     String::from_utf8(text).ok().filter(|text| text.len() <= LONGEST_TEXT)
 }

@@ -18,7 +18,8 @@
 //! itself.
 
 use llspv_ir::{
-    CallingConvention, Constant, Fault, Func, Global, MdNode, Module, Op, Result, Site, Type,
+    CallingConvention, Constant, ConstantKind, Fault, Func, Global, MdNode, Module, Op, Result,
+    Site, Type,
 };
 use llspv_passes::{Context, add_internal_function, define};
 use llspv_spirv::ExecutionMode;
@@ -76,6 +77,8 @@ fn take_functions(module: &mut Module, list: Global) -> Result<Vec<Func>> {
     let mut found = Vec::new();
     let mut each = Vec::new();
     constants.for_each_part(entries, |entry| each.push(entry));
+    // An array of numbers has no parts. It stands for its elements, which are refused below.
+    each.extend(matches!(constants[entries].kind, ConstantKind::Numbers(_)).then_some(entries));
     for entry in each.into_iter().filter(|&entry| !constants.is_zero(entry)) {
         let mut fields = Vec::<Constant>::new();
         constants.for_each_part(entry, |field| fields.push(field));

@@ -40,7 +40,12 @@ pub(super) fn split_tables(
     let mut tables = Tables { most, ..Tables::default() };
     for global in module.globals.keys() {
         let data = &module.globals[global];
-        let is_listed = |&it: &_| matches!(module.constants[it].kind, ConstantKind::Aggregate(_));
+        let is_listed = |&it: &_| {
+            matches!(
+                module.constants[it].kind,
+                ConstantKind::Aggregate(_) | ConstantKind::Numbers(_)
+            )
+        };
         let Some(old) = data.initializer.filter(is_listed) else { continue };
         if data.space == space::SHADER_PRIVATE
             && let new = tables.constant(module, old)
@@ -110,7 +115,8 @@ impl Tables {
             return new;
         }
         let new = match module.constants[old].kind.clone() {
-            ConstantKind::Aggregate(members) => {
+            ConstantKind::Aggregate(_) | ConstantKind::Numbers(_) => {
+                let members = module.constants.members(&module.types, old);
                 let mut members: Vec<_> =
                     members.iter().map(|&it| self.constant(module, it)).collect();
                 let Module { types, constants, .. } = module;
@@ -119,9 +125,10 @@ impl Tables {
                     let (row, zero) = (types.array(element, ROW), constants.zero(types, element));
                     members.resize(members.len().next_multiple_of(ROW as usize), zero);
                     let rows = members.chunks(ROW as usize);
-                    members = rows.map(|members| constants.aggregate(row, members)).collect();
+                    members =
+                        rows.map(|members| constants.aggregate(types, row, members)).collect();
                 }
-                constants.aggregate(ty, members)
+                constants.aggregate(types, ty, members)
             }
             kind => module.constants.intern(ty, kind),
         };

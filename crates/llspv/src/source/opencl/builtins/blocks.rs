@@ -72,7 +72,7 @@ fn erased_constants(module: &mut Module) -> FxHashMap<Constant, Constant> {
             {
                 let members: Vec<_> =
                     members.iter().map(|member| *erased.get(member).unwrap_or(member)).collect();
-                module.constants.aggregate(ty, members)
+                module.constants.aggregate(&module.types, ty, members)
             }
             _ => continue,
         };

@@ -143,7 +143,7 @@ fn stored_form(
         let fields = members.iter().map(|&member| module.constants[member].ty).collect();
         let packed = matches!(module.types[ty], TypeData::Struct { packed: true, .. });
         let ty = module.types.intern(TypeData::Struct { name: Symbol::EMPTY, packed, fields });
-        module.constants.aggregate(ty, members)
+        module.constants.aggregate(&module.types, ty, members)
     } else {
         Some(uncast(module, constant)).filter(|&inner| !holding_casts.contains(inner))?
     };

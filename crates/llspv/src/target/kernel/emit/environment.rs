@@ -79,7 +79,7 @@ impl KernelEmitter<'_> {
     /// Returns the value of an operand that has been written, if it is a constant of 32 bits.
     fn constant_operand(&self, operand: u32) -> Option<u32> {
         match self.writer.spirv.describe(Id::new(operand)?)? {
-            (Op::Constant, &[_, value]) => Some(value),
+            (Op::Constant, &[value]) => Some(value),
             (Op::ConstantNull, _) => Some(0),
             _ => None,
         }

@@ -51,7 +51,7 @@ impl KernelEmitter<'_> {
             inst = value.inst()?;
         }
         let id = self.writer.values[inst]?.id;
-        let (Op::SpecConstant, [_, default @ ..]) = self.writer.spirv.describe(id)? else {
+        let (Op::SpecConstant, default) = self.writer.spirv.describe(id)? else {
             return None;
         };
         Some((id, default.iter().all(|&word| word == 0)))

@@ -6,13 +6,14 @@
 //! [4 x i8] [i8 1, i8 2, i8 3, i8 4]     =>     [1 x i32] [i32 0x04030201]
 //! ```
 
-use llspv_ir::{Constant, ConstantKind, Fault, Module, Result, Type, limits};
+use llspv_ir::{Constant, ConstantKind, Fault, Module, Numbers, Result, Type, limits};
 
 /// Returns how many bytes the initialisers that are neither zero nor undefined may have in all. A
 /// few words of input can describe a large one, so the limit grows with what the input lists.
 pub(super) fn allowance(module: &Module) -> u64 {
     let listed = module.constants.keys().map(|constant| match &module.constants[constant].kind {
         ConstantKind::Aggregate(members) => members.len(),
+        ConstantKind::Numbers(numbers) => numbers.count(),
         _ => 0,
     });
     limits::SHADER_INITIALIZER_BYTES
@@ -63,6 +64,14 @@ fn write(module: &Module, constant: Constant, bytes: &mut [u8], start: u64) -> R
                 if types.size(ty) == 0 { Ok(()) } else { write(module, member, bytes, start + bit) }
             });
         }
+        ConstantKind::Numbers(numbers) => {
+            let element = types.member(data.ty, 0).expect("constants are verified");
+            let slots = bytes[start as usize / 8..].chunks_mut(types.size(element) as usize);
+            for (slot, bits) in slots.zip(numbers.iter()) {
+                slot.iter_mut().zip(bits.to_le_bytes()).for_each(|(byte, bits)| *byte = bits);
+            }
+            return Ok(());
+        }
         _ => return Err(Fault::unsupported("a shader's initializer cannot hold an address")),
     };
     for (&word, first) in words.iter().zip((start as usize / 8..).step_by(8)) {
@@ -79,20 +88,23 @@ fn read(module: &mut Module, ty: Type, bytes: &[u8]) -> Constant {
         if types.is_padding(ty) {
             return module.constants.zero(types, ty);
         }
-        let own = &bytes[..types.size(ty) as usize];
-        return module.constants.number(
-            types,
-            ty,
-            own.iter().rfold(0, |all, &byte| all << 8 | u64::from(byte)),
-        );
+        return module.constants.number(types, ty, bits_of(&bytes[..types.size(ty) as usize]));
     };
     if count > 1 && bytes.iter().take(types.size(ty) as usize).all(|&byte| byte == 0) {
         return module.constants.zero(types, ty);
+    }
+    if let Some(element) = Numbers::element_of(types, ty) {
+        let elements = bytes.chunks(types.size(element) as usize).take(count as usize);
+        return module.constants.numbers(types, ty, elements.map(bits_of));
     }
     let member = |index| {
         let (member, offset) = module.types.member_and_offset(ty, index).expect("it is counted");
         read(module, member, &bytes[offset as usize..])
     };
     let members: Vec<Constant> = (0..count).map(member).collect();
-    module.constants.aggregate(ty, members)
+    module.constants.aggregate(&module.types, ty, members)
+}
+
+fn bits_of(bytes: &[u8]) -> u64 {
+    bytes.iter().rfold(0, |all, &byte| all << 8 | u64::from(byte))
 }

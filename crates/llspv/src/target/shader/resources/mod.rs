@@ -14,8 +14,8 @@
 mod constant_buffers;
 
 use llspv_ir::{
-    AddressSpace, Body, ConstantKind, Fault, Func, Global, Inst, Module, Op, Result, Site, Symbol,
-    Type, TypeData, Value, print,
+    AddressSpace, Body, Fault, Func, Global, Inst, Module, Op, Result, Site, Symbol, Type,
+    TypeData, Value, print,
 };
 use llspv_spirv::StorageClass;
 use rustc_hash::FxHashMap;
@@ -295,7 +295,6 @@ impl Resources {
 fn text_at(module: &Module, pointer: Value) -> Option<Vec<u8>> {
     const LONGEST: usize = 256;
     let initializer = module.globals[module.constants.global(pointer)?].initializer?;
-    let ConstantKind::Aggregate(bytes) = &module.constants[initializer].kind else { return None };
-    let bytes = bytes.iter().take(LONGEST).map_while(|&byte| module.constants.bits(byte));
+    let bytes = module.constants.leading_numbers(initializer)?.take(LONGEST);
     Some(bytes.map(|byte| byte as u8).take_while(|&byte| byte != 0).collect())
 }

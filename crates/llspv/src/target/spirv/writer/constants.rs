@@ -4,7 +4,7 @@
 //! before that its initializer. A constant expression becomes an `OpSpecConstantOp`.
 
 use bitflags::bitflags;
-use llspv_ir::{Constant, ConstantKind, Fault, Site, Type, TypeData, Value, print};
+use llspv_ir::{Constant, ConstantKind, Fault, Numbers, Site, Type, TypeData, Value, print};
 use llspv_spirv::{Id, Op, Operand, Operands, SamplerAddressingMode, SamplerFilterMode};
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
@@ -80,6 +80,7 @@ impl Writer<'_> {
             }
             ConstantKind::Aggregate(_) => (data.ty, Holds::ADDRESS),
             ConstantKind::Bits(_)
+            | ConstantKind::Numbers(_)
             | ConstantKind::Zero
             | ConstantKind::Undef
             | ConstantKind::Poison => (data.ty, Holds::empty()),
@@ -267,10 +268,10 @@ impl Writer<'_> {
                 self.plain_constant(Op::ConstantTrue, ty, ())
             }
             ConstantKind::Bits(bits) => {
-                // The IR has each number once, so the builder need not look for it.
-                let (ty_id, literal) = (self.ty(ty), self.literal(ty, bits));
-                Typed { id: self.spirv.unique(Op::Constant, ty_id, literal), ty }
+                let (ty_id, width) = (self.ty(ty), self.module.types.bits(ty) as u32);
+                Typed { id: self.spirv.number(ty_id, width, bits), ty }
             }
+            ConstantKind::Numbers(numbers) => self.table(ty, &numbers),
             ConstantKind::Zero if self.has_null(ty) => {
                 self.plain_constant(Op::ConstantNull, ty, ())
             }
@@ -320,6 +321,40 @@ impl Writer<'_> {
             }
         };
         Declared { value, holds }
+    }
+
+    /// Declares an array of numbers, after those of its elements that are new.
+    fn table(&mut self, ty: Type, numbers: &Numbers) -> Typed {
+        let mut ids = self.element_ids.take().unwrap_or_else(|| self.expect_tables());
+        let element = self.member_type(ty, 0);
+        let element = self.ty(element);
+        ids.extend(numbers.iter().map(|bits| self.spirv.number(element, numbers.width(), bits)));
+        // The IR has each array once, so the builder need not look for it.
+        let ty_id = self.ty(ty);
+        let id = self.spirv.unique_composite(ty_id, &ids);
+        ids.clear();
+        self.element_ids = Some(ids);
+        Typed { id, ty }
+    }
+
+    /// Tells the builder how large all the module's arrays of numbers are, and returns a buffer for
+    /// the ids of the longest.
+    #[cold]
+    fn expect_tables(&mut self) -> Vec<Id> {
+        let constants = &self.module.constants;
+        let ([mut bytes, mut shorts, mut others], mut longest) = ([0; 3], 0);
+        for constant in constants.keys() {
+            let ConstantKind::Numbers(numbers) = &constants[constant].kind else { continue };
+            *match numbers.width() {
+                8 => &mut bytes,
+                16 => &mut shorts,
+                _ => &mut others,
+            } += numbers.count();
+            longest = longest.max(numbers.count());
+        }
+        let distinct = bytes.min(1 << 8) + shorts.min(1 << 16) + others;
+        self.spirv.expect_numbers(distinct, bytes + shorts + others);
+        Vec::with_capacity(longest)
     }
 
     /// Returns the member at `index` of a constant aggregate, cast to the type of that member.

@@ -86,6 +86,8 @@ pub(crate) struct Writer<'a> {
     type_ids: TypeIds,
     laid_out: LaidOut,
     constants: SecondaryMap<Constant, Option<Declared>>,
+    /// A buffer for the elements of an array of numbers. It is `None` before the first such array.
+    element_ids: Option<Vec<Id>>,
     /// Whether each aggregate type has a null constant.
     nullable: FxHashMap<Type, bool>,
     function_ids: SecondaryMap<Func, Option<Id>>,
@@ -131,6 +133,7 @@ impl<'a> Writer<'a> {
             type_ids: TypeIds::default(),
             laid_out: LaidOut::default(),
             constants: SecondaryMap::new(),
+            element_ids: None,
             nullable: FxHashMap::default(),
             function_ids: SecondaryMap::new(),
             wanted_functions: Vec::new(),
