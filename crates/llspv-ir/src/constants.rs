@@ -65,8 +65,15 @@ pub struct InlineAsm {
 #[derive(Clone, Default)]
 pub struct Constants {
     interner: Interner<Constant, ConstantData>,
-    /// The result of [`Constants::depth`] for each constant.
-    depths: PrimaryMap<Constant, u32>,
+    nestings: PrimaryMap<Constant, Nesting>,
+}
+
+/// What is known of a constant's parts at any depth.
+#[derive(Clone, Copy)]
+struct Nesting {
+    /// This saturates, far beyond the limit on depth.
+    depth: u16,
+    is_literal: bool,
 }
 
 impl Index<Constant> for Constants {
@@ -85,21 +92,30 @@ impl Constants {
     #[inline]
     pub fn intern(&mut self, ty: Type, kind: ConstantKind) -> Constant {
         let constant = self.interner.intern(ConstantData { ty, kind });
-        if self.depths.len() < self.interner.len() {
-            self.depths.push(self.compute_depth(constant));
+        if self.nestings.len() < self.interner.len() {
+            self.nestings.push(self.find_nesting(constant));
         }
         constant
     }
 
-    fn compute_depth(&self, constant: Constant) -> u32 {
-        let is_expression = matches!(self[constant].kind, ConstantKind::Expr(_));
-        let mut depth = u32::from(matches!(self[constant].kind, ConstantKind::Numbers(_)));
+    fn find_nesting(&self, constant: Constant) -> Nesting {
+        use ConstantKind as K;
+        let (is_literal, is_expression) = match self[constant].kind {
+            K::Bits(_) | K::WideBits(_) | K::Zero | K::Undef | K::Poison => {
+                return Nesting { depth: 0, is_literal: true };
+            }
+            K::Numbers(_) => return Nesting { depth: 1, is_literal: true },
+            ref kind => (matches!(kind, K::Aggregate(_)), matches!(kind, K::Expr(_))),
+        };
+        let mut own = Nesting { depth: 0, is_literal };
         self.for_each_part(constant, |part| {
-            let is_chained = matches!(&self[part].kind, ConstantKind::Expr(inner)
-                if is_expression && !matches!(inner.op, Op::Cast { .. }));
-            depth = depth.max(self.depth(part) + u32::from(!is_chained));
+            let is_chained = is_expression
+                && matches!(&self[part].kind, K::Expr(inner) if !matches!(inner.op, Op::Cast { .. }));
+            let Nesting { depth, is_literal } = self.nestings[part];
+            own.depth = own.depth.max(depth.saturating_add((!is_chained).into()));
+            own.is_literal &= is_literal;
         });
-        depth
+        own
     }
 
     /// Returns the integer or float with these bits, truncated or zero-extended to the type.
@@ -325,7 +341,19 @@ impl Constants {
     /// An expression other than a cast adds no level when it is an operand of another expression.
     /// Such chains can therefore be of any length, and code that walks them must not recurse.
     pub fn depth(&self, constant: Constant) -> u32 {
-        self.depths[constant]
+        self.nestings[constant].depth.into()
+    }
+
+    /// Whether a constant is made only of numbers, zeros and undefined values, at any depth.
+    #[inline]
+    pub fn is_literal(&self, constant: Constant) -> bool {
+        self.nestings[constant].is_literal
+    }
+
+    /// Returns the constants that are not [literal](Self::is_literal), each after its parts. A
+    /// search for addresses or expressions passes over the rows of tables this way.
+    pub fn symbolic(&self) -> impl Iterator<Item = Constant> {
+        self.nestings.iter().filter(|entry| !entry.1.is_literal).map(|entry| entry.0)
     }
 
     /// Visits the members of an `Aggregate`, or the operands of an expression.

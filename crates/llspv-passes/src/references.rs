@@ -22,7 +22,7 @@ pub(crate) struct References {
     pub taken: EntitySet<Func>,
     pub globals: EntitySet<Global>,
     /// The operands and initializers of all those, with their parts. Callees are left out, and so are
-    /// numbers and flat tables of them.
+    /// literals whose types hold no pointer.
     pub constants: EntitySet<Constant>,
 }
 
@@ -124,13 +124,8 @@ impl Search<'_> {
     #[inline]
     fn constant(&mut self, constant: Constant) {
         let (constants, types) = (&self.module.constants, &self.module.types);
-        let is_only_numbers = match constants[constant].kind {
-            ConstantKind::Bits(_) | ConstantKind::WideBits(_) | ConstantKind::Numbers(_) => true,
-            ConstantKind::Aggregate(_) => {
-                constants.depth(constant) == 1 && !types.holds_pointer(constants[constant].ty)
-            }
-            _ => false,
-        };
+        let is_only_numbers =
+            constants.is_literal(constant) && !types.holds_pointer(constants[constant].ty);
         if !is_only_numbers && self.found.constants.insert(constant) {
             self.constants.push(constant);
         }

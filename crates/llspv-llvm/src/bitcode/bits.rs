@@ -73,12 +73,28 @@ impl<'a> Bits<'a> {
                 let upper = third & 0o37 | (third & 0o3700) >> 1;
                 chunks & 0o37 | (chunks & 0o3700) >> 1 | upper << 10
             } else {
-                let value;
-                (value, self.position) = read_long_vbr6(self.bytes, self.position);
-                value
+                self.vbr(6)
             };
             *word = self.peek();
             value
+        }
+    }
+
+    /// Like `vbr(6)`, but takes eight chunks at a time. That is faster for the elements of tables,
+    /// which mostly have all the digits that their type allows, in up to 13 chunks.
+    #[inline(always)]
+    pub fn long_vbr6(&mut self) -> u64 {
+        const TOP_BITS: u64 = 0o4040_4040_4040_4040;
+        let (mut value, mut shift) = (0, 0u32);
+        loop {
+            let chunks = self.peek();
+            let ends = !chunks & TOP_BITS;
+            if ends != 0 {
+                self.position += ends.trailing_zeros() as usize + 1;
+                return value | join_chunks(chunks & (ends ^ (ends - 1))).wrapping_shl(shift);
+            }
+            value |= join_chunks(chunks).wrapping_shl(shift);
+            (self.position, shift) = (self.position + 48, shift.wrapping_add(40));
         }
     }
 
@@ -116,24 +132,6 @@ fn read_vbr(bytes: &[u8], position: usize, width: u32) -> (u64, usize) {
             return (value, bits.position);
         }
         shift = shift.wrapping_add(width - 1);
-    }
-}
-
-/// Does what [`read_vbr`] does for chunks of 6 bits, but eight chunks at a time. Tables of 64-bit
-/// numbers are written so, with up to 13 chunks for each.
-#[inline(never)]
-fn read_long_vbr6(bytes: &[u8], position: usize) -> (u64, usize) {
-    const TOP_BITS: u64 = 0o4040_4040_4040_4040;
-    let (first, second) = (Bits { bytes, position }, Bits { bytes, position: position + 48 });
-    let (first, second) = (first.peek(), second.peek());
-    let up_to_end = |chunks: u64, ends: u64| join_chunks(chunks & (ends ^ (ends - 1)));
-    match (!first & TOP_BITS, !second & TOP_BITS) {
-        (0, 0) => read_vbr(bytes, position, 6),
-        (0, ends) => {
-            let value = join_chunks(first) | up_to_end(second, ends) << 40;
-            (value, position + 49 + ends.trailing_zeros() as usize)
-        }
-        (ends, _) => (up_to_end(first, ends), position + 1 + ends.trailing_zeros() as usize),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Reads blocks of constants.
 //!
-//! A constant may refer to a later one in its block. Constants without operands are made at once.
-//! Aggregates and expressions are deferred to the end of the block, where a depth-first search
-//! makes each after its operands.
+//! A constant may refer to a later one in its block. Constants without operands are made at once,
+//! and so are aggregates whose members have been. Expressions and the other aggregates are deferred
+//! to the end of the block, where a depth-first search makes each after its operands.
 
 use llspv_ir::{
     CastOp, Constant, ConstantKind, EntityRef, FastMath, Flags, FloatKind, InlineAsm, Inst, List,
@@ -61,7 +61,7 @@ impl Reader<'_> {
         self.make_deferred(first, deferred)
     }
 
-    /// Makes the constant of a record that has no other constants as operands, or else returns
+    /// Makes the constant of a record that need not wait for other constants, or else returns
     /// `None`.
     #[inline]
     fn plain_constant(
@@ -85,6 +85,16 @@ impl Reader<'_> {
             | constant::FLOAT => self.number_or_splat(code, record, ty)?,
             constant::STRING | constant::DATA => self.data(ty, record, &[])?,
             constant::C_STRING => self.data(ty, record, &[0])?,
+            constant::AGGREGATE => {
+                let member =
+                    |&id: &u64| self.values.get(usize::try_from(id).ok()?)?.value.constant();
+                let mut members = Vec::with_capacity(record.0.len());
+                members.extend(record.0.iter().map_while(member));
+                if members.len() < record.0.len() {
+                    return Ok(None);
+                }
+                self.aggregate(ty, members)?
+            }
             constant::BLOCK_ADDRESS => {
                 // The function comes first, with its type.
                 record.take(2)?;
@@ -259,29 +269,32 @@ impl Reader<'_> {
         let mut pool = std::mem::take(&mut entry.pool);
         let resolve = |operand| self.values.get(referent(operand)?)?.value.constant();
         let missing = || corrupt("a constant is made of itself, or of what is no constant");
-        let constant = if let Some(mut op) = entry.op {
-            let mut complete = true;
-            op.map_operands(&mut pool, &mut [], |operand| {
-                let constant = resolve(operand);
-                complete &= constant.is_some();
-                constant.map_or(operand, Value::from)
-            });
-            if !complete {
-                return Err(missing());
-            }
-            upgrade::expression(&mut self.module, ty, op, pool)
-        } else {
-            let members: Vec<_> =
-                pool.into_iter().map(resolve).collect::<Option<_>>().ok_or_else(missing)?;
-            let (types, constants) = (&self.module.types, &self.module.constants);
-            let fits = |(&member, index)| types.member(ty, index) == Some(constants[member].ty);
-            if types.member_count(ty) != Some(members.len() as u64)
-                || !members.iter().zip(0..).all(fits)
-            {
-                return Err(self.wrong_type(ty, "an aggregate"));
-            }
-            self.module.constants.aggregate(&self.module.types, ty, members)
+        let Some(mut op) = entry.op else {
+            let members = pool.into_iter().map(resolve).collect::<Option<_>>();
+            return self.aggregate(ty, members.ok_or_else(missing)?);
         };
+        let mut complete = true;
+        op.map_operands(&mut pool, &mut [], |operand| {
+            let constant = resolve(operand);
+            complete &= constant.is_some();
+            constant.map_or(operand, Value::from)
+        });
+        if !complete {
+            return Err(missing());
+        }
+        let constant = upgrade::expression(&mut self.module, ty, op, pool);
         self.module.constants.check_limits(constant).and(Ok(constant))
+    }
+
+    fn aggregate(&mut self, ty: Type, members: Vec<Constant>) -> Result<Constant> {
+        let (types, constants) = (&self.module.types, &mut self.module.constants);
+        let fits = |(&member, index)| types.member(ty, index) == Some(constants[member].ty);
+        if types.member_count(ty) != Some(members.len() as u64)
+            || !members.iter().zip(0..).all(fits)
+        {
+            return Err(self.wrong_type(ty, "an aggregate"));
+        }
+        let constant = constants.aggregate(types, ty, members);
+        constants.check_limits(constant).and(Ok(constant))
     }
 }

@@ -10,7 +10,7 @@ use llspv_ir::{Fault, Result, limits};
 
 use super::abbreviations::{Abbreviation, Field, MAX_WIDTH, Tail, malformed};
 use super::bits::Bits;
-use super::codes::block;
+use super::codes::{block, constant};
 use super::record::{Abbreviated, Operands, Record, Unabbreviated};
 use super::{corrupt, truncated};
 
@@ -205,6 +205,11 @@ impl<'a> Stream<'a> {
         }
         let slots = self.slots(0..count + 1);
         slots[0] = code;
+        // Other blocks give this code to records that are rare, and either way of reading is right.
+        if code == constant::DATA.into() {
+            self.bits.position = read_long_numbers(bits, &mut slots[1..]);
+            return Ok(count + 1);
+        }
         for (index, slot) in slots[1..].iter_mut().enumerate() {
             if index % 4 == 0 {
                 word = bits.peek();
@@ -367,6 +372,13 @@ impl<'a> Stream<'a> {
         self.slots(0..abbreviation.fields.len());
         Ok(abbreviation)
     }
+}
+
+/// Fills `slots` with the elements of a table, and returns the position after them.
+#[inline(never)]
+fn read_long_numbers(mut bits: Bits, slots: &mut [u64]) -> usize {
+    slots.fill_with(|| bits.long_vbr6());
+    bits.position
 }
 
 #[cold]

@@ -3,6 +3,9 @@
 //! Each result first gets its new type in place, which leaves the body ill-typed. The rewrite then
 //! converts each operand to what its use needs. The casts of the input become such conversions too,
 //! and so mostly vanish.
+//!
+//! A body that only loads from tables which have moved needs no conversion. It gets the new
+//! addresses in place, and is not rewritten.
 
 use llspv_ir::{
     Body, Builder, CastOp, Constant, Fault, Func, Inst, Instruction, Module, Op, Result, Rewrite,
@@ -14,7 +17,6 @@ use super::calls::ADVICE;
 use super::casts::convert;
 use super::flows::Flows;
 use super::retype::Retyped;
-use crate::references::for_each_constant_operand;
 use crate::{AddressSpaces, Context, KnownFunctions};
 
 pub(super) fn apply(
@@ -76,7 +78,8 @@ pub(super) struct Repair<'a> {
 }
 
 impl Repair<'_> {
-    /// Gives each result of a function its new type. Returns whether it must be rewritten.
+    /// Gives each result of a function its new type. Returns whether it must be rewritten, and
+    /// otherwise gives it its new constants too.
     fn set_types(&mut self, module: &mut Module, func: Func) -> bool {
         let (flows, retyped) = (self.flows, self.retyped);
         let mut body = module.functions[func].body.take().expect("it is a definition");
@@ -94,25 +97,62 @@ impl Repair<'_> {
             for (inst, data) in &mut body.insts {
                 let old = data.ty;
                 data.ty = retyped.value_type(module, flows, old, nodes.values[inst]);
-                changes |= data.ty != old || retyped.in_heap(old) != old;
+                changes |= retyped.in_heap(old) != old;
             }
         }
-        changes = changes || self.uses_what_changes(module, &body);
+        changes = changes || !self.repair_in_place(module, &mut body);
         module.functions[func].body = Some(body);
         changes
     }
 
-    fn uses_what_changes(&self, module: &Module, body: &Body) -> bool {
-        let (retyped, narrows) = (self.retyped, self.flows.scope.narrows);
-        let mut found = module.callees(body).any(|it| retyped.signatures[it].is_some());
-        for &Instruction { op, .. } in body.insts.values() {
-            found |= narrows && matches!(op, Op::Cast { op: CastOp::AddrSpaceCast, .. });
-            for_each_constant_operand(module, body, op, |constant| {
-                let ty = module.constants[constant].ty;
-                found |= retyped.constants[constant].is_some() || retyped.in_heap(ty) != ty;
+    /// Gives a body its new constants, if that makes it well typed. Otherwise it changes nothing,
+    /// and returns false.
+    fn repair_in_place(&self, module: &Module, body: &mut Body) -> bool {
+        let (retyped, constants) = (self.retyped, &module.constants);
+        let new = |value: Value| value.constant().map_or(value, |it| retyped.constant(it).into());
+        let changes = |value: Value| match value.kind() {
+            ValueKind::Inst(inst) => body[inst].ty != self.declared_type(module, value),
+            ValueKind::Constant(it) => {
+                new(value) != value || retyped.in_heap(constants[it].ty) != constants[it].ty
+            }
+        };
+        let mut affected = Vec::new();
+        for (inst, &Instruction { op, ty }) in &body.insts {
+            let mut is_affected = changes(inst.into());
+            match op {
+                Op::Cast { op: CastOp::AddrSpaceCast, .. } if self.flows.scope.narrows => {
+                    return false;
+                }
+                Op::Call { callee, args, .. } if let Some(callee) = constants.function(callee) => {
+                    is_affected |= retyped.signatures[callee].is_some()
+                        || body[args].iter().copied().any(changes);
+                }
+                _ => body.for_each_operand(inst, |operand| is_affected |= changes(operand)),
+            }
+            if !is_affected {
+                continue;
+            }
+            // The pointers that a result is made from must have moved with it.
+            let mut fits = match op {
+                Op::Load { .. } => !changes(inst.into()),
+                Op::Gep { source, .. } => retyped.in_heap(source) == source,
+                Op::Phi { .. } | Op::Select { .. } => true,
+                _ => false,
+            };
+            body.for_each_operand(inst, |operand| {
+                let (old, own) =
+                    (self.declared_type(module, operand), body.type_of(constants, new(operand)));
+                let is_free = matches!(op, Op::Load { .. }) || !module.types.holds_pointer(old);
+                fits &= retyped.in_heap(old) == old && (is_free || own == ty);
             });
+            if !fits {
+                return false;
+            }
+            affected.push(inst);
         }
-        found
+        body.is_plain &= affected.is_empty();
+        affected.into_iter().for_each(|inst| body.map_operands(inst, new));
+        true
     }
 
     /// Returns the type that an operand of the old body had in the input.

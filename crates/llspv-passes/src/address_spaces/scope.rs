@@ -67,7 +67,7 @@ impl Scope {
             let of_inst = |it: &Instruction| evidence(module, spaces, it.op, it.ty, type_of);
             body.insts.values().filter_map(of_inst).for_each(&mut note);
         }
-        for constant in module.constants.keys() {
+        for constant in module.constants.symbolic() {
             if let ConstantKind::Expr(expr) = &module.constants[constant].kind
                 && let Op::Cast { op: CastOp::AddrSpaceCast, value, .. } = expr.op
                 && let Some(source) = value.constant().map(|it| &module.constants[it])

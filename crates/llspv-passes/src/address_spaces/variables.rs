@@ -46,7 +46,8 @@ impl Variables {
                     self.escape(value);
                 }
                 Op::Cast { .. } if self.allocas[inst].is_some() => {}
-                Op::Call { callee, .. } if is_lifetime_marker(module, callee) => {}
+                Op::Call { callee, .. }
+                    if data.ty == Type::VOID && is_lifetime_marker(module, callee) => {}
                 _ => body.for_each_operand(inst, |operand| self.escape(operand)),
             }
         }

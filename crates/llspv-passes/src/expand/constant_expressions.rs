@@ -31,7 +31,7 @@ impl ConstantExpressions {
     pub fn new(module: &Module) -> Self {
         let constants = &module.constants;
         let (mut to_compute, mut names_function) = (EntitySet::new(), EntitySet::new());
-        for constant in constants.keys() {
+        for constant in constants.symbolic() {
             let (mut function, mut address) = (false, false);
             constants.for_each_part(constant, |part| {
                 function |= names_function.contains(part);

@@ -84,7 +84,7 @@ fn has_function_pointers(module: &Module) -> bool {
     };
     let in_code =
         |body: &Body| body.insts.values().any(|it| involves_function_pointer(module, body, it.op));
-    constants.keys().any(has_function_as_part)
+    constants.symbolic().any(has_function_as_part)
         || module.globals.values().flat_map(|global| global.initializer).any(is_function)
         || module.bodies().any(|(_, body)| body.unless_plain(|| in_code(body)))
 }

@@ -52,7 +52,7 @@ pub(super) fn legalize(module: &mut Module, facts: &Facts, storage: &mut Storage
 /// Returns the constants that are, or contain, an expression over an illegal type.
 fn find_illegal_expressions(module: &Module, facts: &Facts) -> EntitySet<Constant> {
     let (constants, mut found) = (&module.constants, EntitySet::new());
-    for constant in constants.keys() {
+    for constant in constants.symbolic() {
         let (mut is_illegal, is_expression) = match &constants[constant].kind {
             ConstantKind::Expr(expr) => {
                 let is_bool =

@@ -207,7 +207,9 @@ impl Finder<'_> {
             self.intrinsic(body, intrinsic, result, args, node);
         } else {
             let is_builtin = func.is_some_and(|func| self.builtins.contains(func));
-            if !(is_builtin && func.is_some_and(|func| (self.reads_any_memory)(module, func))) {
+            if args.iter().any(|&arg| self.node(arg).is_some())
+                && !(is_builtin && func.is_some_and(|func| (self.reads_any_memory)(module, func)))
+            {
                 args.iter().for_each(|&arg| self.pin(arg));
             }
             if !is_builtin {

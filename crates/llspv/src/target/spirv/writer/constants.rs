@@ -280,7 +280,7 @@ impl Writer<'_> {
                 self.plain_constant(Op::Undef, ty, ())
             }
             ConstantKind::Aggregate(members) => {
-                let members: Vec<Id> = (0..)
+                let members: SmallVec<[Id; 16]> = (0..)
                     .zip(members)
                     .map(|(index, member)| self.constituent(ty, index, member))
                     .collect();
