@@ -84,6 +84,19 @@ pub fn busy(threads: usize, sizes: impl Iterator<Item = usize>) -> usize {
     threads.min(count).min((total - largest) / INSTRUCTIONS_PER_THREAD + 1).max(1)
 }
 
+/// Returns how many of `threads` are worth using for this many instructions, if each helper needs a
+/// copy of a table of that many constants. A module that is mostly data is best left to one.
+pub fn worth_copying(threads: usize, instructions: usize, constants: usize) -> usize {
+    /// A smaller table is copied in less time than it takes to start a thread.
+    const LEAST_CONSTANTS: usize = 1 << 12;
+    /// How many instructions a helper must take over to make up for copying one constant.
+    const INSTRUCTIONS_PER_CONSTANT: usize = 4;
+    if constants < LEAST_CONSTANTS {
+        return threads;
+    }
+    threads.min(instructions / (constants * INSTRUCTIONS_PER_CONSTANT) + 1)
+}
+
 /// Grows a helper's heap ahead of `bytes` of small allocations, by allocating and freeing large
 /// pieces. Otherwise glibc would grow it by a system call for every page or two.
 pub fn expect_allocations(bytes: usize) {
@@ -158,6 +171,12 @@ mod tests {
         };
         assert_eq!([busy(8, &[]), busy(8, &[900, 9]), busy(8, &[900, 900])], [1, 1, 2]);
         assert_eq!([busy(8, &[5; 7]), busy(3, &[5; 7])], [4, 3]);
+    }
+
+    #[test]
+    fn many_constants_take_much_code_to_pay_for_a_helper() {
+        assert_eq!(worth_copying(8, 100, 1000), 8);
+        assert_eq!([30_000, 90_000, 9_000_000].map(|it| worth_copying(8, it, 20_000)), [1, 2, 8]);
     }
 
     #[test]

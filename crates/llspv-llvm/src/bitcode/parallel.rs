@@ -10,7 +10,7 @@
 
 use llspv_ir::renumber::Renumbering;
 use llspv_ir::threads::{self, Queue, with_helpers};
-use llspv_ir::{EntityRef, Func, Function, PrimaryMap, Result, SecondaryMap};
+use llspv_ir::{EntityRef, Func, Function, Instruction, PrimaryMap, Result, SecondaryMap};
 
 use super::Reader;
 use super::codes::block;
@@ -47,7 +47,10 @@ impl<'a> Reader<'a> {
             count += 1;
         }
         let threads = std::mem::replace(&mut self.options.threads, 1).min(count);
-        let memory = (stream.position() - first) / BITS_PER_BYTE_OF_IR / threads;
+        let bytes = (stream.position() - first) / BITS_PER_BYTE_OF_IR;
+        let (instructions, constants) = (bytes / size_of::<Instruction>(), self.module.constants.keys().len());
+        let threads = threads::worth_copying(threads, instructions, constants);
+        let memory = bytes / threads;
         let mut functions = std::mem::take(&mut self.module.functions);
         self.is_out_of_order = true;
         let queue = Queue::new(bodies(&mut functions, &starts));

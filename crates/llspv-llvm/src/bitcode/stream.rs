@@ -69,6 +69,9 @@ const DEFINE_ABBREVIATION: u64 = 2;
 const UNABBREVIATED: u64 = 3;
 const FIRST_ABBREVIATION: u64 = 4;
 
+/// How many operands the buffer keeps room for after a block, besides those of abbreviations.
+const KEPT_OPERANDS: usize = 1024;
+
 #[derive(Clone)]
 pub(super) struct Stream<'a> {
     bits: Bits<'a>,
@@ -80,7 +83,7 @@ pub(super) struct Stream<'a> {
     fields: Vec<Field>,
     /// The abbreviations that each kind of block starts with.
     block_info: [Vec<Abbreviation>; block::SYNC_SCOPES as usize + 1],
-    /// The buffer that records are decoded into. It only grows.
+    /// The buffer that records are decoded into. It has room for the fields of any abbreviation.
     operands: Vec<u64>,
     /// The blob of the last record that had one.
     blob: &'a [u8],
@@ -338,6 +341,8 @@ impl<'a> Stream<'a> {
         self.bits.align();
         let outer = self.outer.pop().filter(|_| self.bits.position == self.scope.end);
         self.abbreviations.truncate(self.scope.first_abbreviation);
+        // Clones of the stream need not copy the room that a long table took.
+        self.operands.truncate(self.fields.len() + KEPT_OPERANDS);
         self.scope = outer.ok_or_else(|| corrupt("a block does not end where it says"))?;
         Ok(())
     }
