@@ -1,5 +1,5 @@
-//! What a reader gives the linker: a module, its comdats, and perhaps a way to read its bodies
-//! later.
+//! What a reader gives the linker: a module, its comdats, and perhaps a way to read its
+//! definitions later.
 
 use llspv_ir::{Alias, ConstantKind, Func, Global, Module, Result, Site, Symbol};
 use rustc_hash::FxHashMap;
@@ -8,23 +8,36 @@ use rustc_hash::FxHashMap;
 pub(crate) struct Opened<'a> {
     pub module: Module,
     pub comdats: Comdats,
-    /// `None` if the module has all its bodies.
-    pub unread: Option<Box<dyn UnreadBodies + 'a>>,
+    /// `None` if the module has all its definitions.
+    pub unread: Option<Box<dyn Unread + 'a>>,
 }
 
-/// When the bodies of functions are read.
+/// When the bodies of functions and the initializers of variables are read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Bodies {
+pub(crate) enum Definitions {
     AtOnce,
     OnRequest,
 }
 
-/// The bodies that a reader has skipped. Until one is read, its function looks like a declaration.
-pub(crate) trait UnreadBodies {
-    fn has(&self, func: Func) -> bool;
+/// What a reader has skipped. Until its body or initializer is read, a value looks like a
+/// declaration. The reader of bitcode also leaves out the functions that nothing has referred to.
+pub(crate) trait Unread {
+    /// Whether the definition of `value` has been skipped.
+    fn has(&self, value: GlobalValue) -> bool;
 
-    /// Reads the body of `func` into `module`, unless there is none left to read.
-    fn read(&mut self, module: &mut Module, func: Func) -> Result<()>;
+    /// Reads the definition of `value` into `module`, unless there is none left to read.
+    fn read(&mut self, module: &mut Module, value: GlobalValue) -> Result<()>;
+
+    /// Returns the value of a record that `bitcode::list_exports` has found, which it adds to
+    /// `module` if need be.
+    fn declared_at(&mut self, _: &mut Module, _position: u32) -> Result<Option<GlobalValue>> {
+        Ok(None)
+    }
+
+    /// Returns the number that a function has when the whole file is read.
+    fn in_file(&self, func: Func) -> Func {
+        func
+    }
 }
 
 /// Something that has a name among modules.

@@ -58,6 +58,24 @@ fn a_body_that_is_not_needed_is_not_decoded() -> Result<()> {
 }
 
 #[test]
+fn bitcode_is_decoded_only_as_far_as_it_is_needed() -> Result<()> {
+    // The reader refuses a function with a prologue, and a module with assembly.
+    let libraries = [
+        "define void @good() { ret void } define void @prologue() prologue i8 1 { ret void }",
+        "module asm \"nop\"\n define void @asm() { ret void }",
+    ];
+    let libraries = assemble(&libraries.map(|text| (text.into(), true)))?;
+    let calling = |name| {
+        let input = format!("declare void @{name}() @p = global ptr @{name}");
+        linked(&[&[(input.into_bytes(), false)], &libraries[..]].concat())
+    };
+    assert!(calling("good").unwrap().contains("define internal void @good"));
+    assert!(calling("prologue").is_err_and(|it| it.starts_with("m1: `prologue`")));
+    assert!(calling("asm").is_err_and(|it| it.starts_with("m2: `module asm`")));
+    Ok(())
+}
+
+#[test]
 fn long_chains_need_little_stack_and_time() {
     const LINKS: usize = 20_000;
     // Each function calls one in the other library.

@@ -102,18 +102,18 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     pub fn skip_vbr6(&mut self, mut count: usize) {
         const TOP_BITS: u64 = 0o404040404040404040;
+        const LOW_BITS: u64 = TOP_BITS >> 5;
         while count > 0 {
-            let mut ends = !self.peek() & TOP_BITS;
-            let mut width = 54;
-            while ends != 0 {
-                count -= 1;
-                if count == 0 {
-                    width = ends.trailing_zeros() + 1;
-                    break;
-                }
-                ends &= ends - 1;
+            // Each chunk of the product counts the numbers that end in it or before it.
+            let sums = (!self.peek() >> 5 & LOW_BITS).wrapping_mul(LOW_BITS);
+            let ended = (sums >> 48 & 63) as usize;
+            if ended >= count {
+                // This sets the top bit of each chunk whose sum has reached the count.
+                let reached = (sums | TOP_BITS) - count as u64 * LOW_BITS;
+                self.position += (reached & TOP_BITS).trailing_zeros() as usize + 1;
+                return;
             }
-            self.position += width as usize;
+            (count, self.position) = (count - ended, self.position + 54);
         }
     }
 }

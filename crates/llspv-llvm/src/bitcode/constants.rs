@@ -18,12 +18,23 @@ use super::{Operand, Reader, corrupt, undefined};
 use crate::upgrade;
 
 /// A constant that is yet to be made. Its operands are [`reference()`]s.
-struct Deferred {
+pub(super) struct Deferred {
     id: usize,
     /// `None` for an aggregate.
     op: Option<Op>,
     pool: Vec<Value>,
     visited: bool,
+}
+
+impl Deferred {
+    /// Calls `visit` with the number of each value that the constant is made of.
+    pub fn for_each_operand(&self, mut visit: impl FnMut(usize)) {
+        let visit = |operand| referent(operand).into_iter().for_each(&mut visit);
+        match self.op {
+            Some(op) => op.for_each_operand(&self.pool, &[], visit),
+            None => self.pool.iter().copied().for_each(visit),
+        }
+    }
 }
 
 /// Returns a placeholder that carries a number, disguised as an instruction, which no real constant
@@ -44,21 +55,39 @@ impl Reader<'_> {
         let mut ty = Type::I32;
         let mut deferred = Vec::new();
         stream.records(block::CONSTANTS, Codes::ALL, |code, mut record| {
-            let value = if code == constant::SET_TYPE {
+            if code == constant::SET_TYPE {
                 ty = self.ty(record.next()?)?;
                 return Ok(());
-            } else if let Some(constant) = self.plain_constant(code, record, ty)? {
-                constant.into()
-            } else {
-                let mut pool = Vec::new();
-                let op = self.constant_operation(code, record, ty, &mut pool)?;
-                deferred.push(Deferred { id: self.values.len(), op, pool, visited: false });
-                reference(deferred.len() as u64 - 1)
-            };
+            }
+            let value = self.constant_record(self.values.len(), ty, code, record, &mut deferred)?;
             self.values.push(Operand { value, ty });
             Ok(())
         })?;
+        if self.skipped.is_some() {
+            let mut operands = Vec::new();
+            deferred.iter().for_each(|it| it.for_each_operand(|id| operands.push(id)));
+            operands.into_iter().try_for_each(|id| self.make_value(id))?;
+        }
         self.make_deferred(first, deferred)
+    }
+
+    /// Returns the constant that is the value `id`, or a reference to its new entry in `deferred`.
+    #[inline]
+    pub(super) fn constant_record(
+        &mut self,
+        id: usize,
+        ty: Type,
+        code: u32,
+        record: Record,
+        deferred: &mut Vec<Deferred>,
+    ) -> Result<Value> {
+        if let Some(constant) = self.plain_constant(code, record, ty)? {
+            return Ok(constant.into());
+        }
+        let mut pool = Vec::new();
+        let op = self.constant_operation(code, record, ty, &mut pool)?;
+        deferred.push(Deferred { id, op, pool, visited: false });
+        Ok(reference(deferred.len() as u64 - 1))
     }
 
     /// Makes the constant of a record that need not wait for other constants, or else returns
@@ -237,7 +266,11 @@ impl Reader<'_> {
     }
 
     /// Makes each deferred constant after its operands. The block's values start at `first`.
-    fn make_deferred(&mut self, first: usize, mut deferred: Vec<Deferred>) -> Result<()> {
+    pub(super) fn make_deferred(
+        &mut self,
+        first: usize,
+        mut deferred: Vec<Deferred>,
+    ) -> Result<()> {
         let waiting = |values: &[Operand], id: usize| {
             values.get(id).filter(|_| id >= first).and_then(|operand| referent(operand.value))
         };
@@ -252,13 +285,7 @@ impl Reader<'_> {
                 self.values[entry.id].value = self.make(entry)?.into();
             } else {
                 entry.visited = true;
-                let visit = |operand| {
-                    stack.extend(referent(operand).and_then(|id| waiting(&self.values, id)));
-                };
-                match entry.op {
-                    Some(op) => op.for_each_operand(&entry.pool, &[], visit),
-                    None => entry.pool.iter().copied().for_each(visit),
-                }
+                entry.for_each_operand(|id| stack.extend(waiting(&self.values, id)));
             }
         }
         Ok(())

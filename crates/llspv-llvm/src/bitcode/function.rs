@@ -17,7 +17,7 @@ use super::codes::{block, inst};
 use super::names::Names;
 use super::record::{InPlace, Operands, Record};
 use super::stream::{Codes, Entry, Short, Stream};
-use super::{Operand, Reader, corrupt, undefined};
+use super::{Operand, Reader, corrupt, lazy, undefined};
 use crate::upgrade;
 
 /// The state of the function that is being read. Its buffers are reused for the next one; see
@@ -264,10 +264,21 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn value_with_id(&mut self, id: usize) -> Value {
-        match self.values.get(id) {
+    pub(super) fn value_with_id(&mut self, id: usize) -> Result<Value> {
+        Ok(match self.defined(id)? {
             Some(operand) => operand.value,
             None => self.forward(id),
+        })
+    }
+
+    /// Returns the value of this number, unless it is defined later.
+    #[inline(always)]
+    fn defined(&mut self, id: usize) -> Result<Option<Operand>> {
+        match self.values.get(id) {
+            Some(operand) if operand.value == lazy::unread() => {
+                self.make_value(id).map(|()| Some(self.values[id]))
+            }
+            operand => Ok(operand.copied()),
         }
     }
 
@@ -282,15 +293,15 @@ impl Reader<'_> {
     /// Reads an operand whose type follows from the instruction.
     #[inline(always)]
     pub(super) fn value(&mut self, record: &mut impl Operands) -> Result<Value> {
-        Ok(self.value_with_id(self.value_id(record.next()?)))
+        self.value_with_id(self.value_id(record.next()?))
     }
 
     /// Reads an operand that is followed by its type if it is defined later.
     #[inline(always)]
     pub(super) fn operand(&mut self, record: &mut impl Operands) -> Result<Operand> {
         let id = self.value_id(record.next()?);
-        match self.values.get(id) {
-            Some(&operand) => Ok(operand),
+        match self.defined(id)? {
+            Some(operand) => Ok(operand),
             None => Ok(Operand { ty: self.ty(record.next()?)?, value: self.forward(id) }),
         }
     }
@@ -300,7 +311,7 @@ impl Reader<'_> {
     /// if the assumption was wrong.
     pub(super) fn operand_of_unwritten_type(&mut self, record: &mut Record) -> Result<Operand> {
         let id = self.value_id(record.next()?);
-        Ok(self.values.get(id).copied().unwrap_or_else(|| Operand {
+        Ok(self.defined(id)?.unwrap_or_else(|| Operand {
             value: self.forward(id),
             ty: *self.code.assumed_types.entry(id).or_insert(Type::I32),
         }))

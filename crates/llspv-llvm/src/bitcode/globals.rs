@@ -37,12 +37,19 @@ pub(super) struct Pending {
     /// The functions whose bodies are still to come, in their order.
     pub bodies: VecDeque<Func>,
     sections: Vec<Symbol>,
-    initializers: Vec<(Global, u64)>,
+    pub initializers: Vec<(Global, u64)>,
     aliasees: Vec<(Alias, u64)>,
 }
 
 /// The type in [`Reader::values`] of a function that was left out, such as `llvm.dbg.value`.
 pub(super) const DROPPED: Type = Type::VOID;
+
+/// How many operands the name of a value takes, if there is a string table.
+const NAME_OPERANDS: usize = 2;
+
+// These are places in the record of a function, counted from the end of its name.
+const IS_PROTOTYPE: usize = 2;
+const COMDAT_OF_FUNCTION: usize = 12;
 
 impl<'a> Reader<'a> {
     pub(super) fn module_record(&mut self, code: u32, mut record: Record) -> Result<()> {
@@ -64,7 +71,11 @@ impl<'a> Reader<'a> {
             }
             module::COMDAT if self.comdats.is_some() => self.comdat(record)?,
             module::GLOBAL => self.global(record)?,
-            module::FUNCTION => self.declare_function(record)?,
+            module::FUNCTION => {
+                if let Some(func) = self.declare_function(record)? {
+                    self.expect_body(func, record);
+                }
+            }
             module::ALIAS => self.alias(record)?,
             module::ASM => return Err(self.unsupported("`module asm`")),
             module::IFUNC => {
@@ -94,10 +105,16 @@ impl<'a> Reader<'a> {
         if let Some(names) = &self.old_names {
             return Ok(names.get(&(self.values.len() as u64)).copied().unwrap_or_default());
         }
-        let (start, len) = (record.next_u32()? as usize, record.next_u32()? as usize);
-        let name = self.string_table.and_then(|table| table.get(start..)?.get(..len));
+        let name = self.name_in_table(record.take(NAME_OPERANDS as u64)?);
         let name = name.ok_or_else(|| undefined("a name"))?;
-        self.spend(len).map(|()| self.module.symbols.intern(name))
+        self.spend(name.len()).map(|()| self.module.symbols.intern(name))
+    }
+
+    /// Returns the part of the string table that the first operands of a record name.
+    #[inline]
+    pub(super) fn name_in_table(&self, record: Record) -> Option<&'a [u8]> {
+        let &[start, len, ..] = record.0 else { return None };
+        self.string_table?.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(len).ok()?)
     }
 
     fn comdat(&mut self, mut record: Record) -> Result<()> {
@@ -163,7 +180,28 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn declare_function(&mut self, mut record: Record) -> Result<()> {
+    /// Returns how many operands [`Self::can_be_declared_later`] and [`Self::expect_body`] need.
+    pub(super) fn telling_operands(&self) -> usize {
+        let has_comdats = self.comdats.as_ref().is_some_and(|it| !it.declared.is_empty());
+        NAME_OPERANDS + 1 + if has_comdats { COMDAT_OF_FUNCTION } else { IS_PROTOTYPE }
+    }
+
+    /// Whether the function of a library's record can stay out of the module until something refers
+    /// to it. The linker has to see all of a comdat, and the upgrade all intrinsics.
+    pub(super) fn can_be_declared_later(&self, record: Record) -> bool {
+        let is_plain = |name: &[u8]| !name.starts_with(b"llvm.");
+        record.at_or_zero(NAME_OPERANDS + COMDAT_OF_FUNCTION) == 0
+            && self.name_in_table(record).is_some_and(is_plain)
+    }
+
+    /// Notes that a block is to come for `func`, if its record says that it is defined.
+    pub(super) fn expect_body(&mut self, func: Func, record: Record) {
+        let is_prototype = IS_PROTOTYPE + if self.old_names.is_some() { 0 } else { NAME_OPERANDS };
+        self.globals.bodies.extend((record.at_or_zero(is_prototype) == 0).then_some(func));
+    }
+
+    /// Defines the next value as a function, and returns that unless it is left out.
+    pub(super) fn declare_function(&mut self, mut record: Record) -> Result<Option<Func>> {
         const VISIBILITY: usize = 2;
         const PROLOGUE: usize = 5;
         const COMDAT: usize = 7;
@@ -181,7 +219,7 @@ impl<'a> Reader<'a> {
         if !is_defined && upgrade::is_dropped(&self.module.symbols[name]) {
             let poison = self.module.constants.poison(self.module.types.pointer(space));
             self.values.push(Operand { value: poison.into(), ty: DROPPED });
-            return Ok(());
+            return Ok(None);
         }
         for (index, construct) in [(PROLOGUE, "`prologue` data"), (PREFIX, "`prefix` data")] {
             if record.at_or_zero(index) != 0 {
@@ -200,10 +238,9 @@ impl<'a> Reader<'a> {
         };
         let func = self.module.functions.push(function);
         self.join_comdat(GlobalValue::Function(func), record.at_or_zero(COMDAT))?;
-        self.globals.bodies.extend(is_defined.then_some(func));
         let address = self.module.function_address(func);
         self.define_constant(address);
-        Ok(())
+        Ok(Some(func))
     }
 
     fn alias(&mut self, mut record: Record) -> Result<()> {
@@ -231,16 +268,17 @@ impl<'a> Reader<'a> {
         if !self.globals.bodies.is_empty() {
             return Err(corrupt("the body of a function is missing"));
         }
-        for &(global, id) in &self.globals.initializers {
+        for (global, id) in std::mem::take(&mut self.globals.initializers) {
             self.module.globals[global].initializer = Some(self.constant(id)?);
         }
-        for &(alias, id) in &self.globals.aliasees {
+        for (alias, id) in std::mem::take(&mut self.globals.aliasees) {
             self.module.aliases[alias].aliasee = self.constant(id)?;
         }
         Ok(())
     }
 
-    pub(super) fn constant(&self, id: u64) -> Result<Constant> {
+    pub(super) fn constant(&mut self, id: u64) -> Result<Constant> {
+        self.make_value(id as usize)?;
         lookup(&self.values, id, "a value")?.value.constant().ok_or_else(|| undefined("a constant"))
     }
 }

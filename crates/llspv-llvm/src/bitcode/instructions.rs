@@ -203,7 +203,7 @@ impl Reader<'_> {
     fn alloca(&mut self, record: &mut impl Operands) -> Result<()> {
         let allocated = self.ty(record.next()?)?;
         record.next()?;
-        let count = self.value_with_id(record.next_u32()? as usize);
+        let count = self.value_with_id(record.next_u32()? as usize)?;
         // Three flags lie between the two parts of the alignment.
         let packed = record.next()?;
         let align = self.align_or_natural(packed & 31 | (packed >> 8 & 7) << 5, allocated)?;
@@ -376,7 +376,7 @@ impl Reader<'_> {
             self.special_arguments(SmallVec::from_slice(params), fixed)?;
         } else {
             for &distance in fixed.0 {
-                let value = self.value_with_id(self.value_id(distance));
+                let value = self.value_with_id(self.value_id(distance))?;
                 self.code.body.values.push(value);
             }
         }
@@ -402,7 +402,7 @@ impl Reader<'_> {
             let value = match ty {
                 Type::METADATA => self.metadata_argument(id as u64)?,
                 Type::LABEL => return Err(self.unsupported("a `label` as an argument")),
-                _ => self.value_with_id(id),
+                _ => self.value_with_id(id)?,
             };
             self.code.body.values.push(value);
         }
@@ -456,7 +456,7 @@ impl Reader<'_> {
         let start = self.code.body.edges.len();
         for &[value, block] in pairs {
             let edge =
-                Edge { value: self.value_with_id(id(self, value)), block: self.block(block)? };
+                Edge { value: self.value_with_id(id(self, value))?, block: self.block(block)? };
             self.code.body.edges.push(edge);
         }
         Ok(List::since(&self.code.body.edges, start))

@@ -143,6 +143,9 @@ impl<'a> Reader<'a> {
                 }
                 Entry::Record(metadata::KIND | metadata::INDEX | metadata::INDEX_OFFSET, _) => {}
                 Entry::Record(code, record) => {
+                    if code == metadata::VALUE {
+                        self.make_value(record.at_or_zero(1) as u32 as usize)?;
+                    }
                     let slot = self.slot(code, record);
                     self.metadata.slots.push((slot, None));
                 }

@@ -13,6 +13,7 @@ mod attributes;
 mod bits;
 mod codes;
 mod constants;
+mod exports;
 mod function;
 mod globals;
 mod instructions;
@@ -32,9 +33,10 @@ use llspv_ir::{
 use rustc_hash::FxHashMap;
 
 use self::codes::{block, identification};
+pub(crate) use self::exports::list_exports;
 use self::record::{Operands, Record};
 use self::stream::{Codes, Entry, Stream};
-use crate::opened::{Bodies, Comdats, Opened};
+use crate::opened::{Comdats, Definitions, Opened};
 use crate::{Options, upgrade};
 
 const MAGIC: &[u8] = b"BC\xC0\xDE";
@@ -54,8 +56,8 @@ pub(crate) fn read(input: &[u8], options: Options) -> Result<Module> {
 }
 
 /// Reads a module for the linker.
-pub(crate) fn open(input: &[u8], options: Options, bodies: Bodies) -> Result<Opened<'_>> {
-    let skipped = (bodies == Bodies::OnRequest).then(Box::default);
+pub(crate) fn open(input: &[u8], options: Options, when: Definitions) -> Result<Opened<'_>> {
+    let skipped = (when == Definitions::OnRequest).then(Box::default);
     let mut reader =
         Reader { options, comdats: Some(Comdats::default()), skipped, ..Reader::default() };
     reader.read_file(input)?;
@@ -133,7 +135,7 @@ struct Reader<'a> {
     old_names: Option<FxHashMap<u64, Symbol>>,
     /// `None` unless the module is read for the linker.
     comdats: Option<Comdats>,
-    /// `None` unless bodies are read on request.
+    /// `None` unless definitions are read on request.
     skipped: Option<Box<lazy::Skipped<'a>>>,
     /// How many more items may be made that the input does not spell out one by one, such as the
     /// lanes of a splat. This keeps a small file from expanding into a huge module.
@@ -161,6 +163,18 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn read_file(&mut self, input: &'a [u8]) -> Result<()> {
+        let mut stream = self.open_file(input)?;
+        if self.string_table.is_none() {
+            self.read_old_names(stream.clone())?;
+        }
+        match self.skipped {
+            Some(_) => self.skim_module(&mut stream),
+            None => self.read_module(&mut stream),
+        }
+    }
+
+    /// Reads what surrounds the module, and returns a stream that is at the module's header.
+    fn open_file(&mut self, input: &'a [u8]) -> Result<Stream<'a>> {
         let (inner, after_wrapper) = unwrap(input)?;
         let bytes = inner.strip_prefix(MAGIC);
         let bytes = bytes.ok_or_else(|| corrupt("its wrapper holds something else"))?;
@@ -173,10 +187,7 @@ impl<'a> Reader<'a> {
         let mut stream = Stream::new(bytes);
         let end = self.find_module(&mut stream)?;
         [&bytes[end..], after_wrapper].into_iter().try_for_each(check_padding)?;
-        if self.string_table.is_none() {
-            self.read_old_names(stream.clone())?;
-        }
-        self.read_module(&mut stream)
+        Ok(stream)
     }
 
     /// Reads the top-level blocks other than the module, and leaves the stream at the module's
@@ -236,7 +247,6 @@ impl<'a> Reader<'a> {
             block::CONSTANTS => self.read_constants(stream),
             block::METADATA_KINDS => self.read_metadata_kinds(stream),
             block::METADATA => self.read_metadata(stream),
-            block::FUNCTION if self.skipped.is_some() => self.skip_function(stream),
             block::FUNCTION if self.options.threads > 1 => self.read_functions(stream),
             block::FUNCTION => {
                 let func = self.next_body()?;

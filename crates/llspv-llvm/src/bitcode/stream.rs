@@ -22,6 +22,14 @@ pub(super) enum Entry<'r> {
     End,
 }
 
+/// The kind of the entry that comes next.
+#[derive(PartialEq)]
+pub(super) enum Next {
+    Record,
+    Block,
+    End,
+}
+
 /// A record with its code, if it can be read in place.
 pub(super) enum Short<'r> {
     Unabbreviated(u32, Unabbreviated<'r>),
@@ -41,6 +49,10 @@ impl Codes {
             [] => Self(0),
             [first, rest @ ..] => Self(1 << *first | Self::of(rest).0),
         }
+    }
+
+    pub const fn without(self, code: u32) -> Self {
+        Self(self.0 & !(1 << code))
     }
 
     /// Returns the set of all codes but those from `first` to `last`.
@@ -127,9 +139,32 @@ impl<'a> Stream<'a> {
         (self.bits.fixed(2) == ENTER_BLOCK).then(|| self.bits.vbr(8) as u32)
     }
 
+    /// Moves to the start of the next entry, past any definitions of abbreviations, and returns its
+    /// kind.
+    #[inline(always)]
+    pub fn peek(&mut self) -> Result<Next> {
+        loop {
+            match { self.bits }.fixed(self.scope.id_width) {
+                UNABBREVIATED.. => return Ok(Next::Record),
+                END_BLOCK => return Ok(Next::End),
+                ENTER_BLOCK => return Ok(Next::Block),
+                DEFINE_ABBREVIATION => {
+                    self.bits.position += self.scope.id_width as usize;
+                    self.structure(DEFINE_ABBREVIATION)?;
+                }
+            }
+        }
+    }
+
     /// Reads the next entry. A record whose code is not `wanted` may come without its operands.
     #[inline(always)]
     pub fn next(&mut self, wanted: &Codes) -> Result<Entry<'_>> {
+        self.next_or_head(wanted, 0)
+    }
+
+    /// Like [`Self::next`], but even a record that is not `wanted` has its first `head` operands.
+    #[inline(always)]
+    pub fn next_or_head(&mut self, wanted: &Codes, head: usize) -> Result<Entry<'_>> {
         loop {
             let (word, width) = (self.bits.peek(), self.scope.id_width);
             let id = word & ((1 << width) - 1);
@@ -137,7 +172,7 @@ impl<'a> Stream<'a> {
             let end = if id >= FIRST_ABBREVIATION {
                 self.abbreviated(id)?
             } else if id == UNABBREVIATED {
-                self.unabbreviated(word >> width, wanted)?
+                self.unabbreviated(word >> width, wanted, head)?
             } else if let Some(entry) = self.structure(id)? {
                 return Ok(entry);
             } else {
@@ -174,6 +209,15 @@ impl<'a> Stream<'a> {
         Short::Other
     }
 
+    /// Reads a record of the current block again, and returns it with its code.
+    pub fn record_at(&mut self, position: usize) -> Result<(u32, Record<'_>)> {
+        self.seek(position);
+        match self.next(&Codes::ALL)? {
+            Entry::Record(code, record) => Ok((code, record)),
+            _ => Err(corrupt("a record is missing")),
+        }
+    }
+
     /// Enters a block, and hands each of its records to `read`.
     #[inline]
     pub fn records(
@@ -199,13 +243,11 @@ impl<'a> Stream<'a> {
     /// Reads a record into `operands`, code first, and returns its length. This and the following
     /// functions work on a copy of the cursor, which can stay in registers.
     #[inline(always)]
-    fn unabbreviated(&mut self, mut word: u64, wanted: &Codes) -> Result<usize> {
+    fn unabbreviated(&mut self, mut word: u64, wanted: &Codes, head: usize) -> Result<usize> {
         let mut bits = self.bits;
         let (code, count) = (bits.vbr6(&mut word), bits.vbr6(&mut word));
-        let mut count = self.fitting(bits, count, 6)?;
-        if !wanted.contains(code) {
-            bits.skip_vbr6(std::mem::take(&mut count));
-        }
+        let all = self.fitting(bits, count, 6)?;
+        let count = if wanted.contains(code) { all } else { all.min(head) };
         let slots = self.slots(0..count + 1);
         slots[0] = code;
         // Other blocks give this code to records that are rare, and either way of reading is right.
@@ -219,6 +261,7 @@ impl<'a> Stream<'a> {
             }
             *slot = bits.vbr6(&mut word);
         }
+        bits.skip_vbr6(all - count);
         self.bits.position = bits.position;
         Ok(count + 1)
     }

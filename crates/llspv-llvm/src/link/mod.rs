@@ -1,7 +1,7 @@
 //! Joins several modules into one, by the rules of LLVM's linker.
 //!
 //! Each module is a *unit*. An *input* is kept whole. A *library* only supplies the definitions
-//! that something needs, which become internal, and its other bodies are never decoded:
+//! that something needs, which become internal, and its other definitions are never decoded:
 //!
 //! ```text
 //! input     define void @k() { call void @f() }
@@ -13,7 +13,7 @@
 //! ```
 //!
 //! 1. `comdats` and `names` choose among the definitions that the inputs have for each name.
-//! 2. `needed` follows references from the inputs into the libraries, and reads their bodies.
+//! 2. `needed` follows references from the inputs into the libraries, which `catalog` indexes.
 //! 3. `target` settles the triple and the data layout.
 //! 4. `join` moves what is needed into a new module. It uses `copy` for types, constants and
 //!    metadata, and `adapt` where a declaration and its definition have different types.
@@ -22,6 +22,7 @@
 //! The caller verifies the result.
 
 mod adapt;
+mod catalog;
 mod comdats;
 mod copy;
 mod join;
@@ -34,6 +35,7 @@ mod unit;
 use llspv_ir::{Fault, Module, Result, Site};
 use rustc_hash::FxHashMap;
 
+use self::catalog::Catalog;
 use self::unit::{Id, Unit};
 use crate::{Options, upgrade};
 
@@ -80,18 +82,28 @@ impl Origins {
 /// Links `sources`, in which the inputs must come first, and of which the first must be an input.
 /// Libraries are searched in their order. Each fault has the index of its source as its unit.
 pub fn link(sources: &[Source], options: Options) -> Result<Linked> {
-    let open = |(index, source)| Unit::open(source, options).map_err(|it| it.in_unit(index));
-    let mut units = sources.iter().copied().enumerate().map(open).collect::<Result<Vec<_>>>()?;
-    let plan = needed::plan(&mut units)?;
+    let (mut units, mut exports) = (Vec::with_capacity(sources.len()), Vec::new());
+    for (index, &source) in sources.iter().enumerate() {
+        let unit = Unit::new(index, source, options, &mut exports);
+        units.push(unit.map_err(|fault| fault.in_unit(index))?);
+    }
+    link_units(&mut units, &Catalog::new(exports)).map_err(|mut fault| {
+        fault.site = fault.unit.map_or(fault.site, |unit| units[unit].site_in_file(fault.site));
+        fault
+    })
+}
+
+fn link_units(units: &mut [Unit], catalog: &Catalog) -> Result<Linked> {
+    let plan = needed::plan(units, catalog)?;
     let used = Vec::from_iter((0..units.len()).filter(|&unit| plan.uses(unit)));
     for &index in &used {
         upgrade::finish(&mut units[index].module).map_err(|fault| fault.in_unit(index))?;
     }
     if used == [0] {
-        return Ok(Linked::alone(units.swap_remove(0).module));
+        return Ok(Linked::alone(std::mem::take(&mut units[0].module)));
     }
-    let (empty, triple_warnings) = target::settle(&units, &used)?;
-    let (module, origins) = join::join(&mut units, &plan, empty)?;
+    let (empty, triple_warnings) = target::settle(units, &used)?;
+    let (module, origins) = join::join(units, &plan, empty)?;
     Ok(Linked { module, origins: Origins(Some(origins)), triple_warnings })
 }
 

@@ -5,9 +5,12 @@
 //! first needed. The search then starts again until no library has more to give, so their order
 //! matters only where two define one name.
 
+use std::collections::BTreeSet;
+
 use llspv_ir::{Constant, ConstantKind, EntitySet, Linkage, Md, MdNode, Module, Result, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::catalog::Catalog;
 use super::comdats::{self, Choice};
 use super::lists::{self, Item};
 use super::names::{Names, Strength};
@@ -33,7 +36,7 @@ impl Plan {
     }
 }
 
-pub(super) fn plan(units: &mut [Unit]) -> Result<Plan> {
+pub(super) fn plan(units: &mut [Unit], catalog: &Catalog) -> Result<Plan> {
     let inputs = units.partition_point(|unit| !unit.is_library);
     let plan = Plan {
         names: Names::default(),
@@ -45,15 +48,17 @@ pub(super) fn plan(units: &mut [Unit]) -> Result<Plan> {
     let mut search = Search {
         progress: Vec::from_iter(units.iter().map(|_| Progress::default())),
         units,
+        catalog,
         plan,
         unvisited: Vec::new(),
         undefined: Vec::new(),
+        offers: BTreeSet::new(),
         waiting: FxHashMap::default(),
     };
     search.take_inputs(inputs)?;
     let mut settled = 0;
     while settled < search.undefined.len() {
-        search.search_libraries(inputs)?;
+        search.search_libraries()?;
         // What no library defines stays a declaration, or gets its fallback, which may need more.
         let unsettled = settled..search.undefined.len();
         settled = unsettled.end;
@@ -68,12 +73,16 @@ pub(super) fn plan(units: &mut [Unit]) -> Result<Plan> {
 
 struct Search<'s, 'a> {
     units: &'s mut [Unit<'a>],
+    catalog: &'s Catalog,
     plan: Plan,
     progress: Vec<Progress>,
     /// The values that are taken, and whose references are yet to be followed.
     unvisited: Vec<Id>,
     /// A reference to each name that had no definition when it was first needed.
     undefined: Vec<Id>,
+    /// The exports that are yet to be tried, in the order of the search. Each is a library, an index
+    /// into `undefined`, and the export's position.
+    offers: BTreeSet<(usize, usize, u32)>,
     /// The indices of the items that are kept if this subject is taken.
     waiting: FxHashMap<Id, Vec<usize>>,
 }
@@ -82,8 +91,6 @@ struct Search<'s, 'a> {
 #[derive(Default)]
 struct Progress {
     walk: Walk,
-    /// How many of the undefined names have been looked up in this library.
-    looked_up: usize,
     /// The shared members of each comdat that this library has not yet supplied.
     comdats: Option<FxHashMap<Symbol, Vec<GlobalValue>>>,
 }
@@ -121,20 +128,17 @@ impl Search<'_, '_> {
     }
 
     /// Takes definitions for the undefined names until no library has any more.
-    fn search_libraries(&mut self, first: usize) -> Result<()> {
-        let libraries = first..self.units.len();
-        while self.progress[first..].iter().any(|it| it.looked_up < self.undefined.len()) {
-            for unit in libraries.clone() {
-                while let Some(&wanted) = self.undefined.get(self.progress[unit].looked_up) {
-                    self.progress[unit].looked_up += 1;
-                    let library = &self.units[unit];
-                    let found = library.find(self.units[wanted.unit].name_of(wanted.value));
-                    let is_offered = |&it: &_| library.is_shared(it) && library.head(it).is_defined;
-                    if let Some(value) = found.filter(is_offered) {
-                        self.need(Id { unit, value })?;
-                        self.visit_all()?;
-                    }
-                }
+    fn search_libraries(&mut self) -> Result<()> {
+        let mut unit = 0;
+        while let Some(&next) = self.offers.range((unit, 0, 0)..).next().or(self.offers.first()) {
+            self.offers.remove(&next);
+            let (wanted, position) = (self.undefined[next.1], next.2);
+            unit = next.0;
+            let name = self.units[wanted.unit].name_of(wanted.value).to_vec();
+            let found = self.units[unit].supply(&name, position);
+            if let Some(value) = found.map_err(|fault| fault.in_unit(unit))? {
+                self.need(Id { unit, value })?;
+                self.visit_all()?;
             }
         }
         Ok(())
@@ -154,6 +158,9 @@ impl Search<'_, '_> {
         if binding.strength.is_final() {
             self.take(chosen);
         } else if !was_needed {
+            let (exports, index) =
+                (self.catalog.find(unit.name_of(id.value)), self.undefined.len());
+            self.offers.extend(exports.map(|it| (it.unit as usize, index, it.position)));
             self.undefined.push(id);
         }
         Ok(())
@@ -178,13 +185,14 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    /// Adds what a value holds to the walk of its unit, after reading its body if need be.
+    /// Adds what a value holds to the walk of its unit, after reading that if need be.
     fn visit(&mut self, id: Id) -> Result<()> {
         if let Some(aliasee) = self.replaced_aliasee(id) {
             self.take(aliasee);
             return Ok(());
         }
         let (unit, walk) = (&mut self.units[id.unit], &mut self.progress[id.unit].walk);
+        unit.read_definition(id.value).map_err(|fault| fault.in_unit(id.unit))?;
         match id.value {
             GlobalValue::Variable(global) => {
                 let variable = &unit.module.globals[global];
@@ -195,7 +203,6 @@ impl Search<'_, '_> {
             }
             GlobalValue::Alias(alias) => walk.constants.push(unit.module.aliases[alias].aliasee),
             GlobalValue::Function(func) => {
-                unit.read_body(func).map_err(|fault| fault.in_unit(id.unit))?;
                 let function = &unit.module.functions[func];
                 if let Some(body) = &function.body {
                     for inst in body.insts.keys() {

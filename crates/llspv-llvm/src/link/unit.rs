@@ -4,12 +4,13 @@
 use std::fmt::Display;
 
 use llspv_ir::{
-    Constant, ConstantKind, Func, Linkage, Module, Op, Result, SecondaryMap, Symbol, Visibility,
+    Constant, ConstantKind, Linkage, Module, Op, Result, SecondaryMap, Site, Symbol, Visibility,
     limits,
 };
 
 use super::Source;
-use crate::opened::{Bodies, Comdats, GlobalValue, Opened, UnreadBodies};
+use super::catalog::Export;
+use crate::opened::{Comdats, Definitions, GlobalValue, Opened, Unread};
 use crate::{Options, bitcode, text};
 
 pub(super) struct Unit<'a> {
@@ -17,8 +18,12 @@ pub(super) struct Unit<'a> {
     pub is_library: bool,
     pub module: Module,
     pub comdats: Comdats,
-    unread: Option<Box<dyn UnreadBodies + 'a>>,
-    /// The value of each name.
+    /// The file, until it is read. Meanwhile the module is empty.
+    unopened: Option<(&'a [u8], Options)>,
+    /// Whether this is a library whose exports were listed without opening it.
+    is_listed: bool,
+    unread: Option<Box<dyn Unread + 'a>>,
+    /// The value of each name, unless the unit is listed.
     by_name: SecondaryMap<Symbol, Option<GlobalValue>>,
     /// How many functions the unit spells out. Reading a body of text may add others, for the
     /// intrinsics that it calls without a declaration.
@@ -42,19 +47,83 @@ pub(super) struct Head {
 }
 
 impl<'a> Unit<'a> {
-    pub fn open(source: Source<'a>, options: Options) -> Result<Self> {
+    /// Reads an input, or lists the definitions of a library in `exports`. `index` is the unit's.
+    pub fn new(
+        index: usize,
+        source: Source<'a>,
+        options: Options,
+        exports: &mut Vec<Export>,
+    ) -> Result<Self> {
         let Source { name, bytes, is_library } = source;
-        let bodies = if is_library { Bodies::OnRequest } else { Bodies::AtOnce };
-        let open = if bitcode::is_bitcode(bytes) { bitcode::open } else { text::open };
-        let Opened { module, comdats, unread } = open(bytes, options, bodies)?;
-        let (by_name, spelled_functions) = (SecondaryMap::new(), module.functions.len());
-        let mut unit =
-            Self { name, is_library, module, comdats, unread, by_name, spelled_functions };
+        let mut export = |name: &[u8], position| exports.push(Export::new(name, index, position));
+        let is_listed =
+            is_library && bitcode::is_bitcode(bytes) && bitcode::list_exports(bytes, &mut export)?;
+        let mut unit = Self {
+            name,
+            is_library,
+            module: Module::default(),
+            comdats: Comdats::default(),
+            unopened: Some((bytes, options)),
+            is_listed,
+            unread: None,
+            by_name: SecondaryMap::new(),
+            spelled_functions: usize::MAX,
+        };
+        if is_listed {
+            return Ok(unit);
+        }
+        unit.open()?;
+        unit.spelled_functions = unit.module.functions.len();
         for value in unit.values() {
             let name = unit.head(value).name;
             unit.by_name[name] = Some(value);
+            if is_library && unit.is_export(value) {
+                export(unit.name_of(value), 0);
+            }
         }
         Ok(unit)
+    }
+
+    fn open(&mut self) -> Result<()> {
+        let Some((bytes, options)) = self.unopened.take() else { return Ok(()) };
+        let when = if self.is_library { Definitions::OnRequest } else { Definitions::AtOnce };
+        let open = if bitcode::is_bitcode(bytes) { bitcode::open } else { text::open };
+        Opened { module: self.module, comdats: self.comdats, unread: self.unread } =
+            open(bytes, options, when)?;
+        Ok(())
+    }
+
+    /// Returns a library's definition of `name`, for which the catalog has an export at `position`.
+    pub fn supply(&mut self, name: &[u8], position: u32) -> Result<Option<GlobalValue>> {
+        self.open()?;
+        let value = match &mut self.unread {
+            Some(unread) if self.is_listed => unread.declared_at(&mut self.module, position)?,
+            _ => self.find(name),
+        };
+        Ok(value.filter(|&value| self.is_export(value) && self.name_of(value) == name))
+    }
+
+    fn is_export(&self, value: GlobalValue) -> bool {
+        self.is_shared(value) && self.head(value).is_defined
+    }
+
+    /// Returns what a value is called when its file is read whole, which also gives its order.
+    pub fn in_file(&self, value: GlobalValue) -> GlobalValue {
+        match (value, &self.unread) {
+            (GlobalValue::Function(func), Some(unread)) => {
+                GlobalValue::Function(unread.in_file(func))
+            }
+            _ => value,
+        }
+    }
+
+    /// Returns what a site is called when its file is read whole.
+    pub fn site_in_file(&self, site: Site) -> Site {
+        match (site, &self.unread) {
+            (Site::Function(func), Some(unread)) => Site::Function(unread.in_file(func)),
+            (Site::Inst(func, inst), Some(unread)) => Site::Inst(unread.in_file(func), inst),
+            _ => site,
+        }
     }
 
     pub fn values(&self) -> impl Iterator<Item = GlobalValue> + use<> {
@@ -80,10 +149,10 @@ impl<'a> Unit<'a> {
             }
             GlobalValue::Function(func) => {
                 let it = &self.module.functions[func];
-                let is_unread = || self.unread.as_ref().is_some_and(|unread| unread.has(func));
-                (it.name, it.linkage, it.visibility, it.body.is_some() || is_unread())
+                (it.name, it.linkage, it.visibility, it.body.is_some())
             }
         };
+        let is_defined = is_defined || self.unread.as_ref().is_some_and(|it| it.has(value));
         Head { name, linkage, visibility, is_defined }
     }
 
@@ -109,9 +178,9 @@ impl<'a> Unit<'a> {
             && !self.head(value).is_defined
     }
 
-    /// Reads the body of a function, if it has one that has not been read.
-    pub fn read_body(&mut self, func: Func) -> Result<()> {
-        self.unread.as_mut().map_or(Ok(()), |unread| unread.read(&mut self.module, func))
+    /// Reads the body or the initializer of a value, if it has one that has not been read.
+    pub fn read_definition(&mut self, value: GlobalValue) -> Result<()> {
+        self.unread.as_mut().map_or(Ok(()), |unread| unread.read(&mut self.module, value))
     }
 
     /// Returns the value that a constant is the address of, or an offset from.

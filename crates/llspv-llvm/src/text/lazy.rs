@@ -10,16 +10,16 @@ use rustc_hash::FxHashMap;
 use super::Parser;
 use super::entities::Entity;
 use crate::Options;
-use crate::opened::{Bodies, Comdats, Opened, UnreadBodies};
+use crate::opened::{Comdats, Definitions, GlobalValue, Opened, Unread};
 
 /// Reads a module for the linker.
-pub(crate) fn open(text: &[u8], options: Options, bodies: Bodies) -> Result<Opened<'_>> {
+pub(crate) fn open(text: &[u8], options: Options, when: Definitions) -> Result<Opened<'_>> {
     let mut parser = Parser { comdats: Some(Comdats::default()), ..Parser::new(text, options)? };
     let (outline, entities) = parser.heads()?;
     let (mut now, mut later) = (Vec::new(), FxHashMap::default());
     for entity in entities {
         match entity.site {
-            Site::Function(func) if entity.is_defined && bodies == Bodies::OnRequest => {
+            Site::Function(func) if entity.is_defined && when == Definitions::OnRequest => {
                 later.insert(func, entity);
             }
             _ => now.push(entity),
@@ -37,12 +37,13 @@ struct Skipped<'a> {
     bodies: FxHashMap<Func, Entity>,
 }
 
-impl UnreadBodies for Skipped<'_> {
-    fn has(&self, func: Func) -> bool {
-        self.bodies.contains_key(&func)
+impl Unread for Skipped<'_> {
+    fn has(&self, value: GlobalValue) -> bool {
+        matches!(value, GlobalValue::Function(func) if self.bodies.contains_key(&func))
     }
 
-    fn read(&mut self, module: &mut Module, func: Func) -> Result<()> {
+    fn read(&mut self, module: &mut Module, value: GlobalValue) -> Result<()> {
+        let GlobalValue::Function(func) = value else { return Ok(()) };
         let Some(entity) = self.bodies.remove(&func) else { return Ok(()) };
         mem::swap(&mut self.parser.module, module);
         let result = self.parser.definition(&entity);

@@ -158,3 +158,27 @@ declare i32 @f()
 define i32 @main() { %x = call i32 @f() %y = call i32 @llvm.smax.i32(i32 %x, i32 3) ret i32 %y }
 ; library
 define i32 @f() { %y = call i32 @llvm.smax.i32(i32 9, i32 3) ret i32 %y }
+
+; A library's definitions keep their order, in whichever they are needed. Its constants are found
+; from an initializer, from an instruction, and from a constant expression in a body.
+; returns: 15
+; lacks: 99
+; input
+define i32 @main() { %x = call i32 @last() ret i32 %x }
+declare i32 @last()
+; library
+@unused = constant { [2 x i32], [2 x i32], <2 x i32> } { [2 x i32] [i32 99, i32 99], [2 x i32] [i32 3, i32 4], <2 x i32> <i32 1, i32 0> }
+@table = constant { [2 x i32], ptr } { [2 x i32] [i32 3, i32 4], ptr @first }
+define i32 @first() { %x = extractvalue [2 x i32] [i32 3, i32 4], 1 ret i32 %x }
+define i32 @never() { ret i32 99 }
+define i32 @middle() { %v = shufflevector <2 x i32> <i32 6, i32 7>, <2 x i32> poison, <2 x i32> <i32 1, i32 0> %x = extractelement <2 x i32> %v, i32 0 ret i32 %x }
+define i32 @last() {
+  %f = extractvalue { i32, ptr } { i32 0, ptr @middle }, 1
+  %x = call i32 %f()
+  %g = load ptr, ptr getelementptr (i8, ptr @table, i64 8)
+  %y = call i32 %g()
+  %z = load i32, ptr getelementptr (i8, ptr @table, i64 4)
+  %xy = add i32 %x, %y
+  %sum = add i32 %xy, %z
+  ret i32 %sum
+}

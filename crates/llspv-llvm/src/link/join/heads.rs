@@ -93,7 +93,7 @@ impl Joiner<'_, '_> {
         let spelled = self.units[id.unit].spelled_functions;
         let is_spelled = !matches!(id.value, GlobalValue::Function(it) if it.index() >= spelled);
         let site = if is_spelled { id.value.site() } else { Site::Module };
-        self.origins.insert(added.site(), (id.unit, site));
+        self.origins.insert(added.site(), (id.unit, self.units[id.unit].site_in_file(site)));
     }
 
     /// Copies a variable without its initializer and attachments.

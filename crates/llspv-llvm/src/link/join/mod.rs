@@ -24,7 +24,7 @@ type Origins = FxHashMap<Site, (usize, Site)>;
 /// Moves what `plan` takes from the units into `module`, which is empty.
 pub(super) fn join(units: &mut [Unit], plan: &Plan, module: Module) -> Result<(Module, Origins)> {
     let mut taken = Vec::from_iter(plan.taken.iter().copied());
-    taken.sort_unstable();
+    taken.sort_by_cached_key(|id| (id.unit, units[id.unit].in_file(id.value)));
     let mut joiner = Joiner {
         copies: Vec::from_iter(units.iter().map(|_| Copies::default())),
         struct_names: StructNames::of(units, plan),
