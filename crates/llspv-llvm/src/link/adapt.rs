@@ -56,13 +56,15 @@ impl StructNames {
                 }
             }
         }
+        // This leaves each name with its root as its parent.
+        for name in Vec::from_iter(names.parents.keys().cloned()) {
+            names.root(&name);
+        }
         names
     }
 
     pub fn replacement(&self, name: &[u8]) -> Option<&[u8]> {
-        std::iter::successors(self.parents.get(name), |&it| self.parents.get(it))
-            .last()
-            .map(|it| &**it)
+        self.parents.get(name).map(|it| &**it)
     }
 
     /// Returns whether two types, each with the index of its unit, differ only in the names of
@@ -94,9 +96,14 @@ impl StructNames {
         is_alike
     }
 
+    /// Returns the root of a name's tree, and makes it the parent of each name on the way there.
     fn root(&mut self, name: &[u8]) -> Box<[u8]> {
-        let Some(root) = self.replacement(name).map(Box::<[u8]>::from) else { return name.into() };
-        self.parents.insert(name.into(), root.clone());
+        let path = std::iter::successors(Some(name), |&it| self.replacement(it));
+        let (root, mut next): (Box<[u8]>, Box<[u8]>) =
+            (path.last().unwrap_or(name).into(), name.into());
+        while let Some(parent) = self.parents.get_mut(&next) {
+            next = std::mem::replace(parent, root.clone());
+        }
         root
     }
 }
