@@ -114,9 +114,13 @@ impl Vtables {
         }
     }
 
-    /// Whether a call that loads its callee from `slot` may call `func`.
-    pub fn may_hold(&self, slot: Slot, func: Func) -> bool {
-        slot.is_none_or(|slot| !self.virtuals.contains(func) || self.slots.contains(&(func, slot)))
+    /// Returns the slots of each function whose address is only in vtables.
+    pub fn into_slots(self) -> FxHashMap<Func, Vec<i64>> {
+        let mut slots = FxHashMap::<_, Vec<_>>::default();
+        for (func, slot) in self.slots.into_iter().filter(|it| self.virtuals.contains(it.0)) {
+            slots.entry(func).or_default().push(slot);
+        }
+        slots
     }
 }
 
