@@ -4,7 +4,7 @@ use super::page;
 use super::speed::{Comparison, Cost};
 
 // Lengths are in pixels.
-const WIDTH: usize = 720;
+const WIDTH: usize = 800;
 const HEADING_HEIGHT: usize = 32;
 const WORKLOAD_HEIGHT: usize = 48;
 const BAR_START: f64 = 190.0;

@@ -26,6 +26,8 @@ pub struct Compiler {
     pub name: &'static str,
     pub program: PathBuf,
     flags: Vec<String>,
+    /// An `llvm-link` that runs first, and the libraries that it is given.
+    linker: Option<(PathBuf, Vec<PathBuf>)>,
 }
 
 /// Installs what the benchmark needs beyond the tests' tools.
@@ -53,7 +55,7 @@ pub fn intel_translator() -> Compiler {
 }
 
 /// Returns conda-forge's build of Khronos's SPIRV-LLVM-Translator.
-fn translator() -> Compiler {
+pub fn translator() -> Compiler {
     Compiler::new(
         "llvm-spirv 19",
         tools::folder().join(TRANSLATOR).join("bin").join(TRANSLATOR),
@@ -98,7 +100,7 @@ pub fn at_common_version(bench: &Bench) -> [Compiler; 5] {
 impl Compiler {
     fn new(name: &'static str, program: impl Into<PathBuf>, flags: &[&str]) -> Self {
         let flags = flags.iter().map(|&flag| flag.to_owned()).collect();
-        Compiler { name, program: program.into(), flags }
+        Compiler { name, program: program.into(), flags, linker: None }
     }
 
     /// Returns this compiler with more flags.
@@ -107,7 +109,28 @@ impl Compiler {
         self
     }
 
-    /// Returns the command that compiles `input` to `output`.
+    /// Returns this compiler as the second step after `linker`, under a name for both.
+    pub fn after_linker(
+        self,
+        name: &'static str,
+        linker: impl Into<PathBuf>,
+        libraries: &[PathBuf],
+    ) -> Self {
+        Compiler { name, linker: Some((linker.into(), libraries.to_vec())), ..self }
+    }
+
+    /// Returns the commands that take `input` to `output`, with the linker's first if there is one.
+    pub fn steps(&self, input: &Path, output: &Path) -> Vec<Command> {
+        let Some((linker, libraries)) = &self.linker else {
+            return vec![self.command(input, output)];
+        };
+        let linked = output.with_extension("bc");
+        let mut link = Compiler::new("", linker, &["--only-needed"]).command(input, &linked);
+        link.args(libraries);
+        vec![link, self.command(&linked, output)]
+    }
+
+    /// Returns the command that compiles `input` to `output`, without any linker's.
     pub fn command(&self, input: &Path, output: &Path) -> Command {
         let mut command = Command::new(&self.program);
         command.args(&self.flags).arg(input).arg("-o").arg(output);

@@ -1,5 +1,5 @@
-//! Prepares the IR that the benchmark gives the compilers, from darktable's kernels and from the
-//! sources beside this file. Each input is a bitcode file, with its text beside it.
+//! Prepares the IR that the benchmark gives the compilers, from darktable's and hashcat's kernels
+//! and from the sources beside this file. Each input is a bitcode file, with its text beside it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -50,6 +50,28 @@ pub fn linked_darktable(bench: &Bench) -> Result<PathBuf> {
     Ok(linked)
 }
 
+/// Returns hashcat's SHA-512 kernel with the library that it includes, as clang leaves it at the
+/// optimisation `level`. It is kept in the tools folder.
+pub fn hashcat(level: &str) -> Result<PathBuf> {
+    /// What hashcat defines when it builds that kernel for a CPU.
+    const MACROS: &str = "KERNEL_STATIC XM2S(x)=#x M2S(x)=XM2S(x) LOCAL_MEM_TYPE=2 VENDOR_ID=8 \
+        CUDA_ARCH=0 VECT_SIZE=1 DEVICE_TYPE=2 DGST_R0=14 DGST_R1=15 DGST_R2=6 DGST_R3=7 \
+        DGST_ELEM=16 KERN_TYPE=1700 ATTACK_EXEC=11 ATTACK_KERN=0 ATTACK_MODE=0";
+    let package = tools::folder().join("hashcat");
+    setup::install(&package, |folder| setup::debian::unpack("hashcat-data", folder))?;
+    let sources = package.join("usr/share/hashcat/OpenCL");
+    let folder = tools::folder().join(format!("hashcat-clang{CLANG}-{level}"));
+    let bitcode = folder.join("sha512.bc");
+    setup::install(&folder, |folder| {
+        fs::create_dir(folder)?;
+        let mut flags = vec![format!("-{level}"), format!("-DINCLUDE_PATH={}", sources.display())];
+        flags.extend(MACROS.split(' ').map(|definition| format!("-D{definition}")));
+        let flags = Vec::from_iter(flags.iter().map(String::as_str));
+        compile_opencl(&sources.join("m01700_a0-pure.cl"), &flags, &bitcode)
+    })?;
+    Ok(bitcode)
+}
+
 /// Compiles one of the files in `kernels/` with `flags`, and returns its bitcode.
 pub fn kernel(bench: &Bench, name: &str, flags: &[&str]) -> Result<PathBuf> {
     let bitcode = bench.file(format!("{name}{}.bc", flags.concat()));
@@ -75,7 +97,8 @@ pub fn own_sources(folder: &str) -> PathBuf {
     crate::root().join("xtask/src/bench").join(folder)
 }
 
-fn compile_opencl(source: &Path, flags: &[&str], bitcode: &Path) -> Result<()> {
+/// Compiles OpenCL C to `bitcode`, and to text beside it.
+pub fn compile_opencl(source: &Path, flags: &[&str], bitcode: &Path) -> Result<()> {
     tools::clang(CLANG)?.args(flags).arg("-c").arg(source).arg("-o").arg(bitcode).read()?;
     disassemble(bitcode)
 }

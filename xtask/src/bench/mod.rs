@@ -1,16 +1,22 @@
 //! Measures llspv beside the other compilers from LLVM IR to SPIR-V. Every table in
-//! `docs/performance.md` that is marked `bench`, and the README's chart, comes from here, so anyone
-//! can repeat them.
+//! `docs/performance.md` that is marked `bench`, and the README's chart and range, come from here,
+//! so anyone can repeat them.
 
 mod chart;
 mod compilers;
 mod drivers;
+mod growth;
 mod inputs;
+mod library;
+mod linking;
 mod page;
+mod shapes;
 mod size;
 mod speed;
+mod stopwatch;
 mod sycl;
 
+use std::cell::OnceCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -27,8 +33,8 @@ pub struct Options {
     /// How often each compiler gets its turn.
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// Put the tables into docs/performance.md, and draw docs/speed.svg if every part that it shows
-    /// ran.
+    /// Put the tables into docs/performance.md, and renew docs/speed.svg and the README's range if
+    /// every part that they show ran.
     #[arg(long)]
     write: bool,
 }
@@ -39,10 +45,18 @@ enum Part {
     Bitcode,
     /// Time and memory on kernels, from text.
     Text,
+    /// Time and memory on hashcat's kernel and on SYCL's library of tables.
+    Large,
     /// Time and memory on a SYCL program's device images.
     Sycl,
     /// Time and memory on shaders.
     Vulkan,
+    /// Time and memory on small kernels that need libraries.
+    Linking,
+    /// How time and memory grow with the input.
+    Growth,
+    /// Time and allocations of the library in a running process.
+    Library,
     /// The size of the modules.
     Size,
     /// The time that OpenCL drivers take to build the modules.
@@ -52,7 +66,8 @@ enum Part {
 }
 
 /// The parts that the summary and the chart show.
-const SUMMARISED: [Part; 4] = [Part::Bitcode, Part::Text, Part::Sycl, Part::Vulkan];
+const SUMMARISED: [Part; 6] =
+    [Part::Bitcode, Part::Text, Part::Large, Part::Sycl, Part::Vulkan, Part::Linking];
 
 /// What all parts of one run share.
 struct Bench {
@@ -60,6 +75,7 @@ struct Bench {
     llspv: PathBuf,
     rounds: u32,
     scratch: TempDir,
+    sycl: OnceCell<sycl::DeviceCode>,
 }
 
 impl Bench {
@@ -73,7 +89,12 @@ impl Bench {
 pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
     setup::run()?;
     compilers::install()?;
-    let bench = Bench { llspv, rounds: options.rounds, scratch: tempfile::tempdir()? };
+    let bench = Bench {
+        llspv,
+        rounds: options.rounds,
+        scratch: tempfile::tempdir()?,
+        sycl: OnceCell::new(),
+    };
     let docs = crate::root().join("docs");
     let show = |region: &str, text: &str| {
         println!("{region}:\n\n{text}");
@@ -92,8 +113,12 @@ pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
         let table = match part {
             Part::Bitcode => keep(speed::kernels(&bench, speed::Form::Bitcode)?),
             Part::Text => keep(speed::kernels(&bench, speed::Form::Text)?),
+            Part::Large => keep(speed::large_files(&bench)?),
             Part::Sycl => keep(speed::sycl(&bench)?),
             Part::Vulkan => keep(speed::shaders(&bench)?),
+            Part::Linking => keep(linking::measure(&bench)?),
+            Part::Growth => growth::table(&bench)?,
+            Part::Library => library::table(&bench)?,
             Part::Size => size::table(&bench)?,
             Part::Build => drivers::build_table(&bench)?,
             Part::Run => drivers::run_table(&bench)?,
@@ -102,7 +127,10 @@ pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
     }
     if SUMMARISED.iter().all(is_chosen) {
         show("summary", &speed::summary(&comparisons))?;
+        let range = speed::range(&comparisons);
+        println!("range:\n\n{range}");
         if options.write {
+            page::fill(&crate::root().join("README.md"), "range", &range)?;
             fs::write(docs.join("speed.svg"), chart::draw(&comparisons))?;
         }
     }

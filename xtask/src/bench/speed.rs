@@ -1,17 +1,12 @@
-//! Measures the compilers' own time and memory, as whole processes, which is how a build system
-//! pays for them.
+//! Compares the compilers' own time and memory on each workload.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::time::Instant;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use llspv_testkit::process::Run;
-use llspv_testkit::{spirv, tools};
+use anyhow::{Context, Result, ensure};
+use llspv_testkit::spirv;
 
 use super::compilers::{self, Compiler};
-use super::{Bench, inputs, page, sycl};
+use super::{Bench, inputs, page, stopwatch, sycl};
 
 /// The form in which the compilers are given IR.
 pub enum Form {
@@ -26,6 +21,8 @@ pub struct Comparison {
     bytes: u64,
     pub llspv: Cost,
     peers: Vec<Cost>,
+    /// The names of the peers that fail on a file.
+    failing: Vec<&'static str>,
 }
 
 /// What one compiler spent on one workload.
@@ -42,6 +39,11 @@ impl Comparison {
     pub fn best_peer(&self, figure: fn(&Cost) -> f64) -> &Cost {
         let best = self.peers.iter().min_by(|a, b| figure(a).total_cmp(&figure(b)));
         best.expect("every workload has a peer")
+    }
+
+    /// Returns how many times llspv's `figure` the best peer's is.
+    fn ratio(&self, figure: fn(&Cost) -> f64) -> f64 {
+        figure(self.best_peer(figure)) / figure(&self.llspv)
     }
 }
 
@@ -62,14 +64,27 @@ pub fn kernels(bench: &Bench, form: Form) -> Result<Vec<Comparison>> {
     ])
 }
 
+/// Measures the files that are large enough to wait for: hashcat's kernel, and SYCL's tables.
+pub fn large_files(bench: &Bench) -> Result<Vec<Comparison>> {
+    let workloads = [
+        ("hashcat, unoptimised", inputs::hashcat("O0")?),
+        ("hashcat, optimised", inputs::hashcat("O2")?),
+        ("SYCL's library of tables", sycl::library_of_tables()),
+    ];
+    let (llspv, peers) = (compilers::llspv(bench), compilers::peers());
+    let measure =
+        |(title, file): (&str, _)| compare(bench, title.to_owned(), &[file], &llspv, &peers, &[]);
+    workloads.into_iter().map(measure).collect()
+}
+
 /// Measures a SYCL program's device images, beside the translator that DPC++ ships and with the
 /// flags that DPC++ gives it.
 pub fn sycl(bench: &Bench) -> Result<Vec<Comparison>> {
     let sycl::DeviceCode { images, flags } = sycl::device_code(bench)?;
     let [llspv, peer] =
-        [compilers::llspv(bench), compilers::intel_translator()].map(|it| it.with(&flags));
+        [compilers::llspv(bench), compilers::intel_translator()].map(|it| it.with(flags));
     let title = format!("{} SYCL images, bitcode", images.len());
-    Ok(vec![compare(bench, title, &images, &llspv, &[peer], &[])?])
+    Ok(vec![compare(bench, title, images, &llspv, &[peer], &[])?])
 }
 
 /// Measures the shaders of which every peer makes a valid module. llspv must do so for all.
@@ -90,8 +105,9 @@ pub fn shaders(bench: &Bench) -> Result<Vec<Comparison>> {
 }
 
 /// Validates llspv's module for each of `files`, with `rules` as the validator's flags, and then
-/// times the compilers in turns.
-fn compare(
+/// times the compilers in turns. A peer that takes over a second, and twice as long as another, gets
+/// no further turn.
+pub fn compare(
     bench: &Bench,
     title: String,
     files: &[PathBuf],
@@ -99,59 +115,96 @@ fn compare(
     peers: &[Compiler],
     rules: &[String],
 ) -> Result<Comparison> {
-    let output = bench.file("out.spv");
     let mut sizes = Vec::new();
     for file in files {
         spirv::validate(&llspv.compile(bench, file)?, rules)?;
-        sizes.push((inputs::bytes(file)?, file));
+        sizes.push(inputs::bytes(file)?);
     }
-    let largest = sizes.iter().max().context("no file is compiled by every peer")?.1;
-    let compilers: Vec<_> = [llspv].into_iter().chain(peers).collect();
-    let mut best = vec![vec![f64::INFINITY; files.len()]; compilers.len()];
+    let largest = (0..files.len()).max_by_key(|&index| sizes[index]);
+    let largest = largest.context("no file is compiled by every peer")?;
+    let start = |compiler| Entrant::start(bench, compiler, files, largest);
+    let (mut own, mut others, mut failing) = (start(llspv)?, Vec::new(), Vec::new());
+    for peer in peers {
+        start(peer).map(|it| others.push(it)).unwrap_or_else(|_| failing.push(peer.name));
+    }
     for _ in 0..bench.rounds {
-        for (compiler, best) in compilers.iter().zip(&mut best) {
-            for (file, best) in files.iter().zip(best) {
-                *best = best.min(seconds(compiler, file, &output)?);
-            }
-        }
+        own.take_turn(files)?;
+        let fastest = others.iter().map(Entrant::seconds).fold(f64::INFINITY, f64::min);
+        let is_far_behind = |seconds: f64| seconds.is_finite() && seconds > 1f64.max(2.0 * fastest);
+        others.retain_mut(|peer| {
+            let is_in = is_far_behind(peer.seconds()) || peer.take_turn(files).is_ok();
+            failing.extend((!is_in).then_some(peer.compiler.name));
+            is_in
+        });
     }
-    let cost = |(compiler, best): (&Compiler, Vec<f64>)| {
-        let mebibytes = peak_mebibytes(compiler, largest, &output)?;
-        Ok(Cost { compiler: compiler.name, seconds: best.iter().sum(), mebibytes })
+    ensure!(!others.is_empty(), "every other compiler fails on {title}");
+    let (llspv, peers) = (own.cost(), others.iter().map(Entrant::cost).collect());
+    Ok(Comparison { title, bytes: sizes.iter().sum(), llspv, peers, failing })
+}
+
+/// One compiler's figures so far for a workload.
+struct Entrant<'c> {
+    compiler: &'c Compiler,
+    /// Each compiler has its own, so that none pays for removing another's.
+    output: PathBuf,
+    /// The best time for each file, which is infinite until it has one.
+    best: Vec<f64>,
+    mebibytes: f64,
+}
+
+impl<'c> Entrant<'c> {
+    /// Measures the memory for the file at the index `largest`, which gives that a first time too.
+    fn start(
+        bench: &Bench,
+        compiler: &'c Compiler,
+        files: &[PathBuf],
+        largest: usize,
+    ) -> Result<Self> {
+        let output = bench.file(format!("{}.spv", compiler.name));
+        let (seconds, mebibytes) =
+            stopwatch::seconds_and_mebibytes(compiler, &files[largest], &output)?;
+        let mut best = vec![f64::INFINITY; files.len()];
+        best[largest] = seconds;
+        Ok(Self { compiler, output, best, mebibytes })
+    }
+
+    fn take_turn(&mut self, files: &[PathBuf]) -> Result<()> {
+        for (file, best) in files.iter().zip(&mut self.best) {
+            *best = best.min(stopwatch::seconds(self.compiler, file, &self.output)?);
+        }
+        Ok(())
+    }
+
+    fn seconds(&self) -> f64 {
+        self.best.iter().sum()
+    }
+
+    fn cost(&self) -> Cost {
+        Cost { compiler: self.compiler.name, seconds: self.seconds(), mebibytes: self.mebibytes }
+    }
+}
+
+/// Returns the README's sentences on the range of the ratios.
+pub fn range(comparisons: &[Comparison]) -> String {
+    let extremes = |figure: fn(&Cost) -> f64| {
+        let mut ratios = Vec::from_iter(comparisons.iter().map(|it| (it.ratio(figure), &it.title)));
+        ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
+        [ratios[0], ratios[ratios.len() - 1]]
     };
-    let mut peers = compilers.into_iter().zip(best).map(cost).collect::<Result<Vec<_>>>()?;
-    let bytes = sizes.iter().map(|size| size.0).sum();
-    Ok(Comparison { title, bytes, llspv: peers.remove(0), peers })
-}
-
-/// Returns the wall time of one compilation.
-fn seconds(compiler: &Compiler, input: &Path, output: &Path) -> Result<f64> {
-    let mut command = compiler.command(input, output);
-    command.stdout(Stdio::null()).stderr(Stdio::null());
-    let start = Instant::now();
-    command.show()?;
-    Ok(start.elapsed().as_secs_f64())
-}
-
-/// Returns the peak memory of one compilation. GNU time measures it, because the peak of a direct
-/// child would include this process's own.
-fn peak_mebibytes(compiler: &Compiler, input: &Path, output: &Path) -> Result<f64> {
-    let (command, report) = (compiler.command(input, output), output.with_extension("time"));
-    tools::system("time")?
-        .args(["--format=%M", "--output"])
-        .arg(&report)
-        .arg(command.get_program())
-        .args(command.get_args())
-        .read()?;
-    Ok(fs::read_to_string(report)?.trim().parse::<f64>()? / 1024.0)
+    let [(least, worst), (most, best)] = extremes(|cost| cost.seconds);
+    let [(leanest, _), (largest, _)] = extremes(|cost| cost.mebibytes);
+    format!(
+        "llspv is {least:.0} to {most:.0} times as fast as the fastest of `llvm-spirv` (Khronos's \
+         and Intel's builds), `llc` and clang's back end, and the\nleanest of them needs \
+         {leanest:.0} to {largest:.0} times its memory. The ratio of time is lowest for \
+         \"{worst}\" and highest for \"{best}\".\n"
+    )
 }
 
 /// Returns a table of how many times llspv's time and memory the best peers need.
 pub fn summary(comparisons: &[Comparison]) -> String {
     let row = |comparison: &Comparison| {
-        let ratio = |figure: fn(&Cost) -> f64| {
-            format!("{:.1}", figure(comparison.best_peer(figure)) / figure(&comparison.llspv))
-        };
+        let ratio = |figure: fn(&Cost) -> f64| format!("{:.1}", comparison.ratio(figure));
         let fastest = comparison.best_peer(|cost| cost.seconds).compiler.to_owned();
         vec![
             comparison.title.clone(),
@@ -171,7 +224,7 @@ pub fn summary(comparisons: &[Comparison]) -> String {
 /// Returns a table with a row for each workload and compiler.
 pub fn table(comparisons: &[Comparison]) -> String {
     let mut rows = Vec::new();
-    for Comparison { title, bytes, llspv, peers } in comparisons {
+    for Comparison { title, bytes, llspv, peers, failing } in comparisons {
         let mut title = format!("{title} ({})", page::bytes(*bytes as f64));
         for cost in [llspv].into_iter().chain(peers) {
             rows.push(vec![
@@ -183,6 +236,9 @@ pub fn table(comparisons: &[Comparison]) -> String {
                 format!("{:.1}", cost.mebibytes / llspv.mebibytes),
             ]);
         }
+        rows.extend(
+            failing.iter().map(|name| ["", name, "fails", "", "", ""].map(str::to_owned).into()),
+        );
     }
     page::table(&["Workload", "Compiler"], &["Time", "× llspv", "Peak memory", "× llspv"], &rows)
 }

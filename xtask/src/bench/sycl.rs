@@ -1,4 +1,5 @@
-//! The SYCL workload: the device images that Intel's DPC++ makes of `sycl/kernels.cpp`.
+//! The SYCL workloads: the device images that Intel's DPC++ makes of `sycl/kernels.cpp`, and its
+//! device libraries.
 //!
 //! While it links a program, DPC++ starts `llvm-spirv` once for each image, with a long list of
 //! flags. It looks for that program in the folder given with `-B`, so a script there can keep a
@@ -6,7 +7,7 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
@@ -30,17 +31,47 @@ pub struct DeviceCode {
     pub flags: Vec<String>,
 }
 
-/// Builds the SYCL program, and returns what the translator was given.
-pub fn device_code(bench: &Bench) -> Result<DeviceCode> {
+/// Returns the largest of the device libraries, which is mostly tables of numbers.
+pub fn library_of_tables() -> PathBuf {
+    compilers::dpcpp_folder().join("lib/libsycl-fallback-imf-fp64.bc")
+}
+
+/// Compiles the device code of `source`. Returns it as it is before linking, and the libraries that
+/// DPC++ would link it with.
+pub fn unlinked(bench: &Bench, source: &Path) -> Result<(PathBuf, Vec<PathBuf>)> {
+    let bitcode = bench.file("unlinked.bc");
+    icpx().arg("-fsycl-device-only").arg(source).arg("-o").arg(&bitcode).quietly()?;
+    // With this flag, DPC++ prints its commands with each word in quotes, and runs none.
+    let commands = String::from_utf8(icpx().arg("-###").arg(source).capture()?.stderr)?;
+    let link = commands.lines().find(|line| line.contains("-only-needed"));
+    let words = link.context("DPC++ would link no device library")?.split('"');
+    Ok((bitcode, words.filter(|word| word.contains("/libsycl-")).map(PathBuf::from).collect()))
+}
+
+fn icpx() -> Command {
+    let mut icpx = Command::new(compilers::dpcpp_folder().join("bin/icpx"));
+    icpx.args(["-fsycl", "-O2"]);
+    icpx
+}
+
+/// Returns what the translator is given for the SYCL program, which is built once in a run.
+pub fn device_code(bench: &Bench) -> Result<&DeviceCode> {
+    match bench.sycl.get() {
+        Some(code) => Ok(code),
+        None => build(bench).map(|code| bench.sycl.get_or_init(|| code)),
+    }
+}
+
+fn build(bench: &Bench) -> Result<DeviceCode> {
     let folder = bench.file("sycl");
     fs::create_dir(&folder)?;
     let recorder = folder.join("llvm-spirv");
     fs::write(&recorder, RECORDER)?;
     fs::set_permissions(&recorder, Permissions::from_mode(0o755))?;
-    Command::new(compilers::dpcpp_folder().join("bin/icpx"))
+    icpx()
         .env("IMAGES", &folder)
         .env("TRANSLATOR", compilers::intel_translator().program)
-        .args(["-fsycl", "-fsycl-device-code-split=per_kernel", "-O2", "-B"])
+        .args(["-fsycl-device-code-split=per_kernel", "-B"])
         .args([&folder, &inputs::own_sources("sycl").join("kernels.cpp")])
         .arg("-o")
         .arg(folder.join("program"))
