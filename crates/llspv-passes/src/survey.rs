@@ -15,7 +15,10 @@
 //! changes bodies in place has to call [`forget_survey`].
 
 use llspv_ir::threads::share;
-use llspv_ir::{Block, Body, EntityRef, Func, Inst, Instruction, Module, Op, Type, Value};
+use llspv_ir::{
+    Block, Body, ConstantData, ConstantKind, EntityRef, Func, Inst, Instruction, Module, Op, Type,
+    Value, ValueKind,
+};
 
 use crate::expand::Expander;
 use crate::legalize_types::Facts;
@@ -24,8 +27,8 @@ use crate::{Context, Legality, allocas};
 /// Marks the bodies that need no legalisation of their variables, operations or types.
 ///
 /// `needs_other_pass` says whether an instruction gives work to a pass outside this crate that also
-/// relies on the mark. It is not asked about plain loads, stores, variables, arithmetic and
-/// branches on legal types.
+/// relies on the mark. It is not asked about plain loads, stores, addresses, variables, arithmetic
+/// and branches on legal types.
 pub fn survey(
     module: &mut Module,
     cx: &Context,
@@ -71,7 +74,7 @@ impl<F: Fn(&Module, &Body, &Instruction) -> bool> Survey<'_, F> {
             !allocas::needs_legalizing(&module.constants, instruction, inst > end_of_entry)
                 && (self.is_trivial(body, instruction) || !self.needs_a_pass(body, instruction))
         };
-        body.insts.iter().all(is_plain) && self.facts.of_values(module, body).is_empty()
+        body.insts.iter().all(is_plain)
     }
 
     /// Whether an instruction is of a common kind that needs no pass. This fast path covers most of
@@ -80,18 +83,28 @@ impl<F: Fn(&Module, &Body, &Instruction) -> bool> Survey<'_, F> {
     fn is_trivial(&self, body: &Body, &Instruction { ref op, ty }: &Instruction) -> bool {
         let is_simple = |ty: Type| self.is_simple[ty.index()];
         let is_result = |value: Value| value.inst().is_some();
+        let is_simple_operand = |value: Value| match value.kind() {
+            ValueKind::Inst(inst) => is_simple(body[inst].ty),
+            ValueKind::Constant(constant) => {
+                let ConstantData { ty, ref kind } = self.module.constants[constant];
+                matches!(kind, ConstantKind::Bits(_)) && is_simple(ty)
+            }
+        };
         match *op {
             Op::Load { pointer, access } => {
                 is_result(pointer) && !access.is_atomic() && is_simple(ty)
             }
             Op::Store { value, pointer, access } => {
-                let is_simple = value.inst().is_some_and(|value| is_simple(body[value].ty));
-                is_result(pointer) && !access.is_atomic() && is_simple
+                is_result(pointer) && !access.is_atomic() && is_simple_operand(value)
             }
             Op::Alloca { allocated, count, .. } => {
                 is_simple(allocated) && body.type_of(&self.module.constants, count) == Type::I32
             }
-            Op::Binary { lhs, rhs, .. } => is_result(lhs) && is_result(rhs) && is_simple(ty),
+            Op::Gep { source, base, indices, .. } => {
+                let has_simple_indices = body[indices].iter().all(|&it| is_simple_operand(it));
+                is_result(base) && is_simple(ty) && is_simple(source) && has_simple_indices
+            }
+            Op::Binary { lhs, rhs, .. } => is_simple_operand(lhs) && is_simple_operand(rhs),
             Op::Branch { condition, .. } => is_result(condition),
             Op::Jump { .. } => true,
             _ => false,
@@ -101,7 +114,7 @@ impl<F: Fn(&Module, &Body, &Instruction) -> bool> Survey<'_, F> {
     /// Asks the passes whether any of them would change an instruction.
     fn needs_a_pass(&self, body: &Body, instruction: &Instruction) -> bool {
         self.expander.affects(self.module, body, instruction)
-            || !self.facts.of_operation(self.module, body, instruction).is_empty()
+            || !self.facts.of_instruction(self.module, body, instruction).is_empty()
             || (self.needs_other_pass)(self.module, body, instruction)
     }
 }

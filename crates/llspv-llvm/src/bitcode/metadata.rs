@@ -46,8 +46,8 @@ pub(super) struct MetadataTable<'a> {
     slots: Vec<(Slot<'a>, Option<Md>)>,
     /// The items of all tuples, which [`Slot::Tuple`] has ranges of.
     items: Vec<u32>,
-    /// The file's number for each kind of attachment that the IR represents.
-    kinds: Vec<(u64, MdKind)>,
+    /// The kinds of attachment that the IR represents, each at the index of the file's number.
+    kinds: Vec<Option<MdKind>>,
     /// The tuples that have a node whose items are yet to be made. This work list replaces
     /// recursion.
     unfinished: Vec<(Md, bool, Range<u32>)>,
@@ -74,7 +74,7 @@ impl MetadataTable<'_> {
 
     #[inline]
     pub fn kind(&self, id: u64) -> Option<MdKind> {
-        self.kinds.iter().find(|entry| entry.0 == id).map(|entry| entry.1)
+        *self.kinds.get(usize::try_from(id).ok()?)?
     }
 
     #[inline]
@@ -104,10 +104,12 @@ const DEBUG_KIND: u64 = 0;
 impl<'a> Reader<'a> {
     pub(super) fn read_metadata_kinds(&mut self, stream: &mut Stream) -> Result<()> {
         stream.records(block::METADATA_KINDS, Codes::ALL, |_, mut record| {
-            let id = record.next()?;
+            let id = record.next_u32()? as usize;
             if let Some(kind) = MdKind::from_keyword(record.text(&mut self.text)) {
-                self.metadata.kinds.retain(|entry| entry.1 != kind);
-                self.metadata.kinds.push((id, kind));
+                let more = (id + 1).saturating_sub(self.metadata.kinds.len());
+                self.spend(more)?;
+                self.metadata.kinds.extend(std::iter::repeat_n(None, more));
+                self.metadata.kinds[id] = Some(kind);
             }
             Ok(())
         })

@@ -48,7 +48,8 @@ impl<'a> Reader<'a> {
         }
         let threads = std::mem::replace(&mut self.options.threads, 1).min(count);
         let bytes = (stream.position() - first) / BITS_PER_BYTE_OF_IR;
-        let (instructions, constants) = (bytes / size_of::<Instruction>(), self.module.constants.keys().len());
+        let (instructions, constants) =
+            (bytes / size_of::<Instruction>(), self.module.constants.keys().len());
         let threads = threads::worth_copying(threads, instructions, constants);
         let memory = bytes / threads;
         let mut functions = std::mem::take(&mut self.module.functions);

@@ -52,10 +52,10 @@ pub(crate) struct Facts {
     pub legality: Legality,
     /// The facts about each type, by its index.
     types: Vec<TypeFacts>,
-    /// Whether values of any type need a step. If not, results need not be looked at.
+    /// Whether values of any type need a step.
     has_illegal_value_type: bool,
     /// Whether any of the first `constants_seen` constants has such a type. If none has, operands
-    /// need not be looked at, since any other operand is a result.
+    /// need not be looked at.
     has_illegal_constant: bool,
     constants_seen: usize,
     /// What the attributes of each call site need, by its index.
@@ -225,24 +225,23 @@ impl Facts {
             return if is_logical { Needs::empty() } else { needs };
         };
         needs |= body.unless_plain(|| {
-            let operations = body.insts.values().map(|it| self.of_operation(module, body, it));
-            operations.collect::<Needs>() | self.of_values(module, body)
+            body.insts.values().map(|it| self.of_instruction(module, body, it)).collect()
         });
         if is_logical { needs - Needs::MEMORY } else { needs }
     }
 
-    /// Returns the steps that the types of a body's results and operands need.
-    pub fn of_values(&self, module: &Module, body: &Body) -> Needs {
-        let mut needs = Needs::empty();
-        if self.has_illegal_value_type {
-            needs = body.insts.values().map(|it| self.of_value(it.ty)).collect();
-        }
+    /// Returns the steps that an instruction needs, for its operation, its result and its constant
+    /// operands. Any other operand is the result of another instruction.
+    #[inline(always)]
+    pub fn of_instruction(&self, module: &Module, body: &Body, instruction: &Instruction) -> Needs {
+        let mut needs =
+            self.of_operation(module, body, instruction) | self.of_value(instruction.ty);
         if self.has_illegal_constant {
-            for inst in body.insts.keys() {
-                body.for_each_operand(inst, |operand| {
-                    needs |= self.of_value(body.type_of(&module.constants, operand));
-                });
-            }
+            instruction.op.for_each_operand(&body.values, &body.edges, |operand| {
+                if let Some(constant) = operand.constant() {
+                    needs |= self.of_value(module.constants[constant].ty);
+                }
+            });
         }
         needs
     }
@@ -250,7 +249,7 @@ impl Facts {
     /// Returns the steps that an instruction needs beyond those for the types of its values. For
     /// example, `i1` is a legal type, but an `add` of it needs `NARROW`.
     #[inline(always)]
-    pub fn of_operation(&self, module: &Module, body: &Body, instruction: &Instruction) -> Needs {
+    fn of_operation(&self, module: &Module, body: &Body, instruction: &Instruction) -> Needs {
         use BinaryOp::{And, Or, Xor};
         let (types, ty) = (&module.types, instruction.ty);
         let type_of = |value| body.type_of(&module.constants, value);

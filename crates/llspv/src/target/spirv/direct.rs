@@ -23,6 +23,9 @@ pub(crate) enum Form {
     Pair([OpenClStd; 2]),
     /// `rotate` of the first argument by the third.
     Rotate,
+    /// The first argument shifted up by this many bits, joined with the highest bits of the second.
+    /// Hash functions have thousands of such funnel shifts, and little else that needs a pass.
+    Funnel(u64),
     /// `OpCopyMemorySized`.
     Copy,
     /// An instruction of an extension, which takes all the arguments. [`has_form`] is false for it:
@@ -46,7 +49,7 @@ pub(crate) fn has_form(module: &Module, body: &Body, call: IntrinsicCall) -> boo
         Form::Std(OpenClStd::ldexp, _) => {
             numbers(1) && types.scalar(type_of(&call.args[1])) == Type::I32
         }
-        Form::Std(..) | Form::Pair(_) | Form::Rotate => numbers(1),
+        Form::Std(..) | Form::Pair(_) | Form::Rotate | Form::Funnel(_) => numbers(1),
         Form::Extension(_) => false,
         Form::Copy => is_number(types, type_of(&call.args[2])),
         Form::Rounded(..) => numbers(1) && is_number(types, call.ty),
@@ -115,6 +118,12 @@ pub(crate) fn form(module: &Module, call: IntrinsicCall) -> Option<Form> {
         I::Cttz => Std(S::ctz, 1),
         I::CtPop => Std(S::popcount, 1),
         I::Fshl if call.args[0] == call.args[1] => Form::Rotate,
+        I::Fshl | I::Fshr => {
+            let (amount, width) =
+                (module.constants.bits(call.args[2])?, module.types.bits(call.ty));
+            let amount = Some(amount % width).filter(|&amount| amount != 0)?;
+            Form::Funnel(if call.intrinsic == I::Fshl { amount } else { width - amount })
+        }
 
         // SPIR-V forbids a constant size of zero.
         I::MemCpy | I::MemCpyInline if is_empty_length(module, call.args[2]) => Form::Nothing,

@@ -45,7 +45,6 @@ impl KernelEmitter<'_> {
     }
 
     /// Applies the rules to the instructions from `start` on.
-    #[inline]
     pub(super) fn fit_code(&mut self, start: Position) -> Result<()> {
         if self.setting.options.widest_scope == WidestScope::Device {
             self.narrow_scopes(start);

@@ -48,6 +48,8 @@ type KernelEmitter<'a> = Emitter<'a, KernelBackend>;
 struct KernelBackend {
     loops: loops::Loops,
     aliasing: aliasing::Aliasing,
+    /// The answer of [`Emitter::patches_code`], which each instruction needs.
+    patches_code: bool,
 }
 
 impl Backend for KernelBackend {
@@ -84,7 +86,7 @@ impl Backend for KernelBackend {
 
     #[inline]
     fn end_instruction(emitter: &mut KernelEmitter<'_>, start: Position) -> Result<()> {
-        emitter.fit_code(start)
+        if emitter.backend.patches_code { emitter.fit_code(start) } else { Ok(()) }
     }
 
     fn merge(emitter: &mut KernelEmitter<'_>, code: Code<'_>, block: Block) {
@@ -119,6 +121,7 @@ impl Backend for KernelBackend {
 impl KernelEmitter<'_> {
     fn module(mut self, threads: usize) -> Result<Emitted> {
         self.writer.spirv.memory_model(self.setting.platform.addressing, MemoryModel::OpenCL);
+        self.backend.patches_code = self.patches_code();
         self.annotate_module()?;
         for global in self.writer.module.globals.keys() {
             let data = &self.writer.module.globals[global];

@@ -21,6 +21,7 @@ impl Inference<'_> {
         self.values.clear();
         self.values.resize(body.insts.len());
         for (inst, instruction) in body.insts.iter() {
+            self.is_yielded[instruction.ty.as_u32() as usize] = true;
             self.visit(func, &body, inst, instruction)
                 .map_err(|fault| fault.at(Site::Inst(func, body.origin(inst).inst())))?;
         }

@@ -36,6 +36,8 @@ mod declared;
 mod parameters;
 mod untouched;
 
+use std::cell::OnceCell;
+
 use llspv_ir::{
     Constant, ConstantKind, EntitySet, Func, Global, Inst, Module, Op, Result, SecondaryMap, Type,
     TypeData,
@@ -51,6 +53,7 @@ use parameters::Accesses;
 
 /// Gives the module's pointers their pointees, and returns those of the pointers in aggregates.
 pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -> Result<Slots> {
+    let is_yielded = vec![false; module.types.keys().len()];
     let mut inference = Inference {
         module,
         builtins,
@@ -63,6 +66,7 @@ pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -
         signature_classes: Vec::new(),
         origins: Vec::new(),
         values: SecondaryMap::new(),
+        is_yielded,
         results: Vec::new(),
         flows: Vec::new(),
         byte_offsets: Vec::new(),
@@ -81,7 +85,8 @@ pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -
     let types = &inference.module.types;
     let is_member =
         types.keys().any(|ty| types.is_aggregate(ty) && types.parts(ty).any(|it| it == generic));
-    let mut is_untouched = |ty| untouched::is_untouched(inference.module, builtins, target, ty);
+    let Inference { module, is_yielded, .. } = &mut inference;
+    let mut is_untouched = |ty| untouched::is_untouched(module, builtins, target, is_yielded, ty);
     let stand_ins = (is_untouched(Type::DOUBLE), is_member && is_untouched(generic));
     let mut slots = inference.write_back();
     (slots.doubles_as_integers, slots.generic_pointers_as_global) = stand_ins;
@@ -107,6 +112,8 @@ struct Inference<'a> {
     origins: Vec<Origin>,
     /// The class of each instruction's result, in the function that is being visited.
     values: SecondaryMap<Inst, Option<Class>>,
+    /// Whether any instruction has a result of each type, by its index.
+    is_yielded: Vec<bool>,
     /// The instructions whose types are to be written back, grouped by function.
     results: Vec<(Func, Inst, Class)>,
     /// The pairs of classes to unify once every function has been visited.
@@ -311,7 +318,10 @@ impl Inference<'_> {
 
     /// Writes the inferred types into instructions, globals and signatures, and returns the slots.
     fn write_back(mut self) -> Slots {
-        let accesses = Accesses::of(self.module);
+        let accesses = OnceCell::new();
+        for func in self.module.functions.keys() {
+            self.write_back_signature(func, &accesses);
+        }
         for results in std::mem::take(&mut self.results).chunk_by(|a, b| a.0 == b.0) {
             let func = results[0].0;
             let mut body = self.module.functions[func].body.take().expect("it was visited");
@@ -326,14 +336,11 @@ impl Inference<'_> {
                     self.classes.resolve(&mut self.module.types, class);
             }
         }
-        for func in self.module.functions.keys() {
-            self.write_back_signature(func, accesses);
-        }
         let slots = std::mem::take(&mut self.slots).into_iter();
         slots.filter_map(|(slot, class)| Some((slot, self.slot_type(slot, class)?))).collect()
     }
 
-    fn write_back_signature(&mut self, func: Func, accesses: Accesses) {
+    fn write_back_signature(&mut self, func: Func, accesses: &OnceCell<Accesses>) {
         let Signature { start, len } = self.functions[func];
         if self.signature_classes[start..start + len].iter().all(Option::is_none) {
             return;

@@ -13,30 +13,34 @@
 //!   store i16 0, ptr addrspace(3) %tile
 //! ```
 
+use std::cell::OnceCell;
+
 use llspv_ir::{Align, Body, CastOp, Func, Instruction, Module, Op, Type};
 
 use crate::space;
 
 /// Returns the pointee for a parameter of an internal function or a kernel. `inferred` is the one
 /// that its uses suggest, and `is_declared` says whether the source language named that type.
+/// `accesses` is filled in by the first parameter that depends on it, since that reads all code.
 pub(super) fn pointee(
     module: &mut Module,
     (func, index): (Func, usize),
     inferred: Type,
     is_declared: bool,
-    accesses: Accesses,
+    accesses: &OnceCell<Accesses>,
 ) -> Type {
     let function = &module.functions[func];
     let param = module.attributes.of_param(function.attributes, index);
     let types = &module.types;
+    let accesses = || accesses.get_or_init(|| Accesses::of(module));
     if param.pointee.is_some() || !types.is_sized(inferred) {
         return inferred;
     }
     if function.is_kernel()
         && types.address_space(module.signature(func).1[index]) == Some(space::LOCAL)
     {
-        let needed =
-            param.align.unwrap_or(if is_declared { Align::ONE } else { accesses.in_local_memory });
+        let unstated = || if is_declared { Align::ONE } else { accesses().in_local_memory };
+        let needed = param.align.unwrap_or_else(unstated);
         return match aligned_type(needed) {
             _ if alignment(module, inferred) >= needed => inferred,
             (scalar, 1) => scalar,
@@ -44,7 +48,8 @@ pub(super) fn pointee(
         };
     }
     let promised = match param.align {
-        None if function.is_kernel() && (is_declared || accesses.are_aligned) => return inferred,
+        None if alignment(module, inferred) == Align::ONE => return inferred,
+        None if function.is_kernel() && (is_declared || accesses().are_aligned) => return inferred,
         align => align.unwrap_or(Align::ONE),
     };
     let fitting = [inferred, types.scalar(inferred)]
@@ -72,7 +77,6 @@ pub(super) fn aligned_type(align: Align) -> (Type, u32) {
 }
 
 /// What a module's accesses say about the kernels' arguments that state no alignment.
-#[derive(Clone, Copy)]
 pub(super) struct Accesses {
     /// The largest alignment with which memory that may be local is accessed.
     in_local_memory: Align,
@@ -83,22 +87,10 @@ pub(super) struct Accesses {
 }
 
 impl Accesses {
-    /// Reads the code, but only if some kernel has such an argument. Clang writes none.
-    pub fn of(module: &Module) -> Self {
+    fn of(module: &Module) -> Self {
         let mut found = Self { in_local_memory: Align::ONE, are_aligned: true };
-        let states_none = |(func, _)| {
-            let (function, mut params) =
-                (&module.functions[func], module.signature(func).1.iter().zip(0..));
-            function.is_kernel()
-                && params.any(|(&ty, index)| {
-                    module.types.address_space(ty).is_some()
-                        && module.attributes.of_param(function.attributes, index).align.is_none()
-                })
-        };
-        if module.bodies().any(states_none) {
-            for (_, body) in module.bodies() {
-                body.insts.values().for_each(|instruction| found.add(module, body, instruction));
-            }
+        for (_, body) in module.bodies() {
+            body.insts.values().for_each(|instruction| found.add(module, body, instruction));
         }
         found
     }

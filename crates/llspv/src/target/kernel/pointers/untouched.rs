@@ -17,10 +17,12 @@ use crate::target::spirv::writer::is_linked;
 
 /// Whether another type of the same size can replace `scalar` throughout. That is so if no value is
 /// one or a vector of them, and if neither a builtin nor another module expects one in memory.
+/// `is_yielded` says for each type, by its index, whether an instruction has a result of it.
 pub(super) fn is_untouched(
     module: &mut Module,
     builtins: &Builtins,
     target: &Target,
+    is_yielded: &[bool],
     scalar: Type,
 ) -> bool {
     let mut holders = EntitySet::<Type>::new();
@@ -30,7 +32,9 @@ pub(super) fn is_untouched(
         }
     }
     let mut exported = module.globals.values().filter(|global| !global.linkage.is_local());
-    if is_computed_with(module, scalar) || exported.any(|it| holders.contains(it.value_type)) {
+    if is_computed_with(module, is_yielded, scalar)
+        || exported.any(|it| holders.contains(it.value_type))
+    {
         return false;
     }
     let mut functions = module.functions.keys();
@@ -51,15 +55,14 @@ pub(super) fn is_untouched(
 
 /// Whether an instruction or a constant expression yields or takes a `scalar`, or a vector of them.
 /// Storing a constant does not count, since its bits serve as well for the stand-in.
-fn is_computed_with(module: &Module, scalar: Type) -> bool {
+fn is_computed_with(module: &Module, is_yielded: &[bool], scalar: Type) -> bool {
     let constants = &module.constants;
     let is_scalar = |ty| module.types.scalar(ty) == scalar;
     let is_literal = |constant: Constant| is_scalar(constants[constant].ty);
-    let has_literals = constants.keys().any(is_literal);
     let in_code = |body: &Body| {
         body.insts.iter().any(|(inst, data)| {
-            let mut found = is_scalar(data.ty);
-            if has_literals && !matches!(data.op, Op::Store { .. }) {
+            let mut found = false;
+            if !matches!(data.op, Op::Store { .. }) {
                 body.for_each_operand(inst, |it| found |= it.constant().is_some_and(is_literal));
             }
             found
@@ -77,6 +80,8 @@ fn is_computed_with(module: &Module, scalar: Type) -> bool {
         }
         found
     };
-    module.bodies().any(|(_, body)| in_code(body))
-        || (has_literals && constants.keys().any(in_expression))
+    let is_taken =
+        || module.bodies().any(|(_, body)| in_code(body)) || constants.keys().any(in_expression);
+    module.types.keys().zip(is_yielded).any(|(ty, &is_yielded)| is_yielded && is_scalar(ty))
+        || (constants.keys().any(is_literal) && is_taken())
 }

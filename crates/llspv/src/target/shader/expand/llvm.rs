@@ -33,7 +33,9 @@ impl Expand<'_> {
                 let pair = [half(I::Sin)?, half(I::Cos)?];
                 b.compose(call.ty, &pair)
             }
-            Some(Form::Std(..) | Form::Rotate | Form::Extension(_)) => self.arithmetic(b, call)?,
+            Some(Form::Std(..) | Form::Rotate | Form::Funnel(_) | Form::Extension(_)) => {
+                self.arithmetic(b, call)?
+            }
             _ => return Ok(None),
         }))
     }
@@ -56,7 +58,7 @@ impl Expand<'_> {
         };
         Ok(match intrinsic {
             _ if counts_bits => self.count_bits(b, intrinsic, x),
-            I::SAddSat | I::SSubSat | I::UAddSat | I::USubSat | I::Fshl => {
+            I::SAddSat | I::SSubSat | I::UAddSat | I::USubSat | I::Fshl | I::Fshr => {
                 expand_arithmetic(b, self.legality, call)
             }
             // HLSL has no 8-bit integers, so the optimiser made these. A call would keep that width

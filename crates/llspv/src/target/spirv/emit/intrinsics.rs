@@ -70,6 +70,15 @@ pub(super) fn lower(
             let (x, amount) = (call.value(writer, 0), call.value(writer, 2));
             writer.opencl(OpenClStd::rotate, ty, (x.id, amount.id))
         }
+        Form::Funnel(up) => {
+            let down = writer.module.types.bits(ty) - up;
+            let shifts = [(0, Op::ShiftLeftLogical, up), (1, Op::ShiftRightLogical, down)];
+            let halves = shifts.map(|(index, op, amount)| {
+                let operands = (call.value(writer, index).id, writer.int(ty, amount).id);
+                writer.value(op, ty, operands).id
+            });
+            writer.value(Op::BitwiseOr, ty, halves)
+        }
         Form::Rounded(..) if !writer.dialect.rounded_conversions => {
             return Err(Fault::unsupported("a shader cannot choose how one conversion rounds"));
         }
