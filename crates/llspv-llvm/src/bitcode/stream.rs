@@ -251,7 +251,7 @@ impl<'a> Stream<'a> {
         let slots = self.slots(0..count + 1);
         slots[0] = code;
         // Other blocks give this code to records that are rare, and either way of reading is right.
-        if code == constant::DATA.into() {
+        if code == constant::DATA.into() && count == all {
             self.bits.position = read_long_numbers(bits, &mut slots[1..]);
             return Ok(count + 1);
         }
