@@ -12,8 +12,8 @@
 //! ```
 
 use llspv_ir::{
-    Align, Constant, ConstantKind, Fault, Global, GlobalVariable, Linkage, Module, Result,
-    SecondaryMap, Type, TypeData, Types, limits,
+    Align, Constant, ConstantData, ConstantKind, Fault, Global, GlobalVariable, Linkage, Module,
+    Result, SecondaryMap, Type, TypeData, Types, limits,
 };
 use rustc_hash::FxHashMap;
 
@@ -130,18 +130,26 @@ impl Planner {
         stores: &mut Vec<(u64, Constant)>,
     ) -> Result<()> {
         self.step()?;
-        let (data, Contents { numbers, has_address }) =
-            (&module.constants[constant], self.contents[constant]);
-        match &data.kind {
-            _ if !has_address && (has_table || numbers == 0) => {}
-            ConstantKind::Aggregate(_) | ConstantKind::Numbers(_)
-                if module.types.is_aggregate(data.ty) =>
-            {
-                let (ty, members) = (data.ty, module.constants.members(&module.types, constant));
-                for (member, index) in members.into_iter().zip(0..) {
-                    let (_, start) =
-                        module.types.member_and_offset(ty, index).expect("it is verified");
-                    self.find_stores(module, member, offset + start, has_table, stores)?;
+        let Contents { numbers, has_address } = self.contents[constant];
+        if !has_address && (has_table || numbers == 0) {
+            return Ok(());
+        }
+        let ConstantData { ty, kind } = module.constants[constant].clone();
+        let member = |types: &Types, index| {
+            let (ty, start) = types.member_and_offset(ty, index).expect("it is verified");
+            (ty, offset + start)
+        };
+        match kind {
+            ConstantKind::Aggregate(members) if module.types.is_aggregate(ty) => {
+                for (constant, index) in members.into_iter().zip(0..) {
+                    let (_, offset) = member(&module.types, index);
+                    self.find_stores(module, constant, offset, has_table, stores)?;
+                }
+            }
+            ConstantKind::Numbers(numbers) => {
+                for (bits, index) in numbers.iter().zip(0..).filter(|&(bits, _)| bits != 0) {
+                    let (ty, offset) = member(&module.types, index);
+                    stores.push((offset, module.constants.number(&module.types, ty, bits)));
                 }
             }
             _ => stores.push((offset, constant)),
