@@ -66,7 +66,12 @@ pub struct InlineAsm {
 pub struct Constants {
     interner: Interner<Constant, ConstantData>,
     nestings: PrimaryMap<Constant, Nesting>,
+    /// The `i32` and the `i64` of each value below [`SMALL`], in turns. Most indices and amounts of
+    /// shifts are among them, and are found here without hashing.
+    small_integers: Vec<Option<Constant>>,
 }
+
+const SMALL: u64 = 64;
 
 /// What is known of a constant's parts at any depth.
 #[derive(Clone, Copy)]
@@ -121,12 +126,23 @@ impl Constants {
     /// Returns the integer or float with these bits, truncated or zero-extended to the type.
     #[inline]
     pub fn number(&mut self, types: &Types, ty: Type, bits: u64) -> Constant {
+        if bits < SMALL && matches!(ty, Type::I32 | Type::I64) {
+            let index = 2 * bits as usize + usize::from(ty == Type::I64);
+            let known = self.small_integers.get(index).copied().flatten();
+            return known.unwrap_or_else(|| self.first_small_integer(ty, bits, index));
+        }
         match types.bits(ty) {
             width @ 1..=64 => {
                 self.intern(ty, ConstantKind::Bits(bits & (u64::MAX >> (64 - width))))
             }
             _ => self.wide_number(types, ty, &[bits], false),
         }
+    }
+
+    fn first_small_integer(&mut self, ty: Type, bits: u64, index: usize) -> Constant {
+        let constant = self.intern(ty, ConstantKind::Bits(bits));
+        self.small_integers.resize(2 * SMALL as usize, None);
+        *self.small_integers[index].insert(constant)
     }
 
     /// Returns the integer `value`, truncated or sign-extended to the type.
@@ -219,6 +235,7 @@ impl Constants {
 
     /// Returns a vector of type `ty` with `scalar` in every lane, or `scalar` if `ty` is not a
     /// vector.
+    #[inline]
     pub fn splat(&mut self, types: &Types, ty: Type, scalar: Constant) -> Constant {
         types
             .lanes(ty)

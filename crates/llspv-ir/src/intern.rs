@@ -14,6 +14,9 @@ use rustc_hash::FxBuildHasher;
 
 use crate::Symbol;
 
+/// How many items a table starts with room for. That saves a small module from growing it.
+const USUAL_ITEMS: usize = 56;
+
 /// A hash table of entity references, whose items the owner stores elsewhere.
 ///
 /// Each entry also holds its item's hash. Growing the table and rejecting a mismatch then need not
@@ -69,6 +72,10 @@ impl<K: EntityRef, T: Hash + Eq> Interner<K, T> {
     /// Returns the entity reference of `item`, which is added if it is new.
     #[inline]
     pub fn intern(&mut self, item: T) -> K {
+        if self.items.is_empty() {
+            self.items.reserve(USUAL_ITEMS);
+            self.table = HashIndex(HashTable::with_capacity(USUAL_ITEMS));
+        }
         let hash = hash_of(&item);
         let entry = self.table.entry(hash, |key| self.items[key] == item);
         entry.or_insert_with(|| (hash, self.items.push(item))).get().1
@@ -123,8 +130,12 @@ impl Default for Symbol {
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols =
-            Self { bytes: Vec::new(), bounds: vec![0], table: HashIndex(HashTable::new()) };
+        let mut symbols = Self {
+            bytes: Vec::with_capacity(16 * USUAL_ITEMS),
+            bounds: Vec::with_capacity(USUAL_ITEMS + 1),
+            table: HashIndex(HashTable::with_capacity(USUAL_ITEMS)),
+        };
+        symbols.bounds.push(0);
         symbols.intern(b"");
         symbols
     }

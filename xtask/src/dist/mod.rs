@@ -39,7 +39,9 @@ pub fn build(options: &Options) -> Result<PathBuf> {
     let (built, command) = (compile(&flags)?, folder.join("llspv"));
     // The old command may be running, in which case it can be removed but not written to.
     _ = fs::remove_file(&command);
-    fs::copy(built, &command)?;
+    // Linux caches a file that is written at once in larger blocks, which take fewer page faults.
+    fs::write(&command, fs::read(&built)?)?;
+    fs::set_permissions(&command, fs::metadata(built)?.permissions())?;
     Ok(command)
 }
 

@@ -34,6 +34,8 @@ mod finish;
 mod phis;
 mod scalar;
 
+use std::ops::Range;
+
 use cranelift_entity::EntityRef;
 
 use budget::Budget;
@@ -78,6 +80,13 @@ pub trait Rewrite {
     /// each scalar or vector inside it.
     fn splits_phi(&self, _types: &Types, _ty: Type) -> bool {
         false
+    }
+
+    /// Returns how many of these instructions of `old`, from the first on, the pass would leave as
+    /// they are, with their types and constants. The rewriter copies those without showing them,
+    /// which is much faster in a long body with little to change.
+    fn count_unchanged(&self, _module: &Module, _old: &Body, _next: &[Instruction]) -> usize {
+        0
     }
 
     /// Appends the replacement of an instruction and returns its result, or returns `None` to have
@@ -210,10 +219,14 @@ impl Rewriter {
                 *value = pass.parameter(&mut b, param.index(), *value)?;
             }
             let phis = state.begin_phis(&mut b, pass, old, block)?;
-            for inst in old.block_insts(block).skip(phis) {
+            let last = old.terminator(block).index();
+            let mut next = old.block_insts(block).nth(phis).map_or(last, Inst::index);
+            while next <= last {
+                let inst = state.copy_unchanged(&mut b, pass, old, next..last);
                 state
                     .rewrite_instruction(&mut b, pass, old, block, inst)
                     .map_err(|fault| fault.at(Site::Inst(func, old.origin(inst).inst())))?;
+                next = inst.index() + 1;
             }
             state.old_blocks.resize(b.body.block_count(), block);
         }
@@ -250,6 +263,26 @@ impl FunctionState {
             dominators.compute(cfg);
             order.iter().all(|&block| dominators.immediate(block) <= block)
         }
+    }
+
+    /// Copies the leading instructions in `range` that the pass would not change, and returns the
+    /// one after them.
+    fn copy_unchanged(
+        &mut self,
+        b: &mut Builder,
+        pass: &dyn Rewrite,
+        old: &Body,
+        range: Range<usize>,
+    ) -> Inst {
+        let next = &old.insts.values().as_slice()[range.clone()];
+        let end = range.start + pass.count_unchanged(b.module, old, next);
+        for inst in (range.start..end).map(Inst::new) {
+            let new = |value: Value| value.inst().map_or(value, |it| self.values[it.index()]);
+            let op = b.body.adopt_with(old, inst, new);
+            b.origin = old.origin(inst);
+            self.values[inst.index()] = b.push(op, old[inst].ty);
+        }
+        Inst::new(end)
     }
 
     fn rewrite_instruction(

@@ -53,6 +53,9 @@ impl Code {
 /// resolved.
 const FORWARD: usize = 1 << 30;
 
+/// How many instructions the buffers start with room for. That saves a small kernel from growing them.
+const USUAL_INSTRUCTIONS: usize = 256;
+
 const WANTED: Codes = Codes::outside(inst::FIRST_DEBUG_RECORD, inst::LAST_DEBUG_RECORD);
 
 impl<'a> Reader<'a> {
@@ -133,6 +136,9 @@ impl<'a> Reader<'a> {
         let code = &mut self.code;
         code.body.clear();
         code.ends.clear();
+        code.body.insts.reserve(USUAL_INSTRUCTIONS);
+        code.ends.reserve(USUAL_INSTRUCTIONS);
+        self.values.reserve(USUAL_INSTRUCTIONS);
         code.unresolved.clear();
         code.locations.clear();
         code.names.clear(self.values.len());

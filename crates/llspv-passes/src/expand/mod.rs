@@ -202,6 +202,14 @@ impl Rewrite for Expander<'_> {
         Ok(self.expressions.compute(b, constant))
     }
 
+    fn count_unchanged(&self, module: &Module, old: &Body, next: &[Instruction]) -> usize {
+        if self.fences.is_some() || self.pending_bundle.is_some() {
+            return 0;
+        }
+        let changes = |it: &_| self.affects(module, old, it) || matches!(it.op, Op::Bundle { .. });
+        next.iter().position(changes).unwrap_or(next.len())
+    }
+
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let legality = self.legality;
         if let Some(fences) = &mut self.fences {

@@ -188,7 +188,7 @@ impl Facts {
     pub fn of(module: &Module, legality: Legality) -> Self {
         let mut facts = Self {
             legality,
-            types: Vec::new(),
+            types: Vec::with_capacity(module.types.keys().len()),
             has_illegal_value_type: false,
             has_illegal_constant: false,
             constants_seen: 0,

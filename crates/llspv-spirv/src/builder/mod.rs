@@ -104,7 +104,12 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(target: Target) -> Self {
-        Self::with(Id(NonZeroU32::MIN), Requirements::new(target))
+        /// A small kernel's code and its declarations each fit in this many words.
+        const USUAL_WORDS: usize = 512;
+        let mut builder = Self::with(Id(NonZeroU32::MIN), Requirements::new(target));
+        builder.code.reserve(USUAL_WORDS);
+        builder.sections[Section::Globals as usize].reserve(USUAL_WORDS);
+        builder
     }
 
     fn with(first_id: Id, requirements: Requirements) -> Self {

@@ -11,6 +11,7 @@ mod companions;
 mod compatibility;
 mod extensions;
 mod files;
+mod heap;
 mod job;
 mod manual;
 mod messages;

@@ -97,27 +97,29 @@ impl Accesses {
 
     fn add(&mut self, module: &Module, body: &Body, instruction: &Instruction) {
         let type_of = |value| body.type_of(&module.constants, value);
-        let mut note = |pointer, align: Align, needed: Align| {
+        // `accessed` is `None` for an argument of a call, which needs no alignment.
+        let mut note = |pointer, align: Align, accessed: Option<Type>| {
             let space = module.types.address_space(type_of(pointer));
             if matches!(space, Some(space::LOCAL | space::GENERIC)) {
                 self.in_local_memory = self.in_local_memory.max(align);
             }
-            self.are_aligned &= align >= needed || matches!(space, None | Some(space::PRIVATE));
+            self.are_aligned &= matches!(space, None | Some(space::PRIVATE))
+                || accessed.is_none_or(|ty| align >= alignment(module, ty));
         };
         match instruction.op {
-            Op::Load { pointer, access } => {
-                note(pointer, access.align, alignment(module, instruction.ty))
-            }
+            Op::Load { pointer, access } => note(pointer, access.align, Some(instruction.ty)),
             Op::Store { pointer, value, access }
             | Op::AtomicRmw { pointer, value, access, .. }
             | Op::CmpXchg { pointer, new: value, access, .. } => {
-                note(pointer, access.align, alignment(module, type_of(value)));
+                note(pointer, access.align, Some(type_of(value)));
             }
-            Op::Call { site, args, .. } => {
+            Op::Call { site, args, .. }
+                if module.types.passes_pointer(module.attributes[site].signature) =>
+            {
                 for (index, &arg) in body[args].iter().enumerate() {
                     let param =
                         module.attributes.of_param(module.attributes[site].attributes, index);
-                    note(arg, param.align.unwrap_or(Align::ONE), Align::ONE);
+                    note(arg, param.align.unwrap_or(Align::ONE), None);
                 }
             }
             Op::Cast { op: CastOp::PtrToInt | CastOp::PtrToAddr, .. } => self.are_aligned = false,
