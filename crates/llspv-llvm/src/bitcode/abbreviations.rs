@@ -71,7 +71,7 @@ impl Field {
                 (second >> self.width, bits.position + 2 * self.width as usize);
             return first & self.mask | ((second & self.mask) * self.more);
         }
-        let value = bits.vbr(self.width);
+        let value = self.read(bits);
         *word = bits.peek();
         value
     }
@@ -91,9 +91,9 @@ pub(super) struct Abbreviation {
     /// The fields, as a range of the stream's pool. The first gives the record's code.
     pub fields: Range<u32>,
     pub tail: Tail,
-    /// Whether it has neither a tail nor characters.
-    pub is_plain: bool,
-    /// The record's code, if such a record can be read in place: the abbreviation is plain, its
+    /// Whether any field, or the elements of its array, are 6-bit characters.
+    pub has_characters: bool,
+    /// The record's code, if such a record can be read in place: it has neither a tail nor characters, its
     /// code is a literal, and one peek holds all its fields with two chunks for each VBR.
     pub short_code: Option<u8>,
 }
@@ -142,15 +142,16 @@ impl Abbreviation {
         {
             pool.truncate(start);
             let (fields, tail) = (0..0, Tail::Malformed);
-            return Ok(Self { fields, tail, is_plain: false, short_code: None });
+            return Ok(Self { fields, tail, has_characters: false, short_code: None });
         }
-        let is_plain = tail == Tail::None && !pool[start..].iter().any(|field| field.is_char6);
+        let has_characters = pool[start..].iter().any(|field| field.is_char6);
         let width = |field: &Field| u64::from(field.width) << u32::from(field.more != 0);
-        let is_short = is_plain
+        let is_short = tail == Tail::None
+            && !has_characters
             && pool[start].width == 0
             && pool[start..].iter().map(width).sum::<u64>() <= PEEKED.into();
         let short_code = u8::try_from(pool[start].literal).ok().filter(|_| is_short);
-        Ok(Self { fields: start as u32..end as u32, tail, is_plain, short_code })
+        Ok(Self { fields: start as u32..end as u32, tail, has_characters, short_code })
     }
 }
 

@@ -279,7 +279,11 @@ impl<'a> Stream<'a> {
             *slot = field.read(&mut bits);
         }
         self.bits.position = bits.position;
-        if abbreviation.is_plain { Ok(scalars.len()) } else { self.finish_record(index) }
+        match (abbreviation.tail, abbreviation.has_characters) {
+            (Tail::None, false) => Ok(scalars.len()),
+            (Tail::Array, false) => self.read_array(scalars.len(), abbreviation.fields.end),
+            _ => self.finish_record(index),
+        }
     }
 
     /// Decodes the characters of a record whose scalar fields have been read, and reads its array
@@ -294,17 +298,25 @@ impl<'a> Stream<'a> {
             field.decode(slot);
         }
         match tail {
-            Tail::None => return Ok(start),
-            Tail::Blob => return self.read_blob().and(Ok(start)),
-            Tail::Malformed => return Err(malformed()),
-            Tail::Array => {}
+            Tail::None => Ok(start),
+            Tail::Blob => self.read_blob().and(Ok(start)),
+            Tail::Malformed => Err(malformed()),
+            Tail::Array => {
+                let end = self.read_array(start, fields.end)?;
+                self.fields[last].decode(&mut self.operands[start..end]);
+                Ok(end)
+            }
         }
-        let (element, mut bits) = (self.fields[last], self.bits);
+    }
+
+    /// Reads an array into `operands` from `start` on, and returns its end there. `element` is the
+    /// index of its field.
+    #[inline(always)]
+    fn read_array(&mut self, start: usize, element: u32) -> Result<usize> {
+        let (element, mut bits) = (self.fields[element as usize], self.bits);
         let count = bits.vbr6(&mut bits.peek());
         let end = start + self.fitting(bits, count, element.width)?;
-        let slots = self.slots(start..end);
-        slots.iter_mut().for_each(|slot| *slot = element.read(&mut bits));
-        element.decode(slots);
+        self.slots(start..end).iter_mut().for_each(|slot| *slot = element.read(&mut bits));
         self.bits.position = bits.position;
         Ok(end)
     }

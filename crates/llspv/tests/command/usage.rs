@@ -4,7 +4,7 @@ use std::fs::File;
 
 use llspv_testkit::spirv;
 
-use crate::{Folder, Printed, assert_has};
+use crate::{Folder, Printed, assert_has, kernel};
 
 #[test]
 fn the_output_is_named_after_the_input() {
@@ -115,4 +115,24 @@ fn text_may_end_in_the_terminator_of_a_string() {
     assert_eq!(folder.bytes("terminated.ll -o -"), folder.expected());
     folder.write("two.ll", [folder.read("k.ll"), vec![0], folder.read("k.ll")].concat());
     assert_has(&folder.messages("two.ll", 1), &["found `\\x00`"]);
+}
+
+#[test]
+fn a_line_means_the_same_whether_or_not_clap_parses_it() {
+    let folder = Folder::new();
+    folder.write("hint.ll", kernel("call void @llvm.assume(i1 true)"));
+    let lines = [
+        "--spirv-max-version=1.2 --spirv-max-version=1.4",
+        "--spirv-ext=+all,-SPV_KHR_expect_assume",
+        "--spirv-ext=-all --spirv-ext=+SPV_KHR_expect_assume,+SPV_NOT_known",
+        "--spirv-max-version=9",
+        "--spirv-ext=+all,,",
+        "--spirv-ext=",
+    ];
+    for line in lines {
+        // Any other flag sends the whole line to clap.
+        let [plain, parsed] = ["", "--threads=0"]
+            .map(|other| folder.command(&format!("hint.ll -o - {line} {other}")).output().unwrap());
+        assert_eq!(plain, parsed, "{line}");
+    }
 }

@@ -172,16 +172,21 @@ impl Inference<'_> {
     fn access(&mut self, pointer: Value, ty: Type) -> Option<Class> {
         let class = self.class_of(pointer)?;
         // Most accesses are through a pointer that was declared to point to their type.
-        if self.known[ty] == Some(class) { None } else { self.access_slow(class, ty) }
+        if self.known[ty] == Some(class) {
+            return None;
+        }
+        match self.classes.pointee(class) {
+            Pointee::Type(held) if held == ty && !self.is_pointer(ty) => None,
+            held => self.access_slow(class, held, ty),
+        }
     }
 
-    /// The part of [`Self::access`] that looks at the class's pointee.
+    /// The part of [`Self::access`] for a class whose pointee, `held`, may have to change.
     #[inline(never)]
-    fn access_slow(&mut self, class: Class, ty: Type) -> Option<Class> {
-        match (self.classes.pointee(class), self.module.types.address_space(ty)) {
-            (Pointee::Type(held), None) if held == ty => None,
-            (held, Some(space)) => self.access_pointer(class, held, space::canonical(space)),
-            (held, None) => {
+    fn access_slow(&mut self, class: Class, held: Pointee, ty: Type) -> Option<Class> {
+        match self.module.types.address_space(ty) {
+            Some(space) => self.access_pointer(class, held, space::canonical(space)),
+            None => {
                 self.suggest_outermost(class, held, ty);
                 None
             }
