@@ -16,6 +16,10 @@ pub struct UnionFind<K: EntityRef, V> {
 }
 
 impl<K: EntityRef, V> UnionFind<K, V> {
+    pub fn with_capacity(keys: usize) -> Self {
+        Self { nodes: PrimaryMap::with_capacity(keys) }
+    }
+
     /// Adds a set of one key.
     #[inline]
     pub fn add(&mut self, value: V) -> K {

@@ -132,7 +132,7 @@ fn a_line_means_the_same_whether_or_not_clap_parses_it() {
     for line in lines {
         // Any other flag sends the whole line to clap.
         let [plain, parsed] = ["", "--threads=0"]
-            .map(|other| folder.command(&format!("hint.ll -o - {line} {other}")).output().unwrap());
+            .map(|other| folder.llspv(&format!("hint.ll -o - {line} {other}")).output().unwrap());
         assert_eq!(plain, parsed, "{line}");
     }
 }

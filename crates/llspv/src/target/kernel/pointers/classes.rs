@@ -32,10 +32,13 @@ struct Node {
     is_firm: bool,
 }
 
-#[derive(Default)]
 pub(super) struct Classes(UnionFind<Class, Node>);
 
 impl Classes {
+    pub fn with_capacity(classes: usize) -> Self {
+        Self(UnionFind::with_capacity(classes))
+    }
+
     /// Adds a class. Its pointee is firm unless it is unknown.
     pub fn add(&mut self, pointee: Pointee) -> Class {
         self.0.add(Node { pointee, is_firm: pointee != Pointee::Unknown })

@@ -54,10 +54,12 @@ use parameters::Accesses;
 /// Gives the module's pointers their pointees, and returns those of the pointers in aggregates.
 pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -> Result<Slots> {
     let is_yielded = vec![false; module.types.keys().len()];
+    // Room that stays unused costs nothing, whereas growing would copy these tables.
+    let room = module.bodies().map(|(_, body)| body.insts.len()).sum::<usize>() / 2;
     let mut inference = Inference {
         module,
         builtins,
-        classes: Classes::default(),
+        classes: Classes::with_capacity(room),
         known: SecondaryMap::new(),
         slots: FxHashMap::default(),
         linked_types: EntitySet::new(),
@@ -67,9 +69,9 @@ pub(crate) fn infer(module: &mut Module, builtins: &Builtins, target: &Target) -
         origins: Vec::new(),
         values: SecondaryMap::new(),
         is_yielded,
-        results: Vec::new(),
+        results: Vec::with_capacity(room),
         flows: Vec::new(),
-        byte_offsets: Vec::new(),
+        byte_offsets: Vec::with_capacity(room),
     };
     inference.declare_symbols(target);
     let mut visited = EntitySet::new();
