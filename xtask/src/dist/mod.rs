@@ -7,7 +7,8 @@
 //! - **A quick start.** A typical kernel compiles in less time than it takes to start a program,
 //!   most of which goes on loading libraries and on page faults. So on Linux with glibc the command
 //!   is linked statically and at a fixed address, which leaves nothing to load or relocate. The
-//!   functions that a usual run needs are laid side by side, and their cold blocks elsewhere.
+//!   functions that a usual run needs are laid side by side, then those for large modules and
+//!   libraries, and their cold blocks elsewhere.
 
 mod training;
 
@@ -72,12 +73,19 @@ fn profile(folder: &Path) -> Result<Vec<String>> {
     if modified(&order) < modified(&instrumented) {
         eprintln!("training {}", instrumented.display());
         let scratch = tempfile::tempdir()?;
-        let [usual, others] = training::run(&instrumented, scratch.path())?;
+        let [usual, large, others] = training::run(&instrumented, scratch.path())?;
         let profdata = || tools::llvm("llvm-profdata", llvm);
         fs::create_dir_all(folder)?;
-        profdata()?.arg("merge").args([&usual, &others]).arg("-o").arg(&counts).quietly()?;
-        let executed = profdata()?.args(["show", "--covered"]).arg(&usual).read()?;
+        profdata()?
+            .arg("merge")
+            .args([&usual, &large, &others])
+            .arg("-o")
+            .arg(&counts)
+            .quietly()?;
+        let covered = |counts| profdata()?.args(["show", "--covered"]).arg(counts).read();
+        let executed = covered(&usual)? + &covered(&large)?;
         // The name of a function with internal linkage starts with that of its crate and a `;`.
+        // The linker goes by the first mention of each.
         let symbols = executed.lines().filter_map(|name| name.rsplit(';').next());
         fs::write(&order, Vec::from_iter(symbols).join("\n"))?;
     }

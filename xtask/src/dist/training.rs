@@ -29,18 +29,22 @@ const SYCL_FLAGS: [&str; 4] = [
      +SPV_INTEL_function_pointers,+SPV_INTEL_fp_fast_math_mode,+SPV_INTEL_memory_access_aliasing",
 ];
 
-/// Runs the instrumented command, and returns two files of counts in `scratch`. The first is of
-/// the usual runs, on small files of optimised bitcode, and the second of all others.
-pub fn run(llspv: &Path, scratch: &Path) -> Result<[PathBuf; 2]> {
+/// Runs the instrumented command, and returns three files of counts in `scratch`. They are of the
+/// usual runs, on small files of optimised bitcode; of runs on large modules and with libraries; and
+/// of all others.
+pub fn run(llspv: &Path, scratch: &Path) -> Result<[PathBuf; 3]> {
     setup::debian::install(&CLANGS.map(|it| format!("clang-{it}")).each_ref().map(String::as_str))?;
     let trainee = |name| Trainee { llspv, counts: scratch.join(name), scratch };
-    let [usual, others] = ["usual", "others"].map(trainee);
+    let [usual, large, others] = ["usual", "large", "others"].map(trainee);
     for clang in CLANGS {
         let [optimised, plain] = [ufo(clang, &["-O2"])?, ufo(clang, &["-O0"])?];
         usual.compile_each(&optimised, &[])?;
-        others.compile_each(&plain, &[])?;
+        large.compile_each(&plain, &[])?;
         for files in [optimised, plain] {
-            others.compile_each(&linked(&files, scratch)?, &[])?;
+            let [bitcode, text] = linked(&files, scratch)?;
+            large.compile_with_libraries(&bitcode, &files)?;
+            large.compile_each(&[bitcode], &[])?;
+            others.compile_each(&[text], &[])?;
         }
     }
     usual.compile_each(&sycl_images(scratch)?, &SYCL_FLAGS)?;
@@ -51,7 +55,7 @@ pub fn run(llspv: &Path, scratch: &Path) -> Result<[PathBuf; 2]> {
     for test in files(&crate::root().join("crates/llspv/tests/files"), "ll")? {
         others.command(&test).arg("--spirv-ext=+all").capture()?;
     }
-    Ok([usual.into_counts()?, others.into_counts()?])
+    Ok([usual.into_counts()?, large.into_counts()?, others.into_counts()?])
 }
 
 /// The instrumented command, with the folder in which its runs add up their counts.
@@ -71,6 +75,22 @@ impl Trainee<'_> {
 
     fn compile_each(&self, inputs: &[PathBuf], flags: &[&str]) -> Result<()> {
         inputs.iter().try_for_each(|input| self.command(input).args(flags).quietly())
+    }
+
+    /// Compiles a few functions of `module` at a time, with all the rest as a library. The
+    /// libraries in `unneeded` follow that one.
+    fn compile_with_libraries(&self, module: &Path, unneeded: &[PathBuf]) -> Result<()> {
+        let [few, rest] = ["few.bc", "rest.bc"].map(|name| self.scratch.join(name));
+        for functions in ["--rfunc=^[a-d]", "--rfunc=^[e-k]", "--rfunc=^[l-r]"] {
+            for (part, flags) in [(&few, &[functions][..]), (&rest, &[functions, "--delete"])] {
+                let mut extract = tools::llvm("llvm-extract", tools::LLVM)?;
+                extract.args(flags).arg(module).arg("-o").arg(part).quietly()?;
+            }
+            let libraries = [&rest].into_iter().chain(unneeded);
+            let flags = libraries.map(|library| format!("--library={}", library.display()));
+            self.command(&few).args(flags).quietly()?;
+        }
+        Ok(())
     }
 
     fn into_counts(self) -> Result<PathBuf> {

@@ -47,8 +47,10 @@ impl<'a> Bits<'a> {
     /// follows.
     #[inline(always)]
     pub fn vbr(&mut self, width: u32) -> u64 {
-        let value;
-        (value, self.position) = read_vbr(self.bytes, self.position, width);
+        let mut value = self.fixed(width);
+        if value >> (width - 1) != 0 {
+            (value, self.position) = read_vbr(self.bytes, self.position - width as usize, width);
+        }
         value
     }
 

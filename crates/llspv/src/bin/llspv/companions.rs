@@ -25,7 +25,8 @@ impl Companions {
         let mut companions = Self::default();
         for (index, path) in linked.iter().chain(libraries).enumerate() {
             let source = Stream::named(path);
-            let (name, bytes) = (source.input_name(), &*source.read(messages)?.leak());
+            let name = source.input_name();
+            let bytes: &[u8] = Box::leak(Box::new(source.read(messages)?));
             let add = if index < linked.len() { Options::link } else { Options::library };
             *options = add(std::mem::take(options), name.clone(), bytes);
             companions.0.push((name, bytes));

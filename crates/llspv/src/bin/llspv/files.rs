@@ -1,10 +1,11 @@
 //! Reads inputs and writes results.
 
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::Reported;
+use crate::contents::Contents;
 use crate::messages::Messages;
 use crate::replace::{replace, write_all};
 
@@ -39,8 +40,12 @@ impl Stream {
         }
     }
 
-    pub fn read(&self, messages: &mut Messages) -> Result<Vec<u8>, Reported> {
-        self.try_read().map_err(|error| {
+    pub fn read(&self, messages: &mut Messages) -> Result<Contents, Reported> {
+        let contents = match self {
+            Self::Standard => Contents::of_stream(io::stdin(), 0),
+            Self::File(path) => Contents::of_file(path),
+        };
+        contents.map_err(|error| {
             messages.fail(format_args!("cannot read {}: {error}", self.input_name()))
         })
     }
@@ -51,14 +56,6 @@ impl Stream {
             io::ErrorKind::BrokenPipe => Reported,
             _ => messages.fail(format_args!("cannot write {}: {error}", self.name_or("<stdout>"))),
         })
-    }
-
-    fn try_read(&self) -> io::Result<Vec<u8>> {
-        let Self::File(path) = self else {
-            let mut input = Vec::new();
-            return io::stdin().read_to_end(&mut input).map(|_| input);
-        };
-        fs::read(path)
     }
 
     fn try_write(&self, parts: &[&[u8]]) -> io::Result<()> {

@@ -9,6 +9,7 @@ mod builtins;
 mod clashes;
 mod companions;
 mod compatibility;
+mod contents;
 mod extensions;
 mod files;
 mod heap;
