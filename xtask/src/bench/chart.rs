@@ -1,7 +1,7 @@
 //! Draws the README's chart as SVG: for each workload, llspv's time beside the fastest peer's.
 
+use super::comparison::{Comparison, Cost};
 use super::page;
-use super::speed::{Comparison, Cost};
 
 // Lengths are in pixels.
 const WIDTH: usize = 800;

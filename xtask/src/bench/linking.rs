@@ -7,8 +7,8 @@ use anyhow::Result;
 use llspv_testkit::process::Run;
 use llspv_testkit::tools;
 
+use super::comparison::{Comparison, compare};
 use super::compilers::{self, Compiler};
-use super::speed::{self, Comparison};
 use super::{Bench, inputs, sycl};
 use crate::setup;
 
@@ -24,14 +24,14 @@ pub fn measure(bench: &Bench) -> Result<Vec<Comparison>> {
         translator().after_linker("llvm-link 19, Intel llvm-spirv", "llvm-link-19", &libraries),
     ];
     let (title, llspv) = ("A kernel with libclc".to_owned(), llspv_with(bench, &libraries));
-    let opencl = speed::compare(bench, title, &[kernel], &llspv, &peers, &[])?;
+    let opencl = compare(bench, title, &[kernel], &llspv, &peers, &[])?;
 
     let (kernel, libraries) = sycl::unlinked(bench, &sources.join("waves.cpp"))?;
     let flags = &sycl::device_code(bench)?.flags;
     let peer = translator().with(flags).after_linker(intel, &intel_linker, &libraries);
     let title = format!("SYCL with {} libraries", libraries.len());
     let llspv = llspv_with(bench, &libraries).with(flags);
-    Ok(vec![opencl, speed::compare(bench, title, &[kernel], &llspv, &[peer], &[])?])
+    Ok(vec![opencl, compare(bench, title, &[kernel], &llspv, &[peer], &[])?])
 }
 
 fn llspv_with(bench: &Bench, libraries: &[PathBuf]) -> Compiler {

@@ -3,6 +3,7 @@
 //! so anyone can repeat them.
 
 mod chart;
+mod comparison;
 mod compilers;
 mod drivers;
 mod growth;
@@ -10,6 +11,7 @@ mod inputs;
 mod library;
 mod linking;
 mod page;
+mod ratios;
 mod shapes;
 mod size;
 mod speed;
@@ -105,8 +107,8 @@ pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
     let is_chosen = |part: &Part| options.parts.is_empty() || options.parts.contains(part);
     let mut comparisons = Vec::new();
     for part in Part::value_variants().iter().copied().filter(is_chosen) {
-        let mut keep = |finished: Vec<speed::Comparison>| {
-            let table = speed::table(&finished);
+        let mut keep = |finished: Vec<comparison::Comparison>| {
+            let table = ratios::table(&finished);
             comparisons.extend(finished);
             table
         };
@@ -126,8 +128,8 @@ pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
         show(part.to_possible_value().unwrap_or_default().get_name(), &table)?;
     }
     if SUMMARISED.iter().all(is_chosen) {
-        show("summary", &speed::summary(&comparisons))?;
-        let range = speed::range(&comparisons);
+        show("summary", &ratios::summary(&comparisons))?;
+        let range = ratios::range(&comparisons);
         println!("range:\n\n{range}");
         if options.write {
             page::fill(&crate::root().join("README.md"), "range", &range)?;
