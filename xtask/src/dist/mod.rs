@@ -6,10 +6,10 @@
 //!   and the counts guide the final build.
 //! - **A quick start.** A typical kernel compiles in less time than it takes to start a program,
 //!   most of which goes on loading libraries and on page faults. So on Linux with glibc the command
-//!   is linked statically and at a fixed address, which leaves nothing to load or relocate. The
-//!   functions that a usual run needs are laid side by side, then those for large modules and
-//!   libraries, and their cold blocks elsewhere.
+//!   is linked statically and at a fixed address, which leaves nothing to load or relocate. Its
+//!   [`layout`] puts the code that a usual run needs in few pages.
 
+mod layout;
 mod training;
 
 use std::fs;
@@ -21,6 +21,7 @@ use llspv_testkit::process::Run;
 use llspv_testkit::tools;
 
 use crate::setup;
+use training::Runs;
 
 const IS_GLIBC: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
 /// Whether Rust links with LLD here, which can put functions in a given order.
@@ -36,8 +37,8 @@ pub struct Options {
 /// Builds the command, and returns its path.
 pub fn build(options: &Options) -> Result<PathBuf> {
     let folder = crate::output_folder("dist")?;
-    let flags = if options.no_profile { Vec::new() } else { profile(&folder.join("profile"))? };
-    let (built, command) = (compile(&flags)?, folder.join("llspv"));
+    let built = if options.no_profile { compile(&[])? } else { guided(&folder.join("profile"))? };
+    let command = folder.join("llspv");
     // The old command may be running, in which case it can be removed but not written to.
     _ = fs::remove_file(&command);
     // Linux caches a file that is written at once in larger blocks, which take fewer page faults.
@@ -60,43 +61,52 @@ fn compile(flags: &[String]) -> Result<PathBuf> {
     Ok(crate::output_folder(&host)?.join("dist/llspv"))
 }
 
-/// Makes a profile in `folder`, unless it has one of the present source. Returns the flags that
-/// make a build use it.
-fn profile(folder: &Path) -> Result<Vec<String>> {
+/// Builds the command with a profile, and returns where it is. What training finds is kept in
+/// `folder` until the source changes.
+fn guided(folder: &Path) -> Result<PathBuf> {
     let version = about_rustc("LLVM version")?;
     let llvm = version.split('.').next().unwrap_or_default().parse()?;
-    setup::debian::install(&[&format!("llvm-{llvm}")])
+    setup::debian::install(&[&format!("llvm-{llvm}"), "valgrind"])
         .context("`cargo xtask dist --no-profile` needs only Rust")?;
-    let instrumented = compile(&["-Cprofile-generate".into()])?;
-    let [counts, order] = ["counts.profdata", "order.txt"].map(|name| folder.join(name));
+    fs::create_dir_all(folder)?;
+    let [counts, archive, order, ordered] =
+        ["counts.profdata", "link.tar", "order.txt", "llspv"].map(|name| folder.join(name));
     let modified = |file: &Path| fs::metadata(file).and_then(|it| it.modified()).ok();
-    if modified(&order) < modified(&instrumented) {
+
+    let instrumented = compile(&["-Cprofile-generate".into()])?;
+    if modified(&counts) < modified(&instrumented) {
         eprintln!("training {}", instrumented.display());
-        let scratch = tempfile::tempdir()?;
-        let [usual, large, others] = training::run(&instrumented, scratch.path())?;
-        let profdata = || tools::llvm("llvm-profdata", llvm);
-        fs::create_dir_all(folder)?;
-        profdata()?
-            .arg("merge")
-            .args([&usual, &large, &others])
-            .arg("-o")
-            .arg(&counts)
-            .quietly()?;
-        let covered = |counts| profdata()?.args(["show", "--covered"]).arg(counts).read();
-        let executed = covered(&usual)? + &covered(&large)?;
-        // The name of a function with internal linkage starts with that of its crate and a `;`.
-        // The linker goes by the first mention of each.
-        let symbols = executed.lines().filter_map(|name| name.rsplit(';').next());
-        fs::write(&order, Vec::from_iter(symbols).join("\n"))?;
+        count(&instrumented, &Runs::prepare()?, llvm, &counts)?;
     }
     let mut flags = vec![format!("-Cprofile-use={}", counts.display())];
-    if HAS_LLD {
-        flags.push("-Cllvm-args=-enable-split-machine-functions".into());
-        flags.push(format!("-Clink-arg=-Wl,--symbol-ordering-file={}", order.display()));
-        // A function that was inlined everywhere has no symbol.
-        flags.push("-Clink-arg=-Wl,--no-warn-symbol-ordering".into());
+    if !HAS_LLD {
+        return compile(&flags);
     }
-    Ok(flags)
+    flags.extend(layout::flags(&archive));
+    let built = compile(&flags)?;
+    if modified(&order) < modified(&built) {
+        eprintln!("tracing {}", built.display());
+        fs::write(&order, layout::order(&built, &Runs::prepare()?, llvm)?)?;
+    }
+    layout::link(&archive, &order, &ordered)?;
+    Ok(ordered)
+}
+
+/// Does every run with the instrumented command, and writes the sum of their counts to `output`.
+fn count(instrumented: &Path, runs: &Runs, llvm: u32, output: &Path) -> Result<()> {
+    let raw = tempfile::tempdir()?;
+    let command = || {
+        let mut command = Command::new(instrumented);
+        command.env("LLVM_PROFILE_FILE", raw.path().join("%m.profraw"));
+        command
+    };
+    for arguments in runs.usual.iter().chain(&runs.large).chain(&runs.others) {
+        command().args(arguments).quietly()?;
+    }
+    for arguments in &runs.tests {
+        command().args(arguments).capture()?;
+    }
+    tools::llvm("llvm-profdata", llvm)?.arg("merge").arg(raw.path()).arg("-o").arg(output).quietly()
 }
 
 /// Returns one of the facts that `rustc -vV` lists.

@@ -4,13 +4,14 @@
 //! file tests add every rare path and the target for Vulkan, which would otherwise count as cold
 //! and be optimised for size.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Result, ensure};
 use llspv_testkit::process::Run;
 use llspv_testkit::tools;
+use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::setup;
@@ -29,75 +30,72 @@ const SYCL_FLAGS: [&str; 4] = [
      +SPV_INTEL_function_pointers,+SPV_INTEL_fp_fast_math_mode,+SPV_INTEL_memory_access_aliasing",
 ];
 
-/// Runs the instrumented command, and returns three files of counts in `scratch`. They are of the
-/// usual runs, on small files of optimised bitcode; of runs on large modules and with libraries; and
-/// of all others.
-pub fn run(llspv: &Path, scratch: &Path) -> Result<[PathBuf; 3]> {
-    setup::debian::install(&CLANGS.map(|it| format!("clang-{it}")).each_ref().map(String::as_str))?;
-    let trainee = |name| Trainee { llspv, counts: scratch.join(name), scratch };
-    let [usual, large, others] = ["usual", "large", "others"].map(trainee);
-    for clang in CLANGS {
-        let [optimised, plain] = [ufo(clang, &["-O2"])?, ufo(clang, &["-O0"])?];
-        usual.compile_each(&optimised, &[])?;
-        large.compile_each(&plain, &[])?;
-        for files in [optimised, plain] {
-            let [bitcode, text] = linked(&files, scratch)?;
-            large.compile_with_libraries(&bitcode, &files)?;
-            large.compile_each(&[bitcode], &[])?;
-            others.compile_each(&[text], &[])?;
-        }
-    }
-    usual.compile_each(&sycl_images(scratch)?, &SYCL_FLAGS)?;
-    let with_lines = ufo(tools::LLVM, &["-O2", "-g"])?;
-    others.compile_each(&with_lines, &[])?;
-    others.compile_each(&linked(&with_lines, scratch)?, &[])?;
-    // Many of the tests are of errors.
-    for test in files(&crate::root().join("crates/llspv/tests/files"), "ll")? {
-        others.command(&test).arg("--spirv-ext=+all").capture()?;
-    }
-    Ok([usual.into_counts()?, large.into_counts()?, others.into_counts()?])
+/// The command line of one run, after the program's name.
+pub type Arguments = Vec<OsString>;
+
+pub struct Runs {
+    /// Small files of optimised bitcode.
+    pub usual: Vec<Arguments>,
+    /// Large modules, and small ones with libraries.
+    pub large: Vec<Arguments>,
+    /// Text, and debug information.
+    pub others: Vec<Arguments>,
+    /// The file tests, many of which are of errors.
+    pub tests: Vec<Arguments>,
+    /// Has the inputs that are made for these runs, and their output.
+    _scratch: TempDir,
 }
 
-/// The instrumented command, with the folder in which its runs add up their counts.
-struct Trainee<'a> {
-    llspv: &'a Path,
-    counts: PathBuf,
-    scratch: &'a Path,
-}
-
-impl Trainee<'_> {
-    fn command(&self, input: &Path) -> Command {
-        let mut command = Command::new(self.llspv);
-        command.env("LLVM_PROFILE_FILE", self.counts.join("%m.profraw"));
-        command.arg(input).arg("-o").arg(self.scratch.join("result.spv"));
-        command
-    }
-
-    fn compile_each(&self, inputs: &[PathBuf], flags: &[&str]) -> Result<()> {
-        inputs.iter().try_for_each(|input| self.command(input).args(flags).quietly())
-    }
-
-    /// Compiles a few functions of `module` at a time, with all the rest as a library. The
-    /// libraries in `unneeded` follow that one.
-    fn compile_with_libraries(&self, module: &Path, unneeded: &[PathBuf]) -> Result<()> {
-        let [few, rest] = ["few.bc", "rest.bc"].map(|name| self.scratch.join(name));
-        for functions in ["--rfunc=^[a-d]", "--rfunc=^[e-k]", "--rfunc=^[l-r]"] {
-            for (part, flags) in [(&few, &[functions][..]), (&rest, &[functions, "--delete"])] {
-                let mut extract = tools::llvm("llvm-extract", tools::LLVM)?;
-                extract.args(flags).arg(module).arg("-o").arg(part).quietly()?;
+impl Runs {
+    pub fn prepare() -> Result<Self> {
+        let packages = CLANGS.map(|release| format!("clang-{release}"));
+        setup::debian::install(&packages.each_ref().map(String::as_str))?;
+        let scratch = tempfile::tempdir()?;
+        let run = |input: &PathBuf, flags: &[&str]| -> Arguments {
+            let files = [input.into(), "-o".into(), scratch.path().join("result.spv").into()];
+            files.into_iter().chain(flags.iter().map(OsString::from)).collect()
+        };
+        let plainly = |input: &PathBuf| run(input, &[]);
+        let [mut usual, mut large, mut others] = [const { Vec::new() }; 3];
+        for clang in CLANGS {
+            let [optimised, plain] = [ufo(clang, &["-O2"])?, ufo(clang, &["-O0"])?];
+            usual.extend(optimised.iter().map(plainly));
+            large.extend(plain.iter().map(plainly));
+            for (level, files) in [("O2", optimised), ("O0", plain)] {
+                let name = scratch.path().join(format!("linked-{clang}-{level}"));
+                let [bitcode, text] = linked(&files, &name)?;
+                large.push(plainly(&bitcode));
+                others.push(plainly(&text));
+                // The files of the module follow the rest of it, as libraries that are not needed.
+                for [few, rest] in splits(&bitcode)? {
+                    let libraries = [&rest].into_iter().chain(&files);
+                    let flags = libraries.flat_map(|it| ["--library".into(), it.into()]);
+                    large.push(plainly(&few).into_iter().chain(flags).collect());
+                }
             }
-            let libraries = [&rest].into_iter().chain(unneeded);
-            let flags = libraries.map(|library| format!("--library={}", library.display()));
-            self.command(&few).args(flags).quietly()?;
         }
-        Ok(())
+        usual.extend(sycl_images(scratch.path())?.iter().map(|image| run(image, &SYCL_FLAGS)));
+        let with_lines = ufo(tools::LLVM, &["-O2", "-g"])?;
+        let joined = linked(&with_lines, &scratch.path().join("linked-g"))?;
+        others.extend(with_lines.iter().chain(&joined).map(plainly));
+        let tests = files(&crate::root().join("crates/llspv/tests/files"), "ll")?;
+        let tests = tests.iter().map(|test| run(test, &["--spirv-ext=+all"])).collect();
+        Ok(Self { usual, large, others, tests, _scratch: scratch })
     }
+}
 
-    fn into_counts(self) -> Result<PathBuf> {
-        let mut files = files(&self.counts, "profraw")?;
-        ensure!(files.len() == 1, "the runs left {} files of counts, not one", files.len());
-        Ok(files.remove(0))
-    }
+/// Splits `module` in several ways into a few of its functions and a library with the rest.
+fn splits(module: &Path) -> Result<Vec<[PathBuf; 2]>> {
+    let split = |initials| {
+        let parts = ["few", "rest"].map(|it| module.with_extension(format!("{initials}.{it}.bc")));
+        for (part, flag) in parts.iter().zip([None, Some("--delete")]) {
+            let mut extract = tools::llvm("llvm-extract", tools::LLVM)?;
+            extract.arg(format!("--rfunc=^[{initials}]")).args(flag);
+            extract.arg(module).arg("-o").arg(part).quietly()?;
+        }
+        Ok(parts)
+    };
+    ["a-d", "e-k", "l-r"].into_iter().map(split).collect()
 }
 
 /// Returns UFO's kernel files as bitcode, which is kept in the tools folder.
@@ -121,8 +119,8 @@ fn ufo(clang: u32, flags: &[&str]) -> Result<Vec<PathBuf>> {
 }
 
 /// Joins files into a module that is large enough for several threads, as bitcode and as text.
-fn linked(files: &[PathBuf], scratch: &Path) -> Result<[PathBuf; 2]> {
-    let [bitcode, text] = ["linked.bc", "linked.ll"].map(|name| scratch.join(name));
+fn linked(files: &[PathBuf], name: &Path) -> Result<[PathBuf; 2]> {
+    let [bitcode, text] = ["bc", "ll"].map(|extension| name.with_extension(extension));
     let overrides = files[1..].iter().map(|file| format!("--override={}", file.display()));
     let mut link = tools::llvm("llvm-link", tools::LLVM)?;
     link.arg(&files[0]).args(overrides).arg("-o").arg(&bitcode).quietly()?;
