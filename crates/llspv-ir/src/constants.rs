@@ -115,7 +115,7 @@ impl Constants {
         let mut own = Nesting { depth: 0, is_literal };
         self.for_each_part(constant, |part| {
             let is_chained = is_expression
-                && matches!(&self[part].kind, K::Expr(inner) if !matches!(inner.op, Op::Cast { .. }));
+                && matches!(&self[part].kind, K::Expr(it) if !matches!(it.op, Op::Cast { .. }));
             let Nesting { depth, is_literal } = self.nestings[part];
             own.depth = own.depth.max(depth.saturating_add((!is_chained).into()));
             own.is_literal &= is_literal;

@@ -4,7 +4,7 @@ use super::comparison::{Comparison, Cost};
 use super::page;
 
 // Lengths are in pixels.
-const WIDTH: usize = 800;
+const WIDTH: usize = 840;
 const HEADING_HEIGHT: usize = 32;
 const WORKLOAD_HEIGHT: usize = 48;
 const BAR_START: f64 = 190.0;

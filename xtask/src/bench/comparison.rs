@@ -42,8 +42,8 @@ impl Comparison {
 }
 
 /// Validates llspv's module for each of `files`, with `rules` as the validator's flags, and then
-/// times the compilers in turns. A peer that takes over a second, and twice as long as another, gets
-/// no further turn.
+/// times the compilers in turns. A peer that takes over a second, and twice as long as another,
+/// gets no further turn.
 pub fn compare(
     bench: &Bench,
     title: String,

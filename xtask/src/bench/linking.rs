@@ -39,8 +39,8 @@ fn llspv_with(bench: &Bench, libraries: &[PathBuf]) -> Compiler {
     compilers::llspv(bench).with(&Vec::from_iter(flags))
 }
 
-/// Returns libclc as bitcode for `spir64`. Debian has it for that target only as SPIR-V, and only up
-/// to release 15, so the translator turns that back into IR.
+/// Returns libclc as bitcode for `spir64`. Debian has it for that target only as SPIR-V, and only
+/// up to release 15, so the translator turns that back into IR.
 fn libclc() -> Result<PathBuf> {
     let folder = tools::folder().join("libclc-15");
     let bitcode = folder.join("libclc.bc");

@@ -93,8 +93,9 @@ pub(super) struct Abbreviation {
     pub tail: Tail,
     /// Whether any field, or the elements of its array, are 6-bit characters.
     pub has_characters: bool,
-    /// The record's code, if such a record can be read in place: it has neither a tail nor characters, its
-    /// code is a literal, and one peek holds all its fields with two chunks for each VBR.
+    /// The record's code, if such a record can be read in place: it has neither a tail nor
+    /// characters, its code is a literal, and one peek holds all its fields with two chunks for
+    /// each VBR.
     pub short_code: Option<u8>,
 }
 

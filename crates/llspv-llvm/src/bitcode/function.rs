@@ -53,7 +53,8 @@ impl Code {
 /// resolved.
 const FORWARD: usize = 1 << 30;
 
-/// How many instructions the buffers start with room for. That saves a small kernel from growing them.
+/// How many instructions the buffers start with room for. That saves a small kernel from growing
+/// them.
 const USUAL_INSTRUCTIONS: usize = 256;
 
 const WANTED: Codes = Codes::outside(inst::FIRST_DEBUG_RECORD, inst::LAST_DEBUG_RECORD);

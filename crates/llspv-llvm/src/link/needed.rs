@@ -80,8 +80,8 @@ struct Search<'s, 'a> {
     unvisited: Vec<Id>,
     /// A reference to each name that had no definition when it was first needed.
     undefined: Vec<Id>,
-    /// The exports that are yet to be tried, in the order of the search. Each is a library, an index
-    /// into `undefined`, and the export's position.
+    /// The exports that are yet to be tried, in the order of the search. Each is a library, an
+    /// index into `undefined`, and the export's position.
     offers: BTreeSet<(usize, usize, u32)>,
     /// The indices of the items that are kept if this subject is taken.
     waiting: FxHashMap<Id, Vec<usize>>,

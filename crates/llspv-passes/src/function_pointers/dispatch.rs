@@ -143,8 +143,8 @@ impl Dispatch {
         self.members(call, group).iter().map(|members| members.len()).sum()
     }
 
-    /// Returns `call` with the group that it can reach if it loads its callee from `slot`. Slots that
-    /// hold no function of its type are all alike.
+    /// Returns `call` with the group that it can reach if it loads its callee from `slot`. Slots
+    /// that hold no function of its type are all alike.
     fn narrowed(&self, call: IndirectCall, slot: Slot) -> IndirectCall {
         let group = match slot.map(Group::Slot) {
             Some(slot) if self.count(call, slot) > 0 => slot,

@@ -1,5 +1,5 @@
-//! Generates IR whose size is linear in a number *N*, in shapes that would make a careless algorithm
-//! quadratic.
+//! Generates IR whose size is linear in a number *N*, in shapes that would make a careless
+//! algorithm quadratic.
 
 mod address_spaces;
 mod indirect_calls;

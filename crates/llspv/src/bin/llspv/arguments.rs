@@ -158,8 +158,8 @@ impl Arguments {
     }
 
     /// Parses a command line that has only what compiler drivers give: inputs, an output, a version
-    /// and extensions. Returns `None` for any other, and for one with a mistake. This saves building
-    /// clap's parser, which takes about a tenth of such a run.
+    /// and extensions. Returns `None` for any other, and for one with a mistake. This saves
+    /// building clap's parser, which takes about a tenth of such a run.
     fn plain(own: &[OsString]) -> Option<Self> {
         let mut arguments = Self::default();
         for argument in own {

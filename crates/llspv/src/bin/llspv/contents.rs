@@ -1,7 +1,7 @@
 //! Gets the bytes of an input file, by mapping it if it is large.
 //!
 //! Reading costs a copy and a page fault for each page, whereas a mapping shares the pages that the
-//! system has cached. That is a sixth of the time to link a kernel with a library.
+//! system has cached. That counts most for a library, little of which is decoded.
 
 use std::fs::File;
 use std::io::{self, Read};
