@@ -98,7 +98,8 @@ pub fn worth_copying(threads: usize, instructions: usize, constants: usize) -> u
 }
 
 /// Grows a helper's heap ahead of `bytes` of small allocations, by allocating and freeing large
-/// pieces. Otherwise glibc would grow it by a system call for every page or two.
+/// pieces. Otherwise glibc, if the program uses its allocator, would grow the heap by a system
+/// call for every page or two.
 pub fn expect_allocations(bytes: usize) {
     /// This is just under the size for which glibc uses a separate mapping instead of the heap.
     const PIECE: usize = 120 << 10;

@@ -1,19 +1,222 @@
-//! Makes glibc's allocator reuse the memory of large blocks.
+//! The command's allocator on Linux: a `dlmalloc` arena for each thread.
 //!
-//! By default each block of 128 KiB or more is a mapping of its own, which goes back to the system
-//! when it is freed. The next stage then pays a page fault for each page of its own blocks. Freeing
-//! a mapping raises that threshold to its size, as `mallopt(3)` describes, and the one for trimming
-//! the heap to twice as much.
+//! The distributed command is linked with musl, which starts much sooner than glibc. With musl's
+//! own allocator, though, large modules take up to 80% longer, and mimalloc's set-up costs a small
+//! kernel most of what musl gains. Every Linux build uses this one, so that the tests exercise it.
+//!
+//! One thread often frees what another allocated, so each arena has a lock, and the byte after each
+//! block holds the number of its arena.
 
-/// A smaller input makes few large blocks.
-const LEAST_INPUT: usize = 256 << 10;
-/// This is just under the greatest size that raises the threshold.
-const THRESHOLD: usize = 31 << 20;
+#![expect(unsafe_code, reason = "`GlobalAlloc` is an unsafe trait")]
 
-pub fn prepare_for(input: &[u8]) {
-    if cfg!(all(target_os = "linux", target_env = "gnu")) && input.len() >= LEAST_INPUT {
-        let mut block = Vec::<u8>::new();
-        _ = block.try_reserve(THRESHOLD);
-        std::hint::black_box(block);
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use dlmalloc::Dlmalloc;
+
+/// More threads than this share arenas.
+const ARENA_COUNT: u8 = 64;
+/// How much an arena maps at a time. It is less than a huge page, which Linux would clear whole.
+const GROWTH: usize = 1 << 20;
+/// A block of this size goes to the system's allocator, which gives it a mapping of its own. That
+/// grows without a copy, needs no clearing, and returns to the system when it is freed.
+const HUGE: usize = 32 << 20;
+
+#[global_allocator]
+static HEAP: Heap = Heap;
+static ARENAS: [Arena; ARENA_COUNT as usize] = [const { Arena::new() }; _];
+/// The number of threads that allocate from each arena.
+static TENANTS: Mutex<[u32; ARENA_COUNT as usize]> = Mutex::new([0; _]);
+
+thread_local! {
+    static LEASE: Lease = Lease::take();
+}
+
+/// The alignment keeps two threads' locks out of one cache line.
+#[repr(align(64))]
+struct Arena(Mutex<Dlmalloc>);
+
+impl Arena {
+    const fn new() -> Self {
+        let mut allocator = Dlmalloc::new();
+        assert!(allocator.set_granularity(GROWTH));
+        Self(Mutex::new(allocator))
+    }
+}
+
+/// A thread's claim on an arena. It ends with the thread, so that the helpers of one stage reuse
+/// the memory of those before them.
+struct Lease(u8);
+
+impl Lease {
+    fn take() -> Self {
+        let mut tenants = lock(&TENANTS);
+        let arena = (0..ARENA_COUNT).min_by_key(|&arena| tenants[usize::from(arena)]).unwrap_or(0);
+        tenants[usize::from(arena)] += 1;
+        Self(arena)
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        lock(&TENANTS)[usize::from(self.0)] -= 1;
+    }
+}
+
+/// An allocator must not panic, so this ignores poisoning.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn arena(number: u8) -> MutexGuard<'static, Dlmalloc> {
+    lock(&ARENAS[usize::from(number)].0)
+}
+
+/// Records the arena of a new block, unless the allocation failed, and returns the block.
+///
+/// # Safety
+///
+/// `block` is null, or has room for `size + 1` bytes.
+unsafe fn marked(block: *mut u8, size: usize, owner: u8) -> *mut u8 {
+    if !block.is_null() {
+        // SAFETY: the caller promises room for this byte.
+        unsafe { block.add(size).write(owner) };
+    }
+    block
+}
+
+struct Heap;
+
+// SAFETY: a block's size decides whether it belongs to the system or to an arena, and the caller
+// gives the same size again when it returns the block. A block of an arena has one byte more than
+// the caller may write to, so its mark leads back to that arena.
+//
+// Three methods are never inlined, since the optimiser would take the mark and dlmalloc's header to
+// be outside the allocation.
+unsafe impl GlobalAlloc for Heap {
+    #[inline(never)]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let size = layout.size();
+        if size >= HUGE {
+            return unsafe { System.alloc(layout) };
+        }
+        // A thread that is ending may have given up its lease.
+        let owner = LEASE.try_with(|lease| lease.0).unwrap_or(0);
+        unsafe { marked(arena(owner).malloc(size + 1, layout.align()), size, owner) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        if layout.size() >= HUGE {
+            return unsafe { System.alloc_zeroed(layout) };
+        }
+        let block = unsafe { self.alloc(layout) };
+        if !block.is_null() {
+            unsafe { block.write_bytes(0, layout.size()) };
+        }
+        block
+    }
+
+    #[inline(never)]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        let size = layout.size();
+        if size >= HUGE {
+            return unsafe { System.dealloc(block, layout) };
+        }
+        unsafe { arena(block.add(size).read()).free(block, size + 1, layout.align()) }
+    }
+
+    #[inline(never)]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
+        let (size, align) = (layout.size(), layout.align());
+        match (size >= HUGE, new_size >= HUGE) {
+            (true, true) => unsafe { System.realloc(block, layout, new_size) },
+            (false, false) => unsafe {
+                let owner = block.add(size).read();
+                marked(arena(owner).realloc(block, size + 1, align, new_size + 1), new_size, owner)
+            },
+            _ => unsafe {
+                let moved = self.alloc(Layout::from_size_align_unchecked(new_size, align));
+                if !moved.is_null() {
+                    moved.copy_from_nonoverlapping(block, size.min(new_size));
+                    self.dealloc(block, layout);
+                }
+                moved
+            },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Barrier, mpsc};
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn a_block_keeps_its_contents_between_an_arena_and_the_system() {
+        let start = Vec::from_iter(0..=u8::MAX);
+        let mut block = start.clone();
+        for size in [1000, HUGE - 1, HUGE, 2 * HUGE, HUGE, HUGE - 1, HUGE + 1, start.len()] {
+            block.reserve_exact(size.saturating_sub(block.len()));
+            block.resize(size, u8::MAX);
+            block.shrink_to_fit();
+            assert_eq!((block.capacity(), block[size - 1]), (size, u8::MAX));
+            assert!(block.starts_with(&start), "at {size} bytes");
+        }
+    }
+
+    #[test]
+    fn reused_memory_is_cleared_on_request() {
+        for size in [1, 24, 5000, GROWTH, HUGE] {
+            drop(std::hint::black_box(vec![1_u8; size]));
+            assert!(std::hint::black_box(vec![0_u8; size]) == [0].repeat(size), "at {size} bytes");
+        }
+    }
+
+    #[test]
+    fn a_block_stays_aligned_as_it_grows() {
+        #[derive(Clone, Copy, PartialEq, Debug)]
+        #[repr(align(256))]
+        struct Aligned(usize);
+        let mut blocks = Vec::new();
+        for index in 0..1000 {
+            blocks.push(Aligned(index));
+            assert_eq!(std::hint::black_box(blocks.as_ptr()).addr() % 256, 0);
+        }
+        assert_eq!(blocks, Vec::from_iter((0..1000).map(Aligned)));
+    }
+
+    /// There are more threads than arenas. Each passes blocks to the next, which grows and frees
+    /// them while their owner goes on allocating.
+    #[test]
+    fn threads_grow_and_free_the_blocks_of_others() {
+        const THREADS: u8 = ARENA_COUNT + 6;
+        let (mut senders, receivers): (Vec<_>, Vec<_>) =
+            (0..THREADS).map(|_| mpsc::channel::<Vec<u8>>()).unzip();
+        senders.rotate_left(1);
+        let all_have_leases = &Barrier::new(THREADS.into());
+        let owners = thread::scope(|scope| {
+            let ring = (0..THREADS).zip(senders).zip(receivers).map(|((own, next), received)| {
+                scope.spawn(move || {
+                    let owner = LEASE.with(|lease| lease.0);
+                    all_have_leases.wait();
+                    let previous = (own + THREADS - 1) % THREADS;
+                    for size in 1..200 {
+                        next.send(vec![own; size]).unwrap();
+                        let mut block = received.recv().unwrap();
+                        block.extend_from_within(..);
+                        assert_eq!(block, vec![previous; 2 * size]);
+                    }
+                    owner
+                })
+            });
+            Vec::from_iter(Vec::from_iter(ring).into_iter().map(|it| it.join().unwrap()))
+        });
+        // The threads of other tests hold some of the arenas.
+        let distinct = std::collections::BTreeSet::from_iter(owners).len();
+        assert!(distinct > usize::from(ARENA_COUNT / 2), "only {distinct} arenas were used");
+        let remaining: u32 = lock(&TENANTS).iter().sum();
+        assert!(remaining < u32::from(ARENA_COUNT / 2), "{remaining} leases remain");
     }
 }

@@ -7,11 +7,11 @@ use llspv::report::Report;
 use llspv::{Diagnostic, Options, Output, Stage};
 use zerocopy::IntoBytes;
 
+use crate::Reported;
 use crate::companions::Companions;
 use crate::files::Stream;
 use crate::messages::{Messages, printable};
 use crate::trace::print_after;
-use crate::{Reported, heap};
 
 /// The form of a job's result, as `--emit`, `-S` and `--json` choose it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,7 +80,6 @@ impl Job {
     /// Reads and compiles the input.
     pub fn run(&self, setting: &Setting, messages: &mut Messages) -> Result<Product, Reported> {
         let (input, name) = (self.source.read(messages)?, self.source.input_name());
-        heap::prepare_for(&input);
         let options = setting.options.clone().input_name(&name);
         if !self.print_after.is_empty() {
             print_after(&self.print_after, &name, &input, &options, messages);

@@ -12,6 +12,7 @@ mod compatibility;
 mod contents;
 mod extensions;
 mod files;
+#[cfg(target_os = "linux")]
 mod heap;
 mod job;
 mod manual;
