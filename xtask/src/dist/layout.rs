@@ -21,11 +21,12 @@ use super::training::{Arguments, Runs};
 const SAMPLE: usize = 3;
 
 /// Returns the flags that make a build keep its symbols, and LLD save its inputs in `archive`.
-pub fn flags(archive: &Path) -> [String; 3] {
+/// `lld_flag` passes an option to LLD.
+pub fn flags(lld_flag: &str, archive: &Path) -> [String; 3] {
     [
         "-Cstrip=none".into(),
         "-Cllvm-args=-enable-split-machine-functions".into(),
-        format!("-Clink-arg=-Wl,--reproduce={}", archive.display()),
+        format!("{lld_flag}--reproduce={}", archive.display()),
     ]
 }
 

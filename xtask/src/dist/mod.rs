@@ -5,11 +5,13 @@
 //! - **Profile-guided optimisation.** An instrumented build compiles the inputs of [`training`],
 //!   and the counts guide the final build.
 //! - **A quick start.** A typical kernel compiles in less time than it takes to start a program,
-//!   most of which goes on loading libraries and on page faults. So on Linux with glibc the command
-//!   is linked statically and at a fixed address, which leaves nothing to load or relocate. Its
-//!   [`layout`] puts the code that a usual run needs in few pages.
+//!   most of which goes on loading libraries and on page faults. So on Linux the command is linked
+//!   statically and at a fixed address, which leaves nothing to load or relocate. Its [`target`]
+//!   has the C library that starts soonest, and its [`layout`] puts the code that a usual run needs
+//!   in few pages.
 
 mod layout;
+mod target;
 mod training;
 
 use std::fs;
@@ -21,11 +23,8 @@ use llspv_testkit::process::Run;
 use llspv_testkit::tools;
 
 use crate::setup;
+use target::Target;
 use training::Runs;
-
-const IS_GLIBC: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
-/// Whether Rust links with LLD here, which can put functions in a given order.
-const HAS_LLD: bool = IS_GLIBC && cfg!(target_arch = "x86_64");
 
 #[derive(clap::Args, Default)]
 pub struct Options {
@@ -37,7 +36,12 @@ pub struct Options {
 /// Builds the command, and returns its path.
 pub fn build(options: &Options) -> Result<PathBuf> {
     let folder = crate::output_folder("dist")?;
-    let built = if options.no_profile { compile(&[])? } else { guided(&folder.join("profile"))? };
+    let target = Target::for_host(about_rustc("host")?);
+    let built = if options.no_profile {
+        compile(&target, &[])?
+    } else {
+        guided(&target, &folder.join("profile").join(&target.triple))?
+    };
     let command = folder.join("llspv");
     // The old command may be running, in which case it can be removed but not written to.
     _ = fs::remove_file(&command);
@@ -48,22 +52,20 @@ pub fn build(options: &Options) -> Result<PathBuf> {
 }
 
 /// Builds the command with these further flags for every crate, and returns where Cargo put it.
-fn compile(flags: &[String]) -> Result<PathBuf> {
-    let for_start = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
-    let flags = for_start.into_iter().filter(|_| IS_GLIBC).chain(flags.iter().map(String::as_str));
+fn compile(target: &Target, flags: &[String]) -> Result<PathBuf> {
+    let flags = target.flags().into_iter().chain(flags.iter().map(String::as_str));
     // Naming the target keeps the flags from procedural macros and build scripts.
-    let host = about_rustc("host")?;
     crate::cargo()
         .env("CARGO_ENCODED_RUSTFLAGS", Vec::from_iter(flags).join("\x1f"))
-        .args(["build", "--locked", "--profile", "dist", "--target", &host])
+        .args(["build", "--locked", "--profile", "dist", "--target", &target.triple])
         .args(["--package", "llspv", "--bin", "llspv"])
         .show()?;
-    Ok(crate::output_folder(&host)?.join("dist/llspv"))
+    Ok(crate::output_folder(&target.triple)?.join("dist/llspv"))
 }
 
 /// Builds the command with a profile, and returns where it is. What training finds is kept in
 /// `folder` until the source changes.
-fn guided(folder: &Path) -> Result<PathBuf> {
+fn guided(target: &Target, folder: &Path) -> Result<PathBuf> {
     let version = about_rustc("LLVM version")?;
     let llvm = version.split('.').next().unwrap_or_default().parse()?;
     setup::debian::install(&[&format!("llvm-{llvm}"), "valgrind"])
@@ -73,17 +75,15 @@ fn guided(folder: &Path) -> Result<PathBuf> {
         ["counts.profdata", "link.tar", "order.txt", "llspv"].map(|name| folder.join(name));
     let modified = |file: &Path| fs::metadata(file).and_then(|it| it.modified()).ok();
 
-    let instrumented = compile(&["-Cprofile-generate".into()])?;
+    let instrumented = compile(target, &["-Cprofile-generate".into()])?;
     if modified(&counts) < modified(&instrumented) {
         eprintln!("training {}", instrumented.display());
         count(&instrumented, &Runs::prepare()?, llvm, &counts)?;
     }
     let mut flags = vec![format!("-Cprofile-use={}", counts.display())];
-    if !HAS_LLD {
-        return compile(&flags);
-    }
-    flags.extend(layout::flags(&archive));
-    let built = compile(&flags)?;
+    let Some(lld_flag) = target.lld_flag() else { return compile(target, &flags) };
+    flags.extend(layout::flags(lld_flag, &archive));
+    let built = compile(target, &flags)?;
     if modified(&order) < modified(&built) {
         eprintln!("tracing {}", built.display());
         fs::write(&order, layout::order(&built, &Runs::prepare()?, llvm)?)?;
