@@ -98,14 +98,16 @@ pub fn worth_copying(threads: usize, instructions: usize, constants: usize) -> u
 }
 
 /// Grows a helper's heap ahead of `bytes` of small allocations, by allocating and freeing large
-/// pieces. Otherwise glibc, if the program uses its allocator, would grow the heap by a system
-/// call for every page or two.
+/// pieces. Otherwise glibc's allocator would grow it by a system call for every page or two. With
+/// any other C library this does nothing.
 pub fn expect_allocations(bytes: usize) {
     /// This is just under the size for which glibc uses a separate mapping instead of the heap.
     const PIECE: usize = 120 << 10;
     const MOST_PIECES: usize = 256;
-    let pieces = (0..MOST_PIECES.min(bytes / PIECE)).map(|_| Vec::<u8>::with_capacity(PIECE));
-    std::hint::black_box(Vec::from_iter(pieces));
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        let pieces = (0..MOST_PIECES.min(bytes / PIECE)).map(|_| Vec::<u8>::with_capacity(PIECE));
+        std::hint::black_box(Vec::from_iter(pieces));
+    }
 }
 
 /// A queue of work that the caller takes from the front and its helpers from the back.
