@@ -21,7 +21,7 @@ use super::training::{Arguments, Runs};
 const SAMPLE: usize = 3;
 
 /// Returns the flags that make a build keep its symbols, and LLD save its inputs in `archive`.
-/// `lld_flag` passes an option to LLD.
+/// `lld_flag` is what rustc needs in front of an option for LLD, such as `-Clink-arg=-Wl,`.
 pub fn flags(lld_flag: &str, archive: &Path) -> [String; 3] {
     [
         "-Cstrip=none".into(),

@@ -5,7 +5,7 @@
 //! kernel most of what musl gains. Every Linux build uses this one, so that the tests exercise it.
 //!
 //! One thread often frees what another allocated, so each arena has a lock, and the byte after each
-//! block holds the number of its arena.
+//! block, its mark, holds the number of its arena.
 
 #![expect(unsafe_code, reason = "`GlobalAlloc` is an unsafe trait")]
 
@@ -16,11 +16,12 @@ use dlmalloc::Dlmalloc;
 
 /// More threads than this share arenas.
 const ARENA_COUNT: u8 = 64;
-/// How much an arena maps at a time. It is less than a huge page, which Linux would clear whole.
+/// How much an arena maps at a time. With 2 MiB or more, Linux could use a transparent huge page,
+/// and clear all of it for a run that needs a few kilobytes.
 const GROWTH: usize = 1 << 20;
-/// A block of this size goes to the system's allocator, which gives it a mapping of its own. That
+/// A block of at least this size goes to the C library, which gives it a mapping of its own. That
 /// grows without a copy, needs no clearing, and returns to the system when it is freed.
-const HUGE: usize = 32 << 20;
+const LEAST_MAPPED: usize = 32 << 20;
 
 #[global_allocator]
 static HEAP: Heap = Heap;
@@ -91,13 +92,14 @@ struct Heap;
 // gives the same size again when it returns the block. A block of an arena has one byte more than
 // the caller may write to, so its mark leads back to that arena.
 //
-// Three methods are never inlined, since the optimiser would take the mark and dlmalloc's header to
-// be outside the allocation.
+// `alloc`, `dealloc` and `realloc` touch the mark after a block and dlmalloc's header before it.
+// They are never inlined, because in a caller that knows the block's size, the optimiser could
+// treat those accesses as out of bounds.
 unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let size = layout.size();
-        if size >= HUGE {
+        if size >= LEAST_MAPPED {
             return unsafe { System.alloc(layout) };
         }
         // A thread that is ending may have given up its lease.
@@ -106,7 +108,7 @@ unsafe impl GlobalAlloc for Heap {
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        if layout.size() >= HUGE {
+        if layout.size() >= LEAST_MAPPED {
             return unsafe { System.alloc_zeroed(layout) };
         }
         let block = unsafe { self.alloc(layout) };
@@ -119,7 +121,7 @@ unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         let size = layout.size();
-        if size >= HUGE {
+        if size >= LEAST_MAPPED {
             return unsafe { System.dealloc(block, layout) };
         }
         unsafe { arena(block.add(size).read()).free(block, size + 1, layout.align()) }
@@ -128,7 +130,7 @@ unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         let (size, align) = (layout.size(), layout.align());
-        match (size >= HUGE, new_size >= HUGE) {
+        match (size >= LEAST_MAPPED, new_size >= LEAST_MAPPED) {
             (true, true) => unsafe { System.realloc(block, layout, new_size) },
             (false, false) => unsafe {
                 let owner = block.add(size).read();
@@ -157,7 +159,16 @@ mod tests {
     fn a_block_keeps_its_contents_between_an_arena_and_the_system() {
         let start = Vec::from_iter(0..=u8::MAX);
         let mut block = start.clone();
-        for size in [1000, HUGE - 1, HUGE, 2 * HUGE, HUGE, HUGE - 1, HUGE + 1, start.len()] {
+        for size in [
+            1000,
+            LEAST_MAPPED - 1,
+            LEAST_MAPPED,
+            2 * LEAST_MAPPED,
+            LEAST_MAPPED,
+            LEAST_MAPPED - 1,
+            LEAST_MAPPED + 1,
+            start.len(),
+        ] {
             block.reserve_exact(size.saturating_sub(block.len()));
             block.resize(size, u8::MAX);
             block.shrink_to_fit();
@@ -168,7 +179,7 @@ mod tests {
 
     #[test]
     fn reused_memory_is_cleared_on_request() {
-        for size in [1, 24, 5000, GROWTH, HUGE] {
+        for size in [1, 24, 5000, GROWTH, LEAST_MAPPED] {
             drop(std::hint::black_box(vec![1_u8; size]));
             assert!(std::hint::black_box(vec![0_u8; size]) == [0].repeat(size), "at {size} bytes");
         }
