@@ -15,6 +15,10 @@ pub const THREAD_NAME: &str = "llspv-helper";
 const STACK_BYTES: usize = 2 << 20;
 /// The least work that pays for starting one more thread.
 const INSTRUCTIONS_PER_THREAD: usize = 1 << 14;
+/// The heap is prepared in pieces that are just under the size for which glibc uses a separate
+/// mapping instead.
+const PIECE: usize = 120 << 10;
+const MOST_PIECES: usize = 256;
 
 /// Runs each of `tasks` on a thread of its own while the caller runs `own`.
 ///
@@ -101,13 +105,32 @@ pub fn worth_copying(threads: usize, instructions: usize, constants: usize) -> u
 /// pieces. Otherwise glibc's allocator would grow it by a system call for every page or two. With
 /// any other C library this does nothing.
 pub fn expect_allocations(bytes: usize) {
-    /// This is just under the size for which glibc uses a separate mapping instead of the heap.
-    const PIECE: usize = 120 << 10;
-    const MOST_PIECES: usize = 256;
     if cfg!(all(target_os = "linux", target_env = "gnu")) {
         let pieces = (0..MOST_PIECES.min(bytes / PIECE)).map(|_| Vec::<u8>::with_capacity(PIECE));
         std::hint::black_box(Vec::from_iter(pieces));
     }
+}
+
+/// Runs `work`, which will allocate about `bytes`, while a helper takes the page faults for it.
+///
+/// The first write to a page of the heap costs about as much as a pass over all that the page holds.
+/// So the helper writes to each page of some blocks and frees them, for `work` to use again.
+pub fn with_warm_heap<T>(threads: usize, bytes: usize, work: impl FnOnce() -> T) -> T {
+    /// With fewer, it takes longer to start the helper than to take the faults.
+    const LEAST_PIECES: usize = 8;
+    const PAGE: usize = 4096;
+    let count = MOST_PIECES.min(bytes / PIECE);
+    if threads == 1 || count < LEAST_PIECES {
+        return work();
+    }
+    let pieces = Vec::from_iter((0..count).map(|_| Vec::<u8>::with_capacity(PIECE)));
+    let touch = || {
+        for mut piece in pieces {
+            piece.spare_capacity_mut().iter_mut().step_by(PAGE).for_each(|byte| _ = byte.write(0));
+            std::hint::black_box(piece);
+        }
+    };
+    with_helpers(vec![touch], work).0
 }
 
 /// A queue of work that the caller takes from the front and its helpers from the back.

@@ -24,7 +24,7 @@ pub use bitcode::is_bitcode;
 pub use options::Options;
 pub use text::locate;
 pub use upgrade::{handle_type, scalar_type};
-pub use write::{Form, Release, Written, lower_handles, write};
+pub use write::{Form, Release, Request, Written, write};
 
 /// Reads a module with the default [`Options`].
 pub fn read(input: &[u8]) -> Result<Module> {

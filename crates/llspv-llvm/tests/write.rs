@@ -22,7 +22,7 @@ use llspv_ir::{
     AddressSpace, AttributeData, AttributeFlags, AttributeList, EntityRef, FaultKind, Func,
     GlobalVariable, Inst, Linkage, Module, Symbol, TypeData, print,
 };
-use llspv_llvm::{Form, Release, Written};
+use llspv_llvm::{Form, Release, Request, Written};
 use llspv_testkit::damage;
 use llspv_testkit::tools::{self, LLVM, NEWEST_LLVM, convert};
 
@@ -59,7 +59,7 @@ fn read(input: &[u8]) -> llspv_ir::Result<Module> {
 }
 
 fn write(module: &Module, release: Option<u32>, form: Form) -> llspv_ir::Result<Written> {
-    llspv_llvm::write(&mut module.clone(), release.map(Release), form)
+    llspv_llvm::write(&mut module.clone(), Request::new(release.map(Release), form))
 }
 
 /// Has a release read and verify a file that was written for `module`.
@@ -99,7 +99,8 @@ fn same(expected: &Module, found: &Module) -> Result<()> {
 /// and it must still give the same bitcode again.
 fn both_forms(module: &Module, release: Option<u32>) -> Result<[Written; 2]> {
     let mut adapted = module.clone();
-    let bitcode = llspv_llvm::write(&mut adapted, release.map(Release), Form::Bitcode)?;
+    let bitcode =
+        llspv_llvm::write(&mut adapted, Request::new(release.map(Release), Form::Bitcode))?;
     let text = write(module, release, Form::Text)?;
     let (from_bitcode, from_text) = (read(&bitcode.bytes)?, read(&text.bytes)?);
     // The readers undo what older releases need, and respell `denormal_fpenv`.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use llspv_ir::{Fault, FaultKind, Module, Result, threads};
 use llspv_llvm::link::Linked;
-use llspv_llvm::{Form, Written};
+use llspv_llvm::{Form, Request, Written};
 use llspv_passes::{Context, PassObserver, Runner};
 use llspv_spirv::StaleDraft;
 
@@ -116,11 +116,14 @@ impl<'a> Pipeline<'a> {
                 (notes.names, notes.locations) = Default::default();
             }
         }
-        // A driver's library of OpenCL C takes pointers if it was compiled for a CPU, as PoCL's is.
-        if is_spirv(input) && self.options.passes_handles_as_pointers() {
-            llspv_llvm::lower_handles(&mut module);
-        }
-        let code = llspv_llvm::write(&mut module, self.options.llvm_version.map(|it| it.0), form)?;
+        let request = Request {
+            // A driver's library of OpenCL C takes pointers if it was compiled for a CPU, as
+            // PoCL's is.
+            lowers_handles: is_spirv(input) && self.options.passes_handles_as_pointers(),
+            threads: self.threads,
+            ..Request::new(self.options.llvm_version.map(|it| it.0), form)
+        };
+        let code = llspv_llvm::write(&mut module, request)?;
         self.runner.end_stage("write");
         Ok(Compiled { code, warnings: self.warnings, timings: timings(self.runner) })
     }

@@ -7,7 +7,7 @@
 use std::fmt::Write;
 
 use anyhow::{Result, ensure};
-use llspv::{Options, SpirvVersion};
+use llspv::{LlvmForm, Options, SpirvVersion};
 use llspv_testkit::tools;
 
 const FUNCTIONS: usize = 3600;
@@ -97,6 +97,22 @@ fn ptx_is_the_same() -> Result<()> {
     };
     let expected = to_ptx(text.as_bytes(), 1)?;
     assert!(to_ptx(text.as_bytes(), 7)? == expected && to_ptx(&assemble(&text)?, 7)? == expected);
+    Ok(())
+}
+
+/// The module is large enough for a helper to warm the heap while it is lifted.
+#[test]
+fn the_way_back_is_the_same() -> Result<()> {
+    let spirv = compile(module(|_| "")?.as_bytes(), 1)?.to_bytes();
+    assert!(spirv.len() > 1 << 20);
+    let back =
+        |threads| llspv::reverse(&spirv, &Options::new().threads(threads), LlvmForm::Bitcode);
+    let expected = back(1)?.into_bytes();
+    for threads in [2, 7] {
+        assert!(back(threads)?.into_bytes() == expected, "{threads} threads");
+    }
+    let text = String::from_utf8(tools::convert("llvm-dis", tools::LLVM, &[], &expected)?)?;
+    assert_eq!(text.matches("\ndefine ").count(), FUNCTIONS);
     Ok(())
 }
 

@@ -55,8 +55,3 @@ impl Handle {
 pub(super) fn is_handle(module: &Module, ty: Type) -> bool {
     matches!(module.types[ty], TypeData::Target(_))
 }
-
-/// Returns whether the module's table has a target type, which need not be in use.
-pub(super) fn may_have_handles(module: &Module) -> bool {
-    module.types.keys().any(|ty| is_handle(module, ty))
-}

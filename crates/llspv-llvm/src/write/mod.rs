@@ -23,7 +23,6 @@ mod release;
 
 use llspv_ir::{Fault, Module, Result, limits, print};
 
-pub use self::adapt::lower_handles;
 use self::intrinsics::Declarations;
 use self::inventory::Inventory;
 use self::release::Choice;
@@ -36,6 +35,26 @@ pub enum Form {
     Text,
 }
 
+/// What file to write, and how.
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    /// The release to write for. Without one, it is the oldest that can express the module.
+    pub release: Option<Release>,
+    pub form: Form,
+    /// Whether images, samplers, events and their kin are pointers even if the release has target
+    /// types for them.
+    pub lowers_handles: bool,
+    /// The most threads to use. The file does not depend on it.
+    pub threads: usize,
+}
+
+impl Request {
+    /// Asks for a file with target types where the release has them, written on one thread.
+    pub fn new(release: Option<Release>, form: Form) -> Self {
+        Self { release, form, lowers_handles: false, threads: 1 }
+    }
+}
+
 /// A module's file, and the release that it is for.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Written {
@@ -43,23 +62,29 @@ pub struct Written {
     pub release: Release,
 }
 
-/// Writes a verified module for `release`, or else for the oldest release that can express it.
+/// Writes a verified module.
 ///
 /// The module is adapted to the release in place. Its intrinsics may then have older forms than the
 /// rest of llspv knows, so it is of no further use. The site of a fault is valid in it.
-pub fn write(module: &mut Module, release: Option<Release>, form: Form) -> Result<Written> {
+pub fn write(module: &mut Module, request: Request) -> Result<Written> {
+    let Request { release, form, lowers_handles, threads } = request;
     let mut choice = Choice::new(release)?;
+    // The table of types may hold a target type that is not in use.
+    let mut may_have_handles = module.types.keys().any(|ty| handles::is_handle(module, ty));
+    if may_have_handles && lowers_handles {
+        may_have_handles = adapt::lower_handles(module);
+    }
     let declarations = Declarations::of(module);
-    conform::module(module, &declarations, &mut choice)?;
+    conform::module(module, &declarations, may_have_handles, &mut choice)?;
     let release = choice.release;
-    adapt::module(module, &declarations, release)?;
+    adapt::module(module, &declarations, may_have_handles, release)?;
     let mut inventory = Inventory::of(module);
     check::inventory(module, &inventory, release)?;
     if adapt::name_intrinsics(module, &declarations, &inventory, release) {
         inventory = Inventory::of(module);
     }
     let bytes = match form {
-        Form::Bitcode => bitcode::write(module, &inventory, release),
+        Form::Bitcode => bitcode::write(module, &inventory, release, threads),
         Form::Text => {
             let limit = limits::PRINTED_BYTES;
             let too_long = || Fault::limit(format!("the text exceeds the limit of {limit} bytes"));

@@ -20,8 +20,7 @@ impl<'a> Lifter<'a> {
         Ok(Some(match inst.op {
             Op::FunctionCall => {
                 let func = self.function(inst.word(0)?)?;
-                let callee = self.b.module.function_address(func).into();
-                let site = self.call_site(func);
+                let (callee, site) = self.direct_call(func);
                 self.call(inst, ty, callee, |_, _| Ok(site))?
             }
             Op::FunctionPointerCallINTEL => {

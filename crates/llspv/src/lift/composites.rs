@@ -2,6 +2,7 @@
 
 use llspv_ir::{self as ir, Fault, Result, Type, Value, limits};
 use llspv_spirv::Op;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::constants::is_replicated;
@@ -10,6 +11,9 @@ use super::{Lifter, require};
 
 /// The lane of an `OpVectorShuffle` that may be anything.
 const ANY_LANE: u32 = u32::MAX;
+
+/// The mask and the result's type for each type of element and choice of lanes that has been met.
+pub(super) type Shuffles = FxHashMap<(Type, SmallVec<[u32; 16]>), (Value, Type)>;
 
 impl<'a> Lifter<'a> {
     /// Returns `None` for an instruction of another kind.
@@ -130,13 +134,16 @@ impl<'a> Lifter<'a> {
     ) -> Value {
         let element = self.b.module.types.scalar(self.b.type_of(first));
         let ir::Module { types, constants, .. } = &mut *self.b.module;
-        let lane = |lane| match lane {
-            ANY_LANE => constants.poison(Type::I32),
-            _ => constants.number(types, Type::I32, lane.into()),
-        };
-        let lanes: Box<[_]> = lanes.map(lane).collect();
-        let [mask, ty] = [Type::I32, element].map(|it| types.vector(it, lanes.len() as u32));
-        let mask = constants.aggregate(types, mask, lanes).into();
+        let shuffle = self.shuffles.entry((element, lanes.collect()));
+        let (mask, ty) = *shuffle.or_insert_with_key(|(_, lanes)| {
+            let lane = |&lane| match lane {
+                ANY_LANE => constants.poison(Type::I32),
+                _ => constants.number(types, Type::I32, lane.into()),
+            };
+            let lanes: Box<[_]> = lanes.iter().map(lane).collect();
+            let [mask, ty] = [Type::I32, element].map(|it| types.vector(it, lanes.len() as u32));
+            (constants.aggregate(types, mask, lanes).into(), ty)
+        });
         self.b.push(ir::Op::ShuffleVector { first, second, mask }, ty)
     }
 

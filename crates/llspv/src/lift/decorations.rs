@@ -31,6 +31,26 @@ pub(super) struct Lists {
     pub has_volatile: bool,
     pub has_packed: bool,
     pub has_fast_math: bool,
+    /// Whether any decoration may have to be kept as metadata or as a string attribute.
+    pub has_foreign: bool,
+    /// The last decoration that was looked up in the grammar, and how many operands it needs.
+    last: Option<(Decoration, usize)>,
+}
+
+impl Lists {
+    /// Notes that the module has a decoration, and returns how many operands that needs.
+    fn note_kind(&mut self, what: Decoration) -> Result<usize> {
+        if what.name().is_empty() && !matches!(what, RUNTIME_ALIGNED | ARGUMENT_ATTRIBUTE) {
+            return Err(Fault::unsupported(format!("the decoration {what} is unknown")));
+        }
+        self.has_volatile |= what == Decoration::Volatile;
+        self.has_packed |= what == Decoration::CPacked;
+        self.has_fast_math |= what == Decoration::FPFastMathMode;
+        self.has_foreign |= !has_form(what);
+        let needed = what.operands().iter().filter(|it| it.quantifier == Quantifier::One).count();
+        self.last = Some((what, needed));
+        Ok(needed)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -89,14 +109,11 @@ impl<'a> Lifter<'a> {
             _ => {
                 let [id, what] = inst.first()?;
                 let what = Decoration(what);
-                if what.name().is_empty() && !matches!(what, RUNTIME_ALIGNED | ARGUMENT_ATTRIBUTE) {
-                    return Err(Fault::unsupported(format!("the decoration {what} is unknown")));
-                }
-                let needed = what.operands().iter().filter(|it| it.quantifier == Quantifier::One);
-                require(inst.rest(2).len() >= needed.count(), "a decoration lacks an operand")?;
-                self.decorations.has_volatile |= what == Decoration::Volatile;
-                self.decorations.has_packed |= what == Decoration::CPacked;
-                self.decorations.has_fast_math |= what == Decoration::FPFastMathMode;
+                let needed = match self.decorations.last {
+                    Some((last, needed)) if last == what => needed,
+                    _ => self.decorations.note_kind(what)?,
+                };
+                require(inst.rest(2).len() >= needed, "a decoration lacks an operand")?;
                 self.link(id, inst.offset)
             }
         }
@@ -169,6 +186,9 @@ impl<'a> Lifter<'a> {
         id: u32,
         is_lifted: impl Fn(Decoration) -> bool,
     ) -> Result<Option<Md>> {
+        if !self.decorations.has_foreign {
+            return Ok(None);
+        }
         let remaining = self.decorations(id).filter(|it| !has_form(it.what) && !is_lifted(it.what));
         let mut nodes = Vec::new();
         for Decorated { what, operands } in Vec::from_iter(remaining).into_iter().rev() {

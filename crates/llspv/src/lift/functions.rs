@@ -5,7 +5,7 @@
 
 use llspv_ir::{
     CallSite, CallingConvention, EntityRef, Fault, Func, Function, Inst, Linkage, Op as Ir, Result,
-    SecondaryMap, Site, Symbol,
+    SecondaryMap, Site, Symbol, Value,
 };
 use llspv_spirv::Op;
 use rustc_hash::FxHashMap;
@@ -21,7 +21,8 @@ pub(super) struct Functions {
     pub heads: SecondaryMap<Func, Option<Head>>,
     /// The id of the entry point that has been merged with a function, if one has.
     pub wrappers: FxHashMap<Func, u32>,
-    pub sites: SecondaryMap<Func, Option<CallSite>>,
+    /// The callee and the site of each function that has been called.
+    pub calls: SecondaryMap<Func, Option<(Value, CallSite)>>,
     /// Whether arithmetic gets the flag `contract`.
     pub may_contract: bool,
 }
@@ -98,6 +99,11 @@ impl<'a> Lifter<'a> {
             entries.insert(inst.word(1)?, self.b.module.symbols.intern(&name));
         }
         let (mut by_name, mut wrappers) = (FxHashMap::default(), Vec::new());
+        // The rest of the room is for the builtins that will be declared.
+        let count = self.preamble.functions.len();
+        self.b.module.functions.reserve(count + count / 2);
+        self.functions.heads.resize(count);
+        by_name.reserve(count);
         for inst in std::mem::take(&mut self.preamble.functions) {
             let (head, entry) = (self.head(inst)?, entries.get(&inst.result).copied());
             let callee = entry.and_then(|_| self.only_callee(&head));

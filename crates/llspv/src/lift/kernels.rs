@@ -5,7 +5,7 @@
 
 use llspv_ir::{
     self as ir, AttributeList, CallingConvention, Fault, Func, Function, GlobalVariable, Linkage,
-    Md, MdKind, Result, Type, Value,
+    Md, MdKind, Result, Type,
 };
 use llspv_spirv::{Enumerant, ExecutionMode as M};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -97,8 +97,7 @@ impl<'a> Lifter<'a> {
         self.charge(params.len() as u64)?;
         let args = Vec::from_iter(params.iter().map(|&ty| self.b.push(ir::Op::Param, ty)));
         self.b.body.begin(ir::Symbol::EMPTY);
-        let (site, callee) = (self.call_site(first), self.b.module.function_address(first));
-        let (args, callee) = (self.b.body.value_list(args), Value::from(callee));
+        let ((callee, site), args) = (self.direct_call(first), self.b.body.value_list(args));
         self.b.push(ir::Op::Call { math: Default::default(), site, callee, args }, Type::VOID);
         self.b.push(ir::Op::Return { value: None }, Type::VOID);
         let Function { signature, attributes, .. } = self.b.module.functions[first];

@@ -122,6 +122,7 @@ struct Lifter<'a> {
     names: names::Names,
     /// The nodes of metadata that are not distinct, by their contents.
     nodes: FxHashMap<MdNode, Md>,
+    shuffles: composites::Shuffles,
     builtins: builtins::State,
     /// Whether the IR calls a builtin that OpenCL C has only from version 2.0 on.
     calls_opencl_2: bool,
@@ -144,6 +145,7 @@ impl<'a> Lifter<'a> {
             specialization: specialization::Specialization::new(settings.specializations),
             names: Default::default(),
             nodes: FxHashMap::default(),
+            shuffles: Default::default(),
             builtins: Default::default(),
             calls_opencl_2: false,
             has_matrices: false,

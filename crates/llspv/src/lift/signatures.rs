@@ -2,7 +2,7 @@
 
 use llspv_ir::{
     AttributeData, AttributeFlags as A, AttributeList, AttributeSet, CallSite, CallSiteData,
-    CallingConvention, Fault, Func, Function, Intrinsic, MdKind, PointeeRole, Result, Type,
+    CallingConvention, Fault, Func, Function, Intrinsic, MdKind, PointeeRole, Result, Type, Value,
 };
 use llspv_spirv::{Decoration, FunctionControl, FunctionParameterAttribute as Attribute};
 use smallvec::SmallVec;
@@ -161,7 +161,11 @@ impl Lifter<'_> {
         table: &[(&str, Decoration)],
         mut data: AttributeData,
     ) -> AttributeSet {
-        for &(key, what) in table.iter().take_while(|_| self.ids.get(id).decorations != 0) {
+        let may_have_any = self.decorations.has_foreign && self.ids.get(id).decorations != 0;
+        if !may_have_any && data == AttributeData::default() {
+            return AttributeSet::EMPTY;
+        }
+        for &(key, what) in table.iter().take_while(|_| may_have_any) {
             if let Some(decorated) = self.decoration(id, what) {
                 let value = decorated.operands.first().map(u32::to_string).unwrap_or_default();
                 let symbols = &mut self.b.module.symbols;
@@ -174,11 +178,11 @@ impl Lifter<'_> {
         module.attributes.set(data)
     }
 
-    /// Returns the site of a direct call. It repeats the attributes of the result and of the
+    /// Returns the callee and the site of a direct call. The site repeats the attributes of the result and of the
     /// parameters, as LLVM demands for those that say how a value is passed.
     #[inline]
-    pub(super) fn call_site(&mut self, func: Func) -> CallSite {
-        *self.functions.sites[func].get_or_insert_with(|| {
+    pub(super) fn direct_call(&mut self, func: Func) -> (Value, CallSite) {
+        *self.functions.calls[func].get_or_insert_with(|| {
             let module = &mut *self.b.module;
             let Function { signature, attributes, convention, .. } = module.functions[func];
             let mut sets = SmallVec::<[_; 16]>::from_slice(&module.attributes[attributes]);
@@ -186,7 +190,8 @@ impl Lifter<'_> {
                 *own = AttributeSet::EMPTY;
             }
             let attributes = module.attributes.list(&sets);
-            module.attributes.call_site(CallSiteData { signature, attributes, convention })
+            let site = CallSiteData { signature, attributes, convention };
+            (module.function_address(func).into(), module.attributes.call_site(site))
         })
     }
 }

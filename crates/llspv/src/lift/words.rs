@@ -86,7 +86,7 @@ fn wrong_length(words: &[u32], offset: usize) -> Fault {
 
 impl<'a> Instruction<'a> {
     /// Reads the instruction at `offset`, and moves `offset` past it.
-    #[inline]
+    #[inline(always)]
     pub fn read(words: &'a [u32], offset: &mut usize) -> Result<Self> {
         let start = *offset;
         let op = skip(words, offset)?;

@@ -14,15 +14,15 @@ use rustc_hash::FxHashMap;
 use super::constants::last_with_expression;
 use super::declarations::becomes_casts;
 use crate::write::Release;
-use crate::write::handles::{Handle, is_handle, may_have_handles};
+use crate::write::handles::{Handle, is_handle};
 use crate::write::intrinsics::Declarations;
 
 pub(super) fn expand(
     module: &mut Module,
     declarations: &Declarations,
+    has_handles: bool,
     release: Release,
 ) -> Result<()> {
-    let has_handles = release >= Release::TARGET_TYPES && may_have_handles(module);
     let mut pass = Expander {
         unwritable: unwritable_constants(module, has_handles),
         conversions: declarations

@@ -8,22 +8,24 @@ mod expand;
 mod operations;
 mod replace;
 
-use llspv_ir::{Expr, Module, Result, Symbol, Type, TypeData};
+use llspv_ir::{AddressSpace, Expr, Module, Result, Symbol, Type, TypeData};
 
 pub(super) use self::constants::last_with_expression;
 pub(super) use self::declarations::name_intrinsics;
 pub(super) use self::expand::treats_handle_as_pointer;
 use self::replace::Replacement;
 use super::Release;
-use super::handles::{Handle, may_have_handles};
+use super::handles::{Handle, is_handle};
 use super::intrinsics::Declarations;
 
 pub(super) fn module(
     module: &mut Module,
     declarations: &Declarations,
+    may_have_handles: bool,
     release: Release,
 ) -> Result<()> {
-    let changes_types = module.types.keys().any(|ty| changes_type(module, ty, release));
+    let mut in_use = module.types.keys().filter(|&ty| may_have_handles || !is_handle(module, ty));
+    let changes_types = in_use.any(|ty| changes_type(module, ty, release));
     if changes_types
         || module.constants.symbolic().any(|it| constants::changes(module, it, release))
     {
@@ -35,23 +37,24 @@ pub(super) fn module(
         replacement.apply(module);
     }
     code::adapt(module, declarations, release)?;
-    expand::expand(module, declarations, release)
+    let has_handles = may_have_handles && release >= Release::TARGET_TYPES;
+    expand::expand(module, declarations, has_handles, release)
 }
 
 /// Replaces the target types of OpenCL C's images, samplers, events and their kin by the pointers
 /// that stood for them before LLVM 17. A cooperative matrix is a value, and keeps its type.
-pub fn lower_handles(module: &mut Module) {
-    if !may_have_handles(module) {
-        return;
-    }
-    let pointer = |module: &mut Module, ty: Type| {
+/// Returns whether any target type is left.
+pub(super) fn lower_handles(module: &mut Module) -> bool {
+    fn space(module: &Module, ty: Type) -> Option<AddressSpace> {
         let is_value = matches!(&module.types[ty], TypeData::Target(target)
             if module.symbols[target.name].ends_with(b"MatrixKHR"));
-        let handle = Handle::of(module, ty).filter(|_| !is_value);
-        handle.map_or(ty, |handle| module.types.pointer(handle.space))
-    };
+        Handle::of(module, ty).filter(|_| !is_value).map(|handle| handle.space)
+    }
+    let pointer =
+        |module: &mut Module, ty| space(module, ty).map_or(ty, |it| module.types.pointer(it));
     let expression = |module: &mut Module, it: Expr, ty| module.constants.expr(ty, it.op, it.pool);
     Replacement { ty: &pointer, expression: &expression, function: &Some }.apply(module);
+    module.types.keys().any(|ty| is_handle(module, ty) && space(module, ty).is_none())
 }
 
 fn changes_type(module: &Module, ty: Type, release: Release) -> bool {

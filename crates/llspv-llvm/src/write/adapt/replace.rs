@@ -33,6 +33,10 @@ impl Replacement<'_> {
             tables.types.push((self.ty)(module, ty));
         }
         for old in module.constants.keys() {
+            if self.keeps(module, &tables, old) {
+                tables.constants.push(old);
+                continue;
+            }
             let ConstantData { ty, kind } = module.constants[old].clone();
             let new = self.constant(module, tables.ty(ty), tables.constant_kind(kind));
             tables.constants.push(new);
@@ -44,6 +48,20 @@ impl Replacement<'_> {
             tables.sites.push(module.attributes.call_site(new));
         }
         tables.apply(module);
+    }
+
+    /// Whether a constant is plainly its own replacement, which saves looking that up.
+    fn keeps(&self, module: &Module, tables: &Tables, constant: Constant) -> bool {
+        let ConstantData { ty, ref kind } = module.constants[constant];
+        tables.types[ty] == ty
+            && match *kind {
+                ConstantKind::Aggregate(ref members) => {
+                    members.iter().all(|&member| tables.constants[member] == member)
+                }
+                ConstantKind::Expr(_) => false,
+                ConstantKind::Function(func) => (self.function)(func) == Some(func),
+                _ => true,
+            }
     }
 
     fn constant(&self, module: &mut Module, ty: Type, kind: ConstantKind) -> Constant {

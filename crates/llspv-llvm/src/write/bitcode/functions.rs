@@ -4,59 +4,11 @@ use llspv_ir::{Body, EntityRef, Function, Op, Symbol, Type};
 
 use super::Writer;
 use super::stream::Abbreviation;
-use super::stream::Field::{self, Array, Vbr};
+use super::stream::Field::{Array, Vbr};
 use crate::bitcode::codes::{block, inst, name};
 
-const VALUE: Field = Vbr(6);
-const TYPE: Field = Vbr(6);
-const BLOCK: Field = Vbr(7);
-const OPCODE: Field = Vbr(5);
-const ALIGN: Field = Vbr(4);
-const BIT: Field = Vbr(2);
-const FLAGS: Field = Vbr(4);
-const CALL_KIND: Field = Vbr(10);
-
-/// The usual forms of instructions. Any value fits in any of their fields, so a record takes
-/// whichever has its code and its length, even where a field then stands for something else.
-const FORMS: [(u32, &[Field]); 24] = [
-    (inst::BLOCK_COUNT, &[BLOCK]),
-    (inst::BINARY, &[VALUE, VALUE, OPCODE]),
-    (inst::BINARY, &[VALUE, VALUE, OPCODE, FLAGS]),
-    (inst::CAST, &[VALUE, TYPE, OPCODE]),
-    (inst::COMPARE, &[VALUE, VALUE, Vbr(7)]),
-    (inst::SELECT, &[VALUE; 3]),
-    (inst::EXTRACT_ELEMENT, &[VALUE; 2]),
-    (inst::INSERT_ELEMENT, &[VALUE; 3]),
-    (inst::SHUFFLE, &[VALUE; 3]),
-    (inst::ALLOCA, &[TYPE, TYPE, VALUE, Vbr(8)]),
-    (inst::LOAD, &[VALUE, TYPE, ALIGN, BIT]),
-    (inst::STORE, &[VALUE, VALUE, ALIGN, BIT]),
-    (inst::GEP, &[BIT, TYPE, VALUE, VALUE]),
-    (inst::GEP, &[BIT, TYPE, VALUE, VALUE, VALUE]),
-    (inst::CALL, &[VALUE, CALL_KIND, TYPE, VALUE, VALUE]),
-    (inst::CALL, &[VALUE, CALL_KIND, TYPE, VALUE, VALUE, VALUE]),
-    (inst::CALL, &[VALUE, CALL_KIND, TYPE, VALUE, VALUE, VALUE, VALUE]),
-    (inst::PHI, &[TYPE, VALUE, BLOCK, VALUE, BLOCK]),
-    (inst::BRANCH, &[BLOCK]),
-    (inst::BRANCH, &[BLOCK, BLOCK, VALUE]),
-    (inst::RETURN, &[]),
-    (inst::RETURN, &[VALUE]),
-    (inst::EXTRACT_VALUE, &[VALUE, ALIGN]),
-    (inst::UNARY, &[VALUE, BIT]),
-];
-
-/// The index in [`FORMS`] for each code and number of operands, or an index beyond its end.
-static FORM_INDICES: [[u8; 8]; 64] = {
-    let (mut indices, mut index) = ([[u8::MAX; 8]; 64], 0);
-    while index < FORMS.len() {
-        indices[FORMS[index].0 as usize][FORMS[index].1.len()] = index as u8;
-        index += 1;
-    }
-    indices
-};
-
 const VALUE_NAME: Abbreviation = Abbreviation::new(0, name::VALUE, &[Vbr(8), Array(8)]);
-const BLOCK_NAME: Abbreviation = Abbreviation::new(1, name::BLOCK, &[BLOCK, Array(8)]);
+const BLOCK_NAME: Abbreviation = Abbreviation::new(1, name::BLOCK, &[Vbr(7), Array(8)]);
 
 impl Writer<'_> {
     /// Defines the abbreviations that all functions share.
@@ -64,17 +16,23 @@ impl Writer<'_> {
         const SET_BLOCK: u32 = 1;
         self.stream.enter(block::INFO);
         self.stream.record(SET_BLOCK, &[block::FUNCTION.into()]);
-        for (index, (code, fields)) in FORMS.into_iter().enumerate() {
-            self.stream.define(Abbreviation::new(index, code, fields));
-        }
+        self.forms.define(&mut self.stream);
         self.stream.record(SET_BLOCK, &[block::NAMES.into()]);
         self.stream.define(VALUE_NAME);
         self.stream.define(BLOCK_NAME);
         self.stream.exit();
     }
 
-    pub(super) fn function(&mut self, function: &Function) {
-        let Some(body) = &function.body else { return };
+    /// Writes the block of each function that has a body.
+    pub(super) fn bodies(&mut self, functions: &[Function]) {
+        for function in functions {
+            if let Some(body) = &function.body {
+                self.body(function, body);
+            }
+        }
+    }
+
+    fn body(&mut self, function: &Function, body: &Body) {
         let mut next = self.inventory.first_local();
         self.locals.clear();
         self.locals.extend(body.insts.values().map(|instruction| {
@@ -97,10 +55,9 @@ impl Writer<'_> {
     /// Does what [`Self::finish_record`] does, with an abbreviation if there is one that fits.
     #[inline]
     fn finish_instruction(&mut self, code: u32) {
-        let index = FORM_INDICES[code as usize].get(self.operands.len()).unwrap_or(&u8::MAX);
-        let index = usize::from(*index);
-        let Some(&(_, fields)) = FORMS.get(index) else { return self.finish_record(code) };
-        self.stream.abbreviated(&Abbreviation::new(index, code, fields), &self.operands);
+        if !self.forms.write(&mut self.stream, code, &self.operands) {
+            self.stream.record(code, &self.operands);
+        }
         self.operands.clear();
     }
 

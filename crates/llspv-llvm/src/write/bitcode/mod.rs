@@ -6,6 +6,7 @@
 mod attributes;
 mod constants;
 mod encode;
+mod forms;
 mod functions;
 mod instructions;
 mod metadata;
@@ -13,8 +14,9 @@ mod stream;
 mod types;
 
 use llspv_ir::print::Dialect;
-use llspv_ir::{Module, Symbol, Type};
+use llspv_ir::{Function, Module, Symbol, Type, threads};
 
+use self::forms::Forms;
 use self::stream::Field::{Blob, Vbr, Zero};
 use self::stream::{Abbreviation, Stream};
 use super::Release;
@@ -25,6 +27,7 @@ struct Writer<'m> {
     module: &'m Module,
     inventory: &'m Inventory,
     dialect: Dialect,
+    forms: Forms,
     stream: Stream,
     /// The operands of the record that is being put together.
     operands: Vec<u64>,
@@ -44,24 +47,76 @@ const FUNCTION: Abbreviation = Abbreviation::new(0, module::FUNCTION, &[
     Zero, Zero, Zero, Zero, Zero, Zero, Zero, Zero, Vbr(2),
 ]);
 
-pub(super) fn write(module: &Module, inventory: &Inventory, release: Release) -> Vec<u8> {
+/// Writes the file. With several `threads`, each helper writes the bodies of one run of functions,
+/// and the bytes are the same.
+pub(super) fn write(
+    module: &Module,
+    inventory: &Inventory,
+    release: Release,
+    threads: usize,
+) -> Vec<u8> {
     const MAGIC: [u8; 4] = *b"BC\xC0\xDE";
-    // Room that stays unused costs nothing, whereas growing would copy the file.
-    let instructions: usize = module.bodies().map(|(_, body)| body.insts.len()).sum();
-    let room = 4096 + 24 * instructions + 128 * module.functions.len();
-    let mut writer = Writer {
-        module,
-        inventory,
-        dialect: release.dialect(module),
-        stream: Stream::with_capacity(room),
-        operands: Vec::new(),
-        locals: Vec::new(),
+    let (dialect, forms) = (release.dialect(module), Forms::of(module, inventory));
+    let new_writer = |stream| {
+        let (operands, locals) = Default::default();
+        Writer { module, inventory, dialect, forms, stream, operands, locals }
     };
-    writer.stream.fixed(u32::from_le_bytes(MAGIC), 32);
-    writer.identification(release);
-    writer.module();
+    let write_run = |run| {
+        let mut writer = new_writer(Stream::nested(room(run)));
+        writer.bodies(run);
+        writer.stream
+    };
+    let functions = module.functions.values().as_slice();
+    let (own, others) = share_out(functions, inventory, threads);
+    let mut writer = new_writer(Stream::with_capacity(room(functions)));
+    let tasks = others.iter().map(|&run| move || write_run(run)).collect();
+    let ((), mut streams) = threads::with_helpers(tasks, || {
+        writer.stream.fixed(u32::from_le_bytes(MAGIC), 32);
+        writer.identification(release);
+        writer.open_module();
+        writer.bodies(own);
+    });
+    if streams.len() < others.len() {
+        streams = others.into_iter().map(write_run).collect();
+    }
+    streams.iter().for_each(|stream| writer.stream.append(stream));
+    writer.stream.exit();
     writer.string_table();
     writer.stream.finish()
+}
+
+fn instructions(function: &Function) -> usize {
+    function.body.as_ref().map_or(0, |body| body.insts.len())
+}
+
+/// Returns more bytes than these functions are likely to take. Room that stays unused costs
+/// nothing, whereas growing would copy the file.
+fn room(functions: &[Function]) -> usize {
+    4096 + functions.iter().map(|function| 128 + 24 * instructions(function)).sum::<usize>()
+}
+
+/// Splits the functions into a first run and one for each helper, so that every thread has about
+/// the same work. The first thread also writes a record for each constant and function.
+fn share_out<'a>(
+    mut functions: &'a [Function],
+    inventory: &Inventory,
+    threads: usize,
+) -> (&'a [Function], Vec<&'a [Function]>) {
+    let records = functions.iter().map(instructions).sum::<usize>();
+    let share = (records + inventory.first_local() as usize) / threads;
+    let mut runs = Vec::new();
+    for _ in 1..threads {
+        let mut taken = 0;
+        let is_enough = |function| {
+            taken += instructions(function);
+            taken >= share
+        };
+        let run;
+        (functions, run) = functions.split_at(functions.iter().rposition(is_enough).unwrap_or(0));
+        runs.push(run);
+    }
+    runs.reverse();
+    (functions, runs)
 }
 
 impl<'m> Writer<'m> {
@@ -88,7 +143,8 @@ impl<'m> Writer<'m> {
         self.stream.exit();
     }
 
-    fn module(&mut self) {
+    /// Writes the module's block up to the bodies of its functions.
+    fn open_module(&mut self) {
         /// This version has relative value numbers and a string table.
         const VERSION: u64 = 2;
         let (module, inventory) = (self.module, self.inventory);
@@ -114,8 +170,6 @@ impl<'m> Writer<'m> {
         self.strings(block::BUNDLE_TAGS, tags);
         let scopes = encode::SCOPES.map(|scope| self.dialect.scope_name(scope).as_bytes());
         self.strings(block::SYNC_SCOPES, scopes.into_iter());
-        module.functions.values().for_each(|function| self.function(function));
-        self.stream.exit();
     }
 
     /// Writes a block with one record for each string, unless there are none.

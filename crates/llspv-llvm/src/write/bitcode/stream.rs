@@ -8,6 +8,8 @@
 pub(super) enum Field {
     /// The operand is always zero, and takes no bits.
     Zero,
+    /// The operand takes this many bits, which are at most 32.
+    Fixed(u32),
     /// The operand is written in chunks of this many bits, so any value fits.
     Vbr(u32),
     /// All the remaining operands, each in this many bits.
@@ -18,15 +20,15 @@ pub(super) enum Field {
 
 /// The form of some records, and the number by which a block knows it.
 #[derive(Clone, Copy)]
-pub(super) struct Abbreviation {
+pub(super) struct Abbreviation<'a> {
     pub id: u32,
     pub code: u32,
-    pub fields: &'static [Field],
+    pub fields: &'a [Field],
 }
 
-impl Abbreviation {
+impl<'a> Abbreviation<'a> {
     /// Describes the abbreviation that its block defines at this position, counted from 0.
-    pub const fn new(position: usize, code: u32, fields: &'static [Field]) -> Self {
+    pub const fn new(position: usize, code: u32, fields: &'a [Field]) -> Self {
         Self { id: FIRST_ABBREVIATION + position as u32, code, fields }
     }
 }
@@ -41,10 +43,13 @@ const FIRST_ABBREVIATION: u32 = 4;
 const OUTER_WIDTH: u32 = 2;
 const INNER_WIDTH: u32 = 5;
 
+/// The most bits that fit in a `u64` after those of an unfinished byte.
+const MOST_BITS: u32 = 56;
+
 #[derive(Default)]
 pub(super) struct Stream {
     bytes: Vec<u8>,
-    /// The bits that do not yet make up a word, of which there are `pending_count`.
+    /// The bits that do not yet make up a byte, of which there are `pending_count`.
     pending: u64,
     pending_count: u32,
     /// Where the content of each open block starts.
@@ -57,6 +62,18 @@ impl Stream {
         Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
     }
 
+    /// Returns a stream for whole blocks that are nested in another stream's open block. They are
+    /// the same wherever they are put, since a block ends with a word.
+    pub fn nested(bytes: usize) -> Self {
+        Self { open: vec![0], ..Self::with_capacity(bytes) }
+    }
+
+    /// Appends the blocks of a [nested](Self::nested) stream, right after a block of this one.
+    pub fn append(&mut self, nested: &Self) {
+        debug_assert!(self.pending_count == 0 && self.bytes.len().is_multiple_of(4));
+        self.bytes.extend_from_slice(&nested.bytes);
+    }
+
     /// Returns what was written, padded to a whole word.
     pub fn finish(mut self) -> Vec<u8> {
         self.align();
@@ -66,14 +83,20 @@ impl Stream {
     /// Writes a value that fits in `width` bits, which are at most 32.
     #[inline(always)]
     pub fn fixed(&mut self, value: u32, width: u32) {
-        debug_assert!(u64::from(value) >> width == 0);
-        self.pending |= u64::from(value) << self.pending_count;
-        self.pending_count += width;
-        if self.pending_count >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.pending_count -= 32;
-        }
+        self.bits(value.into(), width);
+    }
+
+    /// Writes up to [`MOST_BITS`] bits. It stores eight bytes and takes back those that are not
+    /// full, since a branch on whether any is full would be mispredicted.
+    #[inline(always)]
+    fn bits(&mut self, value: u64, width: u32) {
+        debug_assert!(width <= MOST_BITS && value >> width == 0);
+        let (bits, count) =
+            (self.pending | value << self.pending_count, self.pending_count + width);
+        let end = self.bytes.len() + count as usize / 8;
+        self.bytes.extend_from_slice(&bits.to_le_bytes());
+        self.bytes.truncate(end);
+        (self.pending, self.pending_count) = (bits >> (count & !7), count & 7);
     }
 
     /// Writes a value in chunks of `width` bits. The top bit of each says that another follows.
@@ -88,7 +111,8 @@ impl Stream {
     }
 
     fn align(&mut self) {
-        self.fixed(0, self.pending_count.wrapping_neg() % 32);
+        let in_word = self.bytes.len() as u32 % 4 * 8 + self.pending_count;
+        self.fixed(0, in_word.wrapping_neg() % 32);
     }
 }
 
@@ -129,6 +153,10 @@ impl Stream {
         for &field in fields {
             match field {
                 Field::Zero => self.fixed(LITERAL, 1 + 8),
+                Field::Fixed(width) => {
+                    self.fixed(FIXED, 4);
+                    self.vbr(width.into(), 5);
+                }
                 Field::Vbr(width) => {
                     self.fixed(VBR, 4);
                     self.vbr(width.into(), 5);
@@ -163,15 +191,39 @@ impl Stream {
     }
 
     /// Writes a record up to its array or blob, if it has one, which the caller writes next.
-    #[inline]
+    #[inline(always)]
     pub fn abbreviated(&mut self, abbreviation: &Abbreviation, operands: &[u64]) {
         self.fixed(abbreviation.id, INNER_WIDTH);
         for (&field, &operand) in abbreviation.fields.iter().zip(operands) {
             match field {
+                Field::Fixed(width) => self.bits(operand, width),
                 Field::Vbr(width) => self.vbr(operand, width),
                 _ => debug_assert!(matches!((field, operand), (Field::Zero, 0))),
             }
         }
+    }
+
+    /// Writes a record by the block's abbreviation at `position`, whose fields are fixed and have
+    /// these widths. If an operand does not fit, it writes nothing and returns `false`.
+    #[inline(always)]
+    pub fn packed(&mut self, position: usize, widths: &[u8], operands: &[u64]) -> bool {
+        let before = (self.bytes.len(), self.pending, self.pending_count);
+        let (mut bits, mut count) = (u64::from(FIRST_ABBREVIATION) + position as u64, INNER_WIDTH);
+        for (&width, &operand) in widths.iter().zip(operands) {
+            if operand >> width != 0 {
+                self.bytes.truncate(before.0);
+                (_, self.pending, self.pending_count) = before;
+                return false;
+            }
+            if count + u32::from(width) > MOST_BITS {
+                self.bits(bits, count);
+                (bits, count) = (0, 0);
+            }
+            bits |= operand << count;
+            count += u32::from(width);
+        }
+        self.bits(bits, count);
+        true
     }
 
     /// Writes the content of a [`Field::Array`] of this width.

@@ -24,10 +24,13 @@ use super::release::Choice;
 pub(super) fn module(
     module: &mut Module,
     declarations: &Declarations,
+    may_have_handles: bool,
     choice: &mut Choice,
 ) -> Result<()> {
     layout::check(module, choice)?;
-    types::check_handles(module, choice)?;
+    if may_have_handles {
+        types::check_handles(module, choice)?;
+    }
     kernels::copy_called(module)?;
     globals::conform(module)?;
     metadata::conform(module)?;

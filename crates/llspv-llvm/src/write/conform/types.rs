@@ -3,16 +3,13 @@
 use llspv_ir::{EntitySet, Module, Op, Result, Site, Type, TypeData, Value, print};
 
 use crate::write::Release;
-use crate::write::handles::{Handle, is_handle, may_have_handles};
+use crate::write::handles::{Handle, is_handle};
 use crate::write::inventory::Inventory;
 use crate::write::release::{Choice, refused};
 
 /// Notes the releases that the module's target types need, and refuses those in memory that cannot
 /// hold them.
 pub(super) fn check_handles(module: &Module, choice: &mut Choice) -> Result<()> {
-    if !may_have_handles(module) {
-        return Ok(());
-    }
     // These are the types that an `alloca` cannot hold, and those that no memory can.
     let (mut not_local, mut unsized_types) = (EntitySet::new(), EntitySet::new());
     for ty in Inventory::of(module).types.items {

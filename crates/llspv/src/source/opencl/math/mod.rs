@@ -96,11 +96,15 @@ impl Library {
         args: &[Value],
     ) -> Vec<Value> {
         let (types, ty) = (&b.module.types, b.type_of(args[0]));
-        let params = Vec::from_iter(args.iter().map(|&arg| types.scalar(b.type_of(arg))));
         let (lanes, name) = (types.lanes(ty).unwrap_or(1), format!("{name}_f{}", b.lane_bits(ty)));
-        let signature = b.module.types.function(result, &params);
-        let func = *(self.declared.entry(name.as_bytes().into()))
-            .or_insert_with(|| declare(b.module, &name, signature));
+        let func = self.declared.get(name.as_bytes()).copied().unwrap_or_else(|| {
+            let scalar = |&arg| b.module.types.scalar(b.type_of(arg));
+            let params = Vec::from_iter(args.iter().map(scalar));
+            let signature = b.module.types.function(result, &params);
+            let func = declare(b.module, &name, signature);
+            self.declared.insert(name.as_bytes().into(), func);
+            func
+        });
         let call = |lane| {
             let args = b.in_lane(args, lane);
             b.call(func, &args)
