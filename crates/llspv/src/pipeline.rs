@@ -124,6 +124,7 @@ impl<'a> Pipeline<'a> {
             ..Request::new(self.options.llvm_version.map(|it| it.0), form)
         };
         let code = llspv_llvm::write(&mut module, request)?;
+        self.options.dispose_of(module);
         self.runner.end_stage("write");
         Ok(Compiled { code, warnings: self.warnings, timings: timings(self.runner) })
     }
@@ -204,6 +205,7 @@ impl<'a> Pipeline<'a> {
                 Ok(Code::Ptx(written.map_err(|fault| inlined.locate(fault))?))
             }
         };
+        options.dispose_of(module);
         self.runner.end_stage("emit");
         let timings = timings(self.runner);
         Ok(emitted.map(|code| Compiled { code, warnings, timings }))

@@ -78,7 +78,7 @@ fn guided(target: &Target, folder: &Path) -> Result<PathBuf> {
     let instrumented = compile(target, &["-Cprofile-generate".into()])?;
     if modified(&counts) < modified(&instrumented) {
         eprintln!("training {}", instrumented.display());
-        count(&instrumented, &Runs::prepare()?, llvm, &counts)?;
+        count(&instrumented, &Runs::prepare(&instrumented)?, llvm, &counts)?;
     }
     let mut flags = vec![format!("-Cprofile-use={}", counts.display())];
     let Some(lld_flag) = target.lld_flag() else { return compile(target, &flags) };
@@ -86,7 +86,7 @@ fn guided(target: &Target, folder: &Path) -> Result<PathBuf> {
     let built = compile(target, &flags)?;
     if modified(&order) < modified(&built) {
         eprintln!("tracing {}", built.display());
-        fs::write(&order, layout::order(&built, &Runs::prepare()?, llvm)?)?;
+        fs::write(&order, layout::order(&built, &Runs::prepare(&built)?, llvm)?)?;
     }
     layout::link(&archive, &order, &ordered)?;
     Ok(ordered)

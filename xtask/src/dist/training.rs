@@ -39,18 +39,20 @@ pub struct Runs {
     pub usual: Vec<Arguments>,
     /// Large modules, and small ones with libraries.
     pub large: Vec<Arguments>,
-    /// Modules of SPIR-V, to bitcode.
+    /// Modules of SPIR-V, small and large, to bitcode.
     pub reverse: Vec<Arguments>,
     /// Text, and debug information.
     pub others: Vec<Arguments>,
-    /// Runs that may fail: the file tests, many of which are of errors, and those for PTX.
+    /// Runs that may fail: the file tests, many of which are of errors, the way back from their
+    /// modules, and those for PTX.
     pub tests: Vec<Arguments>,
     /// Has the inputs that are made for these runs, and their output.
     _scratch: TempDir,
 }
 
 impl Runs {
-    pub fn prepare() -> Result<Self> {
+    /// Makes the inputs. `llspv` is a build that can write those that are SPIR-V.
+    pub fn prepare(llspv: &Path) -> Result<Self> {
         let packages = CLANGS.map(|release| format!("clang-{release}"));
         setup::debian::install(&packages.each_ref().map(String::as_str))?;
         let scratch = tempfile::tempdir()?;
@@ -60,6 +62,8 @@ impl Runs {
         };
         let plainly = |input: &PathBuf| run(input, &[]);
         let [mut usual, mut large, mut others] = [const { Vec::new() }; 3];
+        let math = crate::root().join("crates/llspv/src/source/opencl/math/library.bc");
+        let mut libraries = vec![math];
         for clang in CLANGS {
             let [optimised, plain] = [ufo(clang, &["-O2"])?, ufo(clang, &["-O0"])?];
             usual.extend(optimised.iter().map(plainly));
@@ -75,6 +79,7 @@ impl Runs {
                     let flags = libraries.flat_map(|it| ["--library".into(), it.into()]);
                     large.push(plainly(&few).into_iter().chain(flags).collect());
                 }
+                libraries.push(bitcode);
             }
         }
         usual.extend(sycl_images(scratch.path())?.iter().map(|image| run(image, &SYCL_FLAGS)));
@@ -87,10 +92,12 @@ impl Runs {
         let for_nvptx = compile_ufo("ufo-nvptx64", || nvptx::clang_with(&libclc))?;
         let to_ptx = [for_nvptx, ufo(tools::LLVM, &["-O2"])?, ufo(tools::LLVM, &["-O0"])?].concat();
         let to_ptx = to_ptx.iter().map(|it| run(it, &ptx_flags.each_ref().map(String::as_str)));
-        let tests =
-            tests.iter().map(|test| run(test, &["--spirv-ext=+all"])).chain(to_ptx).collect();
         let back = |module: &PathBuf| run(module, &reverse::FLAGS);
-        let reverse = ufo_as_spirv(scratch.path())?.iter().map(back).collect();
+        let tests_back = as_spirv(llspv, &tests, &scratch.path().join("tests"))?;
+        let forward = tests.iter().map(|test| run(test, &["--spirv-ext=+all"]));
+        let tests = forward.chain(to_ptx).chain(tests_back.iter().map(back)).collect();
+        let libraries = as_spirv(llspv, &libraries, &scratch.path().join("libraries"))?;
+        let reverse = ufo_as_spirv(scratch.path())?.iter().chain(&libraries).map(back).collect();
         Ok(Self { usual, large, reverse, others, tests, _scratch: scratch })
     }
 }
@@ -133,6 +140,18 @@ fn ufo_as_spirv(scratch: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(modules)
+}
+
+/// Compiles each input into the new folder `folder`, and returns the modules of those that succeed.
+fn as_spirv(llspv: &Path, inputs: &[PathBuf], folder: &Path) -> Result<Vec<PathBuf>> {
+    fs::create_dir(folder)?;
+    for (index, input) in inputs.iter().enumerate() {
+        let mut command = Command::new(llspv);
+        // An instrumented build would leave its counts in the current folder.
+        command.env("LLVM_PROFILE_FILE", folder.join("%m.profraw"));
+        command.arg(input).arg("-o").arg(folder.join(format!("{index}.spv"))).capture()?;
+    }
+    files(folder, "spv")
 }
 
 /// Returns UFO's kernel files as `clang` compiles them. They are kept in the tools folder, as `name`.

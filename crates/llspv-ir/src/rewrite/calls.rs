@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 use super::Builder;
 use crate::intrinsics::Overloads;
 use crate::{
-    AttributeList, Block, CallSiteData, CallingConvention, FastMath, Func, Function, Intrinsic,
-    Linkage, Op, Symbol, Type, Value,
+    AttributeList, Block, CallSite, CallSiteData, CallingConvention, FastMath, Func, Function,
+    Intrinsic, Linkage, Op, Symbol, Type, Value,
 };
 
 /// What the rewriter keeps for a whole module: the functions that can be reused, and the budget of
@@ -32,15 +32,28 @@ pub(super) struct ModuleState {
 
 impl Builder<'_> {
     pub fn call(&mut self, func: Func, args: &[Value]) -> Value {
+        let target = self.call_target(func);
+        self.call_at(target, args)
+    }
+
+    /// Returns the callee, the site and the result's type for calls of a function.
+    #[inline]
+    pub fn call_target(&mut self, func: Func) -> (Value, CallSite, Type) {
         let Function { signature, convention, .. } = self.module.functions[func];
         let site = CallSiteData { signature, attributes: AttributeList::EMPTY, convention };
-        let op = Op::Call {
-            math: FastMath::empty(),
-            site: self.module.attributes.call_site(site),
-            callee: self.module.function_address(func).into(),
-            args: self.body.value_list(args.iter().copied()),
-        };
-        self.push(op, self.module.signature(func).0)
+        let site = self.module.attributes.call_site(site);
+        (self.module.function_address(func).into(), site, self.module.signature(func).0)
+    }
+
+    /// Does what [`Self::call`] does, without looking the [target](Self::call_target) up again.
+    #[inline]
+    pub fn call_at(
+        &mut self,
+        (callee, site, ty): (Value, CallSite, Type),
+        args: &[Value],
+    ) -> Value {
+        let args = self.body.value_list(args.iter().copied());
+        self.push(Op::Call { math: FastMath::empty(), site, callee, args }, ty)
     }
 
     /// Calls the overload of an intrinsic that these types select.

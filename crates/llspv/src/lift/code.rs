@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::ids::{Entity, defined_twice};
-use super::words::{Instruction, skip};
+use super::words::{Instruction, blame_at, skip};
 use super::{Lifter, preamble, require, types};
 
 /// What is known of the function that is being lifted. Its memory is reused for the next.
@@ -67,7 +67,11 @@ impl<'a> Lifter<'a> {
                     }
                 }
                 Op::Label => offset = self.lift_block_and_ready(start)?,
-                _ => self.lift_statement(inst).map_err(|fault| inst.blame(fault))?,
+                _ => {
+                    let is_done = self.lift_non_code(inst).map_err(|fault| inst.blame(fault))?;
+                    require(is_done, "an instruction must be in a block")
+                        .map_err(|fault| inst.blame(fault))?;
+                }
             }
         }
         // No branch leads to those that still wait.
@@ -105,9 +109,9 @@ impl<'a> Lifter<'a> {
     /// Lifts the instructions from a label to its terminator, and returns the offset after that.
     fn lift_block(&mut self, mut offset: usize) -> Result<usize> {
         loop {
-            let (inst, first) =
-                (Instruction::read(self.words, &mut offset)?, self.b.body.insts.len());
-            self.lift_statement(inst).map_err(|fault| inst.blame(fault))?;
+            let (start, first) = (offset, self.b.body.insts.len());
+            let inst = Instruction::read(self.words, &mut offset)?;
+            self.lift_statement(inst).map_err(|fault| blame_at(self.words, start, fault))?;
             if self.code.line.line != 0 {
                 for index in first..self.b.body.insts.len() {
                     self.code.notes.locations[Inst::new(index)] = self.code.line;
@@ -120,13 +124,23 @@ impl<'a> Lifter<'a> {
         }
     }
 
-    #[inline]
-    fn lift_statement(&mut self, inst: Instruction<'a>) -> Result<()> {
+    /// Deals with an instruction that may be outside a block, and returns whether it is one.
+    #[inline(always)]
+    fn lift_non_code(&mut self, inst: Instruction) -> Result<bool> {
         match inst.op {
-            Op::Label => return self.begin_block(inst),
-            Op::Line | Op::NoLine if self.settings.keeps_lines => return self.set_line(inst),
-            _ if self.has_no_effect(inst)? => return Ok(()),
-            _ => require(self.code.block.is_some(), "an instruction must be in a block")?,
+            Op::Line | Op::NoLine if self.settings.keeps_lines => {
+                self.set_line(inst).map(|()| true)
+            }
+            _ => self.has_no_effect(inst),
+        }
+    }
+
+    #[inline(always)]
+    fn lift_statement(&mut self, inst: Instruction<'a>) -> Result<()> {
+        if inst.op == Op::Label {
+            return self.begin_block(inst);
+        } else if self.lift_non_code(inst)? {
+            return Ok(());
         }
         let first = self.b.body.insts.next_key();
         let value = match inst.op {
@@ -169,7 +183,7 @@ impl<'a> Lifter<'a> {
 
     /// Appends the code for an instruction that is no phi and no terminator, and returns its
     /// result, or its last instruction if it has none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn lift_operation(&mut self, inst: Instruction<'a>) -> Result<Value> {
         if self.is_for_builtins(inst)? {
             return self.call_builtin(inst);

@@ -198,11 +198,15 @@ impl<'a> Lifter<'a> {
     }
 
     pub(super) fn define_functions(&mut self) -> Result<()> {
-        for func in self.b.module.functions.keys() {
-            let Some(Head { id, params, body: Some(body) }) = self.functions.heads[func].clone()
-            else {
-                continue;
-            };
+        self.ids.begin_functions();
+        // An id is the current function's if it is defined after its start, so the bodies must be
+        // lifted in the order of the words. A function that was declared first has an earlier number.
+        let heads = self.functions.heads.iter();
+        let mut bodies = Vec::from_iter(heads.filter_map(|it| Some((it.1.as_ref()?.body?, it.0))));
+        bodies.sort_unstable();
+        for (body, func) in bodies {
+            let Head { id, params, .. } =
+                self.functions.heads[func].clone().expect("it has a body");
             (self.code.start, self.code.func) = (self.ids.get(id).definition, Some(func));
             self.define_function(func, &params, body).map_err(|mut fault| {
                 let name = self.b.module.functions[func].name;
@@ -214,6 +218,7 @@ impl<'a> Lifter<'a> {
                     name[..name.len().min(100)].escape_ascii()
                 ))
             })?;
+            self.ids.end_function();
         }
         (self.code.start, self.code.func) = (0, None);
         Ok(())

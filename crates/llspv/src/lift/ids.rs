@@ -36,6 +36,8 @@ pub(super) enum Entity {
     OpenClSet,
     /// The import of a set whose instructions have no effect, such as debug information.
     NonSemanticSet,
+    /// A value or a label of a function that has been lifted.
+    Expired,
     /// Anything else, such as a string.
     Other,
 }
@@ -57,23 +59,38 @@ pub(super) struct Slot {
     pub decorations: u32,
 }
 
+/// Most ids belong to one function, so their slots are used again for the next. That keeps the
+/// table small enough for the cache.
 pub(super) struct Ids {
+    /// The index in `slots` for each id.
+    places: Vec<u32>,
+    /// After the two slots that ids share, each id has one from the time that it is first mentioned.
     slots: Vec<Slot>,
+    /// The ids whose slots were added last, since [`Self::begin_functions`] or the last function.
+    recent: Vec<u32>,
     /// What the header says that all ids are below.
     bound: usize,
-    /// The most slots that the table may have.
+    /// The most ids that the table may have.
     limit: usize,
     /// The last id that was needed and not defined.
     pub last_missing: Cell<Option<u32>>,
 }
 
+/// The places of the slots that ids share. Nothing writes to the second, as it is not undefined.
+const UNMENTIONED: u32 = 0;
+const EXPIRED: u32 = 1;
+
 impl Ids {
     pub fn new(words: &[u32]) -> Self {
         // A definition takes at least two words, so a larger bound has unused ids below it.
         let bound = words[3] as usize;
-        let slots = vec![Slot::default(); bound.min(words.len() / 2)];
+        let count = bound.min(words.len() / 2);
+        let mut slots = Vec::with_capacity(count / 4);
+        slots.extend([Slot::default(), Slot { entity: Entity::Expired, ..Slot::default() }]);
         Self {
+            places: vec![UNMENTIONED; count],
             slots,
+            recent: Vec::new(),
             bound,
             limit: limits::SPIRV_IDS.max(words.len()),
             last_missing: Cell::new(None),
@@ -82,15 +99,32 @@ impl Ids {
 
     #[inline]
     pub fn get(&self, id: u32) -> Slot {
-        self.slots.get(id as usize).copied().unwrap_or_default()
+        self.slots[self.places.get(id as usize).copied().unwrap_or(UNMENTIONED) as usize]
     }
 
     #[inline]
     pub fn get_mut(&mut self, id: u32) -> Result<&mut Slot> {
-        if id as usize >= self.slots.len() {
+        if id as usize >= self.places.len() {
             self.grow(id as usize)?;
         }
-        Ok(&mut self.slots[id as usize])
+        let place = &mut self.places[id as usize];
+        if *place == UNMENTIONED {
+            *place = self.slots.len() as u32;
+            self.slots.push(Slot::default());
+            self.recent.push(id);
+        }
+        Ok(&mut self.slots[*place as usize])
+    }
+
+    /// Makes the slots so far permanent. Those include the ids with a name or a decoration.
+    pub fn begin_functions(&mut self) {
+        self.recent.clear();
+    }
+
+    /// Takes back the slots that a function has added.
+    pub fn end_function(&mut self) {
+        self.slots.truncate(self.slots.len() - self.recent.len());
+        self.recent.drain(..).for_each(|id| self.places[id as usize] = EXPIRED);
     }
 
     #[cold]
@@ -104,7 +138,7 @@ impl Ids {
         if id >= limit {
             return Err(Fault::limit(format!("%{id} exceeds the limit of {limit} ids")));
         }
-        self.slots.resize(id + 1, Slot::default());
+        self.places.resize(id + 1, UNMENTIONED);
         Ok(())
     }
 
@@ -168,6 +202,7 @@ impl<'a> Lifter<'a> {
             Entity::Value(_) | Entity::Deferred | Entity::Specializable(_) => {
                 Ok(self.words[slot.definition as usize + 1])
             }
+            Entity::Expired => Err(self.is_no(value, "a value of this function")),
             _ => Err(self.is_no(value, "a value")),
         }
     }
@@ -209,7 +244,9 @@ impl<'a> Lifter<'a> {
             Entity::Specializable(default) if self.code.start == 0 => Ok(default.into()),
             Entity::Deferred | Entity::Specializable(_) if is_global => self.hoisted_value(id),
             Entity::Deferred if slot.definition > self.code.start => self.lift_deferred(id),
-            Entity::Deferred | Entity::Value(_) => Err(self.is_no(id, "a value of this function")),
+            Entity::Deferred | Entity::Value(_) | Entity::Expired => {
+                Err(self.is_no(id, "a value of this function"))
+            }
             _ => Err(self.is_no(id, "a value")),
         }
     }

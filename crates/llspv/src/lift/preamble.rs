@@ -182,7 +182,7 @@ impl<'a> Lifter<'a> {
 
     /// Whether an instruction leaves nothing in the IR, and so may be anywhere. The instructions
     /// that continue a long one are read with that.
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_no_effect(&self, inst: Instruction) -> Result<bool> {
         Ok(match inst.op {
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use llspv_ir::{Fault, Result, limits};
 use llspv_spirv::{Category, MAGIC, Op, Quantifier, Version};
 use smallvec::SmallVec;
-use zerocopy::FromBytes;
+use zerocopy::{FromBytes, IntoBytes};
 
 pub(super) const HEADER_WORDS: usize = 5;
 
@@ -84,22 +84,35 @@ fn wrong_length(words: &[u32], offset: usize) -> Fault {
     }
 }
 
+#[cold]
+fn lacks_result(op: Op, offset: usize, operands: &[u32]) -> Fault {
+    let plain = Instruction { op, offset: offset as u32, result_type: 0, result: 0, operands };
+    plain.blame(Fault::invalid("an instruction lacks its result or type"))
+}
+
+/// Does what [`Instruction::blame`] does, for the instruction at `offset`. A hot loop that uses this
+/// need not keep a copy of each instruction.
+#[cold]
+pub(super) fn blame_at(words: &[u32], mut offset: usize, fault: Fault) -> Fault {
+    Instruction::read(words, &mut offset).map_or_else(|other| other, |inst| inst.blame(fault))
+}
+
 impl<'a> Instruction<'a> {
     /// Reads the instruction at `offset`, and moves `offset` past it.
     #[inline(always)]
     pub fn read(words: &'a [u32], offset: &mut usize) -> Result<Self> {
         let start = *offset;
         let op = skip(words, offset)?;
-        let operands = &words[start + 1..*offset];
-        let plain = Self { op, offset: start as u32, result_type: 0, result: 0, operands };
-        Ok(match (op.result_words(), operands) {
-            (0, _) => plain,
-            (1, &[result @ 1..=u32::MAX, ref operands @ ..]) => Self { result, operands, ..plain },
-            (2, &[result_type @ 1..=u32::MAX, result @ 1..=u32::MAX, ref operands @ ..]) => {
-                Self { result_type, result, operands, ..plain }
+        let (result_type, result, operands) = match (op.result_words(), &words[start + 1..*offset])
+        {
+            (0, operands) => (0, 0, operands),
+            (1, &[result @ 1..=u32::MAX, ref operands @ ..]) => (0, result, operands),
+            (2, &[ty @ 1..=u32::MAX, result @ 1..=u32::MAX, ref operands @ ..]) => {
+                (ty, result, operands)
             }
-            _ => return Err(plain.blame(Fault::invalid("an instruction lacks its result or type"))),
-        })
+            (_, operands) => return Err(lacks_result(op, start, operands)),
+        };
+        Ok(Self { op, offset: start as u32, result_type, result, operands })
     }
 
     /// Returns the operation inside an `OpSpecConstantOp`, and any other instruction as it is.
@@ -162,8 +175,8 @@ pub(super) fn string(words: &[u32]) -> Result<(Text, &[u32])> {
     let last = words.iter().position(|word| word.to_le_bytes().contains(&0));
     let (own, rest) =
         words.split_at(last.ok_or_else(|| Fault::invalid("a string has no end"))? + 1);
-    let mut text = Text::with_capacity(4 * own.len());
-    own.iter().for_each(|word| text.extend_from_slice(&word.to_le_bytes()));
+    let mut text = Text::from_slice(own.as_bytes());
+    text.as_chunks_mut().0.iter_mut().for_each(|it| *it = u32::from_ne_bytes(*it).to_le_bytes());
     let tail = text.len() - 4;
     text.truncate(tail + text[tail..].iter().take_while(|&&byte| byte != 0).count());
     Ok((text, rest))

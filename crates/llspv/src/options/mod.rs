@@ -63,6 +63,7 @@ pub struct Options {
     intrinsic_prefixes: Vec<String>,
     threads: Option<usize>,
     pub(crate) timings: bool,
+    leaves_memory: bool,
     input_name: Option<String>,
     linked: Vec<Arc<NamedModule>>,
     libraries: Vec<Arc<NamedModule>>,
@@ -249,6 +250,14 @@ impl Options {
         self
     }
 
+    /// Sets whether to leak the module's IR instead of freeing it piece by piece, as clang's
+    /// `-disable-free` does. This is for the command, when it exits after one module.
+    #[doc(hidden)]
+    pub fn leave_memory(mut self, leave: bool) -> Self {
+        self.leaves_memory = leave;
+        self
+    }
+
     /// Adds a library, as bitcode, text or SPIR-V, from which the input gets just the definitions
     /// that it needs. They are not exported, and the library's other functions are not even
     /// decoded.
@@ -319,6 +328,13 @@ impl Options {
     /// Whether the triple of the options asks for PTX.
     pub(crate) fn names_ptx(&self) -> bool {
         self.triple.as_ref().is_some_and(|triple| triple.starts_with("nvptx"))
+    }
+
+    /// Frees a module that is of no further use, unless it is to be left.
+    pub(crate) fn dispose_of(&self, module: llspv_ir::Module) {
+        if self.leaves_memory {
+            std::mem::forget(module);
+        }
     }
 
     /// Returns how many threads to compile `input` on.

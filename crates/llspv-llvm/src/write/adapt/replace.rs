@@ -3,8 +3,9 @@
 //! The old entries stay in the tables, unused.
 
 use llspv_ir::{
-    AttributeList, AttributeSet, CallSite, CallSiteData, Constant, ConstantData, ConstantKind,
-    Expr, Func, Md, MdNode, Module, PrimaryMap, Remap, SecondaryMap, Symbol, Type,
+    AttributeList, AttributeSet, Body, CallSite, CallSiteData, Constant, ConstantData,
+    ConstantKind, Expr, Func, Instruction, Md, MdNode, Module, Op, PrimaryMap, Remap, SecondaryMap,
+    Symbol, Type,
 };
 
 /// What to replace. Each function is shown things whose parts have been replaced already.
@@ -92,6 +93,19 @@ impl Tables {
         *self.lists[old].insert(attributes.list(&sets))
     }
 
+    fn changes_types(&self, body: &Body) -> bool {
+        body.insts.values().any(|&Instruction { ref op, ty }| {
+            self.types[ty] != ty
+                || match *op {
+                    Op::Call { site, .. } => self.sites[site] != site,
+                    Op::Alloca { allocated: ty, .. } | Op::Gep { source: ty, .. } => {
+                        self.types[ty] != ty
+                    }
+                    _ => false,
+                }
+        })
+    }
+
     fn apply(&mut self, module: &mut Module) {
         for global in module.globals.values_mut() {
             global.value_type = self.ty(global.value_type);
@@ -101,11 +115,14 @@ impl Tables {
             alias.value_type = self.ty(alias.value_type);
             alias.aliasee = self.constant(alias.aliasee);
         }
+        let keeps_constants = self.constants.iter().all(|(old, &new)| old == new);
         for func in module.functions.keys() {
             let attributes = self.list(module, module.functions[func].attributes);
             let function = &mut module.functions[func];
             (function.signature, function.attributes) = (self.ty(function.signature), attributes);
-            self.definition(function);
+            if !keeps_constants || function.body.iter().any(|body| self.changes_types(body)) {
+                self.definition(function);
+            }
         }
         for node in module.metadata.nodes.values_mut() {
             if let MdNode::Constant(constant) = node {

@@ -52,8 +52,8 @@ fn run(messages: &mut Messages) -> Result<(), Reported> {
         let destination = arguments.output.as_deref().map_or(Stream::Standard, Stream::named);
         return destination.write(&[text.as_bytes()], messages);
     }
-    let mut options = arguments.options(messages);
     let jobs = arguments.jobs();
+    let mut options = arguments.options(messages).leave_memory(jobs.len() == 1);
     let companions =
         Companions::read(arguments.linked(), &arguments.library, &mut options, messages)?;
     let setting = Setting { options, companions };

@@ -39,7 +39,7 @@ pub(in crate::lift) struct State {
     /// Whether each instruction that has been met has a `__spirv_*` function.
     pub(super) callable: FxHashMap<llspv_spirv::Op, bool>,
     /// The overload for each instruction and types that has been computed in plain IR.
-    pub(super) expansions: FxHashMap<(Selected, Prototype), Option<Overload>>,
+    pub(super) expansions: FxHashMap<(Selected, Prototype), Option<Box<Overload>>>,
     pub(super) library: Library,
 }
 

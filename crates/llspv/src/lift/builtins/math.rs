@@ -180,7 +180,7 @@ impl<'a> Lifter<'a> {
         let request = (selected, prototype);
         if !self.builtins.expansions.contains_key(&request) {
             let overload = self.find_expansion(selected, &request.1);
-            self.builtins.expansions.insert(request.clone(), overload);
+            self.builtins.expansions.insert(request.clone(), overload.map(Box::new));
         }
         let Some(overload) = &self.builtins.expansions[&request] else { return Ok(None) };
         compute(&mut self.b, &mut self.builtins.library, overload, args, result)

@@ -194,18 +194,21 @@ impl Signature {
     /// Parses the signatures of a row. Malformed text panics.
     pub fn parse(overloads: &'static str) -> impl Iterator<Item = Self> {
         let (alternatives, words) = overloads.split_at(overloads.rfind(')').expect(overloads) + 1);
-        let (words, declared) = words.split_at(words.find(DECLARED).unwrap_or(words.len()));
-        let family = Family::parse(words.trim_start_matches(" for"));
+        // A search for a string takes longer to prepare than this one takes.
+        let mut starts = words.match_indices(' ').map(|it| it.0);
+        let end = starts.find(|&start| words[start..].starts_with(DECLARED));
+        let (words, declared) = words.split_at(end.unwrap_or(words.len()));
+        let family = Family::parse(words.strip_prefix(" for").unwrap_or(words));
         alternatives.split('|').map(str::trim_ascii).map(move |text| {
             let (result, params) = text.trim_end_matches(')').split_once('(').expect(text);
-            let fixed = params.trim_end_matches("...").trim_ascii_end();
+            let fixed = params.strip_suffix("...").unwrap_or(params).trim_ascii_end();
             Self {
                 result: Param::parse(result),
                 params: fixed.split_terminator(',').map(Param::parse).collect(),
                 variadic: fixed.len() != params.len(),
                 family,
                 text: (text, words),
-                declared: declared.trim_start_matches(DECLARED),
+                declared: declared.strip_prefix(DECLARED).unwrap_or(declared),
             }
         })
     }

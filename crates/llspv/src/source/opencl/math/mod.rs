@@ -105,9 +105,10 @@ impl Library {
             self.declared.insert(name.as_bytes().into(), func);
             func
         });
+        let target = b.call_target(func);
         let call = |lane| {
             let args = b.in_lane(args, lane);
-            b.call(func, &args)
+            b.call_at(target, &args)
         };
         (0..lanes).map(call).collect()
     }
