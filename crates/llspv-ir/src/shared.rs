@@ -4,7 +4,9 @@
 //! [`Shared`].
 
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
+
+// This has no weak references, so its `make_mut` needs no locked instruction.
+use triomphe::Arc;
 
 /// A value that its clones share. Mutable access copies it first, unless no other clone exists.
 #[derive(Clone, Default)]

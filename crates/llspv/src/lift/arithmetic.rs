@@ -76,7 +76,7 @@ fn direct(op: Op) -> Option<Direct> {
 impl<'a> Lifter<'a> {
     /// Returns `None` for an instruction of another kind.
     #[inline]
-    pub(super) fn arithmetic(&mut self, inst: Instruction<'a>, ty: Type) -> Result<Option<Value>> {
+    pub(super) fn arithmetic(&mut self, inst: &Instruction<'a>, ty: Type) -> Result<Option<Value>> {
         Ok(Some(match direct(inst.op) {
             Some(Direct::Binary(op)) => {
                 let [lhs, rhs] = self.values(inst)?;
@@ -102,7 +102,7 @@ impl<'a> Lifter<'a> {
         self.b.push(ir::Op::Binary { op, flags: Flags::empty(), math, lhs, rhs }, ty)
     }
 
-    fn indirect_arithmetic(&mut self, inst: Instruction<'a>, ty: Type) -> Result<Option<Value>> {
+    fn indirect_arithmetic(&mut self, inst: &Instruction<'a>, ty: Type) -> Result<Option<Value>> {
         Ok(Some(match inst.op {
             Op::Select => {
                 let [condition, if_true, if_false] = self.values(inst)?;
@@ -171,7 +171,7 @@ impl<'a> Lifter<'a> {
     /// Returns the first `N` operands, which must be integers of the type `ty`.
     pub(super) fn integers<const N: usize>(
         &mut self,
-        inst: Instruction,
+        inst: &Instruction,
         ty: Type,
     ) -> Result<[Value; N]> {
         let values = self.values(inst)?;
@@ -191,7 +191,7 @@ impl<'a> Lifter<'a> {
         Ok(value)
     }
 
-    fn shift(&mut self, op: BinaryOp, inst: Instruction, ty: Type) -> Result<Value> {
+    fn shift(&mut self, op: BinaryOp, inst: &Instruction, ty: Type) -> Result<Value> {
         let [value] = self.values(inst)?;
         let amount = self.integers_like(inst.word(1)?, ty)?;
         let amount = self.b.zext(amount, ty);
@@ -247,7 +247,7 @@ impl<'a> Lifter<'a> {
 
     /// `OpFRem` has the sign of the dividend, and `OpFMod` that of the divisor. LLVM's `frem`
     /// becomes a call into the C library, which drivers lack, so OpenCL C's `fmod` stands for it.
-    fn float_remainder(&mut self, inst: Instruction, ty: Type) -> Result<Value> {
+    fn float_remainder(&mut self, inst: &Instruction, ty: Type) -> Result<Value> {
         let [x, y] = inst.first()?;
         let (x, y) = (self.typed_value(x, ty)?, self.typed_value(y, ty)?);
         require(self.holds_floats(ty), "the operands must be floats")?;
@@ -274,7 +274,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Computes a sum or a difference with its carry, or a product with its upper half.
-    fn two_results(&mut self, inst: Instruction, pair: Type) -> Result<Value> {
+    fn two_results(&mut self, inst: &Instruction, pair: Type) -> Result<Value> {
         let types = &self.b.module.types;
         let ty = types.member(pair, 0).unwrap_or(Type::VOID);
         let is_pair = types.member_count(pair) == Some(2) && types.member(pair, 1) == Some(ty);
@@ -317,7 +317,7 @@ impl<'a> Lifter<'a> {
         Ok(b.trunc(upper, ty))
     }
 
-    fn pointer_difference(&mut self, inst: Instruction, ty: Type) -> Result<Value> {
+    fn pointer_difference(&mut self, inst: &Instruction, ty: Type) -> Result<Value> {
         let pointee = self.pointee(self.type_id(inst.word(0)?)?)?;
         let (size, types) = (self.size_type(), &self.b.module.types);
         let stride = Some(types.size(pointee)).filter(|&it| it > 0 && types.is_sized(pointee));

@@ -43,7 +43,7 @@ impl<'a> Lifter<'a> {
     /// Whether an instruction makes a pointer into a builtin variable, or loads a whole vector
     /// from one.
     #[inline]
-    pub(super) fn derives_from_builtin_variable(&self, inst: Instruction) -> bool {
+    pub(super) fn derives_from_builtin_variable(&self, inst: &Instruction) -> bool {
         let source = if inst.op == Op::Load { inst.word(0).ok() } else { source_pointer(inst) };
         let Some(path) = source.and_then(|id| self.path(id)) else { return false };
         let (ty, types) = (self.ty(inst.result_type).unwrap_or(Type::VOID), &self.b.module.types);
@@ -65,11 +65,11 @@ impl<'a> Lifter<'a> {
                 self.definition(id).ok().filter(|_| self.ids.get(id).entity == Entity::Deferred)?;
             if matches!(inst.op, Op::Variable | Op::UntypedVariableKHR) {
                 let (builtin, ty) =
-                    (self.builtin_of(id).ok()??, self.variable_operands(inst).ok()?.0);
+                    (self.builtin_of(id).ok()??, self.variable_operands(&inst).ok()?.0);
                 return Some(Path { builtin, ty, chains });
             }
             chains.extend(Some(inst).filter(|it| is_chain(it.op)));
-            id = source_pointer(inst)?;
+            id = source_pointer(&inst)?;
         }
         None
     }
@@ -87,7 +87,7 @@ impl<'a> Lifter<'a> {
     fn load_along(&mut self, path: Path<'a>, ty: Type) -> Result<Value> {
         let mut offset = self.b.number(Type::I32, 0);
         for &inst in &path.chains {
-            let step = self.chain(inst).and_then(|chain| self.chain_offset(chain))?;
+            let step = self.chain(&inst).and_then(|chain| self.chain_offset(chain))?;
             offset = self.b.add(offset, step);
         }
         let (known, types) = (self.b.constant_bits(offset), &self.b.module.types);
@@ -144,7 +144,7 @@ impl<'a> Lifter<'a> {
 
     /// Returns the result of an extraction, if that is from a deferred load of a builtin vector.
     #[inline]
-    pub(super) fn builtin_lane(&mut self, inst: Instruction, ty: Type) -> Result<Option<Value>> {
+    pub(super) fn builtin_lane(&mut self, inst: &Instruction, ty: Type) -> Result<Option<Value>> {
         let &[vector, index] = inst.operands else { return Ok(None) };
         if self.ids.get(vector).entity != Entity::Deferred {
             return Ok(None);

@@ -16,7 +16,7 @@ use crate::space;
 impl<'a> Lifter<'a> {
     /// Returns `None` for an instruction of another kind.
     #[inline]
-    pub(super) fn call_operation(&mut self, inst: Instruction, ty: Type) -> Result<Option<Value>> {
+    pub(super) fn call_operation(&mut self, inst: &Instruction, ty: Type) -> Result<Option<Value>> {
         Ok(Some(match inst.op {
             Op::FunctionCall => {
                 let func = self.function(inst.word(0)?)?;
@@ -25,11 +25,11 @@ impl<'a> Lifter<'a> {
             }
             Op::FunctionPointerCallINTEL => {
                 let [callee] = self.values(inst)?;
-                self.call(inst, ty, callee, |this, signature| this.indirect_site(inst, signature))?
+                self.call(inst, ty, callee, |this, signature| this.indirect_site(*inst, signature))?
             }
             Op::AsmCallINTEL => {
                 let [callee] = self.values(inst)?;
-                self.call(inst, ty, callee, |this, signature| this.assembly_site(inst, signature))?
+                self.call(inst, ty, callee, |this, signature| this.assembly_site(*inst, signature))?
             }
             Op::AssumeTrueKHR => {
                 let condition = self.typed_value(inst.word(0)?, Type::I1)?;
@@ -63,7 +63,7 @@ impl<'a> Lifter<'a> {
     #[inline]
     fn call(
         &mut self,
-        inst: Instruction,
+        inst: &Instruction,
         ty: Type,
         callee: Value,
         site: impl FnOnce(&mut Self, &dyn Fn(&mut Self) -> Type) -> Result<CallSite>,
@@ -113,7 +113,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Lifts an `OpAsmINTEL`, which has a function type, a target, a text and constraints.
-    pub(super) fn assembly(&mut self, inst: Instruction) -> Result<Constant> {
+    pub(super) fn assembly(&mut self, inst: &Instruction) -> Result<Constant> {
         let (text, rest) = inst.string(2)?;
         let (constraints, _) = string(rest)?;
         let side_effects = self.decoration(inst.result, Decoration::SideEffectsINTEL).is_some();
@@ -147,7 +147,7 @@ impl<'a> Lifter<'a> {
         Ok(self.convergent_site(signature, CallingConvention::C, &params))
     }
 
-    fn gather_or_scatter(&mut self, inst: Instruction, ty: Type) -> Result<Value> {
+    fn gather_or_scatter(&mut self, inst: &Instruction, ty: Type) -> Result<Value> {
         let [first, second, third, fourth] = inst.first()?;
         let is_gather = inst.op == Op::MaskedGatherINTEL;
         let (pointers, align, mask, data) =

@@ -68,7 +68,7 @@ impl<'a> Lifter<'a> {
                 }
                 Op::Label => offset = self.lift_block_and_ready(start)?,
                 _ => {
-                    let is_done = self.lift_non_code(inst).map_err(|fault| inst.blame(fault))?;
+                    let is_done = self.lift_non_code(&inst).map_err(|fault| inst.blame(fault))?;
                     require(is_done, "an instruction must be in a block")
                         .map_err(|fault| inst.blame(fault))?;
                 }
@@ -111,7 +111,7 @@ impl<'a> Lifter<'a> {
         loop {
             let (start, first) = (offset, self.b.body.insts.len());
             let inst = Instruction::read(self.words, &mut offset)?;
-            self.lift_statement(inst).map_err(|fault| blame_at(self.words, start, fault))?;
+            self.lift_statement(&inst).map_err(|fault| blame_at(self.words, start, fault))?;
             if self.code.line.line != 0 {
                 for index in first..self.b.body.insts.len() {
                     self.code.notes.locations[Inst::new(index)] = self.code.line;
@@ -126,7 +126,7 @@ impl<'a> Lifter<'a> {
 
     /// Deals with an instruction that may be outside a block, and returns whether it is one.
     #[inline(always)]
-    fn lift_non_code(&mut self, inst: Instruction) -> Result<bool> {
+    fn lift_non_code(&mut self, inst: &Instruction) -> Result<bool> {
         match inst.op {
             Op::Line | Op::NoLine if self.settings.keeps_lines => {
                 self.set_line(inst).map(|()| true)
@@ -136,7 +136,7 @@ impl<'a> Lifter<'a> {
     }
 
     #[inline(always)]
-    fn lift_statement(&mut self, inst: Instruction<'a>) -> Result<()> {
+    fn lift_statement(&mut self, inst: &Instruction<'a>) -> Result<()> {
         if inst.op == Op::Label {
             return self.begin_block(inst);
         } else if self.lift_non_code(inst)? {
@@ -170,13 +170,13 @@ impl<'a> Lifter<'a> {
     }
 
     #[inline]
-    fn check_result(&self, inst: Instruction, value: Value) -> Result<()> {
+    fn check_result(&self, inst: &Instruction, value: Value) -> Result<()> {
         let fits = self.ty(inst.result_type)? == self.b.type_of(value);
         require(fits, "an instruction's result type does not suit its operands")
     }
 
     #[inline]
-    fn is_deferred(&self, inst: Instruction) -> bool {
+    fn is_deferred(&self, inst: &Instruction) -> bool {
         inst.op == Op::SampledImage && self.defers_sampled_images()
             || self.derives_from_builtin_variable(inst)
     }
@@ -184,7 +184,7 @@ impl<'a> Lifter<'a> {
     /// Appends the code for an instruction that is no phi and no terminator, and returns its
     /// result, or its last instruction if it has none.
     #[inline(always)]
-    pub(super) fn lift_operation(&mut self, inst: Instruction<'a>) -> Result<Value> {
+    pub(super) fn lift_operation(&mut self, inst: &Instruction<'a>) -> Result<Value> {
         if self.is_for_builtins(inst)? {
             return self.call_builtin(inst);
         }
@@ -204,7 +204,7 @@ impl<'a> Lifter<'a> {
         self.other_operation(inst, ty)
     }
 
-    fn other_operation(&mut self, inst: Instruction<'a>, ty: Type) -> Result<Value> {
+    fn other_operation(&mut self, inst: &Instruction<'a>, ty: Type) -> Result<Value> {
         match inst.op {
             Op::ExtInst => self.call_builtin(inst),
             Op::ConstantSampler => self.constant_sampler(inst),
@@ -230,7 +230,7 @@ impl<'a> Lifter<'a> {
     /// Whether an instruction that plain IR has is nevertheless a call: a conversion that rounds
     /// or saturates, or an operation on a cooperative matrix.
     #[inline]
-    pub(super) fn is_for_builtins(&self, inst: Instruction) -> Result<bool> {
+    pub(super) fn is_for_builtins(&self, inst: &Instruction) -> Result<bool> {
         if (Op::ConvertFToU.0..=Op::FConvert.0).contains(&inst.op.0) {
             let modes = [Decoration::FPRoundingMode, Decoration::SaturatedConversion];
             if self.decorations(inst.result).any(|it| modes.contains(&it.what)) {
@@ -258,12 +258,12 @@ impl<'a> Lifter<'a> {
         let inst = self.definition(id)?;
         self.charge(1 + inst.operands.len() as u64)?;
         self.code.depth += 1;
-        let value = self.lift_operation(inst).map_err(|fault| match fault.notes.len() {
+        let value = self.lift_operation(&inst).map_err(|fault| match fault.notes.len() {
             0 => inst.blame(fault),
             _ => fault,
         })?;
         self.code.depth -= 1;
-        self.check_result(inst, value).map(|()| value)
+        self.check_result(&inst, value).map(|()| value)
     }
 
     /// Returns the value of a deferred id whose code is to be at the start of the function.
@@ -282,7 +282,7 @@ impl<'a> Lifter<'a> {
         Ok(value)
     }
 
-    fn set_line(&mut self, inst: Instruction) -> Result<()> {
+    fn set_line(&mut self, inst: &Instruction) -> Result<()> {
         self.code.line = match *inst.operands {
             [file, line, column] => Location { file: self.file_name(file)?, line, column },
             _ => Location::default(),
@@ -290,7 +290,7 @@ impl<'a> Lifter<'a> {
         Ok(())
     }
 
-    fn begin_block(&mut self, inst: Instruction) -> Result<()> {
+    fn begin_block(&mut self, inst: &Instruction) -> Result<()> {
         require(self.code.block.is_none(), "a block has no terminator")?;
         let label = self.label(inst.result)?;
         let slot = self.ids.get_mut(inst.result)?;
@@ -304,14 +304,14 @@ impl<'a> Lifter<'a> {
         Ok(())
     }
 
-    fn phi(&mut self, inst: Instruction) -> Result<Value> {
+    fn phi(&mut self, inst: &Instruction) -> Result<Value> {
         let phi = self.b.phi(self.ty(inst.result_type)?);
         let block = Block::new(self.b.body.block_count() - 1);
         self.code.phis.extend(phi.inst().map(|phi| (phi, block, inst.offset)));
         Ok(phi)
     }
 
-    fn terminate(&mut self, inst: Instruction) -> Result<()> {
+    fn terminate(&mut self, inst: &Instruction) -> Result<()> {
         let op = match inst.op {
             Op::Branch => ir::Op::Jump { target: self.label(inst.word(0)?)? },
             Op::BranchConditional => {
@@ -335,7 +335,7 @@ impl<'a> Lifter<'a> {
         Ok(())
     }
 
-    fn switch(&mut self, inst: Instruction) -> Result<ir::Op> {
+    fn switch(&mut self, inst: &Instruction) -> Result<ir::Op> {
         let [selector, default] = inst.first()?;
         let value = self.value(selector)?;
         let ty = self.b.type_of(value);

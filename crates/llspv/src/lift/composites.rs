@@ -20,7 +20,7 @@ impl<'a> Lifter<'a> {
     #[inline]
     pub(super) fn composite_operation(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         Ok(Some(match inst.op {
@@ -100,7 +100,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Returns the lanes of a vector that two vectors of any lengths supply.
-    fn vector_shuffle(&mut self, inst: Instruction, ty: Type) -> Result<Value> {
+    fn vector_shuffle(&mut self, inst: &Instruction, ty: Type) -> Result<Value> {
         let [first, second] = self.values(inst)?;
         let types = &self.b.module.types;
         let [Some(left), Some(right)] = [first, second].map(|it| types.lanes(self.b.type_of(it)))
@@ -148,7 +148,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Builds a composite. The members of a vector may be vectors, which supply all their lanes.
-    fn construct(&mut self, inst: Instruction<'a>, ty: Type) -> Result<Value> {
+    fn construct(&mut self, inst: &Instruction<'a>, ty: Type) -> Result<Value> {
         let count = self.b.module.types.member_count(ty);
         let count = count.ok_or_else(|| self.is_no(inst.result_type, "a composite type"))?;
         self.charge(count)?;

@@ -13,7 +13,7 @@ use super::words::Instruction;
 use super::{Lifter, evaluate, require, types};
 
 impl<'a> Lifter<'a> {
-    pub(super) fn lift_constant(&mut self, inst: Instruction<'a>) -> Result<Entity> {
+    pub(super) fn lift_constant(&mut self, inst: &Instruction<'a>) -> Result<Entity> {
         let ty = self.ty(inst.result_type)?;
         let module = &mut *self.b.module;
         require(module.types.is_sized(ty), "a constant must have a type with a size")?;
@@ -29,7 +29,9 @@ impl<'a> Lifter<'a> {
             | Op::SpecConstantComposite
             | Op::ConstantCompositeReplicateEXT
             | Op::SpecConstantCompositeReplicateEXT => return self.composite_constant(inst, ty),
-            Op::SpecConstantOp | Op::SizeOf => return self.computed_constant(inst.operation(), ty),
+            Op::SpecConstantOp | Op::SizeOf => {
+                return self.computed_constant(&inst.operation(), ty);
+            }
             Op::ConstantSampler => return Ok(Entity::Deferred),
             Op::ConstantPipeStorage => self.pipe_storage(inst)?,
             Op::ConstantFunctionPointerINTEL => {
@@ -49,7 +51,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Returns the number or the boolean that an instruction spells out.
-    pub(super) fn literal(&mut self, inst: Instruction, ty: Type) -> Result<Constant> {
+    pub(super) fn literal(&mut self, inst: &Instruction, ty: Type) -> Result<Constant> {
         if matches!(inst.op, Op::Constant | Op::SpecConstant) {
             return self.number(ty, inst.operands);
         }
@@ -83,7 +85,7 @@ impl<'a> Lifter<'a> {
         Ok(module.constants.expr(ty, cast, []))
     }
 
-    fn composite_constant(&mut self, inst: Instruction<'a>, ty: Type) -> Result<Entity> {
+    fn composite_constant(&mut self, inst: &Instruction<'a>, ty: Type) -> Result<Entity> {
         let ids = self.constituents(inst)?;
         if self.is_matrix(ty) || self.any_is_deferred(&ids) {
             return Ok(Entity::Deferred);
@@ -111,7 +113,7 @@ impl<'a> Lifter<'a> {
     /// replicates has only one.
     pub(super) fn constituents(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
     ) -> Result<std::borrow::Cow<'a, [u32]>> {
         match inst.op {
             op if is_replicated(op) => inst.word(0).map(|_| inst.operands[..1].into()),
@@ -137,7 +139,7 @@ impl<'a> Lifter<'a> {
         })
     }
 
-    fn computed_constant(&mut self, inst: Instruction<'a>, ty: Type) -> Result<Entity> {
+    fn computed_constant(&mut self, inst: &Instruction<'a>, ty: Type) -> Result<Entity> {
         let id_count = match inst.op {
             Op::CompositeExtract => 1,
             Op::CompositeInsert | Op::VectorShuffle => 2,

@@ -22,7 +22,7 @@ impl<'a> Lifter<'a> {
             let inst =
                 ready.pop().map_or_else(|| Instruction::read(self.words, &mut offset), Ok)?;
             self.ids.last_missing.take();
-            match (self.lift_declaration(inst), self.ids.last_missing.take()) {
+            match (self.lift_declaration(&inst), self.ids.last_missing.take()) {
                 (Ok(()), _) if count == 0 => {}
                 (Ok(()), _) => {
                     let woken = waiting.remove(&inst.result).unwrap_or_default();
@@ -42,7 +42,7 @@ impl<'a> Lifter<'a> {
         first.map_or(Ok(()), |(inst, fault)| Err(inst.blame(fault)))
     }
 
-    fn lift_declaration(&mut self, inst: Instruction<'a>) -> Result<()> {
+    fn lift_declaration(&mut self, inst: &Instruction<'a>) -> Result<()> {
         let entity = match inst.op {
             Op::Variable | Op::UntypedVariableKHR => self.global_variable(inst)?,
             Op::TypeForwardPointer => return self.forward_pointer(inst),

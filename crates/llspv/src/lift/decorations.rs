@@ -77,7 +77,7 @@ impl Decorated<'_> {
 }
 
 impl<'a> Lifter<'a> {
-    pub(super) fn note_decoration(&mut self, inst: Instruction<'a>) -> Result<()> {
+    pub(super) fn note_decoration(&mut self, inst: &Instruction<'a>) -> Result<()> {
         match inst.op {
             Op::DecorationGroup => self.ids.define(inst, Entity::Other),
             Op::GroupDecorate => {

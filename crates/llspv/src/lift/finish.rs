@@ -67,13 +67,13 @@ impl Lifter<'_> {
         self.code.hoists = true;
         for (phi, block, offset) in phis.drain(..) {
             let inst = Instruction::read(self.words, &mut (offset as usize))?;
-            self.fill_phi(phi, block, inst).map_err(|fault| inst.blame(fault))?;
+            self.fill_phi(phi, block, &inst).map_err(|fault| inst.blame(fault))?;
         }
         (self.code.hoists, self.code.phis) = (false, phis);
         Ok(())
     }
 
-    fn fill_phi(&mut self, phi: Inst, block: Block, inst: Instruction) -> Result<()> {
+    fn fill_phi(&mut self, phi: Inst, block: Block, inst: &Instruction) -> Result<()> {
         for &[value, parent] in inst.operands.as_chunks().0 {
             let (value, slot) = (self.value(value)?, self.ids.get(parent));
             let source = match slot.entity {

@@ -55,7 +55,7 @@ impl<'a> Lifter<'a> {
     fn next_effective(&self, offset: &mut usize) -> Result<Instruction<'a>> {
         loop {
             let inst = Instruction::read(self.words, offset)?;
-            if !self.has_no_effect(inst).map_err(|fault| inst.blame(fault))? {
+            if !self.has_no_effect(&inst).map_err(|fault| inst.blame(fault))? {
                 return Ok(inst);
             }
         }
@@ -113,7 +113,7 @@ impl<'a> Lifter<'a> {
                 Some(((name, callee), link)) if link.name[..] == self.b.module.symbols[name] => {
                     wrappers.push((inst, callee));
                 }
-                _ => (self.number_function(inst, head, entry, &mut by_name))
+                _ => (self.number_function(&inst, head, entry, &mut by_name))
                     .map_err(|fault| inst.blame(fault))?,
             }
         }
@@ -121,7 +121,7 @@ impl<'a> Lifter<'a> {
             let func = self.function(callee).map_err(|fault| inst.blame(fault))?;
             let same_type = self.definition(callee)?.word(1)? == inst.word(1)?;
             require(same_type, "an entry point must have the type of the function that it calls")?;
-            self.ids.define(inst, Entity::Function(func))?;
+            self.ids.define(&inst, Entity::Function(func))?;
             self.functions.wrappers.insert(func, inst.result);
             let function = &mut self.b.module.functions[func];
             (function.convention, function.linkage) =
@@ -132,7 +132,7 @@ impl<'a> Lifter<'a> {
 
     fn number_function(
         &mut self,
-        inst: Instruction,
+        inst: &Instruction,
         head: Head,
         entry: Option<Symbol>,
         by_name: &mut FxHashMap<Symbol, Func>,
@@ -230,7 +230,7 @@ impl<'a> Lifter<'a> {
         for (index, &offset) in params.iter().enumerate() {
             let param = self.parameter(offset);
             let value = self.b.push(Ir::Param, self.ty(param.result_type)?);
-            self.ids.define(param, Entity::Value(value)).map_err(|fault| param.blame(fault))?;
+            self.ids.define(&param, Entity::Value(value)).map_err(|fault| param.blame(fault))?;
             // The Khronos translator names only the parameters of the entry point.
             let twin = wrapper.as_ref().and_then(|it| it.params.get(index));
             let twin = twin.filter(|_| self.ids.get(param.result).name == 0);

@@ -62,7 +62,7 @@ impl<'a> Lifter<'a> {
 
     /// Gives the name and the decorations of an instruction's result to `made`, the instruction
     /// that computes it. There is none if the result is a constant or an operand.
-    pub(super) fn annotate(&mut self, inst: Instruction, made: Option<Inst>) -> Result<()> {
+    pub(super) fn annotate(&mut self, inst: &Instruction, made: Option<Inst>) -> Result<()> {
         let id = inst.result;
         if let Some(made) = made.filter(|&it| self.b.body[it].ty != Type::VOID)
             && self.ids.get(id).name != 0
@@ -127,7 +127,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Lifts a domain, a scope or a list of scopes of `SPV_INTEL_memory_access_aliasing`.
-    pub(super) fn alias_declaration(&mut self, inst: Instruction) -> Result<Md> {
+    pub(super) fn alias_declaration(&mut self, inst: &Instruction) -> Result<Md> {
         Ok(match inst.op {
             Op::AliasDomainDeclINTEL => self.md_distinct(&[]),
             Op::AliasScopeDeclINTEL => {
@@ -161,7 +161,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Reads an `OpLoopMerge`, which is in a loop's header, or Intel's like for its latch.
-    pub(super) fn note_loop(&mut self, inst: Instruction) -> Result<()> {
+    pub(super) fn note_loop(&mut self, inst: &Instruction) -> Result<()> {
         let is_header = inst.op == Op::LoopMerge;
         let Some((&mask, mut operands)) = inst.rest(if is_header { 2 } else { 0 }).split_first()
         else {
@@ -222,7 +222,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Lifts `OpLifetimeStart` or `OpLifetimeStop`. LLVM marks only whole variables.
-    pub(super) fn lifetime(&mut self, inst: Instruction) -> Result<()> {
+    pub(super) fn lifetime(&mut self, inst: &Instruction) -> Result<()> {
         let ([pointer], size) = (self.values(inst)?, u64::from(inst.word(1)?));
         let types = &self.b.module.types;
         let is_whole = matches!(self.b.definition(pointer),

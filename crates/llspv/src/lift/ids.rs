@@ -144,7 +144,7 @@ impl Ids {
 
     /// Records what the result of an instruction has become.
     #[inline]
-    pub fn define(&mut self, inst: Instruction, entity: Entity) -> Result<()> {
+    pub fn define(&mut self, inst: &Instruction, entity: Entity) -> Result<()> {
         require(inst.result != 0, "an instruction cannot be outside a function")?;
         let slot = self.get_mut(inst.result)?;
         match (slot.entity, entity) {
@@ -253,7 +253,7 @@ impl<'a> Lifter<'a> {
 
     /// Returns the first `N` operands as values.
     #[inline]
-    pub(super) fn values<const N: usize>(&mut self, inst: Instruction) -> Result<[Value; N]> {
+    pub(super) fn values<const N: usize>(&mut self, inst: &Instruction) -> Result<[Value; N]> {
         let mut values = [Value::from(Constant::from_u32(0)); N];
         for (value, id) in values.iter_mut().zip(inst.first::<N>()?) {
             *value = self.value(id)?;

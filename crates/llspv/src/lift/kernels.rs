@@ -49,7 +49,7 @@ impl<'a> Lifter<'a> {
             let kernel = if is_first { func } else { self.second_kernel(func, name)? };
             self.describe_arguments(kernel, id, func, &mut arguments)?;
             for &mode in modes.get(&id).into_iter().flatten() {
-                listed.extend(self.execution_mode(kernel, mode).map_err(|it| mode.blame(it))?);
+                listed.extend(self.execution_mode(kernel, &mode).map_err(|it| mode.blame(it))?);
             }
         }
         for (mode, name) in STRUCTORS {
@@ -115,7 +115,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Applies a mode to a kernel, or else returns its node for `!spirv.ExecutionMode`.
-    fn execution_mode(&mut self, kernel: Func, inst: Instruction) -> Result<Option<Md>> {
+    fn execution_mode(&mut self, kernel: Func, inst: &Instruction) -> Result<Option<Md>> {
         let (mode, operands) = (M(inst.word(1)?), inst.rest(2));
         let kind = match mode {
             M::LocalSize | M::LocalSizeId => Some(MdKind::ReqdWorkGroupSize),
@@ -168,7 +168,7 @@ impl<'a> Lifter<'a> {
 
     /// Applies `FPFastMathDefault` to a kernel's own arithmetic, unless any instruction of the
     /// module has flags of its own, which the default must not widen.
-    fn relax_kernel(&mut self, kernel: Func, inst: Instruction) -> Result<()> {
+    fn relax_kernel(&mut self, kernel: Func, inst: &Instruction) -> Result<()> {
         let [_, _, ty, mode] = inst.first()?;
         let (ty, flags) = (self.ty(ty)?, fast_math(self.integer(mode)? as u32));
         if self.decorations.has_fast_math {

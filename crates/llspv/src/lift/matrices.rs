@@ -17,7 +17,7 @@ impl<'a> Lifter<'a> {
     /// Returns `None` for an instruction of another kind.
     pub(super) fn matrix_operation(
         &mut self,
-        inst: Instruction,
+        inst: &Instruction,
         ty: Type,
     ) -> Result<Option<Value>> {
         if inst.op == Op::Transpose {
@@ -111,7 +111,7 @@ impl<'a> Lifter<'a> {
 
     /// Whether an instruction computes with a cooperative matrix, or points into one. To the IR
     /// that type is opaque, so it can only be loaded, stored and passed on.
-    pub(super) fn is_on_matrix(&self, inst: Instruction) -> Result<bool> {
+    pub(super) fn is_on_matrix(&self, inst: &Instruction) -> Result<bool> {
         let operand = |index| inst.word(index).and_then(|id| self.type_id(id));
         let is_one = |ty: Result<Type>| ty.is_ok_and(|ty| self.is_matrix(ty));
         Ok(match inst.op {

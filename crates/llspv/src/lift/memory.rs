@@ -83,7 +83,7 @@ pub(super) fn is_chain(op: Op) -> bool {
 
 /// Returns the pointer that an access chain, a cast or a copy starts from.
 #[inline]
-pub(super) fn source_pointer(inst: Instruction) -> Option<u32> {
+pub(super) fn source_pointer(inst: &Instruction) -> Option<u32> {
     let index = match inst.op {
         Op::Bitcast | Op::PtrCastToGeneric | Op::GenericCastToPtr | Op::CopyObject => 0,
         op => chain_form(op)?[2].into(),
@@ -96,7 +96,7 @@ impl<'a> Lifter<'a> {
     #[inline]
     pub(super) fn memory_operation(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         Ok(Some(match inst.op {
@@ -157,7 +157,7 @@ impl<'a> Lifter<'a> {
     fn load_deferred(&mut self, pointer: u32, ty: Type) -> Result<Option<Value>> {
         let definition = self.definition(pointer)?;
         match definition.op {
-            Op::Variable if let (_, Some(contents)) = self.variable_operands(definition)? => {
+            Op::Variable if let (_, Some(contents)) = self.variable_operands(&definition)? => {
                 self.value(contents).map(Some)
             }
             _ => self.load_builtin_variable(pointer, ty),
@@ -177,7 +177,7 @@ impl<'a> Lifter<'a> {
 
     /// Returns a pointer, and those that it is derived from by casts and chains.
     fn steps(&self, id: u32) -> impl Iterator<Item = u32> {
-        let before = |&id: &u32| source_pointer(self.definition(id).ok()?);
+        let before = |&id: &u32| source_pointer(&self.definition(id).ok()?);
         std::iter::successors(Some(id), before).take(MOST_STEPS)
     }
 
@@ -213,7 +213,7 @@ impl<'a> Lifter<'a> {
         Ok(access)
     }
 
-    pub(super) fn chain(&mut self, inst: Instruction) -> Result<Chain> {
+    pub(super) fn chain(&mut self, inst: &Instruction) -> Result<Chain> {
         let [has_element, is_in_bounds, is_untyped] = chain_form(inst.op).unwrap_or_default();
         let base = inst.word(is_untyped.into())?;
         let source =
@@ -245,13 +245,13 @@ impl<'a> Lifter<'a> {
         Ok(Chain { source, base, indices, flags })
     }
 
-    fn variable_alignment(&mut self, inst: Instruction, ty: Type) -> Result<Align> {
+    fn variable_alignment(&mut self, inst: &Instruction, ty: Type) -> Result<Align> {
         let natural = self.b.module.types.align(ty);
         Ok(self.stated_alignment(inst.result)?.map_or(natural, |stated| stated.max(natural)))
     }
 
-    fn local_variable(&mut self, inst: Instruction<'a>) -> Result<Value> {
-        if let Some(copy) = self.copy_builtin_variable(inst)? {
+    fn local_variable(&mut self, inst: &Instruction<'a>) -> Result<Value> {
+        if let Some(copy) = self.copy_builtin_variable(*inst)? {
             return Ok(copy);
         }
         if inst.offset < self.code.start {
@@ -276,7 +276,7 @@ impl<'a> Lifter<'a> {
         Ok(variable)
     }
 
-    fn copy_memory(&mut self, inst: Instruction) -> Result<Value> {
+    fn copy_memory(&mut self, inst: &Instruction) -> Result<Value> {
         let ids: [u32; 2] = inst.first()?;
         let pointees = [self.type_id(ids[0])?, self.type_id(ids[1])?].map(|it| self.pointee_id(it));
         let [target, source] = pointees;

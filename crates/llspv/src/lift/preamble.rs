@@ -59,27 +59,27 @@ fn shader(evidence: impl std::fmt::Display) -> Fault {
 impl<'a> Lifter<'a> {
     pub(super) fn read_preamble(&mut self) -> Result<()> {
         let (words, mut offset) = (self.words, HEADER_WORDS);
-        let (mut first_declaration, mut first_function) = (words.len(), words.len());
+        self.preamble.first_declaration = words.len();
         while offset < words.len() {
-            let start = offset;
-            let op = skip(words, &mut offset)?;
-            let read = || Instruction::read(words, &mut { start });
-            if op == Op::Function {
-                first_function = first_function.min(start);
-                self.preamble.functions.push(read()?);
-            } else if start < first_function && belongs(op) {
-                let inst = read()?;
-                self.note(inst)?;
-            } else {
-                first_declaration = first_declaration.min(start);
+            let (start, mut end) = (offset, offset);
+            match skip(words, &mut end)? {
+                Op::Function => break,
+                op if belongs(op) => self.note(&Instruction::read(words, &mut offset)?)?,
+                _ => self.preamble.first_declaration = self.preamble.first_declaration.min(start),
+            }
+            offset = end;
+        }
+        self.preamble.first_function = offset;
+        while offset < words.len() {
+            let mut start = offset;
+            if skip(words, &mut offset)? == Op::Function {
+                self.preamble.functions.push(Instruction::read(words, &mut start)?);
             }
         }
-        self.preamble.first_declaration = first_declaration;
-        self.preamble.first_function = first_function;
         self.choose_triple()
     }
 
-    fn note(&mut self, inst: Instruction<'a>) -> Result<()> {
+    fn note(&mut self, inst: &Instruction<'a>) -> Result<()> {
         let blame = |fault| inst.blame(fault);
         match inst.op {
             Op::Capability => {
@@ -106,16 +106,16 @@ impl<'a> Lifter<'a> {
                 self.preamble.addressing = Some(AddressingModel(addressing));
             }
             Op::EntryPoint => match ExecutionModel(inst.word(0).map_err(blame)?) {
-                ExecutionModel::Kernel => self.preamble.entry_points.push(inst),
+                ExecutionModel::Kernel => self.preamble.entry_points.push(*inst),
                 model => return Err(shader(format_args!("the execution model {model}"))),
             },
-            Op::ExecutionMode | Op::ExecutionModeId => self.preamble.execution_modes.push(inst),
+            Op::ExecutionMode | Op::ExecutionModeId => self.preamble.execution_modes.push(*inst),
             Op::String => {
-                self.preamble.strings.push(inst);
+                self.preamble.strings.push(*inst);
                 self.ids.define(inst, Entity::Other).map_err(blame)?;
             }
             Op::Source => _ = self.preamble.source.get_or_insert(inst.first().map_err(blame)?),
-            Op::SourceExtension => self.preamble.source_extensions.push(inst),
+            Op::SourceExtension => self.preamble.source_extensions.push(*inst),
             Op::Name => {
                 let slot = inst.word(0).and_then(|id| self.ids.get_mut(id)).map_err(blame)?;
                 slot.name = inst.offset;
@@ -183,7 +183,7 @@ impl<'a> Lifter<'a> {
     /// Whether an instruction leaves nothing in the IR, and so may be anywhere. The instructions
     /// that continue a long one are read with that.
     #[inline(always)]
-    pub(super) fn has_no_effect(&self, inst: Instruction) -> Result<bool> {
+    pub(super) fn has_no_effect(&self, inst: &Instruction) -> Result<bool> {
         Ok(match inst.op {
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
                 match self.ids.get(inst.word(0)?).entity {

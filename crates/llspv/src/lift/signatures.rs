@@ -21,12 +21,12 @@ impl Lifter<'_> {
         for func in self.b.module.functions.keys() {
             let Some(head) = self.functions.heads[func].clone() else { continue };
             let inst = self.definition(head.id)?;
-            self.declare_function(func, inst, &head).map_err(|fault| inst.blame(fault))?;
+            self.declare_function(func, &inst, &head).map_err(|fault| inst.blame(fault))?;
         }
         Ok(())
     }
 
-    fn declare_function(&mut self, func: Func, inst: Instruction, head: &Head) -> Result<()> {
+    fn declare_function(&mut self, func: Func, inst: &Instruction, head: &Head) -> Result<()> {
         let (control, signature) = (inst.word(0)?, self.ty(inst.word(1)?)?);
         let parts = self.b.module.types.signature(signature);
         let (result, params) =

@@ -69,7 +69,7 @@ impl Specialization {
 
 impl<'a> Lifter<'a> {
     /// Lifts an `OpSpecConstant`, or its like for a boolean.
-    pub(super) fn specialize(&mut self, inst: Instruction, ty: Type) -> Result<Entity> {
+    pub(super) fn specialize(&mut self, inst: &Instruction, ty: Type) -> Result<Entity> {
         let default = self.literal(inst, ty)?;
         let Some(id) = self.decoration(inst.result, Decoration::SpecId).map(|it| it.number())
         else {
@@ -85,7 +85,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Appends the call that stands for a specialization constant which is kept.
-    pub(super) fn call_spec_constant(&mut self, inst: Instruction, ty: Type) -> Result<Value> {
+    pub(super) fn call_spec_constant(&mut self, inst: &Instruction, ty: Type) -> Result<Value> {
         let id = self.decoration(inst.result, Decoration::SpecId).map_or(0, |it| it.number());
         let args = [self.b.number(Type::I32, id.into()), self.literal(inst, ty)?.into()];
         let code = match ty {

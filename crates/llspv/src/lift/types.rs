@@ -15,7 +15,7 @@ use super::{Convention, Lifter, require};
 use crate::space;
 
 impl<'a> Lifter<'a> {
-    pub(super) fn lift_type(&mut self, inst: Instruction<'a>) -> Result<Type> {
+    pub(super) fn lift_type(&mut self, inst: &Instruction<'a>) -> Result<Type> {
         let data = self.type_data(inst)?;
         let types = &mut self.b.module.types;
         let ty = types.intern(data);
@@ -26,7 +26,7 @@ impl<'a> Lifter<'a> {
         Ok(ty)
     }
 
-    pub(super) fn forward_pointer(&mut self, inst: Instruction) -> Result<()> {
+    pub(super) fn forward_pointer(&mut self, inst: &Instruction) -> Result<()> {
         let [id, class] = inst.first()?;
         let space = self.address_space(StorageClass(class))?;
         let (ty, slot) = (self.b.module.types.pointer(space), self.ids.get_mut(id)?);
@@ -36,7 +36,7 @@ impl<'a> Lifter<'a> {
         Ok(())
     }
 
-    fn type_data(&mut self, inst: Instruction<'a>) -> Result<TypeData> {
+    fn type_data(&mut self, inst: &Instruction<'a>) -> Result<TypeData> {
         Ok(match inst.op {
             Op::TypeVoid => TypeData::Void,
             Op::TypeBool => TypeData::Int(1),
@@ -111,7 +111,7 @@ impl<'a> Lifter<'a> {
         if is_image { self.ty(id) } else { Err(self.is_no(id, "a type of image")) }
     }
 
-    fn handle_type(&mut self, inst: Instruction<'a>) -> Result<TargetType> {
+    fn handle_type(&mut self, inst: &Instruction<'a>) -> Result<TargetType> {
         let (types, numbers): (Box<[Type]>, Box<[u32]>) = match inst.op {
             Op::TypeImage => {
                 let [texel, dim, depth, arrayed, multisampled, sampled, format] = inst.first()?;
@@ -167,7 +167,7 @@ impl<'a> Lifter<'a> {
     /// follow it, which `SPV_INTEL_long_composites` has for what does not fit in one.
     pub(super) fn continued(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         continuation: Op,
     ) -> Result<Cow<'a, [u32]>> {
         let mut operands = Cow::from(inst.operands);
@@ -194,7 +194,7 @@ impl<'a> Lifter<'a> {
     }
 }
 
-fn float_kind(inst: Instruction) -> Result<FloatKind> {
+fn float_kind(inst: &Instruction) -> Result<FloatKind> {
     match (inst.word(0)?, inst.operands.get(1).copied().map(FPEncoding)) {
         (16, None) => Ok(FloatKind::Half),
         (32, None) => Ok(FloatKind::Float),

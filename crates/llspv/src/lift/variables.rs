@@ -17,7 +17,7 @@ const LISTS: [&[u8]; 4] =
 
 impl<'a> Lifter<'a> {
     /// Returns the type that a variable holds, and the id of its initializer.
-    pub(super) fn variable_operands(&self, inst: Instruction) -> Result<(Type, Option<u32>)> {
+    pub(super) fn variable_operands(&self, inst: &Instruction) -> Result<(Type, Option<u32>)> {
         let operand = |index| inst.operands.get(index).copied();
         Ok(match inst.op {
             Op::UntypedVariableKHR => (self.ty(inst.word(1)?)?, operand(2)),
@@ -25,7 +25,7 @@ impl<'a> Lifter<'a> {
         })
     }
 
-    pub(super) fn global_variable(&mut self, inst: Instruction<'a>) -> Result<Entity> {
+    pub(super) fn global_variable(&mut self, inst: &Instruction<'a>) -> Result<Entity> {
         let (id, class) = (inst.result, StorageClass(inst.word(0)?));
         let (ty, initializer) = self.variable_operands(inst)?;
         let (space, pointer) = (self.address_space(class)?, self.ty(inst.result_type)?);
@@ -138,7 +138,7 @@ impl<'a> Lifter<'a> {
 
     /// Makes the variable that an `OpConstantPipeStorage` stands for. It holds the size and the
     /// alignment of a packet, and the pipe's capacity.
-    pub(super) fn pipe_storage(&mut self, inst: Instruction) -> Result<Constant> {
+    pub(super) fn pipe_storage(&mut self, inst: &Instruction) -> Result<Constant> {
         let numbers: [u32; 3] = inst.first()?;
         let module = &mut *self.b.module;
         let name = module.symbols.intern(b"spirv.ConstantPipeStorage");

@@ -126,30 +126,30 @@ impl<'a> Instruction<'a> {
     }
 
     #[inline]
-    pub fn word(self, index: usize) -> Result<u32> {
+    pub fn word(&self, index: usize) -> Result<u32> {
         self.operands.get(index).copied().ok_or_else(too_few_operands)
     }
 
     /// Returns the first `N` operands.
     #[inline]
-    pub fn first<const N: usize>(self) -> Result<[u32; N]> {
+    pub fn first<const N: usize>(&self) -> Result<[u32; N]> {
         self.operands.first_chunk().copied().ok_or_else(too_few_operands)
     }
 
     /// Returns the operands from `index` on, of which there may be none.
     #[inline]
-    pub fn rest(self, index: usize) -> &'a [u32] {
+    pub fn rest(&self, index: usize) -> &'a [u32] {
         self.operands.get(index..).unwrap_or_default()
     }
 
     /// Returns the string that starts at the operand `index`, and the words after it.
-    pub fn string(self, index: usize) -> Result<(Text, &'a [u32])> {
+    pub fn string(&self, index: usize) -> Result<(Text, &'a [u32])> {
         string(self.rest(index))
     }
 
     /// Adds a note to a fault that shows this instruction.
     #[cold]
-    pub fn blame(self, fault: Fault) -> Fault {
+    pub fn blame(&self, fault: Fault) -> Fault {
         const MOST_OPERANDS: usize = 12;
         let mut text = match self.result {
             0 => self.op.to_string(),

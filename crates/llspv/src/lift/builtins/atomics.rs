@@ -36,7 +36,7 @@ struct Request {
 }
 
 impl<'a> Lifter<'a> {
-    pub(super) fn atomic(&mut self, inst: Instruction<'a>, result: Type) -> Result<Option<Value>> {
+    pub(super) fn atomic(&mut self, inst: &Instruction<'a>, result: Type) -> Result<Option<Value>> {
         let Some(mut request) = self.atomic_request(inst, result)? else { return Ok(None) };
         let (ty, types) = (request.ty, &mut self.b.module.types);
         if types.address_space(ty).is_none() {
@@ -52,7 +52,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Reads the operands, and returns `None` if their types do not suit the instruction.
-    fn atomic_request(&mut self, inst: Instruction<'a>, result: Type) -> Result<Option<Request>> {
+    fn atomic_request(&mut self, inst: &Instruction<'a>, result: Type) -> Result<Option<Request>> {
         let op = match inst.op {
             Op::AtomicCompareExchangeWeak => Op::AtomicCompareExchange,
             op => op,

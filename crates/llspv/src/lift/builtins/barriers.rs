@@ -90,7 +90,7 @@ impl<'a> Lifter<'a> {
             && matches!(self.b.constant_bits(scope), Some(WORK_ITEM | WORK_GROUP | SUB_GROUP))
     }
 
-    pub(super) fn control_barrier(&mut self, inst: Instruction<'a>) -> Result<Option<Value>> {
+    pub(super) fn control_barrier(&mut self, inst: &Instruction<'a>) -> Result<Option<Value>> {
         let [execution, memory, semantics] = inst.first()?;
         if self.constant_scope(execution)? == Some(Scope::Invocation) {
             return self.fence(memory, semantics);
@@ -103,7 +103,7 @@ impl<'a> Lifter<'a> {
         })
     }
 
-    pub(super) fn memory_barrier(&mut self, inst: Instruction<'a>) -> Result<Option<Value>> {
+    pub(super) fn memory_barrier(&mut self, inst: &Instruction<'a>) -> Result<Option<Value>> {
         let first = usize::from(inst.op == Op::ControlBarrierArriveINTEL);
         self.fence(inst.word(first)?, inst.word(first + 1)?)
     }

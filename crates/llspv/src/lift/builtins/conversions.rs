@@ -42,7 +42,7 @@ impl<'a> Lifter<'a> {
     /// float has infinities, and so nothing saturates to one.
     pub(super) fn conversion_suffixes(
         &self,
-        inst: Instruction,
+        inst: &Instruction,
         [from, to]: [Kind; 2],
     ) -> Result<Suffixes> {
         let saturated = matches!(inst.op, Op::SatConvertSToU | Op::SatConvertUToS)
@@ -58,7 +58,7 @@ impl<'a> Lifter<'a> {
 
     pub(super) fn convert(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         [from, to]: [Kind; 2],
         ty: Type,
     ) -> Result<Option<Value>> {

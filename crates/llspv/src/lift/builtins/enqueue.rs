@@ -24,7 +24,7 @@ use crate::target::spirv::builtins::Instruction as Selected;
 impl<'a> Lifter<'a> {
     pub(super) fn pipe_operation(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         let has_scope = inst.op.inputs().first().is_some_and(|it| it.kind == OperandKind::IdScope);
@@ -51,7 +51,7 @@ impl<'a> Lifter<'a> {
 
     pub(super) fn enqueue_operation(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         let args = match inst.op {
@@ -104,7 +104,7 @@ impl<'a> Lifter<'a> {
 
     /// The instruction takes `global, local, offset`, with zeros for those that are left open.
     /// OpenCL C takes `global`, `global, local` or `offset, global, local`, and arrays by address.
-    fn build_range(&mut self, inst: Instruction<'a>, ty: Type) -> Result<Option<Value>> {
+    fn build_range(&mut self, inst: &Instruction<'a>, ty: Type) -> Result<Option<Value>> {
         let [global, local, offset] = self.values(inst)?;
         let (sizes, size, types) =
             (self.b.type_of(global), self.size_type(), &mut self.b.module.types);
@@ -123,7 +123,7 @@ impl<'a> Lifter<'a> {
         Ok(self.call_overload(Operation::Enqueue(Enqueue::Range(dimensions as u8)), ty, &args))
     }
 
-    fn enqueue_arguments(&mut self, inst: Instruction<'a>) -> Result<Values> {
+    fn enqueue_arguments(&mut self, inst: &Instruction<'a>) -> Result<Values> {
         let [queue, flags, range, count, waited, event, invoke, literal, _, _] = inst.first()?;
         let mut args = self.operand_values(&[queue, flags, range])?;
         args[2] = self.range_address(args[2])?;

@@ -42,7 +42,7 @@ impl Exchange {
 impl<'a> Lifter<'a> {
     pub(super) fn group_operation(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         let (op, inputs) = (inst.op, inst.op.inputs());
@@ -150,7 +150,7 @@ impl<'a> Lifter<'a> {
     /// Lifts the shuffles and the block accesses of `SPV_INTEL_subgroups`, which have no scope.
     fn intel_sub_group_operation(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         let data = match inst.op {

@@ -39,7 +39,7 @@ pub(super) fn texel_sign(mask: ImageOperands) -> Option<Kind> {
     signs.into_iter().find(|(bit, _)| mask.0 & bit.0 != 0).map(|(_, kind)| kind)
 }
 
-fn options<'a>(inst: Instruction<'a>, at: usize) -> Result<Options<'a>> {
+fn options<'a>(inst: &Instruction<'a>, at: usize) -> Result<Options<'a>> {
     use ImageOperands as I;
     let (mask, ids) = (I(inst.word(at).unwrap_or(0)), inst.rest(at + 1));
     let selector = I(mask.0 & !(I::SignExtend | I::ZeroExtend | I::Nontemporal).0);
@@ -53,7 +53,7 @@ fn options<'a>(inst: Instruction<'a>, at: usize) -> Result<Options<'a>> {
 impl<'a> Lifter<'a> {
     /// Appends the code that makes the sampler of an `OpConstantSampler`, from the
     /// `CLK_NORMALIZED_COORDS_…`, `CLK_ADDRESS_…` and `CLK_FILTER_…` bits.
-    pub(in crate::lift) fn constant_sampler(&mut self, inst: Instruction<'a>) -> Result<Value> {
+    pub(in crate::lift) fn constant_sampler(&mut self, inst: &Instruction<'a>) -> Result<Value> {
         let [addressing @ 0..=4, is_normalized @ 0..=1, filter @ 0..=1] = inst.first()? else {
             return Err(Fault::invalid("a constant sampler has an unknown mode"));
         };
@@ -65,7 +65,7 @@ impl<'a> Lifter<'a> {
 
     pub(super) fn image_operation(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         if !self.may_call(inst.op) {
@@ -112,7 +112,7 @@ impl<'a> Lifter<'a> {
     fn sampled_image(&mut self, id: u32) -> Result<Option<[Value; 2]>> {
         let definition = self.definition(id)?;
         if definition.op == Op::SampledImage && self.defers_sampled_images() {
-            return self.values(definition).map(Some);
+            return self.values(&definition).map(Some);
         }
         let pair = self.value(id)?;
         let ty = self.b.type_of(pair);
@@ -123,7 +123,7 @@ impl<'a> Lifter<'a> {
 
     fn read_image(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         kind: ImageKind,
         ty: Type,
         image: Value,
@@ -160,7 +160,7 @@ impl<'a> Lifter<'a> {
 
     fn write_image(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         kind: ImageKind,
         image: Value,
     ) -> Result<Option<Value>> {
@@ -245,7 +245,7 @@ impl<'a> Lifter<'a> {
     /// one before, rounded down and at least 1, and as many layers.
     fn image_size(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         kind: ImageKind,
         ty: Type,
         image: Value,

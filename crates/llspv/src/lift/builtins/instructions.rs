@@ -72,7 +72,7 @@ pub(super) fn is_callable(op: Op) -> bool {
 impl<'a> Lifter<'a> {
     pub(super) fn call_instruction(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         let (selected, Operands { mut values, mut prototype, texel }) = self.operands(inst, ty)?;
@@ -117,7 +117,7 @@ impl<'a> Lifter<'a> {
     /// Reads all the operands of an instruction, or of the one of `OpenCL.std` that it holds.
     pub(super) fn operands(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         result: Type,
     ) -> Result<(Selected, Operands)> {
         let (selected, infos, mut words) = match inst.op {

@@ -28,7 +28,7 @@ use crate::target::spirv::builtins::Instruction as Selected;
 impl<'a> Lifter<'a> {
     pub(super) fn extended_instruction(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         let function = OpenClStd(inst.word(1)?);
@@ -113,7 +113,11 @@ impl<'a> Lifter<'a> {
     }
 
     /// OpenCL C's `dot` takes up to four lanes, and no `bfloat`.
-    pub(super) fn dot_product(&mut self, inst: Instruction<'a>, ty: Type) -> Result<Option<Value>> {
+    pub(super) fn dot_product(
+        &mut self,
+        inst: &Instruction<'a>,
+        ty: Type,
+    ) -> Result<Option<Value>> {
         let [x, y] = self.values(inst)?;
         let (vector, types) = (self.b.type_of(x), &mut self.b.module.types);
         if vector == ty || types.scalar(vector) != ty || !types.is_float(ty) {
@@ -134,7 +138,7 @@ impl<'a> Lifter<'a> {
     /// Computes an instruction in plain IR, if its row has its types and it needs no device.
     pub(super) fn compute_instruction(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         if !self.may_call(inst.op) {

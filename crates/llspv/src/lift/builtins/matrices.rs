@@ -25,13 +25,13 @@ use crate::target::spirv::builtins::Instruction as Selected;
 impl<'a> Lifter<'a> {
     pub(super) fn cooperative_operation(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         let is_constant = matches!(inst.op, Op::ConstantComposite | Op::SpecConstantComposite);
         match (inst.op, inst.operands) {
             (op, _) if is_constant || is_replicated(op) => {
-                self.call_instruction(Instruction { op: Op::CompositeConstruct, ..inst }, ty)
+                self.call_instruction(&Instruction { op: Op::CompositeConstruct, ..*inst }, ty)
             }
             (Op::CompositeExtract, &[matrix, index]) => {
                 let (matrix, index) = (self.value(matrix)?, self.b.number(Type::I32, index.into()));
@@ -51,7 +51,7 @@ impl<'a> Lifter<'a> {
             }
             // Every chain that is lifted here leads to a component, and so stays within bounds.
             (Op::InBoundsAccessChain, _) => {
-                self.call_instruction(Instruction { op: Op::AccessChain, ..inst }, ty)
+                self.call_instruction(&Instruction { op: Op::AccessChain, ..*inst }, ty)
             }
             _ => self.call_instruction(inst, ty),
         }

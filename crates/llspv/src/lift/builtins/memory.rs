@@ -18,7 +18,7 @@ impl<'a> Lifter<'a> {
     /// rounding mode are operands in SPIR-V, and part of the name in OpenCL C.
     pub(super) fn load_or_store(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         mut function: OpenClStd,
         ty: Type,
     ) -> Result<Option<Value>> {
@@ -68,7 +68,7 @@ impl<'a> Lifter<'a> {
 
     /// Lifts an asynchronous copy. Elements of a type that OpenCL C lacks are copied as numbers of
     /// the same size and no greater alignment, or as bytes if they are adjacent.
-    pub(super) fn async_copy(&mut self, inst: Instruction<'a>, ty: Type) -> Result<Option<Value>> {
+    pub(super) fn async_copy(&mut self, inst: &Instruction<'a>, ty: Type) -> Result<Option<Value>> {
         self.require_work_group(inst)?;
         let is_typed = inst.op == Op::GroupAsyncCopy;
         let [_, target, source] = inst.first()?;
@@ -113,7 +113,7 @@ impl<'a> Lifter<'a> {
         ))
     }
 
-    pub(super) fn wait_for_copies(&mut self, inst: Instruction<'a>) -> Result<Option<Value>> {
+    pub(super) fn wait_for_copies(&mut self, inst: &Instruction<'a>) -> Result<Option<Value>> {
         self.require_work_group(inst)?;
         let [_, count, list] = inst.first()?;
         let (count, mut events) = (self.integer_operand(count, Type::I32)?, self.value(list)?);
@@ -124,7 +124,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// OpenCL allows no other scope for copies, so one that is no constant is taken to be that.
-    fn require_work_group(&mut self, inst: Instruction) -> Result<()> {
+    fn require_work_group(&mut self, inst: &Instruction) -> Result<()> {
         match self.constant_scope(inst.word(0)?)? {
             None | Some(Scope::Workgroup) => Ok(()),
             _ => Err(Fault::unsupported(format!("the scope of {} must be Workgroup", inst.op))),
@@ -133,7 +133,7 @@ impl<'a> Lifter<'a> {
 
     pub(super) fn narrow_pointer(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         let ([pointer], types) = (self.values(inst)?, &mut self.b.module.types);
@@ -146,7 +146,7 @@ impl<'a> Lifter<'a> {
     /// SPIR-V's bits for local and global memory are OpenCL C's fence flags, shifted left by 8.
     pub(super) fn memory_of_pointer(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         let args = self.values::<1>(inst)?;

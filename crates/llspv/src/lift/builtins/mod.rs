@@ -51,7 +51,7 @@ type Values = SmallVec<[Value; 8]>;
 impl<'a> Lifter<'a> {
     /// Appends the code for an instruction that plain IR lacks, and returns its result, or its
     /// last instruction if it has none. An `OpExtInst` is of `OpenCL.std`.
-    pub(super) fn call_builtin(&mut self, inst: Instruction<'a>) -> Result<Value> {
+    pub(super) fn call_builtin(&mut self, inst: &Instruction<'a>) -> Result<Value> {
         let ty = if inst.result_type == 0 { Type::VOID } else { self.ty(inst.result_type)? };
         // An expansion may go lane by lane.
         self.charge(self.b.module.types.lanes(ty).unwrap_or(0).into())?;
@@ -68,7 +68,7 @@ impl<'a> Lifter<'a> {
 
     fn call_in_either_convention(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         let is_sampled =
@@ -97,7 +97,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Calls OpenCL C's builtin for an instruction, or computes it in plain IR.
-    fn call_opencl_c(&mut self, inst: Instruction<'a>, ty: Type) -> Result<Option<Value>> {
+    fn call_opencl_c(&mut self, inst: &Instruction<'a>, ty: Type) -> Result<Option<Value>> {
         match (inst.op, inst.op.class()) {
             (Op::ExtInst, _) => self.extended_instruction(inst, ty),
             (Op::Dot, _) => self.dot_product(inst, ty),
@@ -127,7 +127,7 @@ impl<'a> Lifter<'a> {
     /// name for it, or the module has taken that name.
     fn call_without_opencl_name(
         &mut self,
-        inst: Instruction<'a>,
+        inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
         let taken = self.builtins.taken_name;
@@ -176,7 +176,7 @@ impl<'a> Lifter<'a> {
     }
 
     #[cold]
-    fn no_overload(&self, inst: Instruction, ty: Type) -> Fault {
+    fn no_overload(&self, inst: &Instruction, ty: Type) -> Fault {
         let module = &*self.b.module;
         let (name, operands) = match (inst.op, inst.operands) {
             (Op::ExtInst, &[_, number, ref operands @ ..]) => {

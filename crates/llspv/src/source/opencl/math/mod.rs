@@ -96,7 +96,8 @@ impl Library {
         args: &[Value],
     ) -> Vec<Value> {
         let (types, ty) = (&b.module.types, b.type_of(args[0]));
-        let (lanes, name) = (types.lanes(ty).unwrap_or(1), format!("{name}_f{}", b.lane_bits(ty)));
+        let lanes = types.lanes(ty).unwrap_or(1);
+        let name = [name, "_f", itoa::Buffer::new().format(b.lane_bits(ty))].concat();
         let func = self.declared.get(name.as_bytes()).copied().unwrap_or_else(|| {
             let scalar = |&arg| b.module.types.scalar(b.type_of(arg));
             let params = Vec::from_iter(args.iter().map(scalar));
