@@ -1,8 +1,8 @@
 //! The runs from which profile-guided optimisation learns. None of their inputs is the benchmark's.
 //!
 //! The real code is the OpenCL C of UFO, a framework for tomography, from Debian's package. The
-//! file tests add every rare path and the target for Vulkan, which would otherwise count as cold
-//! and be optimised for size.
+//! files `sycl.cpp` and `library.cl` add two other styles. The file tests add every rare path and
+//! the target for Vulkan, which would otherwise count as cold and be optimised for size.
 
 use std::ffi::OsString;
 use std::fs;
@@ -79,7 +79,7 @@ impl Runs {
                     let flags = libraries.flat_map(|it| ["--library".into(), it.into()]);
                     large.push(plainly(&few).into_iter().chain(flags).collect());
                 }
-                libraries.push(bitcode);
+                libraries.extend([bitcode, builtins(clang, level, scratch.path())?]);
             }
         }
         usual.extend(sycl_images(scratch.path())?.iter().map(|image| run(image, &SYCL_FLAGS)));
@@ -180,6 +180,18 @@ fn linked(files: &[PathBuf], name: &Path) -> Result<[PathBuf; 2]> {
     link.arg(&files[0]).args(overrides).arg("-o").arg(&bitcode).quietly()?;
     tools::llvm("llvm-dis", tools::LLVM)?.arg(&bitcode).arg("-o").arg(&text).quietly()?;
     Ok([bitcode, text])
+}
+
+/// Compiles `library.cl` at a level such as `O2`.
+fn builtins(clang: u32, level: &str, scratch: &Path) -> Result<PathBuf> {
+    let bitcode = scratch.join(format!("builtins-{clang}-{level}.bc"));
+    tools::clang(clang)?
+        .args([&format!("-{level}"), "-cl-no-stdinc", "-c"])
+        .arg(crate::root().join("xtask/src/dist/library.cl"))
+        .arg("-o")
+        .arg(&bitcode)
+        .quietly()?;
+    Ok(bitcode)
 }
 
 fn sycl_images(scratch: &Path) -> Result<Vec<PathBuf>> {

@@ -100,7 +100,7 @@ pub(crate) fn lift(bytes: &[u8], settings: &Settings) -> Result<Lifted> {
     let words = words(bytes)?;
     let (mut module, mut rewriter) = (Module::default(), Rewriter::default());
     let allowance = words.len().saturating_mul(limits::EXPANSION_FACTOR);
-    let mut lifter = Lifter::new(&words, settings, rewriter.builder(&mut module, allowance));
+    let mut lifter = Lifter::new(&words, settings, rewriter.builder(&mut module, allowance))?;
     lifter.run()?;
     let warnings = lifter.warnings;
     Ok(Lifted { module, warnings })
@@ -132,13 +132,13 @@ struct Lifter<'a> {
 }
 
 impl<'a> Lifter<'a> {
-    fn new(words: &'a [u32], settings: &'a Settings<'a>, b: Builder<'a>) -> Self {
-        Self {
+    fn new(words: &'a [u32], settings: &'a Settings<'a>, b: Builder<'a>) -> Result<Self> {
+        Ok(Self {
             words,
             settings,
             b,
+            preamble: preamble::Preamble::outline(words)?,
             ids: Ids::new(words),
-            preamble: Default::default(),
             decorations: Default::default(),
             functions: Default::default(),
             code: Default::default(),
@@ -150,7 +150,7 @@ impl<'a> Lifter<'a> {
             calls_opencl_2: false,
             has_matrices: false,
             warnings: Vec::new(),
-        }
+        })
     }
 
     fn run(&mut self) -> Result<()> {

@@ -31,6 +31,8 @@ pub(super) struct Preamble<'a> {
     pub execution_modes: Vec<Instruction<'a>>,
     /// Each `OpFunction`.
     pub functions: Vec<Instruction<'a>>,
+    /// The offset after the last instruction that this pass reads.
+    end: usize,
     /// The offset of the first instruction that this pass leaves to the next.
     pub first_declaration: usize,
     /// The offset of the first function, or else of the module's end.
@@ -56,24 +58,38 @@ fn shader(evidence: impl std::fmt::Display) -> Fault {
         .note(format!("it has {evidence}"))
 }
 
-impl<'a> Lifter<'a> {
-    pub(super) fn read_preamble(&mut self) -> Result<()> {
-        let (words, mut offset) = (self.words, HEADER_WORDS);
-        self.preamble.first_declaration = words.len();
+impl<'a> Preamble<'a> {
+    /// Checks the length of every instruction, and finds the parts of the module.
+    pub fn outline(words: &'a [u32]) -> Result<Self> {
+        let mut own = Self { first_declaration: words.len(), ..Self::default() };
+        let mut offset = HEADER_WORDS;
         while offset < words.len() {
-            let (start, mut end) = (offset, offset);
+            let mut end = offset;
             match skip(words, &mut end)? {
                 Op::Function => break,
-                op if belongs(op) => self.note(&Instruction::read(words, &mut offset)?)?,
-                _ => self.preamble.first_declaration = self.preamble.first_declaration.min(start),
+                op if belongs(op) => own.end = end,
+                _ => own.first_declaration = own.first_declaration.min(offset),
             }
             offset = end;
         }
-        self.preamble.first_function = offset;
+        own.first_function = offset;
         while offset < words.len() {
             let mut start = offset;
             if skip(words, &mut offset)? == Op::Function {
-                self.preamble.functions.push(Instruction::read(words, &mut start)?);
+                own.functions.push(Instruction::read(words, &mut start)?);
+            }
+        }
+        Ok(own)
+    }
+}
+
+impl<'a> Lifter<'a> {
+    pub(super) fn read_preamble(&mut self) -> Result<()> {
+        let mut offset = HEADER_WORDS;
+        while offset < self.preamble.end {
+            let inst = Instruction::read(self.words, &mut offset)?;
+            if belongs(inst.op) {
+                self.note(&inst)?;
             }
         }
         self.choose_triple()

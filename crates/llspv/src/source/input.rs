@@ -68,9 +68,9 @@ pub(crate) fn read(
     }
     let mut lift = |index: usize| {
         let bytes = sources[index].bytes;
-        // The IR of a module takes about twice the memory of its words.
+        // The IR of a module takes about twice the memory of its words, and the output a little more.
         let work = || spirv::lift(bytes, options);
-        let mut lifted = with_warm_heap(threads, 2 * bytes.len(), work)?;
+        let mut lifted = with_warm_heap(threads, bytes.len() / 4 * 9, work)?;
         if index > 0 && !options.writes_llvm {
             spirv::forget_language(&mut lifted.module);
         }

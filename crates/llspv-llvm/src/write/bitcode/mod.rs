@@ -89,10 +89,10 @@ fn instructions(function: &Function) -> usize {
     function.body.as_ref().map_or(0, |body| body.insts.len())
 }
 
-/// Returns more bytes than these functions are likely to take. Room that stays unused costs
-/// nothing, whereas growing would copy the file.
+/// Returns a little more than these functions are likely to take. With less, growing would copy the
+/// file, and much more would not fit in memory that has been used before.
 fn room(functions: &[Function]) -> usize {
-    4096 + functions.iter().map(|function| 128 + 24 * instructions(function)).sum::<usize>()
+    4096 + functions.iter().map(|function| 64 + 7 * instructions(function)).sum::<usize>()
 }
 
 /// Splits the functions into a first run and one for each helper, so that every thread has about

@@ -177,6 +177,9 @@ impl Lifter<'_> {
         let found = found.ok_or(Absent::NoOverload)?;
         let (name, is_new) =
             (found.symbol(module, prototype), found.needs_opencl_2(module, prototype));
+        if let Some((symbol, Owner::Definition)) = self.owner(&name) {
+            return Err(Absent::Taken(symbol));
+        }
         let declaration = self.declaration(name, Some(&found), prototype, true);
         let callee = self.declare(declaration, prototype.result, false)?;
         self.calls_opencl_2 |= is_new;
@@ -243,22 +246,13 @@ impl Lifter<'_> {
         result: Type,
         may_rename: bool,
     ) -> Result<Callee, Absent> {
+        let owner = self.owner(&name).map(|it| it.1);
         let (module, owners) = (&mut *self.b.module, &mut self.builtins.owners);
-        // Most names are new to the whole module, which saves listing its symbols.
-        if module.symbols.find(name.as_bytes()).is_some() && !self.builtins.has_listed_owners {
-            self.builtins.has_listed_owners = true;
-            owners.extend(module.globals.values().map(|it| (it.name, Owner::Definition)));
-            for (func, function) in module.functions.iter() {
-                let is_import = self.functions.is_import(func);
-                let owner = if is_import { Owner::Import(func) } else { Owner::Definition };
-                owners.entry(function.name).or_insert(owner);
-            }
-        }
         let mut symbol = module.symbols.intern(name.as_bytes());
         let has_type = |func| module.functions[func].signature == signature;
-        let known = match owners.get(&symbol) {
-            Some(&Owner::Import(func)) if has_type(func) => Some(func),
-            Some(&Owner::Builtin(func)) if has_type(func) || !may_rename => Some(func),
+        let known = match owner {
+            Some(Owner::Import(func)) if has_type(func) => Some(func),
+            Some(Owner::Builtin(func)) if has_type(func) || !may_rename => Some(func),
             Some(Owner::Builtin(_)) => {
                 symbol = module.symbols.fresh(format!("{name}.{}", owners.len()).into());
                 None
@@ -276,6 +270,23 @@ impl Lifter<'_> {
         let convention = module.functions[func].convention;
         let site = module.attributes.call_site(CallSiteData { signature, attributes, convention });
         Ok(Callee { address: module.function_address(func).into(), site, result, sret })
+    }
+
+    /// Returns the symbol with this name and what it stands for, if anything.
+    fn owner(&mut self, name: &str) -> Option<(Symbol, Owner)> {
+        let (module, owners) = (&*self.b.module, &mut self.builtins.owners);
+        // Most names are new to the whole module, which saves listing its symbols.
+        let symbol = module.symbols.find(name.as_bytes())?;
+        if !std::mem::replace(&mut self.builtins.has_listed_owners, true) {
+            owners.reserve(module.globals.len() + module.functions.len());
+            owners.extend(module.globals.values().map(|it| (it.name, Owner::Definition)));
+            for (func, function) in module.functions.iter() {
+                let is_import = self.functions.is_import(func);
+                let owner = if is_import { Owner::Import(func) } else { Owner::Definition };
+                owners.entry(function.name).or_insert(owner);
+            }
+        }
+        Some((symbol, *owners.get(&symbol)?))
     }
 
     pub(super) fn warn_of_taken_name(&mut self, name: Option<Symbol>) {
