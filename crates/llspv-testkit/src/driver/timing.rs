@@ -1,13 +1,15 @@
 //! Measures how long an OpenCL driver takes to build modules and to run their kernels, so that the
 //! benchmark can compare the code of different compilers.
 //!
-//! Times are processor time, with the driver held to one thread. A shared machine's speed drifts,
-//! so the modules take turns within one process, on the same buffers.
+//! The driver is held to one thread. A build is measured in processor time. A launch is measured in
+//! wall time, because Linux counts another thread's processor time only at each tick, and a tick is
+//! longer than some kernels take. A shared machine's speed drifts, so the modules take turns within
+//! one process, on the same buffers.
 
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use opencl3::command_queue::CommandQueue;
@@ -96,7 +98,7 @@ pub(super) fn execute(TimingJob { modules, launch, rounds }: &TimingJob) -> Resu
         build(&modules[0])?;
     }
     let Some(launch) = launch else {
-        return take_turns(modules, *rounds, |it| build(it).map(drop));
+        return take_turns(modules, *rounds, processor_time, |it| build(it).map(drop));
     };
 
     let (mut random, mut input) = (fastrand::Rng::with_seed(1), vec![0; 4 * FLOATS]);
@@ -113,14 +115,21 @@ pub(super) fn execute(TimingJob { modules, launch, rounds }: &TimingJob) -> Resu
             .with_context(|| format!("running {module:?}"))?;
         kernels.push(kernel);
     }
-    take_turns(&kernels, *rounds, |kernel| opencl::enqueue(queue, kernel, launch, &buffers))
+    let (start, run) =
+        (Instant::now(), |kernel: &_| opencl::enqueue(queue, kernel, launch, &buffers));
+    take_turns(&kernels, *rounds, || start.elapsed(), run)
 }
 
 /// Times `act` on each item in turn, `rounds` times over, and returns each item's [`typical`] time.
-fn take_turns<T>(items: &[T], rounds: u32, act: impl Fn(&T) -> Result<()>) -> Result<Vec<f64>> {
+fn take_turns<T>(
+    items: &[T],
+    rounds: u32,
+    clock: impl Fn() -> Duration,
+    act: impl Fn(&T) -> Result<()>,
+) -> Result<Vec<f64>> {
     let seconds = |item| {
-        let start = processor_time();
-        act(item).map(|()| (processor_time() - start).as_secs_f64())
+        let start = clock();
+        act(item).map(|()| (clock() - start).as_secs_f64())
     };
     let rounds = (0..rounds).map(|_| items.iter().map(seconds).collect());
     Ok(typical(&rounds.collect::<Result<Vec<_>>>()?))
