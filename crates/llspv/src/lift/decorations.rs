@@ -249,9 +249,11 @@ impl<'a> Lifter<'a> {
     }
 }
 
-/// Reads an alignment in bytes. Old front ends write 0 for none.
+/// Reads an alignment in bytes. Old front ends write 0 for none. LLVM's back end passes a variable's
+/// alignment through a signed byte, and so writes -128 for that of a `double16`.
 #[inline]
 pub(super) fn alignment(bytes: u64) -> Result<Option<Align>> {
+    let bytes = if bytes == u64::from((-128_i32).cast_unsigned()) { 128 } else { bytes };
     let align = Align::from_bytes(bytes);
     require(align.is_some() || bytes == 0, "an alignment must be a power of two")?;
     Ok(align)
