@@ -12,7 +12,7 @@
 //! Tests such as `OpIsNan`, bit fields, dot products of integers and conversions to the bits of a
 //! `bfloat` always take the expansion. It is as fast as a call, and every driver can link it.
 
-use llspv_ir::{CastOp, Result, Type, TypeData, Value};
+use llspv_ir::{CastOp, Predicate, Result, Type, TypeData, Value};
 use llspv_passes::is_bfloat;
 use llspv_spirv::{Class, Op, OpenClStd};
 
@@ -132,6 +132,21 @@ impl<'a> Lifter<'a> {
         match self.call_overload(Operation::Dot, ty, &[x, y]) {
             None => self.compute_instruction(inst, ty),
             value => Ok(value),
+        }
+    }
+
+    /// Lifts an `OpAny` or an `OpAll` whose operand has integers in place of booleans. LLVM's back
+    /// end writes that for OpenCL C's `any` and `all`, which test the signs.
+    pub(super) fn test_signs(&mut self, inst: &Instruction<'a>, ty: Type) -> Result<Option<Value>> {
+        let of_operand = self.ty(self.type_id(inst.word(0)?)?)?;
+        if !self.holds_integers(of_operand) || self.b.lane_bits(of_operand) == 1 {
+            return Ok(None);
+        }
+        let operand = self.typed_value(inst.word(0)?, of_operand)?;
+        let signs = self.b.compare(Predicate::Slt, operand, 0);
+        match self.b.module.types.lanes(of_operand) {
+            Some(_) => self.compute_values(Selected::Core(inst.op), ty, &[signs]),
+            None => Ok(Some(signs)),
         }
     }
 

@@ -71,6 +71,11 @@ impl<'a> Lifter<'a> {
         inst: &Instruction<'a>,
         ty: Type,
     ) -> Result<Option<Value>> {
+        if matches!(inst.op, Op::Any | Op::All)
+            && let Some(value) = self.test_signs(inst, ty)?
+        {
+            return Ok(Some(value));
+        }
         let is_sampled =
             matches!(inst.op, Op::SampledImage | Op::Image | Op::ImageSampleExplicitLod);
         let is_spelled = self.spells_instructions() || is_sampled && self.has_sampled_handles();
