@@ -33,13 +33,16 @@ pub(super) struct Lists {
     pub has_fast_math: bool,
     /// Whether any decoration may have to be kept as metadata or as a string attribute.
     pub has_foreign: bool,
-    /// The last decoration that was looked up in the grammar, and how many operands it needs.
-    last: Option<(Decoration, usize)>,
+    /// How many operands each decoration needs that has been met.
+    kinds: FxHashMap<Decoration, usize>,
 }
 
 impl Lists {
     /// Notes that the module has a decoration, and returns how many operands that needs.
     fn note_kind(&mut self, what: Decoration) -> Result<usize> {
+        if let Some(&needed) = self.kinds.get(&what) {
+            return Ok(needed);
+        }
         if what.name().is_empty() && !matches!(what, RUNTIME_ALIGNED | ARGUMENT_ATTRIBUTE) {
             return Err(Fault::unsupported(format!("the decoration {what} is unknown")));
         }
@@ -48,7 +51,7 @@ impl Lists {
         self.has_fast_math |= what == Decoration::FPFastMathMode;
         self.has_foreign |= !has_form(what);
         let needed = what.operands().iter().filter(|it| it.quantifier == Quantifier::One).count();
-        self.last = Some((what, needed));
+        self.kinds.insert(what, needed);
         Ok(needed)
     }
 }
@@ -109,10 +112,7 @@ impl<'a> Lifter<'a> {
             _ => {
                 let [id, what] = inst.first()?;
                 let what = Decoration(what);
-                let needed = match self.decorations.last {
-                    Some((last, needed)) if last == what => needed,
-                    _ => self.decorations.note_kind(what)?,
-                };
+                let needed = self.decorations.note_kind(what)?;
                 require(inst.rest(2).len() >= needed, "a decoration lacks an operand")?;
                 self.link(id, inst.offset)
             }
@@ -157,11 +157,13 @@ impl<'a> Lifter<'a> {
 
     /// Returns the alignment that the decorations of a pointer state, if they do.
     pub(super) fn stated_alignment(&mut self, id: u32) -> Result<Option<Align>> {
-        let bytes = match self.decoration(id, Decoration::AlignmentId) {
-            Some(decorated) => Some(self.integer(decorated.number())?),
-            None => self.decoration(id, Decoration::Alignment).map(|it| it.number().into()),
-        };
-        bytes.map_or(Ok(None), alignment)
+        let kinds = [Decoration::Alignment, Decoration::AlignmentId];
+        let stated = self.decorations(id).find(|it| kinds.contains(&it.what));
+        match stated {
+            Some(it) if it.what == Decoration::AlignmentId => alignment(self.integer(it.number())?),
+            Some(it) => alignment(it.number().into()),
+            None => Ok(None),
+        }
     }
 
     /// Refuses an `Offset` or an `ArrayStride` that is not where OpenCL lays the type out.

@@ -69,7 +69,8 @@ impl<'a> Lifter<'a> {
         {
             self.code.notes.names[made] = self.local_name(id)?;
         }
-        if self.ids.get(id).decorations == 0 {
+        // A variable has its alignment already.
+        if self.decorations(id).all(|it| it.what == Decoration::Alignment) {
             return Ok(());
         }
         let (mut flags, mut math, mut strict) = (Flags::empty(), None, FastMath::empty());
