@@ -4,6 +4,7 @@ use llspv_ir::{CastOp, FastMath, Flags, Module, Op, Type};
 
 use crate::write::Release;
 use crate::write::conform::index_bits;
+use crate::write::handles::is_handle;
 
 /// Drops the flags that the release does not have for this operation.
 #[inline]
@@ -47,7 +48,9 @@ pub(super) fn cast_op(
             let is_known = release.0 >= 22 && index() == types.int_bits(types.scalar(to));
             if is_known { op } else { CastOp::PtrToInt }
         }
-        CastOp::BitCast | CastOp::AddrSpaceCast if release < Release::TARGET_TYPES => {
+        CastOp::BitCast | CastOp::AddrSpaceCast
+            if !is_handle(module, from) && !is_handle(module, to) =>
+        {
             match (types.scalar_address_space(from), types.scalar_address_space(to)) {
                 (Some(_), None) => CastOp::PtrToInt,
                 (None, Some(_)) => CastOp::IntToPtr,
