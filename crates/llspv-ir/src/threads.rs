@@ -111,28 +111,6 @@ pub fn expect_allocations(bytes: usize) {
     }
 }
 
-/// Runs `work`, which will allocate about `bytes`, while a helper takes the page faults for it.
-///
-/// The first write to a page of the heap costs about as much as a pass over all that the page holds.
-/// So the helper writes to each page of some blocks and frees them, for `work` to use again.
-pub fn with_warm_heap<T>(threads: usize, bytes: usize, work: impl FnOnce() -> T) -> T {
-    /// With fewer, it takes longer to start the helper than to take the faults.
-    const LEAST_PIECES: usize = 8;
-    const PAGE: usize = 4096;
-    let count = MOST_PIECES.min(bytes / PIECE);
-    if threads == 1 || count < LEAST_PIECES {
-        return work();
-    }
-    let pieces = Vec::from_iter((0..count).map(|_| Vec::<u8>::with_capacity(PIECE)));
-    let touch = || {
-        for mut piece in pieces {
-            piece.spare_capacity_mut().iter_mut().step_by(PAGE).for_each(|byte| _ = byte.write(0));
-            std::hint::black_box(piece);
-        }
-    };
-    with_helpers(vec![touch], work).0
-}
-
 /// A queue of work that the caller takes from the front and its helpers from the back.
 ///
 /// A helper that starts late, or not at all, simply takes less. From one stage to the next, each

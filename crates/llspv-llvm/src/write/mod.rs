@@ -75,9 +75,9 @@ pub fn write(module: &mut Module, request: Request) -> Result<Written> {
         may_have_handles = adapt::lower_handles(module);
     }
     let declarations = Declarations::of(module);
-    conform::module(module, &declarations, may_have_handles, &mut choice)?;
+    let unsettled = conform::module(module, &declarations, may_have_handles, &mut choice)?;
     let release = choice.release;
-    adapt::module(module, &declarations, may_have_handles, release)?;
+    adapt::module(module, &declarations, &unsettled, may_have_handles, release)?;
     let mut inventory = Inventory::of(module);
     check::inventory(module, &inventory, release)?;
     if adapt::name_intrinsics(module, &declarations, &inventory, release) {

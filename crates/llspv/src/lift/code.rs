@@ -110,8 +110,12 @@ impl<'a> Lifter<'a> {
     fn lift_block(&mut self, mut offset: usize) -> Result<usize> {
         loop {
             let (start, first) = (offset, self.b.body.insts.len());
-            let inst = Instruction::read(self.words, &mut offset)?;
-            self.lift_statement(&inst).map_err(|fault| blame_at(self.words, start, fault))?;
+            if let Some(length) = self.lift_plain_access(offset) {
+                offset += length;
+            } else {
+                let inst = Instruction::read(self.words, &mut offset)?;
+                self.lift_statement(&inst).map_err(|fault| blame_at(self.words, start, fault))?;
+            }
             if self.code.line.line != 0 {
                 for index in first..self.b.body.insts.len() {
                     self.code.notes.locations[Inst::new(index)] = self.code.line;

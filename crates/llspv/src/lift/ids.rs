@@ -76,8 +76,10 @@ pub(super) struct Ids {
     pub last_missing: Cell<Option<u32>>,
 }
 
-/// The places of the slots that ids share. Nothing writes to the second, as it is not undefined.
+/// The index of the slot of every id that has not been met. [`Ids::get_mut`] never returns it.
 const UNMENTIONED: u32 = 0;
+/// The index of the slot of every id of a finished function. It stays as it is, because only a slot
+/// that is still undefined can be given a definition.
 const EXPIRED: u32 = 1;
 
 impl Ids {
@@ -140,6 +142,16 @@ impl Ids {
         }
         self.places.resize(id + 1, UNMENTIONED);
         Ok(())
+    }
+
+    /// Does what [`Self::define`] does, but only for an id that has no name and no decoration.
+    #[inline(always)]
+    pub fn define_unmentioned(&mut self, id: u32, offset: usize, entity: Entity) -> Option<()> {
+        let place = self.places.get_mut(id as usize).filter(|it| **it == UNMENTIONED && id != 0)?;
+        *place = self.slots.len() as u32;
+        self.slots.push(Slot { entity, definition: offset as u32, ..Slot::default() });
+        self.recent.push(id);
+        Some(())
     }
 
     /// Records what the result of an instruction has become.
@@ -227,13 +239,14 @@ impl<'a> Lifter<'a> {
     /// Returns an operand as a value of the function that is being lifted. This may append code.
     #[inline]
     pub(super) fn value(&mut self, id: u32) -> Result<Value> {
+        self.lifted(id).map_or_else(|| self.rare_value(id), Ok)
+    }
+
+    /// Returns an operand that is a constant or has its code in the function already.
+    #[inline(always)]
+    pub(super) fn lifted(&self, id: u32) -> Option<Value> {
         let slot = self.ids.get(id);
-        match slot.entity {
-            Entity::Value(value) if value.inst().is_none() || slot.definition > self.code.start => {
-                Ok(value)
-            }
-            _ => self.rare_value(id),
-        }
+        slot.entity.value().filter(|it| it.inst().is_none() || slot.definition > self.code.start)
     }
 
     fn rare_value(&mut self, id: u32) -> Result<Value> {

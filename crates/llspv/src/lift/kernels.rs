@@ -97,8 +97,8 @@ impl<'a> Lifter<'a> {
         self.charge(params.len() as u64)?;
         let args = Vec::from_iter(params.iter().map(|&ty| self.b.push(ir::Op::Param, ty)));
         self.b.body.begin(ir::Symbol::EMPTY);
-        let ((callee, site), args) = (self.direct_call(first), self.b.body.value_list(args));
-        self.b.push(ir::Op::Call { math: Default::default(), site, callee, args }, Type::VOID);
+        let (callee, site) = self.direct_call(first);
+        self.b.call_at((callee, site, Type::VOID), &args);
         self.b.push(ir::Op::Return { value: None }, Type::VOID);
         let Function { signature, attributes, .. } = self.b.module.functions[first];
         let convention = CallingConvention::SPIR_KERNEL;

@@ -92,6 +92,34 @@ pub(super) fn source_pointer(inst: &Instruction) -> Option<u32> {
 }
 
 impl<'a> Lifter<'a> {
+    /// Lifts the instruction at `offset` and returns its length, if it is a load or a store that
+    /// states its alignment and nothing else. This fast path covers half of unoptimised code.
+    #[inline(always)]
+    pub(super) fn lift_plain_access(&mut self, offset: usize) -> Option<usize> {
+        const LOAD: u32 = 6 << 16 | Op::Load.0;
+        const STORE: u32 = 5 << 16 | Op::Store.0;
+        const ALIGNED: u32 = MemoryAccess::Aligned.0;
+        if self.decorations.has_volatile || self.has_matrices {
+            return None;
+        }
+        match *self.words.get(offset..)?.first_chunk()? {
+            [LOAD, ty, result, pointer, ALIGNED, align] => {
+                let Entity::Type(ty) = self.ids.get(ty).entity else { return None };
+                let (pointer, align) = (self.lifted(pointer)?, Align::from_bytes(align.into())?);
+                let load = Entity::Value(self.b.body.insts.next_key().into());
+                self.ids.define_unmentioned(result, offset, load)?;
+                self.b.load(ty, pointer, align);
+                Some(6)
+            }
+            [STORE, pointer, value, ALIGNED, align, _] => {
+                let (pointer, value) = (self.lifted(pointer)?, self.lifted(value)?);
+                self.b.store(value, pointer, Align::from_bytes(align.into())?);
+                Some(5)
+            }
+            _ => None,
+        }
+    }
+
     /// Returns `None` for an instruction of another kind.
     #[inline]
     pub(super) fn memory_operation(

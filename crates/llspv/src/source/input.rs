@@ -3,7 +3,6 @@
 //! If it turns out to be neither LLVM IR nor SPIR-V, the reader's syntax error is replaced by a
 //! message that says what the input is and what to do with it.
 
-use llspv_ir::threads::with_warm_heap;
 use llspv_ir::{Fault, Result};
 use llspv_llvm::link::{Linked, Source, link_with};
 
@@ -67,10 +66,7 @@ pub(crate) fn read(
         reading.keeps_string_attribute = |_| true;
     }
     let mut lift = |index: usize| {
-        let bytes = sources[index].bytes;
-        // The IR of a module takes about twice the memory of its words, and the output a little more.
-        let work = || spirv::lift(bytes, options);
-        let mut lifted = with_warm_heap(threads, bytes.len() / 4 * 9, work)?;
+        let mut lifted = spirv::lift(sources[index].bytes, options)?;
         if index > 0 && !options.writes_llvm {
             spirv::forget_language(&mut lifted.module);
         }

@@ -21,6 +21,7 @@ use crate::write::intrinsics::Declarations;
 pub(super) fn adapt(
     module: &mut Module,
     declarations: &Declarations,
+    unsettled: &[(Func, Inst)],
     release: Release,
 ) -> Result<()> {
     let mut walk = Walk {
@@ -32,9 +33,10 @@ pub(super) fn adapt(
         markers: Vec::new(),
         has_stray_marker: false,
     };
-    for func in walk.module.functions.keys() {
+    for of_function in unsettled.chunk_by(|a, b| a.0 == b.0) {
+        let func = of_function[0].0;
         let Some(mut body) = walk.module.functions[func].body.take() else { continue };
-        let outcome = body.insts.keys().try_for_each(|inst| {
+        let outcome = of_function.iter().try_for_each(|&(_, inst)| {
             let outcome = walk.instruction(&mut body, inst);
             outcome.map_err(|fault| fault.at(Site::Inst(func, body.origin(inst).inst())))
         });

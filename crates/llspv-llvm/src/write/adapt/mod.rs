@@ -8,19 +8,22 @@ mod expand;
 mod operations;
 mod replace;
 
-use llspv_ir::{AddressSpace, Expr, Module, Result, Symbol, Type, TypeData};
+use llspv_ir::{AddressSpace, Expr, Func, Inst, Module, Result, Symbol, Type, TypeData};
 
 pub(super) use self::constants::last_with_expression;
 pub(super) use self::declarations::name_intrinsics;
 pub(super) use self::expand::treats_handle_as_pointer;
+pub(super) use self::operations::depends_on_release;
 use self::replace::Replacement;
 use super::Release;
 use super::handles::{Handle, is_handle};
 use super::intrinsics::Declarations;
 
+/// `unsettled` lists the calls of intrinsics, and the instructions that [`depends_on_release`] names.
 pub(super) fn module(
     module: &mut Module,
     declarations: &Declarations,
+    unsettled: &[(Func, Inst)],
     may_have_handles: bool,
     release: Release,
 ) -> Result<()> {
@@ -36,7 +39,7 @@ pub(super) fn module(
         };
         replacement.apply(module);
     }
-    code::adapt(module, declarations, release)?;
+    code::adapt(module, declarations, unsettled, release)?;
     let has_handles = may_have_handles && release >= Release::TARGET_TYPES;
     expand::expand(module, declarations, has_handles, release)
 }

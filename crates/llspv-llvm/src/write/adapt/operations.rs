@@ -6,6 +6,21 @@ use crate::write::Release;
 use crate::write::conform::index_bits;
 use crate::write::handles::is_handle;
 
+/// Whether adapting may change an operation other than a call.
+#[inline]
+pub(in crate::write) fn depends_on_release(op: &Op) -> bool {
+    let mut in_oldest = *op;
+    drop_unknown_flags(&mut in_oldest, Release::OLDEST);
+    match in_oldest {
+        Op::Cast { op: CastOp::PtrToAddr | CastOp::BitCast | CastOp::AddrSpaceCast, .. } => true,
+        Op::Bundle { .. } => true,
+        Op::Binary { .. } | Op::Compare { .. } | Op::Gep { .. } | Op::Cast { .. } => {
+            in_oldest != *op
+        }
+        _ => false,
+    }
+}
+
 /// Drops the flags that the release does not have for this operation.
 #[inline]
 pub(super) fn drop_unknown_flags(op: &mut Op, Release(release): Release) {

@@ -100,6 +100,7 @@ impl Forms {
     #[inline(always)]
     pub fn write(&self, stream: &mut Stream, code: u32, operands: &[u64]) -> bool {
         let index = usize::from(*INDICES[code as usize].get(operands.len()).unwrap_or(&u8::MAX));
-        self.0.get(index).is_some_and(|widths| stream.packed(index, widths, operands))
+        let Some(widths) = self.0.get(index) else { return false };
+        stream.packed(index, widths, operands)
     }
 }

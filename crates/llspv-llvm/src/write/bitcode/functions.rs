@@ -44,8 +44,11 @@ impl Writer<'_> {
         self.operands.push(body.block_count() as u64);
         self.finish_instruction(inst::BLOCK_COUNT);
         for (inst, instruction) in body.insts.iter().skip(body.params().len()) {
-            let code = self.instruction(body, self.locals[inst.index()], instruction);
-            self.finish_instruction(code);
+            let here = self.locals[inst.index()];
+            if !self.write_usual(here, instruction) {
+                let code = self.instruction(body, here, instruction);
+                self.finish_instruction(code);
+            }
         }
         self.names(function, body);
         self.body_attachments(function, body);

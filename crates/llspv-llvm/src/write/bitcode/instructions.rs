@@ -24,6 +24,53 @@ struct Record<'a> {
 }
 
 impl Writer<'_> {
+    /// Writes one of the commonest instructions straight into the stream, and returns whether it has
+    /// done so. The distance to a later value fits no form, and so is left to [`Self::instruction`].
+    #[inline(always)]
+    pub(super) fn write_usual(
+        &mut self,
+        here: u32,
+        &Instruction { ref op, ty }: &Instruction,
+    ) -> bool {
+        let Self { inventory, locals, forms, stream, .. } = self;
+        let value = |value: Value| {
+            let id = match value.kind() {
+                ValueKind::Inst(inst) => locals[inst.index()],
+                ValueKind::Constant(constant) => inventory[constant],
+            };
+            if id < here { u64::from(here - id) } else { u64::MAX }
+        };
+        match *op {
+            Op::Load { pointer, access } if !access.is_atomic() => {
+                let (ty, align) = (inventory.types.number(ty), encode::alignment(access.align));
+                forms.write(
+                    stream,
+                    inst::LOAD,
+                    &[value(pointer), ty, align, access.volatile.into()],
+                )
+            }
+            Op::Store { value: stored, pointer, access } if !access.is_atomic() => {
+                let (align, volatile) = (encode::alignment(access.align), access.volatile.into());
+                forms.write(stream, inst::STORE, &[value(pointer), value(stored), align, volatile])
+            }
+            Op::Binary { op, flags, math, lhs, rhs } if flags.is_empty() && math.is_empty() => {
+                forms.write(stream, inst::BINARY, &[value(lhs), value(rhs), encode::binary(op)])
+            }
+            Op::ExtractElement { vector, index } => {
+                forms.write(stream, inst::EXTRACT_ELEMENT, &[value(vector), value(index)])
+            }
+            Op::InsertElement { vector, element, index } => forms.write(
+                stream,
+                inst::INSERT_ELEMENT,
+                &[value(vector), value(element), value(index)],
+            ),
+            Op::ShuffleVector { first, second, mask } => {
+                forms.write(stream, inst::SHUFFLE, &[value(first), value(second), value(mask)])
+            }
+            _ => false,
+        }
+    }
+
     /// Gathers the operands of the instruction whose value number is `here`, and returns its code.
     #[inline]
     pub(super) fn instruction(&mut self, body: &Body, here: u32, instruction: &Instruction) -> u32 {

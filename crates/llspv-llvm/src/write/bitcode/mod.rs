@@ -61,15 +61,20 @@ pub(super) fn write(
         let (operands, locals) = Default::default();
         Writer { module, inventory, dialect, forms, stream, operands, locals }
     };
-    let write_run = |run| {
-        let mut writer = new_writer(Stream::nested(room(run)));
+    let write_run = |run, stream| {
+        let mut writer = new_writer(stream);
         writer.bodies(run);
         writer.stream
     };
     let functions = module.functions.values().as_slice();
     let (own, others) = share_out(functions, inventory, threads);
     let mut writer = new_writer(Stream::with_capacity(room(functions)));
-    let tasks = others.iter().map(|&run| move || write_run(run)).collect();
+    // The caller allocates each stream, since its heap has pages that were used before.
+    let task = |&run| {
+        let stream = Stream::nested(room(run));
+        move || write_run(run, stream)
+    };
+    let tasks = others.iter().map(task).collect();
     let ((), mut streams) = threads::with_helpers(tasks, || {
         writer.stream.fixed(u32::from_le_bytes(MAGIC), 32);
         writer.identification(release);
@@ -77,7 +82,7 @@ pub(super) fn write(
         writer.bodies(own);
     });
     if streams.len() < others.len() {
-        streams = others.into_iter().map(write_run).collect();
+        streams = others.iter().map(|run| task(run)()).collect();
     }
     streams.iter().for_each(|stream| writer.stream.append(stream));
     writer.stream.exit();
@@ -89,8 +94,8 @@ fn instructions(function: &Function) -> usize {
     function.body.as_ref().map_or(0, |body| body.insts.len())
 }
 
-/// Returns a little more than these functions are likely to take. With less, growing would copy the
-/// file, and much more would not fit in memory that has been used before.
+/// Returns how many bytes to reserve for these functions, which is a little more than they are
+/// likely to take. Too few would make the stream grow, which copies it.
 fn room(functions: &[Function]) -> usize {
     4096 + functions.iter().map(|function| 64 + 7 * instructions(function)).sum::<usize>()
 }

@@ -1,34 +1,48 @@
 //! Applies LLVM's rules for instructions, and notes the releases that they need.
 
 use llspv_ir::{
-    AtomicOp, Body, CallSite, CallSiteData, ConstantKind, FastMath, Func, Inst, Instruction,
-    Module, Op, RefusedIntrinsics, Result, SecondaryMap, Site, Type, Value, print,
+    AtomicOp, Body, CallSite, CallSiteData, ConstantKind, EntityRef, FastMath, Flags, Func, Inst,
+    Instruction, Module, Op, RefusedIntrinsics, Result, SecondaryMap, Site, Type, Value, print,
 };
 use smallvec::SmallVec;
 
 use super::attributes::{self, ARGUMENT_ALIGNMENT, Owner};
 use super::intrinsic_calls::IntrinsicCall;
 use super::{assembly, check_steps};
+use crate::write::adapt::depends_on_release;
 use crate::write::handles::is_handle;
 use crate::write::intrinsics::{Declaration, Declarations, NEVER};
 use crate::write::release::{Choice, refused};
 
+/// Returns the instructions whose form may depend on the release, in order. Listing them on the way
+/// spares a second walk over all the others.
 pub(super) fn conform(
     module: &mut Module,
     declarations: &Declarations,
     choice: &mut Choice,
-) -> Result<()> {
-    let mut walk = Walk { module, declarations, choice, sites: SecondaryMap::new() };
+) -> Result<Vec<(Func, Inst)>> {
+    let (sites, unsettled) = Default::default();
+    let mut walk = Walk { module, declarations, choice, sites, unsettled };
     for func in walk.module.functions.keys() {
         let Some(mut body) = walk.module.functions[func].body.take() else { continue };
-        let outcome = body.insts.keys().try_for_each(|inst| {
-            let outcome = walk.instruction(func, &mut body, inst);
-            outcome.map_err(|fault| fault.at(Site::Inst(func, body.origin(inst).inst())))
-        });
+        let outcome = walk.body(func, &mut body);
         walk.module.functions[func].body = Some(body);
         outcome?;
     }
-    Ok(())
+    Ok(walk.unsettled)
+}
+
+/// Whether no rule applies to an operation, and every release has it as it is. This fast path covers
+/// most of unoptimised code.
+#[inline]
+fn is_plain(op: &Op) -> bool {
+    match *op {
+        Op::Load { access, .. } | Op::Store { access, .. } => !access.is_atomic(),
+        Op::Binary { flags, .. } => !flags.contains(Flags::DISJOINT),
+        Op::Param | Op::Alloca { .. } | Op::Return { .. } | Op::Jump { .. } => true,
+        Op::ExtractElement { .. } | Op::InsertElement { .. } | Op::ShuffleVector { .. } => true,
+        _ => false,
+    }
 }
 
 struct Walk<'a> {
@@ -37,9 +51,23 @@ struct Walk<'a> {
     choice: &'a mut Choice,
     /// The replacement of each call site, where that is the same for all its calls.
     sites: SecondaryMap<CallSite, Option<CallSite>>,
+    unsettled: Vec<(Func, Inst)>,
 }
 
 impl Walk<'_> {
+    fn body(&mut self, func: Func, body: &mut Body) -> Result<()> {
+        let mut next = 0;
+        while let Some(skipped) =
+            body.insts.values().as_slice()[next..].iter().position(|it| !is_plain(&it.op))
+        {
+            let inst = Inst::new(next + skipped);
+            let outcome = self.instruction(func, body, inst);
+            outcome.map_err(|fault| fault.at(Site::Inst(func, body.origin(inst).inst())))?;
+            next = inst.index() + 1;
+        }
+        Ok(())
+    }
+
     #[inline]
     fn instruction(&mut self, func: Func, body: &mut Body, inst: Inst) -> Result<()> {
         let Instruction { op, ty } = &mut body.insts[inst];
@@ -50,6 +78,9 @@ impl Walk<'_> {
             && module.types.is_aggregate(ty)
         {
             *math = FastMath::empty();
+        }
+        if depends_on_release(op) {
+            self.unsettled.push((func, inst));
         }
         match *op {
             Op::Call { .. } => self.call(func, body, inst),
@@ -157,6 +188,7 @@ impl Walk<'_> {
         callee: Func,
         declaration: Declaration,
     ) -> Result<()> {
+        self.unsettled.push((caller, inst));
         let (module, choice) = (&mut *self.module, &mut *self.choice);
         let Op::Call { site, args, .. } = body[inst].op else { return Ok(()) };
         if module.attributes[site].signature != module.functions[callee].signature {

@@ -14,19 +14,20 @@ mod layout;
 mod metadata;
 mod types;
 
-use llspv_ir::{Module, Result};
+use llspv_ir::{Func, Inst, Module, Result};
 
 pub(super) use self::layout::{check_space, index_bits};
 pub(super) use self::types::check_steps;
 use super::intrinsics::Declarations;
 use super::release::Choice;
 
+/// Returns the instructions whose form may depend on the release, in order.
 pub(super) fn module(
     module: &mut Module,
     declarations: &Declarations,
     may_have_handles: bool,
     choice: &mut Choice,
-) -> Result<()> {
+) -> Result<Vec<(Func, Inst)>> {
     layout::check(module, choice)?;
     if may_have_handles {
         types::check_handles(module, choice)?;

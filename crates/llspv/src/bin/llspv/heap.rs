@@ -10,9 +10,13 @@
 #![expect(unsafe_code, reason = "`GlobalAlloc` is an unsafe trait")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::ops::Range;
+use std::ptr::without_provenance_mut;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use dlmalloc::Dlmalloc;
+use llspv_ir::threads::with_helpers;
+use rustix::mm::{Advice, madvise};
 
 /// More threads than this share arenas.
 const ARENA_COUNT: u8 = 64;
@@ -84,6 +88,39 @@ unsafe fn marked(block: *mut u8, size: usize, owner: u8) -> *mut u8 {
         unsafe { block.add(size).write(owner) };
     }
     block
+}
+
+/// Runs `work`, which will allocate about `bytes`, while a helper has the system provide the pages.
+///
+/// The first write to a page costs about as much as a pass over all that the page holds. Asking for
+/// many pages at once is cheaper, and leaves their contents alone, so `work` need not wait for it.
+pub fn with_pages_ahead<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    /// The process can map nothing while a request is served, so each is kept short.
+    const REQUEST: usize = 128 << 10;
+    const PAGE: usize = 4096;
+    if bytes < GROWTH {
+        return work();
+    }
+    let bytes = bytes.min(LEAST_MAPPED / 2);
+    // With this granularity the arena grows by one mapping, which it keeps when that is free again.
+    arena(LEASE.with(|lease| lease.0)).set_granularity(bytes.next_power_of_two());
+    let rest_of_first_mapping = GROWTH / 8 * 7;
+    let blocks =
+        [rest_of_first_mapping, bytes - rest_of_first_mapping].map(Vec::<u8>::with_capacity);
+    let ranges = std::hint::black_box(blocks).map(|block| {
+        let start = block.as_ptr().addr();
+        start / PAGE * PAGE..start + block.capacity()
+    });
+    let provide = move || {
+        for Range { start, end } in ranges {
+            for start in (start..end).step_by(REQUEST) {
+                let (pages, length) = (without_provenance_mut(start), REQUEST.min(end - start));
+                // SAFETY: this advice changes no byte, and fails where nothing is mapped any more.
+                _ = unsafe { madvise(pages, length, Advice::LinuxPopulateWrite) };
+            }
+        }
+    };
+    with_helpers(vec![provide], work).0
 }
 
 struct Heap;
@@ -183,6 +220,12 @@ mod tests {
             drop(std::hint::black_box(vec![1_u8; size]));
             assert!(std::hint::black_box(vec![0_u8; size]) == [0].repeat(size), "at {size} bytes");
         }
+    }
+
+    #[test]
+    fn providing_pages_leaves_what_is_written_to_them() {
+        let fill = || Vec::from_iter((0..2000_u32).map(|number| vec![number; 1000]));
+        assert!(with_pages_ahead(8 * GROWTH, fill) == fill());
     }
 
     #[test]

@@ -55,6 +55,8 @@ impl Form {
 pub struct Setting {
     pub options: Options,
     pub companions: Companions,
+    /// Whether a job may start a thread beside those of the library.
+    pub has_spare_thread: bool,
 }
 
 pub struct Job {
@@ -96,6 +98,17 @@ impl Product {
     }
 }
 
+/// Runs `work` on an input. One thread lifts SPIR-V, so another is free to prepare its memory.
+fn with_memory_for<T>(input: &[u8], setting: &Setting, work: impl FnOnce() -> T) -> T {
+    /// The IR of a module, the lifter's tables and the output together take this many times its size.
+    const FACTOR: usize = 3;
+    match setting.has_spare_thread && llspv::is_spirv(input) {
+        #[cfg(target_os = "linux")]
+        true => crate::heap::with_pages_ahead(input.len().saturating_mul(FACTOR), work),
+        _ => work(),
+    }
+}
+
 #[derive(serde::Serialize)]
 struct NamedReport<'a> {
     input: &'a str,
@@ -117,7 +130,8 @@ impl Job {
             messages.describe(level, diagnostic, file, other.unwrap_or(&input));
         };
         let warn = |messages: &mut _, warning: &_| describe(messages, Level::WARNING, warning);
-        self.compile(&input, &options, messages, warn).map_err(|error| {
+        let compile = || self.compile(&input, &options, messages, warn);
+        with_memory_for(&input, setting, compile).map_err(|error| {
             describe(messages, Level::ERROR, error.diagnostic());
             Reported
         })

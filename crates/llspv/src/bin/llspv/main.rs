@@ -56,7 +56,8 @@ fn run(messages: &mut Messages) -> Result<(), Reported> {
     let mut options = arguments.options(messages).leave_memory(jobs.len() == 1);
     let companions =
         Companions::read(arguments.linked(), &arguments.library, &mut options, messages)?;
-    let setting = Setting { options, companions };
+    let has_spare_thread = jobs.len() == 1 && arguments.threads() != 1;
+    let setting = Setting { options, companions, has_spare_thread };
     if let Some(folder) = &arguments.out_dir {
         files::create_folder(folder, messages)?;
     }

@@ -9,8 +9,8 @@
 
 use llspv_ir::{
     AttributeData, AttributeFlags as A, AttributeList, AttributeSet, Builder, CallSite,
-    CallSiteData, CallingConvention, CastOp, FastMath, Func, Function, Module, Op, PointeeRole,
-    Result, Site, Symbol, Type, TypeData, Value,
+    CallSiteData, CallingConvention, CastOp, Func, Function, Module, PointeeRole, Result, Site,
+    Symbol, Type, TypeData, Value,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -101,11 +101,12 @@ struct Declaration {
 impl Callee {
     pub fn call(self, b: &mut Builder, args: &[Value]) -> Value {
         let Self { address: callee, site, result, sret } = self;
-        let place = sret.then(|| b.alloca(result));
-        let args = b.body.value_list(place.into_iter().chain(args.iter().copied()));
-        let call = Op::Call { math: FastMath::empty(), site, callee, args };
-        let value = b.push(call, if sret { Type::VOID } else { result });
-        place.map_or(value, |place| b.load(result, place, b.module.types.align(result)))
+        if !sret {
+            return b.call_at((callee, site, result), args);
+        }
+        let place = b.alloca(result);
+        b.call_at((callee, site, Type::VOID), &[&[place], args].concat());
+        b.load(result, place, b.module.types.align(result))
     }
 }
 

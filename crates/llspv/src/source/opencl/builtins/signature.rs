@@ -193,10 +193,10 @@ const DECLARED: &str = " declared ";
 impl Signature {
     /// Parses the signatures of a row. Malformed text panics.
     pub fn parse(overloads: &'static str) -> impl Iterator<Item = Self> {
-        let (alternatives, words) = overloads.split_at(overloads.rfind(')').expect(overloads) + 1);
-        // A search for a string takes longer to prepare than this one takes.
-        let mut starts = words.match_indices(' ').map(|it| it.0);
-        let end = starts.find(|&start| words[start..].starts_with(DECLARED));
+        // These texts are so short that a loop over their bytes is faster than `str::find`.
+        let last = overloads.bytes().rposition(|byte| byte == b')').expect(overloads);
+        let (alternatives, words) = overloads.split_at(last + 1);
+        let end = words.as_bytes().windows(DECLARED.len()).position(|it| it == DECLARED.as_bytes());
         let (words, declared) = words.split_at(end.unwrap_or(words.len()));
         let family = Family::parse(words.strip_prefix(" for").unwrap_or(words));
         alternatives.split('|').map(str::trim_ascii).map(move |text| {
