@@ -23,6 +23,16 @@ pub fn validate(module: &Path, flags: &[String]) -> Result<()> {
     Ok(())
 }
 
+/// Returns the module that `spirv-as` makes of a text.
+pub fn assemble(text: &str, flags: &[&str]) -> Result<Vec<u8>> {
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, text)?;
+    let output =
+        tools::spirv("spirv-as")?.args(flags).arg(file.path()).args(["-o", "-"]).capture()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(output.stdout)
+}
+
 /// Checks that `spirv-as` turns `text` into `module`, up to the numbering of ids.
 pub fn check_assembles_to(text: &Path, module: &Path) -> Result<()> {
     let binary = fs::read(module)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use llspv_testkit::driver::Launch;
-use llspv_testkit::driver::timing::DRIVERS;
+use llspv_testkit::driver::timing::{DRIVERS, Driver};
 use llspv_testkit::process::Run;
 
 use super::compilers::{self, Compiler};
@@ -56,14 +56,40 @@ pub fn build_table(bench: &Bench) -> Result<String> {
 /// Returns the table of the time that each kernel takes, for each driver and compiler.
 pub fn run_table(bench: &Bench) -> Result<String> {
     let compilers = compilers::at_common_version(bench);
+    let names = compilers.each_ref().map(|compiler| compiler.name);
+    launch_table(bench, &DRIVERS, &names, |kernel| modules(bench, &compilers, kernel))
+}
+
+/// Returns the table of the time that each kernel takes on Intel's runtime, which is given the
+/// bitcode that llspv and the translator make of the same SPIR-V.
+pub fn reverse_table(bench: &Bench) -> Result<String> {
+    let [forward, ..] = compilers::at_common_version(bench);
+    let [llspv, translator, _] = reverse::compilers(bench);
+    launch_table(bench, &DRIVERS[..1], &[llspv.name, translator.name], |kernel| {
+        let module = forward.compile(bench, kernel)?;
+        let back = |compiler: &Compiler| {
+            let bitcode = bench.file(format!("{}.bc", compiler.name));
+            compiler.command(&module, &bitcode).read().map(|_| bitcode)
+        };
+        [&llspv, &translator].into_iter().map(back).collect()
+    })
+}
+
+/// Times each kernel on each driver. `compile` makes one file of a kernel for each of the `columns`.
+fn launch_table(
+    bench: &Bench,
+    drivers: &[Driver],
+    columns: &[&str],
+    compile: impl Fn(&Path) -> Result<Vec<PathBuf>>,
+) -> Result<String> {
     let mut rows = Vec::new();
-    let mut means = vec![vec![1.0; compilers.len()]; DRIVERS.len()];
+    let mut means = vec![vec![1.0; columns.len()]; drivers.len()];
     for (mut title, name, flags, global, local) in KERNELS {
         let launch = Launch { global: global.into(), local: local.into(), ..Launch::new("k") };
-        let modules = modules(bench, &compilers, &inputs::kernel(bench, name, flags)?)?;
-        for (driver, means) in DRIVERS.iter().zip(&mut means) {
+        let files = compile(&inputs::kernel(bench, name, flags)?)?;
+        for (driver, means) in drivers.iter().zip(&mut means) {
             let rounds = LAUNCHES.saturating_mul(bench.rounds);
-            let times = driver.time_launches(modules.clone(), launch.clone(), rounds)?;
+            let times = driver.time_launches(files.clone(), launch.clone(), rounds)?;
             for (mean, time) in means.iter_mut().zip(&times) {
                 *mean *= time.powf(1.0 / KERNELS.len() as f64);
             }
@@ -72,35 +98,10 @@ pub fn run_table(bench: &Bench) -> Result<String> {
         }
     }
     let mut title = "Geometric mean";
-    for (driver, means) in DRIVERS.iter().zip(&means) {
+    for (driver, means) in drivers.iter().zip(&means) {
         rows.push(page::beside_first([std::mem::take(&mut title), driver.name], means, page::time));
     }
-    Ok(page::table(&["Kernel", "Driver"], &compilers.map(|compiler| compiler.name), &rows))
-}
-
-/// Returns the table of the time that each kernel takes on Intel's runtime, which is given the
-/// bitcode that llspv and the translator make of the same SPIR-V.
-pub fn reverse_table(bench: &Bench) -> Result<String> {
-    let [forward, ..] = compilers::at_common_version(bench);
-    let [llspv, translator, _] = reverse::compilers(bench);
-    let (intel, mut rows, mut means) = (&DRIVERS[0], Vec::new(), [1.0; 2]);
-    for (title, name, flags, global, local) in KERNELS {
-        let launch = Launch { global: global.into(), local: local.into(), ..Launch::new("k") };
-        let module = forward.compile(bench, &inputs::kernel(bench, name, flags)?)?;
-        let mut files = Vec::new();
-        for compiler in [&llspv, &translator] {
-            let bitcode = bench.file(format!("{}.bc", compiler.name));
-            compiler.command(&module, &bitcode).read()?;
-            files.push(bitcode);
-        }
-        let times = intel.time_launches(files, launch, LAUNCHES.saturating_mul(bench.rounds))?;
-        for (mean, time) in means.iter_mut().zip(&times) {
-            *mean *= time.powf(1.0 / KERNELS.len() as f64);
-        }
-        rows.push(page::beside_first([title, intel.name], &times, page::time));
-    }
-    rows.push(page::beside_first(["Geometric mean", intel.name], &means, page::time));
-    Ok(page::table(&["Kernel", "Driver"], &[llspv.name, translator.name], &rows))
+    Ok(page::table(&["Kernel", "Driver"], columns, &rows))
 }
 
 fn modules(bench: &Bench, compilers: &[Compiler], input: &Path) -> Result<Vec<PathBuf>> {

@@ -137,11 +137,9 @@ impl Folder {
 
     /// Makes `NAME.spv`, a valid module of this version of SPIR-V.
     fn assemble_spirv(&self, name: &str, version: &str, text: &str) {
-        let source = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&source, text).unwrap();
-        let (module, mut assembler) = (format!("{name}.spv"), tools::spirv("spirv-as").unwrap());
-        assembler.args(["--target-env", &format!("spv{version}"), "-o"]).arg(self.path(&module));
-        assembler.arg(source.path()).read().unwrap();
+        let (module, flags) = (format!("{name}.spv"), ["--target-env", &format!("spv{version}")]);
+        fs::write(self.path(&module), llspv_testkit::spirv::assemble(text, &flags).unwrap())
+            .unwrap();
         self.validate(&module);
     }
 

@@ -5,8 +5,7 @@ use std::fs;
 
 use anyhow::{Context, Result, bail, ensure};
 use llspv::{BuiltinConvention as Convention, ErrorKind, LlvmForm, Options};
-use llspv_testkit::process::Run;
-use llspv_testkit::{damage, reverse, tools};
+use llspv_testkit::{damage, reverse, spirv, tools};
 
 use super::{MUTATIONS, joined, on_small_stack};
 
@@ -33,14 +32,6 @@ fn lift(module: &[u8], convention: Convention) -> Result<Result<Vec<u8>, llspv::
     Ok(lifted.map(llspv::LlvmOutput::into_bytes))
 }
 
-fn assemble(text: &str) -> Result<Vec<u8>> {
-    let file = tempfile::NamedTempFile::new()?;
-    fs::write(&file, text)?;
-    let output = tools::spirv("spirv-as")?.arg(file.path()).args(["-o", "-"]).capture()?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Ok(output.stdout)
-}
-
 #[test]
 fn damaged_spirv_is_refused_or_verifies() -> Result<()> {
     let count = std::env::var("LLSPV_MUTATIONS").map_or(Ok(8 * MUTATIONS), |it| it.parse())?;
@@ -51,7 +42,7 @@ fn damaged_spirv_is_refused_or_verifies() -> Result<()> {
         if path.extension().is_none_or(|it| it != "spvasm") {
             continue;
         }
-        let original = assemble(&fs::read_to_string(&path)?)?;
+        let original = spirv::assemble(&fs::read_to_string(&path)?, &[])?;
         for seed in 0..count {
             let damage = if seed % 8 == 0 { damage::bytes } else { damage::instructions };
             let module = damage(&original, seed + ((original.len() as u64) << 32));
@@ -80,7 +71,7 @@ fn module(annotations: &str, declarations: &str, code: &str) -> Vec<u8> {
          %signature = OpTypeFunction %void\n{declarations}\n\
          %k = OpFunction %void None %signature\n%entry = OpLabel\n{code}\nOpReturn\nOpFunctionEnd"
     );
-    assemble(&text).unwrap()
+    spirv::assemble(&text, &[]).unwrap()
 }
 
 #[track_caller]
