@@ -83,6 +83,11 @@ bool llspv_options_set_contraction(llspv_options *options, const char *mode);
 bool llspv_options_set_widest_scope(llspv_options *options, const char *scope);
 /* Leaves out debug names and source lines. */
 bool llspv_options_set_strip(llspv_options *options, bool strip);
+/* Sets how much of the input's debug information the output gets: "full" or "lines". The default is
+ * "full" for a kernel and "lines" for a shader. */
+bool llspv_options_set_debug_info(llspv_options *options, const char *amount);
+/* Sets the instruction set for it: "ocl-100", "nonsemantic-shader-100" or "nonsemantic-shader-200". */
+bool llspv_options_set_debug_info_version(llspv_options *options, const char *name);
 /* Sets the most threads that one compilation may use, including the caller's. The default is 1, and
  * 0 means one for each processor. Only a large module starts any, and the output does not depend on
  * their number. */

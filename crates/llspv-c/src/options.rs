@@ -104,6 +104,19 @@ extern "C" fn llspv_options_set_strip(options: Option<&mut Options>, strip: bool
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_debug_info(options: Option<&mut Options>, amount: Text) -> bool {
+    set(options, amount.parse(), Options::debug_info)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_debug_info_version(
+    options: Option<&mut Options>,
+    name: Text,
+) -> bool {
+    set(options, name.parse(), Options::debug_info_version)
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn llspv_options_set_threads(options: Option<&mut Options>, threads: usize) -> bool {
     set(options, Some(threads), Options::threads)
 }

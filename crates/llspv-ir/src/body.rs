@@ -20,9 +20,10 @@ use std::ops::Index;
 
 use cranelift_entity::{EntityRef, Keys, PrimaryMap};
 
+use crate::debug::Record;
 use crate::{
-    Block, Constants, Edge, Inst, Instruction, List, Op, Origin, Symbol, Type, Types, Value,
-    ValueKind,
+    Block, CastOp, Constants, Edge, Inst, Instruction, List, Op, Origin, Symbol, Type, Types,
+    Value, ValueKind,
 };
 
 /// The instructions and blocks of one function. The parameters are its first instructions.
@@ -41,6 +42,8 @@ pub struct Body {
     /// The origin of each instruction. It is empty until a pass rebuilds the body, so read it
     /// through [`Body::origin`].
     pub origins: Vec<Origin>,
+    /// Where the source's variables are, in the order of the instructions that they stand before.
+    pub records: Vec<Record>,
     /// Whether the survey pass found nothing here for the later passes to do, which lets them skip
     /// the body. It is false for a newly built body.
     pub is_plain: bool,
@@ -75,6 +78,7 @@ impl Body {
         self.values.clear();
         self.edges.clear();
         self.origins.clear();
+        self.records.clear();
         self.has_freeze = false;
     }
 
@@ -195,7 +199,7 @@ impl Body {
             body.origins.push(self.origin(inst));
         };
         self.params().for_each(|param| copy(&mut body, param));
-        let mut first = first.iter().peekable();
+        let (first_insts, mut first) = (first, first.iter().peekable());
         for block in self.blocks() {
             body.begin(self.block_name(block));
             while let Some(&(_, inst)) = first.next_if(|entry| entry.0 == block) {
@@ -210,7 +214,39 @@ impl Body {
                 value.inst().map_or(value, |inst| moved[inst.index()].into())
             });
         }
+        if !self.records.is_empty() {
+            body.records = self.retained_records(first_insts, &keep, &moved);
+        }
         body
+    }
+
+    /// Returns the records for [`Self::retain`]. `keep` has the instructions that stay in their place.
+    fn retained_records(
+        &self,
+        first: &[(Block, Inst)],
+        keep: &[bool],
+        moved: &[Inst],
+    ) -> Vec<Record> {
+        let mut values = vec![None; keep.len()];
+        let kept = self.insts.keys().filter(|inst| keep[inst.index()]);
+        for inst in self.params().chain(kept).chain(first.iter().map(|entry| entry.1)) {
+            values[inst.index()] = Some(Value::from(moved[inst.index()]));
+        }
+        // A cast that goes has had the bits of its operand.
+        for (inst, data) in &self.insts {
+            if let Op::Cast { op: CastOp::BitCast | CastOp::AddrSpaceCast, value, .. } = data.op {
+                let operand = value.inst().and_then(|it| values[it.index()]);
+                values[inst.index()] = values[inst.index()].or(operand);
+            }
+        }
+        let (mut records, mut next) = (self.records.clone(), 0);
+        for record in &mut records {
+            next =
+                (next.max(record.before.index())..keep.len()).find(|&it| keep[it]).unwrap_or(next);
+            record.before = moved[next];
+            record.map_values(|value| value.inst().map_or(Some(value), |it| values[it.index()]));
+        }
+        records
     }
 
     pub fn set_block_name(&mut self, block: Block, name: Symbol) {
@@ -221,6 +257,12 @@ impl Body {
     #[inline]
     pub fn map_operands(&mut self, inst: Inst, map: impl FnMut(Value) -> Value) {
         self.insts[inst].op.map_operands(&mut self.values, &mut self.edges, map);
+    }
+
+    /// Replaces each operand of every instruction, and each value of every record.
+    pub fn map_all_values(&mut self, map: impl Fn(Value) -> Value) {
+        self.insts.keys().for_each(|inst| self.map_operands(inst, &map));
+        self.records.iter_mut().for_each(|record| record.map_values(|value| Some(map(value))));
     }
 
     /// Replaces each block that an instruction names in place.

@@ -28,6 +28,7 @@
 //! | Constants | [`Constants`], [`ConstantKind`] |
 //! | Attributes and metadata | [`Attributes`], [`Metadata`] |
 //! | The names and source lines of instructions | [`Notes`], [`Origin`] |
+//! | Scopes, types and variables of the source | [`debug`] |
 //! | `llvm.*` functions | [`Intrinsic`] |
 //! | Writing a pass | [`Rewrite`], [`Builder`], [`Rewriter`] |
 //! | Analyses | [`Cfg`], [`Dominators`], [`UnionFind`] |
@@ -40,6 +41,7 @@ mod attributes;
 mod body;
 mod cfg;
 mod constants;
+pub mod debug;
 mod entities;
 mod fault;
 mod instruction;

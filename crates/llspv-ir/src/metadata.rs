@@ -2,8 +2,7 @@
 //!
 //! A module reaches its nodes through named metadata (`!name = !{…}`), through attachments
 //! (`!kind !0` on an instruction, a function or a variable), and through the `metadata` arguments
-//! of calls. Debug information has no nodes here: its source lines are stored as
-//! [`Location`](crate::Location)s.
+//! of calls. Debug information has a graph of its own, in [`debug`](crate::debug).
 
 use std::ops::{Index, IndexMut};
 

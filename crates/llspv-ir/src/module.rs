@@ -2,6 +2,7 @@
 
 use cranelift_entity::PrimaryMap;
 
+use crate::debug::{DebugInfo, Di};
 use crate::{
     AddressSpace, Alias, Align, Attachments, AttributeList, Attributes, Body, CallingConvention,
     Constant, ConstantKind, Constants, Func, Global, Linkage, Location, Md, Metadata, Notes, Op,
@@ -22,6 +23,7 @@ pub struct Module {
     pub constants: Constants,
     pub attributes: Shared<Attributes>,
     pub metadata: Shared<Metadata>,
+    pub debug: DebugInfo,
     pub globals: PrimaryMap<Global, GlobalVariable>,
     pub aliases: PrimaryMap<Alias, AliasData>,
     pub functions: Shared<PrimaryMap<Func, Function>>,
@@ -41,7 +43,7 @@ pub struct Function {
     /// The type that each parameter points to, if the input had typed pointers. It is empty
     /// otherwise.
     pub pointee_hints: Box<[Option<Type>]>,
-    /// The position of the function's definition in the source, from debug information.
+    /// The position of the function's definition in the source. Its scope is the function's subprogram.
     pub location: Location,
     /// `None` for a declaration.
     pub body: Option<Body>,
@@ -66,6 +68,8 @@ pub struct GlobalVariable {
     /// `None` for a declaration.
     pub initializer: Option<Constant>,
     pub attachments: Attachments,
+    /// The variables of the source that this holds, each as a node that says how.
+    pub debug: Vec<Di>,
 }
 
 /// A second name for the address `aliasee`.
@@ -134,6 +138,7 @@ impl GlobalVariable {
             section: Symbol::EMPTY,
             attributes: AttributeList::EMPTY,
             initializer: None,
+            debug: Vec::new(),
             attachments: Attachments::default(),
         }
     }

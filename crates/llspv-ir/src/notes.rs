@@ -5,6 +5,7 @@
 
 use cranelift_entity::SecondaryMap;
 
+use crate::debug::Di;
 use crate::{Inst, Md, MdKind, Symbol};
 
 /// The instruction of the input that an instruction was made from.
@@ -55,6 +56,23 @@ pub struct Location {
     pub file: Symbol,
     pub line: u32,
     pub column: u32,
+    /// The subprogram or the block that the position is in. It is null if the module has no more debug
+    /// information than its lines.
+    pub scope: Di,
+    /// The place of the call, if that subprogram has been inlined.
+    pub inlined_at: Di,
+}
+
+impl Location {
+    #[inline]
+    pub fn forget_scope(&mut self) {
+        (self.scope, self.inlined_at) = Default::default();
+    }
+
+    /// Returns the column, or 0 if it does not fit in the 16 bits that LLVM has for one.
+    pub fn column_in_llvm(self) -> u32 {
+        u16::try_from(self.column).map_or(0, u32::from)
+    }
 }
 
 /// The names, source lines and metadata that the input gave the instructions of one function. A

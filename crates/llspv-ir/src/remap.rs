@@ -1,9 +1,10 @@
 //! Lists where the parts of a module hold entity references, for code that moves them from one
 //! module's tables to another's.
 
+use crate::debug::Di;
 use crate::{
-    AttributeData, CallSite, Constant, ConstantKind, Function, Md, MdNode, Op, Symbol, Type,
-    TypeData, Value,
+    AttributeData, CallSite, Constant, ConstantKind, Function, Location, Md, MdNode, Op, Symbol,
+    Type, TypeData, Value,
 };
 
 /// A map from the entity references of one module to those of another.
@@ -16,6 +17,16 @@ pub trait Remap {
     fn constant(&mut self, constant: Constant) -> Constant;
     fn call_site(&mut self, site: CallSite) -> CallSite;
     fn node(&mut self, node: Md) -> Md;
+    fn debug_node(&mut self, node: Di) -> Di;
+
+    #[inline]
+    fn location(&mut self, location: &mut Location) {
+        location.file = self.symbol(location.file);
+        if !location.scope.is_null() {
+            location.scope = self.debug_node(location.scope);
+            location.inlined_at = self.debug_node(location.inlined_at);
+        }
+    }
 
     fn type_data(&mut self, mut data: TypeData) -> TypeData {
         data.parts_mut().for_each(|part| *part = self.ty(*part));
@@ -99,9 +110,15 @@ pub trait Remap {
             for block in body.blocks() {
                 body.set_block_name(block, self.symbol(body.block_name(block)));
             }
+            for record in &mut body.records {
+                record.map_values(|value| Some(self.value(value)));
+                record.variable = self.debug_node(record.variable);
+                record.expression = self.debug_node(record.expression);
+                self.location(&mut record.location);
+            }
         }
-        let files = notes.locations.values_mut().chain([location]).map(|it| &mut it.file);
-        files.chain(notes.names.values_mut()).for_each(|it| *it = self.symbol(*it));
+        notes.locations.values_mut().chain([location]).for_each(|it| self.location(it));
+        notes.names.values_mut().for_each(|it| *it = self.symbol(*it));
         let nodes = notes.attachments.iter_mut().map(|entry| &mut entry.2);
         nodes.chain(attachments.nodes_mut()).for_each(|node| *node = self.node(*node));
     }

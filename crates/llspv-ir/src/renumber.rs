@@ -7,6 +7,7 @@
 
 use cranelift_entity::EntityRef;
 
+use crate::debug::Di;
 use crate::threads::share;
 use crate::{
     AttributeList, AttributeSet, Attributes, CallSite, Constant, ConstantData, Function, Md,
@@ -70,8 +71,8 @@ impl<E: EntityRef> Map<E> {
     }
 }
 
-/// Maps the entity references of a copy to those of the module. The copy must not add globals or
-/// functions.
+/// Maps the entity references of a copy to those of the module. The copy must not add globals,
+/// functions or debug information.
 #[derive(Clone)]
 pub struct Renumbering {
     symbols: Map<Symbol>,
@@ -201,5 +202,9 @@ impl Remap for &Renumbering {
 
     fn node(&mut self, node: Md) -> Md {
         self.nodes.of(node)
+    }
+
+    fn debug_node(&mut self, node: Di) -> Di {
+        node
     }
 }

@@ -18,10 +18,28 @@ pub struct Options {
     pub keeps_named_metadata: fn(name: &[u8], triple: &[u8]) -> bool,
     /// Says whether to keep an attribute `"key"="value"`.
     pub keeps_string_attribute: fn(key: &[u8]) -> bool,
+    /// Says whether to keep all of the debug information, and not just its files, lines and columns.
+    /// A module whose debug information is kept is read on one thread.
+    pub keeps_debug_info: fn(triple: &[u8]) -> bool,
+}
+
+impl Options {
+    /// Uses one thread, and keeps nothing that may be left out.
+    pub(crate) const BARE: Self = Self {
+        threads: 1,
+        keeps_named_metadata: |_, _| false,
+        keeps_string_attribute: |_| false,
+        keeps_debug_info: |_| false,
+    };
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { threads: 1, keeps_named_metadata: |_, _| true, keeps_string_attribute: |_| true }
+        Self {
+            threads: 1,
+            keeps_named_metadata: |_, _| true,
+            keeps_string_attribute: |_| true,
+            keeps_debug_info: |_| true,
+        }
     }
 }

@@ -93,6 +93,11 @@ pub(crate) fn with_last_parameter(
             body.map_operands(inst, moved);
         }
     }
+    body.records.clone_from(&old.records);
+    for record in &mut body.records {
+        record.before = Inst::new(record.before.index() + 1);
+        record.map_values(|value| Some(moved(value)));
+    }
     body
 }
 

@@ -187,7 +187,7 @@ impl Diagnostic {
             }
         };
         self.symbol = Some(format!("@{}", module.symbols.display(name)));
-        let Location { file, line, column } = location;
+        let Location { file, line, column, .. } = location;
         let column = if column == 0 { String::new() } else { format!(":{column}") };
         self.source_line =
             (line != 0).then(|| format!("{}:{line}{column}", module.symbols.display(file)));

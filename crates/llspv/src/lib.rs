@@ -55,7 +55,9 @@ pub use environment::Environment;
 #[doc(hidden)]
 pub use llspv_ir::threads::THREAD_NAME;
 pub use names::{SpirvCapability, SpirvExtension, SpirvVersion, UnknownName};
-pub use options::{BuiltinConvention, Contraction, LlvmVersion, Options, WidestScope};
+pub use options::{
+    BuiltinConvention, Contraction, DebugInfo, DebugInfoVersion, LlvmVersion, Options, WidestScope,
+};
 pub use output::{LlvmForm, LlvmOutput, Output};
 use pipeline::{Compiled, Pipeline};
 pub use source::opencl::builtins::{
@@ -205,12 +207,17 @@ pub enum Stage {
 /// Fails if the input cannot be read or is not valid, or if a pass before `stage` fails.
 pub fn print_ir(input: &[u8], options: &Options, stage: Stage) -> Result<String, Error> {
     guarded(input, options, || {
-        let mut pipeline = Pipeline::new(options, 1, None);
+        let mut options = options.clone();
+        if stage == Stage::Read {
+            options.debug_info.get_or_insert(DebugInfo::Full);
+        }
+        let mut pipeline = Pipeline::new(&options, 1, None);
         let mut module = pipeline.read(input)?;
         if stage == Stage::Legalized {
             pipeline.run_passes(&mut module)?;
         }
         llspv_passes::outline_called_kernels(&mut module)?;
+        llspv_ir::debug::tidy(&mut module);
         Ok(llspv_ir::print::module(&module))
     })
 }

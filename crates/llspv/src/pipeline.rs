@@ -14,6 +14,7 @@ use crate::options::Options;
 use crate::output::Code;
 use crate::source::opencl::builtins::Builtins;
 use crate::source::{KNOWN_FUNCTIONS, input, spirv};
+use crate::target::debug;
 use crate::target::kernel::{self, pointers};
 use crate::target::platform::Platform;
 use crate::target::ptx::{self, Ptx};
@@ -139,6 +140,9 @@ impl<'a> Pipeline<'a> {
         if self.options.triple.is_none() {
             self.warnings.extend(triple_warnings);
         }
+        self.warnings.extend(module.debug.flaw.map(|flaw| {
+            Fault::invalid(format!("the debug information is left out, but for its lines: {flaw}"))
+        }));
         let writes_spirv =
             !self.options.writes_llvm && !ptx::platform::is_chosen(&module, &self.options);
         if writes_spirv && sources.iter().any(|source| is_spirv(source.bytes)) {
@@ -157,12 +161,14 @@ impl<'a> Pipeline<'a> {
     pub fn run_passes(&mut self, module: &mut Module) -> Result<Legalized> {
         let context = |legality| Context::new(legality, KNOWN_FUNCTIONS, self.threads);
         if ptx::platform::is_chosen(module, &self.options) {
+            debug::leave_out_for_ptx(module, &self.options, &mut self.warnings);
             let mut state = Ptx::of(module, &self.options, &mut self.warnings)?;
             let mut context = context(ptx::legality(&state));
             self.runner.run(ptx::PASSES, module, &mut context, &mut state)?;
             return Ok(Legalized { context, target: TargetState::Ptx(state) });
         }
-        let platform = Platform::of(module, &self.options)?;
+        let mut platform = Platform::of(module, &self.options)?;
+        debug::choose_set(module, &self.options, &mut platform, &mut self.warnings);
         let (context, target) = if platform.is_vulkan() {
             let (mut cx, mut state) =
                 (context(shader::legality(&platform.target)), Shader::default());
@@ -184,8 +190,16 @@ impl<'a> Pipeline<'a> {
             legalized;
         warnings.splice(..0, self.warnings);
         let (options, workarounds) = (&*self.options, legality.workarounds);
-        let setting =
-            |platform, builtins, slots| Setting { builtins, slots, platform, options, workarounds };
+        llspv_ir::debug::tidy(&mut module);
+        let debug = &std::mem::take(&mut module.debug);
+        let setting = |platform, builtins, slots| Setting {
+            builtins,
+            slots,
+            platform,
+            options,
+            workarounds,
+            debug,
+        };
         let emitted = match target {
             TargetState::Kernel(ref platform, ref builtins) => {
                 let slots = pointers::infer(&mut module, builtins, &platform.target)?;

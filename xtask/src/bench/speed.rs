@@ -47,11 +47,17 @@ pub fn large_files(bench: &Bench) -> Result<Vec<Comparison>> {
 /// Measures a SYCL program's device images, beside the translator that DPC++ ships and with the
 /// flags that DPC++ gives it.
 pub fn sycl(bench: &Bench) -> Result<Vec<Comparison>> {
-    let sycl::DeviceCode { images, flags } = sycl::device_code(bench)?;
-    let [llspv, peer] =
-        [compilers::llspv(bench), compilers::intel_translator()].map(|it| it.with(flags));
-    let title = format!("{} SYCL images, bitcode", images.len());
-    Ok(vec![compare(bench, title, images, &llspv, &[peer], &[])?])
+    let measure = |(kind, sycl::DeviceCode { images, flags }): (&str, &_)| {
+        let [llspv, peer] =
+            [compilers::llspv(bench), compilers::intel_translator()].map(|it| it.with(flags));
+        let title = format!("{} SYCL images, {kind}", images.len());
+        compare(bench, title, images, &llspv, &[peer], &[])
+    };
+    let for_debugging = sycl::build(bench, &["-O0", "-g"])?;
+    [("bitcode", sycl::device_code(bench)?), ("`-O0 -g`", &for_debugging)]
+        .into_iter()
+        .map(measure)
+        .collect()
 }
 
 /// Measures the shaders of which every peer makes a valid module. llspv must do so for all.

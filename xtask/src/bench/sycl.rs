@@ -58,12 +58,13 @@ fn icpx() -> Command {
 pub fn device_code(bench: &Bench) -> Result<&DeviceCode> {
     match bench.sycl.get() {
         Some(code) => Ok(code),
-        None => build(bench).map(|code| bench.sycl.get_or_init(|| code)),
+        None => build(bench, &[]).map(|code| bench.sycl.get_or_init(|| code)),
     }
 }
 
-fn build(bench: &Bench) -> Result<DeviceCode> {
-    let folder = bench.file("sycl");
+/// Builds the SYCL program with `-O2` and then `options`.
+pub fn build(bench: &Bench, options: &[&str]) -> Result<DeviceCode> {
+    let folder = bench.file(&format!("sycl{}", options.concat()));
     fs::create_dir(&folder)?;
     let recorder = folder.join("llvm-spirv");
     fs::write(&recorder, RECORDER)?;
@@ -71,6 +72,7 @@ fn build(bench: &Bench) -> Result<DeviceCode> {
     icpx()
         .env("IMAGES", &folder)
         .env("TRANSLATOR", compilers::intel_translator().program)
+        .args(options)
         .args(["-fsycl-device-code-split=per_kernel", "-B"])
         .args([&folder, &inputs::own_sources("sycl").join("kernels.cpp")])
         .arg("-o")

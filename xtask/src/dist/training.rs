@@ -82,10 +82,12 @@ impl Runs {
                 libraries.extend([bitcode, builtins(clang, level, scratch.path())?]);
             }
         }
-        usual.extend(sycl_images(scratch.path())?.iter().map(|image| run(image, &SYCL_FLAGS)));
-        let with_lines = ufo(tools::LLVM, &["-O2", "-g"])?;
-        let joined = linked(&with_lines, &scratch.path().join("linked-g"))?;
-        others.extend(with_lines.iter().chain(&joined).map(plainly));
+        let as_sycl = |image: &PathBuf| run(image, &SYCL_FLAGS);
+        usual.extend(sycl_images(scratch.path(), &["-O2"])?.iter().map(as_sycl));
+        others.extend(sycl_images(scratch.path(), &["-O0", "-g"])?.iter().map(as_sycl));
+        let with_debug_info = ufo(tools::LLVM, &["-O2", "-g"])?;
+        let joined = linked(&with_debug_info, &scratch.path().join("linked-g"))?;
+        others.extend(with_debug_info.iter().chain(&joined).map(plainly));
         let tests = files(&crate::root().join("crates/llspv/tests/files"), "ll")?;
         let ptx_flags = nvptx::flags();
         let libclc = nvptx::libclc()?;
@@ -194,11 +196,12 @@ fn builtins(clang: u32, level: &str, scratch: &Path) -> Result<PathBuf> {
     Ok(bitcode)
 }
 
-fn sycl_images(scratch: &Path) -> Result<Vec<PathBuf>> {
+fn sycl_images(scratch: &Path, flags: &[&str]) -> Result<Vec<PathBuf>> {
     let compile = |image| {
-        let bitcode = scratch.join(format!("sycl-{image}.bc"));
+        let bitcode = scratch.join(format!("sycl-{image}{}.bc", flags.concat()));
         tools::llvm("clang", tools::LLVM)?
-            .args(["-fsycl", "-fsycl-device-only", "-O2", "-ffast-math", "-emit-llvm", "-c"])
+            .args(["-fsycl", "-fsycl-device-only", "-ffast-math", "-emit-llvm", "-c"])
+            .args(flags)
             .arg(format!("-DIMAGE={image}"))
             .arg(crate::root().join("xtask/src/dist/sycl.cpp"))
             .arg("-o")

@@ -56,11 +56,15 @@ impl Printer<'_> {
         for block in body.blocks() {
             self.write_if(block != Block::ENTRY, "\n")?;
             writeln!(self, "{}:", code.names.blocks[block])?;
-            for inst in body.block_insts(block).filter(|&inst| !is_bundle(body, inst)) {
+            for inst in body.block_insts(block) {
+                body.records_at(inst).iter().try_for_each(|record| self.record(code, record))?;
+                if is_bundle(body, inst) {
+                    continue;
+                }
                 self.write_str("  ")?;
                 self.instruction(code, inst)?;
                 self.attachments(",", code.notes.attachments(body.origin(inst)))?;
-                self.end_line(code.notes.location(body.origin(inst)).unwrap_or_default())?;
+                self.end_instruction(code.notes.locations[body.origin(inst).inst()])?;
             }
         }
         Ok(())
@@ -301,7 +305,7 @@ impl Printer<'_> {
         self.list(operands, |this, operand| this.typed_value(code, operand))
     }
 
-    fn typed_value(&mut self, code: &Code, value: Value) -> fmt::Result {
+    pub(super) fn typed_value(&mut self, code: &Code, value: Value) -> fmt::Result {
         self.ty(code.type_of(self.module, value))?;
         self.write_char(' ')?;
         self.value(code, value)

@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::Printer;
+use super::debug::Numbered;
 use super::names::{GlobalNames, Quoted};
 use crate::{
     Constant, ConstantData, ConstantKind, Expr, FloatKind, InlineAsm, Md, MdNode, Numbers, Op,
@@ -184,27 +185,46 @@ impl Printer<'_> {
     }
 
     pub(super) fn node_number(&mut self, node: Md) -> fmt::Result {
-        let name = self.nodes.mention(node, |number| format!("!{number}"));
-        self.write_str(&name)
+        self.number_of(Numbered::Plain(node))
+    }
+
+    pub(super) fn number_of(&mut self, node: Numbered) -> fmt::Result {
+        let (order, numbers) = &mut self.nodes;
+        let number = *numbers.entry(node).or_insert_with(|| {
+            order.push(node);
+            order.len() - 1
+        });
+        write!(self, "!{number}")
     }
 
     /// Defines every node that has been mentioned, and those that they mention.
     pub(super) fn node_definitions(&mut self) -> fmt::Result {
-        let metadata = &self.module.metadata;
         let mut next = 0;
-        while let Some(&node) = self.nodes.order.get(next) {
+        while let Some(&node) = self.nodes.0.get(next) {
             self.write_if(next == 0, "\n")?;
             write!(self, "!{next} = ")?;
-            let distinct = matches!(metadata[node], MdNode::Tuple { distinct: true, .. });
-            self.write_str(if distinct { "distinct !{" } else { "!{" })?;
-            self.list(metadata.items(node), |this, item| match *item {
-                Some(item) => this.metadata(item),
-                None => this.write_str("null"),
-            })?;
-            self.write_str("}\n")?;
+            match node {
+                Numbered::Plain(tuple) => self.tuple_definition(tuple)?,
+                Numbered::Debug(node) => self.debug_definition(node)?,
+                Numbered::Location(line, column, scope, caller) => {
+                    self.location_definition([line, column], scope, caller)?;
+                }
+            }
+            self.write_char('\n')?;
             next += 1;
         }
         Ok(())
+    }
+
+    fn tuple_definition(&mut self, node: Md) -> fmt::Result {
+        let metadata = &self.module.metadata;
+        let distinct = matches!(metadata[node], MdNode::Tuple { distinct: true, .. });
+        self.write_str(if distinct { "distinct !{" } else { "!{" })?;
+        self.list(metadata.items(node), |this, item| match *item {
+            Some(item) => this.metadata(item),
+            None => this.write_str("null"),
+        })?;
+        self.write_char('}')
     }
 }
 

@@ -19,6 +19,7 @@ impl Printer<'_> {
         module.globals.keys().try_for_each(|global| self.global(global))?;
         module.aliases.keys().try_for_each(|alias| self.alias(alias))?;
         module.functions.keys().try_for_each(|func| self.function(func))?;
+        self.units()?;
         self.write_if(!module.metadata.named.is_empty(), "\n")?;
         for (name, nodes) in &module.metadata.named {
             self.named_metadata(*name, nodes)?;
@@ -65,6 +66,7 @@ impl Printer<'_> {
         if let Some(align) = global.align {
             write!(self, ", align {}", align.bytes())?;
         }
+        global.debug.iter().try_for_each(|&place| self.debug_attachment(",", place))?;
         self.attachments(",", global.attachments.iter())?;
         self.attributes(self.module.attributes.of_function(global.attributes))?;
         self.write_char('\n')
@@ -102,6 +104,7 @@ impl Printer<'_> {
         };
         self.write_str("\ndefine")?;
         self.prototype(func, Some(&code))?;
+        self.debug_attachment("", function.location.scope)?;
         self.attachments("", function.attachments.iter())?;
         self.write_str(" {")?;
         self.end_line(function.location)?;
@@ -182,9 +185,10 @@ impl Printer<'_> {
         })
     }
 
-    /// Ends a line, with its source location as a comment if that is known.
-    pub(super) fn end_line(&mut self, Location { file, line, column }: Location) -> fmt::Result {
-        if line != 0 {
+    /// Ends a line, with its source location as a comment if that is known and has no scope.
+    pub(super) fn end_line(&mut self, location: Location) -> fmt::Result {
+        let Location { file, line, column, scope, .. } = location;
+        if line != 0 && scope.is_null() {
             write!(self, " ; {}:{line}:{column}", self.module.symbols.display(file))?;
         }
         self.write_char('\n')

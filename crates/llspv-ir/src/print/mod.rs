@@ -6,6 +6,7 @@
 
 mod code;
 mod constants;
+mod debug;
 mod globals;
 mod names;
 mod types;
@@ -14,8 +15,11 @@ use std::fmt::{self, Display, Write};
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
+use rustc_hash::FxHashMap;
+
+use self::debug::Numbered;
 use self::names::{GlobalNames, Namer};
-use crate::{Constant, Func, Inst, Md, Module, SyncScope, Type, limits};
+use crate::{Constant, Func, Inst, Module, SyncScope, Type, limits};
 
 /// Prints the whole module. Text beyond [`limits::PRINTED_BYTES`] is replaced by `…`, which no
 /// reader accepts.
@@ -23,7 +27,7 @@ pub fn module(module: &Module) -> String {
     render(module, limits::PRINTED_BYTES, Printer::module)
 }
 
-/// The spellings that differ between LLVM's releases and targets. Every release reads the default.
+/// The spellings that differ between LLVM's releases and targets. The newest reads the default.
 #[derive(Clone, Copy, Default)]
 pub struct Dialect {
     /// Whether a function has `memory(none)` in place of `readnone`, and so on.
@@ -34,6 +38,8 @@ pub struct Dialect {
     pub has_denormal_fpenv: bool,
     /// Whether the scope of a work-group is called `block`, as it is for NVPTX.
     pub has_block_scope: bool,
+    /// Whether a record of debug information is a call, such as of `llvm.dbg.value`.
+    pub has_debug_calls: bool,
 }
 
 impl Dialect {
@@ -92,7 +98,8 @@ struct Printer<'m> {
     global_names: Option<GlobalNames>,
     struct_namer: Namer,
     structs: Mentions<Type>,
-    nodes: Mentions<Md>,
+    /// The metadata that has been mentioned, in order, and the number of each.
+    nodes: (Vec<Numbered>, FxHashMap<Numbered, usize>),
     /// Whether a constant inside a metadata node is being printed.
     inside_node: bool,
 }
@@ -115,7 +122,7 @@ impl<'m> Printer<'m> {
             global_names: None,
             struct_namer: Namer::default(),
             structs: Mentions::default(),
-            nodes: Mentions::default(),
+            nodes: Default::default(),
             inside_node: false,
         }
     }
@@ -137,7 +144,7 @@ impl<'m> Printer<'m> {
     }
 }
 
-/// The structs or the metadata nodes that the text has referred to, and so must define, in the
+/// The structs that the text has referred to, and so must define, in the
 /// order of their first mention.
 struct Mentions<K: EntityRef> {
     order: Vec<K>,

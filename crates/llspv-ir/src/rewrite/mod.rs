@@ -22,8 +22,9 @@
 //! ```
 //!
 //! A replacement may have branches and loops of its own. The rewriter repairs the phis of the
-//! blocks that follow ([`phis`]), gives each new instruction its [`Origin`](crate::Origin), and
-//! removes unused arithmetic at the end ([`finish`]).
+//! blocks that follow ([`phis`]), gives each new instruction its [`Origin`](crate::Origin), moves each
+//! [record](crate::debug::Record) of a variable to the new place and value, and removes unused arithmetic at
+//! the end ([`finish`]).
 
 mod budget;
 mod builder;
@@ -44,6 +45,7 @@ use calls::ModuleState;
 use phis::Phis;
 pub use scalar::Operand;
 
+use crate::debug::{Record, follow_rewrite};
 use crate::{
     Block, Body, Cfg, Constant, Dominators, Func, Inst, Instruction, Module, Op, Result, Site,
     Type, Types, Value, ValueKind, limits,
@@ -87,6 +89,12 @@ pub trait Rewrite {
     /// which is much faster in a long body with little to change.
     fn count_unchanged(&self, _module: &Module, _old: &Body, _next: &[Instruction]) -> usize {
         0
+    }
+
+    /// Returns the new `alloca` that holds what an old one did, if that is not the old one's new
+    /// value. It is asked only for debug information, after all instructions have been shown.
+    fn storage(&self, _alloca: Inst) -> Option<Value> {
+        None
     }
 
     /// Appends the replacement of an instruction and returns its result, or returns `None` to have
@@ -141,6 +149,8 @@ struct FunctionState {
     phis: Phis,
     /// The old block that each new block is a part of.
     old_blocks: Vec<Block>,
+    /// The old records, which have their new places and still their old values.
+    records: Vec<Record>,
 }
 
 impl Rewriter {
@@ -229,7 +239,11 @@ impl Rewriter {
             let last = old.terminator(block).index();
             let mut next = old.block_insts(block).nth(phis).map_or(last, Inst::index);
             while next <= last {
+                let start = b.body.insts.len();
                 let inst = state.copy_unchanged(&mut b, pass, old, next..last);
+                if !old.records.is_empty() {
+                    state.place_records(old, next..inst.index() + 1, start);
+                }
                 state
                     .rewrite_instruction(&mut b, pass, old, block, inst)
                     .map_err(|fault| fault.at(Site::Inst(func, old.origin(inst).inst())))?;
@@ -239,6 +253,7 @@ impl Rewriter {
         }
         b.resolve_labels();
         state.fill_phis(&mut b, old);
+        state.finish_records(&mut b, pass, old);
         Ok(b.finish())
     }
 }
@@ -256,6 +271,32 @@ impl FunctionState {
         self.phis.prepare(old, &self.order);
         self.values.resize(old.insts.len(), Inst::new(0).into());
         self.old_blocks.clear();
+        self.records.clear();
+    }
+
+    /// Moves the records before a range of old instructions, whose new ones begin at `start`.
+    fn place_records(&mut self, old: &Body, range: Range<usize>, start: usize) {
+        let moved = |record: &Record| {
+            let before = Inst::new(start + record.before.index() - range.start);
+            Record { before, ..record.clone() }
+        };
+        self.records.extend(old.records_in(range.clone()).iter().map(moved));
+    }
+
+    /// Gives the old records their new values, and merges them with those that the pass has added.
+    fn finish_records(&mut self, b: &mut Builder, pass: &dyn Rewrite, old: &Body) {
+        for record in &mut self.records {
+            let alloca = record.values.first().and_then(|value| value.inst());
+            if let Some(storage) = alloca.and_then(|it| pass.storage(it)) {
+                record.values[0] = storage;
+                continue;
+            }
+            let is_visited = |inst| self.cfg.is_reachable(old.block_of(inst));
+            let new_value = |inst: Inst| is_visited(inst).then(|| self.values[inst.index()]);
+            follow_rewrite(record, b.module, [old, &b.body], new_value);
+        }
+        b.body.records.splice(..0, self.records.drain(..));
+        b.body.records.sort_by_key(|record| record.before);
     }
 
     /// Returns whether each block of `order` comes after its dominators. That is so if each but the

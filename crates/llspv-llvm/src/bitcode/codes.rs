@@ -2,6 +2,7 @@
 //!
 //! The functions here decode an operation and its flags, and return `None` for an unknown code.
 
+use llspv_ir::debug::Kind;
 use llspv_ir::{
     AtomicOp, BinaryOp, CastOp, FastMath, Flags, Linkage, Ordering, Predicate, Visibility,
 };
@@ -41,7 +42,8 @@ codes! {
     metadata {
         OLD_STRING = 1, VALUE = 2, TUPLE = 3, NAME = 4, DISTINCT_TUPLE = 5, KIND = 6, NAMED = 10,
         FILE = 16, SUBPROGRAM = 21, LEXICAL_BLOCK = 22, LEXICAL_BLOCK_FILE = 23, STRINGS = 35,
-        GLOBAL_ATTACHMENT = 36, INDEX_OFFSET = 38, INDEX = 39,
+        GLOBAL_ATTACHMENT = 36, INDEX_OFFSET = 38, INDEX = 39, STRING_TYPE = 41, ARGUMENTS = 46,
+        SUBRANGE_TYPE = 48, FIXED_POINT_TYPE = 49,
     }
     inst {
         BLOCK_COUNT = 1, BINARY = 2, CAST = 3, EXTRACT_ELEMENT = 6, INSERT_ELEMENT = 7, SHUFFLE = 8,
@@ -50,12 +52,30 @@ codes! {
         LOCATION_AGAIN = 33, CALL = 34, LOCATION = 35, FENCE = 36, OLD_ATOMIC_RMW = 38,
         ATOMIC_LOAD = 41, GEP = 43, STORE = 44, ATOMIC_STORE = 45, CMPXCHG = 46, BUNDLE = 55,
         UNARY = 56, FREEZE = 58, ATOMIC_RMW = 59, BLOCK_ADDRESS_USERS = 60, FIRST_DEBUG_RECORD = 61,
+        DEBUG_DECLARE = 62, DEBUG_SIMPLE_VALUE = 64, DEBUG_LABEL = 65, DEBUG_DECLARE_VALUE = 66,
         LAST_DEBUG_RECORD = 66, INVOKE = 13, RESUME = 39, LANDING_PAD = 47, CLEANUP_RETURN = 48,
         CATCH_RETURN = 49, CATCH_PAD = 50, CLEANUP_PAD = 51, CATCH_SWITCH = 52,
         INDIRECT_BRANCH = 31, CALL_AND_BRANCH = 57,
     }
     name { VALUE = 1, BLOCK = 2, FUNCTION = 3 }
 }
+
+/// The code of each kind of debug information, and the bits of its first operand that say which layout
+/// LLVM 15 gives the rest. The lowest bit of that operand says whether the node is distinct.
+#[rustfmt::skip]
+pub const DEBUG_NODES: [(u32, Kind, u64); 24] = [
+    (7, Kind::Location, 0), (17, Kind::Derived, 0), (28, Kind::LocalVariable, 2),
+    (metadata::SUBPROGRAM, Kind::Subprogram, 6), (19, Kind::Signature, 2), (31, Kind::Import, 0),
+    (metadata::LEXICAL_BLOCK, Kind::Block, 0), (18, Kind::Composite, 2), (14, Kind::Enumerator, 4),
+    (25, Kind::TemplateType, 0), (26, Kind::TemplateValue, 0), (29, Kind::Expression, 6),
+    (15, Kind::Basic, 0), (13, Kind::Subrange, 4), (metadata::FILE, Kind::File, 0),
+    (metadata::LEXICAL_BLOCK_FILE, Kind::BlockFile, 0), (24, Kind::Namespace, 0),
+    (27, Kind::GlobalVariable, 4), (37, Kind::GlobalPlace, 0), (40, Kind::Label, 0),
+    (20, Kind::Unit, 0), (32, Kind::Module, 0), (33, Kind::Macro, 0), (34, Kind::MacroFile, 0),
+];
+
+/// The kind of attachment that `!dbg` is, in every release.
+pub const DEBUG_KIND: u64 = 0;
 
 /// The records of attributes, and LLVM's `ATTR_KIND_*` numbers.
 pub mod attribute {

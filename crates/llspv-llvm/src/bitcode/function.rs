@@ -33,7 +33,9 @@ pub(super) struct Code {
     terminators: usize,
     /// For each instruction of the bitcode, the index in `body` at which the IR's instructions for
     /// it end. There may be none, or several. The first entry marks the end of the parameters.
-    ends: Vec<u32>,
+    pub ends: Vec<u32>,
+    /// The length that `ends` had after the last call that became a record of debug information.
+    pub last_debug_call: usize,
     /// The indices into `ends` of the instructions that refer to a later value.
     unresolved: Vec<u32>,
     last_location: Location,
@@ -91,6 +93,7 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn read_code(&mut self, stream: &mut Stream<'a>, function: &mut Function) -> Result<()> {
         stream.enter(block::FUNCTION)?;
+        let wanted = if self.reads_debug_info() { Codes::ALL } else { WANTED };
         loop {
             let end = match stream.peek_short() {
                 Short::Unabbreviated(code, record) => self.in_place(code, record)?,
@@ -101,7 +104,7 @@ impl<'a> Reader<'a> {
                 stream.seek(end);
                 continue;
             }
-            match stream.next(&WANTED)? {
+            match stream.next(&wanted)? {
                 Entry::Record(code, record) => self.function_record(code, record)?,
                 Entry::Block(id) => self.function_block(stream, id, function)?,
                 Entry::End => return Ok(()),
@@ -143,7 +146,8 @@ impl<'a> Reader<'a> {
         code.unresolved.clear();
         code.locations.clear();
         code.names.clear(self.values.len());
-        (code.block_count, code.terminators, code.last_location) = Default::default();
+        (code.block_count, code.terminators, code.last_location, code.last_debug_call) =
+            Default::default();
         for &ty in params {
             self.values.push(Operand { value: code.body.push(Op::Param, ty).into(), ty });
         }
@@ -157,13 +161,21 @@ impl<'a> Reader<'a> {
         match code {
             inst::LOCATION => {
                 let (line, column) = (record.next()? as u32, record.next()? as u32);
-                let file = self.file_of_scope(record.next()?)?;
-                self.code.last_location = Location { file, line, column };
+                let references = [record.next()?, record.next_or_zero()];
+                let file = self.file_of_scope(references[0])?;
+                let [scope, inlined_at] = references.map(|it| self.metadata.debug_node(it));
+                self.code.last_location = Location { file, line, column, scope, inlined_at };
                 self.locate();
             }
             inst::LOCATION_AGAIN => self.locate(),
             inst::BLOCK_COUNT if self.code.block_count == 0 => {
                 self.code.block_count = record.next_u32()? as usize;
+            }
+            inst::FIRST_DEBUG_RECORD..=inst::LAST_DEBUG_RECORD
+                if self.reads_debug_info()
+                    && let Some(parts) = self.code.parts(self.code.ends.len() - 1) =>
+            {
+                self.debug_record(code, record, parts.start)?;
             }
             inst::BLOCK_ADDRESS_USERS | inst::FIRST_DEBUG_RECORD..=inst::LAST_DEBUG_RECORD => {}
             inst::BUNDLE => self.bundle(record)?,
@@ -179,6 +191,11 @@ impl<'a> Reader<'a> {
     #[inline]
     fn locate(&mut self) {
         let code = &mut self.code;
+        if code.last_debug_call == code.ends.len()
+            && let Some(record) = code.body.records.last_mut()
+        {
+            record.location = Location { file: Symbol::EMPTY, ..code.last_location };
+        }
         let Some(parts) = code.parts(code.ends.len() - 1) else { return };
         while code.locations.len() < parts.end {
             let is_part = code.locations.len() >= parts.start;
@@ -258,6 +275,7 @@ impl<'a> Reader<'a> {
                 code.body.map_operands(Inst::new(inst), &mut resolve);
             }
         }
+        code.body.records.iter_mut().for_each(|record| record.map_values(|it| Some(resolve(it))));
         if complete { Ok(()) } else { Err(undefined("a value")) }
     }
 }

@@ -41,7 +41,7 @@ pub(super) struct Pending {
     aliasees: Vec<(Alias, u64)>,
 }
 
-/// The type in [`Reader::values`] of a function that was left out, such as `llvm.dbg.value`.
+/// The type in [`Reader::values`] of a function that was left out, with its calls.
 pub(super) const DROPPED: Type = Type::VOID;
 
 /// How many operands the name of a value takes, if there is a string table.
@@ -218,7 +218,14 @@ impl<'a> Reader<'a> {
         let space = AddressSpace(record.at_or_zero(SPACE) as u32);
         if !is_defined && upgrade::is_dropped(&self.module.symbols[name]) {
             let poison = self.module.constants.poison(self.module.types.pointer(space));
-            self.values.push(Operand { value: poison.into(), ty: DROPPED });
+            let ty = match &self.module.symbols[name] {
+                b"llvm.dbg.declare" => super::debug::DECLARE,
+                b"llvm.dbg.value" | b"llvm.dbg.assign" | b"llvm.dbg.label" => {
+                    super::debug::DESCRIBE
+                }
+                _ => DROPPED,
+            };
+            self.values.push(Operand { value: poison.into(), ty });
             return Ok(None);
         }
         for (index, construct) in [(PROLOGUE, "`prologue` data"), (PREFIX, "`prefix` data")] {

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::bits::signed;
 use super::codes::{self, inst};
+use super::debug::{DECLARE, DESCRIBE};
 use super::globals::{DROPPED, alignment};
 use super::record::{Operands, Record};
 use super::{Operand, Reader, corrupt, lookup};
@@ -367,8 +368,9 @@ impl Reader<'_> {
         let Some((result, params)) = self.module.types.signature(signature) else {
             return Err(self.wrong_type(signature, "a call"));
         };
-        if callee.ty == DROPPED && result == Type::VOID {
-            return Ok(());
+        if matches!(callee.ty, DROPPED | DECLARE | DESCRIBE) && result == Type::VOID {
+            let is_kept = callee.ty != DROPPED && self.reads_debug_info();
+            return if is_kept { self.debug_call(callee.ty, record) } else { Ok(()) };
         }
         let start = self.code.body.values.len();
         let fixed = record.take(params.len() as u64)?;

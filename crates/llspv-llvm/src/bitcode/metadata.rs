@@ -1,15 +1,19 @@
 //! Reads metadata lazily.
 //!
-//! Most metadata is debug information, of which only source lines are kept. Each record therefore
-//! only fills a small [`Slot`], and a node of the IR is made from it when something that is kept
-//! refers to it.
+//! Most metadata is of no use to the caller. Each record therefore only fills a small [`Slot`], and a
+//! node of the IR is made from it when something that is kept refers to it. The slots are enough to
+//! find source lines, and [`debug`](super::debug) reads the rest of the debug information.
 
 use std::ops::Range;
 
-use llspv_ir::{Constant, ConstantKind, Function, Location, Md, MdKind, MdNode, Result, Symbol};
+use llspv_ir::debug::{Di, source_path};
+use llspv_ir::{
+    Constant, ConstantKind, EntityRef, Function, Location, Md, MdKind, MdNode, Result, Symbol,
+};
 
 use super::bits::Bits;
-use super::codes::{block, metadata};
+use super::codes::{DEBUG_KIND, block, metadata};
+use super::debug::kind_of;
 use super::record::{Operands, Record};
 use super::stream::{Codes, Entry, Stream};
 use super::{Reader, corrupt, lookup, undefined};
@@ -18,7 +22,7 @@ use crate::upgrade;
 /// What is remembered of one metadata record. A reference to another slot is its number plus one,
 /// and zero is `null`.
 #[derive(Clone)]
-enum Slot<'a> {
+pub(super) enum Slot<'a> {
     String(&'a [u8]),
     /// A string that had a record of its own, as all did until LLVM 3.9.
     OldString(Symbol),
@@ -36,6 +40,10 @@ enum Slot<'a> {
         file: u32,
         line: u32,
     },
+    /// The value of this number in the current function.
+    Local(u32),
+    /// A `DIArgList`, whose items are plain numbers.
+    Arguments(Range<u32>),
     Other,
 }
 
@@ -43,9 +51,11 @@ enum Slot<'a> {
 pub(super) struct MetadataTable<'a> {
     /// The slots of the module, then those of the current function, each with its node once that is
     /// made.
-    slots: Vec<(Slot<'a>, Option<Md>)>,
+    pub slots: Vec<(Slot<'a>, Option<Md>)>,
     /// The items of all tuples, which [`Slot::Tuple`] has ranges of.
-    items: Vec<u32>,
+    pub items: Vec<u32>,
+    /// The node of debug information for each slot. It is empty unless those are kept.
+    pub debug_nodes: Vec<Di>,
     /// The kinds of attachment that the IR represents, each at the index of the file's number.
     kinds: Vec<Option<MdKind>>,
     /// The tuples that have a node whose items are yet to be made. This work list replaces
@@ -65,6 +75,19 @@ impl MetadataTable<'_> {
     pub fn rewind(&mut self, mark: Mark) {
         self.slots.truncate(mark.0);
         self.items.truncate(mark.1);
+        self.debug_nodes.truncate(mark.0);
+    }
+
+    /// Returns the node of debug information for a reference, which may be to a later record.
+    #[inline]
+    pub fn debug_node(&self, reference: u64) -> Di {
+        let (Some(last), Some(id)) = (self.debug_nodes.last(), (reference as u32).checked_sub(1))
+        else {
+            return Di::NULL;
+        };
+        let ahead = (id as usize).wrapping_sub(self.debug_nodes.len());
+        let later = || Di::new((last.index() + 1 + ahead).min(u32::MAX as usize - 1));
+        self.debug_nodes.get(id as usize).copied().unwrap_or_else(later)
     }
 
     /// Returns, for each slot, the node that has been made from it, if any.
@@ -78,7 +101,7 @@ impl MetadataTable<'_> {
     }
 
     #[inline]
-    fn referent(&self, reference: u64) -> Option<&Slot<'_>> {
+    pub fn referent(&self, reference: u64) -> Option<&Slot<'_>> {
         self.slots.get(usize::try_from(reference).ok()?.wrapping_sub(1)).map(|slot| &slot.0)
     }
 }
@@ -98,9 +121,6 @@ const WANTED: Codes = Codes::of(&[
     metadata::GLOBAL_ATTACHMENT,
 ]);
 
-/// The kind of `!dbg`, in every release.
-const DEBUG_KIND: u64 = 0;
-
 impl<'a> Reader<'a> {
     pub(super) fn read_metadata_kinds(&mut self, stream: &mut Stream) -> Result<()> {
         stream.records(block::METADATA_KINDS, Codes::ALL, |_, mut record| {
@@ -117,12 +137,20 @@ impl<'a> Reader<'a> {
 
     pub(super) fn read_metadata(&mut self, stream: &mut Stream<'a>) -> Result<()> {
         stream.enter(block::METADATA)?;
-        let mut name = None;
+        let (mut name, mut name_text) = (None, Vec::new());
+        let keeps_debug_info = match self.current {
+            Some(_) => self.reads_debug_info(),
+            None => (self.options.keeps_debug_info)(&self.module.symbols[self.module.triple]),
+        };
+        let wanted = if keeps_debug_info { Codes::ALL } else { WANTED };
         loop {
-            match stream.next(&WANTED)? {
+            match stream.next(&wanted)? {
                 Entry::Record(metadata::STRINGS, mut record) => {
                     let (count, offset) = (record.next()?, record.next_u32()?);
                     self.metadata_strings(count, offset as usize, stream.take_blob())?;
+                    if self.reads_debug_info() {
+                        self.describe_plain_slots();
+                    }
                 }
                 Entry::Record(metadata::NAMED | metadata::GLOBAL_ATTACHMENT, _)
                     if self.is_out_of_order =>
@@ -130,12 +158,16 @@ impl<'a> Reader<'a> {
                     return Err(corrupt("a function has metadata of the module"));
                 }
                 Entry::Record(metadata::NAME, record) => {
-                    let text = record.text(&mut self.text);
+                    let text = record.text(&mut name_text);
                     let triple = &self.module.symbols[self.module.triple];
-                    let is_kept = (self.options.keeps_named_metadata)(text, triple);
+                    let is_kept =
+                        text != upgrade::UNITS && (self.options.keeps_named_metadata)(text, triple);
                     name = is_kept.then(|| self.module.symbols.intern(text));
                 }
                 Entry::Record(metadata::NAMED, record) => {
+                    if self.reads_debug_info() {
+                        self.debug_list(&name_text, record);
+                    }
                     let Some(name) = name.take() else { continue };
                     let nodes = record.0.iter().map(|&id| self.node(id)).collect::<Result<_>>()?;
                     self.module.metadata.named.push((name, nodes));
@@ -150,6 +182,9 @@ impl<'a> Reader<'a> {
                     }
                     let slot = self.slot(code, record);
                     self.metadata.slots.push((slot, None));
+                    if self.reads_debug_info() || keeps_debug_info && kind_of(code).is_some() {
+                        self.describe_record(code, record);
+                    }
                 }
                 Entry::Block(_) => stream.skip()?,
                 Entry::End => return Ok(()),
@@ -184,14 +219,19 @@ impl<'a> Reader<'a> {
                 let operand = self.values.get(at(1) as usize);
                 operand
                     .and_then(|operand| operand.value.constant())
-                    .map_or(Slot::Other, Slot::Constant)
+                    .map_or(Slot::Local(at(1)), Slot::Constant)
             }
-            metadata::TUPLE | metadata::DISTINCT_TUPLE => {
+            metadata::TUPLE | metadata::DISTINCT_TUPLE | metadata::ARGUMENTS => {
                 let pool = &mut self.metadata.items;
                 let start = pool.len() as u32;
                 pool.extend(record.0.iter().map(|&item| item as u32));
-                let distinct = code == metadata::DISTINCT_TUPLE;
-                Slot::Tuple { distinct, items: start..pool.len() as u32 }
+                let (distinct, items) =
+                    (code == metadata::DISTINCT_TUPLE, start..pool.len() as u32);
+                if code == metadata::ARGUMENTS {
+                    Slot::Arguments(items)
+                } else {
+                    Slot::Tuple { distinct, items }
+                }
             }
             metadata::FILE => Slot::File { name: at(1), directory: at(2), path: None },
             metadata::SUBPROGRAM => Slot::Scope { file: at(4), line: at(5) },
@@ -253,7 +293,7 @@ impl<'a> Reader<'a> {
             Some(Slot::String(text)) if reference < file => *text,
             _ => &[],
         };
-        let path = upgrade::source_path(&mut self.module.symbols, string(name), string(directory));
+        let path = self.module.symbols.intern(&source_path(string(name), string(directory)));
         self.metadata.slots[file as usize - 1].0 = Slot::File { name, directory, path: Some(path) };
         self.spend(self.module.symbols[path].len()).and(Ok(path))
     }
@@ -266,6 +306,10 @@ impl<'a> Reader<'a> {
             }),
             ConstantKind::Global(global) => {
                 for &[kind, id] in record.0.as_chunks().0 {
+                    if kind == DEBUG_KIND && self.reads_debug_info() {
+                        let place = self.metadata.debug_node(id.wrapping_add(1));
+                        self.module.globals[global].debug.push(place);
+                    }
                     let Some(kind) = self.metadata.kind(kind) else { continue };
                     let node = self.node(id)?;
                     self.module.globals[global].attachments.set(kind, node);
@@ -292,8 +336,8 @@ impl<'a> Reader<'a> {
                 && let (Slot::Scope { line, .. }, _) =
                     *lookup(&self.metadata.slots, id, "metadata")?
             {
-                let file = self.file_of_scope(id + 1)?;
-                function.location = Location { file, line, column: 0 };
+                let (file, scope) = (self.file_of_scope(id + 1)?, self.metadata.debug_node(id + 1));
+                function.location = Location { file, line, scope, ..Location::default() };
             }
         }
         Ok(())

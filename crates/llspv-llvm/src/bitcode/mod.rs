@@ -13,6 +13,7 @@ mod attributes;
 mod bits;
 pub(crate) mod codes;
 mod constants;
+mod debug;
 mod exports;
 mod function;
 mod globals;
@@ -247,7 +248,9 @@ impl<'a> Reader<'a> {
             block::CONSTANTS => self.read_constants(stream),
             block::METADATA_KINDS => self.read_metadata_kinds(stream),
             block::METADATA => self.read_metadata(stream),
-            block::FUNCTION if self.options.threads > 1 => self.read_functions(stream),
+            block::FUNCTION if self.options.threads > 1 && !self.reads_debug_info() => {
+                self.read_functions(stream)
+            }
             block::FUNCTION => {
                 let func = self.next_body()?;
                 self.with_function(func, |reader, function| reader.read_function(stream, function))

@@ -1,6 +1,7 @@
 //! Copies the symbols, types, attributes, constants and metadata of a unit into the linked module,
 //! each when it is first asked for. What only a library's unused definitions have is never copied.
 
+use llspv_ir::debug::{Di, remapped};
 use llspv_ir::{
     AttributeList, CallSite, CallSiteData, CastOp, Constant, ConstantData, FastMath, Fault, Flags,
     Md, MdNode, Module, Op, Remap, Result, SecondaryMap, Symbol, Type, TypeData, print,
@@ -21,6 +22,7 @@ pub(super) struct Copies {
     call_sites: SecondaryMap<CallSite, Option<CallSite>>,
     constants: SecondaryMap<Constant, Option<Constant>>,
     nodes: SecondaryMap<Md, Option<Md>>,
+    debug_nodes: SecondaryMap<Di, Di>,
 }
 
 /// Copies from one unit. Its work is complete only after [`Copier::finish`].
@@ -31,6 +33,7 @@ pub(super) struct Copier<'c> {
     struct_names: &'c StructNames,
     /// The nodes that have a copy whose content is yet to be filled in, with that copy.
     unfilled: Vec<(Md, Md)>,
+    unfilled_debug: Vec<(Di, Di)>,
     fault: Option<Fault>,
 }
 
@@ -41,13 +44,27 @@ impl<'c> Copier<'c> {
         copies: &'c mut Copies,
         struct_names: &'c StructNames,
     ) -> Self {
-        Self { from, to, copies, struct_names, unfilled: Vec::new(), fault: None }
+        Self {
+            from,
+            to,
+            copies,
+            struct_names,
+            unfilled: Vec::new(),
+            unfilled_debug: Vec::new(),
+            fault: None,
+        }
     }
 
     /// Fills in the nodes, and returns the first fault in anything that was copied.
     pub fn finish(mut self) -> Result<()> {
         while let Some((node, copy)) = self.unfilled.pop() {
             self.to.metadata[copy] = self.node_data(self.from.metadata[node].clone());
+        }
+        let from = self.from;
+        while let Some((node, copy)) = self.unfilled_debug.pop() {
+            let node = from.debug.get(node);
+            let contents = remapped(node, &mut self);
+            self.to.debug.fill_copy(copy, node, contents);
         }
         self.fault.map_or(Ok(()), Err)
     }
@@ -190,5 +207,14 @@ impl Remap for Copier<'_> {
             self.unfilled.push((node, copy));
             copy
         })
+    }
+
+    fn debug_node(&mut self, node: Di) -> Di {
+        let copy = &mut self.copies.debug_nodes[node];
+        if copy.is_null() && !node.is_null() {
+            *copy = self.to.debug.reserve();
+            self.unfilled_debug.push((node, *copy));
+        }
+        *copy
     }
 }

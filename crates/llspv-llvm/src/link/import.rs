@@ -66,10 +66,8 @@ impl<'a> Import<'a> {
     /// Decodes the functions that are asked for, and all that they reach.
     fn read(bytes: &'a [u8], names: &[(Func, impl AsRef<[u8]>)]) -> Result<Self> {
         let source = Source { name: "", bytes, is_library: true };
-        let (keeps_named_metadata, keeps_string_attribute) = (|_: &_, _: &_| false, |_: &_| false);
-        let options = Options { threads: 1, keeps_named_metadata, keeps_string_attribute };
         let mut exports = Vec::new();
-        let mut unit = Unit::new(0, source, None, options, &mut exports)?;
+        let mut unit = Unit::new(0, source, None, Options::BARE, &mut exports)?;
         let catalog = Catalog::new(exports);
         let mut wanted = Vec::new();
         for (declared, name) in names {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::entities::Entity;
 use super::names::Name;
-use super::{Parser, SITES_ONLY, invalid};
+use super::{Parser, invalid};
 use crate::upgrade;
 
 /// What a parser does about the addresses of blocks.
@@ -33,7 +33,7 @@ pub(super) struct Scout<'a> {
 
 impl<'a> Scout<'a> {
     fn new(text: &'a [u8]) -> Result<Self> {
-        let mut parser = Parser::at_start(text, SITES_ONLY);
+        let mut parser = Parser::at_start(text, crate::Options::BARE);
         parser.scouting = Scouting::Collects(Vec::new());
         let defined = |entity: Entity| match entity.site {
             Site::Function(func) if entity.is_defined => Some((func, entity)),

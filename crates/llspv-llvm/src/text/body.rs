@@ -4,7 +4,8 @@
 //! is recorded as a [`Mention`] and patched when the function ends.
 
 use llspv_ir::{
-    Block, Body, Edge, EntityRef, Func, Function, Inst, Notes, Op, Result, Symbol, Type, Value,
+    Block, Body, Edge, EntityRef, Func, Function, Inst, Location, Notes, Op, Result, Symbol, Type,
+    Value,
 };
 
 use super::block_addresses::Scouting;
@@ -71,16 +72,6 @@ impl Cursor<'_> {
         }
         let len = self.word().len();
         len > 0 && self.peek_at(len) == b':'
-    }
-
-    /// Skips a debug record such as `#dbg_value(…)`.
-    fn skip_debug_record(&mut self) -> Result<()> {
-        let kind = self.word_at(1);
-        if !kind.starts_with(b"dbg_") {
-            return Err(self.expected("an instruction"));
-        }
-        self.advance(1 + kind.len());
-        if self.peek() == b'(' { self.skip_group() } else { self.expect(b'(') }
     }
 }
 
@@ -153,7 +144,7 @@ impl Parser<'_> {
             return Ok(false);
         }
         while self.input.peek() == b'#' {
-            self.input.skip_debug_record()?;
+            self.debug_record()?;
         }
         Ok(true)
     }
@@ -193,6 +184,7 @@ impl Parser<'_> {
             self.input.expect(b'=')?;
         }
         let (first, mentions) = (self.code.body.insts.len(), self.code.mentions.len());
+        let records = self.code.body.records.len();
         let result = self.instruction()?;
         if let Some(last) = (first..self.code.body.insts.len()).next_back().map(Inst::new) {
             self.code.in_block = !self.code.body[last].op.is_terminator();
@@ -202,6 +194,8 @@ impl Parser<'_> {
             if self.input.peek() == b',' {
                 self.attachments(first, last)?;
             }
+        } else if self.code.body.records.len() > records {
+            self.locate_record()?;
         } else {
             self.skip_attachments()?;
         }
@@ -212,6 +206,18 @@ impl Parser<'_> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Parses the attachments of a call that has become the last record.
+    fn locate_record(&mut self) -> Result<()> {
+        while self.input.eat(b',') {
+            if let Attachment::Location(location) = self.attachment()?
+                && let Some(record) = self.code.body.records.last_mut()
+            {
+                record.location = Location { file: Symbol::EMPTY, ..location };
+            }
+        }
+        Ok(())
     }
 
     fn skip_attachments(&mut self) -> Result<()> {
@@ -227,7 +233,9 @@ impl Parser<'_> {
         let earlier = self.code.notes.attachments.len();
         while self.input.eat(b',') {
             match self.attachment()? {
-                Attachment::Location(location) if location.line != 0 => {
+                Attachment::Location(location)
+                    if location.line != 0 || !location.scope.is_null() =>
+                {
                     for inst in (first..=last.index()).map(Inst::new) {
                         self.code.notes.locations[inst] = location;
                     }
@@ -329,13 +337,15 @@ impl Parser<'_> {
         let Code { body, mentions, unresolved, .. } = &mut self.code;
         let defined = |mention: usize| mentions[mention].local.value;
         let block = |held: Value| Block::new(held.inst().map_or(0, Inst::index));
+        let resolve = |value: Value| {
+            let mention = value.inst().and_then(|inst| inst.index().checked_sub(FIRST_MENTION));
+            mention.map_or(value, defined)
+        };
         for inst in unresolved.drain(..) {
             body.map_blocks(inst, |mention| block(defined(mention.index())));
-            body.map_operands(inst, |value| {
-                let mention = value.inst().and_then(|inst| inst.index().checked_sub(FIRST_MENTION));
-                mention.map_or(value, defined)
-            });
+            body.map_operands(inst, resolve);
         }
+        body.records.iter_mut().for_each(|record| record.map_values(|it| Some(resolve(it))));
         mentions.clear();
         Ok(())
     }

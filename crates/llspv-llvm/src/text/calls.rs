@@ -1,6 +1,6 @@
 //! Parses calls, with their attributes and operand bundles.
 //!
-//! Calls of the debug intrinsics are dropped. Any other intrinsic that the text calls without
+//! A call of a debug intrinsic becomes a record, or is dropped. Any other intrinsic that the text calls without
 //! declaring it is declared here, as newer releases of LLVM do.
 
 use llspv_ir::{
@@ -32,8 +32,12 @@ impl Parser<'_> {
         let at = self.input.offset();
         let spelled = self.ty()?;
         let pointer = self.pointer(space);
+        let start = self.input;
         let Some(callee) = self.callee(pointer)? else {
-            self.input.skip_arguments()?;
+            match start.word_at(1).strip_prefix(b"llvm.dbg.") {
+                Some(kind) => self.record_operands(kind).map(drop)?,
+                None => self.input.skip_arguments()?,
+            }
             self.attributes(Owner::Call)?;
             let has_bundles = self.input.peek() == b'[';
             return if has_bundles { self.input.skip_group().map(|()| None) } else { Ok(None) };

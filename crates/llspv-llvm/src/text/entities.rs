@@ -278,6 +278,7 @@ impl Parser<'_> {
         if self.input.offset() != entity.end {
             return Err(self.input.expected("a top-level definition"));
         }
+        self.finish_debug_nodes();
         Ok(())
     }
 
@@ -296,8 +297,14 @@ impl Parser<'_> {
         }
         while self.input.eat(b',') {
             if self.input.peek() == b'!' {
-                if let Attachment::Kept(kind, node) = self.attachment()? {
-                    self.module.globals[global].attachments.set(kind, node);
+                match self.attachment()? {
+                    Attachment::Kept(kind, node) => {
+                        self.module.globals[global].attachments.set(kind, node)
+                    }
+                    Attachment::Location(it) if !it.scope.is_null() => {
+                        self.module.globals[global].debug.push(it.scope)
+                    }
+                    _ => {}
                 }
             } else if self.input.eat_word("align") {
                 self.module.globals[global].align = Some(self.input.alignment()?);

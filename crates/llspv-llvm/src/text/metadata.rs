@@ -1,16 +1,16 @@
 //! Parses metadata lazily.
 //!
 //! The outline records where each numbered node is. A node is parsed only when something that is
-//! kept refers to it. Debug information makes no nodes: for a `!dbg` attachment, the parser takes
-//! the line and column and follows the scope to its file.
+//! kept refers to it. For a `!dbg` attachment, the parser takes the line and column and follows the
+//! scope to its file. [`debug`](super::debug) reads the rest of the debug information.
 
+use llspv_ir::debug::source_path;
 use llspv_ir::{Function, Location, Md, MdKind, MdNode, Result, Symbol, Type};
 use rustc_hash::FxHashMap;
 
 use super::cursor::{Cursor, unescape};
 use super::names::{Name, Table};
 use super::{Parser, invalid};
-use crate::upgrade;
 
 /// How far the reading of a numbered node has come.
 #[derive(Clone, Copy)]
@@ -78,16 +78,24 @@ impl Cursor<'_> {
         self.skip_number_or_node()
     }
 
-    fn skip_number_or_node(&mut self) -> Result<()> {
+    /// Skips the value of a field of debug information.
+    pub(super) fn skip_field(&mut self) -> Result<()> {
+        while !matches!(self.peek(), b',' | b')') {
+            self.skip_item()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn skip_number_or_node(&mut self) -> Result<()> {
         if self.at_node_number() { self.skip_item() } else { self.skip_node() }
     }
 
-    fn at_node(&self) -> bool {
+    pub(super) fn at_node(&self) -> bool {
         (self.peek() == b'!' && self.after(1).peek() != b'"') || self.at_word("distinct")
     }
 
     #[inline]
-    fn at_node_number(&self) -> bool {
+    pub(super) fn at_node_number(&self) -> bool {
         self.peek() == b'!' && self.peek_at(1).is_ascii_digit()
     }
 
@@ -119,7 +127,7 @@ impl Cursor<'_> {
 impl<'a> Parser<'a> {
     /// Consumes a reference such as `!1`, and returns its name and the offset of its definition.
     #[inline(always)]
-    fn numbered_node(&mut self) -> Result<(Name, usize)> {
+    pub(super) fn numbered_node(&mut self) -> Result<(Name, usize)> {
         let at = self.input.offset();
         let name = Name::Number(self.input.number_after(1)?);
         let offset = self.nodes.get(name).map(|offset| offset.get() as usize);
@@ -344,8 +352,18 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Returns the source location that the node after `!dbg` gives.
-    fn attached_location(&mut self) -> Result<Location> {
+    /// Returns the source location that the node after `!dbg` gives. If that is no `DILocation`, such as
+    /// the subprogram of a function, it is itself the scope.
+    pub(super) fn attached_location(&mut self) -> Result<Location> {
+        let start = self.input.offset();
+        let mut location = self.location_of_node()?;
+        if self.debug.is_some() && location.scope.is_null() {
+            location.scope = self.read_at(start, Self::debug_reference)?;
+        }
+        Ok(location)
+    }
+
+    fn location_of_node(&mut self) -> Result<Location> {
         if !self.input.at_node_number() {
             return self.location_fields(LINKS_TO_FILE);
         }
@@ -353,11 +371,16 @@ impl Parser<'_> {
         if let Some(location) = self.locations.attached.get(name) {
             return Ok(location);
         }
-        let location = self.read_at(offset, |this| match this.input.usual_location() {
-            Some((line, column)) => {
-                Ok(Location { line, column, file: this.file(LINKS_TO_FILE - 1)? })
+        let location = self.read_at(offset, |this| {
+            match this.debug.is_none().then(|| this.input.usual_location()).flatten() {
+                Some((line, column)) => Ok(Location {
+                    line,
+                    column,
+                    file: this.file(LINKS_TO_FILE - 1)?,
+                    ..Location::default()
+                }),
+                None => this.location_fields(LINKS_TO_FILE),
             }
-            None => this.location_fields(LINKS_TO_FILE),
         })?;
         self.locations.attached.set(name, location);
         Ok(location)
@@ -398,6 +421,7 @@ impl Parser<'_> {
         self.input.advance(1 + kind.len());
         self.input.expect(b'(')?;
         let link: &[u8] = if kind == b"DILocation" { b"scope" } else { b"file" };
+        let is_scoped = self.debug.is_some() && kind == b"DILocation" && links == LINKS_TO_FILE;
         let (mut filename, mut directory) = Default::default();
         while !self.input.eat(b')') {
             let field = self.input.word();
@@ -409,18 +433,19 @@ impl Parser<'_> {
                 b"filename" => filename = self.input.string()?,
                 b"directory" => directory = self.input.string()?,
                 _ if field == link && links > 0 && !self.input.at_word("null") => {
+                    if is_scoped {
+                        location.scope =
+                            self.read_at(self.input.offset(), Self::debug_reference)?;
+                    }
                     location.file = self.file(links - 1)?;
                 }
-                _ => {
-                    while !matches!(self.input.peek(), b',' | b')') {
-                        self.input.skip_item()?;
-                    }
-                }
+                b"inlinedAt" if is_scoped => location.inlined_at = self.debug_reference()?,
+                _ => self.input.skip_field()?,
             }
             self.input.eat(b',');
         }
         if kind == b"DIFile" {
-            location.file = upgrade::source_path(&mut self.module.symbols, &filename, &directory);
+            location.file = self.module.symbols.intern(&source_path(&filename, &directory));
         }
         Ok(location)
     }

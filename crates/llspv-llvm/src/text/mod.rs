@@ -16,6 +16,7 @@ mod body;
 mod calls;
 mod constants;
 mod cursor;
+mod debug;
 mod entities;
 mod exceptions;
 mod expressions;
@@ -54,11 +55,6 @@ use names::{Name, Table};
 use outline::Outline;
 use types::TypeCache;
 
-/// The options for reading a text again to find something in it. Sites do not depend on what is
-/// kept, and keeping nothing cannot exceed a limit that the first reading stayed within.
-const SITES_ONLY: Options =
-    Options { threads: 1, keeps_named_metadata: |_, _| false, keeps_string_attribute: |_| false };
-
 pub(crate) fn read(text: &[u8], options: Options) -> Result<Module> {
     let mut parser = Parser::new(text, options)?;
     let (outline, entities) = parser.heads()?;
@@ -72,7 +68,9 @@ pub(crate) fn read(text: &[u8], options: Options) -> Result<Module> {
 ///
 /// This reads the text again, so that modules need not carry positions for the sake of errors.
 pub fn locate(text: &[u8], site: Site) -> Option<usize> {
-    let mut parser = Parser::new(text, SITES_ONLY).ok()?;
+    // Sites do not depend on what is kept, and keeping nothing cannot exceed a limit that the first
+    // reading stayed within.
+    let mut parser = Parser::new(text, Options::BARE).ok()?;
     let (_, entities) = parser.heads().ok()?;
     let find = |site| entities.iter().find(|entity| entity.site == site);
     match site {
@@ -121,6 +119,8 @@ struct Parser<'a> {
     /// `None` in the caller's parser.
     stand_ins: Option<Vec<Range<usize>>>,
     has_debug_info: bool,
+    /// `None` unless all of the debug information is kept.
+    debug: Option<Box<debug::Debug>>,
     locations: Locations,
     /// The offset of the list of `!llvm.ident`, which names the compiler that wrote the file.
     ident: Option<usize>,
@@ -168,6 +168,7 @@ impl<'a> Parser<'a> {
             unique_nodes: FxHashMap::default(),
             stand_ins: None,
             has_debug_info: false,
+            debug: None,
             locations: Locations::new(text.len()),
             ident: None,
             params: Shared::default(),
@@ -190,6 +191,16 @@ impl<'a> Parser<'a> {
             self.attribute_group(at)?;
         }
         let entities = self.entity_heads(&outline.entities)?;
+        let triple = &self.module.symbols[self.module.triple];
+        if self.has_debug_info
+            && !outline.units.is_empty()
+            && (self.options.keeps_debug_info)(triple)
+        {
+            self.debug = Some(Box::new(debug::Debug::new(self.input.text().len())));
+            self.options.threads = 1;
+            self.debug_lists(upgrade::UNITS, &outline.units)?;
+            self.debug_lists(b"llvm.module.flags", &outline.module_flags)?;
+        }
         Ok((outline, entities))
     }
 

@@ -2,7 +2,7 @@
 //! rest of it.
 //!
 //! The text may use anything before defining it. With the outline at hand, the later steps read
-//! each definition when they need it, and most debug information is never read at all.
+//! each definition when they need it, and what the caller does not keep is never read at all.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -25,6 +25,8 @@ pub(super) struct Outline {
     pub entities: Vec<(usize, usize)>,
     pub named_metadata: Vec<usize>,
     pub module_flags: Vec<usize>,
+    /// The lists of compile units.
+    pub units: Vec<usize>,
 }
 
 impl Cursor<'_> {
@@ -134,7 +136,9 @@ impl Parser<'_> {
         self.input.advance(1 + name.len());
         self.input.expect(b'=')?;
         let triple = &self.module.symbols[self.module.triple];
-        if (self.options.keeps_named_metadata)(&unescape(name), triple) {
+        if name == crate::upgrade::UNITS {
+            outline.units.push(self.input.offset());
+        } else if (self.options.keeps_named_metadata)(&unescape(name), triple) {
             outline.named_metadata.push(start);
         }
         if name == b"llvm.module.flags" {

@@ -5,6 +5,7 @@
 //! whole module.
 
 mod block_addresses;
+mod debug;
 mod denormals;
 mod exceptions;
 mod handles;
@@ -13,25 +14,29 @@ mod pointees;
 
 use llspv_ir::{
     AttributeData, AttributeList, CastOp, Constant, ConstantKind, Func, MdKind, MdNode, Module, Op,
-    Result, Symbol, Symbols, Type, TypeData, Types, Value, print,
+    Result, Type, TypeData, Types, Value, print,
 };
 
 pub(crate) use block_addresses::{block_address, indirect_branch, number_cases};
+pub(crate) use debug::{UNITS, assignment, is_plain_number, note_debug_list};
 pub(crate) use denormals::{DENORMAL_MODES, set_float_denormals};
 pub(crate) use exceptions::{PAD_BUNDLE, attachment_holder, pad};
 pub(crate) use handles::pointer_to;
 pub use handles::{handle_type, scalar_type};
 pub(crate) use pointees::{UNTYPED, pointee_hints};
 
-/// Upgrades intrinsics, untyped attributes and SPIR 1.2's kernel metadata, once all is read.
+/// Upgrades intrinsics, untyped attributes and SPIR 1.2's kernel metadata, once all is read. It also
+/// validates the debug information.
 pub(crate) fn finish(module: &mut Module) -> Result<()> {
     intrinsics::upgrade(module);
     pointees::type_attributes(module)?;
     attach_kernel_metadata(module);
+    llspv_ir::debug::validate(module);
     Ok(())
 }
 
-/// Whether a declaration of this name is left out of the module, with every call of it.
+/// Whether a declaration of this name is left out of the module, with every call of it. A call of
+/// `llvm.dbg.*` may become a record instead.
 pub(crate) fn is_dropped(function_name: &[u8]) -> bool {
     // LLVM 22 leaves the last two behind, unused, when it upgrades lifetime markers.
     function_name.starts_with(b"llvm.dbg.")
@@ -46,16 +51,6 @@ pub(crate) fn only_strings(module: &mut Module, list: AttributeList) -> Attribut
     let strings = module.attributes.of_function(list).strings.clone();
     let set = module.attributes.set(AttributeData { strings, ..AttributeData::default() });
     module.attributes.list(&[set])
-}
-
-/// Returns the path of a `DIFile`, which is `name` if that is absolute and else `directory/name`.
-pub(crate) fn source_path(symbols: &mut Symbols, name: &[u8], directory: &[u8]) -> Symbol {
-    let absolute = matches!(name, [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]);
-    if absolute || name.is_empty() || directory.is_empty() {
-        return symbols.intern(name);
-    }
-    let separator: &[u8] = if matches!(directory, [.., b'/' | b'\\']) { b"" } else { b"/" };
-    symbols.intern(&[directory, separator, name].concat())
 }
 
 /// Interns a type, unless it exceeds a limit.

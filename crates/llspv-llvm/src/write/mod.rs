@@ -76,8 +76,16 @@ pub fn write(module: &mut Module, request: Request) -> Result<Written> {
     }
     let declarations = Declarations::of(module);
     let unsettled = conform::module(module, &declarations, may_have_handles, &mut choice)?;
+    let has_debug_info = !module.debug.is_empty();
+    if has_debug_info {
+        adapt::debug::prefer_release(module, &mut choice);
+    }
     let release = choice.release;
     adapt::module(module, &declarations, &unsettled, may_have_handles, release)?;
+    if has_debug_info {
+        let has_calls = form == Form::Bitcode || release.dialect(module).has_debug_calls;
+        adapt::debug::adapt(module, release, has_calls);
+    }
     let mut inventory = Inventory::of(module);
     check::inventory(module, &inventory, release)?;
     if adapt::name_intrinsics(module, &declarations, &inventory, release) {

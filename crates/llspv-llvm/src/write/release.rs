@@ -19,6 +19,7 @@ impl Release {
             has_memory: self.0 >= 16,
             has_captures: self.0 >= 21,
             has_denormal_fpenv: self.0 >= 23,
+            has_debug_calls: self.0 < 19,
             has_block_scope: module.symbols[module.triple].starts_with(b"nvptx"),
         }
     }

@@ -22,7 +22,9 @@
 
 mod optional;
 mod origins;
+mod scopes;
 
+use llspv_ir::debug::Record;
 use llspv_ir::{
     Block, Body, Builder, CastOp, Cfg, EntityRef, Func, Inst, Module, Op, Origin, PointeeRole,
     Result, Rewrite, SecondaryMap, Type, Value, Visit,
@@ -32,6 +34,7 @@ use smallvec::SmallVec;
 
 pub use self::optional::inline_where_possible;
 pub use self::origins::InlinedOrigins;
+use self::scopes::CallChains;
 use crate::thunks::copy_to_stack;
 use crate::{Context, nothing};
 
@@ -107,7 +110,8 @@ struct Inliner<'a> {
     callees: &'a FxHashMap<Func, Callee>,
     /// The operand bundle of the next call, which is held back in case that call is inlined.
     bundle: Option<Op>,
-    /// For each callee that has been inlined here, where its range of origins starts.
+    /// For each callee that has been inlined here, where the range of origins starts that its calls
+    /// without debug information share.
     first_origins: FxHashMap<Func, usize>,
     /// The first origin that belongs neither to `func` nor to one of those callees.
     next_origin: usize,
@@ -119,6 +123,8 @@ struct Frame<'a> {
     callee: &'a Callee,
     result: Type,
     first_origin: usize,
+    /// `None` unless the call has debug information.
+    chains: Option<CallChains>,
     /// The convergence token that the call was given.
     token: Option<Value>,
     /// The caller's copy of each of the callee's values.
@@ -218,10 +224,13 @@ impl<'a> Inliner<'a> {
             let label = b.label();
             labels[block] = Some((label, label));
         }
+        let call = b.module.functions[self.func].notes.locations[b.origin.inst()];
+        let mut chains = CallChains::new(&mut b.module.debug, call);
         let frame = Frame {
             callee,
             result: b.module.signature(func).0,
-            first_origin: self.adopt_notes(b.module, func, callee),
+            first_origin: self.adopt_notes(b, func, callee, chains.as_mut())?,
+            chains,
             token,
             values,
             labels,
@@ -234,24 +243,37 @@ impl<'a> Inliner<'a> {
         Ok(frame)
     }
 
-    /// Gives the caller a copy of a callee's names, lines and hints, unless it has one. Returns the
-    /// first origin of the callee's range.
-    fn adopt_notes(&mut self, module: &mut Module, func: Func, callee: &Callee) -> usize {
-        *self.first_origins.entry(func).or_insert_with(|| {
-            let (first, from) = (self.next_origin, module.functions[func].notes.clone());
-            let moved = |inst: Inst| Inst::new(first + inst.index());
-            let notes = &mut module.functions[self.func].notes;
-            for inst in (0..callee.origin_count).map(Inst::new) {
-                (notes.names[moved(inst)], notes.locations[moved(inst)]) =
-                    (from.names[inst], from.locations[inst]);
-            }
-            notes.attachments.extend(
-                from.attachments.iter().map(|&(inst, kind, node)| (moved(inst), kind, node)),
-            );
-            self.next_origin += callee.origin_count;
-            self.inlined.add(self.func, first, func);
-            first
-        })
+    /// Gives the caller a copy of a callee's names, lines and hints, and returns its first origin.
+    /// With debug information, the lines say where they are inlined, so each call needs a copy.
+    fn adopt_notes(
+        &mut self,
+        b: &mut Builder,
+        func: Func,
+        callee: &Callee,
+        mut chains: Option<&mut CallChains>,
+    ) -> Result<usize> {
+        let first = self.next_origin;
+        if chains.is_some() {
+            b.spend(callee.origin_count as u64 / 8)?;
+        } else if let shared = *self.first_origins.entry(func).or_insert(first)
+            && shared != first
+        {
+            return Ok(shared);
+        }
+        let from = b.module.functions[func].notes.clone();
+        let moved = |inst: Inst| Inst::new(first + inst.index());
+        for inst in (0..callee.origin_count).map(Inst::new) {
+            let location = from.locations[inst];
+            let location = chains.as_mut().map_or(Ok(location), |it| it.moved(b, location))?;
+            let notes = &mut b.module.functions[self.func].notes;
+            (notes.names[moved(inst)], notes.locations[moved(inst)]) = (from.names[inst], location);
+        }
+        let attachments =
+            from.attachments.iter().map(|&(inst, kind, node)| (moved(inst), kind, node));
+        b.module.functions[self.func].notes.attachments.extend(attachments);
+        self.next_origin += callee.origin_count;
+        self.inlined.add(self.func, first, func);
+        Ok(first)
     }
 
     /// Copies an instruction of the innermost frame's callee, and returns what [`Self::copy`] does.
@@ -264,6 +286,9 @@ impl<'a> Inliner<'a> {
     ) -> Result<Option<Value>> {
         let frame = frames.last_mut().expect("the instruction is from a frame");
         let old = &frame.callee.body;
+        if !old.records.is_empty() {
+            frame.copy_records(b, old.records_at(inst))?;
+        }
         let (origin, ty) = (old.origin(inst), old[inst].ty);
         let moved = Origin::heir_of(Inst::new(frame.first_origin + origin.inst().index()));
         b.origin = moved.location_only();
@@ -307,6 +332,19 @@ impl Frame<'_> {
     /// Returns the caller's copy of one of the callee's values.
     fn map(&self, value: Value) -> Value {
         value.inst().map_or(value, |inst| self.values[inst].expect("it dominates its use"))
+    }
+
+    /// Puts copies of some of the callee's records before the next instruction.
+    fn copy_records(&mut self, b: &mut Builder, records: &[Record]) -> Result<()> {
+        for record in records {
+            let mut copy = Record { before: b.body.insts.next_key(), ..record.clone() };
+            copy.map_values(|value| value.inst().map_or(Some(value), |inst| self.values[inst]));
+            if let Some(chains) = &mut self.chains {
+                copy.location = chains.moved(b, copy.location)?;
+            }
+            b.body.records.push(copy);
+        }
+        b.spend(records.len() as u64 / 8)
     }
 
     /// Completes the callee's phis, carries on after the call, and returns the call's result.

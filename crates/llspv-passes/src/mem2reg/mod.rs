@@ -17,6 +17,7 @@
 //! Unoptimised code keeps the address of one variable in another, so promoting one may free the
 //! next, and the pass runs in rounds.
 
+mod records;
 mod slices;
 mod ssa;
 
@@ -25,6 +26,7 @@ use llspv_ir::{
     Module, Op, Result, Rewrite, Rewriter, SecondaryMap, Site, Type, Value, Visit, limits,
 };
 
+use self::records::remove_declarations;
 use self::slices::Slices;
 use self::ssa::{Accesses, rename};
 use crate::opaque::{Opaque, Part};
@@ -60,6 +62,7 @@ pub fn promote_variables(module: &mut Module, cx: &mut Context) -> Result<()> {
             let Some(mut slices) = slices else { break };
             cx.rewriter.rewrite(module, func, &mut slices)?;
         }
+        module.functions[func].body.iter_mut().for_each(remove_declarations);
     }
     Ok(())
 }
@@ -90,6 +93,7 @@ pub fn mem2reg(
             break;
         }
     }
+    module.functions[func].body.iter_mut().for_each(remove_declarations);
     Ok(())
 }
 
@@ -101,8 +105,10 @@ fn promote(module: &mut Module, func: Func, addresses: &Addresses) -> Result<boo
         return Ok(false);
     }
     let body = module.functions[func].body.take().expect("it has just been seen");
-    module.functions[func].body =
-        Some(rename(module, &body, &accesses).map_err(|fault| fault.at(Site::Function(func)))?);
+    module.functions[func].body = Some(
+        rename(module, &body, &accesses, addresses)
+            .map_err(|fault| fault.at(Site::Function(func)))?,
+    );
     Ok(true)
 }
 
@@ -223,7 +229,7 @@ fn promotable(module: &Module, body: &Body, addresses: &Addresses) -> Accesses {
         let group;
         (group, rest) = rest.split_at(rest.iter().take_while(overlaps).count());
         if group.iter().all(|entry| (entry.0, entry.2) == (first, ty)) {
-            accesses.add(ty, group.iter().map(|entry| entry.1));
+            accesses.add(first, ty, group.iter().map(|entry| entry.1));
         }
     }
     accesses

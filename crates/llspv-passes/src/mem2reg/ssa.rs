@@ -14,20 +14,23 @@ use llspv_ir::{
     SecondaryMap, Type, Value, limits,
 };
 
+use super::records::Declarations;
+use super::{Address, Addresses};
+
 /// The loads and stores of each variable, in the order of the body. In this file a variable is one
 /// promoted range of bytes.
 #[derive(Default)]
 pub(super) struct Accesses {
     insts: Vec<Inst>,
-    /// The type of each variable, and its part of `insts`.
-    variables: Vec<(Type, Range<usize>)>,
+    /// The address and the type of each variable, and its part of `insts`.
+    variables: Vec<(Address, Type, Range<usize>)>,
 }
 
 impl Accesses {
-    pub fn add(&mut self, ty: Type, insts: impl Iterator<Item = Inst>) {
+    pub fn add(&mut self, address: Address, ty: Type, insts: impl Iterator<Item = Inst>) {
         let start = self.insts.len();
         self.insts.extend(insts);
-        self.variables.push((ty, start..self.insts.len()));
+        self.variables.push((address, ty, start..self.insts.len()));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -37,12 +40,20 @@ impl Accesses {
 
 /// Returns the body without the `accesses`, and with phis where they are needed. Every block of
 /// `old` must be reachable, and come after its dominators.
-pub(super) fn rename(module: &mut Module, old: &Body, accesses: &Accesses) -> Result<Body> {
+pub(super) fn rename(
+    module: &mut Module,
+    old: &Body,
+    accesses: &Accesses,
+    addresses: &Addresses,
+) -> Result<Body> {
     let budget = limits::EXPANSION + limits::SEARCH_FACTOR * old.insts.len();
     let mut renamer = Renamer { tree: None, body: old.clone(), phis: Vec::new(), budget };
     let mut replacements = SecondaryMap::<Inst, Option<Value>>::new();
     let mut keep = vec![true; old.insts.len()];
-    for (ty, range) in &accesses.variables {
+    let promoted = accesses.variables.iter().map(|entry| entry.0.variable);
+    let declarations = Declarations::find(&mut renamer.body, addresses, promoted);
+    for (address, ty, range) in &accesses.variables {
+        let first_phi = renamer.phis.len();
         // These are the last value that each block stores, and the loads that no store in their own
         // block precedes.
         let (mut stores, mut exposed) = (Vec::<(Block, Value)>::new(), Vec::new());
@@ -61,6 +72,19 @@ pub(super) fn rename(module: &mut Module, old: &Body, accesses: &Accesses) -> Re
             let undefined = module.constants.undef(*ty).into();
             renamer.resolve(old, (*ty, undefined), &stores, &exposed, &mut replacements)?;
         }
+        let stored = accesses.insts[range.clone()].iter().filter_map(|&inst| match old[inst].op {
+            Op::Store { value, .. } => Some((inst, value)),
+            _ => None,
+        });
+        let first_of = |block| old.block_insts(block).next().expect("a block has a terminator");
+        let joined =
+            renamer.phis[first_phi..].iter().map(|&(block, phi)| (first_of(block), phi.into()));
+        declarations.describe(
+            module,
+            (*address, *ty),
+            joined.chain(stored),
+            &mut renamer.body.records,
+        );
     }
     // A load may be replaced by another load. That one dominates it and so comes earlier, which
     // lets one sweep in order follow every such chain to its end.
@@ -70,11 +94,8 @@ pub(super) fn rename(module: &mut Module, old: &Body, accesses: &Accesses) -> Re
         }
     }
     let Renamer { mut body, mut phis, .. } = renamer;
-    for inst in body.insts.keys() {
-        body.map_operands(inst, |value| {
-            value.inst().and_then(|it| replacements[it]).unwrap_or(value)
-        });
-    }
+    body.map_all_values(|value| value.inst().and_then(|it| replacements[it]).unwrap_or(value));
+    body.records.sort_by_key(|record| record.before);
     phis.sort_by_key(|phi| phi.0);
     keep.resize(body.insts.len(), false);
     Ok(body.retain(&phis, keep))

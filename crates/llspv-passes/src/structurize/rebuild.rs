@@ -4,11 +4,12 @@
 //! phi is repeated at each join on the way to its node. If the edges to that node mix with others,
 //! it becomes a variable instead, which each old predecessor stores to.
 
+use llspv_ir::debug::Record;
 use llspv_ir::{
     Access, Block, Body, Cfg, Edge, EntityRef, FastMath, Flags, Func, Inst, MdKind, Module, Op,
     Origin, Predicate, Result, SecondaryMap, Symbol, Type, Value,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edge_group::Source;
 use super::graph::{Graph, is_about_tokens};
@@ -39,6 +40,8 @@ struct Rebuilder<'a> {
     terminator: Op,
     /// The new block for each target of that terminator.
     targets: SecondaryMap<Block, usize>,
+    /// The old blocks that are written more than once.
+    copied: FxHashSet<Block>,
 }
 
 pub fn rebuild(
@@ -63,6 +66,7 @@ pub fn rebuild(
         phi_variables: FxHashMap::default(),
         terminator: Op::Unreachable,
         targets: SecondaryMap::new(),
+        copied: graph.nodes.iter().filter(|node| node.is_copy).map(|node| node.block).collect(),
     };
     for param in old.params() {
         rebuilder.values[param.index()] = rebuilder.push_as(param, Op::Param);
@@ -118,6 +122,7 @@ impl Rebuilder<'_> {
             self.local.insert(inst, copy);
         }
         for inst in node.code() {
+            self.copy_records(inst, node.block);
             if !is_about_tokens(self.module, old, inst) {
                 let op = self.operation(inst, block);
                 let value = self.push_as(inst, op);
@@ -125,6 +130,7 @@ impl Rebuilder<'_> {
             }
         }
         let Some(terminator) = node.terminator else { return };
+        self.copy_records(terminator, node.block);
         self.origin = old.origin(terminator).location_only();
         for phi in node.successors.iter().flat_map(|&to| self.graph.nodes[to].phis(old)) {
             let value = self.operand(self.spills.inputs[&(phi, node.block)], block);
@@ -135,6 +141,21 @@ impl Rebuilder<'_> {
         }
         if node.successors.len() != 1 {
             self.terminator = self.operation(terminator, block);
+        }
+    }
+
+    /// Puts the records of an instruction of the old `block` before the next new one. A record is no
+    /// use, so nothing has been spilled for it, and it cannot tell which copy of another block has run.
+    fn copy_records(&mut self, inst: Inst, block: Block) {
+        for record in self.old.records_at(inst) {
+            let mut copy = Record { before: self.body.insts.next_key(), ..record.clone() };
+            copy.map_values(|value| {
+                let Some(defined) = value.inst() else { return Some(value) };
+                let home = self.old.block_of(defined);
+                let is_certain = !self.copied.contains(&home) || home == block && defined < inst;
+                is_certain.then(|| self.values[defined.index()])
+            });
+            self.body.records.push(copy);
         }
     }
 

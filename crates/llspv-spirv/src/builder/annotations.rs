@@ -3,8 +3,8 @@
 
 use super::{Builder, Operands, Section};
 use crate::{
-    AddressingModel, Category, Decoration, ExecutionMode, ExecutionModel, Id, MemoryModel, Op,
-    SourceLanguage,
+    AddressingModel, Category, Decoration, ExecutionMode, ExecutionModel, Id, Limit, MemoryModel,
+    Op, SourceLanguage,
 };
 
 impl Builder {
@@ -42,6 +42,27 @@ impl Builder {
 
     pub fn source_extension(&mut self, name: impl AsRef<[u8]>) {
         self.append(Section::Sources, Op::SourceExtension, name.as_ref());
+    }
+
+    pub fn module_processed(&mut self, process: &str) {
+        self.append(Section::Processes, Op::ModuleProcessed, process);
+    }
+
+    /// Writes the instruction `number` of a set for debug information, after all types, constants and
+    /// global variables. It may have as many operands as any instruction, though a call has fewer.
+    #[inline]
+    pub fn debug_declaration(&mut self, [void, id, set]: [Id; 3], number: u32, operands: &[u32]) {
+        let length = 5 + operands.len();
+        self.requirements.check_limit(Limit::INSTRUCTION_WORDS, length, Op::ExtInst.into());
+        let words = &mut self.sections[Section::Debug as usize];
+        words.extend([
+            (length as u32) << 16 | Op::ExtInst.0,
+            void.get(),
+            id.get(),
+            set.get(),
+            number,
+        ]);
+        words.extend_from_slice(operands);
     }
 
     /// Gives `id` a debug name. It has no meaning, so bytes that are not UTF-8 are replaced.

@@ -30,7 +30,8 @@ pub use requirements::{Need, Requirement};
 pub use types::{ImageType, StructType, Type};
 
 use crate::{
-    Enumerant, Error, ErrorKind, Extension, Id, Limit, MAGIC, Op, Subject, Tag, Target, Version,
+    Capability, Enumerant, Error, ErrorKind, Extension, Id, Limit, MAGIC, Op, Subject, Tag, Target,
+    Version,
 };
 
 /// The parts of a module before its definitions, in the order that the specification gives them.
@@ -45,10 +46,14 @@ enum Section {
     /// Strings and source information.
     Sources,
     Names,
+    /// What tools have done to the module.
+    Processes,
     AliasScopes,
     Decorations,
     /// Types, constants and global variables.
     Globals,
+    /// The instructions of debug information that lie outside functions.
+    Debug,
     Declarations,
 }
 
@@ -193,6 +198,11 @@ impl Builder {
         let answer = self.requirements.allows(thing);
         self.requirements.log(LogEntry::Allows(thing, answer));
         answer
+    }
+
+    /// Whether the module has needed a capability so far.
+    pub fn has(&self, capability: Capability) -> bool {
+        self.requirements.has(capability)
     }
 
     /// Whether an optional hint is [allowed](Self::allows), and needs no version beyond the one

@@ -44,7 +44,7 @@ pub(super) struct Code {
     pub hoists: bool,
     /// How many deferred instructions are being lifted, each for the one before it.
     depth: u32,
-    line: Location,
+    pub line: Location,
     pub notes: Notes,
     pub hints: super::hints::Hints,
     pub scratch: super::finish::Scratch,
@@ -116,7 +116,7 @@ impl<'a> Lifter<'a> {
                 let inst = Instruction::read(self.words, &mut offset)?;
                 self.lift_statement(&inst).map_err(|fault| blame_at(self.words, start, fault))?;
             }
-            if self.code.line.line != 0 {
+            if self.code.line.line != 0 || !self.code.line.scope.is_null() {
                 for index in first..self.b.body.insts.len() {
                     self.code.notes.locations[Inst::new(index)] = self.code.line;
                 }
@@ -130,10 +130,13 @@ impl<'a> Lifter<'a> {
 
     /// Deals with an instruction that may be outside a block, and returns whether it is one.
     #[inline(always)]
-    fn lift_non_code(&mut self, inst: &Instruction) -> Result<bool> {
+    fn lift_non_code(&mut self, inst: &Instruction<'a>) -> Result<bool> {
         match inst.op {
-            Op::Line | Op::NoLine if self.settings.keeps_lines => {
+            Op::Line | Op::NoLine if self.settings.keeps_lines || self.preamble.has_debug_set => {
                 self.set_line(inst).map(|()| true)
+            }
+            Op::ExtInst if self.preamble.has_debug_set && self.lift_debug_statement(inst) => {
+                Ok(true)
             }
             _ => self.has_no_effect(inst),
         }
@@ -287,10 +290,11 @@ impl<'a> Lifter<'a> {
     }
 
     fn set_line(&mut self, inst: &Instruction) -> Result<()> {
-        self.code.line = match *inst.operands {
-            [file, line, column] => Location { file: self.file_name(file)?, line, column },
-            _ => Location::default(),
+        let (file, line, column) = match *inst.operands {
+            [file, line, column] => (self.file_name(file)?, line, column),
+            _ => Default::default(),
         };
+        self.code.line = Location { file, line, column, ..self.code.line };
         Ok(())
     }
 

@@ -51,7 +51,8 @@ impl<'a> Lifter<'a> {
             }
             Op::AsmTargetINTEL => Entity::Other,
             Op::AsmINTEL => Entity::Value(self.assembly(inst)?.into()),
-            op if preamble::belongs(op) || self.has_no_effect(inst)? => return Ok(()),
+            op if preamble::belongs(op) => return Ok(()),
+            _ if self.has_no_effect(inst)? => return self.note_debug_declaration(inst),
             _ if inst.result_type == 0 => Entity::Type(self.lift_type(inst)?),
             _ => self.lift_constant(inst)?,
         };

@@ -32,6 +32,7 @@ impl Lifter<'_> {
         self.b.resolve_labels();
         self.attach_loop_hints()?;
         self.fill_phis()?;
+        self.finish_debug_records();
         let mut hoisted = self.b.take_variables();
         hoisted.append(&mut self.code.hoisted);
         let dropped = self.code.hints.take_dropped();
@@ -114,8 +115,8 @@ fn rearrange(old: &Body, notes: &mut Notes, mut hoisted: Vec<Inst>, dropped: &[I
         if old_notes.name(origin) != Default::default() {
             notes.names[inst] = old_notes.name(origin);
         }
-        if let Some(location) = old_notes.location(origin) {
-            notes.locations[inst] = location;
+        if !old_notes.locations.is_empty() {
+            notes.locations[inst] = old_notes.locations[origin.inst()];
         }
         notes.attachments.extend(old_notes.attachments(origin).map(|(kind, md)| (inst, kind, md)));
     }

@@ -5,11 +5,13 @@
 
 use std::cell::Cell;
 
+use llspv_ir::debug::Di;
 use llspv_ir::{Block, Constant, Fault, Func, Md, Result, Type, Value, limits};
 use llspv_spirv::Op;
 
 use super::words::Instruction;
 use super::{Lifter, require};
+use crate::options::DebugInfoVersion;
 
 /// What an id has become.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -34,8 +36,14 @@ pub(super) enum Entity {
     Node(Md),
     /// The import of `OpenCL.std`.
     OpenClSet,
-    /// The import of a set whose instructions have no effect, such as debug information.
+    /// The import of a set whose instructions have no effect, or are not kept.
     NonSemanticSet,
+    /// The import of a set for debug information that is kept.
+    DebugSet(DebugInfoVersion),
+    /// An instruction of such a set, with its own node.
+    Debug(Di),
+    /// One that stands for the node of another, or for none.
+    DebugAlias(Di),
     /// A value or a label of a function that has been lifted.
     Expired,
     /// Anything else, such as a string.

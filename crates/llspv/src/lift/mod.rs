@@ -12,7 +12,7 @@
 //! definition and what that has become ([`ids`]), and goes through the module in four steps:
 //!
 //! 1. [`preamble`] notes the names, decorations and entry points, and where each function starts.
-//! 2. [`declarations`] lifts the [`types`], [`constants`] and [`variables`].
+//! 2. [`declarations`] lifts the [`types`], [`constants`] and [`variables`], and [`debug`] its information.
 //! 3. [`functions`] and [`signatures`] declare each function, and [`code`] builds its body.
 //! 4. [`kernels`] and [`metadata`] add what drivers look for, and [`names`] names the rest.
 //!
@@ -28,6 +28,7 @@ mod calls;
 mod code;
 mod composites;
 mod constants;
+mod debug;
 mod declarations;
 mod decorations;
 mod evaluate;
@@ -82,6 +83,8 @@ pub(crate) struct Settings<'a> {
     pub is_for_llspv: bool,
     /// Whether each `OpLine` becomes a location.
     pub keeps_lines: bool,
+    /// Whether to lift the instruction sets for debug information, and the lines of a module that has one.
+    pub keeps_debug_info: bool,
     /// Whether to leave out the names of local values.
     pub strip: bool,
     /// Whether the module may import this `llvm.*` name, which llspv does not know.
@@ -103,6 +106,7 @@ pub(crate) fn lift(bytes: &[u8], settings: &Settings) -> Result<Lifted> {
     let mut lifter = Lifter::new(&words, settings, rewriter.builder(&mut module, allowance))?;
     lifter.run()?;
     let warnings = lifter.warnings;
+    llspv_ir::debug::validate(&mut module);
     Ok(Lifted { module, warnings })
 }
 
@@ -124,6 +128,7 @@ struct Lifter<'a> {
     nodes: FxHashMap<MdNode, Md>,
     shuffles: composites::Shuffles,
     builtins: builtins::State,
+    debug: debug::Debug,
     /// Whether the IR calls a builtin that OpenCL C has only from version 2.0 on.
     calls_opencl_2: bool,
     /// Whether the module has a type of cooperative matrix.
@@ -147,6 +152,7 @@ impl<'a> Lifter<'a> {
             nodes: FxHashMap::default(),
             shuffles: Default::default(),
             builtins: Default::default(),
+            debug: Default::default(),
             calls_opencl_2: false,
             has_matrices: false,
             warnings: Vec::new(),
@@ -157,6 +163,7 @@ impl<'a> Lifter<'a> {
         self.read_preamble()?;
         self.number_functions()?;
         self.lift_declarations()?;
+        self.lift_debug_declarations();
         self.declare_functions()?;
         self.define_functions()?;
         self.describe_kernels()?;

@@ -4,12 +4,14 @@
 //! their order. It also checks the length of every instruction, and finds the functions, so that a
 //! call or a constant can name one that comes later.
 
-use llspv_ir::{DataLayout, Fault, Result, Site, Type};
+use llspv_ir::{DataLayout, Fault, Result, Site, Symbol, Type};
 use llspv_spirv::{AddressingModel, Capability, ExecutionModel, Extension, MemoryModel, Op};
 
 use super::ids::Entity;
 use super::words::{HEADER_WORDS, Instruction, skip};
 use super::{Lifter, require};
+use crate::options::DebugInfoVersion;
+use crate::target::spirv::debug::sets::PRODUCER;
 
 /// What the data layouts of clang's `spir` and `spir64` have in common.
 const ALIGNMENTS: &str =
@@ -23,6 +25,9 @@ pub(super) struct Preamble<'a> {
     pub addressing: Option<AddressingModel>,
     pub capabilities: Vec<Capability>,
     pub has_bindless_images: bool,
+    pub has_debug_set: bool,
+    /// The compiler that has written the debug information, which OpenCL's set has no operand for.
+    pub producer: Symbol,
     /// The language and its version, from the first `OpSource`.
     pub source: Option<[u32; 2]>,
     pub source_extensions: Vec<Instruction<'a>>,
@@ -107,6 +112,12 @@ impl<'a> Lifter<'a> {
             Op::ExtInstImport => {
                 let entity = match &inst.string(0).map_err(blame)?.0[..] {
                     b"OpenCL.std" => Entity::OpenClSet,
+                    name if self.settings.keeps_debug_info
+                        && let Some(version) = DebugInfoVersion::from_set_name(name) =>
+                    {
+                        self.preamble.has_debug_set = true;
+                        Entity::DebugSet(version)
+                    }
                     name if name.starts_with(b"NonSemantic.") || DEBUG_SETS.contains(&name) => {
                         Entity::NonSemanticSet
                     }
@@ -135,6 +146,12 @@ impl<'a> Lifter<'a> {
             Op::Name => {
                 let slot = inst.word(0).and_then(|id| self.ids.get_mut(id)).map_err(blame)?;
                 slot.name = inst.offset;
+            }
+            Op::ModuleProcessed
+                if let Ok((text, _)) = inst.string(0)
+                    && let Some(producer) = text.strip_prefix(PRODUCER.as_bytes()) =>
+            {
+                self.preamble.producer = self.b.module.symbols.intern(producer);
             }
             Op::SourceContinued | Op::ModuleProcessed | Op::MemberName => {}
             _ => self.note_decoration(inst).map_err(blame)?,
@@ -204,7 +221,7 @@ impl<'a> Lifter<'a> {
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
                 match self.ids.get(inst.word(0)?).entity {
                     Entity::OpenClSet => false,
-                    Entity::NonSemanticSet => true,
+                    Entity::NonSemanticSet | Entity::DebugSet(_) => true,
                     _ => return Err(self.unknown_set(inst.word(0)?)),
                 }
             }

@@ -56,6 +56,8 @@ impl Options {
             || self.forbidden_extensions != Default::default()
             || self.contraction != Default::default()
             || self.strip
+            || self.debug_info.is_some()
+            || self.debug_info_version.is_some()
             || !self.spec_constants.is_empty()
             || !self.linked.is_empty()
             || !self.libraries.is_empty()

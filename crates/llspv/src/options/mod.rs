@@ -1,5 +1,6 @@
 //! The options of a compilation.
 
+mod debug;
 mod llvm;
 mod modes;
 
@@ -11,6 +12,7 @@ use std::thread::available_parallelism;
 use llspv_llvm::link::Source;
 use llspv_spirv::{Capability, Extension, ExtensionSet, Version};
 
+pub use self::debug::{DebugInfo, DebugInfoVersion};
 pub use self::llvm::{BuiltinConvention, LlvmVersion};
 pub use self::modes::{Contraction, WidestScope};
 use crate::environment::Environment;
@@ -60,6 +62,8 @@ pub struct Options {
     pub(crate) widest_scope: WidestScope,
     pub(crate) argument_type_strings: bool,
     pub(crate) strip: bool,
+    pub(crate) debug_info: Option<DebugInfo>,
+    pub(crate) debug_info_version: Option<DebugInfoVersion>,
     intrinsic_prefixes: Vec<String>,
     threads: Option<usize>,
     pub(crate) timings: bool,
@@ -219,7 +223,7 @@ impl Options {
         self
     }
 
-    /// Leaves debug names and source lines out of the output. It is off by default.
+    /// Leaves names, source lines and all other debug information out of the output. It is off by default.
     pub fn strip(mut self, strip: bool) -> Self {
         self.strip = strip;
         self

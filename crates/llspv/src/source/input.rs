@@ -60,7 +60,13 @@ pub(crate) fn read(
     if let Some(index) = sources.iter().position(|source| is_blank(source.bytes)) {
         return Err(Fault::invalid("the input is empty").in_unit(index));
     }
-    let mut reading = llspv_llvm::Options { threads, keeps_named_metadata, keeps_string_attribute };
+    let keeps_debug_info = options.keeps_debug_info();
+    let mut reading = llspv_llvm::Options {
+        threads,
+        keeps_named_metadata,
+        keeps_string_attribute,
+        keeps_debug_info,
+    };
     if options.writes_llvm {
         reading.keeps_named_metadata = |name, _| !name.starts_with(b"llvm.dbg.");
         reading.keeps_string_attribute = |_| true;

@@ -31,6 +31,7 @@ pub(super) fn lift(bytes: &[u8], options: &Options) -> Result<Lifted> {
         marks_contraction: !options.writes_llvm,
         is_for_llspv: !options.writes_llvm,
         keeps_lines: !options.writes_llvm,
+        keeps_debug_info: options.keeps_debug_info()(b"spir64"),
         strip: options.strip,
         imports_intrinsic: &|name| options.imports_intrinsic(name),
         accepts_extension: &|it| !options.writes_llvm || !options.forbidden_extensions.contains(it),

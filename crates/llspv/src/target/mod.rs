@@ -5,6 +5,7 @@
 //! share, and [`platform`] chooses between them from the triple and the options. [`ptx`] is the
 //! assembly language of NVIDIA's GPUs.
 
+pub(crate) mod debug;
 pub(crate) mod kernel;
 pub(crate) mod platform;
 pub(crate) mod ptx;

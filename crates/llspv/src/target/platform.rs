@@ -14,7 +14,7 @@ use llspv_ir::{DataLayout, Fault, Module, Result, Type};
 use llspv_spirv::{AddressingModel, Extension, Target, Version};
 
 use crate::environment::Environment;
-use crate::options::Options;
+use crate::options::{DebugInfoVersion, Options};
 use crate::source::amd;
 use crate::source::hlsl::entries::unsupported_stage;
 use crate::space;
@@ -32,6 +32,8 @@ pub(crate) struct Platform {
     pub size_type: Type,
     /// Whether the module is for AMD's HIP runtime, which has conventions of its own.
     pub is_amd: bool,
+    /// The instruction set for debug information, if the output has more of that than lines.
+    pub debug_info: Option<DebugInfoVersion>,
 }
 
 /// The extensions that a group such as `+all` does not allow. The drivers of other vendors, or the
@@ -102,7 +104,7 @@ impl Platform {
             environment,
             generator: if is_amd { AMD_GENERATOR } else { 0 },
         };
-        Ok(Self { target, addressing: triple.addressing, size_type, is_amd })
+        Ok(Self { target, addressing: triple.addressing, size_type, is_amd, debug_info: None })
     }
 
     pub fn is_vulkan(&self) -> bool {

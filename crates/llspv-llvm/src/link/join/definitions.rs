@@ -19,13 +19,16 @@ impl Joiner<'_, '_> {
             (GlobalValue::Variable(old), GlobalValue::Variable(new)) => {
                 let is_list = lists::is_array(&self.units[id.unit], old);
                 self.copying(id, |copier| {
-                    let GlobalVariable { initializer, attachments, .. } = &copier.from.globals[old];
+                    let GlobalVariable { initializer, attachments, debug, .. } =
+                        &copier.from.globals[old];
+                    let debug = debug.iter().map(|&place| copier.debug_node(place)).collect();
                     let mut attachments = attachments.clone();
                     attachments.nodes_mut().for_each(|node| *node = copier.node(*node));
                     let initializer =
                         initializer.filter(|_| !is_list).map(|it| copier.constant(it));
                     let variable = &mut copier.to.globals[new];
                     (variable.initializer, variable.attachments) = (initializer, attachments);
+                    variable.debug = debug;
                 })
             }
             (GlobalValue::Alias(old), GlobalValue::Alias(new)) => {
@@ -55,6 +58,16 @@ impl Joiner<'_, '_> {
             }
             _ => unreachable!("a value keeps its kind"),
         }
+    }
+
+    /// Takes what a unit that is in use says of its debug information as a whole.
+    pub(super) fn join_debug_info(&mut self, unit: usize) -> Result<()> {
+        self.copying_from(unit, |copier| {
+            let (from, to) = (&copier.from.debug, &mut copier.to.debug);
+            (to.dwarf_version, to.flaw) =
+                (to.dwarf_version.max(from.dwarf_version), to.flaw.or(from.flaw));
+            from.units.iter().for_each(|&unit| _ = copier.debug_node(unit));
+        })
     }
 
     pub(super) fn check_exact_matches(&mut self) -> Result<()> {

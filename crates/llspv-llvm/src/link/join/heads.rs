@@ -112,6 +112,7 @@ impl Joiner<'_, '_> {
                 attributes: copier.attribute_list(old.attributes),
                 initializer: None,
                 attachments: Default::default(),
+                debug: Vec::new(),
                 ..*old
             }
         })?;

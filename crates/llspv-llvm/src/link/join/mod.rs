@@ -42,6 +42,8 @@ pub(super) fn join(units: &mut [Unit], plan: &Plan, module: Module) -> Result<(M
     }
     taken.iter().try_for_each(|&id| joiner.add_head(id))?;
     joiner.bind_references()?;
+    let mut used = (0..joiner.units.len()).filter(|&unit| plan.uses(unit));
+    used.try_for_each(|unit| joiner.join_debug_info(unit))?;
     taken.iter().try_for_each(|&id| joiner.add_definition(id))?;
     joiner.check_exact_matches()?;
     joiner.join_lists()?;

@@ -3,6 +3,7 @@
 mod bundles;
 mod code;
 mod constants;
+pub(super) mod debug;
 mod declarations;
 mod expand;
 mod operations;

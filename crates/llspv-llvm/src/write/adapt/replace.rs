@@ -2,6 +2,7 @@
 //!
 //! The old entries stay in the tables, unused.
 
+use llspv_ir::debug::Di;
 use llspv_ir::{
     AttributeList, AttributeSet, Body, CallSite, CallSiteData, Constant, ConstantData,
     ConstantKind, Expr, Func, Instruction, Md, MdNode, Module, Op, PrimaryMap, Remap, SecondaryMap,
@@ -150,6 +151,10 @@ impl Remap for Tables {
     }
 
     fn node(&mut self, node: Md) -> Md {
+        node
+    }
+
+    fn debug_node(&mut self, node: Di) -> Di {
         node
     }
 }

@@ -43,11 +43,24 @@ impl Writer<'_> {
         self.stream.enter(block::FUNCTION);
         self.operands.push(body.block_count() as u64);
         self.finish_instruction(inst::BLOCK_COUNT);
+        let is_described = !function.location.scope.is_null();
+        let arguments =
+            if body.records.is_empty() { Vec::new() } else { self.described_values(body) };
+        let mut records = body.records.iter().zip(arguments).peekable();
+        self.last_location = None;
         for (inst, instruction) in body.insts.iter().skip(body.params().len()) {
             let here = self.locals[inst.index()];
+            while is_described
+                && let Some((record, argument)) = records.next_if(|it| it.0.before == inst)
+            {
+                self.debug_call(record, argument, here);
+            }
             if !self.write_usual(here, instruction) {
                 let code = self.instruction(body, here, instruction);
                 self.finish_instruction(code);
+            }
+            if is_described && !matches!(instruction.op, Op::Bundle { .. }) {
+                self.location(function.notes.locations[body.origin(inst).inst()]);
             }
         }
         self.names(function, body);
@@ -91,17 +104,26 @@ impl Writer<'_> {
 
     fn body_attachments(&mut self, function: &Function, body: &Body) {
         const ATTACHMENT: u32 = 11;
-        let Function { attachments, notes, .. } = function;
-        if attachments.iter().next().is_none() && notes.attachments.is_empty() {
+        let Function { attachments, notes, location, .. } = function;
+        if attachments.iter().next().is_none()
+            && notes.attachments.is_empty()
+            && location.scope.is_null()
+        {
             return;
         }
         self.stream.enter(block::ATTACHMENTS);
-        self.attachments(ATTACHMENT, None, attachments.iter());
+        self.attachments(ATTACHMENT, None, &[location.scope], attachments.iter());
         if !notes.attachments.is_empty() {
             let is_counted = |op: &Op| !matches!(op, Op::Param | Op::Bundle { .. });
             let counted = body.insts.iter().filter(|it| is_counted(&it.1.op));
             for ((inst, _), number) in counted.zip(0..) {
-                self.attachments(ATTACHMENT, Some(number), notes.attachments(body.origin(inst)));
+                let calls = body.records_in(0..inst.index() + 1).len() as u32;
+                self.attachments(
+                    ATTACHMENT,
+                    Some(number + calls),
+                    &[],
+                    notes.attachments(body.origin(inst)),
+                );
             }
         }
         self.stream.exit();

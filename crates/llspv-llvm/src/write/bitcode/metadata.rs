@@ -1,18 +1,27 @@
 //! Writes the metadata nodes, the named metadata, and the attachments that lie outside bodies.
 
+use llspv_ir::debug::Di;
 use llspv_ir::{Md, MdKind, MdNode};
 
 use super::Writer;
 use super::stream::Field::{Blob, Vbr};
 use super::stream::{Abbreviation, Stream};
-use crate::bitcode::codes::{block, metadata};
+use crate::bitcode::codes::{DEBUG_KIND, block, metadata};
+
+/// Returns the number that the file gives a kind of attachment.
+fn number_of(kind: MdKind) -> u64 {
+    DEBUG_KIND + 1 + kind as u64
+}
 
 impl Writer<'_> {
     pub(super) fn metadata(&mut self) {
         let (module, inventory) = (self.module, self.inventory);
         self.stream.enter(block::METADATA_KINDS);
+        if !module.debug.is_empty() {
+            self.stream.text_record(metadata::KIND, &[DEBUG_KIND], b"dbg");
+        }
         for &kind in &inventory.kinds {
-            self.stream.text_record(metadata::KIND, &[kind as u64], kind.keyword().as_bytes());
+            self.stream.text_record(metadata::KIND, &[number_of(kind)], kind.keyword().as_bytes());
         }
         self.stream.exit();
         self.stream.enter(block::METADATA);
@@ -29,16 +38,19 @@ impl Writer<'_> {
                 _ => metadata::TUPLE,
             });
         }
+        self.debug_nodes();
         for (name, nodes) in &module.metadata.named {
             self.stream.text_record(metadata::NAME, &[], &module.symbols[*name]);
             self.operands.extend(nodes.iter().map(|&node| inventory.node(module, node)));
             self.finish_record(metadata::NAMED);
         }
-        let variables = module.globals.iter().map(|(id, it)| (id.as_u32(), &it.attachments));
+        let variables =
+            module.globals.iter().map(|(id, it)| (id.as_u32(), &it.debug[..], &it.attachments));
         let declarations = module.functions.iter().filter(|(_, function)| function.body.is_none());
-        let declarations = declarations.map(|(id, it)| (inventory.function(id), &it.attachments));
-        for (value, attachments) in variables.chain(declarations) {
-            self.attachments(metadata::GLOBAL_ATTACHMENT, Some(value), attachments.iter());
+        let declarations =
+            declarations.map(|(id, it)| (inventory.function(id), &[][..], &it.attachments));
+        for (value, debug, attachments) in variables.chain(declarations) {
+            self.attachments(metadata::GLOBAL_ATTACHMENT, Some(value), debug, attachments.iter());
         }
         self.stream.exit();
     }
@@ -61,18 +73,25 @@ impl Writer<'_> {
     }
 
     /// Writes a record with the number of the attachments' owner, if it is given, and then the
-    /// attachments. It writes nothing if there are none.
+    /// attachments, of which `debug` has those for `!dbg`. It writes nothing if there are none.
     pub(super) fn attachments(
         &mut self,
         code: u32,
         owner: Option<u32>,
+        debug: &[Di],
         attachments: impl Iterator<Item = (MdKind, Md)>,
     ) {
-        for (kind, node) in attachments {
+        let (module, inventory) = (self.module, self.inventory);
+        let debug = debug
+            .iter()
+            .filter_map(|&it| Some([DEBUG_KIND, inventory.debug_node(module.debug.get(it))?]));
+        let others =
+            attachments.map(|(kind, node)| [number_of(kind), inventory.node(module, node)]);
+        for pair in debug.chain(others) {
             if self.operands.is_empty() {
                 self.operands.extend(owner.map(u64::from));
             }
-            self.operands.extend([kind as u64, self.inventory.node(self.module, node)]);
+            self.operands.extend(pair);
         }
         if !self.operands.is_empty() {
             self.finish_record(code);

@@ -5,6 +5,7 @@
 
 mod attributes;
 mod constants;
+mod debug;
 mod encode;
 mod forms;
 mod functions;
@@ -33,6 +34,8 @@ struct Writer<'m> {
     operands: Vec<u64>,
     /// The value number of each instruction of the current function.
     locals: Vec<u32>,
+    /// The operands of its last location.
+    last_location: Option<[u64; 4]>,
 }
 
 /// The code of the only kind of record in the blocks of bundle tags, of scopes and of strings.
@@ -58,8 +61,8 @@ pub(super) fn write(
     const MAGIC: [u8; 4] = *b"BC\xC0\xDE";
     let (dialect, forms) = (release.dialect(module), Forms::of(module, inventory));
     let new_writer = |stream| {
-        let (operands, locals) = Default::default();
-        Writer { module, inventory, dialect, forms, stream, operands, locals }
+        let (operands, locals, last_location) = Default::default();
+        Writer { module, inventory, dialect, forms, stream, operands, locals, last_location }
     };
     let write_run = |run, stream| {
         let mut writer = new_writer(stream);

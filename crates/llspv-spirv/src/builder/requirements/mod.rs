@@ -242,6 +242,10 @@ impl Requirements {
         }
     }
 
+    pub fn has(&self, capability: Capability) -> bool {
+        self.enabled.contains(&capability)
+    }
+
     fn has_extension(&self, extension: Extension) -> bool {
         self.extensions.iter().any(|&(used, _)| used == extension)
     }

@@ -8,7 +8,7 @@ use std::error::Error;
 use std::ffi::OsString;
 use std::mem;
 
-use llspv::Options;
+use llspv::{DebugInfoVersion, Options};
 
 use crate::program::Program;
 
@@ -82,12 +82,18 @@ fn flag(name: &str) -> Option<Flag> {
         "preserve-ocl-kernel-arg-type-metadata-through-string" => {
             Flag::Switch(|it, on| it.options = mem::take(&mut it.options).argument_type_strings(on))
         }
+        "spirv-debug-info-version" => {
+            Flag::Valued(|it, name| it.set(|options| Ok(options.debug_info_version(name.parse()?))))
+        }
+        "spv-emit-nonsemantic-debug-info" => Flag::Switch(|it, on| {
+            if on {
+                it.options =
+                    mem::take(&mut it.options).debug_info_version(DebugInfoVersion::NonSemantic100);
+            }
+        }),
         "spirv-allow-unknown-intrinsics" | "spv-allow-unknown-intrinsics" => Flag::Intrinsics,
 
         "O" => Flag::Choice(&["0", "1", "2", "3"]),
-        "spirv-debug-info-version" => {
-            Flag::Choice(&["legacy", "ocl-100", "nonsemantic-shader-100", "nonsemantic-shader-200"])
-        }
         "spirv-ext-inst" => Flag::Choice(&["none", "OpenCL.std"]),
         "O0" | "O1" | "O2" | "O3" => Flag::Switch(|_, _| {}),
         "emit-opaque-pointers"
@@ -107,7 +113,6 @@ fn flag(name: &str) -> Option<Flag> {
         | "spirv-use-llvm-backend-target"
         | "spirv-verify-regularize-passes"
         | "spv-dump-deps"
-        | "spv-emit-nonsemantic-debug-info"
         | "translator-compatibility-mode"
         | "verify-machineinstrs" => Flag::Switch(|_, _| {}),
 

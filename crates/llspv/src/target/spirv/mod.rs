@@ -7,6 +7,7 @@
 
 pub(crate) mod argument_text;
 pub(crate) mod builtins;
+pub(crate) mod debug;
 pub(crate) mod dialect;
 pub(crate) mod direct;
 pub(crate) mod emit;

@@ -13,7 +13,9 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, ValueEnum, ValueHint};
-use llspv::{BuiltinConvention, Environment, LlvmVersion, Options, SpirvVersion, WidestScope};
+use llspv::{
+    BuiltinConvention, DebugInfo, Environment, LlvmVersion, Options, SpirvVersion, WidestScope,
+};
 
 use crate::compatibility::{self, Translated};
 use crate::extensions::Switch;
@@ -31,7 +33,7 @@ const HELP: &str = "{about}
 {options}
 For PTX: -mtriple=nvptx64-nvidia-cuda [-mcpu=sm_NN] [-mattr=+ptxNN]
 With -r: [--llvm-version N] [--spirv-target-env ENV] [--spec-const ID:TYPE:V]
---man also has --spec-const-info, --timings, --print-after, --builtins and more.";
+--man also has --debug-info, --timings, --print-after, --builtins and more.";
 
 /// Compiles LLVM IR to SPIR-V or PTX, and back. Takes llvm-spirv's and llc's flags.
 #[derive(Parser, Default)]
@@ -74,9 +76,13 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
 
-    /// Leave out names and source lines
+    /// Leave out names, lines and debug information
     #[arg(long)]
     strip: bool,
+
+    /// How much debug information to keep: lines or full [full, but lines for a shader]
+    #[arg(long, value_name = "AMOUNT", hide = true)]
+    debug_info: Option<DebugInfo>,
 
     /// opencl1.2|opencl2.0|opencl3.0|vulkan1.2|vulkan1.3
     #[arg(long, value_name = "ENV", value_parser = environments())]
@@ -261,6 +267,9 @@ impl Arguments {
         }
         if let Some(environment) = self.target_env {
             options = options.environment(environment);
+        }
+        if let Some(amount) = self.debug_info {
+            options = options.debug_info(amount);
         }
         if let Some(scope) = self.widest_scope {
             options = options.widest_scope(scope);

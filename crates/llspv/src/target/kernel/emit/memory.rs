@@ -42,14 +42,19 @@ impl KernelEmitter<'_> {
                 array
             }
             ir::Op::Alloca { allocated, count, align } => {
-                self.alloca(allocated, count, align, ty)?
+                self.alloca(inst, (allocated, count, align), ty)?
             }
             _ => unreachable!("the emitter writes all other instructions"),
         }))
     }
 
     /// Writes an `alloca` as a local variable, or as a variable-length array if its count is not 1.
-    fn alloca(&mut self, allocated: Type, count: Value, align: Align, ty: Type) -> Result<Typed> {
+    fn alloca(
+        &mut self,
+        inst: Inst,
+        (allocated, count, align): (Type, Value, Align),
+        ty: Type,
+    ) -> Result<Typed> {
         let writer = &mut self.writer;
         let wanted_space = writer.space_of(ty);
         if !matches!(wanted_space, space::PRIVATE | space::GENERIC) {
@@ -58,12 +63,12 @@ impl KernelEmitter<'_> {
         let held = writer.module.types.pointee(ty).unwrap_or(allocated);
         let ty = writer.pointer_type(held, space::PRIVATE);
         let id = if writer.module.constants.bits(count) == Some(1) {
-            let ty_id = writer.ty(ty);
-            writer.spirv.local_variable(ty_id)
+            self.local_variable(inst, ty)
         } else {
             let count = writer.operand(count);
             writer.value(Op::VariableLengthArrayINTEL, ty, count.id).id
         };
+        let writer = &mut self.writer;
         if !is_implied(&writer.module.types, ty, align) {
             writer.spirv.decorate(id, Decoration::Alignment, alignment(align));
         }

@@ -69,8 +69,9 @@ impl KernelEmitter<'_> {
     pub(super) fn wanted_functions_on(&mut self, threads: usize) -> Result<Adoption> {
         let sizes = draftable(self.writer.module).map(|(_, body)| body.insts.len());
         let helpers = busy(threads, sizes) - 1;
-        // The rules of early OpenCL look constants up by id, which a draft cannot.
-        if helpers == 0 || self.patches_code() {
+        // The rules of early OpenCL look constants up by id, which a draft cannot. Nor can it declare
+        // debug information.
+        if helpers == 0 || self.patches_code() || self.debug.is_some() {
             return self.wanted_functions().map(Ok);
         }
         self.wanted_functions_with(helpers)

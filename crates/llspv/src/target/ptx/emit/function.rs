@@ -197,7 +197,7 @@ impl<'m> Writer<'_, 'm> {
     /// Writes a `.loc` line, unless the last one still applies.
     #[inline]
     fn locate(&mut self, location: Option<Location>) {
-        if let Some(Location { file, line, column }) = location
+        if let Some(Location { file, line, column, .. }) = location
             && !self.e.options.strip
             && std::mem::replace(&mut self.location, location) != location
         {

@@ -177,6 +177,10 @@ impl Rewrite for Addresses<'_> {
         matches!(types[ty], TypeData::Array { element: Type::I32, len } if len <= most)
     }
 
+    fn storage(&self, alloca: Inst) -> Option<Value> {
+        self.variables.typed_local(self.func, alloca)
+    }
+
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let (old, types) = (visit.old[visit.inst], &b.module.types);
         let is_opaque =

@@ -11,8 +11,8 @@
 //! ```
 
 use llspv_ir::{
-    AddressSpace, Body, Builder, Fault, Func, Global, GlobalVariable, Module, Op, Result, Site,
-    Type, TypeData, Value,
+    AddressSpace, Body, Builder, Fault, Func, Global, GlobalVariable, Inst, Module, Op, Result,
+    Site, Type, TypeData, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -82,6 +82,14 @@ impl Variables {
             self.used.clear();
         }
         !std::mem::take(&mut self.has_changed)
+    }
+
+    /// Returns the variable for an `alloca`, if it has one that shows it as its own type.
+    pub fn typed_local(&self, func: Func, alloca: Inst) -> Option<Value> {
+        let object = Object::Local(alloca);
+        let is_typed =
+            self.round < MOST_ROUNDS && !self.untyped.contains_key(&(object, Some(func)));
+        self.locals.get(&(func, object)).copied().filter(|_| is_typed)
     }
 
     /// Gives the globals their new types and initialisers, and returns the binding of each

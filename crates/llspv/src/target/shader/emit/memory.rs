@@ -43,8 +43,7 @@ impl ShaderEmitter<'_, '_> {
         Ok(Some(match op {
             ir::Op::Alloca { allocated, .. } => {
                 let ty = writer.pointer_type(allocated, space::PRIVATE);
-                let pointer = writer.ty(ty);
-                Typed { id: writer.spirv.local_variable(pointer), ty }
+                Typed { id: self.local_variable(inst, ty), ty }
             }
             ir::Op::Load { pointer, access } => {
                 let pointer = writer.operand(pointer).id;

@@ -33,6 +33,9 @@ impl<B: Backend> Emitter<'_, B> {
                 return Err(Fault::unsupported("a kernel needs a name").at(Site::Function(func)));
             }
             writer.spirv.entry_point(model, id, name, &interface);
+            self.debug
+                .iter_mut()
+                .for_each(|it| it.note_entry_point(&writer.module.functions[func]));
             writer.check().map_err(|fault| fault.at(Site::Function(func)))?;
         }
         Ok(())

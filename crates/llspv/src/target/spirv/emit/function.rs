@@ -30,6 +30,8 @@ pub(super) struct Scratch {
     phi_inputs_taken: usize,
     /// The source line that is in force in the current block.
     last_location: Option<Location>,
+    /// Whether the function has a subprogram, and the output has debug information.
+    is_described: bool,
     /// Whether any instruction has stated decorations or cache controls.
     has_decorations: bool,
     /// The comparisons that are written with [`exclusive_test`].
@@ -121,6 +123,8 @@ impl<B: Backend> Emitter<'_, B> {
         self.writer.values.resize(body.insts.len());
         let decorates = |kind| matches!(kind, ir::MdKind::Decorations | ir::MdKind::CacheControl);
         self.scratch.has_decorations = code.notes.attachments.iter().any(|it| decorates(it.1));
+        let subprogram = self.writer.module.functions[code.func].location.scope;
+        self.scratch.is_described = self.debug.is_some() && !subprogram.is_null();
         self.order_blocks(body);
         self.list_phi_inputs(body);
         if self.writer.workarounds.contains(Workarounds::INCLUSIVE_LOOP_BOUNDS) {
@@ -133,6 +137,13 @@ impl<B: Backend> Emitter<'_, B> {
             self.writer.spirv.op(Op::Label, label);
             self.writer.name(label, body.block_name(block));
             self.scratch.last_location = None;
+            if let Some(debug) = self.debug.as_mut().filter(|_| self.scratch.is_described) {
+                if block == Block::ENTRY {
+                    let id = self.writer.function(code.func);
+                    debug.begin_function(&mut self.writer, subprogram, id, params);
+                }
+                debug.begin_block(body, block);
+            }
             if block == Block::ENTRY {
                 self.name_parameters(code.func, code.notes, params);
                 body.params()
@@ -281,7 +292,10 @@ impl<B: Backend> Emitter<'_, B> {
         let (op, has_decorations) = (&body[inst].op, self.scratch.has_decorations);
         let start = self.writer.spirv.position();
         let replaced = if has_decorations { self.control_caches(code, inst)? } else { None };
-        if !notes.locations.is_empty() && !matches!(op, ir::Op::Phi { .. } | ir::Op::Alloca { .. })
+        if self.scratch.is_described {
+            self.describe(code, inst);
+        } else if !notes.locations.is_empty()
+            && !matches!(op, ir::Op::Phi { .. } | ir::Op::Alloca { .. })
         {
             self.source_line(notes.location(body.origin(inst)));
         }
@@ -304,6 +318,22 @@ impl<B: Backend> Emitter<'_, B> {
         }
         B::end_instruction(self, start)?;
         self.writer.check()
+    }
+
+    #[inline(never)]
+    fn describe(&mut self, Code { body, notes, .. }: Code<'_>, inst: Inst) {
+        if let Some(debug) = &mut self.debug {
+            debug.begin_instruction(&mut self.writer, body, notes, inst);
+        }
+    }
+
+    /// Adds the `OpVariable` for an `alloca`, whose type is the pointer `ty`.
+    #[inline]
+    pub fn local_variable(&mut self, alloca: Inst, ty: Type) -> Id {
+        let ty = self.writer.ty(ty);
+        let id = self.writer.spirv.local_variable(ty);
+        self.debug.iter_mut().for_each(|debug| debug.note_variable(alloca, id));
+        id
     }
 
     /// Writes what an instruction does, and returns its result if it has one.
@@ -378,7 +408,7 @@ impl<B: Backend> Emitter<'_, B> {
             return;
         }
         self.scratch.last_location = location;
-        let Some(Location { file, line, column }) = location else {
+        let Some(Location { file, line, column, .. }) = location else {
             return self.writer.spirv.op(Op::NoLine, ());
         };
         let file = self.writer.file(file);

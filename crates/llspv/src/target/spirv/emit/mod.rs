@@ -22,6 +22,7 @@ pub(crate) mod metadata;
 mod signature;
 mod unroll;
 
+use llspv_ir::debug::DebugInfo;
 use llspv_ir::{EntityRef, Fault, Func, Inst, Intrinsic, Module, Result, SecondaryMap, Site};
 use llspv_passes::Workarounds;
 use llspv_spirv::{self as spirv, Builder, Decoration, Enumerant, Tag};
@@ -32,6 +33,7 @@ use crate::options::{Contraction, Options};
 use crate::source::opencl::builtins::Builtins;
 use crate::source::sycl;
 use crate::target::platform::Platform;
+use crate::target::spirv::debug::DebugWriter;
 use crate::target::spirv::writer::{Slots, Writer, builder_fault};
 
 /// What the earlier stages have found out about a module, and what the user has asked for.
@@ -43,6 +45,8 @@ pub(crate) struct Setting<'a> {
     pub options: &'a Options,
     /// The rows that the target's `Legality` turns on.
     pub workarounds: Workarounds,
+    /// The module's debug information, which has been taken out of it.
+    pub debug: &'a DebugInfo,
 }
 
 /// The state of writing one module. Each target adds methods to the emitter for its own `B`.
@@ -53,6 +57,8 @@ pub(crate) struct Emitter<'a, B> {
     /// The intrinsic that each declaration is, if it is one.
     pub intrinsics: SecondaryMap<Func, Option<Intrinsic>>,
     pub backend: B,
+    /// `None` unless the output has more debug information than lines.
+    pub debug: Option<Box<DebugWriter<'a>>>,
     scratch: function::Scratch,
 }
 
@@ -76,7 +82,10 @@ impl<'a, B: Backend> Emitter<'a, B> {
         writer.forbids_contraction = options.contraction == Contraction::Off;
         writer.prefers_fma_instruction =
             options.named_extensions.contains(spirv::Extension::SPV_KHR_fma);
-        Self { writer, setting, warnings, intrinsics, backend, scratch: Default::default() }
+        let debug = platform
+            .debug_info
+            .map(|it| Box::new(DebugWriter::new(&mut writer, setting.debug, it)));
+        Self { writer, setting, warnings, intrinsics, backend, debug, scratch: Default::default() }
     }
 
     /// Writes each function whose id has been asked for, and those that they ask for in turn.
@@ -109,8 +118,15 @@ impl<'a, B: Backend> Emitter<'a, B> {
         self.warn(message, site);
     }
 
-    /// Settles the module's capabilities, extensions and version, and returns its words.
-    pub fn finish(self) -> Result<spirv::Module> {
+    /// Writes the debug information, settles the module's capabilities, extensions and version, and returns its words.
+    pub fn finish(mut self) -> Result<spirv::Module> {
+        if let Some(mut debug) = self.debug.take() {
+            debug.finish(&mut self.writer)?;
+            if self.setting.platform.is_vulkan() && !debug.has_source_text() {
+                let message = "the shader has no source text: give clang `-Xclang -gembed-source`";
+                self.warn(message.into(), Site::Module);
+            }
+        }
         self.writer.spirv.finish().map_err(|error| builder_fault(&error).at(site_of(error.tag)))
     }
 }

@@ -185,6 +185,11 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Whether a value of this type has been written, so that another needs no more capabilities.
+    pub fn has_values_of(&self, ty: Type) -> bool {
+        self.type_ids.of_values[ty].is_some()
+    }
+
     /// Writes an instruction that has a result.
     #[inline]
     pub fn value(&mut self, op: Op, ty: Type, operands: impl Operands) -> Typed {

@@ -6,8 +6,11 @@
 //! Every constant is numbered once for the whole module. LLVM's own writer repeats a constant in
 //! each function that uses it, which takes another walk over each body.
 
+mod debug;
+
 use std::ops::Index;
 
+use llspv_ir::debug::Di;
 use llspv_ir::{
     Alias, AttributeList, Body, CallSite, Constant, ConstantKind, EntityRef, EntitySet, Func,
     Function, Md, MdKind, MdNode, Module, Op, SecondaryMap, Symbol, Type, Value,
@@ -56,7 +59,7 @@ impl<K: EntityRef> Order<K> {
 /// What a module uses. Types, constants and tuples come after their parts, cycles apart.
 ///
 /// Values are numbered in this order: variables, functions, aliases, `constants`, `assembly`.
-/// Metadata is numbered in this order: `strings`, `wrapped`, `tuples`.
+/// Metadata is numbered in this order: `strings`, `wrapped`, `tuples`, `debug`.
 #[derive(Default)]
 pub(super) struct Inventory {
     pub types: Order<Type>,
@@ -75,6 +78,12 @@ pub(super) struct Inventory {
     /// The constants that are metadata nodes.
     pub wrapped: Order<Constant>,
     pub tuples: Order<Md>,
+    /// The nodes of debug information, other than its strings and constants.
+    pub debug: Order<Di>,
+    /// The node that stands for all expressions with the same operations.
+    expressions: FxHashMap<Box<[u64]>, Di>,
+    /// The callee for each [role](llspv_ir::debug::Role) of a record.
+    pub debug_intrinsics: [Option<Func>; 3],
     /// The tuple that stands for every `!{}`, and for every node that was skipped. The readers
     /// differ in how many of those they make.
     empty: Option<Md>,
@@ -114,6 +123,7 @@ impl Inventory {
             inventory,
             sites: EntitySet::new(),
             entered: EntitySet::new(),
+            entered_debug: EntitySet::new(),
             arguments: Vec::new(),
             constants: Vec::new(),
             nodes: Vec::new(),
@@ -151,11 +161,22 @@ impl Inventory {
         self.next_constant() + self.assembly.len() as u32
     }
 
+    /// Returns the number of a constant as metadata.
+    pub fn wrapped_number(&self, constant: Constant) -> u64 {
+        self.strings.items.len() as u64 + self.wrapped.number(constant)
+    }
+
+    /// Returns how many numbers the module's metadata takes.
+    pub fn node_count(&self) -> u64 {
+        let Self { strings, wrapped, tuples, debug, .. } = self;
+        (strings.items.len() + wrapped.items.len() + tuples.items.len() + debug.items.len()) as u64
+    }
+
     pub fn node(&self, module: &Module, node: Md) -> u64 {
         let (strings, wrapped) = (self.strings.items.len() as u64, self.wrapped.items.len() as u64);
         match module.metadata[node] {
             MdNode::String(text) => self.strings.number(text),
-            MdNode::Constant(constant) => strings + self.wrapped.number(constant),
+            MdNode::Constant(constant) => self.wrapped_number(constant),
             ref data => {
                 let node = self.empty.filter(|_| is_empty(data)).unwrap_or(node);
                 strings + wrapped + self.tuples.number(node)
@@ -177,6 +198,7 @@ struct Walk<'m> {
     sites: EntitySet<CallSite>,
     /// The tuples whose items have been put on the stack.
     entered: EntitySet<Md>,
+    entered_debug: EntitySet<Di>,
     /// The constants that stand for metadata, each with its node.
     arguments: Vec<(Constant, Md)>,
     /// The stacks of the two depth-first searches. The flag says that an entry's parts are done.
@@ -202,6 +224,9 @@ impl Walk<'_> {
         }
         module.functions.values().for_each(|function| self.function(function));
         module.metadata.named.iter().flat_map(|named| &named.1).for_each(|&node| self.node(node));
+        if !module.debug.is_empty() {
+            self.debug_info();
+        }
         let mut done = 0;
         while let Some(&(_, node)) = self.arguments.get(done) {
             self.node(node);

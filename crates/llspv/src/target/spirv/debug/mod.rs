@@ -1,0 +1,148 @@
+//! Writes debug information in one of SPIR-V's [instruction sets](sets) for it.
+//!
+//! While functions are written, [`code`] states their scopes, lines and variables, and only reserves an
+//! id for each node that it names. At the end, [`declarations`] writes those nodes and all that they
+//! lead to, when it is known which functions and globals the module has.
+//!
+//! The output is valid, which the Khronos translator's is not, and is also what that translator reads
+//! rightly, since most drivers are built on it. What cannot be said in such a way is left out.
+
+mod code;
+mod declarations;
+mod expressions;
+pub(crate) mod sets;
+mod sources;
+mod types;
+
+use llspv_ir::debug::{DebugInfo, Di, Field, Node};
+use llspv_ir::{SecondaryMap, Symbol, Type};
+use llspv_spirv::{Capability, Extension, Id, Limit, Op, ShaderDebugInfo as Instruction};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::dialect::InstructionSet;
+use super::writer::Writer;
+use crate::options::DebugInfoVersion;
+
+/// The operands of an instruction, of which each is an id or a literal.
+type Words = SmallVec<[u32; 16]>;
+
+/// What has been written of a module's debug information.
+pub(crate) struct DebugWriter<'a> {
+    info: &'a DebugInfo,
+    version: DebugInfoVersion,
+    /// The ids of the instruction set, and of the type of every instruction in it.
+    set: Id,
+    void: Id,
+    /// The id of each node that has been named, whether or not it has been written.
+    ids: SecondaryMap<Di, Option<Id>>,
+    /// The nodes that must be written, in order.
+    wanted: Vec<Di>,
+    /// The function that each subprogram describes, if the module has it.
+    functions: FxHashMap<Di, Id>,
+    /// The subprograms of the entry points.
+    entry_points: Vec<Di>,
+    strings: SecondaryMap<Symbol, Option<Id>>,
+    none: Option<Id>,
+    sources: sources::Sources,
+    expressions: expressions::Expressions,
+    code: code::Code,
+}
+
+impl<'a> DebugWriter<'a> {
+    pub fn new(w: &mut Writer, info: &'a DebugInfo, version: DebugInfoVersion) -> Self {
+        if version.is_non_semantic() {
+            w.spirv.require_for(Extension::SPV_KHR_non_semantic_info, "debug information");
+            // The Khronos translator takes the id of a parameter's number for that number. If the ids are
+            // small and in order, it still gets the order of the parameters right.
+            let numbers = info.keys().map(|id| info.get(id).number(Field::Argument) as u32);
+            (1..=numbers.max().unwrap_or(0).min(Limit::PARAMETERS.maximum))
+                .for_each(|it| _ = w.u32(it));
+        }
+        Self {
+            info,
+            version,
+            set: w.spirv.import(version.set_name()),
+            void: w.ty(Type::VOID),
+            ids: SecondaryMap::with_capacity(info.keys().len()),
+            wanted: Vec::new(),
+            functions: FxHashMap::default(),
+            entry_points: Vec::new(),
+            strings: SecondaryMap::new(),
+            none: None,
+            sources: Default::default(),
+            expressions: Default::default(),
+            code: Default::default(),
+        }
+    }
+
+    #[inline]
+    fn id(&mut self, w: &mut Writer, node: Di) -> Id {
+        *self.ids[node].get_or_insert_with(|| w.spirv.id())
+    }
+
+    /// Returns the id of a node that is to be written at the end.
+    #[inline]
+    fn want(&mut self, w: &mut Writer, node: Di) -> Id {
+        if self.ids[node].is_none() {
+            self.wanted.push(node);
+        }
+        self.id(w, node)
+    }
+
+    /// Writes an instruction outside the functions, with a fresh id.
+    fn declare(&mut self, w: &mut Writer, instruction: Instruction, operands: &[u32]) -> u32 {
+        let id = w.spirv.id();
+        w.spirv.debug_declaration([self.void, id, self.set], instruction.0, operands);
+        id.get()
+    }
+
+    /// Writes an instruction in the open function.
+    #[inline]
+    fn state(&mut self, w: &mut Writer, instruction: Instruction, operands: &[u32]) {
+        w.spirv.value(Op::ExtInst, self.void, (self.set, instruction.0, operands));
+    }
+
+    /// Returns the operand for a number, which is a literal or a constant, as the set has it.
+    #[inline]
+    fn number(&self, w: &mut Writer, number: u32) -> u32 {
+        if self.version.is_non_semantic() { w.u32(number).get() } else { number }
+    }
+
+    /// Returns the id of `DebugInfoNone`.
+    fn none(&mut self, w: &mut Writer) -> u32 {
+        let known = self.none.map(Id::get);
+        let none = known.unwrap_or_else(|| self.declare(w, Instruction::DebugInfoNone, &[]));
+        self.none = Id::new(none);
+        none
+    }
+
+    /// Returns the id of an `OpString`. A text that is too long for one is cut short.
+    fn string(&mut self, w: &mut Writer, text: Symbol) -> u32 {
+        let id = self.strings[text].get_or_insert_with(|| {
+            let text = String::from_utf8_lossy(&w.module.symbols[text]);
+            let text = text.split('\0').next().unwrap_or_default();
+            let end = text.floor_char_boundary(Limit::STRING_LENGTH.maximum as usize);
+            w.spirv.declaration(Op::String, &text[..end])
+        });
+        id.get()
+    }
+
+    fn text(&mut self, w: &mut Writer, node: Node, field: Field) -> u32 {
+        self.string(w, node.text(field))
+    }
+}
+
+fn is_kernel(w: &Writer) -> bool {
+    w.dialect.instruction_set == InstructionSet::OpenCl
+}
+
+/// Returns a constant with this value, unless that needs 64 bits and the module has no such integers.
+/// Debug information asks nothing more of a device than the code does.
+fn integer(w: &mut Writer, value: u64) -> Option<u32> {
+    if let Ok(value) = u32::try_from(value) {
+        return Some(w.u32(value).get());
+    }
+    let has_them = is_kernel(w) && w.size_type == Type::I64 || w.spirv.has(Capability::Int64);
+    has_them.then(|| w.int(Type::I64, value).id.get())
+}
