@@ -154,6 +154,13 @@ impl Symbols {
         entry.get().1
     }
 
+    /// Makes room for `count` more strings that have this many bytes in all.
+    pub fn reserve(&mut self, count: usize, bytes: usize) {
+        self.bytes.reserve(bytes);
+        self.bounds.reserve(count);
+        self.table.0.reserve(count, |it| widen(it.0));
+    }
+
     pub fn keys(&self) -> Keys<Symbol> {
         Keys::with_len(self.bounds.len() - 1)
     }

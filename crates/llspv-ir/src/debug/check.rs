@@ -3,12 +3,13 @@
 //! What only one release forbids, or what has one obvious repair, is repaired. Any other fault suggests
 //! damage, so all debug information but the source lines is then removed, as LLVM does it.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
-use smallvec::SmallVec;
+use std::hint::select_unpredictable;
+
+use cranelift_entity::EntitySet;
 
 use super::rules::repair;
-use super::schema::{Class, Kinds, Need, TEMPLATE_PARAMETERS};
-use super::{DebugInfo, Di, Field, Kind, Node, strip, tidy};
+use super::schema::{Class, Kinds, Need, Slot, TEMPLATE_PARAMETERS};
+use super::{DebugInfo, Di, Field, Header, Kind, Node, strip, tidy};
 use crate::{MdNode, Module, Type, limits};
 
 pub(super) type Check = Result<(), &'static str>;
@@ -62,14 +63,11 @@ fn state_version(module: &mut Module, key: &str, merging: u64, version: u32) {
 
 fn check(module: &mut Module) -> Check {
     let debug = &mut module.debug;
-    let mut budget = limits::EXPANSION + limits::EXPANSION_FACTOR * debug.size();
-    let described =
-        Vec::from_iter(debug.keys().filter(|&it| !debug.get(it).kind.slots().is_empty()));
-    described.iter().try_for_each(|&id| check_fields(debug, id, &mut budget))?;
-    post_order(debug, &described, parts_of_type)?;
-    for id in post_order(debug, &described, surroundings)? {
-        debug.find_subprogram(id);
-    }
+    let has_fields = |entry: &(Di, &Header)| !entry.1.kind.slots().is_empty();
+    let described = Vec::from_iter(debug.headers.iter().filter(has_fields).map(|entry| entry.0));
+    check_fields(debug, &described)?;
+    in_post_order(debug, &described, parts_of_type, |_, _| {})?;
+    in_post_order(debug, &described, surroundings, DebugInfo::find_subprogram)?;
     described.iter().try_for_each(|&id| repair(module, id))?;
     let (debug, mut listed) = (&mut module.debug, EntitySet::new());
     let units = debug.units.iter().chain(&described).copied();
@@ -78,60 +76,67 @@ fn check(module: &mut Module) -> Check {
     require(!debug.units.is_empty(), "it has no compile unit")
 }
 
-/// Checks that each field has what the schema says. A node that the IR does not keep becomes null.
-fn check_fields(debug: &mut DebugInfo, id: Di, budget: &mut usize) -> Check {
-    const WRONG_KIND: &str = "a node names one of the wrong kind";
-    let header = debug.headers[id];
-    for (index, slot) in header.kind.slots().iter().enumerate() {
-        let place = header.start as usize + index;
-        let value = debug.fields[place];
-        if value == 0 {
-            require(slot.need != Need::Value, "a node lacks a field that it must have")?;
-            continue;
+/// Checks that each field of these nodes has what the schema says.
+fn check_fields(debug: &mut DebugInfo, described: &[Di]) -> Check {
+    /// This stands for the kind of a node that is missing or not kept, which no field allows.
+    const ABSENT: u8 = 63;
+    let mut budget = limits::EXPANSION + limits::EXPANSION_FACTOR * debug.size();
+    let kind_of = |(id, header): (Di, &Header)| match header.kind {
+        Kind::Null if !id.is_null() => ABSENT,
+        kind => kind as u8,
+    };
+    let kinds = Vec::from_iter(debug.headers.iter().map(kind_of).chain([ABSENT]));
+    for &id in described {
+        let Header { kind, start, .. } = debug.headers[id];
+        let (fields, mut doubtful) = (&debug.fields[start as usize..], 0_u32);
+        // Which fields are null cannot be predicted, so this loop has no branch.
+        for (position, (slot, &value)) in kind.slots().iter().zip(fields).enumerate() {
+            let named = 1 << kinds[value.min(kinds.len() as u64 - 1) as usize];
+            let bits =
+                select_unpredictable(kind.node_positions() >> position & 1 != 0, named, value);
+            doubtful |= u32::from(bits & !slot.allowed != 0) << position;
         }
-        debug.fields[place] = match slot.class {
-            Class::Number(bits) => {
-                if bits < 64 && value >> bits != 0 {
-                    0
-                } else {
-                    value
-                }
-            }
-            Class::Optional => {
-                if value >> 32 != 0 {
-                    0
-                } else {
-                    value
-                }
-            }
-            Class::Signed => value,
-            Class::Bool => 1,
-            Class::Word(family) => value & family.mask(),
-            class => {
-                let is_in_range = value < debug.headers.len() as u64;
-                require(is_in_range, "a node names one that does not exist")?;
-                let child = debug.get(Di(value as u32));
-                *budget = (budget.checked_sub(child.items().len()))
-                    .ok_or("too many of its nodes share a long list")?;
-                match class {
-                    _ if child.is_null() && slot.need != Need::Value => 0,
-                    Class::Text => require(child.kind == Kind::Text, WRONG_KIND).and(Ok(value))?,
-                    Class::List(kinds) if child.kind == Kind::List => {
-                        checked_list(debug, child.id, kinds).ok_or(WRONG_KIND)?.into()
-                    }
-                    Class::Node(kinds)
-                        if child.kind == Kind::List && kinds.contains(Kind::List) =>
-                    {
-                        // Other than a pack of parameters, it is something that no debugger shows.
-                        checked_list(debug, child.id, TEMPLATE_PARAMETERS).map_or(0, u64::from)
-                    }
-                    Class::Node(kinds) if kinds.contains(child.kind) => value,
-                    _ => return Err(WRONG_KIND),
-                }
-            }
-        };
+        while doubtful != 0 {
+            let position = doubtful.trailing_zeros() as usize;
+            let (slot, place) = (&kind.slots()[position], start as usize + position);
+            debug.fields[place] = mended(debug, slot, debug.fields[place], &mut budget)?;
+            doubtful &= doubtful - 1;
+        }
     }
     Ok(())
+}
+
+/// Returns the value for a field that has a list, or something that its slot does not allow. A node
+/// that the IR does not keep becomes null.
+fn mended(
+    debug: &mut DebugInfo,
+    slot: &Slot,
+    value: u64,
+    budget: &mut usize,
+) -> Result<u64, &'static str> {
+    const WRONG_KIND: &str = "a node names one of the wrong kind";
+    match slot.class {
+        Class::Bool => return Ok(1),
+        Class::Word(_) => return Ok(value & slot.allowed),
+        class if !class.is_node() => return Ok(0),
+        _ => require(value < debug.headers.len() as u64, "a node names one that does not exist")?,
+    }
+    let child = debug.get(Di(value as u32));
+    *budget =
+        budget.checked_sub(child.items().len()).ok_or("too many of its nodes share a long list")?;
+    match (slot.class, child.kind) {
+        (_, Kind::Null) => {
+            require(slot.need != Need::Value, "a node lacks a field that it must have").and(Ok(0))
+        }
+        (Class::List(kinds), Kind::List) => {
+            checked_list(debug, child.id, kinds).map(u64::from).ok_or(WRONG_KIND)
+        }
+        // Other than a pack of parameters, it is something that no debugger shows.
+        (Class::Node(kinds), Kind::List) if kinds.contains(Kind::List) => {
+            Ok(checked_list(debug, child.id, TEMPLATE_PARAMETERS).map_or(0, u64::from))
+        }
+        _ => Err(WRONG_KIND),
+    }
 }
 
 /// Returns a list without its null items, unless `kinds` has those, or `None` if an item has another
@@ -149,61 +154,64 @@ fn checked_list(debug: &mut DebugInfo, id: Di, kinds: Kinds) -> Option<Di> {
     Some(debug.list(&items))
 }
 
-type Edges = SmallVec<[Di; 8]>;
-
 /// Returns the types that a type is made of, other than through the members of a struct.
-fn parts_of_type(node: Node) -> Edges {
+#[inline]
+fn parts_of_type(node: Node<'_>) -> ([u64; 3], &[u64]) {
     match node.kind {
-        Kind::Signature => node.get(Field::Elements).items().map(|it| it.id).collect(),
+        Kind::Signature => ([0; 3], node.get(Field::Elements).fields),
         Kind::Derived | Kind::Composite => {
-            [Field::Type, Field::Extra].map(|it| node.get(it).id)[..].into()
+            ([node.number(Field::Type), node.number(Field::Extra), 0], &[])
         }
-        _ => Edges::new(),
+        _ => ([0; 3], &[]),
     }
 }
 
 /// Returns the nodes that a node lies in or stands for.
-fn surroundings(node: Node) -> Edges {
-    let fields = [Field::Scope, Field::InlinedAt, Field::Entity];
-    fields.map(|field| node.get(field).id)[..].into()
+#[inline]
+fn surroundings(node: Node<'_>) -> ([u64; 3], &[u64]) {
+    ([node.number(Field::Scope), node.number(Field::InlinedAt), node.number(Field::Entity)], &[])
 }
 
-/// Returns the nodes that `edges` lead to from the `roots`, each after its successors. It fails if
-/// they form a cycle.
-fn post_order(
-    debug: &DebugInfo,
-    roots: &[Di],
-    edges: impl Fn(Node) -> Edges,
-) -> Result<Vec<Di>, &'static str> {
-    #[derive(Clone, Copy, Default, PartialEq)]
+/// Visits the `described` nodes, each after those that its `edges` lead to. It fails if they form a cycle.
+fn in_post_order(
+    debug: &mut DebugInfo,
+    described: &[Di],
+    edges: impl Fn(Node<'_>) -> ([u64; 3], &[u64]),
+    visit: impl Fn(&mut DebugInfo, Di),
+) -> Check {
+    #[derive(Clone, Copy, PartialEq)]
     enum State {
-        #[default]
         New,
         Open,
         Done,
     }
-    let (mut states, mut order) = (SecondaryMap::with_capacity(debug.headers.len()), Vec::new());
-    let mut stack = Vec::from_iter(roots.iter().rev().map(|&root| (root, false)));
-    states[Di::NULL] = State::Done;
-    while let Some((id, has_successors_done)) = stack.pop() {
-        match states[id] {
-            _ if has_successors_done => {
-                states[id] = State::Done;
-                order.push(id);
+    let (mut states, mut stack) = (vec![State::Done; debug.headers.len()], Vec::new());
+    described.iter().for_each(|id| states[id.0 as usize] = State::New);
+    for &root in described {
+        let mut next = Some(root);
+        while let Some(id) = next {
+            let depth = stack.len();
+            if states[id.0 as usize] == State::New {
+                states[id.0 as usize] = State::Open;
+                let (few, more) = edges(debug.get(id));
+                let is_pending = |edge: &&u64| states[**edge as usize] != State::Done;
+                for &edge in few.iter().filter(is_pending).chain(more.iter().filter(is_pending)) {
+                    require(
+                        states[edge as usize] == State::New,
+                        "a scope or a type is a part of itself",
+                    )?;
+                    stack.extend(
+                        (stack.len() == depth).then_some(id).into_iter().chain([Di(edge as u32)]),
+                    );
+                }
             }
-            State::Done => {}
-            State::Open => return Err("a scope or a type is a part of itself"),
-            State::New => {
-                states[id] = State::Open;
-                stack.push((id, true));
-                stack.extend(
-                    edges(debug.get(id))
-                        .into_iter()
-                        .filter(|it| !it.is_null())
-                        .map(|it| (it, false)),
-                );
+            if stack.len() == depth
+                && std::mem::replace(&mut states[id.0 as usize], State::Done) == State::Open
+            {
+                visit(debug, id);
             }
+            next = stack.pop();
         }
     }
-    Ok(order)
+    Ok(())
 }

@@ -115,6 +115,13 @@ impl DebugInfo {
         Node { info: self, id, kind, is_distinct, fields }
     }
 
+    /// Makes room for about this many more nodes.
+    pub fn expect(&mut self, nodes: usize) {
+        const USUAL_FIELDS: usize = 6;
+        self.headers.reserve(nodes);
+        self.fields.reserve(nodes * USUAL_FIELDS);
+    }
+
     /// Returns the node that [`Self::reserve`] will give next.
     #[inline]
     pub fn next_key(&self) -> Di {
@@ -209,6 +216,9 @@ impl DebugInfo {
     /// is, since other nodes may share it.
     pub fn retain(&mut self, id: Di, field: Field, mut keep: impl FnMut(Node) -> bool) {
         let list = self.get(id).get(field);
+        if list.is_null() {
+            return;
+        }
         let kept = Vec::from_iter(list.items().filter(|&item| keep(item)).map(|item| item.id));
         if kept.len() < list.fields.len() {
             let list = self.list(&kept);
@@ -217,12 +227,13 @@ impl DebugInfo {
     }
 
     /// Works out [`Node::subprogram`] from that of the node's scope.
+    #[inline]
     fn find_subprogram(&mut self, id: Di) {
         let node = self.get(id);
-        self.headers[id].subprogram = match node.get(Field::InlinedAt) {
+        self.headers[id].subprogram = match node.number(Field::InlinedAt) {
             _ if node.kind == Kind::Subprogram => id,
-            caller if !caller.is_null() => caller.subprogram(),
-            _ => node.get(Field::Scope).subprogram(),
+            0 => node.get(Field::Scope).subprogram(),
+            caller => node.at(caller).subprogram(),
         };
     }
 }

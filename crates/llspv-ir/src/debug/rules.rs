@@ -14,16 +14,16 @@ use crate::{Module, Type};
 pub(super) fn repair(module: &mut Module, id: Di) -> Check {
     let debug = &mut module.debug;
     let node = debug.get(id);
-    let (kind, scope) = (node.kind, node.get(Field::Scope));
+    let kind = node.kind;
     require(has_suitable_tag(node), "a node has a tag that does not suit it")?;
     let holds_code = matches!(kind, Kind::Location | Kind::Block | Kind::BlockFile);
-    let is_in_declaration = scope.kind == Kind::Subprogram && !scope.is_defined_subprogram();
+    let is_declaration = |it: Node| it.kind == Kind::Subprogram && !it.is_defined_subprogram();
     require(
-        !holds_code || !is_in_declaration,
+        !holds_code || !is_declaration(node.get(Field::Scope)),
         "there is code in a function that is only declared",
     )?;
     let needs_file = TYPES.contains(kind) || kind == Kind::Subprogram;
-    if node.number(Field::Line) == 0 || needs_file && node.get(Field::File).is_null() {
+    if node.number(Field::Line) == 0 || needs_file && node.number(Field::File) == 0 {
         debug.set(id, Field::Line, 0_u64);
         debug.set(id, Field::Column, 0_u64);
     }
@@ -91,9 +91,10 @@ fn repair_flags(debug: &mut DebugInfo, id: Di) {
         Flags::BigEndian | Flags::LittleEndian,
     ];
     let flags = debug.get(id).flags();
-    let kept =
-        pairs.into_iter().filter(|&pair| flags.contains(pair)).fold(flags, Flags::difference);
-    debug.set(id, Field::Flags, kept.bits());
+    if let Some(both) = pairs.into_iter().filter(|&pair| flags.contains(pair)).reduce(Flags::union)
+    {
+        debug.set(id, Field::Flags, (flags - both).bits());
+    }
 }
 
 fn repair_subprogram(debug: &mut DebugInfo, id: Di) -> Check {

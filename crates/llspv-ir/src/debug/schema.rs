@@ -73,7 +73,7 @@ pub enum Class {
 
 impl Class {
     #[inline]
-    pub fn is_node(self) -> bool {
+    pub const fn is_node(self) -> bool {
         matches!(self, Self::Text | Self::Node(_) | Self::List(_))
     }
 }
@@ -95,10 +95,23 @@ pub struct Slot {
     pub label: &'static str,
     pub class: Class,
     pub need: Need,
+    /// The bits that a number may have, or one for each kind that a node may have. A list has none,
+    /// since its items count.
+    pub(super) allowed: u64,
 }
 
 const fn slot(field: Field, label: &'static str, class: Class) -> Slot {
-    Slot { field, label, class, need: Need::Nothing }
+    let allowed = match class {
+        C::Number(64) | C::Signed => u64::MAX,
+        C::Number(bits) => (1 << bits) - 1,
+        C::Optional => u32::MAX as u64,
+        C::Bool => 1,
+        C::Word(family) => family.mask(),
+        C::Text => Kinds::of(&[K::Null, K::Text]).0 as u64,
+        C::Node(kinds) => (kinds.and(&[K::Null]).0 & !Kinds::of(&[K::List]).0) as u64,
+        C::List(_) => Kinds::of(&[K::Null]).0 as u64,
+    };
+    Slot { field, label, class, need: Need::Nothing, allowed }
 }
 
 const fn node(field: Field, label: &'static str, kinds: &[Kind]) -> Slot {
@@ -115,7 +128,8 @@ impl Slot {
     }
 
     const fn required(self) -> Self {
-        Self { need: Need::Value, ..self }
+        let null = if self.class.is_node() { 1 << K::Null as u32 } else { 0 };
+        Self { need: Need::Value, allowed: self.allowed & !null, ..self }
     }
 }
 
@@ -266,6 +280,19 @@ static POSITIONS: [[u8; FIELD_COUNT]; ROWS.len()] = {
     positions
 };
 
+static NODE_POSITIONS: [u32; ROWS.len()] = {
+    let (mut masks, mut kind) = ([0; ROWS.len()], 0);
+    while kind < ROWS.len() {
+        let mut position = 0;
+        while position < ROWS[kind].2.len() {
+            masks[kind] |= (ROWS[kind].2[position].class.is_node() as u32) << position;
+            position += 1;
+        }
+        kind += 1;
+    }
+    masks
+};
+
 impl Kind {
     /// Returns the kind that the text calls `name`, such as `DIFile`.
     pub fn from_name(name: &[u8]) -> Option<Self> {
@@ -280,6 +307,12 @@ impl Kind {
     #[inline]
     pub fn slots(self) -> &'static [Slot] {
         ROWS[self as usize].2
+    }
+
+    /// Returns a bit for each position whose field names a node.
+    #[inline]
+    pub fn node_positions(self) -> u32 {
+        NODE_POSITIONS[self as usize]
     }
 
     #[inline]

@@ -106,10 +106,10 @@ const KERNEL_CONVENTION: u64 = 0xC7;
 
 impl Family {
     /// Returns the bits that a number of this family may have.
-    pub(super) fn mask(self) -> u64 {
+    pub(super) const fn mask(self) -> u64 {
         match self {
-            Self::Flags => Flags::all().bits().into(),
-            Self::SubprogramFlags => SubprogramFlags::all().bits().into(),
+            Self::Flags => Flags::all().bits() as u64,
+            Self::SubprogramFlags => SubprogramFlags::all().bits() as u64,
             Self::Tag | Self::Language | Self::Operation => 0xFFFF,
             Self::Encoding | Self::Convention => 0xFF,
             Self::Macro | Self::Checksum | Self::Emission | Self::NameTable => 3,

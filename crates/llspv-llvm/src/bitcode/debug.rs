@@ -4,7 +4,7 @@
 //! the node that a later record will become is known, and nothing has to be patched.
 
 use llspv_ir::debug::dwarf::DW_TAG_unspecified_type;
-use llspv_ir::debug::{self, Di, Field, Kind, Role};
+use llspv_ir::debug::{self, DebugInfo, Di, Field, Kind, Role};
 use llspv_ir::{EntityRef, Inst, Location, Result, Type, Value};
 use smallvec::SmallVec;
 
@@ -20,12 +20,48 @@ pub(super) const DESCRIBE: Type = Type::METADATA;
 
 const TOO_OLD: &str = "it is from before LLVM 9";
 
-type Fields = SmallVec<[u64; 24]>;
+/// The operands of a record after its first, with zeros for those that it lacks.
+type Fields = [u64; 24];
 
 /// Returns the kind of node that a record is.
 #[inline]
 pub(super) fn kind_of(code: u32) -> Option<Kind> {
-    DEBUG_NODES.iter().find(|row| row.0 == code).map(|row| row.1)
+    static KINDS: [Option<Kind>; 64] = {
+        let (mut kinds, mut row) = ([None; 64], 0);
+        while row < DEBUG_NODES.len() {
+            kinds[DEBUG_NODES[row].0 as usize] = Some(DEBUG_NODES[row].1);
+            row += 1;
+        }
+        kinds
+    };
+    *KINDS.get(code as usize)?
+}
+
+/// Which node each slot has. The module's slots have the first nodes, and a function's have the next
+/// free ones.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Numbering {
+    /// How many slots have a node, which none has unless debug information is kept.
+    pub described: usize,
+    /// The slots from this one on have nodes that are `shift` further.
+    first_shifted: u32,
+    shift: u32,
+}
+
+impl Numbering {
+    /// Prepares for a block of metadata.
+    pub fn resume(&mut self, debug: &DebugInfo) {
+        self.first_shifted = self.described as u32;
+        self.shift = debug.next_key().as_u32() - 1 - self.first_shifted;
+    }
+
+    /// Returns the node for a reference, which may be to a later record.
+    #[inline]
+    pub fn node(self, reference: u64) -> Di {
+        let reference = if self.described == 0 { 0 } else { reference as u32 };
+        let shift = if reference > self.first_shifted { self.shift } else { 0 };
+        Di::from_u32(reference.saturating_add(shift).min(u32::MAX - 1))
+    }
 }
 
 /// Nodes.
@@ -35,12 +71,28 @@ impl Reader<'_> {
         !self.module.debug.is_empty()
     }
 
+    /// Makes room for the debug information in this many bits of the file.
+    pub(super) fn expect_debug_info(&mut self, bits: usize) {
+        const USUAL_BITS: usize = 192;
+        let lengths = self.metadata.slots.iter().filter_map(|slot| match slot.0 {
+            Slot::String(text) => Some(text.len()),
+            _ => None,
+        });
+        // The functions have strings of their own.
+        self.module
+            .symbols
+            .reserve(lengths.clone().count() * 3 / 2, lengths.sum::<usize>() * 3 / 2);
+        self.module.debug.expect(bits / USUAL_BITS);
+    }
+
     /// Gives a node to each record that has none yet, none of which is debug information.
+    #[inline]
     pub(super) fn describe_plain_slots(&mut self) {
         let (table, module) = (&mut self.metadata, &mut self.module);
-        for index in table.debug_nodes.len()..table.slots.len() {
+        for index in
+            std::mem::replace(&mut table.debug.described, table.slots.len())..table.slots.len()
+        {
             let node = module.debug.reserve();
-            table.debug_nodes.push(node);
             let (kind, field) = match table.slots[index].0 {
                 Slot::String(text) if !text.is_empty() => {
                     (Kind::Text, module.symbols.intern(text).as_u32())
@@ -50,7 +102,7 @@ impl Reader<'_> {
                 }
                 Slot::Tuple { ref items, .. } => {
                     let items = &table.items[items.start as usize..items.end as usize];
-                    let items = items.iter().map(|&it| table.debug_node(it.into()).into());
+                    let items = items.iter().map(|&it| table.debug.node(it.into()).into());
                     module.debug.fill(node, Kind::List, false, items);
                     continue;
                 }
@@ -63,7 +115,8 @@ impl Reader<'_> {
     /// Gives its node to the record that has just got a slot.
     pub(super) fn describe_record(&mut self, code: u32, record: Record) {
         self.describe_plain_slots();
-        let node = *self.metadata.debug_nodes.last().expect("the record has a slot");
+        let numbering = self.metadata.debug;
+        let node = numbering.node(numbering.described as u64);
         let (head, operands) = record.0.split_first().map_or((0, &[][..]), |it| (*it.0, it.1));
         let Some(kind) = kind_of(code) else {
             let name = match code {
@@ -71,7 +124,7 @@ impl Reader<'_> {
                 metadata::SUBRANGE_TYPE => record.at_or_zero(1),
                 _ => return,
             };
-            let name = self.metadata.debug_node(name).into();
+            let name = self.metadata.debug.node(name).into();
             let fields = [(Field::Tag, DW_TAG_unspecified_type.0.into()), (Field::Name, name)];
             return self.module.debug.fill_named(node, Kind::Basic, false, &fields);
         };
@@ -79,20 +132,26 @@ impl Reader<'_> {
             self.module.debug.flaw = self.module.debug.flaw.or((head >> 1 < 3).then_some(TOO_OLD));
             return self.module.debug.fill(node, kind, false, operands.iter().copied());
         }
-        let mut fields = Fields::from_slice(&operands[..operands.len().min(24)]);
-        fields.resize(fields.len().max(kind.slots().len()), 0);
+        let mut fields = Fields::default();
+        let count = operands.len().min(fields.len());
+        fields[..count].copy_from_slice(&operands[..count]);
         match self.rearrange(kind, head, operands.len(), &mut fields) {
             Ok(true) => {}
             Ok(false) => return,
             Err(flaw) => return self.module.debug.flaw = Some(flaw),
         }
-        let table = &self.metadata;
-        let fields =
-            kind.slots().iter().zip(fields).map(|(slot, field)| match slot.class.is_node() {
-                true => table.debug_node(field).into(),
-                false => field,
-            });
-        self.module.debug.fill(node, kind, head & 1 != 0, fields);
+        // The references of the module's own records are those of their nodes already.
+        let mut references = if numbering.shift == 0 { 0 } else { kind.node_positions() };
+        while references != 0 {
+            let field = &mut fields[references.trailing_zeros() as usize];
+            (*field, references) = (numbering.node(*field).into(), references & (references - 1));
+        }
+        self.module.debug.fill(
+            node,
+            kind,
+            head & 1 != 0,
+            fields[..kind.slots().len()].iter().copied(),
+        );
     }
 
     /// Brings the `count` operands of a record from its release's layout to the schema's. Returns
@@ -121,7 +180,7 @@ impl Reader<'_> {
             // Until LLVM 10, the lower bound is a number. C's arrays start at 0.
             Kind::Subrange if head >> 1 == 1 && fields[1] != 0 => return Err(TOO_OLD),
             Kind::TemplateValue if count == 4 => fields.swap(3, 4),
-            Kind::Module if count < 7 => fields.insert(0, 0),
+            Kind::Module if count < 7 => fields.rotate_right(1),
             // The highest bit marks a language of DWARF 6, which has other numbers.
             Kind::Unit if fields[0] >> 63 != 0 => fields[0] = 0,
             // From LLVM 21 on, sizes and offsets are metadata.
@@ -146,7 +205,7 @@ impl Reader<'_> {
 
     /// Reads named metadata, if it says something about the debug information.
     pub(super) fn debug_list(&mut self, name: &[u8], record: Record) {
-        let nodes = record.0.iter().map(|&id| self.metadata.debug_node(id.wrapping_add(1)));
+        let nodes = record.0.iter().map(|&id| self.metadata.debug.node(id.wrapping_add(1)));
         let nodes = Vec::from_iter(nodes);
         upgrade::note_debug_list(&mut self.module, name, &nodes);
     }
@@ -179,7 +238,7 @@ impl Reader<'_> {
         mut record: Record,
         before: usize,
     ) -> Result<()> {
-        let node = self.module.debug.get(self.metadata.debug_node(record.next()?.wrapping_add(1)));
+        let node = self.module.debug.get(self.metadata.debug.node(record.next()?.wrapping_add(1)));
         let [line, column] = [Field::Line, Field::Column].map(|it| node.number(it) as u32);
         let [scope, inlined_at] = [Field::Scope, Field::InlinedAt].map(|it| node.get(it).id);
         let location = Location { line, column, scope, inlined_at, ..Location::default() };
@@ -226,7 +285,7 @@ impl Reader<'_> {
     }
 
     fn new_record(&self, role: Role, ids: [u64; 2], before: usize) -> debug::Record {
-        let [variable, expression] = ids.map(|id| self.metadata.debug_node(id.wrapping_add(1)));
+        let [variable, expression] = ids.map(|id| self.metadata.debug.node(id.wrapping_add(1)));
         let expression = if role == Role::Label { Di::NULL } else { expression };
         let (before, values, location) = (Inst::new(before), SmallVec::new(), Location::default());
         debug::Record { before, role, values, variable, expression, location }
@@ -245,7 +304,7 @@ impl Reader<'_> {
         record.values = self.described_values(value)?;
         if let Some([address, expression]) = stored {
             let address = self.described_values(address)?.first().copied();
-            let expression = self.metadata.debug_node(expression.wrapping_add(1));
+            let expression = self.metadata.debug.node(expression.wrapping_add(1));
             upgrade::assignment(
                 &mut self.module.debug,
                 &self.code.body,

@@ -163,7 +163,7 @@ impl<'a> Reader<'a> {
                 let (line, column) = (record.next()? as u32, record.next()? as u32);
                 let references = [record.next()?, record.next_or_zero()];
                 let file = self.file_of_scope(references[0])?;
-                let [scope, inlined_at] = references.map(|it| self.metadata.debug_node(it));
+                let [scope, inlined_at] = references.map(|it| self.metadata.debug.node(it));
                 self.code.last_location = Location { file, line, column, scope, inlined_at };
                 self.locate();
             }

@@ -6,14 +6,12 @@
 
 use std::ops::Range;
 
-use llspv_ir::debug::{Di, source_path};
-use llspv_ir::{
-    Constant, ConstantKind, EntityRef, Function, Location, Md, MdKind, MdNode, Result, Symbol,
-};
+use llspv_ir::debug::source_path;
+use llspv_ir::{Constant, ConstantKind, Function, Location, Md, MdKind, MdNode, Result, Symbol};
 
 use super::bits::Bits;
 use super::codes::{DEBUG_KIND, block, metadata};
-use super::debug::kind_of;
+use super::debug::{Numbering, kind_of};
 use super::record::{Operands, Record};
 use super::stream::{Codes, Entry, Stream};
 use super::{Reader, corrupt, lookup, undefined};
@@ -54,8 +52,7 @@ pub(super) struct MetadataTable<'a> {
     pub slots: Vec<(Slot<'a>, Option<Md>)>,
     /// The items of all tuples, which [`Slot::Tuple`] has ranges of.
     pub items: Vec<u32>,
-    /// The node of debug information for each slot. It is empty unless those are kept.
-    pub debug_nodes: Vec<Di>,
+    pub debug: Numbering,
     /// The kinds of attachment that the IR represents, each at the index of the file's number.
     kinds: Vec<Option<MdKind>>,
     /// The tuples that have a node whose items are yet to be made. This work list replaces
@@ -75,19 +72,7 @@ impl MetadataTable<'_> {
     pub fn rewind(&mut self, mark: Mark) {
         self.slots.truncate(mark.0);
         self.items.truncate(mark.1);
-        self.debug_nodes.truncate(mark.0);
-    }
-
-    /// Returns the node of debug information for a reference, which may be to a later record.
-    #[inline]
-    pub fn debug_node(&self, reference: u64) -> Di {
-        let (Some(last), Some(id)) = (self.debug_nodes.last(), (reference as u32).checked_sub(1))
-        else {
-            return Di::NULL;
-        };
-        let ahead = (id as usize).wrapping_sub(self.debug_nodes.len());
-        let later = || Di::new((last.index() + 1 + ahead).min(u32::MAX as usize - 1));
-        self.debug_nodes.get(id as usize).copied().unwrap_or_else(later)
+        self.debug.described = self.debug.described.min(mark.0);
     }
 
     /// Returns, for each slot, the node that has been made from it, if any.
@@ -137,11 +122,13 @@ impl<'a> Reader<'a> {
 
     pub(super) fn read_metadata(&mut self, stream: &mut Stream<'a>) -> Result<()> {
         stream.enter(block::METADATA)?;
+        let remaining = stream.remaining();
         let (mut name, mut name_text) = (None, Vec::new());
         let keeps_debug_info = match self.current {
             Some(_) => self.reads_debug_info(),
             None => (self.options.keeps_debug_info)(&self.module.symbols[self.module.triple]),
         };
+        self.metadata.debug.resume(&self.module.debug);
         let wanted = if keeps_debug_info { Codes::ALL } else { WANTED };
         loop {
             match stream.next(&wanted)? {
@@ -182,7 +169,10 @@ impl<'a> Reader<'a> {
                     }
                     let slot = self.slot(code, record);
                     self.metadata.slots.push((slot, None));
-                    if self.reads_debug_info() || keeps_debug_info && kind_of(code).is_some() {
+                    if self.reads_debug_info() {
+                        self.describe_record(code, record);
+                    } else if keeps_debug_info && kind_of(code).is_some() {
+                        self.expect_debug_info(remaining);
                         self.describe_record(code, record);
                     }
                 }
@@ -307,7 +297,7 @@ impl<'a> Reader<'a> {
             ConstantKind::Global(global) => {
                 for &[kind, id] in record.0.as_chunks().0 {
                     if kind == DEBUG_KIND && self.reads_debug_info() {
-                        let place = self.metadata.debug_node(id.wrapping_add(1));
+                        let place = self.metadata.debug.node(id.wrapping_add(1));
                         self.module.globals[global].debug.push(place);
                     }
                     let Some(kind) = self.metadata.kind(kind) else { continue };
@@ -336,7 +326,7 @@ impl<'a> Reader<'a> {
                 && let (Slot::Scope { line, .. }, _) =
                     *lookup(&self.metadata.slots, id, "metadata")?
             {
-                let (file, scope) = (self.file_of_scope(id + 1)?, self.metadata.debug_node(id + 1));
+                let (file, scope) = (self.file_of_scope(id + 1)?, self.metadata.debug.node(id + 1));
                 function.location = Location { file, line, scope, ..Location::default() };
             }
         }

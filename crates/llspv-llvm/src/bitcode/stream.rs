@@ -120,6 +120,11 @@ impl<'a> Stream<'a> {
         self.bits.position
     }
 
+    /// Returns how many bits of the file are left.
+    pub fn remaining(&self) -> usize {
+        (self.bits.bytes.len() * 8).saturating_sub(self.bits.position)
+    }
+
     pub fn seek(&mut self, position: usize) {
         self.bits.position = position;
     }

@@ -1,6 +1,8 @@
 //! The instructions that describe a module and its ids: the memory model, entry points, execution
 //! modes, source information, names and decorations. They may be written in any order.
 
+use std::borrow::Cow;
+
 use super::{Builder, Operands, Section};
 use crate::{
     AddressingModel, Category, Decoration, ExecutionMode, ExecutionModel, Id, Limit, MemoryModel,
@@ -63,6 +65,20 @@ impl Builder {
             number,
         ]);
         words.extend_from_slice(operands);
+    }
+
+    /// Writes a new `OpString`. It has no meaning, so bytes that are not UTF-8 are replaced, and it ends
+    /// at a zero or where it would be too long.
+    pub fn debug_string(&mut self, text: &[u8]) -> Id {
+        let is_plain = text.iter().fold(true, |all, byte| all & (1..0x80).contains(byte));
+        let text = match str::from_utf8(text) {
+            Ok(text) if is_plain => Cow::Borrowed(text),
+            _ => String::from_utf8_lossy(text.split(|&byte| byte == 0).next().unwrap_or_default()),
+        };
+        let (id, end) =
+            (self.id(), text.floor_char_boundary(Limit::STRING_LENGTH.maximum as usize));
+        self.append(Section::Sources, Op::String, (id, &text[..end]));
+        id
     }
 
     /// Gives `id` a debug name. It has no meaning, so bytes that are not UTF-8 are replaced.

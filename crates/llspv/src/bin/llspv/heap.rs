@@ -18,6 +18,8 @@ use dlmalloc::Dlmalloc;
 use llspv_ir::threads::with_helpers;
 use rustix::mm::{Advice, madvise};
 
+use crate::pages::{HUGE_PAGE, Pages};
+
 /// More threads than this share arenas.
 const ARENA_COUNT: u8 = 64;
 /// How much an arena maps at a time. With 2 MiB or more, Linux could use a transparent huge page,
@@ -39,11 +41,11 @@ thread_local! {
 
 /// The alignment keeps two threads' locks out of one cache line.
 #[repr(align(64))]
-struct Arena(Mutex<Dlmalloc>);
+struct Arena(Mutex<Dlmalloc<Pages>>);
 
 impl Arena {
     const fn new() -> Self {
-        let mut allocator = Dlmalloc::new();
+        let mut allocator = Dlmalloc::new_with_allocator(Pages::small());
         assert!(allocator.set_granularity(GROWTH));
         Self(Mutex::new(allocator))
     }
@@ -73,7 +75,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn arena(number: u8) -> MutexGuard<'static, Dlmalloc> {
+fn arena(number: u8) -> MutexGuard<'static, Dlmalloc<Pages>> {
     lock(&ARENAS[usize::from(number)].0)
 }
 
@@ -88,6 +90,20 @@ unsafe fn marked(block: *mut u8, size: usize, owner: u8) -> *mut u8 {
         unsafe { block.add(size).write(owner) };
     }
     block
+}
+
+/// Makes the next megabytes that this thread allocates huge pages, where Linux has any to give.
+///
+/// One takes as long to provide as 60 small pages, and holds 512. So this pays for a run that needs
+/// about a megabyte or more.
+pub fn prefer_huge_pages() {
+    const MOST: usize = 4;
+    let mut arena = arena(LEASE.with(|lease| lease.0));
+    if arena.allocator().take_huge(MOST * HUGE_PAGE) {
+        arena.set_granularity(HUGE_PAGE);
+        // SAFETY: the block is never used. It takes up the small pages that the arena has already.
+        _ = unsafe { arena.malloc(GROWTH / 16 * 15, 1) };
+    }
 }
 
 /// Runs `work`, which will allocate about `bytes`, while a helper has the system provide the pages.

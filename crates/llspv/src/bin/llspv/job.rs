@@ -102,6 +102,13 @@ impl Product {
 fn with_memory_for<T>(input: &[u8], setting: &Setting, work: impl FnOnce() -> T) -> T {
     /// The IR of a module, the lifter's tables and the output together take this many times its size.
     const FACTOR: usize = 3;
+    /// From this size on, an input needs enough memory for a huge page to pay.
+    #[cfg(target_os = "linux")]
+    const LEAST_FOR_HUGE_PAGES: usize = 128 << 10;
+    #[cfg(target_os = "linux")]
+    if input.len() >= LEAST_FOR_HUGE_PAGES && !llspv::is_spirv(input) {
+        crate::heap::prefer_huge_pages();
+    }
     match setting.has_spare_thread && llspv::is_spirv(input) {
         #[cfg(target_os = "linux")]
         true => crate::heap::with_pages_ahead(input.len().saturating_mul(FACTOR), work),

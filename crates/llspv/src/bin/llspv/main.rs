@@ -17,6 +17,8 @@ mod heap;
 mod job;
 mod manual;
 mod messages;
+#[cfg(target_os = "linux")]
+mod pages;
 mod program;
 mod replace;
 mod response;

@@ -132,7 +132,7 @@ impl DebugWriter<'_> {
         }
         match position {
             Some(Position { source, line, column, .. }) if self.version.is_non_semantic() => {
-                let [line, column] = [line, column].map(|it| w.u32(it).get());
+                let [line, column] = [self.constant(w, line), self.constant(w, column)];
                 self.state(w, Instruction::DebugLine, &[source, line, line, column, column]);
             }
             Some(Position { path, line, column, .. }) => {

@@ -1,7 +1,7 @@
 //! Writes the nodes of debug information, each after those that it names.
 //!
-//! The graph is too deep for recursion. So a node's operands are gathered, and each node among them that
-//! has not been written is put on a stack. If there was any, the node is tried again after those.
+//! A node that is needed as an operand is written on the spot. The graph may be too deep for that, so beyond
+//! some depth it is only put on a stack, and the node that has needed it is tried again afterwards.
 
 use llspv_ir::debug::dwarf::{DW_TAG_imported_module, DwLang};
 use llspv_ir::debug::{Di, Field, Kind, Node, SubprogramFlags, expression};
@@ -17,6 +17,9 @@ use super::{DebugWriter, Words, integer, is_kernel};
 use crate::options::DebugInfoVersion;
 use crate::target::spirv::writer::Writer;
 
+/// This bounds the recursion.
+const MOST_NESTING: usize = 48;
+
 /// An instruction, and its operands.
 pub(super) type Declaration = (Instruction, Words);
 
@@ -26,8 +29,11 @@ pub(super) struct Declarer<'w, 'a, 'd> {
     pub out: &'w mut DebugWriter<'d>,
     /// The node on top is tried next.
     stack: Vec<Di>,
-    /// How long the stack was when the current node's turn came.
-    depth: usize,
+    /// The node whose operands are being gathered, and the height of the stack when its turn came.
+    current: Di,
+    height: usize,
+    /// How many nodes are being gathered, one for the sake of another.
+    nesting: usize,
     /// The nodes that have been tried, and those that have been written.
     begun: EntitySet<Di>,
     written: EntitySet<Di>,
@@ -50,7 +56,9 @@ impl DebugWriter<'_> {
         let info = self.info;
         let mut declarer = Declarer {
             stack: Vec::new(),
-            depth: 0,
+            current: Di::NULL,
+            height: 0,
+            nesting: 0,
             begun: EntitySet::with_capacity(info.keys().len()),
             written: EntitySet::with_capacity(info.keys().len()),
             later: info.units.iter().copied().chain(self.wanted.drain(..)).collect(),
@@ -63,7 +71,10 @@ impl DebugWriter<'_> {
             out: self,
         };
         declarer.find_globals();
-        declarer.write_all()?;
+        declarer.write_all();
+        if declarer.budget == 0 {
+            return Err(Fault::limit("the debug information has too many cycles"));
+        }
         declarer.entry_points();
         w.check()
     }
@@ -71,46 +82,47 @@ impl DebugWriter<'_> {
 
 /// The order of writing.
 impl<'d> Declarer<'_, '_, 'd> {
-    fn write_all(&mut self) -> Result<()> {
-        while !self.later.is_empty() || !self.templates.is_empty() {
+    fn write_all(&mut self) {
+        while self.budget != 0 && !(self.later.is_empty() && self.templates.is_empty()) {
             for node in std::mem::take(&mut self.later) {
                 self.stack.push(node);
-                self.empty_stack()?;
+                self.write_stack(0);
             }
             for node in std::mem::take(&mut self.templates) {
-                while !self.template(self.out.info.get(node)) {
-                    self.empty_stack()?;
+                while !self.template(self.out.info.get(node)) && self.budget != 0 {
+                    self.write_stack(0);
                 }
             }
         }
-        Ok(())
     }
 
-    fn empty_stack(&mut self) -> Result<()> {
-        while let Some(&id) = self.stack.last() {
-            if self.written.contains(id) {
+    /// Writes nodes until the stack has this height.
+    fn write_stack(&mut self, height: usize) {
+        let outer = (self.current, self.height, self.nesting);
+        self.nesting += 1;
+        while let Some(&id) = self.stack[height..].last() {
+            if self.written.contains(id) || self.budget == 0 {
                 self.stack.pop();
                 continue;
             }
             self.begun.insert(id);
-            self.depth = self.stack.len();
+            (self.current, self.height) = (id, self.stack.len());
             let (instruction, operands) = self.declaration(self.out.info.get(id));
-            let too_tangled = || Fault::limit("the debug information has too many cycles");
-            self.budget = self.budget.checked_sub(1 + operands.len()).ok_or_else(too_tangled)?;
+            self.budget = self.budget.saturating_sub(1 + operands.len());
             if self.is_ready() {
                 let ids = [self.out.void, self.out.id(self.w, id), self.out.set];
                 self.w.spirv.debug_declaration(ids, instruction.0, &operands);
                 self.written.insert(id);
             }
         }
-        self.depth = 0;
-        Ok(())
+        (self.current, self.height, self.nesting) = outer;
     }
 
-    /// Whether all that the current node has [needed](Self::need) so far has been written.
+    /// Whether all that the current node has [needed](Self::need) so far has been written, and has not in
+    /// turn needed the node itself to be.
     #[inline]
     pub(super) fn is_ready(&self) -> bool {
-        self.stack.len() == self.depth
+        self.stack.len() == self.height && !self.written.contains(self.current)
     }
 
     /// Returns the id of a node that must come before the current one.
@@ -121,6 +133,9 @@ impl<'d> Declarer<'_, '_, 'd> {
                 return self.forward_declaration(node);
             }
             self.stack.push(node.id);
+            if self.nesting < MOST_NESTING {
+                self.write_stack(self.stack.len() - 1);
+            }
         }
         self.out.id(self.w, node.id).get()
     }
@@ -160,15 +175,17 @@ impl<'d> Declarer<'_, '_, 'd> {
             Kind::Block | Kind::Subprogram => self.may_lie_in(node, scope.subprogram()),
             _ => is_record(*scope),
         };
-        let unit = Some(node.get(Field::Unit)).filter(|it| !it.is_null());
-        let unit = unit.unwrap_or_else(|| self.out.info.get(self.out.info.units[0]));
+        let unit = || match node.number(Field::Unit) {
+            0 => self.out.info.get(self.out.info.units[0]),
+            unit => node.at(unit),
+        };
         let parent = match node.kind {
             Kind::LocalVariable | Kind::Block | Kind::BlockFile => {
                 Some(enclosing_block(node.get(Field::Scope)))
             }
             _ => outer.take(limits::TYPE_DEPTH as usize).find(is_allowed),
         };
-        self.need(parent.filter(|it| !it.is_null()).unwrap_or(unit))
+        self.need(parent.filter(|it| !it.is_null()).unwrap_or_else(unit))
     }
 
     /// A function may return a type that is declared inside it. Each needs the other, so the type moves out.

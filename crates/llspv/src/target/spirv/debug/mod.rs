@@ -24,6 +24,8 @@ use super::dialect::InstructionSet;
 use super::writer::Writer;
 use crate::options::DebugInfoVersion;
 
+const SMALL_CONSTANTS: usize = 4096;
+
 /// The operands of an instruction, of which each is an id or a literal.
 type Words = SmallVec<[u32; 16]>;
 
@@ -43,6 +45,8 @@ pub(crate) struct DebugWriter<'a> {
     /// The subprograms of the entry points.
     entry_points: Vec<Di>,
     strings: SecondaryMap<Symbol, Option<Id>>,
+    /// Most operands are lines, flags and sizes, which this table finds sooner than the writer's.
+    small_constants: Vec<Option<Id>>,
     none: Option<Id>,
     sources: sources::Sources,
     expressions: expressions::Expressions,
@@ -68,7 +72,8 @@ impl<'a> DebugWriter<'a> {
             wanted: Vec::new(),
             functions: FxHashMap::default(),
             entry_points: Vec::new(),
-            strings: SecondaryMap::new(),
+            strings: SecondaryMap::with_capacity(w.module.symbols.keys().len()),
+            small_constants: vec![None; SMALL_CONSTANTS],
             none: None,
             sources: Default::default(),
             expressions: Default::default(),
@@ -105,8 +110,16 @@ impl<'a> DebugWriter<'a> {
 
     /// Returns the operand for a number, which is a literal or a constant, as the set has it.
     #[inline]
-    fn number(&self, w: &mut Writer, number: u32) -> u32 {
-        if self.version.is_non_semantic() { w.u32(number).get() } else { number }
+    fn number(&mut self, w: &mut Writer, number: u32) -> u32 {
+        if self.version.is_non_semantic() { self.constant(w, number) } else { number }
+    }
+
+    #[inline]
+    fn constant(&mut self, w: &mut Writer, number: u32) -> u32 {
+        match self.small_constants.get_mut(number as usize) {
+            Some(known) => known.get_or_insert_with(|| w.u32(number)).get(),
+            None => w.u32(number).get(),
+        }
     }
 
     /// Returns the id of `DebugInfoNone`.
@@ -117,17 +130,14 @@ impl<'a> DebugWriter<'a> {
         none
     }
 
-    /// Returns the id of an `OpString`. A text that is too long for one is cut short.
+    /// Returns the id of an `OpString`.
+    #[inline]
     fn string(&mut self, w: &mut Writer, text: Symbol) -> u32 {
-        let id = self.strings[text].get_or_insert_with(|| {
-            let text = String::from_utf8_lossy(&w.module.symbols[text]);
-            let text = text.split('\0').next().unwrap_or_default();
-            let end = text.floor_char_boundary(Limit::STRING_LENGTH.maximum as usize);
-            w.spirv.declaration(Op::String, &text[..end])
-        });
-        id.get()
+        let declare = || w.spirv.debug_string(&w.module.symbols[text]);
+        self.strings[text].get_or_insert_with(declare).get()
     }
 
+    #[inline]
     fn text(&mut self, w: &mut Writer, node: Node, field: Field) -> u32 {
         self.string(w, node.text(field))
     }

@@ -62,7 +62,10 @@ impl<'d> Declarer<'_, '_, 'd> {
 
     /// Returns a constant for a size or an offset in bits. One that is too large for the module is 0.
     fn bits(&mut self, bits: u64) -> u32 {
-        integer(self.w, bits).unwrap_or_else(|| self.w.u32(0).get())
+        match u32::try_from(bits) {
+            Ok(bits) => self.out.constant(self.w, bits),
+            Err(_) => integer(self.w, bits).unwrap_or_else(|| self.w.u32(0).get()),
+        }
     }
 
     pub(super) fn type_declaration(&mut self, node: Node<'d>) -> Declaration {
