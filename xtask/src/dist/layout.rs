@@ -31,15 +31,17 @@ pub fn flags(lld_flag: &str, archive: &Path) -> [String; 3] {
 }
 
 /// Returns the names of the code that `llspv` executes, one on a line. Those that most of the usual
-/// runs need come first, then those of the way back, and those that only the large runs need come last.
+/// runs need come first, then those for debug information and for the way back, and those that only the large runs need come last.
 pub fn order(llspv: &Path, runs: &Runs, llvm: u32) -> Result<String> {
     let table = tools::llvm("llvm-nm", llvm)?.args(["--defined-only", "-n"]).arg(llspv).read()?;
     let symbols = Vec::from_iter(table.lines().filter_map(|line| {
         let (address, name) = (line.split(' ').next()?, line.split(' ').nth(2)?);
         Some((u64::from_str_radix(address, 16).ok()?, name))
     }));
-    let mut counts = vec![[0; 3]; symbols.len()];
-    for (kind, runs) in [&runs.usual, &runs.reverse, &runs.large].into_iter().enumerate() {
+    let mut counts = vec![[0; 4]; symbols.len()];
+    for (kind, runs) in
+        [&runs.usual, &runs.debug, &runs.reverse, &runs.large].into_iter().enumerate()
+    {
         for arguments in runs.iter().step_by(SAMPLE) {
             let owners = executed(llspv, arguments)?.into_iter().filter_map(|address| {
                 symbols.partition_point(|symbol| symbol.0 <= address).checked_sub(1)
@@ -47,7 +49,7 @@ pub fn order(llspv: &Path, runs: &Runs, llvm: u32) -> Result<String> {
             BTreeSet::from_iter(owners).into_iter().for_each(|owner| counts[owner][kind] += 1);
         }
     }
-    let mut used = Vec::from_iter(symbols.iter().zip(counts).filter(|it| it.1 != [0; 3]));
+    let mut used = Vec::from_iter(symbols.iter().zip(counts).filter(|it| it.1 != [0; 4]));
     ensure!(!used.is_empty(), "Valgrind lists no code of {}", llspv.display());
     used.sort_by_key(|it| Reverse(it.1));
     Ok(used.iter().map(|((_, name), _)| format!("{name}\n")).collect())

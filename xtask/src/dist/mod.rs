@@ -100,7 +100,9 @@ fn count(instrumented: &Path, runs: &Runs, llvm: u32, output: &Path) -> Result<(
         command.env("LLVM_PROFILE_FILE", raw.path().join("%m.profraw"));
         command
     };
-    for arguments in runs.usual.iter().chain(&runs.large).chain(&runs.reverse).chain(&runs.others) {
+    for arguments in
+        [&runs.usual, &runs.large, &runs.reverse, &runs.debug, &runs.others].into_iter().flatten()
+    {
         command().args(arguments).quietly()?;
     }
     for arguments in &runs.tests {

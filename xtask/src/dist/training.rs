@@ -41,7 +41,9 @@ pub struct Runs {
     pub large: Vec<Arguments>,
     /// Modules of SPIR-V, small and large, to bitcode.
     pub reverse: Vec<Arguments>,
-    /// Text, and debug information.
+    /// Small files with debug information.
+    pub debug: Vec<Arguments>,
+    /// Large modules in text, or with debug information.
     pub others: Vec<Arguments>,
     /// Runs that may fail: the file tests, many of which are of errors, the way back from their
     /// modules, and those for PTX.
@@ -84,10 +86,12 @@ impl Runs {
         }
         let as_sycl = |image: &PathBuf| run(image, &SYCL_FLAGS);
         usual.extend(sycl_images(scratch.path(), &["-O2"])?.iter().map(as_sycl));
-        others.extend(sycl_images(scratch.path(), &["-O0", "-g"])?.iter().map(as_sycl));
+        let mut debug =
+            Vec::from_iter(sycl_images(scratch.path(), &["-O0", "-g"])?.iter().map(as_sycl));
         let with_debug_info = ufo(tools::LLVM, &["-O2", "-g"])?;
         let joined = linked(&with_debug_info, &scratch.path().join("linked-g"))?;
-        others.extend(with_debug_info.iter().chain(&joined).map(plainly));
+        debug.extend(with_debug_info.iter().map(plainly));
+        others.extend(joined.iter().map(plainly));
         let tests = files(&crate::root().join("crates/llspv/tests/files"), "ll")?;
         let ptx_flags = nvptx::flags();
         let libclc = nvptx::libclc()?;
@@ -100,7 +104,7 @@ impl Runs {
         let tests = forward.chain(to_ptx).chain(tests_back.iter().map(back)).collect();
         let libraries = as_spirv(llspv, &libraries, &scratch.path().join("libraries"))?;
         let reverse = ufo_as_spirv(scratch.path())?.iter().chain(&libraries).map(back).collect();
-        Ok(Self { usual, large, reverse, others, tests, _scratch: scratch })
+        Ok(Self { usual, large, reverse, debug, others, tests, _scratch: scratch })
     }
 }
 

@@ -64,13 +64,14 @@ fn state_version(module: &mut Module, key: &str, merging: u64, version: u32) {
 fn check(module: &mut Module) -> Check {
     let debug = &mut module.debug;
     let has_fields = |entry: &(Di, &Header)| !entry.1.kind.slots().is_empty();
-    let described = Vec::from_iter(debug.headers.iter().filter(has_fields).map(|entry| entry.0));
+    let mut described = Vec::with_capacity(debug.headers.len());
+    described.extend(debug.headers.iter().filter(has_fields).map(|entry| entry.0));
     check_fields(debug, &described)?;
     in_post_order(debug, &described, parts_of_type, |_, _| {})?;
     in_post_order(debug, &described, surroundings, DebugInfo::find_subprogram)?;
     described.iter().try_for_each(|&id| repair(module, id))?;
     let (debug, mut listed) = (&mut module.debug, EntitySet::new());
-    let units = debug.units.iter().chain(&described).copied();
+    let units = debug.units.iter().copied().chain(debug.nodes_of(Kind::Unit).map(|it| it.id));
     debug.units =
         units.filter(|&it| debug.get(it).kind == Kind::Unit && listed.insert(it)).collect();
     require(!debug.units.is_empty(), "it has no compile unit")

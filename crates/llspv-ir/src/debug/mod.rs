@@ -27,7 +27,7 @@ pub use gimli::constants as dwarf;
 pub use self::check::validate;
 pub(crate) use self::record::follow_rewrite;
 pub use self::record::{Record, Role};
-use self::schema::Class;
+use self::schema::{Class, MOST_FIELDS};
 pub use self::schema::{Field, Kind};
 pub use self::tidy::{strip, tidy};
 pub use self::words::{Flags, SubprogramFlags};
@@ -101,6 +101,10 @@ impl DebugInfo {
         self.headers.keys()
     }
 
+    pub fn nodes_of(&self, kind: Kind) -> impl Iterator<Item = Node<'_>> {
+        self.headers.iter().filter(move |entry| entry.1.kind == kind).map(|entry| self.get(entry.0))
+    }
+
     /// Returns how many nodes and fields there are, from which the budgets for work on them grow.
     pub fn size(&self) -> usize {
         self.headers.len() + self.fields.len()
@@ -152,6 +156,22 @@ impl DebugInfo {
             self.fields.resize(start + kind.slots().len(), 0);
         }
         let (start, len) = (start as u32, (self.fields.len() - start) as u32);
+        self.headers[id] = Header { kind, is_distinct, start, len, subprogram: Di::NULL };
+    }
+
+    /// Does what [`Self::fill`] does for a kind with named fields, which are the first of these. A copy
+    /// of a fixed size is several times as fast.
+    #[inline]
+    pub fn fill_from(
+        &mut self,
+        id: Di,
+        kind: Kind,
+        is_distinct: bool,
+        fields: &[u64; MOST_FIELDS],
+    ) {
+        let (start, len) = (self.fields.len() as u32, kind.slots().len() as u32);
+        self.fields.extend_from_slice(fields);
+        self.fields.truncate((start + len) as usize);
         self.headers[id] = Header { kind, is_distinct, start, len, subprogram: Di::NULL };
     }
 

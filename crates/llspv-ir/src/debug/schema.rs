@@ -23,6 +23,9 @@ pub enum Field {
 
 const FIELD_COUNT: usize = Field::IsDeclaration as usize + 1;
 
+/// No kind has more fields than this.
+pub const MOST_FIELDS: usize = 18;
+
 /// A set of kinds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Kinds(u32);
@@ -283,6 +286,7 @@ static POSITIONS: [[u8; FIELD_COUNT]; ROWS.len()] = {
 static NODE_POSITIONS: [u32; ROWS.len()] = {
     let (mut masks, mut kind) = ([0; ROWS.len()], 0);
     while kind < ROWS.len() {
+        assert!(ROWS[kind].2.len() <= MOST_FIELDS);
         let mut position = 0;
         while position < ROWS[kind].2.len() {
             masks[kind] |= (ROWS[kind].2[position].class.is_node() as u32) << position;

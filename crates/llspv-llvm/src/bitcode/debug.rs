@@ -21,7 +21,7 @@ pub(super) const DESCRIBE: Type = Type::METADATA;
 const TOO_OLD: &str = "it is from before LLVM 9";
 
 /// The operands of a record after its first, with zeros for those that it lacks.
-type Fields = [u64; 24];
+type Fields = [u64; debug::schema::MOST_FIELDS];
 
 /// Returns the kind of node that a record is.
 #[inline]
@@ -86,7 +86,6 @@ impl Reader<'_> {
     }
 
     /// Gives a node to each record that has none yet, none of which is debug information.
-    #[inline]
     pub(super) fn describe_plain_slots(&mut self) {
         let (table, module) = (&mut self.metadata, &mut self.module);
         for index in
@@ -114,7 +113,13 @@ impl Reader<'_> {
 
     /// Gives its node to the record that has just got a slot.
     pub(super) fn describe_record(&mut self, code: u32, record: Record) {
-        self.describe_plain_slots();
+        let table = &mut self.metadata;
+        if kind_of(code).is_some() && table.debug.described + 1 == table.slots.len() {
+            table.debug.described += 1;
+            self.module.debug.reserve();
+        } else {
+            self.describe_plain_slots();
+        }
         let numbering = self.metadata.debug;
         let node = numbering.node(numbering.described as u64);
         let (head, operands) = record.0.split_first().map_or((0, &[][..]), |it| (*it.0, it.1));
@@ -132,9 +137,7 @@ impl Reader<'_> {
             self.module.debug.flaw = self.module.debug.flaw.or((head >> 1 < 3).then_some(TOO_OLD));
             return self.module.debug.fill(node, kind, false, operands.iter().copied());
         }
-        let mut fields = Fields::default();
-        let count = operands.len().min(fields.len());
-        fields[..count].copy_from_slice(&operands[..count]);
+        let mut fields: Fields = std::array::from_fn(|index| record.at_or_zero(index + 1));
         match self.rearrange(kind, head, operands.len(), &mut fields) {
             Ok(true) => {}
             Ok(false) => return,
@@ -146,12 +149,7 @@ impl Reader<'_> {
             let field = &mut fields[references.trailing_zeros() as usize];
             (*field, references) = (numbering.node(*field).into(), references & (references - 1));
         }
-        self.module.debug.fill(
-            node,
-            kind,
-            head & 1 != 0,
-            fields[..kind.slots().len()].iter().copied(),
-        );
+        self.module.debug.fill_from(node, kind, head & 1 != 0, &fields);
     }
 
     /// Brings the `count` operands of a record from its release's layout to the schema's. Returns

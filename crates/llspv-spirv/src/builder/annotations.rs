@@ -1,8 +1,7 @@
 //! The instructions that describe a module and its ids: the memory model, entry points, execution
 //! modes, source information, names and decorations. They may be written in any order.
 
-use std::borrow::Cow;
-
+use super::operands::push_text;
 use super::{Builder, Operands, Section};
 use crate::{
     AddressingModel, Category, Decoration, ExecutionMode, ExecutionModel, Id, Limit, MemoryModel,
@@ -70,14 +69,21 @@ impl Builder {
     /// Writes a new `OpString`. It has no meaning, so bytes that are not UTF-8 are replaced, and it ends
     /// at a zero or where it would be too long.
     pub fn debug_string(&mut self, text: &[u8]) -> Id {
-        let is_plain = text.iter().fold(true, |all, byte| all & (1..0x80).contains(byte));
-        let text = match str::from_utf8(text) {
-            Ok(text) if is_plain => Cow::Borrowed(text),
-            _ => String::from_utf8_lossy(text.split(|&byte| byte == 0).next().unwrap_or_default()),
-        };
-        let (id, end) =
-            (self.id(), text.floor_char_boundary(Limit::STRING_LENGTH.maximum as usize));
-        self.append(Section::Sources, Op::String, (id, &text[..end]));
+        let (id, most) = (self.id(), Limit::STRING_LENGTH.maximum as usize);
+        if text.len() > most || !text.iter().fold(true, |all, byte| all & (1..0x80).contains(byte))
+        {
+            let text =
+                String::from_utf8_lossy(text.split(|&byte| byte == 0).next().unwrap_or_default());
+            self.append(
+                Section::Sources,
+                Op::String,
+                (id, &text[..text.floor_char_boundary(most)]),
+            );
+            return id;
+        }
+        let words = &mut self.sections[Section::Sources as usize];
+        words.extend([(3 + text.len() as u32 / 4) << 16 | Op::String.0, id.get()]);
+        push_text(words, text);
         id
     }
 

@@ -139,10 +139,16 @@ impl Operands for str {
         if self.len() > Limit::STRING_LENGTH.maximum as usize {
             out.requirements.check_limit(Limit::STRING_LENGTH, self.chars().count(), out.op.into());
         }
-        let (whole, rest) = self.as_bytes().as_chunks();
-        out.words.extend(whole.iter().map(|&bytes| u32::from_le_bytes(bytes)));
-        out.words.push(rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
+        push_text(out.words, self.as_bytes());
     }
+}
+
+/// Appends a string that has been checked, with the zero that ends it.
+#[inline]
+pub(super) fn push_text(words: &mut Vec<u32>, text: &[u8]) {
+    let (whole, rest) = text.as_chunks();
+    words.extend(whole.iter().map(|&bytes| u32::from_le_bytes(bytes)));
+    words.push(rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
 }
 
 impl Operands for [u8] {

@@ -37,7 +37,7 @@ impl FromStr for DebugInfo {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum DebugInfoVersion {
-    /// `OpenCL.DebugInfo.100`, which only a kernel can have.
+    /// `OpenCL.DebugInfo.100`, which only a kernel can have, and which Mesa refuses.
     OpenCl100,
     /// `NonSemantic.Shader.DebugInfo.100`, which RenderDoc reads.
     NonSemantic100,
@@ -63,14 +63,15 @@ impl Options {
     /// Sets how much of the input's debug information to keep. [`strip`](Self::strip) overrides this.
     ///
     /// By default a kernel and LLVM IR have all of it. A shader has only lines, unless a
-    /// [version](Self::debug_info_version) has been set. PTX can have no more than lines.
+    /// [version](Self::debug_info_version) has been set, and so has a kernel for which
+    /// `SPV_KHR_non_semantic_info` is forbidden. PTX can have no more than lines.
     pub fn debug_info(mut self, amount: DebugInfo) -> Self {
         self.debug_info = Some(amount);
         self
     }
 
-    /// Chooses the instruction set for debug information. The default is `OpenCL.DebugInfo.100` for a
-    /// kernel, and `NonSemantic.Shader.DebugInfo.100` for a shader.
+    /// Chooses the instruction set for debug information. The default is
+    /// `NonSemantic.Shader.DebugInfo.100`, or `OpenCL.DebugInfo.100` for a kernel that may not have that.
     ///
     /// A non-semantic set needs `SPV_KHR_non_semantic_info`, which this allows.
     pub fn debug_info_version(mut self, version: DebugInfoVersion) -> Self {

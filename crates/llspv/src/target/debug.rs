@@ -22,7 +22,9 @@ pub(crate) fn choose_set(
     warnings: &mut Vec<Fault>,
 ) {
     let is_requested = options.debug_info.is_some() || options.debug_info_version.is_some();
-    if module.debug.is_empty() || platform.is_vulkan() && !is_requested {
+    let forbids_extension =
+        options.forbidden_extensions.contains(Extension::SPV_KHR_non_semantic_info);
+    if module.debug.is_empty() || !is_requested && (platform.is_vulkan() || forbids_extension) {
         if options.debug_info == Some(DebugInfo::Full)
             && !options.strip
             && module.debug.flaw.is_none()
@@ -41,8 +43,9 @@ pub(crate) fn choose_set(
             DebugInfoVersion::NonSemantic100
         }
         Some(version) => version,
-        None if platform.is_vulkan() => DebugInfoVersion::NonSemantic100,
-        None => DebugInfoVersion::OpenCl100,
+        None if forbids_extension && !platform.is_vulkan() => DebugInfoVersion::OpenCl100,
+        // Mesa's driver aborts on OpenCL's own set, whereas every driver can skip this one.
+        None => DebugInfoVersion::NonSemantic100,
     };
     if version.is_non_semantic() {
         platform.target.extensions.insert(Extension::SPV_KHR_non_semantic_info);

@@ -14,7 +14,7 @@ pub(crate) mod sets;
 mod sources;
 mod types;
 
-use llspv_ir::debug::{DebugInfo, Di, Field, Node};
+use llspv_ir::debug::{DebugInfo, Di, Field, Kind, Node};
 use llspv_ir::{SecondaryMap, Symbol, Type};
 use llspv_spirv::{Capability, Extension, Id, Limit, Op, ShaderDebugInfo as Instruction};
 use rustc_hash::FxHashMap;
@@ -59,7 +59,8 @@ impl<'a> DebugWriter<'a> {
             w.spirv.require_for(Extension::SPV_KHR_non_semantic_info, "debug information");
             // The Khronos translator takes the id of a parameter's number for that number. If the ids are
             // small and in order, it still gets the order of the parameters right.
-            let numbers = info.keys().map(|id| info.get(id).number(Field::Argument) as u32);
+            let numbers =
+                info.nodes_of(Kind::LocalVariable).map(|it| it.number(Field::Argument) as u32);
             (1..=numbers.max().unwrap_or(0).min(Limit::PARAMETERS.maximum))
                 .for_each(|it| _ = w.u32(it));
         }
