@@ -149,6 +149,9 @@ int main(int argc, char **argv) {
     assert(!llspv_options_set_max_version(options, "2.0") && !llspv_options_set_max_version(options, NULL));
     assert(!llspv_options_set_extension(options, "SPV_KHR_nothing", true));
     assert(!llspv_options_set_strip(NULL, true));
+    assert(llspv_options_set_debug_info(options, "lines") && !llspv_options_set_debug_info(options, "some"));
+    assert(llspv_options_set_debug_info_version(options, "ocl-100"));
+    assert(!llspv_options_set_debug_info_version(options, "ocl-200"));
     assert(llspv_options_allow_unknown_intrinsics(options, "llvm.vendor."));
     assert(llspv_options_set_extension(options, "all", true));
     assert(llspv_options_set_extension(options, "SPV_KHR_linkonce_odr", false));

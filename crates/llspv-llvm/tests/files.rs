@@ -72,7 +72,12 @@ fn language(path: &Path) -> Result<()> {
     let kept = path.with_extension("kept");
     let kept = if kept.exists() { fs::read_to_string(kept)? } else { text.clone() };
     let judge = releases(&kept)?.pop().context("no release can judge the file")?;
-    same(&llvm_view(&kept, judge)?, &llvm_view(&printed, judge)?)
+    let mut compared = module.clone();
+    if !kept.contains("!dbg") {
+        llvm_view(&printed, judge).context("printed with its debug information")?;
+        llspv_ir::debug::strip(&mut compared);
+    }
+    same(&llvm_view(&kept, judge)?, &llvm_view(&print::module(&compared), judge)?)
         .context("original and printed")?;
     let reprinted = print::module(&read(printed.as_bytes())?);
     same(&without_comments(&printed), &without_comments(&reprinted)).context("printed twice")?;

@@ -80,10 +80,12 @@ fn judge(module: &Module, release: u32, file: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// Prints a module without what the readers do not get back: source lines and `nounwind`.
+/// Prints a module without what the readers do not get back: source lines, `nounwind`, and the
+/// declarations of the intrinsics for debug information.
 fn comparable(module: &Module) -> Vec<String> {
     let code = |line: &str| line.split(" ; ").next().unwrap_or(line).replace(" nounwind", "");
-    print::module(module).lines().map(code).collect()
+    let is_kept = |line: &&str| !line.is_empty() && !line.starts_with("declare void @llvm.dbg.");
+    print::module(module).lines().filter(is_kept).map(code).collect()
 }
 
 fn same(expected: &Module, found: &Module) -> Result<()> {

@@ -35,7 +35,9 @@ pub fn dce(module: &mut Module, func: Func, is_pure: &dyn Fn(Func) -> bool) {
         });
     }
     if live.contains(&false) {
-        module.functions[func].body = Some(Body::retain(old, &[], live));
+        let mut old = module.functions[func].body.take().expect("it has just been seen");
+        llspv_ir::debug::describe_by_members(module, &mut old, &live);
+        module.functions[func].body = Some(Body::retain(&old, &[], live));
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use llspv_testkit::spirv;
 
-use super::comparison::{Comparison, compare};
+use super::comparison::{Comparison, compare, compare_times};
 use super::{Bench, compilers, inputs, sycl};
 
 /// The form in which the compilers are given IR.
@@ -47,14 +47,23 @@ pub fn large_files(bench: &Bench) -> Result<Vec<Comparison>> {
 /// Measures a SYCL program's device images, beside the translator that DPC++ ships and with the
 /// flags that DPC++ gives it.
 pub fn sycl(bench: &Bench) -> Result<Vec<Comparison>> {
+    // `spirv-val` does not know the set for debug information that DPC++ asks for.
+    let known_set = ["--spirv-debug-info-version=nonsemantic-shader-100".to_owned()];
     let measure = |(kind, sycl::DeviceCode { images, flags }): (&str, &_)| {
         let [llspv, peer] =
             [compilers::llspv(bench), compilers::intel_translator()].map(|it| it.with(flags));
-        let title = format!("{} SYCL images, {kind}", images.len());
-        compare(bench, title, images, &llspv, &[peer], &[])
+        let checked = compilers::llspv(bench).with(flags).with(&known_set);
+        images.iter().try_for_each(|it| spirv::validate(&checked.compile(bench, it)?, &[]))?;
+        compare_times(
+            bench,
+            format!("{} SYCL images, {kind}", images.len()),
+            images,
+            &llspv,
+            &[peer],
+        )
     };
     let for_debugging = sycl::build(bench, &["-O0", "-g"])?;
-    [("bitcode", sycl::device_code(bench)?), ("`-O0 -g`", &for_debugging)]
+    [("bitcode", sycl::device_code(bench)?), ("-O0 -g", &for_debugging)]
         .into_iter()
         .map(measure)
         .collect()

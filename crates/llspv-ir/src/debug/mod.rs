@@ -13,6 +13,7 @@
 
 mod check;
 pub mod expression;
+mod inlining;
 mod record;
 mod rules;
 pub mod schema;
@@ -25,8 +26,9 @@ use cranelift_entity::{EntityRef, Keys, PrimaryMap, entity_impl};
 pub use gimli::constants as dwarf;
 
 pub use self::check::validate;
+pub use self::inlining::CallChains;
 pub(crate) use self::record::follow_rewrite;
-pub use self::record::{Record, Role};
+pub use self::record::{Record, Role, describe_by_members};
 use self::schema::{Class, MOST_FIELDS};
 pub use self::schema::{Field, Kind};
 pub use self::tidy::{strip, tidy};

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::expression::{self, Fragment};
 use super::{DebugInfo, Di, Field};
-use crate::{Body, Inst, Location, Module, Type, TypeData, Types, Value};
+use crate::{Body, Inst, Location, Module, Op, Type, TypeData, Types, Value};
 
 /// Says where a variable is from one instruction on, as LLVM's `#dbg_value` and its kin do.
 #[derive(Clone, PartialEq, Debug)]
@@ -105,6 +105,55 @@ pub(crate) fn follow_rewrite(
     });
     if let Some(size) = valid_bits {
         record.narrow(&mut module.debug, Fragment { offset: 0, size });
+    }
+}
+
+/// Replaces each record of a vector or an aggregate that is built member by member, and is not `live`, by
+/// one for each member. That is what is left of a value that a pass has split.
+pub fn describe_by_members(module: &mut Module, body: &mut Body, live: &[bool]) {
+    /// How many insertions are followed for one record.
+    const MOST_STEPS: usize = 64;
+    let Module { debug, types, constants, .. } = module;
+    let insertion = |body: &Body, whole: Value| {
+        let inst = whole.inst().filter(|it| !live[it.index()])?;
+        let (rest, member, index) = match body[inst].op {
+            Op::InsertValue { aggregate, member, index } => (aggregate, member, index.into()),
+            Op::InsertElement { vector, element, index } => {
+                (vector, element, constants.bits(index)?)
+            }
+            _ => return None,
+        };
+        let (ty, offset) =
+            types.member_and_offset(body[inst].ty, index).filter(|it| it.0 != Type::I1)?;
+        let [offset, size] = [offset, types.store_size(ty)].map(|bytes| bytes.saturating_mul(8));
+        Some((rest, member, Fragment { offset, size }))
+    };
+    let is_split = |body: &Body, it: &Record| matches!(it.values[..], [value] if insertion(body, value).is_some());
+    if !body.records.iter().any(|record| is_split(body, record)) {
+        return;
+    }
+    for record in std::mem::take(&mut body.records) {
+        // The record itself stays, and so ends the value of any member that is not found.
+        let (mut pending, mut steps) = (vec![record.clone()], 0..MOST_STEPS);
+        body.records.push(record);
+        while let Some(whole) = pending.pop() {
+            let (&[mut value], mut found) = (&whole.values[..], SmallVec::<[Fragment; 8]>::new())
+            else {
+                continue;
+            };
+            while let Some((rest, member, part)) =
+                insertion(body, value).filter(|_| steps.next().is_some())
+            {
+                value = rest;
+                let mut record = Record { values: [member][..].into(), ..whole.clone() };
+                record.narrow(debug, part);
+                if !record.values.is_empty() && !found.contains(&part) {
+                    found.push(part);
+                    if is_split(body, &record) { &mut pending } else { &mut body.records }
+                        .push(record);
+                }
+            }
+        }
     }
 }
 

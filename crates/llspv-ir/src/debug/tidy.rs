@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::expression::{self, Fragment};
 use super::schema::LOCAL_SCOPES;
-use super::{DebugInfo, Di, Field, Kind, Node, Record, Role};
-use crate::{Body, Function, Inst, Location, Module, Notes, Op, Type, Value};
+use super::{CallChains, DebugInfo, Di, Field, Flags, Kind, Node, Record, Role, SubprogramFlags};
+use crate::{Body, Function, Inst, Location, Module, Op, Type, Value, limits};
 
 /// Removes all debug information but the files, lines and columns.
 pub fn strip(module: &mut Module) {
@@ -41,11 +41,12 @@ pub fn tidy(module: &mut Module) {
         (location.scope.is_null(), notes.locations.is_empty())
     });
     let (mut taken, mut bare) = (EntitySet::new(), FxHashMap::default());
+    let mut budget = limits::EXPANSION + module.debug.size();
     for func in order {
-        let Function { location, notes, body, .. } = &mut module.functions[func];
-        if location.scope.is_null() {
-            location.scope = commonest_subprogram(&module.debug, notes);
+        if module.functions[func].location.scope.is_null() {
+            give_subprogram(&mut module.debug, &mut module.functions[func], &taken, &mut budget);
         }
+        let Function { location, notes, body, .. } = &mut module.functions[func];
         let is_valid = module.debug.get(location.scope).is_defined_subprogram();
         if body.is_none() || !is_valid || !taken.insert(location.scope) {
             location.forget_scope();
@@ -69,19 +70,47 @@ pub fn tidy(module: &mut Module) {
     }
 }
 
-/// Returns the subprogram that most of a function's code is from. The entry point of a shader has none of
-/// its own, but the function that the source calls the entry point has been inlined into it.
-fn commonest_subprogram(debug: &DebugInfo, notes: &Notes) -> Di {
-    let (mut counts, mut best) = (FxHashMap::<Di, usize>::default(), (0, Di::NULL));
-    for location in notes.locations.values().filter(|it| !it.scope.is_null()) {
-        let outermost =
-            if location.inlined_at.is_null() { location.scope } else { location.inlined_at };
-        let subprogram = debug.get(outermost).subprogram();
-        let count = counts.entry(subprogram).or_default();
-        *count += 1;
-        best = if *count > best.0 { (*count, subprogram) } else { best };
+/// Gives a subprogram to a function that has none, if others have been inlined into it, as into the entry
+/// point of a shader. It takes that of the only one, or else gets an artificial one that calls them all.
+fn give_subprogram(
+    debug: &mut DebugInfo,
+    function: &mut Function,
+    taken: &EntitySet<Di>,
+    budget: &mut usize,
+) {
+    let outermost = |it: &Location| {
+        debug.get(if it.inlined_at.is_null() { it.scope } else { it.inlined_at }).subprogram()
+    };
+    let mut callees = function
+        .notes
+        .locations
+        .values()
+        .map(outermost)
+        .filter(|&it| debug.get(it).is_defined_subprogram());
+    let (Some(last), Some(body), 1..) = (callees.next_back(), &mut function.body, *budget) else {
+        return;
+    };
+    if !taken.contains(last) && callees.all(|it| it == last) {
+        return function.location.scope = last;
     }
-    best.1
+    let [file, line, unit] =
+        [Field::File, Field::Line, Field::Unit].map(|it| (it, debug.get(last).number(it)));
+    let (name, ty) = (debug.text(function.name), debug.add(Kind::Signature, false, &[]));
+    let flags = [
+        (Field::Flags, Flags::Artificial.bits()),
+        (Field::SubprogramFlags, SubprogramFlags::Definition.bits()),
+    ];
+    let fields = [file, line, unit, (Field::Name, name.into()), (Field::Type, ty.into())];
+    let fields = Vec::from_iter(fields.into_iter().chain(flags.map(|it| (it.0, it.1.into()))));
+    function.location.scope = debug.add(Kind::Subprogram, true, &fields);
+    let call =
+        Location { line: line.1 as u32, scope: function.location.scope, ..Location::default() };
+    let mut chains = CallChains::new(debug, call).expect("the call has a scope");
+    let of_records = body.records.iter_mut().map(|record| &mut record.location);
+    for location in function.notes.locations.values_mut().chain(of_records) {
+        *location = chains.moved(debug, *location);
+    }
+    *budget = budget.saturating_sub(chains.size());
 }
 
 /// Removes a location's scope unless it leads to `subprogram`, and returns whether it is left.

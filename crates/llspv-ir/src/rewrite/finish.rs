@@ -6,6 +6,7 @@
 use cranelift_entity::EntityRef;
 
 use super::Builder;
+use crate::debug::describe_by_members;
 use crate::{Block, Body, Edge, Inst, Op, Value};
 
 impl Builder<'_> {
@@ -60,6 +61,7 @@ impl Builder<'_> {
             self.body.shrink_to_fit();
             return self.body;
         }
+        describe_by_members(self.module, &mut self.body, &live);
         self.body.retain(&variables, live)
     }
 }

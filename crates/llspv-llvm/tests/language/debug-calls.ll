@@ -1,4 +1,4 @@
-; Of debug information, only source lines are kept.
+; The lines of debug information, in a module that has its variables as calls.
 ; llvm: 14 19 22
 source_filename = "test"
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"

@@ -22,9 +22,8 @@
 
 mod optional;
 mod origins;
-mod scopes;
 
-use llspv_ir::debug::Record;
+use llspv_ir::debug::{CallChains, Record};
 use llspv_ir::{
     Block, Body, Builder, CastOp, Cfg, EntityRef, Func, Inst, Module, Op, Origin, PointeeRole,
     Result, Rewrite, SecondaryMap, Type, Value, Visit,
@@ -34,7 +33,6 @@ use smallvec::SmallVec;
 
 pub use self::optional::inline_where_possible;
 pub use self::origins::InlinedOrigins;
-use self::scopes::CallChains;
 use crate::thunks::copy_to_stack;
 use crate::{Context, nothing};
 
@@ -264,7 +262,8 @@ impl<'a> Inliner<'a> {
         let moved = |inst: Inst| Inst::new(first + inst.index());
         for inst in (0..callee.origin_count).map(Inst::new) {
             let location = from.locations[inst];
-            let location = chains.as_mut().map_or(Ok(location), |it| it.moved(b, location))?;
+            let location =
+                chains.as_mut().map_or(location, |it| it.moved(&mut b.module.debug, location));
             let notes = &mut b.module.functions[self.func].notes;
             (notes.names[moved(inst)], notes.locations[moved(inst)]) = (from.names[inst], location);
         }
@@ -273,7 +272,7 @@ impl<'a> Inliner<'a> {
         b.module.functions[self.func].notes.attachments.extend(attachments);
         self.next_origin += callee.origin_count;
         self.inlined.add(self.func, first, func);
-        Ok(first)
+        b.spend(chains.map_or(0, |it| it.size() as u64)).and(Ok(first))
     }
 
     /// Copies an instruction of the innermost frame's callee, and returns what [`Self::copy`] does.
@@ -336,15 +335,17 @@ impl Frame<'_> {
 
     /// Puts copies of some of the callee's records before the next instruction.
     fn copy_records(&mut self, b: &mut Builder, records: &[Record]) -> Result<()> {
+        let size = |chains: &Option<CallChains>| chains.as_ref().map_or(0, CallChains::size);
+        let known = size(&self.chains);
         for record in records {
             let mut copy = Record { before: b.body.insts.next_key(), ..record.clone() };
             copy.map_values(|value| value.inst().map_or(Some(value), |inst| self.values[inst]));
             if let Some(chains) = &mut self.chains {
-                copy.location = chains.moved(b, copy.location)?;
+                copy.location = chains.moved(&mut b.module.debug, copy.location);
             }
             b.body.records.push(copy);
         }
-        b.spend(records.len() as u64 / 8)
+        b.spend((records.len() / 8 + size(&self.chains) - known) as u64)
     }
 
     /// Completes the callee's phis, carries on after the call, and returns the call's result.

@@ -5,7 +5,7 @@ use std::fs;
 
 use anyhow::{Context, Result, bail, ensure};
 use llspv::{BuiltinConvention as Convention, ErrorKind, LlvmForm, Options};
-use llspv_testkit::{damage, reverse, spirv, tools};
+use llspv_testkit::{damage, reverse, spirv};
 
 use super::{MUTATIONS, joined, on_small_stack};
 

@@ -280,7 +280,7 @@ impl Lifter<'_> {
     }
 
     /// Makes a struct the scope of its members, which only OpenCL's set states. A member without a name
-    /// whose type is a struct with one is a base class, as llspv writes it in the non-semantic sets.
+    /// whose type is a struct with one is a base class, as llspv writes it in `NonSemantic.Shader.DebugInfo.100`.
     pub(super) fn adopt_members(&mut self, record: Di) {
         let debug = &mut self.b.module.debug;
         let elements = debug.get(record).get(Field::Elements).items();

@@ -123,22 +123,24 @@ impl DebugWriter<'_> {
                 self.state(w, Instruction::DebugScope, &operands);
             }
         }
-        // The Khronos translator overlooks `OpNoLine`, so line 0 is stated where the set allows that.
+        // A kernel has `OpLine`, which a driver reads even if it skips the set, and it states line 0, since
+        // the Khronos translator overlooks `OpNoLine`. A shader has `DebugLine`, which cannot state that.
+        let is_shader = !is_kernel(w);
         let position =
             (!scope.is_null()).then(|| self.position(w, node.get(Field::File), line, column));
-        let position = position.filter(|it| it.line != 0 || !self.version.is_non_semantic());
+        let position = position.filter(|it| it.line != 0 || !is_shader);
         if std::mem::replace(&mut self.code.position, position) == position {
             return;
         }
         match position {
-            Some(Position { source, line, column, .. }) if self.version.is_non_semantic() => {
+            Some(Position { source, line, column, .. }) if is_shader => {
                 let [line, column] = [self.constant(w, line), self.constant(w, column)];
                 self.state(w, Instruction::DebugLine, &[source, line, line, column, column]);
             }
             Some(Position { path, line, column, .. }) => {
                 w.spirv.op(spirv::Op::Line, (path, line, column))
             }
-            None if self.version.is_non_semantic() => self.state(w, Instruction::DebugNoLine, &[]),
+            None if is_shader => self.state(w, Instruction::DebugNoLine, &[]),
             None => w.spirv.op(spirv::Op::NoLine, ()),
         }
     }

@@ -76,7 +76,7 @@ impl<'a> DebugWriter<'a> {
             strings: SecondaryMap::with_capacity(w.module.symbols.keys().len()),
             small_constants: vec![None; SMALL_CONSTANTS],
             none: None,
-            sources: Default::default(),
+            sources: sources::Sources::new(w, info, version),
             expressions: Default::default(),
             code: Default::default(),
         }

@@ -100,6 +100,7 @@ pub(crate) const SPACES: [(u64, StorageClass); 5] = [
 ];
 
 /// The languages that every set has. A debugger treats each dialect of C as it does OpenCL C.
+/// The Khronos translator reads `CPP_for_OpenCL` as a release of C++ that gdb 13 does not know.
 pub(crate) const LANGUAGES: [(DwLang, SourceLanguage); 17] = [
     (DW_LANG_OpenCL, SourceLanguage::OpenCL_C),
     (DW_LANG_C89, SourceLanguage::OpenCL_C),
@@ -107,16 +108,16 @@ pub(crate) const LANGUAGES: [(DwLang, SourceLanguage); 17] = [
     (DW_LANG_C99, SourceLanguage::OpenCL_C),
     (DW_LANG_C11, SourceLanguage::OpenCL_C),
     (DW_LANG_C17, SourceLanguage::OpenCL_C),
-    (DW_LANG_C_plus_plus_14, SourceLanguage::CPP_for_OpenCL),
-    (DW_LANG_C_plus_plus, SourceLanguage::CPP_for_OpenCL),
-    (DW_LANG_C_plus_plus_03, SourceLanguage::CPP_for_OpenCL),
-    (DW_LANG_C_plus_plus_11, SourceLanguage::CPP_for_OpenCL),
-    (DW_LANG_C_plus_plus_17, SourceLanguage::CPP_for_OpenCL),
-    (DW_LANG_C_plus_plus_20, SourceLanguage::CPP_for_OpenCL),
-    (DW_LANG_CPP_for_OpenCL, SourceLanguage::CPP_for_OpenCL),
-    (DW_LANG_SYCL, SourceLanguage::CPP_for_OpenCL),
-    (DW_LANG_HIP, SourceLanguage::CPP_for_OpenCL),
     (DW_LANG_C_plus_plus_14, SourceLanguage::OpenCL_CPP),
+    (DW_LANG_C_plus_plus, SourceLanguage::OpenCL_CPP),
+    (DW_LANG_C_plus_plus_03, SourceLanguage::OpenCL_CPP),
+    (DW_LANG_C_plus_plus_11, SourceLanguage::OpenCL_CPP),
+    (DW_LANG_C_plus_plus_17, SourceLanguage::OpenCL_CPP),
+    (DW_LANG_C_plus_plus_20, SourceLanguage::OpenCL_CPP),
+    (DW_LANG_CPP_for_OpenCL, SourceLanguage::OpenCL_CPP),
+    (DW_LANG_SYCL, SourceLanguage::OpenCL_CPP),
+    (DW_LANG_HIP, SourceLanguage::OpenCL_CPP),
+    (DW_LANG_C_plus_plus_14, SourceLanguage::CPP_for_OpenCL),
     (DW_LANG_HLSL, SourceLanguage::HLSL),
 ];
 

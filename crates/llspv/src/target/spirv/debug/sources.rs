@@ -1,6 +1,6 @@
 //! Declares the source files, with their text if the input has it.
 
-use llspv_ir::debug::{Di, Field, Node, source_path};
+use llspv_ir::debug::{DebugInfo, Di, Field, Kind, Node, source_path};
 use llspv_ir::{SecondaryMap, Symbol};
 use llspv_spirv::{Limit, ShaderDebugInfo as Instruction};
 use rustc_hash::FxHashMap;
@@ -13,8 +13,28 @@ use crate::target::spirv::writer::Writer;
 pub(super) struct Sources {
     /// Several nodes may name one file.
     by_path: FxHashMap<Symbol, usize>,
+    /// The text of each path that any of them has it for.
+    texts: FxHashMap<Symbol, Symbol>,
     by_node: SecondaryMap<Di, Option<u32>>,
     files: Vec<Source>,
+}
+
+impl Sources {
+    pub fn new(w: &mut Writer, info: &DebugInfo, version: DebugInfoVersion) -> Self {
+        // In the other two sets, the Khronos translator looks for a checksum where the text would be.
+        let files =
+            info.nodes_of(Kind::File).take_while(|_| version == DebugInfoVersion::NonSemantic100);
+        let embedded = files.filter(|file| file.number(Field::Source) != 0);
+        let texts = embedded.map(|file| (path_of(w, file), file.text(Field::Source))).collect();
+        Self { texts, ..Self::default() }
+    }
+}
+
+fn path_of(w: &mut Writer, file: Node) -> Symbol {
+    let [name, directory] =
+        [Field::Name, Field::Directory].map(|it| &w.module.symbols[file.text(it)]);
+    let path = source_path(name, directory).into_owned();
+    w.module.symbols.intern(&path)
 }
 
 struct Source {
@@ -69,24 +89,19 @@ impl DebugWriter<'_> {
 
     #[cold]
     fn declare_source(&mut self, w: &mut Writer, file: Node) -> u32 {
-        let [name, directory] =
-            [Field::Name, Field::Directory].map(|it| &w.module.symbols[file.text(it)]);
-        let path = source_path(name, directory).into_owned();
-        let path = w.module.symbols.intern(&path);
+        let path = path_of(w, file);
         let next = self.sources.files.len();
         let index = *self.sources.by_path.entry(path).or_insert(next);
         if index == next {
-            let source = self.source(w, path, file.text(Field::Source));
+            let source = self.source(w, path);
             self.sources.files.push(source);
         }
         *self.sources.by_node[file.id].insert(index as u32)
     }
 
-    fn source(&mut self, w: &mut Writer, path: Symbol, text: Symbol) -> Source {
-        // In the other two sets, the Khronos translator looks for a checksum where the text would be.
-        let text = Some(&w.module.symbols[text])
-            .filter(|_| self.version == DebugInfoVersion::NonSemantic100);
-        let text = String::from_utf8_lossy(text.unwrap_or_default()).replace('\0', " ");
+    fn source(&mut self, w: &mut Writer, path: Symbol) -> Source {
+        let text = self.sources.texts.get(&path).copied().unwrap_or_default();
+        let text = String::from_utf8_lossy(&w.module.symbols[text]).replace('\0', " ");
         let (mut rest, mut pieces) = (text.as_str(), Vec::new());
         while !rest.is_empty() {
             let piece;

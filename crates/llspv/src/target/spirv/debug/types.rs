@@ -282,12 +282,12 @@ impl<'d> Declarer<'_, '_, 'd> {
             self.owners.get(&node.id).map_or(node.get(Field::Scope), |&it| self.out.info.get(it));
         let (ty, owner) =
             (self.ty(base), (!self.out.version.is_non_semantic()).then(|| self.need(owner)));
-        // The validator refuses the non-semantic form of a base class. A debugger looks into a member that
-        // has no name just as well.
-        if is_base && let Some(owner) = owner {
+        // The validator refuses the form of a base class in `NonSemantic.Shader.DebugInfo.100`. A debugger
+        // looks into a member that has no name just as well.
+        if is_base && self.out.version != DebugInfoVersion::NonSemantic100 {
             return (
                 Instruction::DebugTypeInheritance,
-                [owner, ty].into_iter().chain(layout).collect(),
+                owner.into_iter().chain([ty]).chain(layout).collect(),
             );
         }
         let (name, place) = (self.text(node, Field::Name), self.out.place_of(self.w, node));

@@ -234,10 +234,7 @@ impl<B: Backend> Emitter<'_, B> {
 
     /// Writes a phi with placeholders for its values.
     fn phi(&mut self, phi: Inst, ty: Type) -> Result<Typed> {
-        let module = &*self.writer.module;
-        if matches!(&module.types[ty], ir::TypeData::Target(handle)
-            if &module.symbols[handle.name] == b"spirv.SampledImage")
-        {
+        if is_handle_named(self.writer.module, ty, b"spirv.SampledImage") {
             return Err(Fault::unsupported("SPIR-V cannot choose between sampled images")
                 .note("choose the image and the sampler, and join them where they are used"));
         }
@@ -256,7 +253,13 @@ impl<B: Backend> Emitter<'_, B> {
         let mut next = self.scratch.blocks[block].last_input;
         while let Some(index) = next {
             let input = &mut self.scratch.phi_inputs[index as usize];
-            input.made = self.writer.operand_as(input.value, body[input.phi].ty).id;
+            let (w, ty) = (&mut self.writer, body[input.phi].ty);
+            input.made = w.operand_as(input.value, ty).id;
+            // The Khronos translator computes a constant sampler in the block that names it, which for a
+            // phi is too late. LLVM notices that in a module with debug information.
+            if self.debug.is_some() && is_handle_named(w.module, ty, b"spirv.Sampler") {
+                input.made = w.value(Op::CopyObject, ty, input.made).id;
+            }
             next = input.previous_from_block;
         }
     }
@@ -465,4 +468,8 @@ impl<B: Backend> Emitter<'_, B> {
         self.writer.spirv.op(Op::Switch, (selector.id, self.label(default), cases));
         Ok(())
     }
+}
+
+fn is_handle_named(module: &ir::Module, ty: Type, name: &[u8]) -> bool {
+    matches!(&module.types[ty], ir::TypeData::Target(handle) if &module.symbols[handle.name] == name)
 }

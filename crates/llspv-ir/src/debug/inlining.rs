@@ -1,12 +1,13 @@
 //! Says of each inlined location which call it has been inlined at.
 
-use llspv_ir::debug::{DebugInfo, Di, Field, Kind};
-use llspv_ir::{Builder, Location, Result};
 use rustc_hash::FxHashMap;
+
+use super::{DebugInfo, Di, Field, Kind};
+use crate::Location;
 
 /// For one call, the new `inlined_at` for each one that the callee's locations have. A callee may have
 /// inlined code itself, whose chain of calls is copied so that it can end in this one.
-pub(super) struct CallChains(FxHashMap<Di, Di>);
+pub struct CallChains(FxHashMap<Di, Di>);
 
 impl CallChains {
     /// Returns `None` if the call has no scope, which leaves the callee's locations as they are.
@@ -16,13 +17,21 @@ impl CallChains {
         (!scope.is_null()).then(add).map(|site| Self(FxHashMap::from_iter([(Di::NULL, site)])))
     }
 
-    pub fn moved(&mut self, b: &mut Builder, location: Location) -> Result<Location> {
+    /// Returns how many nodes have been added.
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Returns a location of the callee as one of the caller.
+    pub fn moved(&mut self, debug: &mut DebugInfo, location: Location) -> Location {
         if location.scope.is_null() {
-            return Ok(location);
+            return location;
         }
-        let debug = &mut b.module.debug;
         let (mut missing, mut next) = (Vec::new(), location.inlined_at);
         while !self.0.contains_key(&next) {
+            if debug.get(next).kind != Kind::Location {
+                return location;
+            }
             missing.push(next);
             next = debug.get(next).get(Field::InlinedAt).id;
         }
@@ -32,8 +41,7 @@ impl CallChains {
             inlined_at = add_call(debug, place, inlined_at);
             self.0.insert(old, inlined_at);
         }
-        b.spend(missing.len() as u64)?;
-        Ok(Location { inlined_at, ..location })
+        Location { inlined_at, ..location }
     }
 }
 
