@@ -64,7 +64,7 @@ pub fn device_code(bench: &Bench) -> Result<&DeviceCode> {
 
 /// Builds the SYCL program with `-O2` and then `options`.
 pub fn build(bench: &Bench, options: &[&str]) -> Result<DeviceCode> {
-    let folder = bench.file(&format!("sycl{}", options.concat()));
+    let folder = bench.file(format!("sycl{}", options.concat()));
     fs::create_dir(&folder)?;
     let recorder = folder.join("llvm-spirv");
     fs::write(&recorder, RECORDER)?;
