@@ -47,10 +47,28 @@ struct Particle {
   bool is_fixed;
 };
 
-template <class T> struct Accessor {
+// With `-g`, most of what DPC++'s headers yield is classes like these, whose methods are only declared.
+namespace detail {
+template <class T, int Depth> struct Operators : Operators<T, Depth - 1> {
+  using value_type = T;
+  using pointer = GLOBAL value_type *;
+  static constexpr int depth = Depth;
+  pointer get(size_t) const;
+  value_type &at(const Operators &, Scope);
+  bool operator==(const Operators &) const;
+  Operators &operator+=(const value_type &);
+  Operators operator-(Operators &&) const;
+  size_t size() const { return Depth + Operators<T, Depth - 1>::size(); }
+};
+template <class T> struct Operators<T, 0> {
+  size_t size() const { return 0; }
+};
+} // namespace detail
+
+template <class T> struct Accessor : detail::Operators<T, 100> {
   GLOBAL T *data;
   size_t offset, range;
-  T &operator[](size_t index) const { return data[offset + index]; }
+  T &operator[](size_t index) const { return data[offset + index + this->size() - 5050]; }
 };
 
 __attribute__((noinline)) static void attract(Particle &self, const Particle &other) {

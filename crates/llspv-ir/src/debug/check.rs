@@ -67,7 +67,13 @@ fn check(module: &mut Module) -> Check {
     let mut described = Vec::with_capacity(debug.headers.len());
     described.extend(debug.headers.iter().filter(has_fields).map(|entry| entry.0));
     check_fields(debug, &described)?;
-    in_post_order(debug, &described, parts_of_type, |_, _| {})?;
+    // A cycle has an edge that does not lead back, and few types have one.
+    let leads_on = |&id: &Di| {
+        let (few, more) = parts_of_type(debug.get(id));
+        few.iter().chain(more).fold(0, |last, &edge| last.max(edge)) >= id.into()
+    };
+    let suspects = Vec::from_iter(described.iter().copied().filter(leads_on));
+    in_post_order(debug, &suspects, parts_of_type, |_, _| {})?;
     in_post_order(debug, &described, surroundings, DebugInfo::find_subprogram)?;
     described.iter().try_for_each(|&id| repair(module, id))?;
     let (debug, mut listed) = (&mut module.debug, EntitySet::new());
@@ -173,10 +179,10 @@ fn surroundings(node: Node<'_>) -> ([u64; 3], &[u64]) {
     ([node.number(Field::Scope), node.number(Field::InlinedAt), node.number(Field::Entity)], &[])
 }
 
-/// Visits the `described` nodes, each after those that its `edges` lead to. It fails if they form a cycle.
+/// Visits the `roots` and the nodes that their `edges` lead to, each after its successors. It fails if they form a cycle.
 fn in_post_order(
     debug: &mut DebugInfo,
-    described: &[Di],
+    roots: &[Di],
     edges: impl Fn(Node<'_>) -> ([u64; 3], &[u64]),
     visit: impl Fn(&mut DebugInfo, Di),
 ) -> Check {
@@ -186,9 +192,9 @@ fn in_post_order(
         Open,
         Done,
     }
-    let (mut states, mut stack) = (vec![State::Done; debug.headers.len()], Vec::new());
-    described.iter().for_each(|id| states[id.0 as usize] = State::New);
-    for &root in described {
+    let (mut states, mut stack) = (vec![State::New; debug.headers.len()], Vec::new());
+    states[0] = State::Done;
+    for &root in roots {
         let mut next = Some(root);
         while let Some(id) = next {
             let depth = stack.len();

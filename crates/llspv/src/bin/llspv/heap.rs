@@ -97,7 +97,7 @@ unsafe fn marked(block: *mut u8, size: usize, owner: u8) -> *mut u8 {
 /// One takes as long to provide as 60 small pages, and holds 512. So this pays for a run that needs
 /// about a megabyte or more.
 pub fn prefer_huge_pages() {
-    const MOST: usize = 4;
+    const MOST: usize = 2;
     let mut arena = arena(LEASE.with(|lease| lease.0));
     if arena.allocator().take_huge(MOST * HUGE_PAGE) {
         arena.set_granularity(HUGE_PAGE);

@@ -102,11 +102,12 @@ impl Product {
 fn with_memory_for<T>(input: &[u8], setting: &Setting, work: impl FnOnce() -> T) -> T {
     /// The IR of a module, the lifter's tables and the output together take this many times its size.
     const FACTOR: usize = 3;
-    /// From this size on, an input needs enough memory for a huge page to pay.
+    /// A smaller input needs too little memory for a huge page to pay. For a larger one, the gain is a
+    /// smaller share, and the tables that have room to grow take more memory.
     #[cfg(target_os = "linux")]
-    const LEAST_FOR_HUGE_PAGES: usize = 128 << 10;
+    const FOR_HUGE_PAGES: std::ops::Range<usize> = 128 << 10..512 << 10;
     #[cfg(target_os = "linux")]
-    if input.len() >= LEAST_FOR_HUGE_PAGES && !llspv::is_spirv(input) {
+    if FOR_HUGE_PAGES.contains(&input.len()) && !llspv::is_spirv(input) {
         crate::heap::prefer_huge_pages();
     }
     match setting.has_spare_thread && llspv::is_spirv(input) {

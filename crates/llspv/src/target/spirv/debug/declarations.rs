@@ -391,7 +391,9 @@ fn imported(import: Node) -> Option<Node> {
     let entity = import.get(Field::Entity);
     let is_written = match entity.kind {
         _ if import.tag() == DW_TAG_imported_module => entity.kind == Kind::Namespace,
-        Kind::Subprogram | Kind::GlobalVariable | Kind::Namespace => true,
+        // A header such as `<cmath>` imports hundreds of functions that have no code to show or to call.
+        Kind::Subprogram => entity.is_defined_subprogram(),
+        Kind::GlobalVariable | Kind::Namespace => true,
         _ => super::types::written_as(entity).is_some_and(|it| it.id == entity.id),
     };
     is_written.then_some(entity)

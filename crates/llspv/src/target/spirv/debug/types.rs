@@ -223,8 +223,9 @@ impl<'d> Declarer<'_, '_, 'd> {
             self.record_head(node, parent, node.number(Field::Size), DebugInfoFlags::None);
         // A method's declaration cannot be a member. It is written with the method's definition.
         let is_written = |item: &Node| self.is_data_member(*item) || is_plain_base(node, *item);
-        let members =
-            Vec::from_iter(node.get(Field::Elements).items().filter(is_written).take(MOST_ITEMS));
+        let members = SmallVec::<[Node; 16]>::from_iter(
+            node.get(Field::Elements).items().filter(is_written).take(MOST_ITEMS),
+        );
         if self.out.version.is_non_semantic() {
             self.open.entry(node.id).or_insert(Open { parent, stand_in: None });
             operands.extend(members.into_iter().map(|member| self.need(member)));
