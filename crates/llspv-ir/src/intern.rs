@@ -147,7 +147,7 @@ impl Symbols {
         let text_of = |symbol: Symbol| &bytes[bounds[symbol.index()]..bounds[symbol.index() + 1]];
         let hash = hash_of_text(text);
         let entry = table.entry(hash, |symbol| text_of(symbol) == text).or_insert_with(|| {
-            bytes.extend_from_slice(text);
+            append(bytes, text);
             bounds.push(bytes.len());
             (hash, Symbol::new(bounds.len() - 2))
         });
@@ -183,6 +183,17 @@ impl Symbols {
     pub fn display(&self, symbol: Symbol) -> impl std::fmt::Display + '_ {
         self[symbol].escape_ascii()
     }
+}
+
+/// Does what `extend_from_slice` does. For a mangled name, musl's `memcpy` takes several times as long.
+#[inline]
+fn append(bytes: &mut Vec<u8>, text: &[u8]) {
+    const STEP: usize = 16;
+    let Some(last) = text.last_chunk::<STEP>() else { return bytes.extend_from_slice(text) };
+    let end = bytes.len() + text.len();
+    text.as_chunks::<STEP>().0.iter().for_each(|chunk| bytes.extend_from_slice(chunk));
+    bytes.truncate(end - STEP);
+    bytes.extend_from_slice(last);
 }
 
 impl Index<Symbol> for Symbols {

@@ -54,6 +54,10 @@ pub fn with_helpers<T, R: Send>(
 mod placement {
     use rustix::thread::{sched_getaffinity, sched_getcpu, sched_setaffinity};
 
+    pub fn allowed() -> Option<usize> {
+        sched_getaffinity(None).ok().map(|allowed| allowed.count() as usize)
+    }
+
     /// Returns a function for a helper to call. It moves the helper off the processor that the
     /// caller is on, and then lets it run anywhere again.
     pub fn away_from_here() -> impl Fn() + Sync {
@@ -73,9 +77,22 @@ mod placement {
 
 #[cfg(not(target_os = "linux"))]
 mod placement {
+    pub fn allowed() -> Option<usize> {
+        None
+    }
+
     pub fn away_from_here() -> impl Fn() + Sync {
         || {}
     }
+}
+
+/// Returns how many of the `wanted` threads can run at once.
+pub fn available(wanted: usize) -> usize {
+    /// A run with so little work ends long before a container's quota could hold it back, and reading
+    /// that quota would take a fiftieth of its time.
+    const FEW: usize = 3;
+    let allowed = placement::allowed().filter(|_| wanted <= FEW);
+    allowed.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from)).min(wanted)
 }
 
 /// Returns how many of `threads` are worth using, given the number of instructions in each

@@ -83,6 +83,9 @@ impl Reader<'_> {
             .symbols
             .reserve(lengths.clone().count() * 3 / 2, lengths.sum::<usize>() * 3 / 2);
         self.module.debug.expect(bits / USUAL_BITS);
+        self.metadata
+            .slots
+            .reserve_exact((bits / USUAL_BITS).saturating_sub(self.metadata.slots.len()));
     }
 
     /// Gives a node to each record that has none yet, none of which is debug information.

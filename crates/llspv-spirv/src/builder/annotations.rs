@@ -63,7 +63,8 @@ impl Builder {
             set.get(),
             number,
         ]);
-        words.extend_from_slice(operands);
+        // There are too few for `memcpy` to pay.
+        operands.iter().for_each(|&word| words.push(word));
     }
 
     /// Writes a new `OpString`. It has no meaning, so bytes that are not UTF-8 are replaced, and it ends

@@ -7,7 +7,6 @@ mod modes;
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
-use std::thread::available_parallelism;
 
 use llspv_llvm::link::Source;
 use llspv_spirv::{Capability, Extension, ExtensionSet, Version};
@@ -355,7 +354,7 @@ impl Options {
             self.linked.iter().fold(worth(input), |sum, it| sum.saturating_add(worth(&it.bytes)));
         let useful = (total / TEXT_PER_THREAD).min(MOST_THREADS);
         match self.threads {
-            Some(0) if useful > 1 => available_parallelism().map_or(1, usize::from).min(useful),
+            Some(0) if useful > 1 => llspv_ir::threads::available(useful),
             threads => threads.unwrap_or(1).min(useful).max(1),
         }
     }

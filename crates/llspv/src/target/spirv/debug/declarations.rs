@@ -296,7 +296,7 @@ impl<'d> Declarer<'_, '_, 'd> {
     }
 
     fn block(&mut self, node: Node<'d>) -> Declaration {
-        let mut operands = Words::from_slice(&self.out.place_of(self.w, node));
+        let mut operands = Words::from_iter(self.out.place_of(self.w, node));
         operands.push(self.parent(node));
         if node.kind == Kind::Namespace {
             operands.push(self.text(node, Field::Name));
