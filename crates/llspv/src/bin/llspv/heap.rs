@@ -110,6 +110,7 @@ pub fn prefer_huge_pages() {
 ///
 /// The first write to a page costs about as much as a pass over all that the page holds. Asking for
 /// many pages at once is cheaper, and leaves their contents alone, so `work` need not wait for it.
+/// They are huge pages where Linux has any, which also take less time to give back.
 pub fn with_pages_ahead<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     /// The process can map nothing while a request is served, so each is kept short.
     const REQUEST: usize = 128 << 10;
@@ -119,7 +120,10 @@ pub fn with_pages_ahead<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     }
     let bytes = bytes.min(LEAST_MAPPED / 2);
     // With this granularity the arena grows by one mapping, which it keeps when that is free again.
-    arena(LEASE.with(|lease| lease.0)).set_granularity(bytes.next_power_of_two());
+    let mut own = arena(LEASE.with(|lease| lease.0));
+    own.set_granularity(bytes.next_power_of_two());
+    own.allocator().take_huge(bytes.next_power_of_two());
+    drop(own);
     let rest_of_first_mapping = GROWTH / 8 * 7;
     let blocks =
         [rest_of_first_mapping, bytes - rest_of_first_mapping].map(Vec::<u8>::with_capacity);

@@ -49,7 +49,7 @@ unsafe impl dlmalloc::Allocator for Pages {
     }
 
     fn free_part(&self, start: *mut u8, old_size: usize, new_size: usize) -> bool {
-        self.free(start.wrapping_add(new_size), old_size - new_size)
+        new_size == old_size || self.free(start.wrapping_add(new_size), old_size - new_size)
     }
 
     fn free(&self, start: *mut u8, size: usize) -> bool {
