@@ -75,7 +75,8 @@ fn language(path: &Path) -> Result<()> {
     let mut compared = module.clone();
     if !kept.contains("!dbg") {
         llvm_view(&printed, judge).context("printed with its debug information")?;
-        llspv_ir::debug::strip(&mut compared);
+        let options = llspv_llvm::Options { keeps_debug_info: |_| false, ..options(1) };
+        compared = llspv_llvm::read_with(text.as_bytes(), options)?;
     }
     same(&llvm_view(&kept, judge)?, &llvm_view(&print::module(&compared), judge)?)
         .context("original and printed")?;
