@@ -31,7 +31,8 @@ pub fn flags(lld_flag: &str, archive: &Path) -> [String; 3] {
 }
 
 /// Returns the names of the code that `llspv` executes, one on a line. Those that most of the usual
-/// runs need come first, then those for debug information and for the way back, and those that only the large runs need come last.
+/// runs need come first, then those for debug information and for the way back, and those that
+/// only the large runs need come last.
 pub fn order(llspv: &Path, runs: &Runs, llvm: u32) -> Result<String> {
     let table = tools::llvm("llvm-nm", llvm)?.args(["--defined-only", "-n"]).arg(llspv).read()?;
     let symbols = Vec::from_iter(table.lines().filter_map(|line| {

@@ -67,7 +67,8 @@ fn check(module: &mut Module) -> Check {
     let mut described = Vec::with_capacity(debug.headers.len());
     described.extend(debug.headers.iter().filter(has_fields).map(|entry| entry.0));
     check_fields(debug, &described)?;
-    // A cycle has an edge that does not lead back, and few types have one.
+    // Every cycle has an edge to a node whose number is not lower. LLVM writes nearly every type
+    // after its parts, so the search starts only from the few types that have such an edge.
     let leads_on = |&id: &Di| {
         let (few, more) = parts_of_type(debug.get(id));
         few.iter().chain(more).fold(0, |last, &edge| last.max(edge)) >= id.into()
@@ -96,7 +97,9 @@ fn check_fields(debug: &mut DebugInfo, described: &[Di]) -> Check {
     for &id in described {
         let Header { kind, start, .. } = debug.headers[id];
         let (fields, mut doubtful) = (&debug.fields[start as usize..], 0_u32);
-        // Which fields are null cannot be predicted, so this loop has no branch.
+        // This sets a bit of `doubtful` for each field that `mended` must look at. A number is tested
+        // by its own bits, and a reference by the bit of the kind that it names. Which fields are null
+        // cannot be predicted, so the loop has no branch.
         for (position, (slot, &value)) in kind.slots().iter().zip(fields).enumerate() {
             let named = 1 << kinds[value.min(kinds.len() as u64 - 1) as usize];
             let bits =
@@ -179,7 +182,8 @@ fn surroundings(node: Node<'_>) -> ([u64; 3], &[u64]) {
     ([node.number(Field::Scope), node.number(Field::InlinedAt), node.number(Field::Entity)], &[])
 }
 
-/// Visits the `roots` and the nodes that their `edges` lead to, each after its successors. It fails if they form a cycle.
+/// Visits the `roots` and the nodes that their `edges` lead to, each after its successors. It fails
+/// if they form a cycle. `edges` returns up to three fields, with 0 for none, and the items of a list.
 fn in_post_order(
     debug: &mut DebugInfo,
     roots: &[Di],

@@ -20,7 +20,8 @@ const MOST_SHARERS: usize = 8;
 pub(super) struct Declarations(Vec<(Address, Record)>);
 
 impl Declarations {
-    /// Also forgets every other address of that memory, whose contents will be out of date.
+    /// Collects the declarations of the `promoted` allocas. Any other record that has the address of
+    /// one loses its value, since that memory will no longer be written.
     pub fn find(
         body: &mut Body,
         addresses: &Addresses,

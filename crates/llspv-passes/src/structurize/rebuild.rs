@@ -144,8 +144,9 @@ impl Rebuilder<'_> {
         }
     }
 
-    /// Puts the records of an instruction of the old `block` before the next new one. A record is no
-    /// use, so nothing has been spilled for it, and it cannot tell which copy of another block has run.
+    /// Puts the records of an instruction of the old `block` before the next new one. No value is
+    /// spilled for the sake of a record. So one whose value is from another block that is written more
+    /// than once cannot tell which copy has run, and its variable becomes unknown.
     fn copy_records(&mut self, inst: Inst, block: Block) {
         for record in self.old.records_at(inst) {
             let mut copy = Record { before: self.body.insts.next_key(), ..record.clone() };

@@ -63,7 +63,7 @@ impl Builder {
             set.get(),
             number,
         ]);
-        // There are too few for `memcpy` to pay.
+        // An instruction has only a few operands, for which a loop is faster than musl's `memcpy`.
         operands.iter().for_each(|&word| words.push(word));
     }
 

@@ -30,8 +30,8 @@ const MOST_THREADS: usize = 8;
 ///
 /// By default the output has the lowest version of SPIR-V that it needs, and uses no extension. The
 /// exceptions are [debug information](Self::debug_info), and a shader whose source asks for a feature
-/// that only an extension has, such as images of 64-bit integers. If the input is SPIR-V, the output may by default use the input's
-/// extensions, and any version up to the input's.
+/// that only an extension has, such as images of 64-bit integers. If the input is SPIR-V, the
+/// output may by default use the input's extensions, and any version up to the input's.
 ///
 /// ```
 /// use llspv::{Options, SpirvVersion};

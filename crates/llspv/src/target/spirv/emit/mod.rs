@@ -118,7 +118,8 @@ impl<'a, B: Backend> Emitter<'a, B> {
         self.warn(message, site);
     }
 
-    /// Writes the debug information, settles the module's capabilities, extensions and version, and returns its words.
+    /// Writes the debug information, settles the module's capabilities, extensions and version, and
+    /// returns its words.
     pub fn finish(mut self) -> Result<spirv::Module> {
         if let Some(mut debug) = self.debug.take() {
             debug.finish(&mut self.writer)?;
