@@ -6,7 +6,7 @@ use crate::debug::{DebugInfo, Di};
 use crate::{
     AddressSpace, Alias, Align, Attachments, AttributeList, Attributes, Body, CallingConvention,
     Constant, ConstantKind, Constants, Func, Global, Linkage, Location, Md, Metadata, Notes, Op,
-    Shared, Symbol, Symbols, Type, Types, Visibility,
+    Shared, Symbol, Symbols, Type, TypeData, Types, Visibility,
 };
 
 /// A translation unit, with the tables that its entity references index.
@@ -157,6 +157,11 @@ impl Module {
 
     pub fn function_name(&self, func: Func) -> &[u8] {
         &self.symbols[self.functions[func].name]
+    }
+
+    /// Whether a type is a `target(…)` type with this name, such as `spirv.Sampler`.
+    pub fn is_target_type(&self, ty: Type, name: &str) -> bool {
+        matches!(&self.types[ty], TypeData::Target(it) if &self.symbols[it.name] == name.as_bytes())
     }
 
     /// Returns the result and parameter types of a function.

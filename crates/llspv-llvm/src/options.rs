@@ -21,6 +21,9 @@ pub struct Options {
     /// Says whether to keep all of the debug information, and not just its files, lines and columns.
     /// A module whose debug information is kept is read on one thread.
     pub keeps_debug_info: fn(triple: &[u8]) -> bool,
+    /// Whether the debug information must keep the functions that are only declared, such as the
+    /// methods of a class that the module never calls.
+    pub keeps_declared_functions: bool,
 }
 
 impl Options {
@@ -30,6 +33,7 @@ impl Options {
         keeps_named_metadata: |_, _| false,
         keeps_string_attribute: |_| false,
         keeps_debug_info: |_| false,
+        keeps_declared_functions: false,
     };
 }
 
@@ -40,6 +44,7 @@ impl Default for Options {
             keeps_named_metadata: |_, _| true,
             keeps_string_attribute: |_| true,
             keeps_debug_info: |_| true,
+            keeps_declared_functions: true,
         }
     }
 }

@@ -42,5 +42,9 @@ bitflags::bitflags! {
         /// a `switch` that led to one. So such a path returns. A function that never returns may
         /// then be inlined, or PoCL can crash on the code after its call.
         const UNREACHABLE_INSTRUCTION = 1 << 9;
+        /// The Khronos translator computes a constant sampler in the block that names it, which for a
+        /// phi is too late. LLVM notices that in a module with debug information, so there the sampler
+        /// is copied in the predecessor.
+        const CONSTANT_SAMPLERS_IN_PHIS = 1 << 10;
     }
 }

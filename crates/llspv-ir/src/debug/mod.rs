@@ -14,6 +14,7 @@
 mod check;
 pub mod expression;
 mod inlining;
+mod prune;
 mod record;
 mod rules;
 pub mod schema;

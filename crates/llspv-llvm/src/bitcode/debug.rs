@@ -90,12 +90,17 @@ impl Reader<'_> {
 
     /// Gives a node to each record that has none yet, none of which is debug information.
     pub(super) fn describe_plain_slots(&mut self) {
+        let may_wait = !self.options.keeps_declared_functions && self.current.is_none();
         let (table, module) = (&mut self.metadata, &mut self.module);
         for index in
             std::mem::replace(&mut table.debug.described, table.slots.len())..table.slots.len()
         {
             let node = module.debug.reserve();
             let (kind, field) = match table.slots[index].0 {
+                Slot::String(text) if may_wait && text.starts_with(b"_Z") => {
+                    table.mangled_names.push((node, text));
+                    continue;
+                }
                 Slot::String(text) if !text.is_empty() => {
                     (Kind::Text, module.symbols.intern(text).as_u32())
                 }
@@ -111,6 +116,19 @@ impl Reader<'_> {
                 _ => continue,
             };
             module.debug.fill(node, kind, false, [field.into()]);
+        }
+    }
+
+    /// Leaves out the functions that are only declared, unless the caller wants them. Most mangled names
+    /// go with those, so only the others are interned.
+    pub(super) fn finish_debug_info(&mut self) {
+        if self.options.keeps_declared_functions || !self.reads_debug_info() {
+            return;
+        }
+        let is_used = self.module.debug.drop_declared_functions();
+        for &(node, text) in self.metadata.mangled_names.iter().filter(|name| is_used(name.0)) {
+            let text = self.module.symbols.intern(text).as_u32();
+            self.module.debug.fill(node, Kind::Text, false, [text.into()]);
         }
     }
 

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use llspv_ir::debug::source_path;
+use llspv_ir::debug::{Di, source_path};
 use llspv_ir::{Constant, ConstantKind, Function, Location, Md, MdKind, MdNode, Result, Symbol};
 
 use super::bits::Bits;
@@ -53,6 +53,8 @@ pub(super) struct MetadataTable<'a> {
     /// The items of all tuples, which [`Slot::Tuple`] has ranges of.
     pub items: Vec<u32>,
     pub debug: Numbering,
+    /// The strings whose nodes are filled in only when it is known that something uses them.
+    pub mangled_names: Vec<(Di, &'a [u8])>,
     /// The kinds of attachment that the IR represents, each at the index of the file's number.
     kinds: Vec<Option<MdKind>>,
     /// The tuples that have a node whose items are yet to be made. This work list replaces

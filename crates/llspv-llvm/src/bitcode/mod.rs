@@ -51,6 +51,7 @@ pub fn is_bitcode(input: &[u8]) -> bool {
 pub(crate) fn read(input: &[u8], options: Options) -> Result<Module> {
     let mut reader = Reader { options, ..Reader::default() };
     reader.read_file(input)?;
+    reader.finish_debug_info();
     let mut module = reader.module;
     upgrade::finish(&mut module)?;
     Ok(module)
@@ -59,6 +60,8 @@ pub(crate) fn read(input: &[u8], options: Options) -> Result<Module> {
 /// Reads a module for the linker.
 pub(crate) fn open(input: &[u8], options: Options, when: Definitions) -> Result<Opened<'_>> {
     let skipped = (when == Definitions::OnRequest).then(Box::default);
+    // A function that is read on request may need any declaration.
+    let options = Options { keeps_declared_functions: true, ..options };
     let mut reader =
         Reader { options, comdats: Some(Comdats::default()), skipped, ..Reader::default() };
     reader.read_file(input)?;

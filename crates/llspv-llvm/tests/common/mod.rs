@@ -14,6 +14,7 @@ pub fn options(threads: usize) -> Options {
         keeps_named_metadata: |name, _| name.starts_with(b"opencl.") || name.starts_with(b"spirv."),
         keeps_string_attribute: |key| key.starts_with(b"hlsl.") || key == b"referenced-indirectly",
         keeps_debug_info: |_| true,
+        keeps_declared_functions: true,
     }
 }
 

@@ -66,6 +66,7 @@ pub(crate) fn read(
         keeps_named_metadata,
         keeps_string_attribute,
         keeps_debug_info,
+        keeps_declared_functions: options.writes_llvm,
     };
     if options.writes_llvm {
         reading.keeps_named_metadata = |name, _| !name.starts_with(b"llvm.dbg.");

@@ -30,7 +30,7 @@ pub(in crate::write) fn adapt(module: &mut Module, release: Release, has_calls: 
     tidy(module);
     place_local_entities(&mut module.debug, release);
     let debug = &mut module.debug;
-    let files = Vec::from_iter(debug.keys().filter(|&it| debug.get(it).kind == Kind::File));
+    let files = Vec::from_iter(debug.nodes_of(Kind::File).map(|file| file.id));
     if release < MIXED_SOURCES && files.iter().any(|&it| debug.get(it).get(Field::Source).is_null())
     {
         files.into_iter().for_each(|file| debug.set(file, Field::Source, Di::NULL));

@@ -67,6 +67,7 @@ pub(crate) fn legality(target: &Target) -> Legality {
             | Workarounds::LOCAL_VARIABLES_IN_CALLEES
             | Workarounds::VECTORIZED_TRAMPOLINES
             | Workarounds::UNREACHABLE_INSTRUCTION
+            | Workarounds::CONSTANT_SAMPLERS_IN_PHIS
             | Workarounds::FREM_INSTRUCTION,
         ..CORE
     }

@@ -203,8 +203,8 @@ impl DebugWriter<'_> {
         };
         let Typed { id, ty } = w.values[inst]?;
         let may_be_named = match &w.module.types[ty] {
-            TypeData::Target(handle) => {
-                is_kernel(w) && &w.module.symbols[handle.name] != b"spirv.SampledImage"
+            TypeData::Target(_) => {
+                is_kernel(w) && !w.module.is_target_type(ty, "spirv.SampledImage")
             }
             _ => is_kernel(w) || w.module.types.address_space(ty).is_none(),
         };

@@ -234,7 +234,7 @@ impl<B: Backend> Emitter<'_, B> {
 
     /// Writes a phi with placeholders for its values.
     fn phi(&mut self, phi: Inst, ty: Type) -> Result<Typed> {
-        if is_handle_named(self.writer.module, ty, b"spirv.SampledImage") {
+        if self.writer.module.is_target_type(ty, "spirv.SampledImage") {
             return Err(Fault::unsupported("SPIR-V cannot choose between sampled images")
                 .note("choose the image and the sampler, and join them where they are used"));
         }
@@ -255,9 +255,10 @@ impl<B: Backend> Emitter<'_, B> {
             let input = &mut self.scratch.phi_inputs[index as usize];
             let (w, ty) = (&mut self.writer, body[input.phi].ty);
             input.made = w.operand_as(input.value, ty).id;
-            // The Khronos translator computes a constant sampler in the block that names it, which for a
-            // phi is too late. LLVM notices that in a module with debug information.
-            if self.debug.is_some() && is_handle_named(w.module, ty, b"spirv.Sampler") {
+            if self.debug.is_some()
+                && w.workarounds.contains(Workarounds::CONSTANT_SAMPLERS_IN_PHIS)
+                && w.module.is_target_type(ty, "spirv.Sampler")
+            {
                 input.made = w.value(Op::CopyObject, ty, input.made).id;
             }
             next = input.previous_from_block;
@@ -468,8 +469,4 @@ impl<B: Backend> Emitter<'_, B> {
         self.writer.spirv.op(Op::Switch, (selector.id, self.label(default), cases));
         Ok(())
     }
-}
-
-fn is_handle_named(module: &ir::Module, ty: Type, name: &[u8]) -> bool {
-    matches!(&module.types[ty], ir::TypeData::Target(handle) if &module.symbols[handle.name] == name)
 }

@@ -170,8 +170,7 @@ impl Writer<'_> {
     }
 
     pub fn is_sampler(&self, ty: Type) -> bool {
-        matches!(&self.module.types[ty], TypeData::Target(it)
-            if &self.module.symbols[it.name] == b"spirv.Sampler")
+        self.module.is_target_type(ty, "spirv.Sampler")
     }
 
     /// Declares the outermost struct of a buffer or of the push constants, which is decorated
