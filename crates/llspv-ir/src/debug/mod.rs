@@ -162,8 +162,8 @@ impl DebugInfo {
         self.headers[id] = Header { kind, is_distinct, start, len, subprogram: Di::NULL };
     }
 
-    /// Does what [`Self::fill`] does for a kind with named fields, which are the first of these. A copy
-    /// of a fixed size is several times as fast.
+    /// Does what [`Self::fill`] does for a kind with named fields, which are the first of these. Copies
+    /// of a fixed size are several times as fast, if each is short enough not to be a call of `memcpy`.
     #[inline]
     pub fn fill_from(
         &mut self,
@@ -173,7 +173,11 @@ impl DebugInfo {
         fields: &[u64; MOST_FIELDS],
     ) {
         let (start, len) = (self.fields.len() as u32, kind.slots().len() as u32);
-        self.fields.extend_from_slice(fields);
+        let (first, rest) = fields.split_at(MOST_FIELDS / 2);
+        self.fields.extend_from_slice(first);
+        if len as usize > first.len() {
+            self.fields.extend_from_slice(rest);
+        }
         self.fields.truncate((start + len) as usize);
         self.headers[id] = Header { kind, is_distinct, start, len, subprogram: Di::NULL };
     }
