@@ -1,4 +1,4 @@
-// A correctly rounded fma and sqrt in integer arithmetic, for targets whose own are less exact.
+// A correctly rounded fma, sqrt and division in integer arithmetic, for targets whose own are less exact.
 
 // Shifts right by any amount, and sets the lowest bit if a set bit is lost (a sticky bit).
 INLINE double_word shift_right_sticky(double_word x, int amount) {
@@ -62,7 +62,7 @@ real PUBLIC(fma)(real x, real y, real z) {
     return copysign(magnitude, is_negative ? -z : z);
 }
 
-// Corrects the target's square root, which may be off by up to 32 ulp.
+// Corrects the target's square root, of which only 19 bits need be right.
 real PUBLIC(sqrt)(real x) {
     if (!is_finite_positive(x)) {
         return x < 0 ? NAN : x + x;
@@ -71,7 +71,12 @@ real PUBLIC(sqrt)(real x) {
     unpacked parts = unpack(x);
     int exponent = (parts.exponent - FRACTION_BITS) >> 1;
     int shift = parts.exponent - 2 * exponent;
-    word root = (word)sqrt((real)parts.significand * power_of_two(shift));
+    real square = (real)parts.significand * power_of_two(shift);
+    real estimate = sqrt(square);
+    for (int step = 0; step < BY_TYPE(0, 2); step++) {
+        estimate += (square - estimate * estimate) / (2 * estimate);
+    }
+    word root = (word)estimate;
     // The difference is small, so arithmetic that wraps gets it right.
     word excess = (parts.significand << shift) - root * root;
     // The root is nearest if the square is between (root - 1/2)^2 and (root + 1/2)^2.
@@ -82,4 +87,35 @@ real PUBLIC(sqrt)(real x) {
         excess += 2 * root - 1;
     }
     return (real)root * power_of_two(exponent);
+}
+
+// Divides as on paper, with digits of many bits. The target's own division, of which only 21 bits
+// need be right, guesses each digit, and the remainder makes up for a wrong guess in the next.
+real PUBLIC(divide)(real x, real y) {
+    if (!is_finite_nonzero(x) || !is_finite_nonzero(y)) {
+        // Only the sign of a finite operand matters, and a denormal one must not count as zero.
+        return (is_finite_nonzero(x) ? times_sign(1, x) : x) /
+               (is_finite_nonzero(y) ? times_sign(1, y) : y);
+    }
+    int digits = BY_TYPE(2, 3);
+    int digit_bits = BY_TYPE(13, 18);
+    unpacked a = unpack(x);
+    unpacked b = unpack(y);
+    real inverse = power_of_two(digit_bits) / (real)b.significand;
+    word quotient = 0;
+    word rest = a.significand;
+    for (int step = 0; step < digits; step++) {
+        word digit = (word)(signed_word)(int)((real)(signed_word)rest * inverse);
+        quotient = (quotient << digit_bits) + digit;
+        rest = (rest << digit_bits) - digit * b.significand;
+    }
+    for (; (signed_word)rest < 0; quotient--) {
+        rest += b.significand;
+    }
+    for (; rest >= b.significand; quotient++) {
+        rest -= b.significand;
+    }
+    int exponent = a.exponent - b.exponent - digits * digit_bits - WIDTH;
+    real magnitude = round_words((double_word){quotient, rest != 0}, exponent);
+    return times_sign(times_sign(magnitude, x), y);
 }

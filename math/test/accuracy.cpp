@@ -94,6 +94,7 @@ template <class T> Run check_all(Run run) {
     check("exp10", 3, exponents(10), [](R x) { return std::pow(R(10), x); });
     check("exp2", 3, exponents(2), [](R x) { return std::exp2(x); });
     check("expm1", 3, exponents(M_E), [](R x) { return std::expm1(x); });
+    check("divide", 0, small, [](R x, R y) { return R(T(x) / T(y)); });
     check("fma", 0, small, [](R x, R y, R z) { return R(std::fma(T(x), T(y), T(z))); });
     check("fmod", 0, large, [](R x, R y) { return std::fmod(x, y); });
     check("fract", 0, small, reference::fract<T, R>);

@@ -46,7 +46,11 @@ extern "C" {
     return mad(a, b, c);
 }
 [[gnu::used]] inline float target_sqrt_f32(float x) { return disturb(std::sqrt(x), 31); }
-[[gnu::used]] inline double target_sqrt_f64(double x) { return disturb(std::sqrt(x), 31); }
+[[gnu::used]] inline double target_sqrt_f64(double x) {
+    // Vulkan promises a double only the precision of a float.
+    double root = std::sqrt(x);
+    return target.is_inexact ? disturb(float(root), 15) : root;
+}
 
 // Devices multiply by an estimate of the reciprocal, which is exact for a power of two.
 [[gnu::used]] inline float target_divide(float a, float b) {

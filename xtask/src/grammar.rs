@@ -22,11 +22,12 @@ const UNLISTED_EXTENSIONS: [&str; 2] =
     ["SPV_EXT_relaxed_printf_string_address_space", "SPV_KHR_non_semantic_info"];
 
 /// The kind that stands for each extended instruction set, and the name of the set's grammar.
-const INSTRUCTION_SETS: [(&str, &str); 4] = [
+const INSTRUCTION_SETS: [(&str, &str); 5] = [
     ("OpenClStd", "opencl.std.100"),
     ("GlslStd", "glsl.std.450"),
     ("OpenClDebugInfo", "opencl.debuginfo.100"),
     ("ShaderDebugInfo", "nonsemantic.shader.debuginfo.100"),
+    ("ClspvReflection", "nonsemantic.clspvreflection"),
 ];
 
 /// What drivers take and that release lacks, in the same format: the extensions that DPC++ uses and

@@ -189,7 +189,18 @@ impl Body {
     ///
     /// Each instruction in `first` also stays, and moves to the start of the block that it is
     /// paired with. `first` must be sorted by block.
-    pub fn retain(&self, first: &[(Block, Inst)], mut keep: Vec<bool>) -> Self {
+    pub fn retain(&self, first: &[(Block, Inst)], keep: Vec<bool>) -> Self {
+        self.copy(self.params().len(), first, keep)
+    }
+
+    /// Returns a copy without the parameters, none of which may be used.
+    pub fn without_params(&self) -> Self {
+        let count = self.params().len();
+        self.copy(0, &[], Vec::from_iter((0..self.insts.len()).map(|index| index >= count)))
+    }
+
+    /// Does the work of [`Self::retain`], and keeps this many parameters.
+    fn copy(&self, params: usize, first: &[(Block, Inst)], mut keep: Vec<bool>) -> Self {
         let (mut body, mut moved) = (Self::default(), vec![Inst(0); self.insts.len()]);
         first.iter().for_each(|entry| keep[entry.1.index()] = false);
         let mut copy = |body: &mut Self, inst: Inst| {
@@ -198,7 +209,7 @@ impl Body {
             moved[inst.index()] = body.push(op, self[inst].ty);
             body.origins.push(self.origin(inst));
         };
-        self.params().for_each(|param| copy(&mut body, param));
+        self.params().take(params).for_each(|param| copy(&mut body, param));
         let (first_insts, mut first) = (first, first.iter().peekable());
         for block in self.blocks() {
             body.begin(self.block_name(block));

@@ -110,6 +110,13 @@ impl Function {
         Some(body)
     }
 
+    /// Gives the function another type, and forgets what was said about the parameters of the old one.
+    pub fn set_signature(&mut self, signature: Type) {
+        if std::mem::replace(&mut self.signature, signature) != signature {
+            (self.attributes, self.pointee_hints) = (AttributeList::EMPTY, Box::default());
+        }
+    }
+
     pub fn is_kernel(&self) -> bool {
         self.convention == CallingConvention::SPIR_KERNEL
     }

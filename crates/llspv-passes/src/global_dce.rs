@@ -23,9 +23,9 @@ pub fn remove_unreferenced(module: &mut Module, cx: &mut Context) -> llspv_ir::R
     Ok(())
 }
 
-/// A function that calls itself, directly or through others.
+/// A cycle of calls: each function calls the next, and the last calls the first.
 #[derive(Debug)]
-pub struct Recursion(pub Func);
+pub struct Recursion(pub Vec<Func>);
 
 #[derive(Clone, Copy, PartialEq, Default)]
 enum Progress {
@@ -48,7 +48,10 @@ pub fn global_dce(
     while let Some((func, is_entered)) = pending.pop() {
         let Some(body) = &module.functions[func].body else { continue };
         match progress[func] {
-            Progress::Open if is_entered => return Err(Recursion(func)),
+            Progress::Open if is_entered => {
+                let open = pending.iter().filter(|entry| !entry.1).map(|entry| entry.0);
+                return Err(Recursion(open.skip_while(|&it| it != func).collect()));
+            }
             Progress::Open => {
                 progress[func] = Progress::Done;
                 reached.push(func);

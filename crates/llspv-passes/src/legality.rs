@@ -44,6 +44,9 @@ pub struct Legality {
     pub bfloat_casts: bool,
     /// Whether there are instructions that convert between `float` and the bits of a `bfloat`.
     pub bfloat_bit_conversions: bool,
+    /// Whether every device converts between `half` and `float` exactly. If not, code that only keeps
+    /// `half` in memory converts in integer arithmetic.
+    pub half_casts: bool,
     /// Whether there are instructions that reverse bits, and that insert and extract bit fields.
     pub bit_instructions: bool,
     /// Whether there is an instruction that keeps a driver from rearranging arithmetic across it.

@@ -4,7 +4,7 @@
 //! in memory nor choose between two of them. Passes use this module to find such values inside
 //! structs and arrays, and to take those apart.
 
-use llspv_ir::{Builder, EntitySet, Module, Result, Type, TypeData, Types};
+use llspv_ir::{AddressSpace, Builder, EntitySet, Module, Result, Type, TypeData, Types};
 use smallvec::SmallVec;
 
 /// Whether a type stands for an object of the driver. Every `target(…)` type does, except padding.
@@ -43,6 +43,14 @@ impl Opaque {
     pub fn of(module: &Module) -> Self {
         let types = &module.types;
         Self(types_holding(types, |ty| is_pointer_or_handle(types, ty)))
+    }
+
+    /// Does what [`Self::of`] does, but takes the pointers into one address space for plain values.
+    pub fn except(module: &Module, space: AddressSpace) -> Self {
+        let types = &module.types;
+        let is_opaque =
+            |ty| is_pointer_or_handle(types, ty) && types.address_space(ty) != Some(space);
+        Self(types_holding(types, is_opaque))
     }
 
     /// Whether a type is or contains a pointer or a handle.

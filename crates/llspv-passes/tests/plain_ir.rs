@@ -33,6 +33,7 @@ const TOY: Legality = Legality {
     keeps_intrinsic: |_, _, _| false,
     bfloat_casts: false,
     bfloat_bit_conversions: false,
+    half_casts: true,
     bit_instructions: false,
     arithmetic_fences: false,
     integer_dot: IntegerDot::Never,

@@ -29,3 +29,6 @@ pub use version::Version;
 
 /// The first word of every module.
 pub const MAGIC: u32 = 0x0723_0203;
+
+/// The name of clspv's instruction set for reflection, up to its version.
+pub const CLSPV_REFLECTION: &str = "NonSemantic.ClspvReflection.";

@@ -86,6 +86,8 @@ const SINCE_OPENCL_3_0: &[Capability] = &[
 ];
 
 const SINCE_VULKAN_1_2: &[Capability] = &[
+    Capability::DenormFlushToZero,
+    Capability::DenormPreserve,
     Capability::DerivativeControl,
     Capability::DeviceGroup,
     Capability::Float16,
@@ -93,6 +95,7 @@ const SINCE_VULKAN_1_2: &[Capability] = &[
     Capability::GroupNonUniform,
     Capability::GroupNonUniformArithmetic,
     Capability::GroupNonUniformBallot,
+    Capability::GroupNonUniformClustered,
     Capability::GroupNonUniformQuad,
     Capability::GroupNonUniformShuffle,
     Capability::GroupNonUniformVote,
@@ -108,6 +111,8 @@ const SINCE_VULKAN_1_2: &[Capability] = &[
     Capability::Int8,
     Capability::Matrix,
     Capability::MinLod,
+    Capability::PhysicalStorageBufferAddresses,
+    Capability::RoundingModeRTE,
     Capability::RuntimeDescriptorArray,
     Capability::Sampled1D,
     Capability::SampledBuffer,
@@ -116,6 +121,7 @@ const SINCE_VULKAN_1_2: &[Capability] = &[
     Capability::SampledImageArrayNonUniformIndexing,
     Capability::Shader,
     Capability::ShaderNonUniform,
+    Capability::SignedZeroInfNanPreserve,
     Capability::StorageBuffer16BitAccess,
     Capability::StorageBufferArrayDynamicIndexing,
     Capability::StorageBufferArrayNonUniformIndexing,

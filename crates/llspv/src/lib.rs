@@ -56,7 +56,8 @@ pub use environment::Environment;
 pub use llspv_ir::threads::THREAD_NAME;
 pub use names::{SpirvCapability, SpirvExtension, SpirvVersion, UnknownName};
 pub use options::{
-    BuiltinConvention, Contraction, DebugInfo, DebugInfoVersion, LlvmVersion, Options, WidestScope,
+    ArgumentBlock, BuiltinConvention, Contraction, DebugInfo, DebugInfoVersion, FloatMode,
+    LlvmVersion, Options, RangeOffset, VulkanHost, WidestScope,
 };
 pub use output::{LlvmForm, LlvmOutput, Output};
 use pipeline::{Compiled, Pipeline};

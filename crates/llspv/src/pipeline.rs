@@ -18,7 +18,7 @@ use crate::target::debug;
 use crate::target::kernel::{self, pointers};
 use crate::target::platform::Platform;
 use crate::target::ptx::{self, Ptx};
-use crate::target::shader::{self, Shader};
+use crate::target::shader::{self, Shader, kernels};
 use crate::target::spirv::emit::Setting;
 use crate::target::spirv::writer::Slots;
 use crate::timing::Timing;
@@ -66,7 +66,7 @@ fn on_threads<T>(
 
 /// Returns the names of the passes of every target, each as often as it is listed.
 pub(crate) fn pass_names() -> impl Iterator<Item = &'static str> {
-    let shader = shader::PASSES.iter().map(|pass| pass.name);
+    let shader = shader::PASSES.iter().chain(kernels::PASSES).map(|pass| pass.name);
     let ptx = ptx::PASSES.iter().map(|pass| pass.name);
     kernel::PASSES.iter().map(|pass| pass.name).chain(shader).chain(ptx)
 }
@@ -170,9 +170,16 @@ impl<'a> Pipeline<'a> {
         let mut platform = Platform::of(module, &self.options)?;
         debug::choose_set(module, &self.options, &mut platform, &mut self.warnings);
         let (context, target) = if platform.is_vulkan() {
-            let (mut cx, mut state) =
-                (context(shader::legality(&platform.target)), Shader::default());
-            self.runner.run(shader::PASSES, module, &mut cx, &mut state)?;
+            let (passes, legality, mut state) = match platform.has_kernels_for_vulkan {
+                true => (
+                    kernels::PASSES,
+                    kernels::legality(),
+                    Shader::for_kernels(&platform.target, &self.options),
+                ),
+                false => (shader::PASSES, shader::legality(&platform.target), Shader::default()),
+            };
+            let mut cx = context(legality);
+            self.runner.run(passes, module, &mut cx, &mut state)?;
             state.inlined = std::mem::take(&mut cx.inlined);
             (cx, TargetState::Shader(platform, Box::new(state)))
         } else {

@@ -24,6 +24,9 @@ pub const PUSH_CONSTANT: AddressSpace = AddressSpace(13);
 /// The space of pointers to an image's texels. It is llspv's own: the input points to texels as it
 /// points into buffers.
 pub const TEXEL: AddressSpace = AddressSpace(14);
+/// The space of pointers that are made from a device address, which SPIR-V calls `PhysicalStorageBuffer`.
+/// It is llspv's own too, and takes the place of a kernel's global and constant memory on Vulkan.
+pub const DEVICE_ADDRESS: AddressSpace = AddressSpace(15);
 
 /// Returns `GLOBAL` for `DEVICE` and `HOST`, which are treated alike, and any other space as it is.
 #[inline]

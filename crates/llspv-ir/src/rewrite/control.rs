@@ -52,6 +52,42 @@ impl Builder<'_> {
         self.push(Op::Switch { value, default, cases }, Type::VOID)
     }
 
+    /// Builds a `switch` that leads to the code of `each` for the position of `selector` among `keys`, and
+    /// returns its result, of type `ty`. The first key stands for any other value too. With no key, the
+    /// result is poison.
+    pub fn cases<E>(
+        &mut self,
+        selector: Value,
+        keys: &[u64],
+        ty: Type,
+        mut each: impl FnMut(&mut Self, usize) -> Result<Value, E>,
+    ) -> Result<Value, E> {
+        let nothing = self.poison(if ty == Type::VOID { Type::I1 } else { ty });
+        match keys {
+            [] => return Ok(nothing),
+            [_] => return each(self, 0),
+            _ => {}
+        }
+        let case =
+            |&key| Edge { value: self.number(self.type_of(selector), key), block: self.label() };
+        let (cases, mut results): (Vec<Edge>, Vec<_>) =
+            (keys.iter().map(case).collect(), Vec::new());
+        let after = self.label();
+        self.switch(selector, cases[0].block, &cases[1..]);
+        for (index, case) in cases.into_iter().enumerate() {
+            self.begin(case.block);
+            results.push((each(self, index)?, self.current));
+            self.jump(after);
+        }
+        self.begin(after);
+        if ty == Type::VOID {
+            return Ok(nothing);
+        }
+        let phi = self.phi(ty);
+        results.into_iter().for_each(|(value, from)| self.incoming(phi, value, from));
+        Ok(phi)
+    }
+
     /// Builds `if condition { then }`, and continues in a new block after it.
     pub fn when(&mut self, condition: Value, then: impl FnOnce(&mut Self)) {
         let (inside, after) = (self.label(), self.label());

@@ -27,7 +27,7 @@
 use llspv_ir::Predicate::{Eq, FOeq, Ne, Uge, Ugt};
 use llspv_ir::{
     Access, Align, AtomicOp, BinaryOp, Body, Builder, CastOp, Fault, Flags, Intrinsic as I, Module,
-    Op, Ordering, Result, Type, Value, print,
+    Op, Ordering, Predicate, Result, Type, Value, print,
 };
 
 use super::addresses::is_on_stack;
@@ -74,6 +74,31 @@ fn is_shared(b: &Builder, pointer: Value, legality: &Legality) -> bool {
 fn has_instruction(op: AtomicOp) -> bool {
     use AtomicOp::{Add, And, Max, Min, Or, Sub, UMax, UMin, Xchg, Xor};
     matches!(op, Xchg | Add | Sub | And | Or | Xor | Max | Min | UMax | UMin)
+}
+
+/// Builds an access as plain loads and stores, for memory that no other thread sees. `ty` is the type
+/// of its result.
+pub fn without_atomicity(b: &mut Builder, legality: &Legality, op: Op, ty: Type) -> Value {
+    let plain =
+        |access: Access| Access { volatile: access.volatile, ..Access::plain(access.align) };
+    match op {
+        Op::Load { pointer, access } => b.load(ty, pointer, plain(access)),
+        Op::Store { value, pointer, access } => b.store(value, pointer, plain(access)),
+        Op::AtomicRmw { op, pointer, value, access } => {
+            let old = b.load(ty, pointer, plain(access));
+            let new = compute_update(b, legality, op, old, value);
+            b.store(new, pointer, plain(access));
+            old
+        }
+        Op::CmpXchg { pointer, expected, new, access, .. } => {
+            let old = b.load(b.type_of(new), pointer, plain(access));
+            let is_expected = b.compare(Predicate::Eq, old, expected);
+            let new = b.select(is_expected, new, old);
+            b.store(new, pointer, plain(access));
+            b.compose(ty, &[old, is_expected])
+        }
+        _ => b.push(op, ty),
+    }
 }
 
 /// Expands an operation that [`needs_expansion`] is true for, and returns its result.

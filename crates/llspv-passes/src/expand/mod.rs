@@ -50,11 +50,13 @@ use llspv_ir::{
 use smallvec::SmallVec;
 
 pub(crate) use self::addresses::underlying_object;
+pub use self::atomics::without_atomicity;
 use self::constant_expressions::ConstantExpressions;
 use self::fences::Fences;
 pub use self::floats::is_never_zero;
 pub use self::intrinsics::{apply, binary, expand_arithmetic, with_math};
 pub use self::mismatched_calls::is_mismatched;
+pub use self::small_floats::{from_half_bits, to_half_bits};
 use crate::bundles::{is_convergence_bundle, unknown_bundle};
 use crate::{Context, IntrinsicCall, KnownFunctions, Legality, nothing};
 

@@ -39,6 +39,9 @@ enum Specials {
 }
 
 impl Format {
+    const HALF: Self =
+        Self { exponent_bits: 5, fraction_bits: 10, bias: 15, specials: Specials::Ieee };
+
     fn named(name: &[u8]) -> Option<Self> {
         let (exponent_bits, fraction_bits, bias, specials) = match name {
             b"Float8E5M2" => (5, 2, 15, Specials::Ieee),
@@ -94,6 +97,38 @@ pub(super) fn convert(b: &mut Builder, legality: &Legality, call: IntrinsicCall)
     let x = if is_narrow { b.cast(CastOp::FpExt, args[0], single) } else { args[0] };
     let bits = narrow(b, legality, format, x, &mode, !b.is_zero(args[3]));
     Ok(b.zext(bits.ok_or_else(|| refuse("in the mode", &mode))?, ty))
+}
+
+/// Converts the 16 bits of a `half` to the float `ty`, in integer arithmetic.
+pub fn from_half_bits(b: &mut Builder, bits: Value, ty: Type) -> Value {
+    let single = b.module.types.shaped_like(Type::FLOAT, ty);
+    let value = widen(b, Format::HALF, bits, single);
+    b.cast(CastOp::FpExt, value, ty)
+}
+
+/// Rounds a `float` or a `double` to the 16 bits of a `half`, in integer arithmetic. `mode` is LLVM's name
+/// for the rounding, such as `round.tonearest`.
+pub fn to_half_bits(b: &mut Builder, legality: &Legality, x: Value, mode: &str) -> Option<Value> {
+    let wide = Encoding::of(b, b.type_of(x));
+    let mut bits = narrow(b, legality, Format::HALF, x, mode.as_bytes(), false)?;
+    // A finite number that is rounded towards zero stays finite.
+    let signs: &[bool] = match mode {
+        "round.towardzero" => &[false, true],
+        "round.upward" => &[true],
+        "round.downward" => &[false],
+        _ => &[],
+    };
+    for &is_negative in signs {
+        let [sign, wide_sign] =
+            [Format::HALF.sign(), wide.sign()].map(|it| it * u64::from(is_negative));
+        let (greatest, given) = (sign | Format::HALF.greatest(), b.bitcast(x, wide.int));
+        let (is_infinite, was_finite) =
+            (b.compare(Eq, bits, greatest + 1), b.compare(Ne, given, wide_sign | wide.infinity()));
+        let (overflows, greatest) = (b.and(is_infinite, was_finite), b.number(wide.int, greatest));
+        bits = b.select(overflows, greatest, bits);
+    }
+    let ty = b.int_like(16, wide.int);
+    Some(b.zext(bits, ty))
 }
 
 /// Converts the bits of a small float to `float`, or to the vector of it that `ty` is. Every number

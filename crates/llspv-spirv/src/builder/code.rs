@@ -95,6 +95,12 @@ impl Builder {
         }
     }
 
+    /// Moves what has been written outside any function to the end of the module. Only instructions of a
+    /// non-semantic set may stand there, and they may name the functions.
+    pub fn end_trailer(&mut self) {
+        self.definitions.push(std::mem::take(&mut self.code));
+    }
+
     /// Writes an instruction that has no result type.
     #[inline]
     pub fn op(&mut self, op: Op, operands: impl Operands) {

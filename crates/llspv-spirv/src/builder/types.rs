@@ -73,6 +73,8 @@ pub struct StructType<'a> {
     pub block: bool,
     /// Whether every member is `NonWritable`.
     pub read_only: bool,
+    /// Whether every member is `Coherent`.
+    pub coherent: bool,
 }
 
 /// The operands of `OpTypeImage`.
@@ -147,8 +149,15 @@ impl Builder {
     }
 
     fn intern_struct(&mut self, ty: StructType<'_>) -> (Id, bool) {
-        let flags = [ty.packed, ty.block, ty.read_only, ty.offsets.is_some(), ty.name.is_some()]
-            .map(u32::from);
+        let flags = [
+            ty.packed,
+            ty.block,
+            ty.read_only,
+            ty.coherent,
+            ty.offsets.is_some(),
+            ty.name.is_some(),
+        ]
+        .map(u32::from);
         // The name need not be a valid string, so it enters the key as plain words.
         let name = ty.name.unwrap_or_default();
         let (whole, rest) = name.as_chunks();
@@ -216,6 +225,9 @@ impl Builder {
             self.member_decorate(id, member, Decoration::Offset, offset);
             if ty.read_only {
                 self.member_decorate(id, member, Decoration::NonWritable, ());
+            }
+            if ty.coherent {
+                self.member_decorate(id, member, Decoration::Coherent, ());
             }
         }
     }

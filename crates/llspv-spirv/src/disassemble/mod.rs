@@ -20,7 +20,10 @@ use numbers::Number;
 use symbols::Symbols;
 pub use words::{Instruction, instructions};
 
-use crate::{Category, Enumerant, Kind, MAGIC, Op, OperandInfo, Quantifier, ShaderDebugInfo};
+use crate::{
+    CLSPV_REFLECTION, Category, ClspvReflection, Enumerant, Kind, MAGIC, Op, OperandInfo,
+    Quantifier, ShaderDebugInfo,
+};
 
 const HEADER_WORDS: usize = 5;
 
@@ -201,8 +204,12 @@ impl Printer<'_> {
             // These sets take only ids, so the operands of `OpExtInst` itself describe the rest.
             Some(name) if name.starts_with("NonSemantic.") => {
                 let number = self.instruction.word()?;
-                let known = Some(ShaderDebugInfo(number).name())
-                    .filter(|it| !it.is_empty() && name == "NonSemantic.Shader.DebugInfo.100");
+                let known = match name {
+                    "NonSemantic.Shader.DebugInfo.100" => ShaderDebugInfo(number).name(),
+                    _ if name.starts_with(CLSPV_REFLECTION) => ClspvReflection(number).name(),
+                    _ => "",
+                };
+                let known = Some(known).filter(|it| !it.is_empty());
                 self.token(known.unwrap_or(&number.to_string()));
                 return Ok(());
             }

@@ -3,6 +3,7 @@
 mod debug;
 mod llvm;
 mod modes;
+mod vulkan;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -14,6 +15,7 @@ use llspv_spirv::{Capability, Extension, ExtensionSet, Version};
 pub use self::debug::{DebugInfo, DebugInfoVersion};
 pub use self::llvm::{BuiltinConvention, LlvmVersion};
 pub use self::modes::{Contraction, WidestScope};
+pub use self::vulkan::{ArgumentBlock, FloatMode, RangeOffset, VulkanHost};
 use crate::environment::Environment;
 use crate::names::{SpirvCapability, SpirvExtension, SpirvVersion};
 use crate::specialization::SpecValue;
@@ -59,6 +61,7 @@ pub struct Options {
     pub(crate) avoided_capabilities: Vec<Capability>,
     pub(crate) contraction: Contraction,
     pub(crate) widest_scope: WidestScope,
+    pub(crate) vulkan_host: VulkanHost,
     pub(crate) argument_type_strings: bool,
     pub(crate) strip: bool,
     pub(crate) debug_info: Option<DebugInfo>,
@@ -212,6 +215,12 @@ impl Options {
     /// is [`WidestScope::AllDevices`].
     pub fn widest_scope(mut self, scope: WidestScope) -> Self {
         self.widest_scope = scope;
+        self
+    }
+
+    /// Says what the host and the device provide to OpenCL and SYCL kernels that are compiled for Vulkan.
+    pub fn vulkan_host(mut self, host: VulkanHost) -> Self {
+        self.vulkan_host = host;
         self
     }
 

@@ -16,7 +16,8 @@
 //! C++ for OpenCL lists a kernel, which its users run by name. If that is all, it stays as it is.
 
 use llspv_ir::{
-    CallingConvention, Constant, ConstantKind, Fault, Func, Global, Module, Op, Result, Site, Type,
+    CallingConvention, Constant, ConstantKind, Fault, Func, Global, Linkage, Module, Op, Result,
+    Site, Type,
 };
 use llspv_passes::{Context, add_internal_function, define};
 
@@ -96,4 +97,21 @@ fn take_functions(module: &mut Module, list: Global) -> Result<Vec<Func>> {
     module.globals[list].initializer = Some(module.constants.zero(&module.types, empty));
     found.sort_by_key(|entry| entry.0);
     Ok(found.into_iter().map(|entry| entry.1).collect())
+}
+
+/// Makes kernels of both lists, for a driver that runs nothing when it loads a module. A warning names each
+/// kernel for the host to launch.
+pub(crate) fn make_kernels_for_the_host(module: &mut Module, cx: &mut Context) -> Result<()> {
+    let lists = [(Moment::Start, "constructors", "before"), (Moment::End, "destructors", "after")];
+    for (moment, what, when) in lists {
+        if let Some(kernel) = make_kernel(module, cx, moment)? {
+            module.functions[kernel].linkage = Linkage::External;
+            let name = module.symbols.display(module.functions[kernel].name);
+            let advice = format!("launch the kernel `{name}` with one thread, {when} all others");
+            let warning =
+                Fault::unsupported(format!("the driver will not run the module's {what}"));
+            cx.warnings.push(warning.note(advice));
+        }
+    }
+    Ok(())
 }

@@ -30,6 +30,8 @@ pub(crate) struct Platform {
     pub addressing: AddressingModel,
     /// The integer type that is as wide as a pointer.
     pub size_type: Type,
+    /// Whether the module is for Vulkan, and has kernels of OpenCL or SYCL in place of shaders.
+    pub has_kernels_for_vulkan: bool,
     /// Whether the module is for AMD's HIP runtime, which has conventions of its own.
     pub is_amd: bool,
     /// The instruction set for debug information, if the output has more of that than lines.
@@ -67,6 +69,13 @@ const SHADER_EXTENSIONS: [Extension; 3] = [
     Extension::SPV_KHR_maximal_reconvergence,
 ];
 
+/// The extensions that kernels for Vulkan need. Only the first is not a part of SPIR-V 1.5.
+const KERNEL_EXTENSIONS: [Extension; 3] = [
+    Extension::SPV_KHR_non_semantic_info,
+    Extension::SPV_KHR_float_controls,
+    Extension::SPV_KHR_physical_storage_buffer,
+];
+
 impl Platform {
     /// Returns the platform of `module`, and sets the module's triple and data layout to match it.
     pub fn of(module: &mut Module, options: &Options) -> Result<Self> {
@@ -87,16 +96,37 @@ impl Platform {
             SHADER_EXTENSIONS.into_iter().for_each(|extension| extensions.insert(extension));
             module.types.set_padding_name(module.symbols.intern(b"spirv.Padding"));
         }
+        let stated = architecture(
+            module.symbols[module.triple].split(|&byte| byte == b'-').next().unwrap_or_default(),
+        );
+        let stated = stated.map_or(AddressingModel::Logical, |stated| stated.0);
+        let has_kernels_for_vulkan = triple.addressing == AddressingModel::Logical
+            && !has_shader
+            && (stated != AddressingModel::Logical
+                || module.functions.values().any(|it| it.is_kernel()));
+        if has_kernels_for_vulkan {
+            KERNEL_EXTENSIONS.into_iter().for_each(|extension| extensions.insert(extension));
+            if stated == AddressingModel::Physical32 {
+                return Err(Fault::unsupported(
+                    "a kernel for Vulkan needs 64-bit pointers, to hold device addresses",
+                )
+                .note("compile it for spir64"));
+            }
+        }
         let size_type =
             if triple.addressing == AddressingModel::Physical32 { Type::I32 } else { Type::I64 };
         settle_layout(module, size_type)?;
         let (version, environment) = (triple.version, triple.environment.map(Environment::limits));
-        let inherited = options.input_version.filter(|_| version.is_none());
+        let inherited =
+            options.input_version.filter(|_| version.is_none() && !has_kernels_for_vulkan);
         let named_version = options.max_version.map(|version| version.0).or(inherited);
+        let version = version.filter(|_| !has_kernels_for_vulkan);
         let max_version = (named_version.or(version).unwrap_or(Version::LATEST))
             .min(environment.map_or(Version::LATEST, |environment| environment.max_version));
         let target = Target {
-            min_version: version.map_or(Version::V1_0, |version| version.min(max_version)),
+            min_version: version
+                .max(has_kernels_for_vulkan.then_some(Version::V1_5))
+                .map_or(Version::V1_0, |version| version.min(max_version)),
             max_version,
             hint_version: named_version.map_or(Version::V1_0, |version| version.min(max_version)),
             extensions,
@@ -104,7 +134,14 @@ impl Platform {
             environment,
             generator: if is_amd { AMD_GENERATOR } else { 0 },
         };
-        Ok(Self { target, addressing: triple.addressing, size_type, is_amd, debug_info: None })
+        Ok(Self {
+            target,
+            addressing: triple.addressing,
+            size_type,
+            has_kernels_for_vulkan,
+            is_amd,
+            debug_info: None,
+        })
     }
 
     pub fn is_vulkan(&self) -> bool {

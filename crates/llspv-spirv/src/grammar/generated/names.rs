@@ -2,7 +2,7 @@
 // Copyright: 2014-2024 The Khronos Group Inc.
 // License: MIT
 
-pub(crate) const KIND_COUNT: usize = 83;
+pub(crate) const KIND_COUNT: usize = 84;
 
 /// What an operand is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +21,7 @@ pub enum Kind {
     LiteralFloat, LiteralContextDependentNumber, LiteralExtInstInteger, LiteralSpecConstantOpInteger,
     PairLiteralIntegerIdRef, PairIdRefLiteralInteger, PairIdRefIdRef, TensorOperands, OpenClStd, GlslStd,
     DebugInfoFlags, DebugBaseTypeAttributeEncoding, DebugCompositeType, DebugTypeQualifier, DebugOperation,
-    DebugImportedEntity, OpenClDebugInfo, ShaderDebugInfo, Extension,
+    DebugImportedEntity, OpenClDebugInfo, ShaderDebugInfo, ClspvReflection, Extension,
 }
 
 /// The section of the specification that describes an instruction.
@@ -919,6 +919,22 @@ values! { ShaderDebugInfo:
     DebugOperation = 30, DebugExpression = 31, DebugMacroDef = 32, DebugMacroUndef = 33, DebugImportedEntity = 34,
     DebugSource = 35, DebugFunctionDefinition = 101, DebugSourceContinued = 102, DebugLine = 103, DebugNoLine = 104,
     DebugBuildIdentifier = 105, DebugStoragePath = 106, DebugEntryPoint = 107, DebugTypeMatrix = 108,
+}
+
+values! { ClspvReflection:
+    Kernel = 1, ArgumentInfo = 2, ArgumentStorageBuffer = 3, ArgumentUniform = 4, ArgumentPodStorageBuffer = 5,
+    ArgumentPodUniform = 6, ArgumentPodPushConstant = 7, ArgumentSampledImage = 8, ArgumentStorageImage = 9,
+    ArgumentSampler = 10, ArgumentWorkgroup = 11, SpecConstantWorkgroupSize = 12, SpecConstantGlobalOffset = 13,
+    SpecConstantWorkDim = 14, PushConstantGlobalOffset = 15, PushConstantEnqueuedLocalSize = 16,
+    PushConstantGlobalSize = 17, PushConstantRegionOffset = 18, PushConstantNumWorkgroups = 19,
+    PushConstantRegionGroupOffset = 20, ConstantDataStorageBuffer = 21, ConstantDataUniform = 22, LiteralSampler = 23,
+    PropertyRequiredWorkgroupSize = 24, SpecConstantSubgroupMaxSize = 25, ArgumentPointerPushConstant = 26,
+    ArgumentPointerUniform = 27, ProgramScopeVariablesStorageBuffer = 28, ProgramScopeVariablePointerRelocation = 29,
+    ImageArgumentInfoChannelOrderPushConstant = 30, ImageArgumentInfoChannelDataTypePushConstant = 31,
+    ImageArgumentInfoChannelOrderUniform = 32, ImageArgumentInfoChannelDataTypeUniform = 33,
+    ArgumentStorageTexelBuffer = 34, ArgumentUniformTexelBuffer = 35, ConstantDataPointerPushConstant = 36,
+    ProgramScopeVariablePointerPushConstant = 37, PrintfInfo = 38, PrintfBufferStorageBuffer = 39,
+    PrintfBufferPointerPushConstant = 40, NormalizedSamplerMaskPushConstant = 41, WorkgroupVariableSize = 42,
 }
 
 values! { Extension:

@@ -5,9 +5,9 @@
 use super::rows::{KindRow, NEVER, Needs, Row, k, n, o, r};
 use super::{Capability as C, Category, Class as G, Extension as E, Kind as K, OperandInfo, Quantifier as Q};
 
-pub const ROW_COUNT: usize = 2533;
+pub const ROW_COUNT: usize = 2575;
 
-pub static KINDS: [KindRow; 83] = [
+pub static KINDS: [KindRow; 84] = [
     k(6522114,Category::ValueEnum,[0,876],[0,930]), k(6577421,Category::BitEnum,[876,893],[930,951]),
     k(6608142,Category::BitEnum,[893,902],[951,962]), k(6616336,Category::BitEnum,[902,905],[962,965]),
     k(6752011,Category::BitEnum,[905,925],[965,995]), k(6766863,Category::BitEnum,[925,931],[995,1002]),
@@ -49,10 +49,10 @@ pub static KINDS: [KindRow; 83] = [
     k(12891922,Category::ValueEnum,[2242,2245],[2471,2474]), k(12907538,Category::ValueEnum,[2245,2249],[2474,2478]),
     k(12926990,Category::ValueEnum,[2249,2259],[2478,2488]), k(12939027,Category::ValueEnum,[2259,2261],[2488,2490]),
     k(13202191,Category::ValueEnum,[2261,2298],[2490,2527]), k(13275663,Category::ValueEnum,[2298,2342],[2527,2571]),
-    k(14345,Category::ValueEnum,[2342,2533],[2571,2762]),
+    k(13586191,Category::ValueEnum,[2342,2384],[2571,2613]), k(14345,Category::ValueEnum,[2384,2575],[2613,2804]),
 ];
 
-pub static ROWS: [Row; 2533] = [
+pub static ROWS: [Row; 2575] = [
     r(0,3,0,0,G::Miscellaneous), r(1,773,2,0,G::Miscellaneous), r(2,6159,513,0,G::Debug), r(3,12806,772,0,G::Debug),
     r(4,16655,1793,0,G::Debug), r(5,22020,2050,0,G::Debug), r(6,25610,2563,0,G::Debug), r(7,28166,3330,0,G::Debug),
     r(8,29700,3843,0,G::Debug), r(10,14345,4609,0,G::Extension), r(11,32269,4866,0,G::Extension),
@@ -859,66 +859,80 @@ pub static ROWS: [Row; 2533] = [
     r(33,13174799,570627,0,G::Other), r(34,12939027,571399,0,G::Other), r(35,13181195,535042,0,G::Other),
     r(101,13208599,573186,0,G::Other), r(102,13214484,573697,0,G::Other), r(103,13229833,573957,0,G::Other),
     r(104,13232139,0,0,G::Other), r(105,13237524,575234,0,G::Other), r(106,13243664,575745,0,G::Other),
-    r(107,13262095,576004,0,G::Other), r(108,13271823,577027,0,G::Other), r(0,13279530,0,0,G::Other),
-    r(1,13290285,0,0,G::Other), r(2,13301799,0,0,G::Other), r(3,13311769,0,0,G::Other), r(4,13318179,0,0,G::Other),
-    r(5,13327135,0,0,G::Other), r(6,13335074,0,0,G::Other), r(7,13343771,0,0,G::Other), r(8,13350704,0,0,G::Other),
-    r(9,13362975,0,0,G::Other), r(10,13370909,0,0,G::Other), r(11,13378335,0,0,G::Other), r(12,13386273,0,0,G::Other),
-    r(13,13394707,0,0,G::Other), r(14,13399595,0,0,G::Other), r(15,13410579,0,0,G::Other), r(16,13415444,0,0,G::Other),
-    r(17,13420570,0,0,G::Other), r(18,13427224,0,0,G::Other), r(19,13433374,0,0,G::Other), r(20,13441047,0,0,G::Other),
-    r(21,13446947,0,0,G::Other), r(22,13455893,0,0,G::Other), r(23,13461292,0,0,G::Other), r(24,13472552,0,0,G::Other),
-    r(25,13482780,0,0,G::Other), r(26,13489955,0,0,G::Other), r(27,13498911,0,0,G::Other), r(28,13506836,0,0,G::Other),
-    r(29,13511970,0,0,G::Other), r(30,13520661,0,0,G::Other), r(31,13526029,0,0,G::Other), r(32,13529359,0,0,G::Other),
-    r(33,13533208,0,0,G::Other), r(34,13539363,0,0,G::Other), r(35,13548311,0,0,G::Other), r(36,13554203,0,0,G::Other),
-    r(37,13561102,0,0,G::Other), r(38,13564702,0,0,G::Other), r(39,13572387,0,0,G::Other), r(40,13581345,0,0,G::Other),
-    r(41,13589779,0,0,G::Other), r(42,13594643,0,0,G::Other), r(43,13599512,0,0,G::Other), r(44,13605647,0,0,G::Other),
-    r(45,13609503,0,0,G::Other), r(46,13617451,0,0,G::Other), r(47,13628445,0,0,G::Other), r(48,13635869,0,0,G::Other),
-    r(49,13643297,0,0,G::Other), r(50,13651743,0,0,G::Other), r(51,13659683,0,0,G::Other), r(52,13668634,0,0,G::Other),
-    r(53,13675297,0,0,G::Other), r(54,13683741,0,0,G::Other), r(55,13691171,0,0,G::Other), r(56,13700121,0,0,G::Other),
-    r(57,13706531,0,0,G::Other), r(58,13715482,0,0,G::Other), r(59,13722142,0,0,G::Other), r(60,13729812,0,0,G::Other),
-    r(61,13734933,0,0,G::Other), r(62,13740329,0,0,G::Other), r(63,13750828,0,0,G::Other), r(64,13762086,0,0,G::Other),
-    r(65,13771805,0,0,G::Other), r(66,13779225,0,0,G::Other), r(67,13785624,0,0,G::Other), r(68,13791768,0,0,G::Other),
-    r(69,13797910,0,0,G::Other), r(70,13803563,0,0,G::Other), r(71,13814553,0,0,G::Other), r(72,13820955,0,0,G::Other),
-    r(73,13827862,0,0,G::Other), r(74,13833506,0,0,G::Other), r(75,13842206,0,0,G::Other), r(76,13849889,0,0,G::Other),
-    r(77,13858330,0,0,G::Other), r(78,13865007,0,0,G::Other), r(79,13877022,0,0,G::Other), r(80,13884700,0,0,G::Other),
-    r(81,13891870,0,0,G::Other), r(82,13899552,0,0,G::Other), r(83,13907730,0,0,G::Other), r(84,13912347,0,0,G::Other),
-    r(85,13919259,0,0,G::Other), r(86,13926181,0,0,G::Other), r(87,13935658,0,0,G::Other), r(88,13946405,0,0,G::Other),
-    r(89,13955867,0,0,G::Other), r(90,13962777,0,0,G::Other), r(91,13969166,0,0,G::Other), r(92,13972754,0,0,G::Other),
-    r(93,13977366,0,0,G::Other), r(94,13983003,0,0,G::Other), r(95,13989913,0,0,G::Other), r(96,13996307,0,0,G::Other),
-    r(97,14001183,0,0,G::Other), r(98,14009115,0,0,G::Other), r(99,14016024,0,0,G::Other),
-    r(100,14022176,0,0,G::Other), r(101,14030353,0,0,G::Other), r(102,14034713,0,0,G::Other),
-    r(103,14041123,0,0,G::Other), r(104,14050071,0,0,G::Other), r(105,14055970,0,0,G::Other),
-    r(106,14064685,0,0,G::Other), r(107,14076191,0,0,G::Other), r(108,14084115,0,0,G::Other),
-    r(109,14088983,0,0,G::Other), r(110,14094883,0,0,G::Other), r(111,14103842,0,0,G::Other),
-    r(112,14112548,0,0,G::Other), r(113,14121757,0,0,G::Other), r(114,14129183,0,0,G::Other),
-    r(115,14137112,0,0,G::Other), r(116,14143253,0,0,G::Other), r(117,14148628,0,0,G::Other),
-    r(118,14153741,0,0,G::Other), r(119,14157072,0,0,G::Other), r(120,14161176,0,0,G::Other),
-    r(121,14167330,0,0,G::Other), r(122,14176021,0,0,G::Other), r(123,14181402,0,0,G::Other),
-    r(124,14188052,0,0,G::Other), r(125,14193173,0,0,G::Other), r(126,14198550,0,0,G::Other),
-    r(127,14204183,0,0,G::Other), r(128,14210059,0,0,G::Other), r(129,14212899,0,0,G::Other),
-    r(130,14221853,0,0,G::Other), r(131,14229275,0,0,G::Other), r(132,14236180,0,0,G::Other),
-    r(133,14241309,0,0,G::Other), r(134,14248721,0,0,G::Other), r(135,14253090,0,0,G::Other),
-    r(136,14261785,0,0,G::Other), r(137,14268191,0,0,G::Other), r(138,14276117,0,0,G::Other),
-    r(139,14281499,0,0,G::Other), r(140,14288404,0,0,G::Other), r(141,14293525,0,0,G::Other),
-    r(142,14298897,0,0,G::Other), r(143,14303251,0,0,G::Other), r(144,14308130,0,0,G::Other),
-    r(145,14316836,0,0,G::Other), r(146,14326049,0,0,G::Other), r(147,14334485,0,0,G::Other),
-    r(148,14339860,0,0,G::Other), r(149,14344990,0,0,G::Other), r(150,14352676,0,0,G::Other),
-    r(151,14361879,0,0,G::Other), r(152,14367781,0,0,G::Other), r(153,14377237,0,0,G::Other),
-    r(154,14382620,0,0,G::Other), r(155,14389794,0,0,G::Other), r(156,14398488,0,0,G::Other),
-    r(157,14404633,0,0,G::Other), r(158,14411035,0,0,G::Other), r(159,14417960,0,0,G::Other),
-    r(160,14428197,0,0,G::Other), r(161,14437655,0,0,G::Other), r(162,14443557,0,0,G::Other),
-    r(163,14453025,0,0,G::Other), r(164,14461465,0,0,G::Other), r(165,14467866,0,0,G::Other),
-    r(166,14474521,0,0,G::Other), r(167,14480924,0,0,G::Other), r(168,14488098,0,0,G::Other),
-    r(169,14496802,0,0,G::Other), r(170,14505499,0,0,G::Other), r(171,14512402,0,0,G::Other),
-    r(172,14517017,0,0,G::Other), r(173,14523416,0,0,G::Other), r(174,14529554,0,0,G::Other),
-    r(175,14534174,0,0,G::Other), r(176,14541860,0,0,G::Other), r(177,14551072,0,0,G::Other),
-    r(178,14559261,0,0,G::Other), r(179,14566688,0,0,G::Other), r(180,14574873,0,0,G::Other),
-    r(181,14581282,0,0,G::Other), r(182,14589971,0,0,G::Other), r(183,14594844,0,0,G::Other),
-    r(184,14602008,0,0,G::Other), r(185,14608150,0,0,G::Other), r(186,14613798,0,0,G::Other),
-    r(187,14623513,0,0,G::Other), r(188,14629914,0,0,G::Other), r(189,14636565,0,0,G::Other),
-    r(190,14641953,0,0,G::Other),
+    r(107,13262095,576004,0,G::Other), r(108,13271823,577027,0,G::Other), r(1,7028486,577797,0,G::Other),
+    r(2,13295884,579077,0,G::Other), r(3,13303573,580357,0,G::Other), r(4,13308943,580357,0,G::Other),
+    r(5,13312792,581639,0,G::Other), r(6,13318930,581639,0,G::Other), r(7,13323543,583429,0,G::Other),
+    r(8,13329428,580357,0,G::Other), r(9,13334548,580357,0,G::Other), r(10,13339663,580357,0,G::Other),
+    r(11,13345553,584709,0,G::Other), r(12,13350169,585987,0,G::Other), r(13,13356568,585987,0,G::Other),
+    r(14,13362707,586753,0,G::Other), r(15,13367576,587010,0,G::Other), r(16,13373725,587010,0,G::Other),
+    r(17,13381142,587010,0,G::Other), r(18,13386776,587010,0,G::Other), r(19,13392921,587010,0,G::Other),
+    r(20,13399325,587010,0,G::Other), r(21,13406745,587523,0,G::Other), r(22,13413139,587523,0,G::Other),
+    r(23,9921806,588291,0,G::Other), r(24,13418013,589060,0,G::Other), r(25,13425435,590081,0,G::Other),
+    r(26,13432347,590341,0,G::Other), r(27,13439254,591623,0,G::Other), r(28,13444898,587523,0,G::Other),
+    r(29,13462821,593411,0,G::Other), r(30,13472297,594180,0,G::Other), r(31,13482796,594180,0,G::Other),
+    r(32,13494052,595206,0,G::Other), r(33,13503271,595206,0,G::Other), r(34,13513242,580357,0,G::Other),
+    r(35,13519898,580357,0,G::Other), r(36,13526559,596739,0,G::Other), r(37,13534503,596739,0,G::Other),
+    r(38,13552906,597507,0,G::Other), r(39,13558041,598275,0,G::Other), r(40,13564447,599043,0,G::Other),
+    r(41,13572385,594180,0,G::Other), r(42,13580821,599810,0,G::Other), r(0,13590058,0,0,G::Other),
+    r(1,13600813,0,0,G::Other), r(2,13612327,0,0,G::Other), r(3,13622297,0,0,G::Other), r(4,13628707,0,0,G::Other),
+    r(5,13637663,0,0,G::Other), r(6,13645602,0,0,G::Other), r(7,13654299,0,0,G::Other), r(8,13661232,0,0,G::Other),
+    r(9,13673503,0,0,G::Other), r(10,13681437,0,0,G::Other), r(11,13688863,0,0,G::Other), r(12,13696801,0,0,G::Other),
+    r(13,13705235,0,0,G::Other), r(14,13710123,0,0,G::Other), r(15,13721107,0,0,G::Other), r(16,13725972,0,0,G::Other),
+    r(17,13731098,0,0,G::Other), r(18,13737752,0,0,G::Other), r(19,13743902,0,0,G::Other), r(20,13751575,0,0,G::Other),
+    r(21,13757475,0,0,G::Other), r(22,13766421,0,0,G::Other), r(23,13771820,0,0,G::Other), r(24,13783080,0,0,G::Other),
+    r(25,13793308,0,0,G::Other), r(26,13800483,0,0,G::Other), r(27,13809439,0,0,G::Other), r(28,13817364,0,0,G::Other),
+    r(29,13822498,0,0,G::Other), r(30,13831189,0,0,G::Other), r(31,13836557,0,0,G::Other), r(32,13839887,0,0,G::Other),
+    r(33,13843736,0,0,G::Other), r(34,13849891,0,0,G::Other), r(35,13858839,0,0,G::Other), r(36,13864731,0,0,G::Other),
+    r(37,13871630,0,0,G::Other), r(38,13875230,0,0,G::Other), r(39,13882915,0,0,G::Other), r(40,13891873,0,0,G::Other),
+    r(41,13900307,0,0,G::Other), r(42,13905171,0,0,G::Other), r(43,13910040,0,0,G::Other), r(44,13916175,0,0,G::Other),
+    r(45,13920031,0,0,G::Other), r(46,13927979,0,0,G::Other), r(47,13938973,0,0,G::Other), r(48,13946397,0,0,G::Other),
+    r(49,13953825,0,0,G::Other), r(50,13962271,0,0,G::Other), r(51,13970211,0,0,G::Other), r(52,13979162,0,0,G::Other),
+    r(53,13985825,0,0,G::Other), r(54,13994269,0,0,G::Other), r(55,14001699,0,0,G::Other), r(56,14010649,0,0,G::Other),
+    r(57,14017059,0,0,G::Other), r(58,14026010,0,0,G::Other), r(59,14032670,0,0,G::Other), r(60,14040340,0,0,G::Other),
+    r(61,14045461,0,0,G::Other), r(62,14050857,0,0,G::Other), r(63,14061356,0,0,G::Other), r(64,14072614,0,0,G::Other),
+    r(65,14082333,0,0,G::Other), r(66,14089753,0,0,G::Other), r(67,14096152,0,0,G::Other), r(68,14102296,0,0,G::Other),
+    r(69,14108438,0,0,G::Other), r(70,14114091,0,0,G::Other), r(71,14125081,0,0,G::Other), r(72,14131483,0,0,G::Other),
+    r(73,14138390,0,0,G::Other), r(74,14144034,0,0,G::Other), r(75,14152734,0,0,G::Other), r(76,14160417,0,0,G::Other),
+    r(77,14168858,0,0,G::Other), r(78,14175535,0,0,G::Other), r(79,14187550,0,0,G::Other), r(80,14195228,0,0,G::Other),
+    r(81,14202398,0,0,G::Other), r(82,14210080,0,0,G::Other), r(83,14218258,0,0,G::Other), r(84,14222875,0,0,G::Other),
+    r(85,14229787,0,0,G::Other), r(86,14236709,0,0,G::Other), r(87,14246186,0,0,G::Other), r(88,14256933,0,0,G::Other),
+    r(89,14266395,0,0,G::Other), r(90,14273305,0,0,G::Other), r(91,14279694,0,0,G::Other), r(92,14283282,0,0,G::Other),
+    r(93,14287894,0,0,G::Other), r(94,14293531,0,0,G::Other), r(95,14300441,0,0,G::Other), r(96,14306835,0,0,G::Other),
+    r(97,14311711,0,0,G::Other), r(98,14319643,0,0,G::Other), r(99,14326552,0,0,G::Other),
+    r(100,14332704,0,0,G::Other), r(101,14340881,0,0,G::Other), r(102,14345241,0,0,G::Other),
+    r(103,14351651,0,0,G::Other), r(104,14360599,0,0,G::Other), r(105,14366498,0,0,G::Other),
+    r(106,14375213,0,0,G::Other), r(107,14386719,0,0,G::Other), r(108,14394643,0,0,G::Other),
+    r(109,14399511,0,0,G::Other), r(110,14405411,0,0,G::Other), r(111,14414370,0,0,G::Other),
+    r(112,14423076,0,0,G::Other), r(113,14432285,0,0,G::Other), r(114,14439711,0,0,G::Other),
+    r(115,14447640,0,0,G::Other), r(116,14453781,0,0,G::Other), r(117,14459156,0,0,G::Other),
+    r(118,14464269,0,0,G::Other), r(119,14467600,0,0,G::Other), r(120,14471704,0,0,G::Other),
+    r(121,14477858,0,0,G::Other), r(122,14486549,0,0,G::Other), r(123,14491930,0,0,G::Other),
+    r(124,14498580,0,0,G::Other), r(125,14503701,0,0,G::Other), r(126,14509078,0,0,G::Other),
+    r(127,14514711,0,0,G::Other), r(128,14520587,0,0,G::Other), r(129,14523427,0,0,G::Other),
+    r(130,14532381,0,0,G::Other), r(131,14539803,0,0,G::Other), r(132,14546708,0,0,G::Other),
+    r(133,14551837,0,0,G::Other), r(134,14559249,0,0,G::Other), r(135,14563618,0,0,G::Other),
+    r(136,14572313,0,0,G::Other), r(137,14578719,0,0,G::Other), r(138,14586645,0,0,G::Other),
+    r(139,14592027,0,0,G::Other), r(140,14598932,0,0,G::Other), r(141,14604053,0,0,G::Other),
+    r(142,14609425,0,0,G::Other), r(143,14613779,0,0,G::Other), r(144,14618658,0,0,G::Other),
+    r(145,14627364,0,0,G::Other), r(146,14636577,0,0,G::Other), r(147,14645013,0,0,G::Other),
+    r(148,14650388,0,0,G::Other), r(149,14655518,0,0,G::Other), r(150,14663204,0,0,G::Other),
+    r(151,14672407,0,0,G::Other), r(152,14678309,0,0,G::Other), r(153,14687765,0,0,G::Other),
+    r(154,14693148,0,0,G::Other), r(155,14700322,0,0,G::Other), r(156,14709016,0,0,G::Other),
+    r(157,14715161,0,0,G::Other), r(158,14721563,0,0,G::Other), r(159,14728488,0,0,G::Other),
+    r(160,14738725,0,0,G::Other), r(161,14748183,0,0,G::Other), r(162,14754085,0,0,G::Other),
+    r(163,14763553,0,0,G::Other), r(164,14771993,0,0,G::Other), r(165,14778394,0,0,G::Other),
+    r(166,14785049,0,0,G::Other), r(167,14791452,0,0,G::Other), r(168,14798626,0,0,G::Other),
+    r(169,14807330,0,0,G::Other), r(170,14816027,0,0,G::Other), r(171,14822930,0,0,G::Other),
+    r(172,14827545,0,0,G::Other), r(173,14833944,0,0,G::Other), r(174,14840082,0,0,G::Other),
+    r(175,14844702,0,0,G::Other), r(176,14852388,0,0,G::Other), r(177,14861600,0,0,G::Other),
+    r(178,14869789,0,0,G::Other), r(179,14877216,0,0,G::Other), r(180,14885401,0,0,G::Other),
+    r(181,14891810,0,0,G::Other), r(182,14900499,0,0,G::Other), r(183,14905372,0,0,G::Other),
+    r(184,14912536,0,0,G::Other), r(185,14918678,0,0,G::Other), r(186,14924326,0,0,G::Other),
+    r(187,14934041,0,0,G::Other), r(188,14940442,0,0,G::Other), r(189,14947093,0,0,G::Other),
+    r(190,14952481,0,0,G::Other),
 ];
 
-pub static BY_NAME: [(u32, u16); 2762] = [
+pub static BY_NAME: [(u32, u16); 2804] = [
     (2303752,438), (3552780,600), (3555852,601), (295947,58), (5534740,786), (5542931,787), (5555735,788),
     (645635,143), (2219032,426), (644867,142), (5474839,777), (5480729,778), (5453847,775), (5459737,776),
     (5499416,781), (5487127,779), (5493017,780), (5293079,748), (6244630,748), (5267480,745), (5275679,746),
@@ -1297,42 +1311,49 @@ pub static BY_NAME: [(u32, u16); 2762] = [
     (13214484,2335), (13243664,2339), (12978446,2303), (12959758,2300), (13018898,2308), (13009933,2307),
     (12994321,2306), (13028628,2310), (13271823,2341), (13023503,2309), (12966672,2301), (13036564,2311),
     (12907538,2302), (13044241,2312), (13051418,2313), (13074974,2315), (13061410,2314), (12982031,2304),
-    (12987404,2305), (13159178,2327), (13279530,2342), (13290285,2343), (13301799,2344), (13311769,2345),
-    (13318179,2346), (13327135,2347), (13335074,2348), (13343771,2349), (13350704,2350), (13362975,2351),
-    (13370909,2352), (13378335,2353), (13386273,2354), (13394707,2355), (13399595,2356), (13410579,2357),
-    (13415444,2358), (13420570,2359), (13427224,2360), (13433374,2361), (13441047,2362), (13446947,2363),
-    (13455893,2364), (13461292,2365), (13472552,2366), (13482780,2367), (13489955,2368), (13498911,2369),
-    (13506836,2370), (13511970,2371), (13520661,2372), (13526029,2373), (13529359,2374), (13533208,2375),
-    (13539363,2376), (13548311,2377), (13554203,2378), (13561102,2379), (13564702,2380), (13572387,2381),
-    (13581345,2382), (13589779,2383), (13594643,2384), (13599512,2385), (13605647,2386), (13609503,2387),
-    (13617451,2388), (13628445,2389), (13635869,2390), (13643297,2391), (13651743,2392), (13659683,2393),
-    (13668634,2394), (13675297,2395), (13683741,2396), (13691171,2397), (13700121,2398), (13706531,2399),
-    (13715482,2400), (13722142,2401), (13729812,2402), (13734933,2403), (13740329,2404), (13750828,2405),
-    (13762086,2406), (13771805,2407), (13779225,2408), (13785624,2409), (13791768,2410), (13797910,2411),
-    (13803563,2412), (13814553,2413), (13820955,2414), (13827862,2415), (13833506,2416), (13842206,2417),
-    (13849889,2418), (13858330,2419), (13865007,2420), (13877022,2421), (13884700,2422), (13891870,2423),
-    (13899552,2424), (13907730,2425), (13912347,2426), (13919259,2427), (13926181,2428), (13935658,2429),
-    (13946405,2430), (13955867,2431), (13962777,2432), (13969166,2433), (13972754,2434), (13977366,2435),
-    (13983003,2436), (13989913,2437), (13996307,2438), (14001183,2439), (14009115,2440), (14016024,2441),
-    (14022176,2442), (14030353,2443), (14034713,2444), (14041123,2445), (14050071,2446), (14055970,2447),
-    (14064685,2448), (14076191,2449), (14084115,2450), (14088983,2451), (14094883,2452), (14103842,2453),
-    (14112548,2454), (14121757,2455), (14129183,2456), (14137112,2457), (14143253,2458), (14148628,2459),
-    (14153741,2460), (14157072,2461), (14161176,2462), (14167330,2463), (14176021,2464), (14181402,2465),
-    (14188052,2466), (14193173,2467), (14198550,2468), (14204183,2469), (14210059,2470), (14212899,2471),
-    (14221853,2472), (14229275,2473), (14236180,2474), (14241309,2475), (14248721,2476), (14253090,2477),
-    (14261785,2478), (14268191,2479), (14276117,2480), (14281499,2481), (14288404,2482), (14293525,2483),
-    (14298897,2484), (14303251,2485), (14308130,2486), (14316836,2487), (14326049,2488), (14334485,2489),
-    (14339860,2490), (14344990,2491), (14352676,2492), (14361879,2493), (14367781,2494), (14377237,2495),
-    (14382620,2496), (14389794,2497), (14398488,2498), (14404633,2499), (14411035,2500), (14417960,2501),
-    (14428197,2502), (14437655,2503), (14443557,2504), (14453025,2505), (14461465,2506), (14467866,2507),
-    (14474521,2508), (14480924,2509), (14488098,2510), (14496802,2511), (14505499,2512), (14512402,2513),
-    (14517017,2514), (14523416,2515), (14529554,2516), (14534174,2517), (14541860,2518), (14551072,2519),
-    (14559261,2520), (14566688,2521), (14574873,2522), (14581282,2523), (14589971,2524), (14594844,2525),
-    (14602008,2526), (14608150,2527), (14613798,2528), (14623513,2529), (14629914,2530), (14636565,2531),
-    (14641953,2532),
+    (12987404,2305), (13159178,2327), (13295884,2343), (13323543,2348), (13312792,2346), (13318930,2347),
+    (13432347,2367), (13439254,2368), (13329428,2349), (13339663,2351), (13303573,2344), (13334548,2350),
+    (13513242,2375), (13308943,2345), (13519898,2376), (13345553,2352), (13526559,2377), (13406745,2362),
+    (13413139,2363), (13482796,2372), (13503271,2374), (13472297,2371), (13494052,2373), (7028486,2342),
+    (9921806,2364), (13572385,2382), (13564447,2381), (13558041,2380), (13552906,2379), (13534503,2378),
+    (13462821,2370), (13444898,2369), (13418013,2365), (13373725,2357), (13367576,2356), (13381142,2358),
+    (13392921,2360), (13399325,2361), (13386776,2359), (13356568,2354), (13425435,2366), (13362707,2355),
+    (13350169,2353), (13580821,2383), (13590058,2384), (13600813,2385), (13612327,2386), (13622297,2387),
+    (13628707,2388), (13637663,2389), (13645602,2390), (13654299,2391), (13661232,2392), (13673503,2393),
+    (13681437,2394), (13688863,2395), (13696801,2396), (13705235,2397), (13710123,2398), (13721107,2399),
+    (13725972,2400), (13731098,2401), (13737752,2402), (13743902,2403), (13751575,2404), (13757475,2405),
+    (13766421,2406), (13771820,2407), (13783080,2408), (13793308,2409), (13800483,2410), (13809439,2411),
+    (13817364,2412), (13822498,2413), (13831189,2414), (13836557,2415), (13839887,2416), (13843736,2417),
+    (13849891,2418), (13858839,2419), (13864731,2420), (13871630,2421), (13875230,2422), (13882915,2423),
+    (13891873,2424), (13900307,2425), (13905171,2426), (13910040,2427), (13916175,2428), (13920031,2429),
+    (13927979,2430), (13938973,2431), (13946397,2432), (13953825,2433), (13962271,2434), (13970211,2435),
+    (13979162,2436), (13985825,2437), (13994269,2438), (14001699,2439), (14010649,2440), (14017059,2441),
+    (14026010,2442), (14032670,2443), (14040340,2444), (14045461,2445), (14050857,2446), (14061356,2447),
+    (14072614,2448), (14082333,2449), (14089753,2450), (14096152,2451), (14102296,2452), (14108438,2453),
+    (14114091,2454), (14125081,2455), (14131483,2456), (14138390,2457), (14144034,2458), (14152734,2459),
+    (14160417,2460), (14168858,2461), (14175535,2462), (14187550,2463), (14195228,2464), (14202398,2465),
+    (14210080,2466), (14218258,2467), (14222875,2468), (14229787,2469), (14236709,2470), (14246186,2471),
+    (14256933,2472), (14266395,2473), (14273305,2474), (14279694,2475), (14283282,2476), (14287894,2477),
+    (14293531,2478), (14300441,2479), (14306835,2480), (14311711,2481), (14319643,2482), (14326552,2483),
+    (14332704,2484), (14340881,2485), (14345241,2486), (14351651,2487), (14360599,2488), (14366498,2489),
+    (14375213,2490), (14386719,2491), (14394643,2492), (14399511,2493), (14405411,2494), (14414370,2495),
+    (14423076,2496), (14432285,2497), (14439711,2498), (14447640,2499), (14453781,2500), (14459156,2501),
+    (14464269,2502), (14467600,2503), (14471704,2504), (14477858,2505), (14486549,2506), (14491930,2507),
+    (14498580,2508), (14503701,2509), (14509078,2510), (14514711,2511), (14520587,2512), (14523427,2513),
+    (14532381,2514), (14539803,2515), (14546708,2516), (14551837,2517), (14559249,2518), (14563618,2519),
+    (14572313,2520), (14578719,2521), (14586645,2522), (14592027,2523), (14598932,2524), (14604053,2525),
+    (14609425,2526), (14613779,2527), (14618658,2528), (14627364,2529), (14636577,2530), (14645013,2531),
+    (14650388,2532), (14655518,2533), (14663204,2534), (14672407,2535), (14678309,2536), (14687765,2537),
+    (14693148,2538), (14700322,2539), (14709016,2540), (14715161,2541), (14721563,2542), (14728488,2543),
+    (14738725,2544), (14748183,2545), (14754085,2546), (14763553,2547), (14771993,2548), (14778394,2549),
+    (14785049,2550), (14791452,2551), (14798626,2552), (14807330,2553), (14816027,2554), (14822930,2555),
+    (14827545,2556), (14833944,2557), (14840082,2558), (14844702,2559), (14852388,2560), (14861600,2561),
+    (14869789,2562), (14877216,2563), (14885401,2564), (14891810,2565), (14900499,2566), (14905372,2567),
+    (14912536,2568), (14918678,2569), (14924326,2570), (14934041,2571), (14940442,2572), (14947093,2573),
+    (14952481,2574),
 ];
 
-pub static OPERANDS: [OperandInfo; 2257] = [
+pub static OPERANDS: [OperandInfo; 2345] = [
     o(K::IdResultType,Q::One,768), o(K::IdResult,Q::One,768), o(K::LiteralString,Q::One,2064),
     o(K::SourceLanguage,Q::One,768), o(K::LiteralInteger,Q::One,9991), o(K::IdRef,Q::Optional,11780),
     o(K::LiteralString,Q::Optional,12806), o(K::LiteralString,Q::One,14345), o(K::IdRef,Q::One,20486),
@@ -1965,6 +1986,31 @@ pub static OPERANDS: [OperandInfo; 2257] = [
     o(K::IdRef,Q::One,13224204), o(K::IdRef,Q::One,13227274), o(K::IdRef,Q::One,13234954), o(K::IdRef,Q::One,1114629),
     o(K::IdRef,Q::One,13242628), o(K::IdRef,Q::One,50187), o(K::IdRef,Q::One,13247760), o(K::IdRef,Q::One,13251858),
     o(K::IdRef,Q::One,13256470), o(K::IdRef,Q::One,13265931), o(K::IdRef,Q::One,13268748), o(K::IdRef,Q::One,3122956),
+    o(K::IdRef,Q::One,7028486), o(K::IdRef,Q::One,22020), o(K::IdRef,Q::Optional,13279500),
+    o(K::IdRef,Q::Optional,1114629), o(K::IdRef,Q::Optional,13282570), o(K::IdRef,Q::One,22020),
+    o(K::IdRef,Q::Optional,13285129), o(K::IdRef,Q::Optional,13287441), o(K::IdRef,Q::Optional,13291792),
+    o(K::IdRef,Q::Optional,12970766), o(K::IdRef,Q::One,13298948), o(K::IdRef,Q::One,13299975),
+    o(K::IdRef,Q::One,8269069), o(K::IdRef,Q::One,8263687), o(K::IdRef,Q::Optional,13301767),
+    o(K::IdRef,Q::One,13298948), o(K::IdRef,Q::One,13299975), o(K::IdRef,Q::One,8269069), o(K::IdRef,Q::One,8263687),
+    o(K::IdRef,Q::One,787462), o(K::IdRef,Q::One,288260), o(K::IdRef,Q::Optional,13301767),
+    o(K::IdRef,Q::One,13298948), o(K::IdRef,Q::One,13299975), o(K::IdRef,Q::One,787462), o(K::IdRef,Q::One,288260),
+    o(K::IdRef,Q::Optional,13301767), o(K::IdRef,Q::One,13298948), o(K::IdRef,Q::One,13299975),
+    o(K::IdRef,Q::One,8198662), o(K::IdRef,Q::One,13343496), o(K::IdRef,Q::Optional,13301767),
+    o(K::IdRef,Q::One,1004289), o(K::IdRef,Q::One,5915393), o(K::IdRef,Q::One,13349889), o(K::IdRef,Q::One,3210755),
+    o(K::IdRef,Q::One,787462), o(K::IdRef,Q::One,288260), o(K::IdRef,Q::One,8269069), o(K::IdRef,Q::One,8263687),
+    o(K::IdRef,Q::One,2324228), o(K::IdRef,Q::One,8269069), o(K::IdRef,Q::One,8263687), o(K::IdRef,Q::One,1466884),
+    o(K::IdRef,Q::One,7028486), o(K::IdRef,Q::One,1004289), o(K::IdRef,Q::One,5915393), o(K::IdRef,Q::One,13349889),
+    o(K::IdRef,Q::One,288260), o(K::IdRef,Q::One,7028486), o(K::IdRef,Q::One,13299975), o(K::IdRef,Q::One,787462),
+    o(K::IdRef,Q::One,288260), o(K::IdRef,Q::Optional,13301767), o(K::IdRef,Q::One,7028486),
+    o(K::IdRef,Q::One,13299975), o(K::IdRef,Q::One,8269069), o(K::IdRef,Q::One,8263687), o(K::IdRef,Q::One,787462),
+    o(K::IdRef,Q::One,288260), o(K::IdRef,Q::Optional,13301767), o(K::IdRef,Q::One,13453580),
+    o(K::IdRef,Q::One,13456653), o(K::IdRef,Q::One,13459979), o(K::IdRef,Q::One,7028486), o(K::IdRef,Q::One,13299975),
+    o(K::IdRef,Q::One,787462), o(K::IdRef,Q::One,288260), o(K::IdRef,Q::One,7028486), o(K::IdRef,Q::One,13299975),
+    o(K::IdRef,Q::One,8269069), o(K::IdRef,Q::One,8263687), o(K::IdRef,Q::One,787462), o(K::IdRef,Q::One,288260),
+    o(K::IdRef,Q::One,787462), o(K::IdRef,Q::One,288260), o(K::IdRef,Q::One,2324228), o(K::IdRef,Q::One,13544456),
+    o(K::IdRef,Q::One,13546508), o(K::IdRef,Q::Many,13549581), o(K::IdRef,Q::One,8269069), o(K::IdRef,Q::One,8263687),
+    o(K::IdRef,Q::One,13555466), o(K::IdRef,Q::One,787462), o(K::IdRef,Q::One,288260), o(K::IdRef,Q::One,13555466),
+    o(K::IdRef,Q::One,268296), o(K::IdRef,Q::One,288260),
 ];
 
 pub static NEEDS: [Needs; 471] = [
@@ -2699,52 +2745,63 @@ pub const TEXT: &str = "\
     gMacroDefMacroDebugMacroUndefEntityTextDebugSourceConfigurationMacrosIncludePathAPINotesFileIsDeclarationDebugModu\
     leINTELOpenClDebugInfoDefinitionDebugFunctionDefinitionDebugSourceContinuedLine\x20StartLine\x20EndColumn\x20Start\
     Column\x20EndDebugLineDebugNoLineIdentifierDebugBuildIdentifierPathDebugStoragePathCompilation\x20UnitCompiler\x20\
-    SignatureCommand-line\x20ArgumentsDebugEntryPointVector\x20TypeVector\x20CountDebugTypeMatrixShaderDebugInfoSPV_AL\
-    TERA_arbitrary_precision_fixed_pointSPV_ALTERA_arbitrary_precision_floating_pointSPV_ALTERA_arbitrary_precision_in\
-    tegersSPV_ALTERA_blocking_pipesSPV_ALTERA_fpga_argument_interfacesSPV_ALTERA_fpga_buffer_locationSPV_ALTERA_fpga_c\
-    luster_attributesSPV_ALTERA_fpga_dsp_controlSPV_ALTERA_fpga_invocation_pipelining_attributesSPV_ALTERA_fpga_latenc\
-    y_controlSPV_ALTERA_fpga_loop_controlsSPV_ALTERA_fpga_memory_accessesSPV_ALTERA_fpga_memory_attributesSPV_ALTERA_f\
-    pga_regSPV_ALTERA_global_variable_fpga_decorationsSPV_ALTERA_io_pipesSPV_ALTERA_loop_fuseSPV_ALTERA_runtime_aligne\
-    dSPV_ALTERA_task_sequenceSPV_ALTERA_usm_storage_classesSPV_AMDX_shader_enqueueSPV_AMD_gpu_shader_half_float_fetchS\
-    PV_AMD_shader_ballotSPV_AMD_shader_early_and_late_fragment_testsSPV_AMD_shader_explicit_vertex_parameterSPV_AMD_sh\
-    ader_fragment_maskSPV_AMD_shader_image_load_store_lodSPV_AMD_texture_gather_bias_lodSPV_AMD_weak_linkageSPV_ARM_co\
-    operative_matrix_layoutsSPV_ARM_core_builtinsSPV_ARM_graphSPV_ARM_tensorsSPV_EXT_arithmetic_fenceSPV_EXT_demote_to\
-    _helper_invocationSPV_EXT_descriptor_heapSPV_EXT_descriptor_indexingSPV_EXT_float8SPV_EXT_fragment_fully_coveredSP\
-    V_EXT_fragment_invocation_densitySPV_EXT_fragment_shader_interlockSPV_EXT_long_vectorSPV_EXT_mesh_shaderSPV_EXT_op\
-    acity_micromapSPV_EXT_optnoneSPV_EXT_physical_storage_bufferSPV_EXT_relaxed_printf_string_address_spaceSPV_EXT_rep\
-    licated_compositesSPV_EXT_shader_64bit_indexingSPV_EXT_shader_atomic_float16_addSPV_EXT_shader_atomic_float_addSPV\
-    _EXT_shader_atomic_float_min_maxSPV_EXT_shader_image_int64SPV_EXT_shader_invocation_reorderSPV_EXT_shader_stencil_\
-    exportSPV_EXT_shader_subgroup_partitionedSPV_EXT_shader_tile_imageSPV_EXT_shader_viewport_index_layerSPV_GOOGLE_de\
-    corate_stringSPV_GOOGLE_hlsl_functionality1SPV_GOOGLE_user_typeSPV_INTEL_2d_block_ioSPV_INTEL_arbitrary_precision_\
-    fixed_pointSPV_INTEL_arbitrary_precision_floating_pointSPV_INTEL_arbitrary_precision_integersSPV_INTEL_bfloat16_co\
-    nversionSPV_INTEL_bindless_imagesSPV_INTEL_blocking_pipesSPV_INTEL_cache_controlsSPV_INTEL_debug_moduleSPV_INTEL_d\
-    evice_side_avc_motion_estimationSPV_INTEL_float_controls2SPV_INTEL_fp_fast_math_modeSPV_INTEL_fp_max_errorSPV_INTE\
-    L_fpga_argument_interfacesSPV_INTEL_fpga_buffer_locationSPV_INTEL_fpga_cluster_attributesSPV_INTEL_fpga_dsp_contro\
-    lSPV_INTEL_fpga_invocation_pipelining_attributesSPV_INTEL_fpga_latency_controlSPV_INTEL_fpga_loop_controlsSPV_INTE\
-    L_fpga_memory_accessesSPV_INTEL_fpga_memory_attributesSPV_INTEL_fpga_regSPV_INTEL_function_pointersSPV_INTEL_funct\
-    ion_variantsSPV_INTEL_global_variable_decorationsSPV_INTEL_global_variable_fpga_decorationsSPV_INTEL_global_variab\
-    le_host_accessSPV_INTEL_hw_thread_queriesSPV_INTEL_inline_assemblySPV_INTEL_int4SPV_INTEL_io_pipesSPV_INTEL_joint_\
-    matrixSPV_INTEL_kernel_attributesSPV_INTEL_long_compositesSPV_INTEL_loop_fuseSPV_INTEL_masked_gather_scatterSPV_IN\
-    TEL_maximum_registersSPV_INTEL_media_block_ioSPV_INTEL_memory_access_aliasingSPV_INTEL_optnoneSPV_INTEL_runtime_al\
-    ignedSPV_INTEL_shader_integer_functions2SPV_INTEL_split_barrierSPV_INTEL_subgroup_buffer_prefetchSPV_INTEL_subgrou\
-    p_matrix_multiply_accumulateSPV_INTEL_subgroup_requirementsSPV_INTEL_subgroupsSPV_INTEL_task_sequenceSPV_INTEL_ten\
-    sor_float32_conversionSPV_INTEL_ternary_bitwise_functionSPV_INTEL_unstructured_loop_controlsSPV_INTEL_usm_storage_\
-    classesSPV_INTEL_variable_length_arraySPV_INTEL_vector_computeSPV_KHR_16bit_storageSPV_KHR_8bit_storageSPV_KHR_abo\
-    rtSPV_KHR_bfloat16SPV_KHR_bit_instructionsSPV_KHR_compute_shader_derivativesSPV_KHR_constant_dataSPV_KHR_cooperati\
-    ve_matrixSPV_KHR_device_groupSPV_KHR_expect_assumeSPV_KHR_float_controlsSPV_KHR_float_controls2SPV_KHR_fmaSPV_KHR_\
-    fragment_shader_barycentricSPV_KHR_fragment_shading_rateSPV_KHR_integer_dot_productSPV_KHR_linkonce_odrSPV_KHR_max\
-    imal_reconvergenceSPV_KHR_multiviewSPV_KHR_no_integer_wrap_decorationSPV_KHR_non_semantic_infoSPV_KHR_physical_sto\
-    rage_bufferSPV_KHR_poison_freezeSPV_KHR_post_depth_coverageSPV_KHR_quad_controlSPV_KHR_ray_cull_maskSPV_KHR_ray_qu\
-    erySPV_KHR_ray_tracingSPV_KHR_ray_tracing_position_fetchSPV_KHR_relaxed_extended_instructionSPV_KHR_shader_atomic_\
-    counter_opsSPV_KHR_shader_ballotSPV_KHR_shader_clockSPV_KHR_shader_draw_parametersSPV_KHR_storage_buffer_storage_c\
-    lassSPV_KHR_subgroup_rotateSPV_KHR_subgroup_uniform_control_flowSPV_KHR_subgroup_voteSPV_KHR_terminate_invocationS\
-    PV_KHR_uniform_group_instructionsSPV_KHR_untyped_pointersSPV_KHR_variable_pointersSPV_KHR_vulkan_memory_modelSPV_K\
-    HR_workgroup_memory_explicit_layoutSPV_NVX_multiview_per_view_attributesSPV_NV_bindless_textureSPV_NV_cluster_acce\
-    leration_structureSPV_NV_compute_shader_derivativesSPV_NV_cooperative_matrixSPV_NV_cooperative_matrix2SPV_NV_coope\
-    rative_vectorSPV_NV_displacement_micromapSPV_NV_fragment_shader_barycentricSPV_NV_geometry_shader_passthroughSPV_N\
-    V_linear_swept_spheresSPV_NV_mesh_shaderSPV_NV_push_constant_bankSPV_NV_raw_access_chainsSPV_NV_ray_tracingSPV_NV_\
-    ray_tracing_motion_blurSPV_NV_sample_mask_override_coverageSPV_NV_shader_atomic_fp16_vectorSPV_NV_shader_image_foo\
-    tprintSPV_NV_shader_invocation_reorderSPV_NV_shader_sm_builtinsSPV_NV_shader_subgroup_partitionedSPV_NV_shading_ra\
-    teSPV_NV_stereo_view_renderingSPV_NV_tensor_addressingSPV_NV_viewport_array2SPV_QCOM_cooperative_matrix_conversion\
-    SPV_QCOM_image_processingSPV_QCOM_image_processing2SPV_QCOM_tile_shadingSPV_VALVE_mixed_float_dot_product\
+    SignatureCommand-line\x20ArgumentsDebugEntryPointVector\x20TypeVector\x20CountDebugTypeMatrixShaderDebugInfoNumArg\
+    umentsAttributesType\x20NameAddress\x20QualifierAccess\x20QualifierArgumentInfoDeclOrdinalArgInfoArgumentStorageBu\
+    fferArgumentUniformArgumentPodStorageBufferArgumentPodUniformArgumentPodPushConstantArgumentSampledImageArgumentSt\
+    orageImageArgumentSamplerElemSizeArgumentWorkgroupZSpecConstantWorkgroupSizeSpecConstantGlobalOffsetSpecConstantWo\
+    rkDimPushConstantGlobalOffsetPushConstantEnqueuedLocalSizePushConstantGlobalSizePushConstantRegionOffsetPushConsta\
+    ntNumWorkgroupsPushConstantRegionGroupOffsetConstantDataStorageBufferConstantDataUniformPropertyRequiredWorkgroupS\
+    izeSpecConstantSubgroupMaxSizeArgumentPointerPushConstantArgumentPointerUniformProgramScopeVariablesStorageBufferO\
+    bjectOffsetPointerOffsetPointerSizeProgramScopeVariablePointerRelocationImageArgumentInfoChannelOrderPushConstantI\
+    mageArgumentInfoChannelDataTypePushConstantImageArgumentInfoChannelOrderUniformImageArgumentInfoChannelDataTypeUni\
+    formArgumentStorageTexelBufferArgumentUniformTexelBufferConstantDataPointerPushConstantProgramScopeVariablePointer\
+    PushConstantPrintfIDFormatStringArgumentSizesPrintfInfoBufferSizePrintfBufferStorageBufferPrintfBufferPointerPushC\
+    onstantNormalizedSamplerMaskPushConstantWorkgroupVariableSizeClspvReflectionSPV_ALTERA_arbitrary_precision_fixed_p\
+    ointSPV_ALTERA_arbitrary_precision_floating_pointSPV_ALTERA_arbitrary_precision_integersSPV_ALTERA_blocking_pipesS\
+    PV_ALTERA_fpga_argument_interfacesSPV_ALTERA_fpga_buffer_locationSPV_ALTERA_fpga_cluster_attributesSPV_ALTERA_fpga\
+    _dsp_controlSPV_ALTERA_fpga_invocation_pipelining_attributesSPV_ALTERA_fpga_latency_controlSPV_ALTERA_fpga_loop_co\
+    ntrolsSPV_ALTERA_fpga_memory_accessesSPV_ALTERA_fpga_memory_attributesSPV_ALTERA_fpga_regSPV_ALTERA_global_variabl\
+    e_fpga_decorationsSPV_ALTERA_io_pipesSPV_ALTERA_loop_fuseSPV_ALTERA_runtime_alignedSPV_ALTERA_task_sequenceSPV_ALT\
+    ERA_usm_storage_classesSPV_AMDX_shader_enqueueSPV_AMD_gpu_shader_half_float_fetchSPV_AMD_shader_ballotSPV_AMD_shad\
+    er_early_and_late_fragment_testsSPV_AMD_shader_explicit_vertex_parameterSPV_AMD_shader_fragment_maskSPV_AMD_shader\
+    _image_load_store_lodSPV_AMD_texture_gather_bias_lodSPV_AMD_weak_linkageSPV_ARM_cooperative_matrix_layoutsSPV_ARM_\
+    core_builtinsSPV_ARM_graphSPV_ARM_tensorsSPV_EXT_arithmetic_fenceSPV_EXT_demote_to_helper_invocationSPV_EXT_descri\
+    ptor_heapSPV_EXT_descriptor_indexingSPV_EXT_float8SPV_EXT_fragment_fully_coveredSPV_EXT_fragment_invocation_densit\
+    ySPV_EXT_fragment_shader_interlockSPV_EXT_long_vectorSPV_EXT_mesh_shaderSPV_EXT_opacity_micromapSPV_EXT_optnoneSPV\
+    _EXT_physical_storage_bufferSPV_EXT_relaxed_printf_string_address_spaceSPV_EXT_replicated_compositesSPV_EXT_shader\
+    _64bit_indexingSPV_EXT_shader_atomic_float16_addSPV_EXT_shader_atomic_float_addSPV_EXT_shader_atomic_float_min_max\
+    SPV_EXT_shader_image_int64SPV_EXT_shader_invocation_reorderSPV_EXT_shader_stencil_exportSPV_EXT_shader_subgroup_pa\
+    rtitionedSPV_EXT_shader_tile_imageSPV_EXT_shader_viewport_index_layerSPV_GOOGLE_decorate_stringSPV_GOOGLE_hlsl_fun\
+    ctionality1SPV_GOOGLE_user_typeSPV_INTEL_2d_block_ioSPV_INTEL_arbitrary_precision_fixed_pointSPV_INTEL_arbitrary_p\
+    recision_floating_pointSPV_INTEL_arbitrary_precision_integersSPV_INTEL_bfloat16_conversionSPV_INTEL_bindless_image\
+    sSPV_INTEL_blocking_pipesSPV_INTEL_cache_controlsSPV_INTEL_debug_moduleSPV_INTEL_device_side_avc_motion_estimation\
+    SPV_INTEL_float_controls2SPV_INTEL_fp_fast_math_modeSPV_INTEL_fp_max_errorSPV_INTEL_fpga_argument_interfacesSPV_IN\
+    TEL_fpga_buffer_locationSPV_INTEL_fpga_cluster_attributesSPV_INTEL_fpga_dsp_controlSPV_INTEL_fpga_invocation_pipel\
+    ining_attributesSPV_INTEL_fpga_latency_controlSPV_INTEL_fpga_loop_controlsSPV_INTEL_fpga_memory_accessesSPV_INTEL_\
+    fpga_memory_attributesSPV_INTEL_fpga_regSPV_INTEL_function_pointersSPV_INTEL_function_variantsSPV_INTEL_global_var\
+    iable_decorationsSPV_INTEL_global_variable_fpga_decorationsSPV_INTEL_global_variable_host_accessSPV_INTEL_hw_threa\
+    d_queriesSPV_INTEL_inline_assemblySPV_INTEL_int4SPV_INTEL_io_pipesSPV_INTEL_joint_matrixSPV_INTEL_kernel_attribute\
+    sSPV_INTEL_long_compositesSPV_INTEL_loop_fuseSPV_INTEL_masked_gather_scatterSPV_INTEL_maximum_registersSPV_INTEL_m\
+    edia_block_ioSPV_INTEL_memory_access_aliasingSPV_INTEL_optnoneSPV_INTEL_runtime_alignedSPV_INTEL_shader_integer_fu\
+    nctions2SPV_INTEL_split_barrierSPV_INTEL_subgroup_buffer_prefetchSPV_INTEL_subgroup_matrix_multiply_accumulateSPV_\
+    INTEL_subgroup_requirementsSPV_INTEL_subgroupsSPV_INTEL_task_sequenceSPV_INTEL_tensor_float32_conversionSPV_INTEL_\
+    ternary_bitwise_functionSPV_INTEL_unstructured_loop_controlsSPV_INTEL_usm_storage_classesSPV_INTEL_variable_length\
+    _arraySPV_INTEL_vector_computeSPV_KHR_16bit_storageSPV_KHR_8bit_storageSPV_KHR_abortSPV_KHR_bfloat16SPV_KHR_bit_in\
+    structionsSPV_KHR_compute_shader_derivativesSPV_KHR_constant_dataSPV_KHR_cooperative_matrixSPV_KHR_device_groupSPV\
+    _KHR_expect_assumeSPV_KHR_float_controlsSPV_KHR_float_controls2SPV_KHR_fmaSPV_KHR_fragment_shader_barycentricSPV_K\
+    HR_fragment_shading_rateSPV_KHR_integer_dot_productSPV_KHR_linkonce_odrSPV_KHR_maximal_reconvergenceSPV_KHR_multiv\
+    iewSPV_KHR_no_integer_wrap_decorationSPV_KHR_non_semantic_infoSPV_KHR_physical_storage_bufferSPV_KHR_poison_freeze\
+    SPV_KHR_post_depth_coverageSPV_KHR_quad_controlSPV_KHR_ray_cull_maskSPV_KHR_ray_querySPV_KHR_ray_tracingSPV_KHR_ra\
+    y_tracing_position_fetchSPV_KHR_relaxed_extended_instructionSPV_KHR_shader_atomic_counter_opsSPV_KHR_shader_ballot\
+    SPV_KHR_shader_clockSPV_KHR_shader_draw_parametersSPV_KHR_storage_buffer_storage_classSPV_KHR_subgroup_rotateSPV_K\
+    HR_subgroup_uniform_control_flowSPV_KHR_subgroup_voteSPV_KHR_terminate_invocationSPV_KHR_uniform_group_instruction\
+    sSPV_KHR_untyped_pointersSPV_KHR_variable_pointersSPV_KHR_vulkan_memory_modelSPV_KHR_workgroup_memory_explicit_lay\
+    outSPV_NVX_multiview_per_view_attributesSPV_NV_bindless_textureSPV_NV_cluster_acceleration_structureSPV_NV_compute\
+    _shader_derivativesSPV_NV_cooperative_matrixSPV_NV_cooperative_matrix2SPV_NV_cooperative_vectorSPV_NV_displacement\
+    _micromapSPV_NV_fragment_shader_barycentricSPV_NV_geometry_shader_passthroughSPV_NV_linear_swept_spheresSPV_NV_mes\
+    h_shaderSPV_NV_push_constant_bankSPV_NV_raw_access_chainsSPV_NV_ray_tracingSPV_NV_ray_tracing_motion_blurSPV_NV_sa\
+    mple_mask_override_coverageSPV_NV_shader_atomic_fp16_vectorSPV_NV_shader_image_footprintSPV_NV_shader_invocation_r\
+    eorderSPV_NV_shader_sm_builtinsSPV_NV_shader_subgroup_partitionedSPV_NV_shading_rateSPV_NV_stereo_view_renderingSP\
+    V_NV_tensor_addressingSPV_NV_viewport_array2SPV_QCOM_cooperative_matrix_conversionSPV_QCOM_image_processingSPV_QCO\
+    M_image_processing2SPV_QCOM_tile_shadingSPV_VALVE_mixed_float_dot_product\
 ";

@@ -1,4 +1,4 @@
-//! Accepts the flags of `llvm-spirv` and `llc`, and LLVM's ways of spelling flags, such as a long
+//! Accepts the flags of `llvm-spirv`, `llc` and clspv, and LLVM's ways of spelling flags, such as a long
 //! flag with one dash. `docs/replacing.md` lists them.
 //!
 //! They are taken out of the command line before clap sees it, because clap would spend time
@@ -10,15 +10,17 @@ use std::mem;
 
 use llspv::{DebugInfoVersion, Options};
 
+use crate::clspv::{self, Clspv};
 use crate::program::Program;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// What the other compilers' flags asked for.
 #[derive(Default)]
 pub struct Translated {
     pub program: Program,
     pub options: Options,
+    pub clspv: Clspv,
     /// Whether the triple asks for PTX.
     pub is_ptx: bool,
     /// Whether to write SPIR-V assembly, as `llc` does by default.
@@ -31,7 +33,7 @@ pub struct Translated {
 }
 
 /// How another compiler's flag is parsed, and what it does.
-enum Flag {
+pub enum Flag {
     /// A flag that turns something on, or off if it is given with `=false` or `=0`.
     Switch(fn(&mut Translated, bool)),
     /// A flag with a value, which comes after `=` or as the next argument.
@@ -122,11 +124,11 @@ fn flag(name: &str) -> Option<Flag> {
         "spirv-text" | "to-binary" | "to-text" => {
             Flag::Refused("that format is llvm-spirv's own; `-S` writes assembly")
         }
-        _ => return None,
+        _ => return clspv::flag(name),
     })
 }
 
-fn one_of<'a>(value: &'a str, choices: &[&str]) -> Result<&'a str> {
+pub fn one_of<'a>(value: &'a str, choices: &[&str]) -> Result<&'a str> {
     if choices.is_empty() || choices.contains(&value) {
         return Ok(value);
     }
@@ -140,7 +142,7 @@ fn is_on(attached: Option<&str>) -> Result<bool> {
 }
 
 impl Translated {
-    fn set(&mut self, change: impl FnOnce(Options) -> Result<Options>) -> Result<()> {
+    pub fn set(&mut self, change: impl FnOnce(Options) -> Result<Options>) -> Result<()> {
         self.options = change(mem::take(&mut self.options))?;
         Ok(())
     }
@@ -223,5 +225,6 @@ pub fn translate(mut given: impl Iterator<Item = OsString>) -> Result<(Vec<OsStr
             own.extend(&mut given);
         }
     }
+    translated.options = translated.clspv.apply(mem::take(&mut translated.options))?;
     Ok((own, translated))
 }

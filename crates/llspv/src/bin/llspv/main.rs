@@ -7,6 +7,7 @@ mod arguments;
 mod batch;
 mod builtins;
 mod clashes;
+mod clspv;
 mod companions;
 mod compatibility;
 mod contents;

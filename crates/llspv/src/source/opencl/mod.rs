@@ -9,4 +9,5 @@ pub(crate) mod local_initializers;
 pub(crate) mod math;
 pub(crate) mod overloads;
 pub(crate) mod printf;
+pub(crate) mod sizes;
 pub(crate) mod spv_intrinsics;

@@ -17,6 +17,7 @@
 use llspv_ir::{
     Body, Builder, CastOp, ConstantKind, EntitySet, Fault, Flags, Func, Global, GlobalVariable,
     Linkage, Module, Op, Predicate, Result, Rewrite, Site, Symbol, Type, TypeData, Value, Visit,
+    limits,
 };
 use llspv_passes::Context;
 use rustc_hash::FxHashMap;
@@ -256,4 +257,44 @@ impl Fix {
             found
         }))
     }
+}
+
+/// Returns the constant string that a pointer points into and the offset there, if both are known.
+pub(crate) fn constant_string(b: &Builder, mut pointer: Value) -> Option<(Global, usize)> {
+    let mut offset = 0_i64;
+    for _ in 0..limits::CONSTANT_DEPTH {
+        let (op, pool) = match pointer.constant().map(|it| &b.module.constants[it].kind) {
+            Some(&ConstantKind::Global(global)) if is_string(b.module, global) => {
+                let size = b.module.types.size(b.module.globals[global].value_type);
+                return u64::try_from(offset)
+                    .is_ok_and(|it| it < size)
+                    .then_some((global, offset as usize));
+            }
+            Some(ConstantKind::Expr(expr)) => (expr.op, &expr.pool[..]),
+            _ => (b.definition(pointer)?, &b.body.values[..]),
+        };
+        pointer = match op {
+            Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. } => value,
+            Op::Gep { source, base, indices, .. } => {
+                let step = b.module.constant_offset(source, &pool[indices.range()])?;
+                offset = offset.checked_add(step)?;
+                base
+            }
+            _ => return None,
+        };
+    }
+    None
+}
+
+/// Returns the text of a constant string from `start` on, without its final zero.
+pub(crate) fn text_of(module: &Module, string: Global, start: usize) -> Vec<u8> {
+    let initializer = module.globals[string].initializer;
+    let bytes = initializer.and_then(|it| module.constants.leading_numbers(it));
+    bytes
+        .into_iter()
+        .flatten()
+        .skip(start)
+        .map(|byte| byte as u8)
+        .take_while(|&byte| byte != 0)
+        .collect()
 }

@@ -32,6 +32,7 @@ pub(crate) fn legality(ptx: &Ptx) -> Legality {
         keeps_intrinsic: |_, _, _| false,
         bfloat_casts: false,
         bfloat_bit_conversions: false,
+        half_casts: true,
         bit_instructions: false,
         arithmetic_fences: false,
         integer_dot: IntegerDot::Never,

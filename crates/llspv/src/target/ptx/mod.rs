@@ -8,7 +8,6 @@ pub(crate) mod assembly;
 mod assembly_versions;
 mod builtins;
 mod cached_loads;
-mod constructors;
 pub(crate) mod device;
 mod directives;
 pub(crate) mod emit;
@@ -27,7 +26,7 @@ use crate::source::opencl::builtins::{
     expand_async_copies, expand_portable_builtins, load_builtin_variables,
 };
 use crate::source::opencl::{decorated_casts, handles, local_initializers, math, spv_intrinsics};
-use crate::source::{nvvm, runtime, sycl};
+use crate::source::{constructors, nvvm, runtime, sycl};
 
 /// The passes for PTX, in order.
 pub(crate) const PASSES: &[Pass<Ptx>] = &[
@@ -36,7 +35,7 @@ pub(crate) const PASSES: &[Pass<Ptx>] = &[
     Pass::new("read-sycl-conventions", sycl::read_conventions),
     Pass::new("translate-spv-intrinsics", spv_intrinsics::translate),
     Pass::new("load-builtin-variables", load_builtin_variables),
-    Pass::new("run-constructors", constructors::make_kernels),
+    Pass::new("run-constructors", constructors::make_kernels_for_the_host),
     Pass::new("resolve-symbols", passes::resolve_symbols),
     Pass::new("global-dce", passes::remove_unreferenced),
     Pass::new("drop-bundles", passes::drop_bundles),
@@ -64,7 +63,9 @@ pub(crate) const PASSES: &[Pass<Ptx>] = &[
     Pass::new("expand-portable-builtins", expand_portable_builtins),
     Pass::new("approximate-fast-math", builtins::approximate_fast_math),
     Pass::new("expand-operations", passes::expand_operations),
-    Pass::new("link-math-library", math::link_math_library),
+    Pass::new("link-math-library", |module, cx| {
+        math::link_math_library(module, cx, math::Arithmetic::default())
+    }),
     Pass::new("legalize-types", passes::legalize_types),
     Pass::new("refuse-builtins", builtins::refuse_builtins),
     Pass::new("order-blocks", |module, cx| {

@@ -3,13 +3,15 @@
 //! A shader is much further from LLVM IR than a kernel is. It has no pointer arithmetic, cannot
 //! keep pointers or handles in memory, and must nest its branches. So every function of a shader is
 //! rebuilt, whereas most functions of a kernel are not touched. [`PASSES`] lists the steps, and
-//! [`Shader`] carries what they find out to the emitter.
+//! [`Shader`] carries what they find out to the emitter. OpenCL and SYCL [`kernels`] have a list of their own,
+//! which ends in the same steps.
 
 mod address;
 pub(crate) mod emit;
 mod expand;
 mod handle_globals;
 mod inlining;
+pub(crate) mod kernels;
 mod layout;
 mod legality;
 mod local_initializers;
@@ -20,12 +22,13 @@ mod split_tables;
 mod widths;
 
 use llspv_ir::{
-    Access, Fault, Func, Global, Module, Ordering, Result, SecondaryMap, Site, SyncScope,
+    Access, EntitySet, Fault, Func, Global, Module, Ordering, Result, SecondaryMap, Site, SyncScope,
 };
 use llspv_passes::opaque::Opaque;
 use llspv_passes::{self as passes, Constructs, Context, InlinedOrigins, Pass, Recursion};
 use rustc_hash::FxHashMap;
 
+use self::kernels::Kernels;
 use self::legality::MOST_LANES;
 pub(crate) use self::legality::legality;
 use self::resources::ConstantBuffers;
@@ -63,7 +66,7 @@ pub(crate) const PASSES: &[Pass<Shader>] = &[
     Pass::new("split-switches", passes::split_switches),
     Pass::with_state("global-dce", global_dce),
     Pass::with_state("dce", dce),
-    Pass::with_state("split-i64", split_i64),
+    Pass::with_state("split-i64", split_i64::split),
     Pass::with_state("dce", dce),
     Pass::with_state("structurize", structurize),
     Pass::with_state("resolve-builtins", |module, cx, shader| {
@@ -86,6 +89,8 @@ pub(crate) struct Shader {
     pub constructs: SecondaryMap<Func, Constructs>,
     /// Leads from inlined instructions back to the input. It is filled in after the last pass.
     pub inlined: InlinedOrigins,
+    /// `None` unless the module has kernels of OpenCL or SYCL.
+    kernels: Option<Box<Kernels>>,
     buffers: ConstantBuffers,
     /// Whether the source may have 16-bit types, even if the optimiser has left none.
     has_16_bit_types: bool,
@@ -119,8 +124,12 @@ fn read_hlsl_conventions(module: &mut Module, cx: &mut Context, shader: &mut Sha
 /// Removes what the entry points do not reach, and lists the functions that remain.
 fn global_dce(module: &mut Module, _: &mut Context, shader: &mut Shader) -> Result<()> {
     let reached = passes::global_dce(module, shader.entries.iter().map(|entry| entry.func));
-    shader.functions = reached.map_err(|Recursion(func)| {
-        Fault::unsupported("Vulkan does not allow recursion").at(Site::Function(func))
+    shader.functions = reached.map_err(|Recursion(cycle)| {
+        let name = |&func| format!("`{}`", module.function_name(func).escape_ascii());
+        let calls =
+            Vec::from_iter(cycle[1..].iter().chain(&cycle[..1]).map(name)).join(", which calls ");
+        let message = format!("Vulkan does not allow recursion: {} calls {calls}", name(&cycle[0]));
+        Fault::unsupported(message).at(Site::Function(cycle[0]))
     })?;
     Ok(())
 }
@@ -143,9 +152,15 @@ fn mem2reg(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result
 
 /// Removes dead code. The code that is left decides which resources the shader declares.
 fn dce(module: &mut Module, _: &mut Context, shader: &mut Shader) -> Result<()> {
-    for &func in &shader.functions {
-        passes::dce(module, func, &|callee| shader.intrinsics.is_pure(callee));
+    let mut pure = EntitySet::new();
+    for func in module.functions.keys().filter(|&func| module.functions[func].body.is_none()) {
+        if shader.intrinsics.is_pure(func)
+            || shader.kernels.as_ref().is_some_and(|it| it.is_pure(module, func))
+        {
+            pure.insert(func);
+        }
     }
+    shader.functions.iter().for_each(|&func| passes::dce(module, func, &|it| pure.contains(it)));
     Ok(())
 }
 
@@ -155,15 +170,6 @@ fn choose_int_widths(module: &mut Module, cx: &mut Context, shader: &mut Shader)
     cx.legality.int_widths = widths::needed_widths(module) | 32 | 64;
     shader.has_64_bit_product = split_i64::has_64_bit_product(module, &shader.functions);
     Ok(())
-}
-
-/// Replaces each `i64` by two words, if all of them can go and the source has no use for them.
-fn split_i64(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
-    if shader.has_64_bit_product || !split_i64::can_split(module, &shader.functions) {
-        return Ok(());
-    }
-    let split = |&func| cx.rewriter.rewrite(module, func, &mut split_i64::SplitI64);
-    shader.functions.iter().try_for_each(split)
 }
 
 /// Gives each function structured control flow, and keeps its constructs for the emitter.

@@ -34,6 +34,7 @@ pub(crate) const CORE: Legality = Legality {
     keeps_intrinsic: |_, _, _| false,
     bfloat_casts: false,
     bfloat_bit_conversions: false,
+    half_casts: true,
     bit_instructions: false,
     arithmetic_fences: false,
     integer_dot: IntegerDot::Never,

@@ -11,7 +11,7 @@
 //!    needs to write a call.
 //!
 //! [`expand`] computes in IR the few operations that even SPIR-V may lack, and [`portable`] all
-//! those that need nothing of a device. [`catalog`] spells the table out for `--builtins` and
+//! those that need nothing of a device, and [`device`] helps a target with the others. [`catalog`] spells the table out for `--builtins` and
 //! `--builtin-header`, and [`lookup`] reads it backwards, from an operation to a name.
 
 pub mod atomics;
@@ -21,6 +21,7 @@ mod catalog;
 mod combine;
 mod convention;
 mod declaration;
+pub mod device;
 mod expand;
 mod family;
 pub mod lookup;

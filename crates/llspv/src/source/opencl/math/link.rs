@@ -13,8 +13,9 @@
 //! has that pass keep them, by asking [`is_in_library`].
 
 use llspv_ir::{
-    AttributeData, AttributeFlags, AttributeList, BinaryOp, Body, Builder, Func, Instruction,
-    Intrinsic as I, Module, Op, Result, Rewrite, SecondaryMap, Type, Types, Value, Visit,
+    AttributeData, AttributeFlags, AttributeList, BinaryOp, Body, Builder, FastMath, Func,
+    Instruction, Intrinsic as I, Module, Op, Result, Rewrite, SecondaryMap, Type, Types, Value,
+    Visit,
 };
 use llspv_passes::expand::expand_functions;
 use llspv_passes::{Context, IntrinsicCall};
@@ -63,8 +64,24 @@ fn has_floats(types: &Types, ty: Type) -> bool {
     matches!(types.scalar(ty), Type::HALF | Type::FLOAT | Type::DOUBLE)
 }
 
+/// How a target's own instructions differ from those of one that rounds correctly and has no others.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Arithmetic {
+    /// The library takes the place of each of these, unless fast-math flags allow an approximation.
+    pub has_inexact_sqrt: bool,
+    pub has_inexact_fma: bool,
+    pub has_inexact_double_division: bool,
+    /// Whether the target takes the exponentials, logarithms, sines, cosines and tangents of `float` that
+    /// have `afn`.
+    pub approximates: bool,
+}
+
 /// Runs the pass. The library is not opened for a module that needs none of it.
-pub(crate) fn link_math_library(module: &mut Module, cx: &mut Context) -> Result<()> {
+pub(crate) fn link_math_library(
+    module: &mut Module,
+    cx: &mut Context,
+    arithmetic: Arithmetic,
+) -> Result<()> {
     let constant = cx.legality.spaces.constant;
     let rename = |space| match space {
         space::CONSTANT => constant,
@@ -74,7 +91,8 @@ pub(crate) fn link_math_library(module: &mut Module, cx: &mut Context) -> Result
     // The library's own code may use intrinsics that need the library, so each round looks at the
     // functions that the last one added. No function is asked for twice, so the rounds end.
     let mut unseen = Vec::from_iter(module.bodies().map(|(func, _)| func));
-    let mut pass = CallLibrary { library: Library::of(module), forms: SecondaryMap::new() };
+    let mut pass =
+        CallLibrary { library: Library::of(module), intrinsics: SecondaryMap::new(), arithmetic };
     loop {
         pass.run(module, cx, &unseen)?;
         let wanted = wanted(module);
@@ -88,6 +106,11 @@ pub(crate) fn link_math_library(module: &mut Module, cx: &mut Context) -> Result
         let attributes = module.attributes.list(&[strict]);
         unseen.iter().for_each(|&func| module.functions[func].attributes = attributes);
         expand_functions(module, cx, unseen.iter().copied())?;
+        // These correct the result of the target's own instruction, and so must keep it.
+        let corrects = |name: &[u8]| {
+            [&b"sqrt_"[..], b"divide_"].iter().any(|it| name[PREFIX.len()..].starts_with(it))
+        };
+        unseen.retain(|func| !wanted.iter().any(|it| it.0 == *func && corrects(&it.1)));
     }
 }
 
@@ -108,16 +131,14 @@ fn wanted(module: &Module) -> Vec<(Func, Vec<u8>)> {
 
 struct CallLibrary {
     library: Library,
-    /// The form of each intrinsic that the library computes.
-    forms: SecondaryMap<Func, Option<Form>>,
+    intrinsics: SecondaryMap<Func, Option<I>>,
+    arithmetic: Arithmetic,
 }
 
 impl CallLibrary {
     /// Replaces the intrinsics and the `frem` instructions in these functions.
     fn run(&mut self, module: &mut Module, cx: &mut Context, functions: &[Func]) -> Result<()> {
-        for func in module.functions.keys() {
-            self.forms[func] = module.intrinsic(func).and_then(form);
-        }
+        self.intrinsics = module.intrinsics();
         for &func in functions {
             let mut insts = module.functions[func].body.iter().flat_map(|body| body.insts.values());
             if insts.any(|it| self.form(module, it.op, it.ty).is_some()) {
@@ -129,11 +150,48 @@ impl CallLibrary {
 
     #[inline]
     fn form(&self, module: &Module, op: Op, ty: Type) -> Option<Form> {
+        let (arithmetic, scalar) = (self.arithmetic, || module.types.scalar(ty));
         match op {
+            Op::Binary { op: BinaryOp::FDiv, math, .. }
+                if arithmetic.has_inexact_double_division =>
+            {
+                let is_relaxed = math.intersects(FastMath::AFN | FastMath::ARCP);
+                (scalar() == Type::DOUBLE && !is_relaxed).then_some(Form::Call("divide"))
+            }
             Op::Binary { op: BinaryOp::FRem, .. } => {
                 has_floats(&module.types, ty).then_some(Form::Call("fmod"))
             }
-            Op::Call { callee, .. } => self.forms[module.constants.function(callee)?],
+            Op::Call { callee, math, .. } => {
+                let (intrinsic, is_relaxed) = (
+                    self.intrinsics[module.constants.function(callee)?]?,
+                    math.contains(FastMath::AFN),
+                );
+                match intrinsic {
+                    I::Sqrt if arithmetic.has_inexact_sqrt && !is_relaxed => {
+                        Some(Form::Call("sqrt"))
+                    }
+                    // Computing that of `half` in `float` would round twice.
+                    I::Fma
+                        if arithmetic.has_inexact_fma && !is_relaxed && scalar() != Type::HALF =>
+                    {
+                        Some(Form::Call("fma"))
+                    }
+                    I::Sin
+                    | I::Cos
+                    | I::Tan
+                    | I::Exp
+                    | I::Exp2
+                    | I::Exp10
+                    | I::Log
+                    | I::Log2
+                    | I::Log10
+                        if arithmetic.approximates && is_relaxed && scalar() == Type::FLOAT =>
+                    {
+                        None
+                    }
+                    _ => form(intrinsic),
+                }
+            }
             _ => None,
         }
     }

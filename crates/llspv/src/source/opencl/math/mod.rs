@@ -22,7 +22,7 @@ use llspv_ir::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(crate) use self::link::{define_from_library, is_in_library, link_math_library};
+pub(crate) use self::link::{Arithmetic, define_from_library, is_in_library, link_math_library};
 
 /// What the name of each function of the library starts with.
 const PREFIX: &str = "__llspv_";

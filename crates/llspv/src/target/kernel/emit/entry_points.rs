@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::KernelEmitter;
 use crate::options::Contraction;
+use crate::source::opencl::sizes::required_sizes;
 use crate::source::sycl::requests::names_sub_group_size;
 use crate::target::spirv::emit::tag_of;
 
@@ -90,7 +91,8 @@ impl KernelEmitter<'_> {
                 }
                 _ => continue,
             };
-            let sizes = sizes(module, node, mode.operands().len()).ok_or_else(malformed)?;
+            let sizes =
+                required_sizes(module, node, mode.operands().len()).ok_or_else(malformed)?;
             spirv.execution_mode(id, mode, sizes);
         }
         let forbids_contraction = match self.setting.options.contraction {
@@ -104,18 +106,6 @@ impl KernelEmitter<'_> {
         self.request_modes(kernel, id)?;
         self.writer.check()
     }
-}
-
-/// Reads a size in so many dimensions, with 1 for those left out at the end. Returns `None` if the
-/// number of work items is zero or does not fit in 32 bits.
-fn sizes(module: &Module, node: Md, dimensions: usize) -> Option<SmallVec<[u32; 3]>> {
-    let given = module.metadata.items(node).len();
-    let size = |index| {
-        if index < given { u32::try_from(module.md_integer(node, index)?).ok() } else { Some(1) }
-    };
-    let sizes: SmallVec<[u32; 3]> = (0..dimensions).map(size).collect::<Option<_>>()?;
-    let work_items = sizes.iter().try_fold(1_u32, |product, &size| product.checked_mul(size))?;
-    ((1..=dimensions).contains(&given) && work_items > 0).then_some(sizes)
 }
 
 /// Returns the operand of `VecTypeHint`, which has the number of lanes in its high half and a code

@@ -10,8 +10,8 @@ use llspv_ir::{Builder, Op, Predicate, Result, Type, Value};
 use llspv_passes::nothing;
 use llspv_spirv::{Op as Spv, Scope};
 
-use super::refusal::unsupported;
 use super::work_items;
+use crate::source::opencl::builtins::device::unsupported;
 use crate::source::opencl::builtins::operation::{Operation as O, Spirv};
 use crate::source::opencl::builtins::{Call, memory_model};
 use crate::target::ptx::assembly;

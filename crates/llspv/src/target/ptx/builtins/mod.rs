@@ -16,7 +16,6 @@ mod approximations;
 mod barriers;
 mod images;
 mod math;
-mod pointers;
 mod printf;
 mod refusal;
 mod sub_groups;
@@ -25,22 +24,25 @@ mod work_groups;
 mod work_items;
 
 use llspv_ir::{
-    Body, Builder, Constant, Fault, Func, Instruction, Module, Op, Result, Rewrite, Site,
-    SyncScope, Type, Types, Value, Visit,
+    AddressSpace, Body, Builder, Constant, Fault, Func, Instruction, Module, Op, Result, Rewrite,
+    Site, SyncScope, Type, Types, Value, Visit,
 };
 use llspv_passes::{Context, dce};
 use llspv_spirv::Op as Spv;
 
 pub(super) use self::approximations::approximate_fast_math;
 use self::images::Samplers;
-use self::images::pairs::Pairs;
 use self::printf::Printer;
 pub(super) use self::refusal::refuse_builtins;
-use self::refusal::{is_impossible, refusal, unsupported};
 use self::work_groups::Exchange;
 use super::{Ptx, assembly};
+use crate::source::opencl::builtins::device::pairs::Pairs;
+use crate::source::opencl::builtins::device::{
+    is_impossible, lane_at_its_source, pointers, refusal, unsupported,
+};
 use crate::source::opencl::builtins::operation::{Operation as O, Spirv};
 use crate::source::opencl::builtins::{self, Builtins, Call, atomics, restate_group_instruction};
+use crate::space;
 
 /// Runs the pass.
 pub(super) fn lower_builtins(module: &mut Module, cx: &mut Context, ptx: &mut Ptx) -> Result<()> {
@@ -49,7 +51,8 @@ pub(super) fn lower_builtins(module: &mut Module, cx: &mut Context, ptx: &mut Pt
     if builtins.is_empty() {
         return Ok(());
     }
-    let (pairs, mut printer) = (&Pairs::of(module), Printer::new(cx.legality.spaces));
+    let (pairs, mut printer) =
+        (&Pairs::of(module, cx.legality.name), Printer::new(cx.legality.spaces));
     let mut exchange = Exchange::default();
     for func in module.callers(|callee| builtins.get(callee).is_some()) {
         let refuse_pair = |&ty| pairs.refuse(ty).map_err(|fault| fault.at(Site::Function(func)));
@@ -103,18 +106,14 @@ impl Rewrite for Lower<'_> {
     }
 
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
-        // Taking a lane from where it was made leaves the other lanes of an id unused.
-        if let Op::ExtractElement { vector, index } = visit.op
-            && let Some(lane) = b.constant_bits(index)
-            && Some(lane) < b.module.types.member_count(b.type_of(vector))
-        {
-            return Ok(Some(b.extract(vector, lane as u32)));
+        if let Some(lane) = lane_at_its_source(b, visit.op) {
+            return Ok(Some(lane));
         }
         let builtin = Call::callee(b.module, visit.op).and_then(|func| self.builtins.get(func));
         if let Some(builtin) = builtin {
             let call = &mut Call::read(b, visit, builtin.overload(b.module)?);
             if is_impossible(call.operation) {
-                return Err(refusal(b.module, call.func, builtin));
+                return Err(refusal(b.module, call.func, builtin, "PTX"));
             }
             restate_group_instruction(b, call)
                 .map_err(|reason| unsupported(b.module, call.func, reason))?;
@@ -140,18 +139,14 @@ impl Lower<'_> {
             O::Collective(_, operation) => sub_groups::collective(b, ptx, call, operation),
             O::NonUniform(operation) => sub_groups::non_uniform(b, ptx, call, operation)?,
             O::IntelShuffle(how) => sub_groups::intel_shuffle(b, ptx, call, how)?,
-            O::BlockRead { image: false } => sub_groups::block_read(b, call)?,
-            O::BlockWrite { image: false } => sub_groups::block_write(b, call)?,
+            O::BlockRead { image: false } => sub_groups::place(b).block_read(b, call)?,
+            O::BlockWrite { image: false } => sub_groups::place(b).block_write(b, call)?,
             O::Spirv(Spirv::Core(Spv::GroupNonUniformQuadBroadcast)) => {
                 sub_groups::quad_broadcast(b, ptx, call)?
             }
             O::ReadClock(among) => read_clock(b, among, call.result),
-            O::NarrowPointer | O::Spirv(Spirv::Core(Spv::GenericCastToPtrExplicit)) => {
-                pointers::narrow(b, call)
-            }
-            O::GetFence => pointers::fence_flags(b, call, 0),
-            O::Spirv(Spirv::Core(Spv::GenericPtrMemSemantics)) => pointers::fence_flags(b, call, 8),
             O::Printf => self.printf(b, visit, call)?,
+            _ if let Some(value) = pointers::lower(b, call, points_into) => value,
             _ if let Some(form) = math::form(b, &ptx.device, call) => math::lower(b, call, form)?,
             _ => match barriers::lower(b, call)? {
                 Some(nothing) => nothing,
@@ -168,6 +163,15 @@ impl Lower<'_> {
         self.warnings.extend(warnings.map(|message| Fault::unsupported(message).at(site)));
         result
     }
+}
+
+fn points_into(b: &mut Builder, pointer: Value, space: AddressSpace) -> Value {
+    let test = match space {
+        space::PRIVATE => "isspacep.local $0, $1;",
+        space::LOCAL => "isspacep.shared $0, $1;",
+        _ => "isspacep.global $0, $1;",
+    };
+    assembly::call(b, test, Type::I1, &[pointer])
 }
 
 /// Reads the multiprocessor's count of cycles, or the device's timer if the scope is wider.

@@ -13,16 +13,16 @@
 //! Any other format is passed on as it is, and then no argument may be a vector.
 
 use llspv_ir::{
-    Align, Body, Builder, CastOp, ConstantKind, Fault, Global, GlobalVariable, Linkage, Module, Op,
-    Predicate, Result, Type, TypeData, Value, limits,
+    Align, Body, Builder, CastOp, Fault, Global, GlobalVariable, Linkage, Module, Predicate,
+    Result, Type, TypeData, Value,
 };
 use llspv_passes::AddressSpaces;
 use rustc_hash::FxHashMap;
 
-use super::refusal::unsupported;
 use crate::source::opencl::builtins::Call;
+use crate::source::opencl::builtins::device::unsupported;
 use crate::source::opencl::format::{Conversion, Piece, pieces};
-use crate::source::opencl::printf::{is_string, literals};
+use crate::source::opencl::printf::{constant_string, literals, text_of};
 
 /// The most arguments that one call of `vprintf` reads.
 const MOST_ARGUMENTS: usize = 32;
@@ -107,10 +107,7 @@ impl Printer {
         start: usize,
         args: &[Value],
     ) -> Result<Value> {
-        let initializer = b.module.globals[string].initializer;
-        let bytes = initializer.and_then(|it| b.module.constants.leading_numbers(it));
-        let bytes = bytes.into_iter().flatten().skip(start).map(|byte| byte as u8);
-        let text = Vec::from_iter(bytes.take_while(|&byte| byte != 0));
+        let text = text_of(b.module, string, start);
         b.spend((start + text.len()) as u64 / 16)?;
         let (mut lines, mut args) = (vec![Line::default()], args.iter().copied());
         for piece in pieces(&text) {
@@ -278,31 +275,4 @@ impl Printer {
         }
         b.cast(CastOp::AddrSpaceCast, buffer, generic)
     }
-}
-
-/// Returns the constant string that a pointer points into and the offset there, if both are known.
-fn constant_string(b: &Builder, mut pointer: Value) -> Option<(Global, usize)> {
-    let mut offset = 0_i64;
-    for _ in 0..limits::CONSTANT_DEPTH {
-        let (op, pool) = match pointer.constant().map(|it| &b.module.constants[it].kind) {
-            Some(&ConstantKind::Global(global)) if is_string(b.module, global) => {
-                let size = b.module.types.size(b.module.globals[global].value_type);
-                return u64::try_from(offset)
-                    .is_ok_and(|it| it < size)
-                    .then_some((global, offset as usize));
-            }
-            Some(ConstantKind::Expr(expr)) => (expr.op, &expr.pool[..]),
-            _ => (b.definition(pointer)?, &b.body.values[..]),
-        };
-        pointer = match op {
-            Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. } => value,
-            Op::Gep { source, base, indices, .. } => {
-                let step = b.module.constant_offset(source, &pool[indices.range()])?;
-                offset = offset.checked_add(step)?;
-                base
-            }
-            _ => return None,
-        };
-    }
-    None
 }

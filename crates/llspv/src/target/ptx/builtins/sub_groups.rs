@@ -7,12 +7,12 @@
 use llspv_ir::{
     Builder, Fault, Intrinsic as I, MdKind, Module, Predicate, Result, Site, Type, Value,
 };
-use llspv_passes::nothing;
 
-use super::refusal::unsupported;
 use super::warps::{Warp, highest_bit, lowest_bit};
 use super::work_items::{self, WARP};
 use crate::source::opencl::builtins::Call;
+use crate::source::opencl::builtins::device::sub_groups::{Place, within_cluster};
+use crate::source::opencl::builtins::device::unsupported;
 use crate::source::opencl::builtins::operation::{
     Collective, Fold, NonUniform as N, Shuffle, WorkItem,
 };
@@ -161,13 +161,6 @@ fn cluster_size(b: &mut Builder, call: &Call, index: usize) -> Result<Value> {
     Ok(b.select(fits, size, WARP))
 }
 
-/// Returns the lane that is in the cluster of `lane`, at the place that `place` has in its own.
-fn within_cluster(b: &mut Builder, lane: Value, place: Value, size: Value) -> Value {
-    let (high_bits, low_bits) = (b.neg(size), b.sub(size, 1));
-    let (start, offset) = (b.and(lane, high_bits), b.and(place, low_bits));
-    b.or(start, offset)
-}
-
 pub(super) fn quad_broadcast(b: &mut Builder, ptx: &mut Ptx, call: &Call) -> Result<Value> {
     let (warp, lane) = (active(b, ptx)?, work_items::lane_id(b));
     let (place, size) = (b.zext(call.args[1], Type::I32), b.number(Type::I32, 4));
@@ -175,7 +168,6 @@ pub(super) fn quad_broadcast(b: &mut Builder, ptx: &mut Ptx, call: &Call) -> Res
     Ok(warp.read(b, call.args[0], source))
 }
 
-/// Lowers one of Intel's shuffles. Those that shift see their two values as one row of 64 lanes.
 pub(super) fn intel_shuffle(
     b: &mut Builder,
     ptx: &mut Ptx,
@@ -183,47 +175,12 @@ pub(super) fn intel_shuffle(
     how: Shuffle,
 ) -> Result<Value> {
     let warp = active(b, ptx)?;
-    let &[low, high, distance] = &call.args[..] else {
+    let Ok(args) = call.args[..].try_into() else {
         return Ok(warp.shuffle(b, how, call.args[0], call.args[1]));
     };
-    let lane = work_items::lane_id(b);
-    let place = if matches!(how, Shuffle::Down) {
-        b.add(lane, distance)
-    } else {
-        let own = b.add(lane, WARP);
-        b.sub(own, distance)
-    };
-    let source = b.and(place, WARP - 1);
-    let from_low = warp.read(b, low, source);
-    let from_high = if low == high { from_low } else { warp.read(b, high, source) };
-    let is_low = b.compare(Predicate::Ult, place, WARP);
-    Ok(b.select(is_low, from_low, from_high))
+    Ok(place(b).shift_pair(b, how, args, |b, value, lane| warp.read(b, value, lane)))
 }
 
-/// Lowers a block read, in which each thread takes every 32nd element from its own lane on.
-pub(super) fn block_read(b: &mut Builder, call: &Call) -> Result<Value> {
-    let element = b.module.types.scalar(call.result);
-    let mut places = block_places(b, call.args[0], call.result)?;
-    for place in &mut places {
-        *place = b.load(element, *place, b.module.types.align(element));
-    }
-    Ok(b.compose(call.result, &places))
-}
-
-pub(super) fn block_write(b: &mut Builder, call: &Call) -> Result<Value> {
-    let places = block_places(b, call.args[0], b.type_of(call.args[1]))?;
-    for (value, place) in b.members(call.args[1]).into_iter().zip(places) {
-        b.store(value, place, b.module.types.align(b.type_of(value)));
-    }
-    Ok(nothing(b))
-}
-
-/// Returns the address of each lane of the caller's value of type `ty`.
-fn block_places(b: &mut Builder, start: Value, ty: Type) -> Result<Vec<Value>> {
-    let (element, count) = (b.module.types.scalar(ty), b.module.types.lanes(ty).unwrap_or(1));
-    b.reserve(count.into())?;
-    let (lane, size_type) = (work_items::lane_id(b), b.size_type(start));
-    let lane = b.zext(lane, size_type);
-    let first = b.element_offset(element, start, lane);
-    Ok((0..count).map(|index| b.element_offset(element, first, WARP * u64::from(index))).collect())
+pub(super) fn place(b: &mut Builder) -> Place {
+    Place { lane: work_items::lane_id(b), width: b.number(Type::I32, WARP) }
 }

@@ -8,6 +8,7 @@
 use llspv_ir::{Builder, Intrinsic as I, Predicate, Type, Value};
 
 use super::work_items::{self, WARP};
+use crate::source::opencl::builtins::device::sub_groups::map_words;
 use crate::source::opencl::builtins::operation::{Combiner, Fold, Shuffle, WorkItem};
 use crate::source::opencl::builtins::{Kind, Operator};
 use crate::target::ptx::assembly;
@@ -198,33 +199,4 @@ pub(super) fn lowest_bit(b: &mut Builder, bits: Value) -> Value {
     let negated = b.neg(bits);
     let lowest = b.and(bits, negated);
     highest_bit(b, lowest)
-}
-
-/// Splits a number or a vector into 32-bit words, lets `replace` change them, and joins them again.
-pub(super) fn map_words(
-    b: &mut Builder,
-    value: Value,
-    replace: impl FnOnce(&mut Builder, &mut [Value]),
-) -> Value {
-    let ty = b.type_of(value);
-    let (bits, lane_bits) = (b.module.types.bits(ty), b.lane_bits(ty));
-    // Narrow lanes share a word if they fill it, and otherwise each is widened to one.
-    let is_packed = bits.is_multiple_of(32) && lane_bits.is_multiple_of(8);
-    let (integers, wide) = match is_packed {
-        true => (ty, ty),
-        false => (b.int_like(lane_bits, ty), b.int_like(lane_bits.next_multiple_of(32), ty)),
-    };
-    let packed = match b.module.types.bits(wide) / 32 {
-        1 => Type::I32,
-        count => b.module.types.vector(Type::I32, count as u32),
-    };
-    let value = b.bitcast(value, integers);
-    let value = b.zext(value, wide);
-    let value = b.bitcast(value, packed);
-    let mut words = b.members(value);
-    replace(b, &mut words);
-    let value = b.compose(packed, &words);
-    let value = b.bitcast(value, wide);
-    let value = b.trunc(value, integers);
-    b.bitcast(value, ty)
 }

@@ -14,8 +14,9 @@
 use llspv_ir::{Align, Builder, Global, GlobalVariable, Linkage, Predicate, Type, Value};
 
 use super::barriers::wait_for_block;
-use super::warps::{Warp, highest_bit, map_words};
+use super::warps::{Warp, highest_bit};
 use super::work_items;
+use crate::source::opencl::builtins::device::sub_groups::map_words;
 use crate::source::opencl::builtins::operation::{Collective, Fold};
 use crate::source::opencl::builtins::{Call, Operator};
 use crate::space;

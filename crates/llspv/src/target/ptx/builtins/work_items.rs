@@ -11,6 +11,7 @@ use llspv_ir::{Builder, Predicate, Type, Value};
 
 use super::declare;
 use crate::source::opencl::builtins::Call;
+use crate::source::opencl::builtins::device::range::{by_dimension, linear};
 use crate::source::opencl::builtins::operation::WorkItem as W;
 use crate::target::ptx::{Ptx, assembly};
 
@@ -33,7 +34,9 @@ pub(super) fn lower(b: &mut Builder, ptx: &mut Ptx, call: &Call, query: W) -> Op
         | W::GlobalSize
         | W::LocalSize
         | W::EnqueuedLocalSize
-        | W::NumGroups => return Some(by_dimension(b, ptx, call, query)),
+        | W::NumGroups => {
+            return Some(by_dimension(b, call, query, |b, axis| on_axis(b, ptx, query, axis, ty)));
+        }
         W::GlobalLinearId => {
             let ids = [0, 1, 2].map(|axis| id_without_offset(b, axis, ty));
             let sizes = [0, 1].map(|axis| on_axis(b, ptx, W::GlobalSize, axis, ty));
@@ -57,25 +60,6 @@ pub(super) fn lower(b: &mut Builder, ptx: &mut Ptx, call: &Call, query: W) -> Op
         W::SubDeviceId | W::HardwareThreadId => return None,
     };
     Some(b.zext(value, ty))
-}
-
-/// Returns the value for the dimension that the argument names, or a vector of all three if there
-/// is no argument.
-fn by_dimension(b: &mut Builder, ptx: &mut Ptx, call: &Call, query: W) -> Value {
-    let ty = b.module.types.scalar(call.result);
-    let Some(&dimension) = call.args.first() else {
-        let values = [0, 1, 2].map(|axis| on_axis(b, ptx, query, axis, ty));
-        return b.compose(call.result, &values);
-    };
-    let mut result = b.number(ty, query.out_of_range());
-    for axis in (0..AXES.len()).rev() {
-        let is_it = b.compare(Predicate::Eq, dimension, axis as u64);
-        if !b.is_zero(is_it) {
-            let value = on_axis(b, ptx, query, axis, ty);
-            result = b.select(is_it, value, result);
-        }
-    }
-    result
 }
 
 /// Returns one dimension of an id or a size, as an integer of type `ty`.
@@ -113,14 +97,6 @@ fn id_without_offset(b: &mut Builder, axis: usize, ty: Type) -> Value {
     let [group, size, local] = ["ctaid", "ntid", "tid"].map(|name| register(b, name, axis, ty));
     let start = b.mul(group, size);
     b.add(start, local)
-}
-
-/// Returns `x + width * (y + height * z)`.
-fn linear(b: &mut Builder, [x, y, z]: [Value; 3], [width, height]: [Value; 2]) -> Value {
-    let rows = b.mul(z, height);
-    let rows = b.add(rows, y);
-    let start = b.mul(rows, width);
-    b.add(start, x)
 }
 
 /// Returns the linear id of the work item with these local ids, all of which are `i32`.

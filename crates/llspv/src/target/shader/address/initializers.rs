@@ -10,7 +10,7 @@ use llspv_ir::{Constant, ConstantKind, Fault, Module, Numbers, Result, Type, lim
 
 /// Returns how many bytes the initialisers that are neither zero nor undefined may have in all. A
 /// few words of input can describe a large one, so the limit grows with what the input lists.
-pub(super) fn allowance(module: &Module) -> u64 {
+pub(crate) fn allowance(module: &Module) -> u64 {
     let listed = module.constants.keys().map(|constant| match &module.constants[constant].kind {
         ConstantKind::Aggregate(members) => members.len(),
         ConstantKind::Numbers(numbers) => numbers.count(),
@@ -22,7 +22,7 @@ pub(super) fn allowance(module: &Module) -> u64 {
 
 /// Returns the initialiser as a constant of the type `held`. `bytes_left` is what remains of the
 /// [`allowance`].
-pub(super) fn convert(
+pub(crate) fn convert(
     module: &mut Module,
     initializer: Constant,
     held: Type,
@@ -41,12 +41,21 @@ pub(super) fn convert(
         _ => *bytes_left -= types.size(held),
     }
     let mut bits = vec![0; types.size(held).max(types.size(constants[initializer].ty)) as usize];
-    write(module, initializer, &mut bits, 0)?;
+    let refuse =
+        &mut |_, _| Err(Fault::unsupported("a shader's initializer cannot hold an address"));
+    write(module, initializer, &mut bits, 0, refuse)?;
     Ok(read(module, held, &bits))
 }
 
 /// Writes a constant into `bytes`, from the bit `start` on. Those bytes must be zero before.
-fn write(module: &Module, constant: Constant, bytes: &mut [u8], start: u64) -> Result<()> {
+/// `evaluate` is given each address or expression with the byte that it starts at, and returns its bits.
+pub(crate) fn write(
+    module: &Module,
+    constant: Constant,
+    bytes: &mut [u8],
+    start: u64,
+    evaluate: &mut dyn FnMut(Constant, u64) -> Result<u64>,
+) -> Result<()> {
     let (types, data) = (&module.types, &module.constants[constant]);
     let words = match &data.kind {
         ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => &[][..],
@@ -61,7 +70,11 @@ fn write(module: &Module, constant: Constant, bytes: &mut [u8], start: u64) -> R
                 } else {
                     8 * offset
                 };
-                if types.size(ty) == 0 { Ok(()) } else { write(module, member, bytes, start + bit) }
+                if types.size(ty) == 0 {
+                    Ok(())
+                } else {
+                    write(module, member, bytes, start + bit, evaluate)
+                }
             });
         }
         ConstantKind::Numbers(numbers) => {
@@ -72,7 +85,7 @@ fn write(module: &Module, constant: Constant, bytes: &mut [u8], start: u64) -> R
             }
             return Ok(());
         }
-        _ => return Err(Fault::unsupported("a shader's initializer cannot hold an address")),
+        _ => &[evaluate(constant, start / 8)?],
     };
     for (&word, first) in words.iter().zip((start as usize / 8..).step_by(8)) {
         let shifted = (u128::from(word) << (start % 8)).to_le_bytes();

@@ -29,7 +29,7 @@
 //! Afterwards each load, store and atomic has the type that the variable holds there. Its pointer
 //! is one `getelementptr` into the variable, built at the access itself, or else a pointer to a
 //! texel. Each image and sampler is loaded where it is used, and no other pointer or handle is
-//! left.
+//! left. Only an access at a device address, which a kernel may have, stays as it is.
 //!
 //! | Step | Modules |
 //! |---|---|
@@ -45,7 +45,7 @@ mod calls;
 mod chain;
 mod copies;
 mod cover;
-mod initializers;
+pub(super) mod initializers;
 mod offset;
 mod place;
 mod points_to;
@@ -65,6 +65,7 @@ use self::variables::Variables;
 use super::Shader;
 use super::resources::{ConstantBuffers, Resources};
 use crate::source::hlsl::intrinsics::Intrinsics;
+use crate::space;
 use llspv_passes::opaque::{Opaque, is_handle, is_pointer_or_handle};
 use llspv_passes::{Context, nothing};
 
@@ -76,11 +77,16 @@ use llspv_passes::{Context, nothing};
 pub(super) fn resolve(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
     let Shader { intrinsics, functions, buffers, bindings, has_16_bit_types, .. } = shader;
     let resources = Resources::of(module, intrinsics, functions, buffers)?;
-    let (opaque, mut variables) = (Opaque::of(module), Variables::default());
+    let functions = match &shader.kernels {
+        Some(kernels) => &kernels.users_of_variables,
+        None => &*functions,
+    };
+    let (opaque, mut variables) =
+        (Opaque::except(module, space::DEVICE_ADDRESS), Variables::default());
     let mut unbound = FxHashSet::default();
     loop {
         let mut originals = Vec::with_capacity(functions.len());
-        for &func in &*functions {
+        for &func in functions {
             let body = module.functions[func].body.take().expect("it is defined");
             let mut pass = Addresses {
                 func,
@@ -226,7 +232,11 @@ impl Rewrite for Addresses<'_> {
             Op::Load { pointer, .. }
             | Op::Store { pointer, .. }
             | Op::AtomicRmw { pointer, .. }
-            | Op::CmpXchg { pointer, .. } => return self.access(b, visit, pointer).map(Some),
+            | Op::CmpXchg { pointer, .. }
+                if is_opaque(pointer) =>
+            {
+                return self.access(b, visit, pointer).map(Some);
+            }
             _ => return Ok(None),
         };
         Ok(Some(self.define(b, visit, place)))

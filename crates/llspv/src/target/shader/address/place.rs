@@ -9,14 +9,12 @@
 //! ```
 
 use llspv_ir::{
-    BinaryOp, Body, Builder, Edge, EntityRef, Global, Inst, Module, Result, Type, TypeData, Value,
-    Visit,
+    BinaryOp, Body, Builder, EntityRef, Global, Inst, Module, Result, Type, TypeData, Value, Visit,
 };
 
 use super::Addresses;
 use super::offset::{Offset, Term};
 use crate::target::shader::resources::{ResourceId, Resources};
-use llspv_passes::nothing;
 
 /// The number of words in a packed handle.
 pub(super) const HANDLE_WORDS: usize = 2;
@@ -203,30 +201,12 @@ impl Addresses<'_> {
         ty: Type,
         mut each: impl FnMut(&mut Self, &mut Builder, Object) -> Result<Value>,
     ) -> Result<Value> {
-        let objects = match *self.objects(place) {
-            [] if ty == Type::VOID => return Ok(nothing(b)),
-            [] => return Ok(b.poison(ty)),
-            [object] => return each(self, b, object),
-            ref several => several.to_vec(),
-        };
+        if let [object] = *self.objects(place) {
+            return each(self, b, object);
+        }
+        let objects = self.objects(place).to_vec();
         b.spend(objects.len() as u64)?;
-        let case =
-            |object: &Object| Edge { value: b.number(Type::I32, object.tag()), block: b.label() };
-        let (cases, mut results): (Vec<Edge>, Vec<_>) =
-            (objects.iter().map(case).collect(), Vec::new());
-        let after = b.label();
-        b.switch(place.tag, cases[0].block, &cases[1..]);
-        for (object, case) in objects.into_iter().zip(cases) {
-            b.begin(case.block);
-            results.push((each(self, b, object)?, b.current()));
-            b.jump(after);
-        }
-        b.begin(after);
-        if ty == Type::VOID {
-            return Ok(nothing(b));
-        }
-        let phi = b.phi(ty);
-        results.into_iter().for_each(|(value, from)| b.incoming(phi, value, from));
-        Ok(phi)
+        let tags = Vec::from_iter(objects.iter().map(|object| object.tag()));
+        b.cases(place.tag, &tags, ty, |b, index| each(self, b, objects[index]))
     }
 }

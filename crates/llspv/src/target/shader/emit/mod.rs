@@ -6,7 +6,9 @@
 
 mod images;
 mod intrinsics;
+mod kernels;
 mod memory;
+mod reflection;
 mod variables;
 
 use llspv_ir::{Block, Fault, Func, Inst, MdKind, Module, Ordering, Result, Site};
@@ -33,8 +35,13 @@ pub(crate) fn emit(
     warnings: &mut Vec<Fault>,
 ) -> Result<spirv::Module> {
     let builder = Builder::new(setting.platform.target.clone());
-    let backend = ShaderBackend { shader, variables: Default::default() };
-    let emitted = Emitter::new(module, builder, setting, backend, warnings).module();
+    let backend =
+        ShaderBackend { shader, variables: Default::default(), declared: Default::default() };
+    let emitter = Emitter::new(module, builder, setting, backend, warnings);
+    let emitted = match &shader.kernels {
+        Some(kernels) => emitter.module_of_kernels(kernels),
+        None => emitter.module(),
+    };
     emitted.map_err(|fault| shader.inlined.locate(fault))
 }
 
@@ -44,6 +51,7 @@ type ShaderEmitter<'a, 's> = Emitter<'a, ShaderBackend<'s>>;
 struct ShaderBackend<'a> {
     shader: &'a Shader,
     variables: variables::Variables,
+    declared: kernels::Declared,
 }
 
 impl Backend for ShaderBackend<'_> {
@@ -56,6 +64,7 @@ impl Backend for ShaderBackend<'_> {
             (space::UNIFORM, StorageClass::Uniform),
             (space::PUSH_CONSTANT, StorageClass::PushConstant),
             (space::TEXEL, StorageClass::Image),
+            (space::DEVICE_ADDRESS, StorageClass::PhysicalStorageBuffer),
         ],
         structured_control_flow: true,
         linkage: false,
@@ -65,6 +74,10 @@ impl Backend for ShaderBackend<'_> {
         rounded_conversions: false,
         fast_math_by_default: true,
     };
+
+    fn begin_body(emitter: &mut Emitter<'_, Self>, code: Code<'_>) {
+        emitter.begin_kernel_function(code.func);
+    }
 
     fn merge(emitter: &mut Emitter<'_, Self>, code: Code<'_>, block: Block) {
         emitter.construct(code, block);
@@ -101,6 +114,11 @@ impl Backend for ShaderBackend<'_> {
         if let Some(spv) = emitter.backend.shader.intrinsics.get(func) {
             return emitter.intrinsic_call(spv, call);
         }
+        if let Some(kernels) = &emitter.backend.shader.kernels
+            && let Some(instruction) = kernels.instructions.get(func)
+        {
+            return Ok(emitter.instruction_call(kernels, instruction, call));
+        }
         emitter.check_callee(func)?;
         emitter.direct_call(func, call)
     }
@@ -125,6 +143,11 @@ impl ShaderEmitter<'_, '_> {
         let with_id = |entry: &EntryPoint| (entry.func, self.writer.function(entry.func));
         let entries: Vec<_> = shader.entries.iter().map(with_id).collect();
         self.declare_entry_points(ExecutionModel::GLCompute, &entries)?;
+        self.finish_with_origins()
+    }
+
+    fn finish_with_origins(self) -> Result<spirv::Module> {
+        let shader = self.backend.shader;
         let mut module = self.finish()?;
         // A report names the instruction of the input that has each need, not its inlined copy.
         for need in &mut module.needs {

@@ -65,6 +65,12 @@ impl ShaderEmitter<'_, '_> {
                 let (variable, block) = self.interface_variable(global);
                 (variable, Some(block))
             }
+            Some(global)
+                if let Some(kernels) = &self.backend.shader.kernels
+                    && let Some(size) = kernels.sized_locals.get(&global) =>
+            {
+                (self.sized_local(kernels, global, size), None)
+            }
             _ => (self.writer.operand(base).id, None),
         };
         let (mut reached, mut ids) = (source, SmallVec::<[Id; 8]>::new());

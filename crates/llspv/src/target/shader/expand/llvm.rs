@@ -8,7 +8,7 @@
 
 use llspv_ir::{BinaryOp, Builder, FastMath, Intrinsic as I, Predicate, Result, Type, Value};
 
-use super::{Expand, by_lanes, has_illegal_lanes};
+use super::{Expand, accuracy, by_lanes, has_illegal_lanes};
 use crate::source::hlsl::intrinsics::Spv;
 use crate::target::shader::split_i64::{from_words, words_of};
 use crate::target::spirv::direct::{self, Form};
@@ -57,13 +57,20 @@ impl Expand<'_> {
             with_math(b, value, math)
         };
         Ok(match intrinsic {
+            _ if self.is_for_kernels
+                && let Some(value) = accuracy::fma_of_halves(b, intrinsic, args, math) =>
+            {
+                value
+            }
             _ if counts_bits => self.count_bits(b, intrinsic, x),
             I::SAddSat | I::SSubSat | I::UAddSat | I::USubSat | I::Fshl | I::Fshr => {
                 expand_arithmetic(b, self.legality, call)
             }
             // HLSL has no 8-bit integers, so the optimiser made these. A call would keep that width
             // in the shader, whereas plain arithmetic is widened.
-            I::Abs | I::SMax | I::SMin | I::UMax | I::UMin if bits == 8 => {
+            I::Abs | I::SMax | I::SMin | I::UMax | I::UMin
+                if bits == 8 || (bits == 64 && self.avoids_int64) =>
+            {
                 expand_arithmetic(b, self.legality, call)
             }
             I::CopySign => copy_sign(b, x, args[1]),

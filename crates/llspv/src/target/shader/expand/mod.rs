@@ -17,9 +17,12 @@
 mod llvm;
 mod shader;
 
-use llspv_ir::{BinaryOp, Builder, Fault, Module, Op, Result, Rewrite, Type, Value, Visit};
+use llspv_ir::{
+    BinaryOp, Body, Builder, Fault, Instruction, Module, Op, Result, Rewrite, Type, Value, Visit,
+};
 use smallvec::SmallVec;
 
+use super::kernels::accuracy;
 use super::{MOST_LANES, Shader};
 use crate::source::hlsl::intrinsics::Intrinsics;
 use crate::target::shader::lowering::Lowering;
@@ -27,19 +30,40 @@ use llspv_passes::nothing;
 use llspv_passes::{Context, IntrinsicCall, Legality};
 
 pub(super) fn expand(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
-    let mut expand =
-        Expand { intrinsics: &mut shader.intrinsics, legality: &cx.legality, bundle: None };
+    let mut expand = Expand {
+        intrinsics: &mut shader.intrinsics,
+        legality: &cx.legality,
+        is_for_kernels: shader.kernels.is_some(),
+        avoids_int64: shader.kernels.as_ref().is_some_and(|kernels| kernels.avoids_int64),
+        bundle: None,
+    };
     shader.functions.iter().try_for_each(|&func| cx.rewriter.rewrite(module, func, &mut expand))
 }
 
 struct Expand<'a> {
     intrinsics: &'a mut Intrinsics,
     legality: &'a Legality,
+    /// Whether the code must have OpenCL's accuracy.
+    is_for_kernels: bool,
+    /// Whether calls on `i64` are expanded, so that `split-i64` finds only plain arithmetic.
+    avoids_int64: bool,
     /// The operand bundle of the next call, which is held back until that call has been seen.
     bundle: Option<Op>,
 }
 
 impl Rewrite for Expand<'_> {
+    fn count_unchanged(&self, _: &Module, _: &Body, next: &[Instruction]) -> usize {
+        let may_change = |op| {
+            matches!(
+                op,
+                Op::Call { .. }
+                    | Op::Bundle { .. }
+                    | Op::Binary { op: BinaryOp::SRem | BinaryOp::FDiv, .. }
+            )
+        };
+        next.iter().take_while(|it| !may_change(it.op)).count()
+    }
+
     fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
         let (math, callee, args) = match visit.op {
             Op::Call { math, callee, args, .. } => (math, callee, args),
@@ -52,6 +76,9 @@ impl Rewrite for Expand<'_> {
                 let quotient = b.binary(BinaryOp::SDiv, lhs, rhs);
                 let multiple = b.mul(quotient, rhs);
                 return Ok(Some(b.sub(lhs, multiple)));
+            }
+            Op::Binary { op: BinaryOp::FDiv, math, lhs, rhs, .. } if self.is_for_kernels => {
+                return Ok(accuracy::divide(b, [lhs, rhs], math));
             }
             _ => return Ok(None),
         };

@@ -1,6 +1,6 @@
 //! Writes specialization constants, and the composites that may be made of them.
 
-use llspv_ir::{Type, TypeData};
+use llspv_ir::TypeData;
 use llspv_spirv::{Id, Op};
 
 use super::Lowerer;
@@ -11,14 +11,7 @@ impl Lowerer<'_, '_> {
         let (Some(spec_id), Some(default)) = (self.constant(0), self.constant(1)) else {
             return self.refuse("a specialization constant's id and default must be constants");
         };
-        let (op, literal) = match self.result {
-            Type::I1 if default == 0 => (Op::SpecConstantFalse, None),
-            Type::I1 => (Op::SpecConstantTrue, None),
-            ty => (Op::SpecConstant, Some(self.writer.literal(ty, default))),
-        };
-        let ty = self.writer.ty(self.result);
-        let id = self.writer.spirv.spec_constant(op, ty, literal, spec_id as u32);
-        Typed { id, ty: self.result }
+        self.writer.spec_constant(self.result, spec_id as u32, default)
     }
 
     /// Builds a composite from the arguments. If all of them are constants, it is a specialization

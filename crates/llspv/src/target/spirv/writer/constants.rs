@@ -107,6 +107,17 @@ impl Writer<'_> {
         self.constant(constant)
     }
 
+    /// Declares a specialization constant that is a number or an `i1`, with the bits of its default.
+    pub fn spec_constant(&mut self, ty: Type, spec_id: u32, default: u64) -> Typed {
+        let (op, literal) = match ty {
+            Type::I1 if default == 0 => (Op::SpecConstantFalse, None),
+            Type::I1 => (Op::SpecConstantTrue, None),
+            _ => (Op::SpecConstant, Some(self.literal(ty, default))),
+        };
+        let ty_id = self.ty(ty);
+        Typed { id: self.spirv.spec_constant(op, ty_id, literal, spec_id), ty }
+    }
+
     /// Returns the number one, as an integer or a float.
     pub fn one(&mut self, ty: Type) -> Typed {
         self.int(ty, one_of(self.module.types.scalar(ty)))

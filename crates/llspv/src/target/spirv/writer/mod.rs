@@ -222,11 +222,11 @@ impl<'a> Writer<'a> {
 
     /// Writes an instruction of `OpenCL.std`, or its counterpart in the dialect's instruction set.
     pub fn opencl(&mut self, instruction: OpenClStd, ty: Type, operands: impl Operands) -> Typed {
-        if self.dialect.instruction_set == InstructionSet::Glsl {
-            return self.as_glsl(instruction, ty, operands);
-        }
         if self.prefers_fma_instruction && instruction == OpenClStd::fma {
             return self.value(Op::FmaKHR, ty, operands);
+        }
+        if self.dialect.instruction_set == InstructionSet::Glsl {
+            return self.as_glsl(instruction, ty, operands);
         }
         let set = self.instruction_set();
         self.value(Op::ExtInst, ty, (set, instruction, operands))

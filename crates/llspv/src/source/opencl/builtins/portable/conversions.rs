@@ -68,7 +68,7 @@ pub(super) fn between_floats(
 }
 
 /// Returns LLVM's name for a rounding mode, unless that is the default one.
-fn direction(rounding: Option<Rounding>) -> Option<&'static str> {
+pub(super) fn direction(rounding: Option<Rounding>) -> Option<&'static str> {
     match rounding? {
         Rounding::NearestEven => None,
         Rounding::TowardZero => Some("round.towardzero"),

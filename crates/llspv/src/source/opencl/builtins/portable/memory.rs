@@ -9,16 +9,22 @@
 //! Three lanes are moved one by one, because a target may touch a fourth when it moves a vector.
 
 use llspv_ir::{Align, Builder, Fault, Result, Type, Value};
-use llspv_passes::nothing;
+use llspv_passes::expand::{from_half_bits, to_half_bits};
+use llspv_passes::{Legality, nothing};
 use llspv_spirv::{FPRoundingMode, OpenClStd};
 
-use super::conversions::between_floats;
+use super::conversions::{between_floats, direction};
 use super::{Call, Operation};
 use crate::source::opencl::builtins::Rounding;
 use crate::space;
 
 /// Expands a load. In an `aligned` one, three lanes take the room of four.
-pub(super) fn load(b: &mut Builder, call: &Call, aligned: bool) -> Result<Value> {
+pub(super) fn load(
+    b: &mut Builder,
+    legality: Option<&Legality>,
+    call: &Call,
+    aligned: bool,
+) -> Result<Value> {
     let (args, ty) = (&call.args[..], call.result);
     let lanes = b.module.types.lanes(ty).map(u64::from);
     if args.get(2).is_some_and(|&stated| b.constant_bits(stated) != lanes) {
@@ -27,16 +33,23 @@ pub(super) fn load(b: &mut Builder, call: &Call, aligned: bool) -> Result<Value>
         ));
     }
     let is_half = matches!(call.overload.operation, Operation::LoadHalf { .. }) || lanes.is_none();
-    let stored = if is_half { b.module.types.shaped_like(Type::HALF, ty) } else { ty };
+    let has_casts = legality.is_none_or(|legality| legality.half_casts);
+    let half = if has_casts { Type::HALF } else { Type::I16 };
+    let stored = if is_half { b.module.types.shaped_like(half, ty) } else { ty };
     let parts = parts(b, stored, [args[0], args[1]], aligned);
     let parts = Vec::from_iter(parts.into_iter().map(|(ty, at, align)| b.load(ty, at, align)));
     let value = if let [whole] = parts[..] { whole } else { b.compose(stored, &parts) };
-    Ok(if is_half { between_floats(b, value, ty, None) } else { value })
+    Ok(match is_half {
+        true if has_casts => between_floats(b, value, ty, None),
+        true => from_half_bits(b, value, ty),
+        false => value,
+    })
 }
 
 /// Expands a store. `aligned` is as for a [`load`].
 pub(super) fn store(
     b: &mut Builder,
+    legality: Option<&Legality>,
     call: &Call,
     aligned: bool,
     rounding: Option<Rounding>,
@@ -44,7 +57,10 @@ pub(super) fn store(
     let (args, mut value) = (&call.args[..], call.args[0]);
     if !matches!(call.overload.operation, Operation::StoreVector) {
         let halves = b.module.types.shaped_like(Type::HALF, b.type_of(value));
-        value = between_floats(b, value, halves, rounding);
+        let mode = direction(rounding).unwrap_or("round.tonearest");
+        value = (legality.filter(|legality| !legality.half_casts))
+            .and_then(|legality| to_half_bits(b, legality, value, mode))
+            .unwrap_or_else(|| between_floats(b, value, halves, rounding));
     }
     let parts = parts(b, b.type_of(value), [args[1], args[2]], aligned);
     if let [(_, at, align)] = parts[..] {
@@ -83,9 +99,14 @@ fn parts(
 }
 
 /// Expands the instructions of `OpenCL.std` that OpenCL C has only under several names.
-pub(super) fn extended(b: &mut Builder, which: OpenClStd, call: &Call) -> Result<Option<Value>> {
+pub(super) fn extended(
+    b: &mut Builder,
+    legality: Option<&Legality>,
+    which: OpenClStd,
+    call: &Call,
+) -> Result<Option<Value>> {
     let aligned = match which {
-        OpenClStd::vload_half => return load(b, call, false).map(Some),
+        OpenClStd::vload_half => return load(b, legality, call, false).map(Some),
         OpenClStd::vstore_half_r | OpenClStd::vstore_halfn_r => false,
         OpenClStd::vstorea_halfn_r => true,
         _ => return Ok(None),
@@ -100,7 +121,7 @@ pub(super) fn extended(b: &mut Builder, which: OpenClStd, call: &Call) -> Result
             return Err(Fault::unsupported(message));
         }
     };
-    Ok(Some(store(b, call, aligned, Some(rounding))))
+    Ok(Some(store(b, legality, call, aligned, Some(rounding))))
 }
 
 /// Stores a value through a pointer to its type.

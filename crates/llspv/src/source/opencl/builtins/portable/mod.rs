@@ -96,15 +96,19 @@ fn expand(
             lanes::any_or_all(b, matches!(overload.operation, O::AllSignBits), signs)
         }
         O::Convert(to) => conversions::convert(b, call, to.kind, overload.suffixes.saturated),
-        O::LoadVector => memory::load(b, call, false)?,
-        O::LoadHalf { aligned } => memory::load(b, call, aligned)?,
-        O::StoreVector => memory::store(b, call, false, None),
-        O::StoreHalf { aligned } => memory::store(b, call, aligned, overload.suffixes.rounding),
+        O::LoadVector => memory::load(b, legality, call, false)?,
+        O::LoadHalf { aligned } => memory::load(b, legality, call, aligned)?,
+        O::StoreVector => memory::store(b, legality, call, false, None),
+        O::StoreHalf { aligned } => {
+            memory::store(b, legality, call, aligned, overload.suffixes.rounding)
+        }
         // A prefetch has no effect that a program can see.
         O::Prefetch => nothing(b),
         O::SpecConstant => instructions::default_value(b, call),
         O::Spirv(Spirv::Core(op)) => return instructions::core(b, op, call),
-        O::Spirv(Spirv::Extended(instruction)) => return memory::extended(b, instruction, call),
+        O::Spirv(Spirv::Extended(instruction)) => {
+            return memory::extended(b, legality, instruction, call);
+        }
         O::Spirv(Spirv::Composite(_)) => instructions::composite(b, call)?,
         O::Spirv(Spirv::OnSpecialTypes(op)) => return Ok(instructions::on_bfloat(b, op, call)),
         operation => return Ok(expand_on_bits(b, legality, operation, args, call.result)),

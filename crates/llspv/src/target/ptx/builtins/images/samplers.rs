@@ -33,14 +33,7 @@ pub(in crate::target::ptx::builtins) struct Samplers(FxHashMap<Value, String>);
 
 impl Samplers {
     /// Returns the sampler of type `ty` that the `CLK_…` bits describe.
-    pub(super) fn make(
-        &mut self,
-        b: &mut Builder,
-        ptx: &mut Ptx,
-        bits: Value,
-        ty: Type,
-    ) -> Lowered {
-        let bits = b.constant_bits(bits).ok_or("a sampler must be made from a constant")?;
+    pub(super) fn make(&mut self, b: &mut Builder, ptx: &mut Ptx, bits: u64, ty: Type) -> Lowered {
         let name = declare_sampler(ptx, bits).ok_or("its bits do not describe a sampler")?;
         let value = assembly::call(b, &format!("mov.u64 $0, {name};"), ty, &[]);
         self.0.insert(value, name);

@@ -6,7 +6,7 @@
 use llspv_ir::{Builder, CastOp, Edge, Intrinsic, Op, Type, Value};
 
 use super::formats::Format;
-use super::{Access, Lowered, NO_LEVELS, Operands, Selector};
+use super::{Access, Lowered, NO_LEVELS, Operands, Selector, coordinates, geometry, property_of};
 use crate::source::opencl::builtins::Kind;
 use crate::target::ptx::assembly;
 
@@ -43,8 +43,9 @@ pub(super) fn write(b: &mut Builder, access: Access, texel: Value) -> Lowered {
     }
     channels.resize(4, b.zero(b.type_of(channels[0])));
     let mut operands = Operands::after(0);
-    let (image, place) = (operands.scalar(access.image.value), operands.vector(&access.vector()));
-    let (geometry, texel) = (access.image.geometry(), operands.vector(&channels));
+    let (image, place) =
+        (operands.scalar(access.image.value), operands.vector(&coordinates(&access)));
+    let (geometry, texel) = (geometry(access.image.kind), operands.vector(&channels));
     let sust = format!("sust.p.{geometry}.v4.b32.zero [{image}, {place}], {texel};");
     Ok(assembly::effect(b, &sust, Type::VOID, &operands.inputs))
 }
@@ -53,7 +54,7 @@ pub(super) fn write(b: &mut Builder, access: Access, texel: Value) -> Lowered {
 pub(super) fn read(b: &mut Builder, mut access: Access) -> Lowered<[Value; 4]> {
     check(&access)?;
     let [order, data_type] =
-        ["channel_order", "channel_data_type"].map(|it| access.image.query(b, it));
+        ["channel_order", "channel_data_type"].map(|it| property_of(b, access.image, it));
     let format = Format::new(b, order, data_type);
     // `suld` counts the first coordinate in bytes.
     access.coordinates[0] = b.mul(access.coordinates[0], format.texel_bytes);
@@ -89,8 +90,9 @@ fn load_words(
 ) -> [Value; 4] {
     let count = bytes.div_ceil(4) as usize;
     let mut operands = Operands::after(count);
-    let (image, place) = (operands.scalar(access.image.value), operands.vector(&access.vector()));
-    let (geometry, outputs) = (access.image.geometry(), &"$0, $1, $2, $3"[..4 * count - 2]);
+    let (image, place) =
+        (operands.scalar(access.image.value), operands.vector(&coordinates(&access)));
+    let (geometry, outputs) = (geometry(access.image.kind), &"$0, $1, $2, $3"[..4 * count - 2]);
     let suld = format!("suld.b.{geometry}.cg.{name}.zero {{{outputs}}}, [{image}, {place}];");
     let result = if count == 1 { ty } else { b.module.types.tuple(&[ty; 4][..count]) };
     let loaded = assembly::effect(b, &suld, result, &operands.inputs);

@@ -3,7 +3,7 @@
 use llspv_ir::{Builder, CastOp, Intrinsic as I, Type, Value};
 
 use super::samplers::{self, Sampler};
-use super::{Access, Lowered, Operands, Selector};
+use super::{Access, Lowered, Operands, Selector, coordinates, geometry, property_of};
 use crate::source::opencl::builtins::Kind;
 use crate::target::ptx::{Ptx, assembly};
 
@@ -13,7 +13,7 @@ use crate::target::ptx::{Ptx, assembly};
 /// addressing mode must apply to them too. A layer is rounded and clamped as OpenCL specifies.
 pub(super) fn sample(b: &mut Builder, mut access: Access, sampler: Sampler) -> Lowered<[Value; 4]> {
     let image = access.image;
-    if !image.is_texture {
+    if !image.is_read_only {
         return Err("PTX can sample only a read-only image");
     }
     let (place, layer) = access.coordinates.split_at_mut(image.kind.dimensions() as usize);
@@ -25,7 +25,7 @@ pub(super) fn sample(b: &mut Builder, mut access: Access, sampler: Sampler) -> L
             let zero = b.zero(Type::I32);
             b.call_intrinsic(I::SMax, Type::I32, &[*layer, zero])
         };
-        let count = image.query(b, "array_size");
+        let count = property_of(b, image, "array_size");
         let last = b.sub(count, 1);
         *layer = b.call_intrinsic(I::UMin, Type::I32, &[natural, last]);
     }
@@ -45,7 +45,7 @@ fn tex(b: &mut Builder, access: &Access, sampler: Sampler, number: Type) -> Lowe
         Sampler::Named(name) => name.to_owned(),
         Sampler::Value(value) => operands.scalar(value),
     };
-    let place = operands.vector(&access.vector());
+    let place = operands.vector(&coordinates(access));
     let (mode, rest) = match access.selector {
         Selector::First => ("", String::new()),
         Selector::Sample(sample) if b.type_of(sample) == Type::I32 => ("", String::new()),
@@ -72,7 +72,7 @@ fn tex(b: &mut Builder, access: &Access, sampler: Sampler, number: Type) -> Lowe
         Kind::Float => ("f32", Type::FLOAT),
     };
     let (geometry, number) =
-        (access.image.geometry(), if number == Type::FLOAT { "f32" } else { "s32" });
+        (geometry(access.image.kind), if number == Type::FLOAT { "f32" } else { "s32" });
     let tex = format!(
         "tex{mode}.{geometry}.v4.{channel}.{number} {{$0, $1, $2, $3}}, \
          [{image}, {sampler}, {place}]{rest};"

@@ -1,13 +1,13 @@
 //! Represents each of SPIR-V's sampled images as a struct of its image and its sampler.
 //!
-//! `tex` takes the two apart, and PTX has no value that holds both. The struct mostly folds away,
+//! The target's instructions take the two apart. The struct mostly folds away,
 //! and where it goes through a phi or a `select`, so do its two fields:
 //!
 //! ```text
 //! %s = call target("spirv.SampledImage", …) @__spirv_SampledImage(%image, %sampler)
 //! %texel = call <4 x float> @__spirv_ImageSampleExplicitLod(%s, …)
 //!   =>
-//! %texel = call … asm "tex.2d.v4.f32.f32 {$0, $1, $2, $3}, [$4, $5, …"(%image, %sampler, …)
+//! %texel = the target's own instruction on %image and %sampler
 //! ```
 //!
 //! The struct is twice as large as the handle, so it cannot take its place in memory or in a call.
@@ -22,12 +22,18 @@ use super::Lowered;
 use crate::source::opencl::builtins::Handle;
 
 /// The struct for each type of sampled image in a module.
-pub(in crate::target::ptx::builtins) struct Pairs(FxHashMap<Type, Type>);
+pub struct Pairs {
+    structs: FxHashMap<Type, Type>,
+    /// What messages call the target.
+    target: &'static str,
+}
 
 impl Pairs {
-    pub fn of(module: &mut Module) -> Self {
+    pub fn of(module: &mut Module, target: &'static str) -> Self {
         let mut pairs = FxHashMap::default();
-        let Some(sampled) = module.symbols.find(b"spirv.SampledImage") else { return Self(pairs) };
+        let Some(sampled) = module.symbols.find(b"spirv.SampledImage") else {
+            return Self { structs: pairs, target };
+        };
         for ty in module.types.keys() {
             if let TypeData::Target(target) = &module.types[ty]
                 && target.name == sampled
@@ -38,30 +44,35 @@ impl Pairs {
                 pairs.insert(ty, module.types.tuple(&fields));
             }
         }
-        Self(pairs)
+        Self { structs: pairs, target }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.structs.is_empty()
     }
 
     pub fn ty(&self, ty: Type) -> Type {
-        self.0.get(&ty).copied().unwrap_or(ty)
+        self.structs.get(&ty).copied().unwrap_or(ty)
     }
 
     pub fn is_pair(&self, ty: Type) -> bool {
-        self.0.values().any(|&pair| pair == ty)
+        self.structs.values().any(|&pair| pair == ty)
     }
 
     /// Returns the replacement of a constant. No constant is a sampled image that can be read.
     pub fn constant(&self, b: &mut Builder, constant: Constant) -> Value {
-        self.0.get(&b.module.constants[constant].ty).map_or(constant.into(), |&pair| b.poison(pair))
+        self.structs
+            .get(&b.module.constants[constant].ty)
+            .map_or(constant.into(), |&pair| b.poison(pair))
     }
 
     /// Refuses a value of this type from the input, if it is a sampled image.
     pub fn refuse(&self, ty: Type) -> Result<()> {
-        let message = "PTX cannot keep a sampled image in memory, or pass one to a function";
-        if self.0.contains_key(&ty) { Err(Fault::unsupported(message)) } else { Ok(()) }
+        if !self.structs.contains_key(&ty) {
+            return Ok(());
+        }
+        let limit = "cannot keep a sampled image in memory, or pass one to a function";
+        Err(Fault::unsupported(format!("{} {limit}", self.target)))
     }
 
     /// Checks that an instruction, which is not a builtin on images, can take the struct.

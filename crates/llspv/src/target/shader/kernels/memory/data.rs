@@ -1,0 +1,266 @@
+//! Lays out the module's data: one buffer for the variables that only a device address can reach.
+//!
+//! The host allocates the buffer, fills it with bytes from the reflection, and pushes its address. No host
+//! relocates the addresses in those bytes, so the kernels do. Each such slot starts out as two words of
+//! [`UNSET`], and each kernel begins with this:
+//!
+//! ```text
+//! if (!done) {
+//!     for each (slot, target) in the table:
+//!         compare-and-swap each word of the slot from UNSET to that of data + target
+//!     done = 1
+//! }
+//! ```
+//!
+//! A work item that comes late thus leaves alone a slot that another has set and then overwritten.
+
+use llspv_ir::Ordering::{Acquire, Monotonic, Release};
+use llspv_ir::{
+    Access, Align, BinaryOp, Body, Builder, CastOp, Constant, ConstantKind, Fault, Global,
+    Instruction, Module, Op, Predicate, Result, Rewrite, Site, Type, Value, Visit,
+};
+use llspv_passes::Context;
+use rustc_hash::FxHashMap;
+
+use super::homes::{check, is_read_only};
+use super::upper_word;
+use crate::space;
+use crate::target::shader::address::initializers;
+use crate::target::shader::kernels::Kernels;
+use crate::target::shader::kernels::interface::{Launch, Written};
+use crate::target::shader::relaxed;
+
+/// The reflection has the bytes as one string of hexadecimal digits, and an instruction has 65,535 words.
+const MOST_BYTES: u64 = 131_000;
+/// No half of an address that a program is likely to store has these bits.
+const UNSET: u64 = 0x7FF5_A5A7;
+
+#[derive(Default)]
+pub(super) struct Data {
+    offsets: FxHashMap<Global, u64>,
+    /// The variables, in the order of their offsets.
+    globals: Vec<Global>,
+    end: u64,
+}
+
+/// A number, plus a multiple of the buffer's address.
+#[derive(Clone, Copy)]
+struct Relative {
+    offset: u64,
+    multiple: i64,
+}
+
+impl Data {
+    /// Whether a constant that may also be private should go here. Half the room is kept for the others.
+    pub fn has_room(&self, global: Global, size: u64) -> bool {
+        self.offsets.contains_key(&global) || self.end.saturating_add(size) <= MOST_BYTES / 2
+    }
+
+    /// Returns where a variable is, and adds it if it is new.
+    pub fn offset_of(&mut self, module: &Module, global: Global) -> Result<u64> {
+        if let Some(&known) = self.offsets.get(&global) {
+            return Ok(known);
+        }
+        let stated = &module.globals[global];
+        let align =
+            stated.align.unwrap_or(module.types.align(stated.value_type)).max(Align::covering(4));
+        let start = align.round_up(self.end);
+        self.end = start.saturating_add(module.types.size(stated.value_type).max(1));
+        let outcome = match stated.space {
+            space::LOCAL => {
+                Err(Fault::unsupported("an initializer cannot hold an address in local memory"))
+            }
+            _ if self.end > MOST_BYTES => Err(too_large()),
+            _ => check(module, global),
+        };
+        outcome.map_err(|fault| fault.at(Site::Global(global)))?;
+        self.globals.push(global);
+        Ok(*self.offsets.entry(global).or_insert(start))
+    }
+
+    /// Works out the bytes, and makes the kernels relocate them if they hold addresses.
+    pub fn finish(
+        mut self,
+        module: &mut Module,
+        cx: &mut Context,
+        kernels: &mut Kernels,
+    ) -> Result<()> {
+        let (mut bytes, mut table, mut written) = (Vec::new(), Vec::new(), 0);
+        while let Some(&global) = self.globals.get(written) {
+            let (stated, start) = (&module.globals[global], self.offsets[&global]);
+            kernels.data.has_variables |= !is_read_only(stated);
+            bytes.resize(self.end as usize, 0);
+            let mut evaluate = |constant: Constant, slot: u64| {
+                let bits = module.types.bits(module.constants[constant].ty);
+                match self.evaluate(module, constant)? {
+                    Relative { offset, multiple: 0 } if (1..=64).contains(&bits) => {
+                        Ok(offset & u64::MAX >> (64 - bits))
+                    }
+                    Relative { offset, multiple: 1 } if bits == 64 && slot.is_multiple_of(4) => {
+                        table.extend([slot as u32, offset as u32]);
+                        Ok(UNSET << 32 | UNSET)
+                    }
+                    _ => Err(cannot_evaluate()),
+                }
+            };
+            let initializer = stated.initializer.expect("it has been checked");
+            let outcome =
+                initializers::write(module, initializer, &mut bytes, 8 * start, &mut evaluate);
+            outcome.map_err(|fault| fault.at(Site::Global(global)))?;
+            written += 1;
+        }
+        bytes.resize(bytes.len().next_multiple_of(4), 0);
+        if !table.is_empty() {
+            let (done, count) = (bytes.len() as u64, table.len() as u64 / 2);
+            bytes.extend([0].iter().chain(&table).flat_map(|word| word.to_le_bytes()));
+            for func in Vec::from_iter(kernels.list.iter().map(|kernel| kernel.func)) {
+                cx.rewriter.rewrite(
+                    module,
+                    func,
+                    &mut Relocate { kernels, done, count, is_called: false },
+                )?;
+            }
+        }
+        kernels.data.bytes = bytes;
+        (kernels.data.bytes.len() as u64 <= MOST_BYTES).then_some(()).ok_or_else(too_large)
+    }
+
+    /// Evaluates an address or an expression. A chain of offsets may be of any length, so only the second
+    /// operands are evaluated by recursion.
+    fn evaluate(&mut self, module: &Module, mut constant: Constant) -> Result<Relative> {
+        let mut sum = Relative { offset: 0, multiple: 0 };
+        loop {
+            let (offset, multiple, rest) = match &module.constants[constant].kind {
+                &ConstantKind::Global(global) => (self.offset_of(module, global)?, 1, None),
+                &ConstantKind::Bits(bits) => (bits, 0, None),
+                ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => (0, 0, None),
+                ConstantKind::Expr(expr) => match expr.op {
+                    Op::Cast {
+                        op:
+                            CastOp::AddrSpaceCast
+                            | CastOp::BitCast
+                            | CastOp::IntToPtr
+                            | CastOp::PtrToInt
+                            | CastOp::PtrToAddr
+                            | CastOp::Trunc,
+                        value,
+                        ..
+                    } => (0, 0, value.constant()),
+                    Op::Gep { source, base, indices, .. } => {
+                        let offset = module.constant_offset(source, &expr.pool[indices.range()]);
+                        (offset.ok_or_else(cannot_evaluate)?.cast_unsigned(), 0, base.constant())
+                    }
+                    Op::Binary { op: op @ (BinaryOp::Add | BinaryOp::Sub), lhs, rhs, .. } => {
+                        let second = rhs
+                            .constant()
+                            .filter(|&it| !is_sum(module, it))
+                            .ok_or_else(cannot_evaluate)?;
+                        let (term, sign) = (
+                            self.evaluate(module, second)?,
+                            if op == BinaryOp::Add { 1 } else { -1_i64 },
+                        );
+                        (
+                            term.offset.wrapping_mul(sign.cast_unsigned()),
+                            term.multiple * sign,
+                            lhs.constant(),
+                        )
+                    }
+                    _ => return Err(cannot_evaluate()),
+                },
+                _ => return Err(cannot_evaluate()),
+            };
+            sum = Relative {
+                offset: sum.offset.wrapping_add(offset),
+                multiple: sum.multiple + multiple,
+            };
+            match rest {
+                Some(next) => constant = next,
+                None => return Ok(sum),
+            }
+        }
+    }
+}
+
+fn is_sum(module: &Module, constant: Constant) -> bool {
+    matches!(&module.constants[constant].kind, ConstantKind::Expr(it) if matches!(it.op, Op::Binary { .. }))
+}
+
+fn cannot_evaluate() -> Fault {
+    Fault::unsupported(
+        "for Vulkan, an initializer may hold only numbers, aligned addresses and their differences",
+    )
+}
+
+fn too_large() -> Fault {
+    Fault::limit(format!("the module's variables have more than the {MOST_BYTES} bytes that its reflection can describe"))
+        .note("pass the large ones as buffers")
+}
+
+/// Starts a kernel with the call that relocates the data. The table has `count` entries, and follows the word
+/// at the offset `done`.
+struct Relocate<'a> {
+    kernels: &'a mut Kernels,
+    done: u64,
+    count: u64,
+    is_called: bool,
+}
+
+impl Rewrite for Relocate<'_> {
+    fn count_unchanged(&self, _: &Module, _: &Body, next: &[Instruction]) -> usize {
+        if self.is_called { next.len() } else { 0 }
+    }
+
+    fn instruction(&mut self, b: &mut Builder, _: Visit) -> Result<Option<Value>> {
+        if !std::mem::replace(&mut self.is_called, true) {
+            let data = self.kernels.instructions.address(b, Written::Launch(Launch::DataAddress));
+            b.call_generated("relocate", Type::VOID, [data], |b, [data]| self.relocate(b, data));
+        }
+        Ok(None)
+    }
+}
+
+impl Relocate<'_> {
+    fn relocate(&mut self, b: &mut Builder, data: Value) -> Value {
+        let atomic = |ordering| Access { ordering, ..relaxed(Align::covering(4)) };
+        let mut word_at = |b: &mut Builder, base, offset| {
+            let address = b.add(base, offset);
+            self.kernels.pointer(b, address, Type::I32)
+        };
+        let flag = word_at(b, data, self.done);
+        let done = b.load(Type::I32, flag, atomic(Acquire));
+        let (is_new, count) = (b.compare(Predicate::Eq, done, 0), b.number(Type::I32, self.count));
+        b.when(is_new, |b| {
+            b.repeat(count, |b, index| {
+                let offset = b.shl(index, 3);
+                let offset = b.zext(offset, Type::I64);
+                let entry = b.add(data, offset);
+                let [slot, target] = [4, 8].map(|field| {
+                    let field = word_at(b, entry, self.done + field);
+                    let offset = b.load(Type::I32, field, Align::covering(4));
+                    let offset = b.sext(offset, Type::I64);
+                    b.add(data, offset)
+                });
+                for (offset, new) in [(0, b.trunc(target, Type::I32)), (4, upper_word(b, target))] {
+                    let (pointer, expected) =
+                        (word_at(b, slot, offset), b.number(Type::I32, UNSET));
+                    let (access, pair) =
+                        (atomic(Monotonic), b.module.types.tuple(&[Type::I32, Type::I1]));
+                    b.push(
+                        Op::CmpXchg {
+                            pointer,
+                            expected,
+                            new,
+                            access,
+                            failure: Monotonic,
+                            weak: false,
+                        },
+                        pair,
+                    );
+                }
+            });
+            let (flag, one) = (word_at(b, data, self.done), b.number(Type::I32, 1));
+            b.store(one, flag, atomic(Release));
+        });
+        data
+    }
+}
