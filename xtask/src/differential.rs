@@ -14,6 +14,9 @@ pub struct Options {
     /// Generate shaders and run them on Vulkan, in place of kernels on OpenCL.
     #[arg(long, group = "target")]
     vulkan: bool,
+    /// Compile the kernels for Vulkan.
+    #[arg(long, group = "target")]
+    vulkan_kernels: bool,
     /// Compile the kernels to SPIR-V and back, and give the driver the bitcode.
     #[arg(long, group = "target")]
     reverse: bool,
@@ -49,6 +52,7 @@ pub struct Options {
 pub fn run(options: Options, compiler: PathBuf) -> Result<()> {
     let target = match options {
         Options { vulkan: true, .. } => Target::Vulkan,
+        Options { vulkan_kernels: true, .. } => Target::VulkanKernels,
         Options { reverse: true, .. } => Target::RoundTrip,
         Options { ptx: true, .. } => Target::Ptx,
         Options { nvptx: true, .. } => Target::Nvptx,

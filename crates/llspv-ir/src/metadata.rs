@@ -86,6 +86,10 @@ impl Attachments {
         self.iter().find(|entry| entry.0 == kind).map(|entry| entry.1)
     }
 
+    pub fn retain(&mut self, is_kept: impl Fn(MdKind) -> bool) {
+        self.0.retain(|entry| is_kept(entry.0));
+    }
+
     pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Md> {
         self.0.iter_mut().map(|entry| &mut entry.1)
     }

@@ -5,6 +5,7 @@
 //! and Vulkan. [`ptx`] validates and runs PTX. On those stand the two main suites, [`filetest`] for
 //! written tests and [`differential`] for generated ones. [`damage`] makes bad input.
 
+mod c_format;
 pub mod damage;
 pub mod differential;
 pub mod driver;

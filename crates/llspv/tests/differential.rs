@@ -9,9 +9,10 @@ use libtest_mimic::{Arguments, Trial};
 use llspv_testkit::differential::{self, Settings, Target};
 use llspv_testkit::{driver, tools};
 
-const SEEDS: [(Target, Range<u64>); 5] = [
+const SEEDS: [(Target, Range<u64>); 6] = [
     (Target::OpenCl, 0..128),
     (Target::Vulkan, 0..32),
+    (Target::VulkanKernels, 0..32),
     (Target::RoundTrip, 0..48),
     (Target::Ptx, 0..32),
     (Target::Nvptx, 32..48),

@@ -114,6 +114,12 @@ pub fn on_driver(
     let compile = |output: &Path, flags: &[&str]| {
         Command::new(compiler).arg(&text).arg("-o").arg(output).args(flags).read()
     };
+    if *target == Target::VulkanKernels {
+        let (binary, environment) = (text.with_extension("spv"), ["--target-env", "vulkan1.3"]);
+        compile(&binary, &environment)?;
+        spirv::validate(&binary, &environment.map(String::from))?;
+        return Ok(driver::run_on_vulkan(&job(binary, programs), compiler)?.reads);
+    }
     if let Target::OpenCl | Target::Vulkan | Target::RoundTrip = target {
         let mut binary = text.with_extension("spv");
         compile(&binary, &[])?;

@@ -34,6 +34,8 @@ enum Api {
 pub enum Target {
     OpenCl,
     Vulkan,
+    /// Kernels, compiled for Vulkan.
+    VulkanKernels,
     /// SPIR-V, and from that LLVM bitcode, which the OpenCL driver is given.
     RoundTrip,
     /// PTX, from IR for `spir64`.

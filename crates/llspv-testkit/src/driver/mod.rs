@@ -1,4 +1,4 @@
-//! Runs kernels on an OpenCL driver, shaders on a Vulkan one, and PTX on NVIDIA's.
+//! Runs kernels on an OpenCL driver, shaders and kernels on a Vulkan one, and PTX on NVIDIA's.
 //!
 //! The driver lives in worker processes, so that its crashes and hangs fail only one test. A worker
 //! is this executable started again, and is reused because the driver takes ten times as long to
@@ -13,9 +13,10 @@ mod worker;
 
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 pub(crate) use worker::run_on_gpu;
-pub use worker::{run, run_shader, serve_if_worker};
+pub use worker::{run, run_on_vulkan, run_shader, serve_if_worker};
 
 /// An OpenCL program, with the arguments to create and the kernels to run.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -95,6 +96,37 @@ impl Launch {
             reads: Vec::new(),
         }
     }
+
+    /// Returns the size of a work-group and the number of them. If neither the launch nor the kernel
+    /// gives a size, it is the largest that divides the range and has at most `room` work items.
+    pub(crate) fn grid(
+        &self,
+        required: Option<[usize; 3]>,
+        mut room: usize,
+    ) -> Result<([usize; 3], [usize; 3])> {
+        let global = padded(&self.global, 1);
+        let chosen = global.map(|extent| {
+            let size = (1..=room).rfind(|size| extent % size == 0).unwrap_or(1);
+            room /= size;
+            size
+        });
+        let given = (!self.local.is_empty()).then(|| padded(&self.local, 1));
+        let local = given.or(required).unwrap_or(chosen);
+        ensure!(
+            required.is_none_or(|required| required == local),
+            "the kernel does not allow work-groups of {local:?}"
+        );
+        ensure!(
+            (0..3).all(|axis| local[axis] != 0 && global[axis].is_multiple_of(local[axis])),
+            "work-groups of {local:?} do not divide the range"
+        );
+        Ok((local, [0, 1, 2].map(|axis| global[axis] / local[axis])))
+    }
+}
+
+/// Pads the sizes of a launch to three dimensions.
+pub(crate) fn padded(sizes: &[usize], filler: usize) -> [usize; 3] {
+    [0, 1, 2].map(|axis| sizes.get(axis).copied().unwrap_or(filler))
 }
 
 /// What a job computed.

@@ -101,9 +101,7 @@ pub(super) fn execute(TimingJob { modules, launch, rounds }: &TimingJob) -> Resu
         return take_turns(modules, *rounds, processor_time, |it| build(it).map(drop));
     };
 
-    let (mut random, mut input) = (fastrand::Rng::with_seed(1), vec![0; 4 * FLOATS]);
-    input.as_chunks_mut().0.fill_with(|| random.f32().to_ne_bytes());
-    let (zeros, input) = (Argument::Buffer(vec![0; input.len()]), Argument::Buffer(input));
+    let [zeros, input] = inputs().map(Argument::Buffer);
     let mut buffers = [opencl::create(context, &zeros)?, opencl::create(context, &input)?];
     let (mut kernels, mut first) = (Vec::new(), None);
     for module in modules {
@@ -120,8 +118,15 @@ pub(super) fn execute(TimingJob { modules, launch, rounds }: &TimingJob) -> Resu
     take_turns(&kernels, *rounds, || start.elapsed(), run)
 }
 
+/// Returns the contents of a kernel's two buffers.
+pub(super) fn inputs() -> [Vec<u8>; 2] {
+    let (mut random, mut input) = (fastrand::Rng::with_seed(1), vec![0; 4 * FLOATS]);
+    input.as_chunks_mut().0.fill_with(|| random.f32().to_ne_bytes());
+    [vec![0; input.len()], input]
+}
+
 /// Times `act` on each item in turn, `rounds` times over, and returns each item's [`typical`] time.
-fn take_turns<T>(
+pub(super) fn take_turns<T>(
     items: &[T],
     rounds: u32,
     clock: impl Fn() -> Duration,
@@ -148,7 +153,7 @@ fn typical(rounds: &[Vec<f64>]) -> Vec<f64> {
 }
 
 /// Checks that two buffers hold the same floats within [`TOLERANCE`], and not only zeros.
-fn check_agreement(first: &[u8], other: &[u8]) -> Result<()> {
+pub(super) fn check_agreement(first: &[u8], other: &[u8]) -> Result<()> {
     ensure!(first.iter().any(|&byte| byte != 0), "the kernel wrote nothing");
     for (index, (first, other)) in first.as_chunks().0.iter().zip(other.as_chunks().0).enumerate() {
         let (first, other) = (f32::from_ne_bytes(*first), f32::from_ne_bytes(*other));

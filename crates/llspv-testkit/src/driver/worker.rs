@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::process::{self, Child, Command};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -27,7 +28,7 @@ type SelectDriver = fn(&mut Command) -> Result<&mut Command>;
 /// The workers of one driver. No process loads two drivers, since each has an LLVM of its own.
 pub(super) struct Pool {
     /// The name that tells a worker which kind of job it will be sent.
-    api: &'static str,
+    pub(super) api: &'static str,
     select_driver: SelectDriver,
     /// The workers that wait for a job. Each exits by itself when this process's end of its socket
     /// closes.
@@ -36,6 +37,7 @@ pub(super) struct Pool {
 
 static OPENCL: Pool = Pool::new("opencl", tools::select_opencl_driver);
 static VULKAN: Pool = Pool::new("vulkan", tools::select_vulkan_driver);
+static VULKAN_KERNELS: Pool = Pool::new("vulkan kernels", tools::select_vulkan_driver);
 static CUDA: Pool = Pool::new("cuda", |command| Ok(command));
 static NVIDIA_OPENCL: Pool = Pool::new("opencl", tools::select_nvidia_opencl_driver);
 
@@ -47,6 +49,12 @@ pub fn run(job: &Job) -> Result<Outcome> {
 /// Runs `job` on the Vulkan test driver.
 pub fn run_shader(job: &vulkan::Job) -> Result<Outcome> {
     VULKAN.run(job).map(|(reads, stdout)| Outcome { reads, stdout })
+}
+
+/// Runs a job whose one module has kernels for Vulkan. The program `compiler` says how to bind them.
+pub fn run_on_vulkan(job: &Job, compiler: &Path) -> Result<Outcome> {
+    let interface = vulkan::Interface::of(compiler, &job.modules[0])?;
+    VULKAN_KERNELS.run(&(job, interface)).map(|(reads, stdout)| Outcome { reads, stdout })
 }
 
 /// Runs a job of PTX on a GPU. CUDA cannot pass OpenCL's images and samplers, so a job that has any
@@ -80,6 +88,8 @@ pub fn serve_if_worker() {
     if let Some(api) = env::var_os(WORKER_VARIABLE) {
         let served = match api {
             _ if api == VULKAN.api => serve(vulkan::execute),
+            _ if api == VULKAN_KERNELS.api => serve(vulkan::kernels::execute),
+            _ if api == vulkan::timing::POOL.api => serve(vulkan::timing::execute),
             _ if api == CUDA.api => serve(cuda::execute),
             _ if api == timing::API => serve(timing::execute),
             _ => serve(opencl::execute),

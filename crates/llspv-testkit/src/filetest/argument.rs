@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use opencl3::memory as cl;
 
 use super::values::Values;
+use crate::driver::vulkan::opaque::CHANNELS;
 use crate::driver::{Argument, Image};
 
 /// A buffer has at least this size, so that a kernel may use more of it than its test spells out.
@@ -27,21 +28,6 @@ const CHANNEL_ORDERS: &[(&str, (u32, usize))] = &[
     ("rgba", (cl::CL_RGBA, 4)),
     ("bgra", (cl::CL_BGRA, 4)),
     ("depth", (cl::CL_DEPTH, 1)),
-];
-
-/// The name of each channel type, with OpenCL's code for it, the type in which a test writes its
-/// values, and their size in bytes.
-const CHANNEL_TYPES: &[(&str, (u32, &str, usize))] = &[
-    ("unorm8", (cl::CL_UNORM_INT8, "u8", 1)),
-    ("unorm16", (cl::CL_UNORM_INT16, "u16", 2)),
-    ("i8", (cl::CL_SIGNED_INT8, "i8", 1)),
-    ("i16", (cl::CL_SIGNED_INT16, "i16", 2)),
-    ("i32", (cl::CL_SIGNED_INT32, "i32", 4)),
-    ("u8", (cl::CL_UNSIGNED_INT8, "u8", 1)),
-    ("u16", (cl::CL_UNSIGNED_INT16, "u16", 2)),
-    ("u32", (cl::CL_UNSIGNED_INT32, "u32", 4)),
-    ("f16", (cl::CL_HALF_FLOAT, "f16", 2)),
-    ("f32", (cl::CL_FLOAT, "f32", 4)),
 ];
 
 pub const COORDINATES: &[(&str, bool)] = &[("unnormalized", false), ("normalized", true)];
@@ -81,11 +67,11 @@ pub fn parse(text: &str) -> Result<Argument> {
 fn image(kind: &str, size: &str, order: &str, channel: &str, values: &str) -> Result<Image> {
     let (kind, dimensions) = look_up(IMAGE_KINDS, kind)?;
     let (channel_order, channels) = look_up(CHANNEL_ORDERS, order)?;
-    let (channel_type, value_type, channel_bytes) = look_up(CHANNEL_TYPES, channel)?;
+    let channel = look_up(CHANNELS, channel)?;
     let size = in_three_dimensions(&extents(size, dimensions)?).map(|extent| extent as usize);
-    let bytes = size.iter().product::<usize>() * channels * channel_bytes;
-    let pixels = pixels(value_type, values, bytes)?;
-    Ok(Image { kind, size, channel_order, channel_type, pixels })
+    let bytes = size.iter().product::<usize>() * channels * channel.bytes();
+    let pixels = pixels(channel.value_type, values, bytes)?;
+    Ok(Image { kind, size, channel_order, channel_type: channel.code, pixels })
 }
 
 /// Returns the bytes of `values`, padded with zeros to [`BUFFER_BYTES`].

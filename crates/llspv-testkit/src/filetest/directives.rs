@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Language;
 use super::argument::{self, BUFFER_BYTES};
 use super::check::Check;
+use super::repeat::Repeat;
 use super::resource::Resources;
 use super::values::Values;
 use super::{ptx, reverse};
@@ -30,7 +31,7 @@ pub struct CheckedLaunch {
 /// Everything that the directives ask of one case of a file.
 #[derive(Default)]
 pub struct Directives {
-    /// Whether the file is for Vulkan, and not for OpenCL.
+    /// Whether the file has shaders, and not kernels.
     pub is_shader: bool,
     pub flags: Vec<String>,
     pub validator_flags: Vec<String>,
@@ -47,6 +48,7 @@ pub struct Directives {
     pub stdout: Vec<String>,
     pub launches: Vec<CheckedLaunch>,
     pub ptx: ptx::Directives,
+    pub vulkan: Repeat,
     pub reverse: reverse::Directives,
     /// Whether the last launch was begun by a directive other than `kernel:`, so that a later
     /// `kernel:` may still name it.
@@ -61,8 +63,14 @@ pub struct Directives {
 }
 
 impl Directives {
-    /// Reads the directives that all of a file's cases share, and those of `case`.
-    pub fn parse(source: &str, language: Language, case: Option<&str>) -> Result<Self> {
+    /// Reads the directives that all of a file's cases share, and those of `case`. A file that
+    /// `has_kernels` is no shader, even if it names Vulkan.
+    pub fn parse(
+        source: &str,
+        language: Language,
+        case: Option<&str>,
+        has_kernels: bool,
+    ) -> Result<Self> {
         let mut found = scan(source, language);
         found.retain(|it| it.name != "case" && it.case.is_none_or(|own| Some(own) == case));
         let flags = found.iter().filter(|it| it.name == "flags");
@@ -70,7 +78,8 @@ impl Directives {
             .flat_map(|it| it.text.split([' ', '\n', '=']))
             .find(|word| word.starts_with("vulkan"));
         let has_triple = tools::triple(source).is_some_and(|triple| triple.contains("vulkan"));
-        let is_shader = language == Language::Hlsl || environment.is_some() || has_triple;
+        let is_shader =
+            language == Language::Hlsl || (!has_kernels && (environment.is_some() || has_triple));
         let mut directives = Directives { is_shader, ..Directives::default() };
         if is_shader {
             let environment = environment.unwrap_or("vulkan1.3");
@@ -182,10 +191,10 @@ impl Directives {
                 self.stdout.extend(lines());
             }
             "no-bitcode" => self.ptx.skips_bitcode = true,
-            "no-ptx" => self.ptx.is_excluded = true,
-            "ptx-flags" => self.ptx.flags.extend(words(text)?),
-            "ptx-error" => self.ptx.errors.extend(lines()),
-            "ptx-warning" => self.ptx.warnings.extend(lines()),
+            "no-ptx" | "no-vulkan" => self.repeat(name).is_excluded = true,
+            "ptx-flags" | "vulkan-flags" => self.repeat(name).flags.extend(words(text)?),
+            "ptx-error" | "vulkan-error" => self.repeat(name).errors.extend(lines()),
+            "ptx-warning" | "vulkan-warning" => self.repeat(name).warnings.extend(lines()),
             "traps" => {
                 self.current_launch();
                 self.ptx.traps = true;
@@ -198,6 +207,11 @@ impl Directives {
             _ => bail!("there is no such directive (docs/file-tests.md lists them)"),
         }
         Ok(())
+    }
+
+    /// Returns the directives for the target that is in the name of one of them.
+    fn repeat(&mut self, name: &str) -> &mut Repeat {
+        if name.contains("ptx") { &mut self.ptx.repeat } else { &mut self.vulkan }
     }
 
     /// Returns the launch that directives apply to. If there is none, it begins one of the default
@@ -323,7 +337,7 @@ mod tests {
             "; expect: 1\n; expcet: 2",
             "; expect: 1\n; CHECK: x",
         ] {
-            assert!(Directives::parse(source, Language::Llvm, None).is_err(), "{source}");
+            assert!(Directives::parse(source, Language::Llvm, None, false).is_err(), "{source}");
         }
     }
 
@@ -331,7 +345,7 @@ mod tests {
     fn the_triple_or_a_flag_makes_a_shader() {
         let validator_flags = |line: &str| {
             let source = format!("; groups: 2\n; expect: 1\n{line}");
-            Directives::parse(&source, Language::Llvm, None)
+            Directives::parse(&source, Language::Llvm, None, false)
                 .ok()
                 .map(|it| it.validator_flags.join(" "))
         };
@@ -346,8 +360,9 @@ mod tests {
     fn a_case_ends_at_the_next_or_with_its_comments() {
         let source =
             "; flags: 1\n; case: a\n; flags: 2\n; case: b\n; flags: 3\n\n; flags: 4\n; check: x";
-        let flags =
-            |case| Directives::parse(source, Language::Llvm, Some(case)).unwrap().flags.concat();
+        let flags = |case| {
+            Directives::parse(source, Language::Llvm, Some(case), false).unwrap().flags.concat()
+        };
         assert_eq!(
             Vec::from_iter(cases(source, Language::Llvm).into_iter().map(flags)),
             ["124", "134"]
@@ -358,7 +373,7 @@ mod tests {
     fn each_kernel_has_its_own_sizes_and_values() {
         let source =
             "; global: 4\n; kernel: a\n; expect: i8 1\n;   2\ncode\n; kernel: b 1 0\n; expect: 3";
-        let launches = Directives::parse(source, Language::Llvm, None).unwrap().launches;
+        let launches = Directives::parse(source, Language::Llvm, None, false).unwrap().launches;
         let seen = launches.iter().map(|checked| {
             (&*checked.launch.kernel, checked.launch.global[0], checked.expected[&0].bytes())
         });

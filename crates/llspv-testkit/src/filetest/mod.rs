@@ -8,16 +8,18 @@
 //!
 //! Such comments are called directives, and `docs/file-tests.md` has the list of them. One file
 //! gives a [`Test`] for each of its cases, LLVM releases and optimisation levels, and a kernel for
-//! SPIR-V gives as many again for PTX and for the way back.
+//! SPIR-V gives as many again for PTX, for Vulkan and for the way back.
 
 mod argument;
 mod check;
 mod directives;
 mod ptx;
+mod repeat;
 mod resource;
 mod reverse;
 mod run;
 mod values;
+mod vulkan;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -78,6 +80,10 @@ enum Output {
     AlsoPtx,
     /// PTX from LLVM's back end in place of llspv, which checks the test and the interpreter.
     PtxFromLlc,
+    /// Kernels for Vulkan, from a file that is written for that.
+    Vulkan,
+    /// Kernels for Vulkan, from a file that is written for OpenCL.
+    AlsoVulkan,
     /// LLVM IR, from a file of SPIR-V.
     Llvm,
     /// SPIR-V, from a file of SPIR-V.
@@ -91,10 +97,15 @@ impl Output {
         matches!(self, Output::Ptx | Output::AlsoPtx | Output::PtxFromLlc)
     }
 
+    fn is_kernel_for_vulkan(self) -> bool {
+        matches!(self, Output::Vulkan | Output::AlsoVulkan)
+    }
+
     /// Returns the end of the test's name.
     fn suffix(self) -> Option<&'static str> {
         match self {
-            Output::Spirv | Output::Ptx | Output::Llvm => None,
+            Output::Spirv | Output::Ptx | Output::Vulkan | Output::Llvm => None,
+            Output::AlsoVulkan => Some("vulkan"),
             Output::SpirvAgain => Some("again"),
             Output::RoundTrip => Some("back"),
             Output::AlsoPtx => Some("ptx"),
@@ -103,8 +114,9 @@ impl Output {
     }
 }
 
-/// The folder of the tests that are only for PTX.
+/// The folders of the tests that are only for PTX, and only for kernels on Vulkan.
 const PTX_FOLDER: &str = "ptx";
+const VULKAN_FOLDER: &str = "vulkan-kernels";
 
 /// One case of a file, as one LLVM release compiles it at one optimisation level.
 pub struct Test {
@@ -133,9 +145,10 @@ pub fn find(root: &Path) -> Result<Vec<Test>> {
             let cases = Vec::from_iter(directives::cases(&source, language));
             for case in choices::<_, &str>(cases, &[]) {
                 // A file with bad directives is listed all the same, and reports them when it runs.
-                let directives = Directives::parse(&source, language, case).unwrap_or_default();
-                let is_for_ptx = Path::new(&*name).starts_with(PTX_FOLDER);
-                for output in outputs(&source, language, is_for_ptx, &directives) {
+                let has_kernels = Path::new(&*name).starts_with(VULKAN_FOLDER);
+                let directives =
+                    Directives::parse(&source, language, case, has_kernels).unwrap_or_default();
+                for output in outputs(&source, language, Path::new(&*name), &directives) {
                     tests.extend(variants(&path, language, &name, case, output, &directives));
                 }
             }
@@ -145,9 +158,12 @@ pub fn find(root: &Path) -> Result<Vec<Test>> {
 }
 
 /// Returns what one case of a file is compiled to.
-fn outputs(source: &str, language: Language, is_for_ptx: bool, test: &Directives) -> Vec<Output> {
-    if is_for_ptx {
+fn outputs(source: &str, language: Language, name: &Path, test: &Directives) -> Vec<Output> {
+    if name.starts_with(PTX_FOLDER) {
         return test.ptx.outputs().to_vec();
+    }
+    if name.starts_with(VULKAN_FOLDER) {
+        return vec![Output::Vulkan];
     }
     let (runs, has_ptx) = (!test.launches.is_empty(), ptx::applies(source, test));
     let recompiles = test.errors.is_empty() && !test.reverse.skips_recompiling;
@@ -155,11 +171,13 @@ fn outputs(source: &str, language: Language, is_for_ptx: bool, test: &Directives
         Language::Spirv => [
             (Output::Llvm, true),
             (Output::AlsoPtx, runs && has_ptx),
+            (Output::AlsoVulkan, vulkan::applies(source, test)),
             (Output::SpirvAgain, recompiles),
         ],
         _ => [
             (Output::Spirv, true),
             (Output::AlsoPtx, has_ptx),
+            (Output::AlsoVulkan, vulkan::applies(source, test)),
             (Output::RoundTrip, reverse::applies(test)),
         ],
     };
@@ -213,10 +231,12 @@ impl Test {
     /// Runs the test on the program `compiler`. If it fails, its files are left in a folder under
     /// `scratch`.
     pub fn run(&self, compiler: &Path, scratch: &Path) -> Result<()> {
+        let (source, has_kernels) = (read(&self.path)?, self.output == Output::Vulkan);
         let mut directives =
-            Directives::parse(&read(&self.path)?, self.language, self.case.as_deref())?;
+            Directives::parse(&source, self.language, self.case.as_deref(), has_kernels)?;
         reverse::adapt(&mut directives, self.output);
         ptx::adapt(&mut directives, self.output)?;
+        vulkan::adapt(&mut directives, self.output);
         let folder = scratch.join(self.name.replace(['/', ':'], "-"));
         if folder.exists() {
             fs::remove_dir_all(&folder)?;

@@ -6,28 +6,19 @@ use std::{fs, mem};
 
 use anyhow::{Result, bail, ensure};
 
+use super::repeat::{self, Repeat};
 use super::run::Runner;
 use super::{Output, directives, read};
-use crate::driver::{Argument, Job};
+use crate::driver::Job;
 use crate::{ptx, spirv, tools};
 
 /// The word in `flags:` that stands for the path of libdevice.
 const LIBDEVICE: &str = "$LIBDEVICE";
 
-/// The starts of the flags that make a test one about SPIR-V, unless it runs a kernel.
-const ABOUT_SPIRV: &[&str] =
-    &["--spirv-", "--emit", "--avoid-spirv", "--translator-", "--preserve-ocl", "--widest-scope"];
-
-/// The flags that only choose a kind of SPIR-V.
-const CHOOSE_SPIRV: &[&str] = &["--target-env", "--spirv-max-version", "-mtriple"];
-
 /// The directives that concern PTX.
 #[derive(Default)]
 pub struct Directives {
-    pub is_excluded: bool,
-    pub flags: Vec<String>,
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
+    pub repeat: Repeat,
     /// Whether `llc` must pass the test too.
     pub has_peer: bool,
     /// Whether the bitcode may give another module, because `llvm-as` rewrites old intrinsics.
@@ -41,70 +32,26 @@ impl Directives {
     pub(super) fn outputs(&self) -> &'static [Output] {
         if self.has_peer { &[Output::Ptx, Output::PtxFromLlc] } else { &[Output::Ptx] }
     }
-
-    fn expects_anything(&self) -> bool {
-        !(self.flags.is_empty() && self.errors.is_empty() && self.warnings.is_empty())
-    }
 }
 
 /// Whether a test that is written for SPIR-V is repeated for PTX.
 pub fn applies(source: &str, test: &directives::Directives) -> bool {
-    if test.is_shader || test.ptx.is_excluded {
-        return false;
-    }
-    let flags = test.clang_flags.iter().chain(&test.flags);
-    let mut named =
-        flags.filter_map(|it| it.strip_prefix("--target=").or(it.strip_prefix("-mtriple=")));
-    let triple = named.next_back().or(tools::triple(source)).unwrap_or("spir64");
-    let is_portable = triple.contains("64") && !triple.contains("amd");
-    let is_about_spirv = test.launches.is_empty()
-        && without_choices(&test.flags).iter().any(|flag| is_about_spirv(flag));
-    let job = test.job();
-    let needs_opencl = !job.specializations.is_empty()
-        || job
-            .arguments
-            .iter()
-            .any(|it| matches!(it, Argument::Pipe { .. } | Argument::DeviceQueue));
-    test.ptx.expects_anything()
-        || (is_portable
-            && !is_about_spirv
-            && !needs_opencl
-            && test.errors.is_empty()
-            && test.imports.is_empty())
-}
-
-fn is_about_spirv(flag: &str) -> bool {
-    ABOUT_SPIRV.iter().any(|start| flag.starts_with(start))
-}
-
-/// Returns `flags` less those of [`CHOOSE_SPIRV`] and their values.
-fn without_choices(flags: &[String]) -> Vec<String> {
-    let mut is_value = false;
-    let is_kept = |flag: &&String| {
-        let follows_choice = mem::replace(&mut is_value, CHOOSE_SPIRV.contains(&flag.as_str()));
-        !follows_choice && !CHOOSE_SPIRV.iter().any(|start| flag.starts_with(start))
-    };
-    flags.iter().filter(is_kept).cloned().collect()
+    test.ptx.repeat.applies(source, test, true)
 }
 
 /// Changes a test's directives to what they mean for `output`.
 pub(super) fn adapt(test: &mut directives::Directives, output: Output) -> Result<()> {
     match output {
         Output::Spirv => ensure!(!test.ptx.has_peer, "`peer:` is only for the tests under `ptx/`"),
-        Output::Llvm | Output::SpirvAgain | Output::RoundTrip => {}
         Output::AlsoPtx => {
-            test.flags = without_choices(&test.flags);
-            test.flags.retain(|flag| !is_about_spirv(flag));
-            test.flags.append(&mut test.ptx.flags);
-            test.errors = mem::take(&mut test.ptx.errors);
-            test.may_warn = !test.warnings.is_empty();
-            test.warnings = mem::take(&mut test.ptx.warnings);
-            test.checks.clear();
+            let own = mem::take(&mut test.ptx.repeat);
+            repeat::adapt(test, own);
         }
         Output::Ptx | Output::PtxFromLlc => ensure!(
-            !test.ptx.expects_anything() && !test.ptx.is_excluded,
+            !test.ptx.repeat.expects_anything() && !test.ptx.repeat.is_excluded,
             "a test under `ptx/` uses plain `flags:`, `error:` and `warning:`"
         ),
+        _ => {}
     }
     for flag in test.flags.iter_mut().filter(|flag| flag.contains(LIBDEVICE)) {
         *flag = flag.replace(LIBDEVICE, &tools::libdevice()?.to_string_lossy());
@@ -123,8 +70,7 @@ impl Runner<'_> {
         self.flag("-mcpu=").unwrap_or(if is_repeated { &ptx::ANY_GPU } else { ptx::GPU })
     }
 
-    /// Adds the flags that choose PTX for the IR in `text`, unless the test has its own, and those
-    /// that link the files of `link:`.
+    /// Adds the flags that choose PTX for the IR in `text`, unless the test has its own.
     pub(super) fn choose_ptx_target(&mut self, text: &Path) -> Result<()> {
         let is_for_nvptx = tools::triple(&read(text)?).is_some_and(|it| it.starts_with("nvptx"));
         let mut added = Vec::new();
@@ -133,12 +79,6 @@ impl Runner<'_> {
         }
         if self.flag("-mcpu").is_none() {
             added.push(format!("-mcpu={}", self.gpu()));
-        }
-        for name in &self.directives.links {
-            added.push(self.front_end(&self.test.path.with_file_name(name))?.display().to_string());
-        }
-        if !self.directives.links.is_empty() && self.flag("--link").is_none() {
-            added.push("--link".to_owned());
         }
         self.directives.flags.extend(added);
         Ok(())

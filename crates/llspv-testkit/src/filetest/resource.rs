@@ -6,6 +6,7 @@ use ash::vk::{self, CompareOp, Format, ImageViewType as View, SamplerAddressMode
 
 use super::argument::{self, BUFFER_BYTES, COORDINATES, look_up};
 use super::values::Values;
+use crate::driver::vulkan::opaque::{CHANNELS, Channel};
 use crate::driver::vulkan::{Image, Kind, Resource, Sampler, Slot};
 
 /// An image's type of view (`None` for a texel buffer), its number of dimensions, and whether a
@@ -21,24 +22,6 @@ const SHAPES: &[(&str, Shape)] = &[
     ("3d", (Some(View::TYPE_3D), 3, false)),
     ("cube", (Some(View::CUBE), 2, true)),
     ("cube_array", (Some(View::CUBE_ARRAY), 2, true)),
-];
-
-/// The name of each channel type, with the type in which a test writes its values, and its formats
-/// of one, two and four channels.
-#[rustfmt::skip]
-const CHANNEL_TYPES: &[(&str, (&str, [Format; 3]))] = &[
-    ("unorm8", ("u8", [Format::R8_UNORM, Format::R8G8_UNORM, Format::R8G8B8A8_UNORM])),
-    ("unorm16", ("u16", [Format::R16_UNORM, Format::R16G16_UNORM, Format::R16G16B16A16_UNORM])),
-    ("i8", ("i8", [Format::R8_SINT, Format::R8G8_SINT, Format::R8G8B8A8_SINT])),
-    ("i16", ("i16", [Format::R16_SINT, Format::R16G16_SINT, Format::R16G16B16A16_SINT])),
-    ("i32", ("i32", [Format::R32_SINT, Format::R32G32_SINT, Format::R32G32B32A32_SINT])),
-    ("i64", ("i64", [Format::R64_SINT, Format::R64G64_SINT, Format::R64G64B64A64_SINT])),
-    ("u8", ("u8", [Format::R8_UINT, Format::R8G8_UINT, Format::R8G8B8A8_UINT])),
-    ("u16", ("u16", [Format::R16_UINT, Format::R16G16_UINT, Format::R16G16B16A16_UINT])),
-    ("u32", ("u32", [Format::R32_UINT, Format::R32G32_UINT, Format::R32G32B32A32_UINT])),
-    ("u64", ("u64", [Format::R64_UINT, Format::R64G64_UINT, Format::R64G64B64A64_UINT])),
-    ("f16", ("f16", [Format::R16_SFLOAT, Format::R16G16_SFLOAT, Format::R16G16B16A16_SFLOAT])),
-    ("f32", ("f32", [Format::R32_SFLOAT, Format::R32G32_SFLOAT, Format::R32G32B32A32_SFLOAT])),
 ];
 
 /// The name of each channel order, with the base-2 logarithm of its number of channels.
@@ -154,7 +137,7 @@ fn image(
     let shape = kind.strip_prefix("image").or(kind.strip_prefix("texture"));
     let shape = shape.with_context(|| format!("a shader takes no `{kind}`"))?;
     let (view, dimensions, is_layered) = look_up(SHAPES, shape)?;
-    let (value_type, formats) = look_up(CHANNEL_TYPES, channel)?;
+    let found @ Channel { value_type, formats, .. } = look_up(CHANNELS, channel)?;
     let column = look_up(CHANNEL_ORDERS, order)?;
     ensure!(order != "depth" || channel == "f32", "a depth image holds `f32`");
     let format = if order == "depth" { Format::D32_SFLOAT } else { formats[column] }.as_raw();
@@ -164,7 +147,7 @@ fn image(
     let image = Image {
         view_type: view.unwrap_or_default().as_raw(),
         format,
-        texel_bytes: (value_type[1..].parse::<u32>()? / 8) << column,
+        texel_bytes: (found.bytes() as u32) << column,
         size: argument::in_three_dimensions(&extents),
         layers: layers as u32,
         levels: levels.parse()?,

@@ -38,7 +38,7 @@ pub fn applies(test: &directives::Directives) -> bool {
 
 /// Removes the flags that mean nothing for `output`.
 pub(super) fn adapt(test: &mut directives::Directives, output: Output) {
-    if matches!(output, Output::SpirvAgain | Output::AlsoPtx) {
+    if matches!(output, Output::SpirvAgain | Output::AlsoPtx | Output::AlsoVulkan) {
         test.flags.retain(|flag| !FOR_LLVM.iter().any(|start| flag.starts_with(start)));
     }
 }
@@ -51,7 +51,9 @@ impl Runner<'_> {
         let mut assembler = tools::spirv("spirv-as")?;
         assembler.args(["--target-env", &version, "-o"]).args([&module, source]).read()?;
         if !own.is_invalid && self.directives.errors.is_empty() {
-            spirv::validate(&module, &self.directives.validator_flags)?;
+            let is_for_opencl = !self.test.output.is_kernel_for_vulkan();
+            let flags = if is_for_opencl { &self.directives.validator_flags[..] } else { &[] };
+            spirv::validate(&module, flags)?;
         }
         Ok(module)
     }

@@ -34,6 +34,9 @@ impl Runner<'_> {
         if self.test.output.is_ptx() {
             self.choose_ptx_target(&text)?;
         }
+        if self.test.output.is_ptx() || self.test.output.is_kernel_for_vulkan() {
+            self.link_at_once()?;
+        }
         match self.test.output {
             Output::PtxFromLlc => return self.check_llc(&text),
             Output::Llvm => return self.check_reverse(&text),
@@ -41,6 +44,9 @@ impl Runner<'_> {
             Output::RoundTrip => return self.check_round_trip(&text),
             // The test for SPIR-V compares the text with its bitcode.
             Output::AlsoPtx if self.directives.errors.is_empty() => return self.check_ptx(&text),
+            Output::AlsoVulkan if self.directives.errors.is_empty() => {
+                return self.check_on_vulkan(&text);
+            }
             _ => {}
         }
         let bitcode = self.assemble(&text)?;
@@ -209,7 +215,7 @@ impl Runner<'_> {
 
     /// Compiles the text to SPIR-V, checks the module and its `-S` form, and returns the module's
     /// path.
-    fn check_module(&self, text: &Path) -> Result<PathBuf> {
+    pub(super) fn check_module(&self, text: &Path) -> Result<PathBuf> {
         let module = self.diagnose(text, "spv", &[], 0)?;
         let listing = self.compile(text, "spvasm", &["-S"])?;
         spirv::validate(&module, &self.directives.validator_flags)?;
@@ -276,6 +282,9 @@ impl Runner<'_> {
         let outcome = match &modules[..] {
             [module] if self.directives.is_shader => self.dispatch(module)?,
             _ if self.test.output.is_ptx() => ptx::run(&Job { modules, ..self.directives.job() })?,
+            _ if self.test.output.is_kernel_for_vulkan() => {
+                driver::run_on_vulkan(&Job { modules, ..self.directives.job() }, self.compiler)?
+            }
             _ => driver::run(&Job { modules, ..self.directives.job() })?,
         };
         let expectations = launches

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 
 use super::interpreter;
 use super::interpreter::program::{Function, Program};
-use crate::driver::{Argument, Job, Launch};
+use crate::driver::{Argument, Job, Launch, padded};
 
 /// The most threads in a block, on every GPU.
 const MOST_THREADS: usize = 1024;
@@ -59,29 +59,14 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Returns the grid for a launch. If neither it nor the kernel gives a size for the blocks,
-    /// they are as large as divides the range.
     fn new(launch: &Launch, kernel: &Function) -> Result<Self> {
-        let global = padded(&launch.global, 1);
         let most = kernel.most_threads.unwrap_or(MOST_THREADS);
-        let mut room = most.min(CHOSEN_THREADS);
-        let chosen = global.map(|extent| {
-            let size = (1..=room).rfind(|size| extent % size == 0).unwrap_or(1);
-            room /= size;
-            size
-        });
-        let given = (!launch.local.is_empty()).then(|| padded(&launch.local, 1));
-        let threads = given.or(kernel.required_size).unwrap_or(chosen);
+        let (threads, blocks) = launch.grid(kernel.required_size, most.min(CHOSEN_THREADS))?;
         ensure!(
-            kernel.required_size.is_none_or(|required| required == threads)
-                && (1..=most).contains(&threads.iter().product()),
+            threads.iter().product::<usize>() <= most,
             "the kernel does not allow blocks of {threads:?} threads"
         );
-        ensure!(
-            (0..3).all(|axis| global[axis].is_multiple_of(threads[axis])),
-            "blocks of {threads:?} threads do not divide the range"
-        );
-        Ok(Grid { blocks: [0, 1, 2].map(|axis| global[axis] / threads[axis]), threads })
+        Ok(Grid { blocks, threads })
     }
 
     /// Returns the position of a block from its index.
@@ -97,10 +82,6 @@ impl Grid {
 
 fn position(index: usize, [width, height, _]: [usize; 3]) -> [usize; 3] {
     [index % width, index / width % height, index / width / height]
-}
-
-fn padded(sizes: &[usize], filler: usize) -> [usize; 3] {
-    [0, 1, 2].map(|axis| sizes.get(axis).copied().unwrap_or(filler))
 }
 
 /// Returns the variables through which a host tells a module about a launch, with their bytes.

@@ -1,20 +1,39 @@
-//! Finds the features of a Vulkan device that a shader needs, beyond what its capabilities name.
+//! Finds the features of a Vulkan device that a module needs.
 //!
 //! They come from the appendix "Vulkan Environment for SPIR-V" of the Vulkan specification. Some
 //! have no capability at all, such as `shaderSubgroupExtendedTypes`. Others share one, as the three
-//! kinds of 64-bit atomics share `Int64Atomics`.
+//! kinds of 64-bit atomics share `Int64Atomics`. Those that a capability names are listed only for
+//! OpenCL and SYCL kernels, whose hosts know nothing of SPIR-V.
 
 use std::collections::BTreeMap;
 
-use llspv_spirv::{Class, ExecutionMode, ImageFormat, Instruction, Op, StorageClass, Version};
+use llspv_spirv::{
+    Capability, Class, ExecutionMode, ImageFormat, Instruction, Op, StorageClass, Version,
+};
 use rustc_hash::FxHashMap;
 
-use super::Requirement;
 use super::listing::Listing;
+use super::{Kernel, Requirement};
+
+/// The feature that each capability stands for.
+const NAMED: [(Capability, &str); 11] = [
+    (Capability::DotProduct, "shaderIntegerDotProduct"),
+    (Capability::ExpectAssumeKHR, "shaderExpectAssume"),
+    (Capability::Float16, "shaderFloat16"),
+    (Capability::Float64, "shaderFloat64"),
+    (Capability::Int16, "shaderInt16"),
+    (Capability::Int64, "shaderInt64"),
+    (Capability::Int8, "shaderInt8"),
+    (Capability::PhysicalStorageBufferAddresses, "bufferDeviceAddress"),
+    (Capability::StorageImageMultisample, "shaderStorageImageMultisample"),
+    (Capability::VariablePointers, "variablePointers"),
+    (Capability::VariablePointersStorageBuffer, "variablePointersStorageBuffer"),
+];
 
 /// The features for atomics on 64-bit integers, by the storage class of the pointer. Atomics on
 /// floats need none, since they have become atomics on integers.
-const LONG_ATOMICS: [(StorageClass, &str); 3] = [
+const LONG_ATOMICS: [(StorageClass, &str); 4] = [
+    (StorageClass::PhysicalStorageBuffer, "shaderBufferInt64Atomics"),
     (StorageClass::StorageBuffer, "shaderBufferInt64Atomics"),
     (StorageClass::Workgroup, "shaderSharedInt64Atomics"),
     (StorageClass::Image, "shaderImageInt64Atomics"),
@@ -24,8 +43,13 @@ const LONG_ATOMICS: [(StorageClass, &str); 3] = [
 const STORAGE_IMAGE: u32 = 2;
 
 impl Listing<'_> {
-    /// Returns the features that a module needs, sorted by name. A kernel's module needs none.
-    pub(super) fn features(&self, words: &[u32], version: Version) -> Vec<Requirement> {
+    /// Returns the features that a module needs, sorted by name. One for OpenCL needs none.
+    pub(super) fn features(
+        &self,
+        words: &[u32],
+        version: Version,
+        kernels: &[Kernel],
+    ) -> Vec<Requirement> {
         if !self.is_shader {
             return Vec::new();
         }
@@ -36,6 +60,14 @@ impl Listing<'_> {
         }
         if self.needs_scalar_layout() {
             scan.found.insert("scalarBlockLayout", None);
+        }
+        if !self.reflection.is_empty() {
+            for (capability, name) in NAMED.iter().filter(|it| self.capabilities.contains(&it.0)) {
+                scan.need(name, || format!("the capability {capability}"));
+            }
+            if kernels.iter().any(|kernel| kernel.sub_group_size.is_some()) {
+                scan.need("subgroupSizeControl", || "a required size of sub-group".into());
+            }
         }
         let requirement = |(name, cause): (&str, _)| Requirement {
             name: name.into(),
@@ -77,6 +109,22 @@ impl Scan<'_> {
                 {
                     self.need(name, || "a storage image of unknown format".into());
                 }
+            }
+            (Op::TypePointer, &[class, pointee])
+                if class == StorageClass::PhysicalStorageBuffer.0
+                    && let Some(number @ (_, bits @ (8 | 16))) = self.number(pointee) =>
+            {
+                let name =
+                    if bits == 8 { "storageBuffer8BitAccess" } else { "storageBuffer16BitAccess" };
+                self.need(name, || describe(Op::TypePointer, number));
+            }
+            (Op::FmaKHR, _) if let Some(number) = it.result_type.and_then(|ty| self.number(ty)) => {
+                let name = match number.1 {
+                    16 => "shaderFmaFloat16",
+                    32 => "shaderFmaFloat32",
+                    _ => "shaderFmaFloat64",
+                };
+                self.need(name, || describe(Op::FmaKHR, number));
             }
             (op, &[pointer, ..]) if op.class() == Class::Atomic => self.atomic(op, pointer),
             (op, operands) if op.class() == Class::NonUniform => {

@@ -54,6 +54,7 @@ impl Report {
             kernel.sub_group_size = kernel.sub_group_size.or_else(|| wave_size(input, source?));
             report.kernels.push(kernel);
         }
+        listing.reflect(&mut report, &mut budget)?;
         report.add_interface(&mut listing, output.words(), module.version);
         Ok(report)
     }
@@ -78,15 +79,19 @@ impl Report {
             let source_type = |index| types?.get(index).copied();
             report.kernels.push(listing.kernel(*id, name, source_type, &mut budget)?);
         }
+        listing.reflect(&mut report, &mut budget)?;
         report.add_interface(&mut listing, words, version);
         Ok(report)
     }
 
     /// Adds what a host or a linker must supply.
     fn add_interface(&mut self, listing: &mut Listing, words: &[u32], version: Version) {
-        (self.bindings, self.push_constants) = (listing.bindings(), listing.push_constants());
+        // Each kernel for Vulkan has descriptors and push constants of its own, in its arguments.
+        if listing.reflection.is_empty() {
+            (self.bindings, self.push_constants) = (listing.bindings(), listing.push_constants());
+        }
         self.needs_scalar_block_layout = listing.needs_scalar_layout();
-        self.features = listing.features(words, version);
+        self.features = listing.features(words, version, &self.kernels);
         listing.specializations.sort_unstable();
         let constants = listing.specializations.iter();
         self.specialization_constants =

@@ -18,11 +18,15 @@ impl Budget {
         Self((64 << 20) + words.len() * 64)
     }
 
-    fn charge(&mut self, argument: Argument) -> Result<Argument> {
-        let name = argument.name.as_ref().map_or(0, String::len);
-        let left = self.0.checked_sub(size_of::<Argument>() + name + argument.ty.len());
+    pub fn spend(&mut self, bytes: usize) -> Result<()> {
+        let left = self.0.checked_sub(bytes);
         self.0 = left.ok_or_else(|| Fault::limit("the kernels' arguments are too long to list"))?;
-        Ok(argument)
+        Ok(())
+    }
+
+    pub fn charge(&mut self, argument: Argument) -> Result<Argument> {
+        let name = argument.name.as_ref().map_or(0, String::len);
+        self.spend(size_of::<Argument>() + name + argument.ty.len()).map(|()| argument)
     }
 }
 
@@ -52,7 +56,7 @@ impl Listing<'_> {
             work_group_size_hint: size(ExecutionMode::LocalSizeHint)
                 .or_else(|| size_by_id(ExecutionMode::LocalSizeHintId)),
             sub_group_size: mode(ExecutionMode::SubgroupSize).and_then(|it| it.first().copied()),
-            max_work_group_size: None,
+            ..Kernel::default()
         })
     }
 

@@ -4,10 +4,12 @@
 //! expects, and types may form cycles.
 
 use llspv_spirv::{
-    Capability, Decoration, DisassemblyError, ExecutionMode, FunctionParameterAttribute,
-    Instruction, LinkageType, MemoryModel, Op,
+    CLSPV_REFLECTION, Capability, ClspvReflection, Decoration, DisassemblyError, ExecutionMode,
+    FunctionParameterAttribute, Instruction, LinkageType, MemoryModel, Op,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::reflection::Reflected;
 
 /// The decorations of a struct's member.
 #[derive(Clone, Copy, Default)]
@@ -28,6 +30,10 @@ pub(super) struct Listing<'a> {
     pub names: FxHashMap<u32, String>,
     /// The types of each kernel's arguments, if an `OpString` has them, as in `float*,int,`.
     pub argument_types: FxHashMap<String, String>,
+    /// The ids of the instruction set `NonSemantic.ClspvReflection`, and its instructions.
+    reflection_sets: FxHashSet<u32>,
+    pub reflection: Vec<Reflected<'a>>,
+    pub strings: FxHashMap<u32, String>,
     /// The id and the name of each imported symbol.
     pub imports: Vec<(u32, String)>,
     /// Each `SpecId`, and the constant that has it.
@@ -77,6 +83,17 @@ impl<'a> Listing<'a> {
                 let entry =
                     text.strip_prefix("kernel_arg_type.").and_then(|it| it.rsplit_once('.'));
                 self.argument_types.extend(entry.map(|(name, types)| (name.into(), types.into())));
+                self.strings.extend(it.result.map(|id| (id, text)));
+            }
+            (Op::ExtInstImport, Some(id), _) => {
+                let is_reflection = it.lossy_string()?.starts_with(CLSPV_REFLECTION);
+                self.reflection_sets.extend(is_reflection.then_some(id));
+            }
+            (Op::ExtInst, Some(id), _)
+                if let &[set, what, ref operands @ ..] = it.rest
+                    && self.reflection_sets.contains(&set) =>
+            {
+                self.reflection.push(Reflected { id, what: ClspvReflection(what), operands });
             }
             (Op::Name, ..) => drop(self.names.insert(it.word()?, it.lossy_string()?)),
             (Op::Decorate, ..) => self.record_decoration(it)?,

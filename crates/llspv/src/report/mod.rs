@@ -1,19 +1,22 @@
 //! The description of a compiled module that [`report`](crate::report()) returns.
 //!
 //! It tells a host how to launch the module's entry points, and what the driver must support. The
-//! fields that only PTX has are left out of the JSON for SPIR-V. Names in the fields are as the
-//! module has them, unescaped. `Display` escapes them.
+//! fields that only PTX has, or only kernels for Vulkan, are left out of the JSON for other modules.
+//! Names in the fields are as the module has them, unescaped. `Display` escapes them.
 
 mod bindings;
 mod features;
 mod gather;
+mod host;
 mod kernels;
 mod layout;
 mod listing;
 mod ptx;
+mod reflection;
 
 use std::fmt;
 
+pub use self::host::{HostValue, Place, PrintfFormat, Supplied};
 use crate::diagnostic::Diagnostic;
 
 /// A description of a compiled module. `Display` prints it as `llspv --emit=report` does.
@@ -31,8 +34,9 @@ pub struct Report {
     pub capabilities: Vec<Requirement>,
     /// The extensions that the module declares.
     pub extensions: Vec<Requirement>,
-    /// The features that a Vulkan device must have enabled, beyond those that the capabilities
-    /// name, such as `shaderSubgroupExtendedTypes`. They have no function or instruction.
+    /// The features that a Vulkan device must have enabled, such as `shaderSubgroupExtendedTypes`.
+    /// For kernels these are all of them, and for shaders those that no capability stands for. They
+    /// have no function or instruction.
     pub features: Vec<Requirement>,
     /// Whether a buffer or the push constants are laid out more tightly than Vulkan allows without
     /// the feature `scalarBlockLayout`, which is then among the [`features`](Self::features).
@@ -51,6 +55,12 @@ pub struct Report {
     /// of dimensions, such as `__llspv_global_offset`.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub launch_variables: Vec<String>,
+    /// What a Vulkan host must give every kernel besides its arguments, such as the global offset.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub host_values: Vec<HostValue>,
+    /// The texts with which a Vulkan host prints what the kernels have passed to `printf`.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub printf_formats: Vec<PrintfFormat>,
     /// The warnings from compiling the module. They are neither printed nor serialised with it.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub warnings: Vec<Diagnostic>,
@@ -93,6 +103,9 @@ pub struct Kernel {
     /// For PTX, the most work items that a work-group may have, if the kernel limits that.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub max_work_group_size: Option<u64>,
+    /// What a Vulkan host must tell this kernel about its images and samplers.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub host_values: Vec<HostValue>,
 }
 
 /// An argument of a kernel.
@@ -113,6 +126,9 @@ pub struct Argument {
     /// For PTX, how many bytes the host passes. An image or a sampler has no size.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub size: Option<u64>,
+    /// For Vulkan, where the host puts it.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub place: Option<Place>,
 }
 
 /// A descriptor, or an array of them, that a Vulkan shader uses.
@@ -171,6 +187,10 @@ impl fmt::Display for Report {
         self.extensions.iter().try_for_each(|it| write!(f, "extension {it}"))?;
         self.features.iter().try_for_each(|it| write!(f, "feature {it}"))?;
         self.imports.iter().try_for_each(|name| writeln!(f, "import {}", name.escape_debug()))?;
+        self.host_values.iter().try_for_each(|value| writeln!(f, "{value}"))?;
+        for PrintfFormat { id, text, sizes } in &self.printf_formats {
+            writeln!(f, "printf format {id}: {text:?} {sizes:?}")?;
+        }
         for SpecializationConstant { id, ty, default } in &self.specialization_constants {
             writeln!(f, "specialization constant {id}: {ty} = {default}")?;
         }
@@ -227,7 +247,7 @@ impl fmt::Display for Kernel {
             writeln!(f, "  work-group size at most {size}")?;
         }
         for (index, argument) in self.arguments.iter().enumerate() {
-            let Argument { name, ty, address_space, access, size } = argument;
+            let Argument { name, ty, address_space, access, size, place } = argument;
             write!(f, "  {index}:")?;
             let words = [*address_space, *access, Some(ty.as_str()), name.as_deref()];
             words
@@ -235,8 +255,9 @@ impl fmt::Display for Kernel {
                 .flatten()
                 .try_for_each(|word| write!(f, " {}", word.escape_debug()))?;
             size.iter().try_for_each(|size| write!(f, " ({size} bytes)"))?;
+            place.iter().try_for_each(|place| write!(f, " -> {place}"))?;
             writeln!(f)?;
         }
-        Ok(())
+        self.host_values.iter().try_for_each(|value| writeln!(f, "  {value}"))
     }
 }

@@ -37,6 +37,7 @@ fn kernel(entry: &Entry, input: &Module) -> Kernel {
         sub_group_size: attached(MdKind::ReqdSubGroupSize)
             .and_then(|node| input.md_integer(node, 0)?.try_into().ok()),
         max_work_group_size: entry.largest_block.map(volume),
+        host_values: Vec::new(),
     }
 }
 

@@ -139,8 +139,10 @@ impl Scope {
                 needs.memory_type_bits >> index & 1 == 1 && ty.property_flags.contains(properties)
             })
             .with_context(|| format!("no memory is {properties:?}"))?;
-        let info =
-            vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
+        let mut flags =
+            vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let info = vk::MemoryAllocateInfo::default().push_next(&mut flags);
+        let info = info.allocation_size(needs.size).memory_type_index(index);
         Ok(self.own(unsafe { self.device.allocate_memory(&info, None) }?, ash::Device::free_memory))
     }
 

@@ -4,13 +4,14 @@
 use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::fs::File;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use ash::{Device, vk};
 
 use super::device::Scope;
 use super::resource::Object;
-use super::{Job, Slot};
+use super::{Dispatch, Job, Slot};
 
 const STAGE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
 const BIND_POINT: vk::PipelineBindPoint = vk::PipelineBindPoint::COMPUTE;
@@ -20,7 +21,7 @@ const BIND_POINT: vk::PipelineBindPoint = vk::PipelineBindPoint::COMPUTE;
 const PUSH_CONSTANT_BYTES: usize = 128;
 
 /// The array of objects in each slot.
-type Bindings<'a> = BTreeMap<Slot, Vec<&'a Object>>;
+pub(super) type Bindings = BTreeMap<Slot, Vec<Object>>;
 
 /// Runs the job, and returns the contents of every dispatch's `reads`, in order.
 pub fn execute(job: &Job) -> Result<Vec<Vec<u8>>> {
@@ -30,41 +31,74 @@ pub fn execute(job: &Job) -> Result<Vec<Vec<u8>>> {
         let object = Object::new(scope, resource);
         objects.push(object.with_context(|| format!("creating argument {index}"))?);
     }
-    let bindings = gather(job, &objects)?;
-    let set_layouts = create_set_layouts(scope, &bindings)?;
-    let sets = create_sets(scope, &set_layouts, &bindings)?;
-    let mut constants = job.push_constants.clone();
-    constants.resize(constants.len().next_multiple_of(4).max(PUSH_CONSTANT_BYTES), 0);
-    let layout = create_layout(scope, &set_layouts, constants.len())?;
-
-    let mut reads = Vec::new();
-    for dispatch in &job.dispatches {
-        let pipeline = create_pipeline(scope, job, layout, &dispatch.entry_point)
-            .with_context(|| format!("creating the pipeline for `{}`", dispatch.entry_point))?;
-        if let Some(first) = objects.first().filter(|_| !dispatch.initial.is_empty()) {
-            first.write(&dispatch.initial)?;
+    let (bindings, mut reads) = (&gather(job, &objects)?, Vec::new());
+    let Job { module, specializations, push_constants, .. } = job;
+    for Dispatch { entry_point, groups, initial, reads: indices } in &job.dispatches {
+        let pipeline = Pipeline { module, entry_point, specializations, bindings, push_constants };
+        let prepared = pipeline.prepare(scope, *groups)?;
+        if let Some(first) = objects.first().filter(|_| !initial.is_empty()) {
+            first.write(initial)?;
         }
-        let (device, [x, y, z]) = (scope.device, dispatch.groups);
-        scope.submit(|commands| unsafe {
-            device.cmd_bind_pipeline(commands, BIND_POINT, pipeline);
-            device.cmd_bind_descriptor_sets(commands, BIND_POINT, layout, 0, &sets, &[]);
-            device.cmd_push_constants(commands, layout, STAGE, 0, &constants);
-            device.cmd_dispatch(commands, x, y, z);
-        })?;
-        for &index in &dispatch.reads {
+        prepared.run(scope)?;
+        for &index in indices {
             reads.push(objects[index].read(scope)?);
         }
     }
     Ok(reads)
 }
 
+/// An entry point, with all that it is given.
+pub(super) struct Pipeline<'a> {
+    pub module: &'a Path,
+    pub entry_point: &'a str,
+    pub specializations: &'a [(u32, Vec<u8>)],
+    pub bindings: &'a Bindings,
+    pub push_constants: &'a [u8],
+}
+
+/// A dispatch that is ready to be run.
+pub(super) struct Prepared {
+    pipeline: vk::Pipeline,
+    layout: vk::PipelineLayout,
+    sets: Vec<vk::DescriptorSet>,
+    constants: Vec<u8>,
+    groups: [u32; 3],
+}
+
+impl Pipeline<'_> {
+    pub fn prepare(&self, scope: &Scope, groups: [u32; 3]) -> Result<Prepared> {
+        let set_layouts = create_set_layouts(scope, self.bindings)?;
+        let sets = create_sets(scope, &set_layouts, self.bindings)?;
+        let mut constants = self.push_constants.to_vec();
+        constants.resize(constants.len().next_multiple_of(4).max(PUSH_CONSTANT_BYTES), 0);
+        let layout = create_layout(scope, &set_layouts, constants.len())?;
+        let pipeline = create_pipeline(scope, self, layout)
+            .with_context(|| format!("creating the pipeline for `{}`", self.entry_point))?;
+        Ok(Prepared { pipeline, layout, sets, constants, groups })
+    }
+}
+
+impl Prepared {
+    pub fn run(&self, scope: &Scope) -> Result<()> {
+        let (device, layout, [x, y, z]) = (scope.device, self.layout, self.groups);
+        scope.submit(|commands| unsafe {
+            device.cmd_bind_pipeline(commands, BIND_POINT, self.pipeline);
+            if !self.sets.is_empty() {
+                device.cmd_bind_descriptor_sets(commands, BIND_POINT, layout, 0, &self.sets, &[]);
+            }
+            device.cmd_push_constants(commands, layout, STAGE, 0, &self.constants);
+            device.cmd_dispatch(commands, x, y, z);
+        })
+    }
+}
+
 /// Groups the objects of the job's resources by their slots.
-fn gather<'a>(job: &Job, objects: &'a [Object]) -> Result<Bindings<'a>> {
+fn gather(job: &Job, objects: &[Object]) -> Result<Bindings> {
     let mut bindings = Bindings::new();
     for (index, (resource, object)) in job.resources.iter().zip(objects).enumerate() {
         let Some(slot) = resource.slot else { continue };
         let array = bindings.entry(slot).or_default();
-        array.push(object);
+        array.push(*object);
         ensure!(
             array[0].descriptor_type == object.descriptor_type,
             "argument {index} is not of the same kind as the rest of its array"
@@ -96,7 +130,10 @@ fn create_sets(
     layouts: &[vk::DescriptorSetLayout],
     bindings: &Bindings,
 ) -> Result<Vec<vk::DescriptorSet>> {
-    let size = |array: &Vec<&Object>| vk::DescriptorPoolSize {
+    if layouts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let size = |array: &Vec<Object>| vk::DescriptorPoolSize {
         ty: array[0].descriptor_type,
         descriptor_count: array.len() as u32,
     };
@@ -135,21 +172,20 @@ fn create_layout(
 
 fn create_pipeline(
     scope: &Scope,
-    job: &Job,
+    Pipeline { module, entry_point, specializations, .. }: &Pipeline,
     layout: vk::PipelineLayout,
-    entry_point: &str,
 ) -> Result<vk::Pipeline> {
-    let code = ash::util::read_spv(&mut File::open(&job.module)?)?;
+    let code = ash::util::read_spv(&mut File::open(module)?)?;
     let info = vk::ShaderModuleCreateInfo::default().code(&code);
     let module = unsafe { scope.device.create_shader_module(&info, None) }?;
     let (mut entries, mut data) = (Vec::new(), Vec::new());
-    for (id, value) in &job.specializations {
+    for (id, value) in *specializations {
         let offset = data.len() as u32;
         entries.push(vk::SpecializationMapEntry { constant_id: *id, offset, size: value.len() });
         data.extend_from_slice(value);
     }
     let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
-    let name = CString::new(entry_point)?;
+    let name = CString::new(*entry_point)?;
     let stage = vk::PipelineShaderStageCreateInfo::default()
         .stage(STAGE)
         .module(scope.own(module, Device::destroy_shader_module))

@@ -5,11 +5,17 @@
 
 mod device;
 mod dispatch;
+mod interface;
+pub(super) mod kernels;
+pub(crate) mod opaque;
+mod printf;
 mod resource;
+pub mod timing;
 
 use std::path::PathBuf;
 
 pub(super) use dispatch::execute;
+pub use interface::Interface;
 use serde::{Deserialize, Serialize};
 
 /// A shader module, with the resources to create and the entry points to run.

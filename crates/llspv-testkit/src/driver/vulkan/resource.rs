@@ -12,7 +12,8 @@ use super::{Image, Kind, Resource, Sampler};
 /// Images stay in the one layout that allows every use.
 const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
-/// A resource as the driver holds it.
+/// A resource as the driver holds it. Its scope owns it.
+#[derive(Clone, Copy)]
 pub struct Object {
     pub descriptor_type: vk::DescriptorType,
     descriptor: Descriptor,
@@ -22,6 +23,7 @@ pub struct Object {
     image: Option<(vk::Image, Image)>,
 }
 
+#[derive(Clone, Copy)]
 enum Descriptor {
     Buffer(vk::DescriptorBufferInfo),
     Texels(vk::BufferView),
@@ -77,6 +79,13 @@ impl Object {
         }
     }
 
+    /// Returns the bytes of a storage buffer's device address.
+    pub fn address(&self, scope: &Scope) -> [u8; 8] {
+        let buffer = self.memory.map(|memory| memory.raw).unwrap_or_default();
+        let info = vk::BufferDeviceAddressInfo::default().buffer(buffer);
+        unsafe { scope.device.get_buffer_device_address(&info) }.to_le_bytes()
+    }
+
     /// Overwrites the start of a buffer.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         let HostBuffer { mapped, .. } = self.memory.context("a sampler holds no bytes")?;
@@ -102,7 +111,9 @@ fn uses(kind: &Kind) -> (vk::DescriptorType, Option<vk::BufferUsageFlags>) {
     use vk::{BufferUsageFlags as Usage, DescriptorType as Type};
     let transfer = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
     let (ty, usage) = match kind {
-        Kind::Buffer { storage: true } => (Type::STORAGE_BUFFER, Usage::STORAGE_BUFFER),
+        Kind::Buffer { storage: true } => {
+            (Type::STORAGE_BUFFER, Usage::STORAGE_BUFFER | Usage::SHADER_DEVICE_ADDRESS)
+        }
         Kind::Buffer { .. } => (Type::UNIFORM_BUFFER, Usage::UNIFORM_BUFFER),
         Kind::TexelBuffer { storage: true, .. } => {
             (Type::STORAGE_TEXEL_BUFFER, Usage::STORAGE_TEXEL_BUFFER)

@@ -2,14 +2,14 @@
 //! `__assertfail`.
 
 use std::ffi::{CString, c_int};
-use std::ptr;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::Device;
 use super::memory::Access;
 use super::thread::Thread;
 use super::types::{Space, little_endian};
+use crate::c_format::{self, Value};
 
 /// The most arguments that CUDA's `printf` takes after the format.
 const MOST_PRINTED_VALUES: u32 = 32;
@@ -81,57 +81,36 @@ impl Caller<'_, '_, '_> {
         }
         self.next_value = values;
         let format = self.string(format)?;
-        let mut rest = format.as_bytes();
-        while let Some(start) = rest.iter().position(|&byte| byte == b'%') {
-            self.device.printed.extend(&rest[..start]);
-            let is_last = |byte: &u8| !b"#0-+ .*123456789hl".contains(byte);
-            let length = rest[start + 1..].iter().position(is_last);
-            let end = start + length.context("the format ends in a conversion")? + 2;
-            let text = self.convert(&String::from_utf8_lossy(&rest[start..end]))?;
-            self.device.printed.extend(text);
-            rest = &rest[end..];
-        }
-        self.device.printed.extend(rest);
+        let mut text = Vec::new();
+        c_format::expand(format.as_bytes(), &mut text, |conversion| self.convert(conversion))?;
+        self.device.printed.extend(text);
         Ok(self.values as i32)
     }
 
-    /// Formats one value. As with a GPU, the host's C library does that.
-    #[expect(unsafe_code, reason = "`snprintf` is given the one value that its format asks for")]
+    /// Formats the next value.
     fn convert(&mut self, conversion: &str) -> Result<Vec<u8>> {
         let mut spelled = conversion.to_owned();
         while spelled.contains('*') {
             spelled = spelled.replacen('*', &(self.value(4)? as i32).to_string(), 1);
         }
-        let format = CString::new(spelled)?;
-        macro_rules! formatted {
-            ($value:expr) => {{
-                let value = $value;
-                let length = unsafe { libc::snprintf(ptr::null_mut(), 0, format.as_ptr(), value) };
-                let mut text = vec![0u8; usize::try_from(length)? + 1];
-                unsafe {
-                    libc::snprintf(text.as_mut_ptr().cast(), text.len(), format.as_ptr(), value)
-                };
-                text.pop();
-                text
-            }};
-        }
+        let formatted = |value: Value| c_format::convert(&spelled, value);
         let (start, kind) =
             conversion.split_at(conversion.floor_char_boundary(conversion.len() - 1));
         let size = start.find(['h', 'l']).map_or("", |at| &start[at..]);
         Ok(match (size, kind) {
             ("", "%") => b"%".to_vec(),
             ("" | "h", "d" | "i" | "o" | "u" | "x" | "X") | ("", "c") => {
-                formatted!(self.value(4)? as c_int)
+                formatted(Value::Int(self.value(4)? as c_int))?
             }
             ("l" | "ll", "d" | "i" | "o" | "u" | "x" | "X") | ("", "p") => {
-                formatted!(self.value(8)?)
+                formatted(Value::Long(self.value(8)?))?
             }
             ("" | "l", "a" | "A" | "e" | "E" | "f" | "F" | "g" | "G") => {
-                formatted!(f64::from_bits(self.value(8)?))
+                formatted(Value::Float(f64::from_bits(self.value(8)?)))?
             }
             ("", "s") => {
                 let string = self.value(8).and_then(|address| self.string(address))?;
-                formatted!(string.as_ptr())
+                formatted(Value::Text(&string))?
             }
             _ => bail!("CUDA's `printf` has no conversion `{conversion}`"),
         })

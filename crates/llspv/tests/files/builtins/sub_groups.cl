@@ -1,6 +1,7 @@
 // clang: -cl-std=CL2.0
 // build: -cl-std=CL2.0
 // ptx-error: the required sub-group size is 4
+// no-vulkan: lavapipe has no sub-groups of 4
 // global: 8
 // local: 8
 // expect: 4 2 1 2  22 7 0 1  0 4 9 15

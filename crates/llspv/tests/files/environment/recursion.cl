@@ -6,6 +6,7 @@
 // global: 2
 // expect: 55 1 3 55 0 0
 // no-ptx: PTX has a stack, so the depth has no limit.
+// no-vulkan: Vulkan has no recursion.
 typedef struct { int digits[3]; } Digits;
 
 int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }

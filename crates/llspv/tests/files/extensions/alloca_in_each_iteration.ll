@@ -1,4 +1,5 @@
 ; Each iteration reads the variable of the one before, after writing its own.
+; no-vulkan: Vulkan has no memory that a loop can allocate
 ; flags: --spirv-ext=+SPV_INTEL_variable_length_array
 ; check: OpVariableLengthArrayINTEL
 ; arg: 3

@@ -1,4 +1,5 @@
 ; ptx-warning: the driver will not run the module's constructors
+; vulkan-warning: the driver will not run the module's constructors
 ; flags: --spirv-ext=+SPV_INTEL_function_pointers
 ; check: LinkageAttributes "llvm.global_ctors" Export
 ; expect: 42

@@ -1,4 +1,5 @@
 // ptx-error: the required sub-group size is 4
+// no-vulkan: lavapipe has no sub-groups of 4
 // flags: --spirv-ext=+SPV_INTEL_subgroups
 // clang: -cl-std=CL2.0 -Dcl_intel_subgroups -Dcl_intel_subgroups_short -Xclang -finclude-default-header -cl-no-stdinc
 // build: -cl-std=CL2.0

@@ -1,3 +1,4 @@
+; vulkan-warning: a cache hint is left out of a kernel for Vulkan
 ; flags: --spirv-ext=+SPV_INTEL_cache_controls,+SPV_INTEL_memory_access_aliasing
 ; check: CacheControlLoadINTEL 0 CachedINTEL
 ; check: CacheControlStoreINTEL 1 WriteBackINTEL

@@ -1,5 +1,6 @@
 // Clang writes these rows as a struct of 17,000 members, because they end in zeros of two lengths.
 // SPIR-V allows 16,383. Row r starts with r, and the odd rows go on with 7 and 8.
+// no-vulkan: the table is larger than the reflection can describe
 // llvm: 14 22
 // arg: buffer 0 16382 16383 16999
 // expect: 0 0 0 16382 0 0 16383 8 0 16999 8 0 16501 16999 99

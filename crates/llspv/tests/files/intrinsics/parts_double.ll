@@ -1,5 +1,6 @@
 ; Taking floats apart and scaling them, with zeros, subnormals and infinities.
 ; Each work item takes its operands from the buffers and writes one row of results.
+; no-vulkan: lavapipe flushes subnormals to zero
 ; global: 7
 ; arg: buffer i64 0 0x8000000000000000 0xc008000000000000 0x4006000000000000 0xfff0000000000000 0x7ff8000000000000 5
 ; expect: 0 0 0 0 0 0 0 0 0 0 0 0 0x40000000

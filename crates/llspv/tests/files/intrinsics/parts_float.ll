@@ -1,5 +1,6 @@
 ; Taking floats apart and scaling them, with zeros, subnormals and infinities.
 ; Each work item takes its operands from the buffers and writes one row of results.
+; no-vulkan: lavapipe flushes subnormals to zero
 ; global: 7
 ; arg: buffer 0 0x80000000 0xc0400000 0x40300000 0xff800000 0x7fc00000 5
 ; expect: 0 0 0 0 0 0 0x40000000

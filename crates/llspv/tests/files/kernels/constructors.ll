@@ -3,6 +3,7 @@
 ; check: OpExecutionMode %__llspv_finalize Finalizer
 ; expect: 12
 ; ptx-warning: the driver will not run the module's constructors
+; vulkan-warning: the driver will not run the module's constructors
 target triple = "spir64"
 
 @digits = addrspace(1) global i32 0

@@ -4,6 +4,7 @@
 // warning: may call itself
 // expect: 4 52 0
 // traps: The last index is out of bounds, which on PTX aborts the whole launch.
+// no-vulkan: lavapipe takes minutes to compile the formatting once it is inlined.
 const std = @import("std");
 
 export fn work(out: *[3]i32) void {

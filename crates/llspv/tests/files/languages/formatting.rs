@@ -1,5 +1,6 @@
 // `core::fmt` calls through pointers in cycles, and `sort_unstable` calls itself.
 // flags: --link tests/files/languages/inputs/kernel.ll -mtriple=spirv64 --target-env opencl3.0
+// no-vulkan: the library is recursive.
 // warning: may call itself
 // expect: 12 120 61 52 0 1 39
 #![no_std]

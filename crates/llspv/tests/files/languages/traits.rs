@@ -1,5 +1,6 @@
 // Trait objects, closures, strings and empty slices, whose pointers are made from integers.
 // flags: --link tests/files/languages/inputs/kernel.ll -mtriple=spirv64
+// no-vulkan: without optimisation, panicking is recursive.
 // expect: 49 12 1 0 3 15 123 2
 #![no_std]
 use core::hint::black_box;

@@ -1,4 +1,5 @@
 ; What is stated replaces what is derived, so nothing is said twice.
+; vulkan-warning: the execution mode LocalSize is left out of a kernel for Vulkan
 ; check: OpCapability Int16
 ; check: OpExecutionMode %k LocalSize 1 1 1
 ; check: OpSourceExtension "cl_khr_fp16"

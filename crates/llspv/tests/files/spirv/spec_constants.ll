@@ -1,4 +1,5 @@
 ; Constant 1 keeps its default, and constant 2 sizes an `alloca`.
+; no-vulkan: Vulkan has no array of a computed length
 ; check-count: 1 SpecId 2
 ; check: OpSpecConstantComposite
 ; specialize: 0 7

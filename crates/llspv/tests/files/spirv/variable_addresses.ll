@@ -1,5 +1,6 @@
 ; The address of a builtin variable is chosen, passed, returned, stored, indexed and copied from.
 ; The same code still reads ordinary memory when it gets an ordinary pointer.
+; no-vulkan: lavapipe loads from an invalid address in a branch that is not taken
 ; arg: buffer i64 70 80 90
 ; global: 2 3 5
 ; expect: i64 3 80 5 2 3 5 3 90 2

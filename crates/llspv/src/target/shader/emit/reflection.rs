@@ -1,8 +1,6 @@
 //! Describes the interface of a module of kernels in the instruction set `NonSemantic.ClspvReflection`, from
 //! which clvk and other hosts learn what to bind. Its operands are all ids, of strings or of constants.
 
-use std::fmt::Write;
-
 use llspv_ir::{Fault, Inst, MdKind, Result, Site, Symbol, Type};
 use llspv_spirv::{CLSPV_REFLECTION, ClspvReflection as R, Dim, Extension, Id, Op};
 
@@ -89,9 +87,7 @@ impl Reflection<'_, '_> {
             let (mut numbers, mut last) = (vec![offset, launch.size()], None);
             let what = match launch {
                 Launch::DataAddress => {
-                    let mut digits = String::with_capacity(2 * kernels.data.bytes.len());
-                    kernels.data.bytes.iter().for_each(|byte| _ = write!(digits, "{byte:02x}"));
-                    last = Some(self.writer.spirv.string(digits));
+                    last = Some(self.writer.spirv.string(hex::encode(&kernels.data.bytes)));
                     match kernels.data.has_variables {
                         true => R::ProgramScopeVariablePointerPushConstant,
                         false => R::ConstantDataPointerPushConstant,

@@ -22,6 +22,7 @@ pub(super) mod interface;
 pub(super) mod layout;
 mod legality;
 mod memory;
+mod requests;
 
 use llspv_ir::{EntitySet, Fault, Func, Global, Linkage, Module, Result, Type};
 use llspv_passes::{self as passes, Context, Pass};
@@ -57,6 +58,7 @@ pub(crate) const PASSES: &[Pass<Shader>] = &[
     Pass::new("check-argument-text", check_argument_text),
     Pass::new("drop-bundles", passes::drop_bundles),
     Pass::new("expand-decorated-casts", decorated_casts::expand_decorated_casts),
+    Pass::new("drop-requests", requests::drop_requests),
     Pass::new("initialize-local-memory", local_initializers::initialize),
     Pass::new("infer-handle-types", handles::infer_handle_types),
     Pass::new("legalize-allocas", passes::legalize_allocas),
@@ -189,7 +191,12 @@ fn internalize(module: &mut Module, _: &mut Context) -> Result<()> {
             global.linkage = Linkage::Internal;
         }
     }
-    module.aliases.values_mut().for_each(|alias| alias.linkage = Linkage::Internal);
+    for alias in module.aliases.values_mut() {
+        let named = module.constants.function(alias.aliasee);
+        if !named.is_some_and(|func| module.functions[func].is_kernel()) {
+            alias.linkage = Linkage::Internal;
+        }
+    }
     let refusal =
         || Fault::unsupported("the module has no kernel, and Vulkan needs an entry point");
     has_kernel.then_some(()).ok_or_else(refusal)

@@ -34,7 +34,14 @@ impl Writer<'_> {
             }
             ir::Op::Cast { op, value, .. } => {
                 let value = self.operand(value);
-                self.cast(op, value, ty)
+                let result = self.cast(op, value, ty);
+                // Mesa would otherwise take a float that is narrowed and widened again for unchanged.
+                if self.dialect.fast_math_by_default
+                    && matches!(op, CastOp::FpTrunc | CastOp::FpExt)
+                {
+                    self.spirv.decorate(result.id, Decoration::NoContraction, ());
+                }
+                result
             }
             ir::Op::Compare { predicate, lhs, rhs, .. } => self.compare(predicate, lhs, rhs, ty),
             ir::Op::Select { condition, if_true, if_false, .. } => {

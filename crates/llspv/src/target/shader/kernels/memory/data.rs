@@ -147,8 +147,16 @@ impl Data {
                         ..
                     } => (0, 0, value.constant()),
                     Op::Gep { source, base, indices, .. } => {
-                        let offset = module.constant_offset(source, &expr.pool[indices.range()]);
-                        (offset.ok_or_else(cannot_evaluate)?.cast_unsigned(), 0, base.constant())
+                        let (mut offset, wide) =
+                            module.offset_terms(source, &expr.pool[indices.range()]);
+                        for (index, stride) in wide {
+                            let index = index.constant().map(|it| &module.constants[it].kind);
+                            let Some(ConstantKind::WideBits(words)) = index else {
+                                return Err(cannot_evaluate());
+                            };
+                            offset = offset.wrapping_add_unsigned(words[0].wrapping_mul(stride));
+                        }
+                        (offset.cast_unsigned(), 0, base.constant())
                     }
                     Op::Binary { op: op @ (BinaryOp::Add | BinaryOp::Sub), lhs, rhs, .. } => {
                         let second = rhs

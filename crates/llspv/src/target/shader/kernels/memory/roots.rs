@@ -206,6 +206,18 @@ impl Roots {
             | Op::Select { .. } => types.address_space(data.ty).is_some(),
             op => matches!(op, Op::Compare { .. }),
         };
+        // A constant may have a private copy here and a place in the module's data too. Only that
+        // place is right to compare with a pointer from elsewhere.
+        if let Op::Compare { lhs, rhs, .. } = data.op {
+            let [first, second] = [lhs, rhs].map(|it| self.target(module, it));
+            for pair in [(first, second), (second, first)] {
+                if let (Target::Object(object), Target::Any(memories)) = pair
+                    && memories.intersects(Memories::DEVICE & memory_of(module, object))
+                {
+                    self.note(object).escapes = true;
+                }
+            }
+        }
         body.for_each_operand(inst, |operand| {
             if let Target::Object(object) = self.target(module, operand) {
                 self.note(object).escapes |=
