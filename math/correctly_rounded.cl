@@ -94,8 +94,9 @@ real PUBLIC(sqrt)(real x) {
 real PUBLIC(divide)(real x, real y) {
     if (!is_finite_nonzero(x) || !is_finite_nonzero(y)) {
         // Only the sign of a finite operand matters, and a denormal one must not count as zero.
-        return (is_finite_nonzero(x) ? times_sign(1, x) : x) /
-               (is_finite_nonzero(y) ? times_sign(1, y) : y);
+        // A target may leave a division by zero undefined, so this multiplies.
+        real inverse = is_finite_nonzero(y) ? 1 : y == 0 ? INFINITY : is_nan(y) ? y : 0;
+        return (is_finite_nonzero(x) ? times_sign(1, x) : x) * times_sign(inverse, y);
     }
     int digits = BY_TYPE(2, 3);
     int digit_bits = BY_TYPE(13, 18);

@@ -125,7 +125,7 @@ fn by_optimiser(target: Target, programs: &[Program]) -> impl Iterator<Item = Ve
 /// Returns the text of the modules that llspv is given for the kernels with these seeds.
 pub fn kernel_modules(seeds: Range<u64>) -> Result<Vec<String>> {
     let folder = tempfile::tempdir()?;
-    let programs = Vec::from_iter(seeds.map(|seed| generate::program(Api::OpenCl, seed, STEPS)));
+    let programs = Vec::from_iter(seeds.map(|seed| generate::program(Target::OpenCl, seed, STEPS)));
     by_optimiser(Target::OpenCl, &programs)
         .map(|group| source(Target::OpenCl, &group, folder.path()))
         .collect()
@@ -136,7 +136,7 @@ impl Settings {
     pub fn check_compiler(&self, seeds: Range<u64>) -> Result<Vec<Failure>> {
         let folder = tempfile::tempdir()?;
         let programs: Vec<_> =
-            seeds.map(|seed| generate::program(self.target.api(), seed, self.steps)).collect();
+            seeds.map(|seed| generate::program(self.target, seed, self.steps)).collect();
         let mut failures = Vec::new();
         for group in &Vec::from_iter(by_optimiser(self.target, &programs)) {
             let Err(error) = self.compare_together(group, folder.path()) else { continue };
@@ -161,7 +161,7 @@ impl Settings {
     pub fn check_generator(&self, seeds: Range<u64>) -> Result<Vec<Failure>> {
         let folder = tempfile::tempdir()?;
         let mut failures = Vec::new();
-        for program in seeds.map(|seed| generate::program(self.target.api(), seed, self.steps)) {
+        for program in seeds.map(|seed| generate::program(self.target, seed, self.steps)) {
             let [plain, others @ ..] = reference_results(&program, folder.path());
             let agrees = |plain: Vec<u8>| {
                 others.into_iter().try_for_each(|other| check_same(&program, &plain, &other?))

@@ -114,7 +114,8 @@ impl Generator {
     }
 
     /// Makes the floats in `value` follow the rules for values. In a kernel each NaN becomes the
-    /// one that is allowed, and in a shader all but normal floats become zero.
+    /// one that is allowed, and on Vulkan each subnormal becomes zero. In a shader all but normal
+    /// floats do.
     pub(super) fn canonicalise(&mut self, value: &Value) -> Value {
         let ty = &value.ty;
         if !ty.contains(Type::is_float) {
@@ -124,6 +125,7 @@ impl Generator {
             if self.is_shader() {
                 return self.flush(value);
             }
+            let value = &if self.has_subnormals { value.clone() } else { self.flush(value) };
             let is_number = self.compare("fcmp ord", value, &value.text);
             return self.keep_if(&is_number, value, &ty.splat(float_literal(ty.width(), f64::NAN)));
         };
@@ -134,8 +136,9 @@ impl Generator {
         })
     }
 
-    /// Replaces all but normal floats by zero. It uses integer operations on their bits, because a
-    /// Vulkan driver may assume that no float is a NaN or infinite.
+    /// Replaces subnormals by zero, and in a shader all but normal floats. It uses integer operations
+    /// on their bits, because a Vulkan driver may assume that no float of a shader is a NaN or
+    /// infinite.
     fn flush(&mut self, value: &Value) -> Value {
         let (ty, width) = (&value.ty, value.ty.width());
         let integer = ty.with_element(Type::Int(width));
@@ -145,10 +148,12 @@ impl Generator {
             ty.splat(float_literal(width, f64::INFINITY))
         );
         let exponent = self.temporary(&integer, format!("and {bits}, {infinity}"));
-        let kept = ["zeroinitializer", &infinity].into_iter().fold(bits, |bits, extreme| {
-            let differs = self.compare("icmp ne", &exponent, extreme);
-            self.keep_if(&differs, &bits, "zeroinitializer")
-        });
+        let extremes = ["zeroinitializer", &infinity].into_iter();
+        let kept =
+            extremes.take(if self.is_shader() { 2 } else { 1 }).fold(bits, |bits, extreme| {
+                let differs = self.compare("icmp ne", &exponent, extreme);
+                self.keep_if(&differs, &bits, "zeroinitializer")
+            });
         self.temporary(ty, format!("bitcast {kept} to {ty}"))
     }
 

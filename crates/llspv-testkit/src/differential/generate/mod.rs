@@ -41,7 +41,7 @@ use function::Function;
 pub use numbers::hex;
 use types::{DATA_LAYOUT, GLOBAL, SHADER_PRIVATE, STORAGE, Type, list};
 
-use super::Api;
+use super::{Api, Target};
 
 /// The start of the instruction with which each function of a kernel gets the address of the
 /// inputs. Replacing `%memory` in it makes the inputs come from elsewhere.
@@ -136,15 +136,17 @@ struct Generator {
     /// The instructions that each function starts with.
     prologue: String,
     has_push_constants: bool,
+    /// Whether the device keeps subnormal floats, as Vulkan's need not.
+    has_subnormals: bool,
 }
 
 /// Generates the program of `steps` steps for `seed`.
-pub(super) fn program(api: Api, seed: u64, steps: usize) -> Program {
+pub(super) fn program(target: Target, seed: u64, steps: usize) -> Program {
     let mut rng = Rng::with_seed(seed);
     let widths = [(); 3].map(|()| operands::pick_width(&mut rng));
     let lengths = [(); 2].map(|()| operands::pick_length(&mut rng));
     let program = Program {
-        api,
+        api: target.api(),
         seed,
         kernel: format!("p{seed}"),
         definitions: String::new(),
@@ -168,8 +170,9 @@ pub(super) fn program(api: Api, seed: u64, steps: usize) -> Program {
         lengths,
         prologue: format!("{INPUT_ADDRESS}, i64 0"),
         has_push_constants: false,
+        has_subnormals: !matches!(target, Target::Vulkan | Target::VulkanKernels),
     };
-    let header = match api {
+    let header = match target.api() {
         Api::OpenCl => {
             generator.pointer_tables();
             format!("define spir_kernel void @p{seed}(ptr addrspace(1) %memory) {UNVECTORISED}")

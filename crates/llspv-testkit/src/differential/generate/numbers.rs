@@ -32,6 +32,13 @@ pub fn pick_for_shader(rng: &mut Rng, scalar: &Type) -> Vec<u8> {
     float_bytes(bits, if (least..=largest).contains(&value.abs()) { value } else { 0.0 })
 }
 
+/// Does as [`pick`], but a zero takes the place of a subnormal float.
+pub fn pick_without_subnormals(rng: &mut Rng, scalar: &Type) -> Vec<u8> {
+    let Type::Float(bits) = *scalar else { return pick(rng, scalar) };
+    let value = pick_float(rng, bits);
+    float_bytes(bits, if value.abs() < extremes(bits).1 { 0.0 * value } else { value })
+}
+
 fn pick_integer(rng: &mut Rng, width: usize) -> Vec<u8> {
     let (edge, small) = (rng.usize(..width), rng.u8(..20));
     let limbs: Vec<_> = (0..width.div_ceil(32)).map(|_| rng.u8(..3)).collect();

@@ -161,7 +161,11 @@ impl Generator {
     }
 
     fn number(&mut self, scalar: &Type) -> Vec<u8> {
-        let pick = if self.is_shader() { numbers::pick_for_shader } else { numbers::pick };
+        let pick = match (self.is_shader(), self.has_subnormals) {
+            (true, _) => numbers::pick_for_shader,
+            (_, true) => numbers::pick,
+            _ => numbers::pick_without_subnormals,
+        };
         pick(&mut self.rng, scalar)
     }
 

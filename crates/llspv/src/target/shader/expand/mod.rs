@@ -18,7 +18,8 @@ mod llvm;
 mod shader;
 
 use llspv_ir::{
-    BinaryOp, Body, Builder, Fault, Instruction, Module, Op, Result, Rewrite, Type, Value, Visit,
+    BinaryOp, Body, Builder, CastOp, Fault, Instruction, Module, Op, Result, Rewrite, Type, Value,
+    Visit,
 };
 use smallvec::SmallVec;
 
@@ -58,6 +59,7 @@ impl Rewrite for Expand<'_> {
                 op,
                 Op::Call { .. }
                     | Op::Bundle { .. }
+                    | Op::Cast { op: CastOp::FpTrunc, .. }
                     | Op::Binary { op: BinaryOp::SRem | BinaryOp::FDiv, .. }
             )
         };
@@ -79,6 +81,9 @@ impl Rewrite for Expand<'_> {
             }
             Op::Binary { op: BinaryOp::FDiv, math, lhs, rhs, .. } if self.is_for_kernels => {
                 return Ok(accuracy::divide(b, [lhs, rhs], math));
+            }
+            Op::Cast { op: CastOp::FpTrunc, value, .. } if self.is_for_kernels => {
+                return Ok(accuracy::double_to_half(b, value, visit.ty));
             }
             _ => return Ok(None),
         };

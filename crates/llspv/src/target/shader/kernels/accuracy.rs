@@ -20,6 +20,10 @@ pub(crate) fn divide(b: &mut Builder, [x, y]: [Value; 2], math: FastMath) -> Opt
     let is_moderate = |bits| bits & (format.sign() - 1) <= format.power_of_two(GREATEST_DIVISOR);
     match b.module.types.scalar(format.ty) {
         _ if math.intersects(FastMath::AFN | FastMath::ARCP) => None,
+        // Lavapipe takes a division by a constant zero for undefined.
+        _ if let Some(zero) = b.constant_bits(y).filter(|bits| bits & (format.sign() - 1) == 0) => {
+            Some(b.binary(FMul, x, zero | format.infinity()))
+        }
         Type::HALF => Some(through_float(b, &[x, y], |b, args| b.binary(FDiv, args[0], args[1]))),
         Type::FLOAT if !b.constant_bits(y).is_some_and(is_moderate) => {
             let bits = b.bitcast(y, format.int);
@@ -34,6 +38,34 @@ pub(crate) fn divide(b: &mut Builder, [x, y]: [Value; 2], math: FastMath) -> Opt
         }
         _ => None,
     }
+}
+
+/// Rounds a `double` to a `half` of type `ty`. A device may go through `float` and so round twice, which is
+/// harmless only if the `float` is rounded to odd.
+pub(crate) fn double_to_half(b: &mut Builder, x: Value, ty: Type) -> Option<Value> {
+    let double = b.type_of(x);
+    if (b.lane_bits(double), b.module.types.scalar(ty)) != (64, Type::HALF) {
+        return None;
+    }
+    let single = b.module.types.shaped_like(Type::FLOAT, ty);
+    let nearest = b.cast(CastOp::FpTrunc, x, single);
+    let widened = b.cast(CastOp::FpExt, nearest, double);
+    let [is_above, is_below] =
+        [Predicate::FOgt, Predicate::FOlt].map(|it| b.compare(it, widened, x));
+    let (is_negative, is_inexact) = (b.compare(Predicate::FOlt, x, 0), b.or(is_above, is_below));
+    let is_too_large = b.select(is_negative, is_below, is_above);
+    let odd = to_odd(b, nearest, is_too_large, is_inexact);
+    Some(b.cast(CastOp::FpTrunc, odd, ty))
+}
+
+/// Turns a float that was rounded to nearest into the one that is rounded to odd.
+fn to_odd(b: &mut Builder, nearest: Value, is_too_large: Value, is_inexact: Value) -> Value {
+    let format = Encoding::of(b, b.type_of(nearest));
+    let (bits, excess) = (b.bitcast(nearest, format.int), b.zext(is_too_large, format.int));
+    let truncated = b.sub(bits, excess);
+    let odd = b.or(truncated, 1);
+    let bits = b.select(is_inexact, odd, bits);
+    b.bitcast(bits, format.ty)
 }
 
 /// Computes `llvm.fma` of `half` in `float`, where the product is exact.
@@ -64,10 +96,8 @@ pub(crate) fn fma_of_halves(
         let error = b.binary(FAdd, errors[0], errors[1]);
         let [bits, error_bits] = [sum, error].map(|it| b.bitcast(it, format.int));
         let signs = b.xor(bits, error_bits);
-        let is_too_large = b.lshr(signs, 31);
-        let truncated = b.sub(bits, is_too_large);
-        let (odd, is_inexact) = (b.or(truncated, 1), b.compare(Predicate::FOne, error, 0));
-        let bits = b.select(is_inexact, odd, bits);
-        b.cast(CastOp::BitCast, bits, format.ty)
+        let is_too_large = b.compare(Predicate::Slt, signs, 0);
+        let is_inexact = b.compare(Predicate::FOne, error, 0);
+        to_odd(b, sum, is_too_large, is_inexact)
     }))
 }

@@ -1,7 +1,7 @@
 //! Lays out the module's data: one buffer for the variables that only a device address can reach.
 //!
 //! The host allocates the buffer, fills it with bytes from the reflection, and pushes its address. No host
-//! relocates the addresses in those bytes, so the kernels do. Each such slot starts out as two words of
+//! relocates the addresses in those bytes, so the kernels do. Each such slot starts out as
 //! [`UNSET`], and each kernel begins with this:
 //!
 //! ```text
@@ -14,7 +14,7 @@
 //!
 //! A work item that comes late thus leaves alone a slot that another has set and then overwritten.
 
-use llspv_ir::Ordering::{Acquire, Monotonic, Release};
+use llspv_ir::Ordering::{self, Acquire, Monotonic, Release};
 use llspv_ir::{
     Access, Align, BinaryOp, Body, Builder, CastOp, Constant, ConstantKind, Fault, Global,
     Instruction, Module, Op, Predicate, Result, Rewrite, Site, Type, Value, Visit,
@@ -22,18 +22,19 @@ use llspv_ir::{
 use llspv_passes::Context;
 use rustc_hash::FxHashMap;
 
+use super::device::containing_word;
 use super::homes::{check, is_read_only};
-use super::upper_word;
 use crate::space;
 use crate::target::shader::address::initializers;
 use crate::target::shader::kernels::Kernels;
 use crate::target::shader::kernels::interface::{Launch, Written};
 use crate::target::shader::relaxed;
+use crate::target::shader::split_i64::words_of;
 
 /// The reflection has the bytes as one string of hexadecimal digits, and an instruction has 65,535 words.
 const MOST_BYTES: u64 = 131_000;
-/// No half of an address that a program is likely to store has these bits.
-const UNSET: u64 = 0x7FF5_A5A7;
+/// Neither end of an address that a program is likely to store has these bits.
+const UNSET: u64 = 0x7FF5_A5A7_7FF5_A5A7;
 
 #[derive(Default)]
 pub(super) struct Data {
@@ -96,9 +97,9 @@ impl Data {
                     Relative { offset, multiple: 0 } if (1..=64).contains(&bits) => {
                         Ok(offset & u64::MAX >> (64 - bits))
                     }
-                    Relative { offset, multiple: 1 } if bits == 64 && slot.is_multiple_of(4) => {
+                    Relative { offset, multiple: 1 } if bits == 64 => {
                         table.extend([slot as u32, offset as u32]);
-                        Ok(UNSET << 32 | UNSET)
+                        Ok(UNSET)
                     }
                     _ => Err(cannot_evaluate()),
                 }
@@ -195,7 +196,7 @@ fn is_sum(module: &Module, constant: Constant) -> bool {
 
 fn cannot_evaluate() -> Fault {
     Fault::unsupported(
-        "for Vulkan, an initializer may hold only numbers, aligned addresses and their differences",
+        "for Vulkan, an initializer may hold only numbers, addresses and their differences",
     )
 }
 
@@ -229,12 +230,7 @@ impl Rewrite for Relocate<'_> {
 
 impl Relocate<'_> {
     fn relocate(&mut self, b: &mut Builder, data: Value) -> Value {
-        let atomic = |ordering| Access { ordering, ..relaxed(Align::covering(4)) };
-        let mut word_at = |b: &mut Builder, base, offset| {
-            let address = b.add(base, offset);
-            self.kernels.pointer(b, address, Type::I32)
-        };
-        let flag = word_at(b, data, self.done);
+        let flag = self.word_at(b, data, self.done);
         let done = b.load(Type::I32, flag, atomic(Acquire));
         let (is_new, count) = (b.compare(Predicate::Eq, done, 0), b.number(Type::I32, self.count));
         b.when(is_new, |b| {
@@ -243,32 +239,51 @@ impl Relocate<'_> {
                 let offset = b.zext(offset, Type::I64);
                 let entry = b.add(data, offset);
                 let [slot, target] = [4, 8].map(|field| {
-                    let field = word_at(b, entry, self.done + field);
+                    let field = self.word_at(b, entry, self.done + field);
                     let offset = b.load(Type::I32, field, Align::covering(4));
                     let offset = b.sext(offset, Type::I64);
                     b.add(data, offset)
                 });
-                for (offset, new) in [(0, b.trunc(target, Type::I32)), (4, upper_word(b, target))] {
-                    let (pointer, expected) =
-                        (word_at(b, slot, offset), b.number(Type::I32, UNSET));
-                    let (access, pair) =
-                        (atomic(Monotonic), b.module.types.tuple(&[Type::I32, Type::I1]));
-                    b.push(
-                        Op::CmpXchg {
-                            pointer,
-                            expected,
-                            new,
-                            access,
-                            failure: Monotonic,
-                            weak: false,
-                        },
-                        pair,
-                    );
-                }
+                self.set_slot(b, slot, target);
             });
-            let (flag, one) = (word_at(b, data, self.done), b.number(Type::I32, 1));
+            let (flag, one) = (self.word_at(b, data, self.done), b.number(Type::I32, 1));
             b.store(one, flag, atomic(Release));
         });
         data
     }
+
+    /// Changes the bytes of a slot from their initial ones to `target`. A slot in a packed struct may
+    /// lie across three words, and share two of them.
+    fn set_slot(&mut self, b: &mut Builder, slot: Value, target: Value) {
+        let (first, shift) = containing_word(b, slot);
+        let (unset, ones) = (b.number(Type::I64, UNSET), b.number(Type::I64, u64::MAX));
+        let [unset, new, mask] = [unset, target, ones].map(|bits| {
+            let shift = b.zext(shift, Type::I64);
+            let (low, top) = (b.shl(bits, shift), b.lshr(bits, 32));
+            let top = b.shl(top, shift);
+            let ([first, second], [_, third]) = (words_of(b, low), words_of(b, top));
+            [first, second, third]
+        });
+        let pair = b.module.types.tuple(&[Type::I32, Type::I1]);
+        for index in 0..3 {
+            let pointer = self.word_at(b, first, 4 * index as u64);
+            let (old, others) = (b.load(Type::I32, pointer, atomic(Monotonic)), b.not(mask[index]));
+            let kept = b.and(old, others);
+            let [expected, new] = [unset, new].map(|words| b.or(kept, words[index]));
+            let (pointer, access) = (self.word_at(b, first, 4 * index as u64), atomic(Monotonic));
+            b.push(
+                Op::CmpXchg { pointer, expected, new, access, failure: Monotonic, weak: false },
+                pair,
+            );
+        }
+    }
+
+    fn word_at(&mut self, b: &mut Builder, base: Value, offset: u64) -> Value {
+        let address = b.add(base, offset);
+        self.kernels.pointer(b, address, Type::I32)
+    }
+}
+
+fn atomic(ordering: Ordering) -> Access {
+    Access { ordering, ..relaxed(Align::covering(4)) }
 }

@@ -54,17 +54,19 @@ impl Kernels {
         };
         let is_direct = is_number && 8 * align.bytes() >= lane_bits;
         let is_words = piece == 4 && bits.is_multiple_of(32) && (lane_bits < 32 || !is_direct);
+        // Lanes of other widths are packed more tightly than an array of them.
+        let has_whole_lanes = lane_bits >= 8 && lane_bits.is_power_of_two();
         match lanes {
             Some(MOST_LANES..) if lanes != Some(MOST_LANES) && is_direct && !is_words => {
                 Cut::Members(MOST_LANES)
             }
-            Some(_) if lane_bits >= 64 && !is_direct => Cut::Members(1),
+            Some(_) if lane_bits >= 64 && has_whole_lanes && !is_direct => Cut::Members(1),
             Some(1) => Cut::As(scalar),
             _ if is_words && bits == 32 => Cut::As(Type::I32),
             _ if is_words => Cut::As(types.vector(Type::I32, bits as u32 / 32)),
             _ if is_direct => Cut::Whole,
             None if matches!(scalar, Type::I8 | Type::I16) && 8 * piece >= bits => Cut::InsideWord,
-            Some(_) if lane_bits.is_multiple_of(8) => Cut::Members(1),
+            Some(_) if has_whole_lanes => Cut::Members(1),
             _ => Cut::Pieces(piece),
         }
     }
@@ -215,7 +217,7 @@ fn integer_types(b: &mut Builder, ty: Type) -> [Type; 2] {
 }
 
 /// Returns the address of the aligned word that holds a byte, and the position of the byte's lowest bit in it.
-fn containing_word(b: &mut Builder, address: Value) -> (Value, Value) {
+pub(super) fn containing_word(b: &mut Builder, address: Value) -> (Value, Value) {
     let low = b.trunc(address, Type::I32);
     let byte = b.and(low, 3);
     (b.and(address, !3), b.shl(byte, 3))

@@ -91,6 +91,12 @@ impl Roots {
                 Op::Alloca { .. } => {
                     Root::Known(Target::Object(this.note(Object::Alloca(inst)).object))
                 }
+                // A vector of one pointer is not followed.
+                Op::Cast { value, .. }
+                    if module.types.lanes(body.type_of(&module.constants, value)).is_some() =>
+                {
+                    Root::Known(Target::Any(this.memories(space)))
+                }
                 Op::Gep { base: value, .. }
                 | Op::Cast { op: CastOp::AddrSpaceCast | CastOp::BitCast, value, .. }
                 | Op::Freeze { value } => this.root(module, value),
