@@ -46,5 +46,8 @@ bitflags::bitflags! {
         /// phi is too late. LLVM notices that in a module with debug information, so there the sampler
         /// is copied in the predecessor.
         const CONSTANT_SAMPLERS_IN_PHIS = 1 << 10;
+        /// Mesa takes a number that is converted to a float and back for unchanged, unless the
+        /// conversion is marked `NoContraction`. Directed rounding depends on that difference.
+        const UNMARKED_CONVERSIONS = 1 << 11;
     }
 }

@@ -93,12 +93,19 @@ pub fn flag(name: &str) -> Option<Flag> {
         }),
         "no-8bit-storage" => Flag::Valued(|it, kinds| it.clspv.avoid_in_buffers("Int8", kinds)),
         "no-16bit-storage" => Flag::Valued(|it, kinds| it.clspv.avoid_in_buffers("Int16", kinds)),
+        "hack-image1d-buffer-bgra" => Flag::Switch(|_, _| {
+            eprintln!(
+                "warning: `-hack-image1d-buffer-bgra` is ignored: channels are not reordered"
+            );
+        }),
 
         // llspv does what these ask for anyway, or they allow something that it never needs.
         "decorate-nonuniform"
         | "enable-printf"
         | "fp16"
         | "fp64"
+        | "hack-convert-to-float"
+        | "hack-mul-extended"
         | "images"
         | "inline-entry-points"
         | "long-vector"

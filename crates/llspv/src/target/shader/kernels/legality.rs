@@ -27,7 +27,9 @@ pub(crate) fn legality() -> Legality {
         // close are removed.
         recursion: true,
         cast_handle: Some(cast_handle),
-        workarounds: Workarounds::AGGREGATE_PHIS | Workarounds::EMPTY_STRUCT_CALLS,
+        workarounds: Workarounds::AGGREGATE_PHIS
+            | Workarounds::EMPTY_STRUCT_CALLS
+            | Workarounds::UNMARKED_CONVERSIONS,
         ..CORE
     }
 }

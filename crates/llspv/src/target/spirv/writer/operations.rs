@@ -35,9 +35,12 @@ impl Writer<'_> {
             ir::Op::Cast { op, value, .. } => {
                 let value = self.operand(value);
                 let result = self.cast(op, value, ty);
-                // Mesa would otherwise take a float that is narrowed and widened again for unchanged.
-                if self.dialect.fast_math_by_default
-                    && matches!(op, CastOp::FpTrunc | CastOp::FpExt)
+                if self.workarounds.contains(Workarounds::UNMARKED_CONVERSIONS)
+                    && matches!(
+                        op,
+                        CastOp::FpTrunc | CastOp::FpExt | CastOp::SiToFp | CastOp::UiToFp
+                    )
+                    && !self.is_boolean(value.ty)
                 {
                     self.spirv.decorate(result.id, Decoration::NoContraction, ());
                 }
