@@ -15,14 +15,14 @@ use super::{Bench, inputs, page, reverse};
 const BUILT_FILES: usize = 6;
 
 /// How often a kernel is launched for each round of the benchmark.
-const LAUNCHES: u32 = 10;
+pub const LAUNCHES: u32 = 10;
 
 /// A title, a file in `kernels/`, flags for clang, and the global and local sizes.
 type Kernel = (&'static str, &'static str, &'static [&'static str], [usize; 2], [usize; 2]);
 
-const RELAXED: &[&str] = &["-cl-fast-relaxed-math"];
+pub const RELAXED: &[&str] = &["-cl-fast-relaxed-math"];
 
-const KERNELS: [Kernel; 9] = [
+pub const KERNELS: [Kernel; 9] = [
     ("N bodies", "nbody", &[], [2048, 1], [64, 1]),
     ("N bodies, relaxed math", "nbody", RELAXED, [2048, 1], [64, 1]),
     ("Option prices, relaxed math", "options", RELAXED, [65536, 1], [64, 1]),

@@ -87,14 +87,16 @@ pub fn kernel(bench: &Bench, name: &str, flags: &[&str]) -> Result<PathBuf> {
 
 /// Compiles the files in `shaders/`, and returns their bitcode.
 pub fn shaders(bench: &Bench) -> Result<Vec<PathBuf>> {
-    let compile = |source: &PathBuf| {
-        let text = bench.file(source.file_name().unwrap_or_default()).with_added_extension("ll");
-        let bitcode = text.with_extension("bc");
-        tools::clang_for_hlsl(tools::LLVM)?.arg(source).args(["-O3", "-Fc"]).arg(&text).read()?;
-        tools::assembler(tools::LLVM, &text, &bitcode)?.read()?;
-        Ok(bitcode)
-    };
-    files(&own_sources("shaders"), "hlsl")?.iter().map(compile).collect()
+    files(&own_sources("shaders"), "hlsl")?.iter().map(|source| shader(bench, source)).collect()
+}
+
+/// Compiles a file of HLSL, and returns its bitcode.
+pub fn shader(bench: &Bench, source: &Path) -> Result<PathBuf> {
+    let text = bench.file(source.file_name().unwrap_or_default()).with_added_extension("ll");
+    let bitcode = text.with_extension("bc");
+    tools::clang_for_hlsl(tools::LLVM)?.arg(source).args(["-O3", "-Fc"]).arg(&text).read()?;
+    tools::assembler(tools::LLVM, &text, &bitcode)?.read()?;
+    Ok(bitcode)
 }
 
 /// Returns one of the folders of source code beside this file.

@@ -19,6 +19,7 @@ mod size;
 mod speed;
 mod stopwatch;
 mod sycl;
+mod vulkan_kernels;
 
 use std::cell::OnceCell;
 use std::fs;
@@ -75,6 +76,10 @@ enum Part {
     Ptxas,
     /// The time that the kernels take to run after the way back.
     ReverseRun,
+    /// The time to compile kernels for Vulkan, beside that for OpenCL.
+    VulkanKernels,
+    /// The time that kernels take to run on lavapipe, beside the same code as HLSL.
+    VulkanRun,
 }
 
 /// The parts that the summary and the chart show.
@@ -140,6 +145,8 @@ pub fn run(options: Options, llspv: PathBuf) -> Result<()> {
             Part::Ptx => keep(ptx::speed(&bench)?),
             Part::Reverse => keep(reverse::speed(&bench)?),
             Part::ReverseRun => drivers::reverse_table(&bench)?,
+            Part::VulkanKernels => vulkan_kernels::compile_table(&bench)?,
+            Part::VulkanRun => vulkan_kernels::run_table(&bench)?,
             Part::Ptxas => ptx::code_table(&bench)?,
             Part::Growth => growth::table(&bench)?,
             Part::Library => library::table(&bench)?,

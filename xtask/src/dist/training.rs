@@ -46,7 +46,7 @@ pub struct Runs {
     /// Large modules in text, or with debug information.
     pub others: Vec<Arguments>,
     /// Runs that may fail: the file tests, many of which are of errors, the way back from their
-    /// modules, and those for PTX.
+    /// modules, and those for PTX and for kernels on Vulkan.
     pub tests: Vec<Arguments>,
     /// Has the inputs that are made for these runs, and their output.
     _scratch: TempDir,
@@ -98,10 +98,14 @@ impl Runs {
         let for_nvptx = compile_ufo("ufo-nvptx64", || nvptx::clang_with(&libclc))?;
         let to_ptx = [for_nvptx, ufo(tools::LLVM, &["-O2"])?, ufo(tools::LLVM, &["-O0"])?].concat();
         let to_ptx = to_ptx.iter().map(|it| run(it, &ptx_flags.each_ref().map(String::as_str)));
+        let for_vulkan =
+            [ufo(CLANGS[0], &["-O2"])?, ufo(CLANGS[0], &["-O0"])?, tests.clone()].concat();
+        let for_vulkan = for_vulkan.iter().map(|it| run(it, &["--target-env=vulkan1.3"]));
         let back = |module: &PathBuf| run(module, &reverse::FLAGS);
         let tests_back = as_spirv(llspv, &tests, &scratch.path().join("tests"))?;
         let forward = tests.iter().map(|test| run(test, &["--spirv-ext=+all"]));
-        let tests = forward.chain(to_ptx).chain(tests_back.iter().map(back)).collect();
+        let tests =
+            forward.chain(to_ptx).chain(for_vulkan).chain(tests_back.iter().map(back)).collect();
         let libraries = as_spirv(llspv, &libraries, &scratch.path().join("libraries"))?;
         let reverse = ufo_as_spirv(scratch.path())?.iter().chain(&libraries).map(back).collect();
         Ok(Self { usual, large, reverse, debug, others, tests, _scratch: scratch })

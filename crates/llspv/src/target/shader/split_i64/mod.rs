@@ -17,6 +17,7 @@
 //! divisions, conversions, aggregates and parameters are split too.
 
 mod arithmetic;
+mod counters;
 
 use llspv_ir::{
     BinaryOp, Body, Builder, CastOp, Constant, ConstantKind, Edge, EntitySet, Func, Inst, Module,
@@ -44,12 +45,18 @@ pub(super) fn split(module: &mut Module, cx: &mut Context, shader: &mut Shader) 
         return Ok(());
     }
     let instructions = kernels.map(|kernels| &mut kernels.instructions);
-    let mut pass = SplitI64 { holders, types: FxHashMap::default(), instructions };
+    let mut pass = SplitI64 {
+        holders,
+        types: FxHashMap::default(),
+        short_steps: EntitySet::new(),
+        instructions,
+    };
     for &func in functions {
         let signature = pass.ty(module, module.functions[func].signature)?;
         module.functions[func].set_signature(signature);
         let body = module.functions[func].body.as_ref().expect("it is defined");
         if body.insts.keys().any(|inst| pass.affects(module, body, inst)) {
+            pass.short_steps = counters::short_steps(module, body);
             cx.rewriter.rewrite(module, func, &mut pass)?;
         }
     }
@@ -150,6 +157,8 @@ struct SplitI64<'a> {
     holders: EntitySet<Type>,
     /// A cache of the new types.
     types: FxHashMap<Type, Type>,
+    /// The additions in the current function that need no upper word.
+    short_steps: EntitySet<Inst>,
     /// A kernel has an instruction for the upper word of a product.
     instructions: Option<&'a mut Instructions>,
 }
@@ -241,6 +250,10 @@ impl Rewrite for SplitI64<'_> {
             return Ok(None);
         }
         let words = match visit.op {
+            Op::Binary { lhs, .. } if self.short_steps.contains(visit.inst) => {
+                let low = b.extract(lhs, 0);
+                [b.add(low, 1), b.zero(Type::I32)]
+            }
             Op::Binary { op, lhs, rhs, .. } => {
                 let (x, y) = (halves(b, lhs), halves(b, rhs));
                 binary(b, op, x, y, &mut |b, x, y| self.high_product(b, x, y))
