@@ -14,9 +14,9 @@ use opencl3::program::Program;
 use opencl3::types::CL_BLOCKING;
 
 /// `y[i] = a * x[i] + y[i]`, as clang compiles it.
-const SAXPY: &[u8] = include_bytes!("saxpy.ll");
+pub const SAXPY: &[u8] = include_bytes!("saxpy.ll");
 
-fn main() -> Result<()> {
+pub fn main() -> Result<()> {
     let spirv = llspv::compile(SAXPY, &llspv::Options::new())?.to_bytes();
 
     let devices = get_all_devices(CL_DEVICE_TYPE_ALL).context("there is no OpenCL driver")?;

@@ -12,7 +12,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use llspv::{ErrorKind, Options};
+use llspv::{Environment, ErrorKind, Options};
 use llspv_ir::limits;
 use llspv_spirv::Limit;
 use llspv_testkit::damage::{self, Damage};
@@ -28,9 +28,11 @@ struct Judge(HashSet<Vec<u8>>);
 
 impl Judge {
     /// Returns the error that refuses an input, or `None` if it compiles to a valid module. The
-    /// input is judged as one for PTX too, which may have the other outcome.
+    /// input is judged as one for PTX and for Vulkan too, which may have the other outcome.
     fn refusal(&mut self, input: &[u8], options: &Options) -> Result<Option<llspv::Error>> {
         self.refusal_for(input, &Options::new().triple("nvptx64")).context("for PTX")?;
+        let for_vulkan = Options::new().environment(Environment::Vulkan1_3);
+        self.refusal_for(input, &for_vulkan).context("for Vulkan")?;
         self.refusal_for(input, options)
     }
 
@@ -58,7 +60,7 @@ impl Judge {
         if output.ptx().is_some() {
             return ptx::validate(&file, false).with_context(|| output.to_assembly());
         }
-        let is_shader = output.to_assembly().contains("OpMemoryModel Logical");
+        let is_shader = output.to_assembly().contains(" GLSL450\n");
         let flags = if is_shader { &spirv::FOR_SHADERS.map(String::from)[..] } else { &[] };
         spirv::validate(&file, flags)
     }

@@ -13,6 +13,7 @@ mod report;
 mod reverse;
 mod spirv_input;
 mod usage;
+mod vulkan_kernels;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,5 +1,5 @@
 ; case: with
-; no-vulkan: `vulkan-kernels/refusals.ll` has the error
+; no-vulkan: `vulkan-kernels/computed_length.ll` has the error
 ; flags: --spirv-ext=+SPV_INTEL_variable_length_array
 ; check: OpSaveMemoryINTEL
 ; check: OpVariableLengthArrayINTEL

@@ -1,3 +1,4 @@
+// A `local` argument that is accessed as `long` has atomics of 64 bits.
 // arg: local 16
 // arg: buffer i64 -4 -4 -4 3 5
 // expect: i64 -4 5 -4 -4

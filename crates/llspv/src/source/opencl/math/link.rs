@@ -14,14 +14,14 @@
 
 use llspv_ir::{
     AttributeData, AttributeFlags, AttributeList, BinaryOp, Body, Builder, FastMath, Func,
-    Instruction, Intrinsic as I, Module, Op, Result, Rewrite, SecondaryMap, Type, Types, Value,
-    Visit,
+    Instruction, Intrinsic as I, Module, Op, Predicate, Result, Rewrite, SecondaryMap, Type, Types,
+    Value, Visit,
 };
-use llspv_passes::expand::expand_functions;
+use llspv_passes::expand::{binary, expand_functions};
 use llspv_passes::{Context, IntrinsicCall};
 use smallvec::SmallVec;
 
-use super::{Library, PREFIX, declarations};
+use super::{Library, PREFIX, declarations, through_float};
 use crate::space;
 
 const BITCODE: &[u8] = include_bytes!("library.bc");
@@ -35,6 +35,8 @@ enum Form {
     Pair(&'static str),
     /// Each of two functions gives one member of the result.
     Calls([&'static str; 2]),
+    /// The target's own square root is [refined](refined_root).
+    RefinedRoot,
 }
 
 fn form(intrinsic: I) -> Option<Form> {
@@ -91,10 +93,15 @@ pub(crate) fn link_math_library(
     // The library's own code may use intrinsics that need the library, so each round looks at the
     // functions that the last one added. No function is asked for twice, so the rounds end.
     let mut unseen = Vec::from_iter(module.bodies().map(|(func, _)| func));
-    let mut pass =
-        CallLibrary { library: Library::of(module), intrinsics: SecondaryMap::new(), arithmetic };
+    let mut pass = CallLibrary {
+        library: Library::of(module),
+        intrinsics: SecondaryMap::new(),
+        arithmetic,
+        is_in_library: false,
+    };
     loop {
         pass.run(module, cx, &unseen)?;
+        pass.is_in_library = true;
         let wanted = wanted(module);
         if wanted.is_empty() {
             return Ok(());
@@ -133,6 +140,8 @@ struct CallLibrary {
     library: Library,
     intrinsics: SecondaryMap<Func, Option<I>>,
     arithmetic: Arithmetic,
+    /// Whether the functions are the library's own, which need correctly rounded square roots.
+    is_in_library: bool,
 }
 
 impl CallLibrary {
@@ -168,7 +177,8 @@ impl CallLibrary {
                 );
                 match intrinsic {
                     I::Sqrt if arithmetic.has_inexact_sqrt && !is_relaxed => {
-                        Some(Form::Call("sqrt"))
+                        let is_exact = self.is_in_library || scalar() == Type::DOUBLE;
+                        Some(if is_exact { Form::Call("sqrt") } else { Form::RefinedRoot })
                     }
                     // Computing that of `half` in `float` would round twice.
                     I::Fma
@@ -197,6 +207,19 @@ impl CallLibrary {
     }
 }
 
+/// Computes the square root of a `float` within OpenCL's 3 ulp, by one step of Heron's method. Half the
+/// error of the division remains, and nothing in it can overflow or underflow.
+fn refined_root(b: &mut Builder, args: &[Value]) -> Value {
+    let root = b.call_intrinsic(I::Sqrt, b.type_of(args[0]), args);
+    let quotient = binary(b, BinaryOp::FDiv, [args[0], root], FastMath::ARCP);
+    let difference = b.binary(BinaryOp::FSub, quotient, root);
+    let step = b.binary(BinaryOp::FMul, difference, u64::from(0.5_f32.to_bits()));
+    // The step is a NaN for zero and for infinity.
+    let (refined, is_number) =
+        (b.binary(BinaryOp::FAdd, root, step), b.compare(Predicate::FOeq, step, step));
+    b.select(is_number, refined, root)
+}
+
 impl Rewrite for CallLibrary {
     fn count_unchanged(&self, module: &Module, _: &Body, next: &[Instruction]) -> usize {
         next.iter().take_while(|it| self.form(module, it.op, it.ty).is_none()).count()
@@ -211,6 +234,7 @@ impl Rewrite for CallLibrary {
         };
         let pair = match form {
             Form::Call(name) => return Ok(Some(self.library.call(b, name, args))),
+            Form::RefinedRoot => return Ok(Some(through_float(b, args, refined_root))),
             Form::Pair(name) => self.library.call_for_pair(b, name, args),
             Form::Calls(names) => names.map(|name| self.library.call(b, name, args)),
         };
