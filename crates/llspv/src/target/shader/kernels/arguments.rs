@@ -172,6 +172,12 @@ impl Rewrite for Read<'_> {
                         b.module.types.align(held).max(stated.unwrap_or_default()),
                         ty,
                     ),
+                    None if b.module.types.is_aggregate(ty) => {
+                        let (align, pointer) =
+                            (b.module.types.align(ty), b.module.types.pointer(space::PRIVATE));
+                        let variable = in_variable(b, &words, align, pointer);
+                        b.load(ty, variable, align)
+                    }
                     None => from_bits(b, &words, ty),
                 }
             }
