@@ -17,7 +17,8 @@
 //!
 //! The module's triple chooses the target: OpenCL kernels for `spir`, `spir64`, `spirv32` and
 //! `spirv64`, and Vulkan compute shaders for `spirv-unknown-vulkan`. One for `nvptx64`, in the
-//! module or in [`Options::triple`], gives [PTX](Output::ptx).
+//! module or in [`Options::triple`], gives [PTX](Output::ptx). Kernels become compute shaders if
+//! the [`Environment`] is one of Vulkan, and [`VulkanHost`] then says what their host provides.
 //!
 //! - [`Options`] says what the output may use, such as a version of SPIR-V and extensions, and
 //!   which libraries and other modules to link with the input.
