@@ -17,7 +17,7 @@ use llspv_testkit::tools;
 
 use super::training::{Arguments, Runs};
 
-/// Tracing is slow, and one run in so many finds nearly all the code.
+/// Tracing is slow, and one run in so many finds nearly all the code. SYCL's few runs all differ.
 const SAMPLE: usize = 3;
 
 /// Returns the flags that make a build keep its symbols, and LLD save its inputs in `archive`.
@@ -31,7 +31,7 @@ pub fn flags(lld_flag: &str, archive: &Path) -> [String; 3] {
 }
 
 /// Returns the names of the code that `llspv` executes, one on a line. Those that most of the usual
-/// runs need come first, then those for debug information and for the way back, and those that
+/// runs need come first, then those for SYCL, for debug information and for the way back, and those that
 /// only the large runs need come last.
 pub fn order(llspv: &Path, runs: &Runs, llvm: u32) -> Result<String> {
     let table = tools::llvm("llvm-nm", llvm)?.args(["--defined-only", "-n"]).arg(llspv).read()?;
@@ -39,18 +39,18 @@ pub fn order(llspv: &Path, runs: &Runs, llvm: u32) -> Result<String> {
         let (address, name) = (line.split(' ').next()?, line.split(' ').nth(2)?);
         Some((u64::from_str_radix(address, 16).ok()?, name))
     }));
-    let mut counts = vec![[0; 4]; symbols.len()];
-    for (kind, runs) in
-        [&runs.usual, &runs.debug, &runs.reverse, &runs.large].into_iter().enumerate()
-    {
-        for arguments in runs.iter().step_by(SAMPLE) {
+    let mut counts = vec![[0; 5]; symbols.len()];
+    let Runs { usual, sycl, debug, reverse, large, .. } = runs;
+    let kinds = [(usual, SAMPLE), (sycl, 1), (debug, SAMPLE), (reverse, SAMPLE), (large, SAMPLE)];
+    for (kind, (runs, sample)) in kinds.into_iter().enumerate() {
+        for arguments in runs.iter().step_by(sample) {
             let owners = executed(llspv, arguments)?.into_iter().filter_map(|address| {
                 symbols.partition_point(|symbol| symbol.0 <= address).checked_sub(1)
             });
             BTreeSet::from_iter(owners).into_iter().for_each(|owner| counts[owner][kind] += 1);
         }
     }
-    let mut used = Vec::from_iter(symbols.iter().zip(counts).filter(|it| it.1 != [0; 4]));
+    let mut used = Vec::from_iter(symbols.iter().zip(counts).filter(|it| it.1 != [0; 5]));
     ensure!(!used.is_empty(), "Valgrind lists no code of {}", llspv.display());
     used.sort_by_key(|it| Reverse(it.1));
     Ok(used.iter().map(|((_, name), _)| format!("{name}\n")).collect())

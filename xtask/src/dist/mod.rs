@@ -101,7 +101,9 @@ fn count(instrumented: &Path, runs: &Runs, llvm: u32, output: &Path) -> Result<(
         command
     };
     for arguments in
-        [&runs.usual, &runs.large, &runs.reverse, &runs.debug, &runs.others].into_iter().flatten()
+        [&runs.usual, &runs.sycl, &runs.large, &runs.reverse, &runs.debug, &runs.others]
+            .into_iter()
+            .flatten()
     {
         command().args(arguments).quietly()?;
     }

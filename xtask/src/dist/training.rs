@@ -37,6 +37,8 @@ pub type Arguments = Vec<OsString>;
 pub struct Runs {
     /// Small files of optimised bitcode.
     pub usual: Vec<Arguments>,
+    /// SYCL's device images, optimised and for debugging.
+    pub sycl: Vec<Arguments>,
     /// Large modules, and small ones with libraries.
     pub large: Vec<Arguments>,
     /// Modules of SPIR-V, small and large, to bitcode.
@@ -84,13 +86,12 @@ impl Runs {
                 libraries.extend([bitcode, builtins(clang, level, scratch.path())?]);
             }
         }
-        let as_sycl = |image: &PathBuf| run(image, &SYCL_FLAGS);
-        usual.extend(sycl_images(scratch.path(), &["-O2"])?.iter().map(as_sycl));
-        let mut debug =
-            Vec::from_iter(sycl_images(scratch.path(), &["-O0", "-g"])?.iter().map(as_sycl));
+        let images =
+            [sycl_images(scratch.path(), &["-O2"])?, sycl_images(scratch.path(), &["-O0", "-g"])?];
+        let sycl = images.iter().flatten().map(|image| run(image, &SYCL_FLAGS)).collect();
         let with_debug_info = ufo(tools::LLVM, &["-O2", "-g"])?;
         let joined = linked(&with_debug_info, &scratch.path().join("linked-g"))?;
-        debug.extend(with_debug_info.iter().map(plainly));
+        let debug = with_debug_info.iter().map(plainly).collect();
         others.extend(joined.iter().map(plainly));
         let tests = files(&crate::root().join("crates/llspv/tests/files"), "ll")?;
         let ptx_flags = nvptx::flags();
@@ -108,7 +109,7 @@ impl Runs {
             forward.chain(to_ptx).chain(for_vulkan).chain(tests_back.iter().map(back)).collect();
         let libraries = as_spirv(llspv, &libraries, &scratch.path().join("libraries"))?;
         let reverse = ufo_as_spirv(scratch.path())?.iter().chain(&libraries).map(back).collect();
-        Ok(Self { usual, large, reverse, debug, others, tests, _scratch: scratch })
+        Ok(Self { usual, sycl, large, reverse, debug, others, tests, _scratch: scratch })
     }
 }
 

@@ -9,14 +9,29 @@
 //! define i64 @row()                              ; is inlined if it calls `get_global_id`
 //! ```
 
-use llspv_ir::{EntitySet, Func, Module, Result, Type};
+use llspv_ir::{EntitySet, Func, Module, Op, Result, Type};
 use llspv_passes::Context;
+use llspv_passes::expand::{expand_functions, is_mismatched};
 use llspv_passes::opaque::{is_handle, types_holding};
 
 use crate::source::opencl::builtins::operation::{Operation as O, Spirv};
 use crate::source::opencl::builtins::{self, Builtin};
 use crate::space;
 use crate::target::shader::Shader;
+
+/// Expands the few functions that call another with the wrong type, since only a call that fits can be
+/// inlined.
+pub(super) fn adapt_calls(module: &mut Module, cx: &mut Context) -> Result<()> {
+    let is_wrong = |op| match op {
+        Op::Call { site, callee, .. } => module.constants.function(callee).is_some_and(|func| {
+            module.functions[func].body.is_some() && is_mismatched(module, site, func)
+        }),
+        _ => false,
+    };
+    let callers = module.bodies().filter(|(_, body)| body.insts.values().any(|it| is_wrong(it.op)));
+    let callers = Vec::from_iter(callers.map(|(func, _)| func));
+    expand_functions(module, cx, callers.into_iter())
+}
 
 pub(super) fn inline(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
     let builtins = builtins::find(module, &mut cx.warnings);

@@ -62,6 +62,7 @@ pub(crate) const PASSES: &[Pass<Shader>] = &[
     Pass::new("initialize-local-memory", local_initializers::initialize),
     Pass::new("infer-handle-types", handles::infer_handle_types),
     Pass::new("legalize-allocas", passes::legalize_allocas),
+    Pass::new("adapt-calls", inlining::adapt_calls),
     Pass::new("outline-called-kernels", |module, _| passes::outline_called_kernels(module)),
     Pass::new("legalize-kernel-arguments", passes::legalize_kernel_arguments),
     Pass::new("remove-empty-assembly", passes::remove_empty_assembly),

@@ -91,7 +91,7 @@ fn load_words(
     let count = bytes.div_ceil(4) as usize;
     let mut operands = Operands::after(count);
     let (image, place) =
-        (operands.scalar(access.image.value), operands.vector(&coordinates(&access)));
+        (operands.scalar(access.image.value), operands.vector(&coordinates(access)));
     let (geometry, outputs) = (geometry(access.image.kind), &"$0, $1, $2, $3"[..4 * count - 2]);
     let suld = format!("suld.b.{geometry}.cg.{name}.zero {{{outputs}}}, [{image}, {place}];");
     let result = if count == 1 { ty } else { b.module.types.tuple(&[ty; 4][..count]) };

@@ -66,7 +66,15 @@ impl Images for Lower<'_> {
         }
         let (operands, selectors) = match access.selector {
             Selector::Level(level) => (ImageOperands::Lod, vec![as_float(b, level)]),
-            Selector::Gradients(gradients) => (ImageOperands::Grad, gradients.to_vec()),
+            Selector::Gradients(gradients) => {
+                let fitted = gradients.map(|gradient| {
+                    let mut lanes =
+                        Vec::from_iter(b.members(gradient).into_iter().map(|it| as_float(b, it)));
+                    lanes.resize(kind.dimensions() as usize, b.zero(Type::FLOAT));
+                    vector(b, &lanes)
+                });
+                (ImageOperands::Grad, fitted.to_vec())
+            }
             _ => (ImageOperands::Lod, vec![b.zero(Type::FLOAT)]),
         };
         let arguments = self.positions(|it| it == Argument::Sampler).into_iter().map(|it| it + 1);
