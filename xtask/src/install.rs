@@ -26,7 +26,7 @@ pub fn run(prefix: &Path, debug: bool) -> Result<()> {
 
 /// Writes `contents` to `path`. It makes a new file and renames it, because a running program may
 /// have the old one mapped.
-fn put(path: &Path, contents: &[u8]) -> Result<()> {
+pub fn put(path: &Path, contents: &[u8]) -> Result<()> {
     let fresh = path.with_extension("new");
     path.parent()
         .map_or(Ok(()), fs::create_dir_all)

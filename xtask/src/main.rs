@@ -8,6 +8,8 @@ mod grammar;
 mod install;
 mod math;
 mod nvptx;
+mod platforms;
+mod release;
 mod setup;
 
 use std::env;
@@ -27,8 +29,8 @@ enum Task {
     Bench(bench::Options),
     /// Compare llspv with lli on generated programs.
     Differential(differential::Options),
-    /// Build the fastest form of the command, as target/dist/llspv.
-    Dist(dist::Options),
+    /// Build the fastest form of the command, as target/dist/llspv, and the files of a release.
+    Dist(release::Options),
     /// Regenerate the SPIR-V tables from Khronos's JSON grammar.
     Grammar {
         /// SPIRV-Headers' `include/spirv/unified1` [default: installed from conda-forge]
@@ -44,6 +46,8 @@ enum Task {
     },
     /// Regenerate the math library's constants and bitcode, or measure its accuracy.
     Math(math::Options),
+    /// Check the code for Windows and macOS, and run the library as WebAssembly.
+    Platforms,
     /// Install what the tests need, on Debian.
     Setup,
     /// Install what the tests need, then run those of the whole workspace.
@@ -69,12 +73,11 @@ fn main() -> Result<()> {
             };
             differential::run(options, compiler)
         }
-        Task::Dist(options) => {
-            dist::build(&options).map(|command| println!("{}", command.display()))
-        }
+        Task::Dist(options) => release::run(&options),
         Task::Grammar { directory } => grammar::run(directory),
         Task::InstallC { prefix, debug } => install::run(&prefix, debug),
         Task::Math(options) => math::run(options),
+        Task::Platforms => platforms::run(),
         Task::Setup => setup::run(),
         Task::Test { filter } => {
             setup::run()?;

@@ -1,121 +1,94 @@
 //! The C interface of llspv. `include/llspv.h` documents it.
 //!
 //! The header's opaque pointers are boxes where ownership passes and references elsewhere. A null
-//! pointer is `None`.
+//! pointer is `None`. This file has the functions that make results.
 
 #![allow(unsafe_code, reason = "this crate is the boundary with C")]
 
+mod diagnostic;
 mod options;
-mod quiet;
+mod result;
+mod vulkan_host;
 
-use std::ffi::{CString, c_char, c_uint, c_void};
+use std::ffi::{CStr, CString, c_char, c_uint, c_void};
+use std::str::FromStr;
 use std::{ptr, slice};
 
-use llspv::{Diagnostic, ErrorKind, LlvmForm, LlvmOutput, Options, Output, SpecConstant};
+use llspv::{LlvmForm, Options, Stage};
 
-/// The header's `llspv_status`, whose values must stay in the same order.
-#[repr(C)]
-#[derive(Clone, Copy)]
-enum Status {
-    Success,
-    InvalidInput,
-    Unsupported,
-    Limit,
-    Internal,
-}
+use crate::result::{Outcome, Product, Status};
 
-/// The values of the header's `llspv_llvm_form`, in order.
+/// The values of the header's `llspv_llvm_form` and `llspv_stage`, in order.
 const FORMS: [LlvmForm; 2] = [LlvmForm::Bitcode, LlvmForm::Text];
+const STAGES: [Stage; 2] = [Stage::Read, Stage::Legalized];
 
-/// The header's `llspv_result`.
-struct Outcome {
-    status: Status,
-    product: Product,
-    message: CString,
-}
+/// A `const char *` from the caller, who promises that it is null or a C string.
+#[repr(transparent)]
+struct Text(*const c_char);
 
-/// What a call has made.
-enum Product {
-    Nothing,
-    Spirv(Box<Output>),
-    Ptx(CString),
-    /// Bitcode or text, and then a NUL that is not part of it.
-    Llvm(Vec<u8>),
-    SpecConstants(Vec<SpecConstant>),
-}
+impl Text {
+    fn get(&self) -> Option<&CStr> {
+        // SAFETY: only C makes a `Text`, and the header asks for a C string.
+        (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) })
+    }
 
-/// A product, and the text of its warnings.
-type Made = (Product, String);
+    /// Returns the string as the name of a file, which need not be UTF-8.
+    fn name(&self) -> Option<String> {
+        Some(self.get()?.to_string_lossy().into_owned())
+    }
 
-fn compiled(output: Output) -> Made {
-    let warnings = spell(output.warnings());
-    match output.ptx() {
-        Some(text) => (CString::new(text).map_or(Product::Nothing, Product::Ptx), warnings),
-        None => (Product::Spirv(output.into()), warnings),
+    /// Parses the string, or returns `None` if it is null, not UTF-8 or not a `T`.
+    fn parse<T: FromStr>(&self) -> Option<T> {
+        self.get()?.to_str().ok()?.parse().ok()
     }
 }
 
-fn written(output: LlvmOutput) -> Made {
-    let warnings = spell(output.warnings());
-    let mut bytes = output.into_bytes();
-    bytes.push(0);
-    (Product::Llvm(bytes), warnings)
-}
+/// A `const void *` from the caller, who promises that it is null or points to as many bytes as the
+/// next argument says.
+#[repr(transparent)]
+struct Bytes(*const c_void);
 
-fn spell(warnings: &[Diagnostic]) -> String {
-    warnings.iter().map(|it| format!("warning: {it}\n")).collect()
-}
-
-impl Outcome {
-    fn new(status: Status, (product, message): Made) -> Box<Self> {
-        let message = CString::new(message.replace('\0', "\\0")).unwrap_or_default();
-        Box::new(Self { status, product, message })
-    }
-
-    /// Calls `work` with the caller's input and options, or with the defaults for a null pointer.
-    ///
-    /// # Safety
-    /// `input` is null or points to `size` bytes.
-    unsafe fn of(
-        (input, size): (*const c_void, usize),
-        options: Option<&Options>,
-        work: impl FnOnce(&[u8], &Options) -> Result<Made, llspv::Error>,
-    ) -> Box<Self> {
-        // SAFETY: the caller's promise is the one that is needed.
-        let input = unsafe { slice_of(input, size) }.unwrap_or_default();
-        let error = match quiet::quietly(|| work(input, options.unwrap_or(&Options::new()))) {
-            Ok(made) => return Self::new(Status::Success, made),
-            Err(error) => error,
-        };
-        let status = match error.kind() {
-            ErrorKind::InvalidInput => Status::InvalidInput,
-            ErrorKind::Unsupported => Status::Unsupported,
-            ErrorKind::Limit => Status::Limit,
-            _ => Status::Internal,
-        };
-        Self::new(status, (Product::Nothing, format!("error: {error}\n")))
-    }
-
-    fn words(this: Option<&Self>) -> Option<&[u32]> {
-        if let Product::Spirv(output) = &this?.product { Some(output.words()) } else { None }
-    }
-
-    fn llvm(this: Option<&Self>) -> Option<&[u8]> {
-        if let Product::Llvm(bytes) = &this?.product { bytes.strip_suffix(&[0]) } else { None }
-    }
-
-    fn spec_constants(this: Option<&Self>) -> &[SpecConstant] {
-        if let Some(Self { product: Product::SpecConstants(all), .. }) = this { all } else { &[] }
+impl Bytes {
+    fn get(&self, size: usize) -> Option<&[u8]> {
+        // SAFETY: only C makes a `Bytes`, and each function passes the size that came with it.
+        (!self.0.is_null()).then(|| unsafe { slice::from_raw_parts(self.0.cast(), size) })
     }
 }
 
-/// Returns the bytes that the caller has passed, or `None` for a null pointer.
-///
-/// # Safety
-/// `bytes` is null or points to `size` bytes, which outlive the slice.
-unsafe fn slice_of<'a>(bytes: *const c_void, size: usize) -> Option<&'a [u8]> {
-    // SAFETY: the caller promises that a pointer that is not null points to `size` bytes.
-    (!bytes.is_null()).then(|| unsafe { slice::from_raw_parts(bytes.cast(), size) })
+/// Returns text as a C string, with an escape for each NUL in it.
+fn c_string(text: impl ToString) -> CString {
+    CString::new(text.to_string().replace('\0', "\\0")).unwrap_or_default()
+}
+
+fn pointer_to(text: Option<&CString>) -> *const c_char {
+    text.map_or(ptr::null(), |text| text.as_ptr())
+}
+
+/// Calls `work` with the caller's input and options, or with the defaults for a null pointer.
+fn run(
+    input: Option<&[u8]>,
+    options: Option<&Options>,
+    work: impl FnOnce(&[u8], &Options) -> Result<Outcome, llspv::Error>,
+) -> Box<Outcome> {
+    let work = || work(input.unwrap_or_default(), options.unwrap_or(&Options::new()));
+    Box::new(match llspv_embed::isolated(work) {
+        Ok(outcome) => outcome.unwrap_or_else(|error| Outcome::failed(&error)),
+        Err(error) => Outcome::refused(Status::Limit, format!("no stack could be made: {error}")),
+    })
+}
+
+/// Makes the result for the value of one of the header's enumerations, if it is in `table`.
+fn with_choice<T: Copy>(
+    (table, what): (&[T], &str),
+    index: c_uint,
+    make: impl FnOnce(T) -> Box<Outcome>,
+) -> Box<Outcome> {
+    let refusal = || Outcome::refused(Status::Unsupported, format!("{index} is no {what}")).into();
+    table.get(index as usize).copied().map_or_else(refusal, make)
+}
+
+fn lines(items: impl IntoIterator<Item = impl ToString>) -> Outcome {
+    Outcome::text(String::from_iter(items.into_iter().map(|item| item.to_string() + "\n")))
 }
 
 #[unsafe(no_mangle)]
@@ -123,104 +96,112 @@ extern "C" fn llspv_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-/// # Safety
-/// `input` is null or points to `size` bytes.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn llspv_compile(
-    input: *const c_void,
-    size: usize,
-    options: Option<&Options>,
-) -> Box<Outcome> {
-    // SAFETY: the caller's promise is the one that is needed.
-    unsafe {
-        Outcome::of((input, size), options, |it, with| llspv::compile(it, with).map(compiled))
-    }
+extern "C" fn llspv_is_spirv(input: Bytes, size: usize) -> bool {
+    input.get(size).is_some_and(llspv::is_spirv)
 }
 
-/// # Safety
-/// `input` is null or points to `size` bytes.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn llspv_reverse(
-    input: *const c_void,
+extern "C" fn llspv_compile(input: Bytes, size: usize, options: Option<&Options>) -> Box<Outcome> {
+    run(input.get(size), options, |it, with| llspv::compile(it, with).map(Outcome::compiled))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_reverse(
+    input: Bytes,
     size: usize,
     options: Option<&Options>,
     form: c_uint,
 ) -> Box<Outcome> {
-    let Some(&form) = FORMS.get(form as usize) else {
-        let message = format!("error: {form} is no form of LLVM IR\n");
-        return Outcome::new(Status::Unsupported, (Product::Nothing, message));
-    };
-    let work = |input: &_, options: &_| llspv::reverse(input, options, form).map(written);
-    // SAFETY: the caller's promise is the one that is needed.
-    unsafe { Outcome::of((input, size), options, work) }
-}
-
-/// # Safety
-/// `input` is null or points to `size` bytes.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn llspv_spec_constants(input: *const c_void, size: usize) -> Box<Outcome> {
-    let listed = |all| (Product::SpecConstants(all), String::new());
-    // SAFETY: the caller's promise is the one that is needed.
-    unsafe { Outcome::of((input, size), None, |it, _| llspv::spec_constants(it).map(listed)) }
+    with_choice((&FORMS, "form of LLVM IR"), form, |form| {
+        run(input.get(size), options, |it, with| {
+            llspv::reverse(it, with, form).map(Outcome::written)
+        })
+    })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn llspv_result_status(result: Option<&Outcome>) -> Status {
-    result.map_or(Status::InvalidInput, |result| result.status)
+extern "C" fn llspv_write_ir(
+    input: Bytes,
+    size: usize,
+    options: Option<&Options>,
+    form: c_uint,
+) -> Box<Outcome> {
+    with_choice((&FORMS, "form of LLVM IR"), form, |form| {
+        run(input.get(size), options, |it, with| {
+            llspv::write_ir(it, with, form).map(Outcome::written)
+        })
+    })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn llspv_result_words(result: Option<&Outcome>) -> *const u32 {
-    Outcome::words(result).map_or(ptr::null(), <[u32]>::as_ptr)
+extern "C" fn llspv_report(input: Bytes, size: usize, options: Option<&Options>) -> Box<Outcome> {
+    run(input.get(size), options, |it, with| llspv::report(it, with).map(Outcome::reported))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn llspv_result_word_count(result: Option<&Outcome>) -> usize {
-    Outcome::words(result).map_or(0, <[u32]>::len)
+extern "C" fn llspv_disassemble(input: Bytes, size: usize) -> Box<Outcome> {
+    run(input.get(size), None, |it, _| llspv::disassemble(it).map(Outcome::text))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn llspv_result_ptx(result: Option<&Outcome>) -> *const c_char {
-    match result {
-        Some(Outcome { product: Product::Ptx(text), .. }) => text.as_ptr(),
-        _ => ptr::null(),
-    }
+extern "C" fn llspv_spec_constants(input: Bytes, size: usize) -> Box<Outcome> {
+    let listed = |all| Outcome::new(Product::SpecConstants(all), &[], &[]);
+    run(input.get(size), None, |it, _| llspv::spec_constants(it).map(listed))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn llspv_result_llvm(result: Option<&Outcome>) -> *const c_char {
-    match result {
-        Some(Outcome { product: Product::Llvm(bytes), .. }) => bytes.as_ptr().cast(),
-        _ => ptr::null(),
-    }
+extern "C" fn llspv_print_ir(
+    input: Bytes,
+    size: usize,
+    options: Option<&Options>,
+    stage: c_uint,
+) -> Box<Outcome> {
+    with_choice((&STAGES, "stage"), stage, |stage| {
+        run(input.get(size), options, |it, with| {
+            llspv::print_ir(it, with, stage).map(Outcome::text)
+        })
+    })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn llspv_result_llvm_size(result: Option<&Outcome>) -> usize {
-    Outcome::llvm(result).map_or(0, <[u8]>::len)
+extern "C" fn llspv_trace_passes(
+    input: Bytes,
+    size: usize,
+    options: Option<&Options>,
+    observe: Option<extern "C" fn(*mut c_void, *const c_char, *const c_char)>,
+    context: *mut c_void,
+) -> Box<Outcome> {
+    run(input.get(size), options, |it, with| {
+        llspv::trace_passes(it, with, |pass, ir| {
+            if let Some(observe) = observe {
+                let (pass, ir) = (c_string(pass), c_string(ir));
+                observe(context, pass.as_ptr(), ir.as_ptr());
+            }
+        })?;
+        Ok(Outcome::new(Product::Nothing, &[], &[]))
+    })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn llspv_result_spec_constant_count(result: Option<&Outcome>) -> usize {
-    Outcome::spec_constants(result).len()
+extern "C" fn llspv_pass_names() -> Box<Outcome> {
+    run(None, None, |_, _| Ok(lines(llspv::pass_names())))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn llspv_result_spec_constant_id(result: Option<&Outcome>, index: usize) -> u32 {
-    Outcome::spec_constants(result).get(index).map_or(0, |constant| constant.id)
+extern "C" fn llspv_builtin_names() -> Box<Outcome> {
+    run(None, None, |_, _| Ok(lines(llspv::builtin_names())))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn llspv_result_spec_constant_size(result: Option<&Outcome>, index: usize) -> usize {
-    Outcome::spec_constants(result).get(index).map_or(0, SpecConstant::size)
+extern "C" fn llspv_builtin_overloads(name: Text) -> Box<Outcome> {
+    run(None, None, |_, _| {
+        let overloads = llspv::builtin_overloads(&name.name().unwrap_or_default());
+        Ok(overloads.map_or_else(|unknown| Outcome::refused(Status::Unsupported, unknown), lines))
+    })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn llspv_result_message(result: Option<&Outcome>) -> *const c_char {
-    result.map_or(c"", |result| &result.message).as_ptr()
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn llspv_result_free(result: Option<Box<Outcome>>) {
-    drop(result);
+extern "C" fn llspv_builtin_header() -> Box<Outcome> {
+    run(None, None, |_, _| Ok(Outcome::text(llspv::builtin_header())))
 }

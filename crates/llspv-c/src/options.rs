@@ -1,40 +1,17 @@
 //! The functions on the header's `llspv_options`, which is an [`Options`].
 
-use std::ffi::{CStr, c_char, c_void};
 use std::mem;
-use std::str::FromStr;
 
-use llspv::{LlvmVersion, Options, SpecValue};
+use llspv::{LlvmVersion, Options, SpecValue, VulkanHost};
 
-use crate::slice_of;
-
-/// A `const char *` from the caller, who promises that it is null or a C string.
-#[repr(transparent)]
-struct Text(*const c_char);
-
-impl Text {
-    fn get(&self) -> Option<&CStr> {
-        // SAFETY: only C makes a `Text`, and the header asks for a C string.
-        (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) })
-    }
-
-    /// Returns the string as the name of a file, which need not be UTF-8.
-    fn name(&self) -> Option<String> {
-        Some(self.get()?.to_string_lossy().into_owned())
-    }
-
-    /// Parses the string, or returns `None` if it is null, not UTF-8 or not a `T`.
-    fn parse<T: FromStr>(&self) -> Option<T> {
-        self.get()?.to_str().ok()?.parse().ok()
-    }
-}
+use crate::{Bytes, Text};
 
 /// Applies a builder method in place. Returns false, and changes nothing, if the options or the
 /// value are missing.
-fn set<T>(
-    options: Option<&mut Options>,
+pub fn set<O: Default, T>(
+    options: Option<&mut O>,
     value: Option<T>,
-    change: impl FnOnce(Options, T) -> Options,
+    change: impl FnOnce(O, T) -> O,
 ) -> bool {
     let Some((options, value)) = options.zip(value) else { return false };
     *options = change(mem::take(options), value);
@@ -160,44 +137,61 @@ extern "C" fn llspv_options_set_builtin_convention(
     set(options, name.parse(), Options::builtin_convention)
 }
 
-/// # Safety
-/// `value` is null or points to `size` bytes.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn llspv_options_set_spec_constant(
+extern "C" fn llspv_options_set_spec_constant(
     options: Option<&mut Options>,
     id: u32,
-    value: *const c_void,
+    value: Bytes,
     size: usize,
 ) -> bool {
-    // SAFETY: the caller's promise is the one that is needed.
-    let value = unsafe { slice_of(value, size) }.and_then(SpecValue::from_ne_bytes);
+    let value = value.get(size).and_then(SpecValue::from_ne_bytes);
     set(options, value, |options, value| options.spec_constant(id, value))
 }
 
-/// # Safety
-/// `bytes` is null or points to `size` bytes.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn llspv_options_add_library(
+extern "C" fn llspv_options_add_library(
     options: Option<&mut Options>,
     name: Text,
-    bytes: *const c_void,
+    bytes: Bytes,
     size: usize,
 ) -> bool {
-    // SAFETY: the caller's promise is the one that is needed.
-    let module = name.name().zip(unsafe { slice_of(bytes, size) });
+    let module = name.name().zip(bytes.get(size));
     set(options, module, |options, (name, bytes)| options.library(name, bytes.to_vec()))
 }
 
-/// # Safety
-/// `bytes` is null or points to `size` bytes.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn llspv_options_link(
+extern "C" fn llspv_options_link(
     options: Option<&mut Options>,
     name: Text,
-    bytes: *const c_void,
+    bytes: Bytes,
     size: usize,
 ) -> bool {
-    // SAFETY: the caller's promise is the one that is needed.
-    let module = name.name().zip(unsafe { slice_of(bytes, size) });
+    let module = name.name().zip(bytes.get(size));
     set(options, module, |options, (name, bytes)| options.link(name, bytes.to_vec()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_timings(options: Option<&mut Options>, measure: bool) -> bool {
+    set(options, Some(measure), Options::timings)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_vulkan_host(
+    options: Option<&mut Options>,
+    host: Option<&VulkanHost>,
+) -> bool {
+    set(options, host.copied(), Options::vulkan_host)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_set_extension_group(
+    options: Option<&mut Options>,
+    names: Text,
+    allowed: bool,
+) -> bool {
+    let parse =
+        |names: String| names.split(',').map(|it| it.parse().ok()).collect::<Option<Vec<_>>>();
+    set(options, names.parse().and_then(parse), |options, group| {
+        options.extension_group(group, allowed)
+    })
 }

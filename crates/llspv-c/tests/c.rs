@@ -1,6 +1,7 @@
 //! Installs the libraries, builds C programs against them through pkg-config, and runs those under
 //! Valgrind.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -65,5 +66,24 @@ fn c_programs_compile_without_leaking_or_printing() -> Result<()> {
     let run = leak_checked(&interface)?.arg(env!("CARGO_PKG_VERSION")).capture()?;
     let printed = String::from_utf8([run.stdout, run.stderr].concat())?;
     assert_eq!((run.status.code(), &*printed), (Some(0), ""));
+
+    let run = leak_checked(&build(prefix, "tests/inspection.c", true)?)?.capture()?;
+    assert_eq!((run.status.code(), &*String::from_utf8_lossy(&run.stderr)), (Some(0), ""));
+    Ok(())
+}
+
+#[test]
+fn the_header_declares_each_function_that_the_library_exports() -> Result<()> {
+    let names = |text: &str, before: &str| {
+        let starts = text.split(before).skip(1).filter_map(|rest| rest.split_once('('));
+        let is_name = |name: &&str| name.bytes().all(|it| it == b'_' || it.is_ascii_alphanumeric());
+        BTreeSet::from_iter(starts.map(|it| it.0).filter(is_name).map(str::to_owned))
+    };
+    let mut exported = BTreeSet::new();
+    for file in fs::read_dir("src")? {
+        exported.extend(names(&fs::read_to_string(file?.path())?, "extern \"C\" fn llspv_"));
+    }
+    assert!(exported.contains("compile"));
+    assert_eq!(names(&fs::read_to_string("include/llspv.h")?, "llspv_"), exported);
     Ok(())
 }

@@ -1,11 +1,11 @@
-/* Calls every function of the interface, also from several threads at once. Prints nothing. */
+/* Compiles with every option, also from several threads at once. Prints nothing. */
 
 #include <assert.h>
 #include <llspv.h>
 #include <pthread.h>
 #include <string.h>
 
-enum { THREADS = 4, STACK_BYTES = 2 << 20, OP_NAME = 5, OP_STRING = 7, OP_EXECUTION_MODE = 16, OP_DECORATE = 71 };
+enum { THREADS = 4, STACK_BYTES = 128 << 10, OP_NAME = 5, OP_STRING = 7, OP_EXECUTION_MODE = 16, OP_DECORATE = 71 };
 
 #define TRIPLE "target triple = \"spir64\"\n"
 

@@ -24,10 +24,18 @@ pub const ZIG: &str = "0.15.2";
 /// The release of NVIDIA's CUDA compiler whose `ptxas` and libdevice tests use.
 pub const CUDA: &str = "12.9.86";
 
+/// The wheels with which the Python package is built and tested. `.ci/run` reads the same file.
+pub const PYTHON_TEST_WHEELS: &str = include_str!("../../llspv-python/tests/requirements.txt");
+
 /// Returns the folder that holds downloaded tools, which all of a user's checkouts share.
 pub fn folder() -> PathBuf {
     let default = || env::home_dir().unwrap_or_else(env::temp_dir).join(".cache/llspv");
     env::var_os("LLSPV_TOOLS").map_or_else(default, PathBuf::from)
+}
+
+/// Returns the folder of the Python environment that has these wheels, each given as `NAME==VERSION`.
+pub fn python_folder(wheels: &str) -> PathBuf {
+    folder().join(Vec::from_iter(wheels.split_whitespace()).join("+").replace("==", "-"))
 }
 
 /// Returns the folder of conda-forge's SPIRV-Tools.

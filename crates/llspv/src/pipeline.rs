@@ -159,8 +159,10 @@ impl<'a> Pipeline<'a> {
 
     /// Chooses the target, and takes the module through its passes.
     pub fn run_passes(&mut self, module: &mut Module) -> Result<Legalized> {
-        let context = |legality| Context::new(legality, KNOWN_FUNCTIONS, self.threads);
+        let threads = self.threads;
+        let context = |legality| Context::new(legality, KNOWN_FUNCTIONS, threads);
         if ptx::platform::is_chosen(module, &self.options) {
+            self.leave_out_vulkan_host();
             debug::leave_out_for_ptx(module, &self.options, &mut self.warnings);
             let mut state = Ptx::of(module, &self.options, &mut self.warnings)?;
             let mut context = context(ptx::legality(&state));
@@ -168,6 +170,9 @@ impl<'a> Pipeline<'a> {
             return Ok(Legalized { context, target: TargetState::Ptx(state) });
         }
         let mut platform = Platform::of(module, &self.options)?;
+        if !platform.has_kernels_for_vulkan {
+            self.leave_out_vulkan_host();
+        }
         debug::choose_set(module, &self.options, &mut platform, &mut self.warnings);
         let (context, target) = if platform.is_vulkan() {
             let (passes, legality, mut state) = match platform.has_kernels_for_vulkan {
@@ -189,6 +194,14 @@ impl<'a> Pipeline<'a> {
             (cx, TargetState::Kernel(platform, state))
         };
         Ok(Legalized { context, target })
+    }
+
+    fn leave_out_vulkan_host(&mut self) {
+        if self.options.vulkan_host != Default::default() {
+            let message =
+                "the description of a Vulkan host is ignored: it is only for kernels on Vulkan";
+            self.warnings.push(Fault::unsupported(message));
+        }
     }
 
     /// Writes the legal module. For SPIR-V, a kernel's pointers get their pointee types first.

@@ -114,7 +114,7 @@ fn count(instrumented: &Path, runs: &Runs, llvm: u32, output: &Path) -> Result<(
 }
 
 /// Returns one of the facts that `rustc -vV` lists.
-fn about_rustc(key: &str) -> Result<String> {
+pub fn about_rustc(key: &str) -> Result<String> {
     let facts = Command::new("rustc").arg("-vV").current_dir(crate::root()).read()?;
     let value = facts.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(": "));
     value.map(str::to_owned).with_context(|| format!("`rustc -vV` does not give its {key}"))

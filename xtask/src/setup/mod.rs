@@ -49,6 +49,7 @@ pub fn run() -> Result<()> {
     debian::install(DEBIAN_PACKAGES)?;
     let python = python_with(RATTLER)?;
     python_with(crate::math::MPMATH)?;
+    python_with(tools::PYTHON_TEST_WHEELS)?;
     install(&tools::intel_runtime_folder(), |folder| intel_runtime(&python, folder))?;
     for (version, wheel) in HLSL_HEADERS {
         install(&tools::hlsl_headers_folder(version), |folder| {
@@ -65,26 +66,33 @@ pub fn run() -> Result<()> {
     conda_forge(&tools::newest_clang_folder(), &format!("clang-{}", tools::NEWEST_LLVM))
 }
 
-/// Installs a package from conda-forge and its dependencies into `folder`, unless they are there.
-pub fn conda_forge(folder: &Path, package: &str) -> Result<()> {
-    let python = python_with(RATTLER)?;
+/// Installs packages from conda-forge, separated by spaces, and their dependencies into `folder`,
+/// unless they are there.
+pub fn conda_forge(folder: &Path, packages: &str) -> Result<()> {
+    let python = python()?;
     install(folder, |folder| {
         Command::new(python)
             .arg(crate::root().join("xtask/src/setup/conda_forge.py"))
-            .arg(package)
+            .arg(packages)
             .args([folder, &tools::folder().join("conda-downloads")])
             .quietly()
     })
 }
 
-/// Returns the interpreter of a Python environment that has `pip` and a wheel, given as
+/// Returns a Python that has `pip`.
+pub fn python() -> Result<PathBuf> {
+    debian::install(&["python3-venv"])?;
+    python_with(RATTLER)
+}
+
+/// Returns the interpreter of a Python environment that has `pip` and some wheels, each given as
 /// `NAME==VERSION`. It makes the environment on first use.
-pub fn python_with(wheel: &str) -> Result<PathBuf> {
-    let folder = tools::folder().join(wheel.replace("==", "-"));
+pub fn python_with(wheels: &str) -> Result<PathBuf> {
+    let folder = tools::python_folder(wheels);
     let python = folder.join("bin/python");
     install(&folder, |folder| {
         Command::new("python3").args(["-m", "venv"]).arg(folder).quietly()?;
-        pip_install(&python).arg(wheel).quietly()
+        pip_install(&python).args(wheels.split_whitespace()).quietly()
     })?;
     Ok(python)
 }

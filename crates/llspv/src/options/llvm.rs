@@ -70,6 +70,7 @@ impl Options {
             (self.cpu.is_some(), "the GPU"),
             (!self.features.is_empty(), "the list of features"),
             (self.environment.is_some(), "the target environment"),
+            (self.vulkan_host != Default::default(), "the description of a Vulkan host"),
             (self.widest_scope != Default::default(), "the widest scope"),
             (!self.avoided_capabilities.is_empty(), "the list of capabilities to avoid"),
         ];

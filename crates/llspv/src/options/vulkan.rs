@@ -1,5 +1,9 @@
 //! The options for OpenCL and SYCL kernels that are compiled for Vulkan.
 
+use std::str::FromStr;
+
+use crate::names::UnknownName;
+
 /// What the Vulkan host and device of a kernel provide, for
 /// [`Options::vulkan_host`](crate::Options::vulkan_host). The default suits every device.
 ///
@@ -26,6 +30,8 @@ pub struct VulkanHost {
 }
 
 /// Where the host puts the arguments of a kernel that are values or addresses.
+///
+/// It parses from `automatic`, `push-constants`, `uniform` and `uniform-each`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 #[non_exhaustive]
 pub enum ArgumentBlock {
@@ -40,7 +46,26 @@ pub enum ArgumentBlock {
     UniformEach,
 }
 
+impl FromStr for ArgumentBlock {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        match name {
+            "automatic" => Ok(Self::Automatic),
+            "push-constants" => Ok(Self::PushConstants),
+            "uniform" => Ok(Self::Uniform),
+            "uniform-each" => Ok(Self::UniformEach),
+            _ => Err(UnknownName::new(
+                "place for arguments (automatic, push-constants, uniform or uniform-each)",
+                name,
+            )),
+        }
+    }
+}
+
 /// How the host tells a kernel where its range of work items starts.
+///
+/// It parses from `zero`, `specialized`, `pushed` and `regions`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 #[non_exhaustive]
 pub enum RangeOffset {
@@ -56,7 +81,25 @@ pub enum RangeOffset {
     Regions,
 }
 
+impl FromStr for RangeOffset {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        match name {
+            "zero" => Ok(Self::Zero),
+            "specialized" => Ok(Self::Specialized),
+            "pushed" => Ok(Self::Pushed),
+            "regions" => Ok(Self::Regions),
+            _ => {
+                Err(UnknownName::new("kind of offset (zero, specialized, pushed or regions)", name))
+            }
+        }
+    }
+}
+
 /// A behaviour of floating-point arithmetic that a Vulkan device may offer.
+///
+/// It parses from `round-to-nearest`, `preserve-denormals` and `flush-denormals`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum FloatMode {
@@ -66,6 +109,22 @@ pub enum FloatMode {
     PreserveDenormals,
     /// Denormal numbers become zero (`DenormFlushToZero`).
     FlushDenormals,
+}
+
+impl FromStr for FloatMode {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        match name {
+            "round-to-nearest" => Ok(Self::RoundToNearest),
+            "preserve-denormals" => Ok(Self::PreserveDenormals),
+            "flush-denormals" => Ok(Self::FlushDenormals),
+            _ => Err(UnknownName::new(
+                "mode for floats (round-to-nearest, preserve-denormals or flush-denormals)",
+                name,
+            )),
+        }
+    }
 }
 
 impl Default for VulkanHost {

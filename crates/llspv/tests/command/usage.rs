@@ -49,6 +49,43 @@ fn help_fits_a_screen_and_has_only_our_flags() {
     assert_has(&help, &["--output", "--spirv-ext", "-mtriple=nvptx64"]);
     assert!(!help.contains("filetype") && !help.contains("spirv-tools-dis"), "{help}");
     llspv::Environment::all().for_each(|environment| assert_has(&help, &[environment.name()]));
+    let flags = Folder::new().text("--completions fish");
+    for flag in help.split([' ', '[', ']', ',', '.', '\n']).filter_map(|it| it.strip_prefix("--")) {
+        assert_has(&flags, &[&format!("-l {flag} ")]);
+    }
+}
+
+#[test]
+fn an_option_of_the_library_is_a_flag_too() {
+    let folder = Folder::new();
+    folder.bytes("k.ll");
+    for (ours, theirs) in [
+        (
+            "k.ll --triple nvptx64 --cpu sm_80 --features +ptx80",
+            "k.ll -mtriple=nvptx64 -mcpu=sm_80 -mattr=+ptx80",
+        ),
+        (
+            "k.ll --environment vulkan1.3 --max-version 1.6",
+            "k.ll --target-env vulkan1.3 --spirv-max-version 1.6",
+        ),
+        (
+            "k.ll --extensions -all,+all --contraction off",
+            "k.ll --spirv-ext=+all --spirv-fp-contract=off",
+        ),
+        (
+            "-r k.spv --builtin-convention SPV-IR-global",
+            "-r k.spv --spirv-target-env=SPV-IR --spirv-builtin-format=global",
+        ),
+        (
+            "k.ll --environment=vulkan1.2 --vulkan-host arguments=uniform,has-int64,float-mode=flush-denormals:32",
+            "k.ll --target-env=vulkan1.2 -pod-ubo -int64 -denorm-flush-to-zero=32",
+        ),
+    ] {
+        let [ours, theirs] = [ours, theirs].map(|line| folder.bytes(&format!("{line} -o -")));
+        assert!(ours == theirs && ours != folder.expected());
+    }
+    assert_has(&folder.messages("k.ll --vulkan-host has-int64", 0), &["Vulkan host is ignored"]);
+    assert_has(&folder.messages("k.ll --vulkan-host has-wings", 2), &["no such setting"]);
 }
 
 #[test]

@@ -45,7 +45,12 @@ fn place(path: &Path, folders: &mut HashMap<PathBuf, Option<PathBuf>>) -> PathBu
     let folder = folders.entry(folder_of(&target).to_owned());
     let folder = folder.or_insert_with_key(|folder| folder.canonicalize().ok());
     let resolved = folder.as_ref().zip(target.file_name());
-    resolved.map(|(folder, name)| folder.join(name)).unwrap_or(target)
+    let place = resolved.map(|(folder, name)| folder.join(name)).unwrap_or(target);
+    // The usual file systems of these two take `K.spv` and `k.spv` for one name.
+    match cfg!(any(windows, target_os = "macos")) {
+        true => place.to_string_lossy().to_lowercase().into(),
+        false => place,
+    }
 }
 
 /// Returns what an existing regular file has in common with all its links, hard or symbolic.

@@ -1,4 +1,4 @@
-//! Accepts the flags that clvk and AdaptiveCpp give clspv along with IR. `docs/replacing.md` lists them.
+//! Accepts the flags that clvk and AdaptiveCpp give clspv along with IR. `docs/vulkan-kernels.md` lists them.
 //!
 //! Some of them take effect only together, so they are collected and then applied.
 
@@ -144,7 +144,6 @@ impl Clspv {
     }
 
     pub fn apply(&self, mut options: Options) -> Result<Options> {
-        let mut host = self.host;
         if self.is_standing_in {
             if !self.has_addresses {
                 return Err("llspv passes buffers only by address, so it needs `--physical-storage-buffers`".into());
@@ -154,6 +153,16 @@ impl Clspv {
             } else {
                 Environment::Vulkan1_2
             });
+        }
+        for name in &self.avoided {
+            options = options.avoid_capability(name.parse()?);
+        }
+        Ok(options)
+    }
+
+    pub fn host(&self) -> VulkanHost {
+        let mut host = self.host;
+        if self.is_standing_in {
             // A host of clspv enables `shaderInt64`, and knows only what it has asked for.
             host = host.has_int64(true).range_offset(RangeOffset::Zero);
             if !self.has_constant_buffer {
@@ -163,14 +172,10 @@ impl Clspv {
         if let Some(range) = self.has_regions.then_some(RangeOffset::Regions).or(self.range) {
             host = host.range_offset(range);
         }
-        host = host.arguments(if self.separates_arguments {
+        host.arguments(if self.separates_arguments {
             ArgumentBlock::UniformEach
         } else {
             self.block
-        });
-        for name in &self.avoided {
-            options = options.avoid_capability(name.parse()?);
-        }
-        Ok(options.vulkan_host(host))
+        })
     }
 }

@@ -8,7 +8,7 @@ use std::error::Error;
 use std::ffi::OsString;
 use std::mem;
 
-use llspv::{DebugInfoVersion, Options};
+use llspv::{DebugInfoVersion, Options, VulkanHost};
 
 use crate::clspv::{self, Clspv};
 use crate::program::Program;
@@ -21,6 +21,7 @@ pub struct Translated {
     pub program: Program,
     pub options: Options,
     pub clspv: Clspv,
+    pub host: VulkanHost,
     /// Whether the triple asks for PTX.
     pub is_ptx: bool,
     /// Whether to write SPIR-V assembly, as `llc` does by default.
@@ -48,7 +49,7 @@ pub enum Flag {
 
 /// llspv's own flags that take a value, and that the other compilers have too or that drivers pass.
 /// Each is joined to its value, which may start with a dash.
-const JOINED: [&str; 8] = [
+const JOINED: [&str; 9] = [
     "llvm-version",
     "out-dir",
     "output",
@@ -57,6 +58,24 @@ const JOINED: [&str; 8] = [
     "spirv-ext",
     "spirv-max-version",
     "spirv-target-env",
+    "target-env",
+];
+
+/// The library's name for each option whose flag has its name from another compiler, and that flag.
+const SYNONYMS: [(&str, &str); 13] = [
+    ("allow-unknown-intrinsics", "spirv-allow-unknown-intrinsics"),
+    ("argument-type-strings", "preserve-ocl-kernel-arg-type-metadata-through-string"),
+    ("avoid-capabilities", "avoid-spirv-capabilities"),
+    ("builtin-convention", "spirv-target-env"),
+    ("contraction", "spirv-fp-contract"),
+    ("cpu", "mcpu"),
+    ("debug-info-version", "spirv-debug-info-version"),
+    ("environment", "target-env"),
+    ("extensions", "spirv-ext"),
+    ("features", "mattr"),
+    ("max-version", "spirv-max-version"),
+    ("spec-constants", "spec-const"),
+    ("triple", "mtriple"),
 ];
 
 /// Looks up another compiler's flag by its name without dashes.
@@ -136,7 +155,7 @@ pub fn one_of<'a>(value: &'a str, choices: &[&str]) -> Result<&'a str> {
 }
 
 /// Returns whether a switch is on, given what follows its `=`.
-fn is_on(attached: Option<&str>) -> Result<bool> {
+pub fn is_on(attached: Option<&str>) -> Result<bool> {
     let word = attached.unwrap_or("1").to_ascii_lowercase();
     Ok(matches!(one_of(&word, &["true", "false", "1", "0"])?, "true" | "1"))
 }
@@ -197,6 +216,7 @@ pub fn translate(mut given: impl Iterator<Item = OsString>) -> Result<(Vec<OsStr
         let bare = text.strip_prefix("--").unwrap_or(&text[1..]);
         let (name, attached) =
             bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
+        let name = SYNONYMS.iter().find(|it| it.0 == name).map_or(name, |it| it.1);
         if let Some(flag) = flag(name) {
             let applied = translated.apply(flag, attached, &mut given);
             applied.map_err(|error| format!("`{text}`: {error}"))?;
@@ -226,5 +246,6 @@ pub fn translate(mut given: impl Iterator<Item = OsString>) -> Result<(Vec<OsStr
         }
     }
     translated.options = translated.clspv.apply(mem::take(&mut translated.options))?;
+    translated.host = translated.clspv.host();
     Ok((own, translated))
 }

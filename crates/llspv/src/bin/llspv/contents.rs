@@ -22,7 +22,8 @@ impl Contents {
     pub fn of_file(path: &Path) -> io::Result<Self> {
         let file = File::open(path)?;
         let length = file.metadata()?.len();
-        if length >= LEAST_MAPPED {
+        // Windows would not let a result replace a file that is mapped.
+        if length >= LEAST_MAPPED && !cfg!(windows) {
             // SAFETY: the file must not change while it is mapped. llspv writes a result only when
             // it is done with the inputs, and like any linker relies on others to leave them alone.
             #[expect(unsafe_code, reason = "no program can keep another from changing a file")]

@@ -82,7 +82,12 @@ pub fn create_folder(path: &Path, messages: &mut Messages) -> Result<(), Reporte
         .map_err(|error| messages.fail(format_args!("cannot create {}: {error}", path.display())))
 }
 
-/// Returns whether `path` names an open file descriptor, as `/dev/stdout` does.
+/// Returns whether `path` names an open file descriptor, as `/dev/stdout` does, or on Windows a device
+/// or a pipe, such as `NUL`.
 fn is_descriptor(path: &Path) -> bool {
+    if cfg!(windows) {
+        let full = std::path::absolute(path).unwrap_or_default();
+        return full.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
+    }
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
 }

@@ -56,6 +56,7 @@ pub struct Setting {
     pub options: Options,
     pub companions: Companions,
     /// Whether a job may start a thread beside those of the library.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub has_spare_thread: bool,
 }
 
@@ -99,22 +100,25 @@ impl Product {
 }
 
 /// Runs `work` on an input. One thread lifts SPIR-V, so another is free to prepare its memory.
+#[cfg(target_os = "linux")]
 fn with_memory_for<T>(input: &[u8], setting: &Setting, work: impl FnOnce() -> T) -> T {
     /// The IR of a module, the lifter's tables and the output together take this many times its size.
     const FACTOR: usize = 3;
     /// A smaller input needs too little memory for a huge page to pay. For a larger one, the gain is a
     /// smaller share, and the tables that have room to grow take more memory.
-    #[cfg(target_os = "linux")]
     const FOR_HUGE_PAGES: std::ops::Range<usize> = 128 << 10..512 << 10;
-    #[cfg(target_os = "linux")]
     if FOR_HUGE_PAGES.contains(&input.len()) && !llspv::is_spirv(input) {
         crate::heap::prefer_huge_pages();
     }
     match setting.has_spare_thread && llspv::is_spirv(input) {
-        #[cfg(target_os = "linux")]
         true => crate::heap::with_pages_ahead(input.len().saturating_mul(FACTOR), work),
-        _ => work(),
+        false => work(),
     }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn with_memory_for<T>(_: &[u8], _: &Setting, work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 #[derive(serde::Serialize)]

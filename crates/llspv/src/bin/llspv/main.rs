@@ -26,6 +26,7 @@ mod response;
 mod signals;
 mod spec_constants;
 mod trace;
+mod vulkan_host;
 
 use std::process::ExitCode;
 

@@ -17,6 +17,8 @@ pub enum Program {
 impl Program {
     pub fn named(path: &OsStr) -> Self {
         let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
+        // Windows starts `llc.exe` for `LLC` too.
+        let name = name.to_ascii_lowercase();
         // ROCm calls its translator `amd-llvm-spirv`.
         match name.split_once("llvm-spirv") {
             Some((_, suffix)) => {

@@ -29,6 +29,7 @@ fn expand(argument: OsString) -> io::Result<Vec<OsString>> {
     let parse = |text: &str, prefix| {
         files.set(files.get() + 1);
         let mut text = text.strip_prefix('\u{feff}').unwrap_or(text).chars();
+        let next_word = if cfg!(windows) { next_windows_word } else { next_gnu_word };
         let words = std::iter::from_fn(|| next_word(&mut text));
         let words = words.take_while(|_| files.get() <= MOST_FILES);
         words.map(|word| Argument::parse(word, prefix)).collect()
@@ -46,7 +47,7 @@ fn expand(argument: OsString) -> io::Result<Vec<OsString>> {
 /// Takes the next argument from a text, by GNU's rules for such files. White space ends it, except
 /// between quotes of either kind, and a backslash escapes any character anywhere. A shell differs
 /// in the last rule, and in having comments.
-fn next_word(text: &mut Chars) -> Option<String> {
+fn next_gnu_word(text: &mut Chars) -> Option<String> {
     let (mut word, mut quote) = (String::new(), None);
     while let Some(character) = text.next() {
         match (character, quote) {
@@ -59,4 +60,30 @@ fn next_word(text: &mut Chars) -> Option<String> {
         }
     }
     (!word.is_empty()).then_some(word)
+}
+
+/// Does the same by Windows's rules, which leave a path such as `C:\kernels\k.bc` as it is. Only double
+/// quotes group, and backslashes escape only where they come before one.
+fn next_windows_word(text: &mut Chars) -> Option<String> {
+    let (mut word, mut is_quoted) = (String::new(), false);
+    while let Some(character) = text.next() {
+        match character {
+            '\\' if text.as_str().trim_start_matches('\\').starts_with('"') => {
+                word.extend(text.next())
+            }
+            '"' if is_quoted && text.as_str().starts_with('"') => word.extend(text.next()),
+            '"' => is_quoted = !is_quoted,
+            ' ' | '\t' | '\r' | '\n' if !is_quoted && word.is_empty() => {}
+            ' ' | '\t' | '\r' | '\n' if !is_quoted => break,
+            _ => word.push(character),
+        }
+    }
+    (!word.is_empty()).then_some(word)
+}
+
+#[test]
+fn windows_keeps_the_backslashes_of_a_path() {
+    let mut text = r#"C:\a\k.bc  "\\host\my dir\\" it's a\"b c\\\"d "e""f""#.chars();
+    let words = Vec::from_iter(std::iter::from_fn(|| next_windows_word(&mut text)));
+    assert_eq!(words, [r"C:\a\k.bc", r"\\host\my dir\", "it's", r#"a"b"#, r#"c\"d"#, r#"e"f"#]);
 }

@@ -1,7 +1,7 @@
 //! Parses llspv's own command line, and turns it into options and jobs.
 //!
 //! [`compatibility`] takes out the flags of other compilers first. The doc comments on
-//! [`Arguments`] are the text of `--help` and of the manual page.
+//! [`Arguments`] are the text of the manual page and of the completions.
 
 mod jobs;
 
@@ -20,22 +20,37 @@ use llspv::{
 use crate::compatibility::{self, Translated};
 use crate::extensions::Switch;
 use crate::messages::{Messages, printable};
-use crate::response;
 use crate::spec_constants::Assignments;
 use crate::trace::EVERY_PASS;
+use crate::{response, vulkan_host};
 
-/// The layout of `--help`. To fit a screen, it only names the flags of the other two targets, and
-/// those that compile nothing.
-const HELP: &str = "{about}
-{usage-heading} {usage}
+/// The text of `--help`, which has the usual flags of each job and fits a screen.
+const HELP: &str = "\
+Compiles LLVM IR to SPIR-V or PTX, and SPIR-V back to LLVM IR.
+Usage: llspv [OPTIONS] [INPUT]...    IR of LLVM 9 to 23, SPIR-V, - or @FILE
 
-{positionals}
-{options}
-For PTX: -mtriple=nvptx64-nvidia-cuda [-mcpu=sm_NN] [-mattr=+ptxNN]
-With -r: [--llvm-version N] [--spirv-target-env ENV] [--spec-const ID:TYPE:V]
---man also has --debug-info, --timings, --print-after, --builtins and more.";
+Files   -o, --output FILE       Write here, or - for standard output [INPUT.spv]
+        --out-dir DIR           Write each input's result into this folder
+        --link                  Join all inputs into one module
+        --library FILE          Take the definitions that are needed from FILE
+Result  -S                      Write assembly, or with -r LLVM's text
+        --emit FORM [--json]    spirv, asm, report, llvm, llvm-bc or legalized
+        --strip                 Leave out names, lines and debug information
+OpenCL  --target-env ENV        opencl1.2, opencl2.0 or opencl3.0 [any]
+        --spirv-max-version V   The highest version of SPIR-V, from 1.0 to 1.6
+        --spirv-ext LIST        Allow extensions: +all or -all,+SPV_KHR_fma,...
+        --widest-scope SCOPE    Of atomics and fences: device or all-devices
+Vulkan  --target-env ENV        vulkan1.2 or vulkan1.3, for a kernel or a shader
+        --vulkan-host LIST      What a kernel's host provides: has-int64,...
+PTX     -mtriple=nvptx64        With -mcpu=sm_NN and -mattr=+ptxNN if need be
+Back    -r, --reverse           Translate SPIR-V to LLVM bitcode [INPUT.bc]
+        --llvm-version N        For this release of LLVM, from 15 to 23
+        --spirv-target-env ENV  Spell builtins as CL1.2, CL2.0 or SPV-IR does
 
-/// Compiles LLVM IR to SPIR-V or PTX, and back. Takes llvm-spirv's and llc's flags.
+--man has every flag, such as --threads, --debug-info, --timings and --version.
+The flags of llvm-spirv, llc and clspv work too.";
+
+/// Compiles LLVM IR to SPIR-V or PTX, and SPIR-V back to LLVM IR.
 #[derive(Parser, Default)]
 #[command(name = "llspv", version, args_override_self = true, hide_possible_values = true)]
 #[command(help_template = HELP, disable_version_flag = true)]
@@ -81,10 +96,10 @@ pub struct Arguments {
     strip: bool,
 
     /// How much debug information to keep: lines or full [full, but lines for a shader]
-    #[arg(long, value_name = "AMOUNT", hide = true)]
+    #[arg(long, value_name = "AMOUNT")]
     debug_info: Option<DebugInfo>,
 
-    /// opencl1.2|opencl2.0|opencl3.0|vulkan1.2|vulkan1.3
+    /// Hold the module to opencl1.2, opencl2.0, opencl3.0, vulkan1.2 or vulkan1.3
     #[arg(long, value_name = "ENV", value_parser = environments())]
     target_env: Option<Environment>,
 
@@ -100,24 +115,30 @@ pub struct Arguments {
     #[arg(long, value_name = "SCOPE")]
     widest_scope: Option<WidestScope>,
 
+    /// Describe the host of a kernel for Vulkan: push-constant-bytes=N, uniform-bytes=N,
+    /// printf-bytes=N, private-constant-bytes=N, arguments=PLACE, range-offset=KIND, has-int64,
+    /// has-accurate-sqrt, has-fused-fma and float-mode=MODE:BITS
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    vulkan_host: Vec<vulkan_host::Setting>,
+
     /// Write IR for this release of LLVM, from 15 to 23 [the oldest that can express the module]
-    #[arg(long, value_name = "N", hide = true)]
+    #[arg(long, value_name = "N")]
     llvm_version: Option<LlvmVersion>,
 
-    /// How IR from SPIR-V spells builtins: CL1.2 (default), CL2.0 or SPV-IR
-    #[arg(long, value_name = "ENV", hide = true)]
+    /// How IR from SPIR-V spells builtins: CL1.2 (default), CL2.0, SPV-IR or SPV-IR-global
+    #[arg(long, value_name = "ENV")]
     spirv_target_env: Option<TargetEnv>,
 
     /// What builtin variables become for SPV-IR: function (default) or global
-    #[arg(long, value_name = "FORMAT", hide = true)]
+    #[arg(long, value_name = "FORMAT")]
     spirv_builtin_format: Option<BuiltinFormat>,
 
     /// Set specialization constants of a SPIR-V input, as in "1:i32:100 2:f32:0.5"
-    #[arg(long, value_name = "LIST", hide = true)]
+    #[arg(long, value_name = "LIST")]
     spec_const: Vec<Assignments>,
 
     /// List the specialization constants of a SPIR-V input on standard output
-    #[arg(long, hide = true, conflicts_with_all = ["reverse", "assembly", "emit", "link"])]
+    #[arg(long, conflicts_with_all = ["reverse", "assembly", "emit", "link"])]
     spec_const_info: bool,
 
     /// Use at most N threads [one for each processor]
@@ -125,29 +146,28 @@ pub struct Arguments {
     threads: Option<usize>,
 
     /// Print the time that each stage and pass takes
-    #[arg(long, hide = true)]
+    #[arg(long)]
     timings: bool,
 
     /// Print the IR after these passes, or after all
     #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = passes())]
-    #[arg(hide = true)]
     print_after: Vec<String>,
 
     /// List the builtins, or one builtin's overloads
-    #[arg(long, value_name = "NAME", hide = true)]
+    #[arg(long, value_name = "NAME")]
     #[arg(conflicts_with_all = ["inputs", "builtin_header"])]
     pub builtins: Option<Option<String>>,
 
     /// Print a header that declares __spirv_* builtins
-    #[arg(long, hide = true, conflicts_with = "inputs")]
+    #[arg(long, conflicts_with = "inputs")]
     pub builtin_header: bool,
 
     /// Print completions for bash, zsh, fish and others
-    #[arg(long, value_name = "SHELL", hide = true)]
+    #[arg(long, value_name = "SHELL")]
     pub completions: Option<clap_complete::Shell>,
 
     /// Print the manual page
-    #[arg(long, hide = true)]
+    #[arg(long)]
     pub man: bool,
 
     /// Print version
@@ -176,6 +196,8 @@ enum TargetEnv {
     OpenCl2_0,
     #[value(name = "SPV-IR")]
     Spirv,
+    #[value(name = "SPV-IR-global")]
+    SpirvVariables,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -277,7 +299,8 @@ impl Arguments {
         if let Some(version) = self.llvm_version() {
             options = options.llvm_version(version);
         }
-        options = options.builtin_convention(self.builtin_convention());
+        let host = self.vulkan_host.iter().fold(self.translated.host, |host, it| it.apply(host));
+        options = options.vulkan_host(host).builtin_convention(self.builtin_convention());
         options = self.spec_const.iter().fold(options, |options, list| list.apply(options));
         self.spirv_ext.iter().fold(options, |options, switch| switch.apply(options, messages))
     }
@@ -293,7 +316,9 @@ impl Arguments {
         match (self.spirv_target_env, self.spirv_builtin_format) {
             (None | Some(TargetEnv::OpenCl1_2), _) => BuiltinConvention::OpenCl1_2,
             (Some(TargetEnv::OpenCl2_0), _) => BuiltinConvention::OpenCl2_0,
-            (_, Some(BuiltinFormat::Global)) => BuiltinConvention::SpirvVariables,
+            (Some(TargetEnv::SpirvVariables), _) | (_, Some(BuiltinFormat::Global)) => {
+                BuiltinConvention::SpirvVariables
+            }
             (_, None | Some(BuiltinFormat::Function)) => BuiltinConvention::SpirvFunctions,
         }
     }

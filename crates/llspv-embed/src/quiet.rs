@@ -35,9 +35,9 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
             }));
         });
     }
-    IS_COMPILING.set(true);
+    let was_compiling = IS_COMPILING.replace(true);
     let result = work();
-    IS_COMPILING.set(false);
+    IS_COMPILING.set(was_compiling);
     result
 }
 
