@@ -24,8 +24,7 @@ mod work_groups;
 mod work_items;
 
 use llspv_ir::{
-    AddressSpace, Body, Builder, Constant, Fault, Func, Instruction, Module, Op, Result, Rewrite,
-    Site, SyncScope, Type, Types, Value, Visit,
+    AddressSpace, Builder, Fault, Func, Module, Op, Result, Site, SyncScope, Type, Value, Visit,
 };
 use llspv_passes::{Context, dce};
 use llspv_spirv::Op as Spv;
@@ -37,11 +36,10 @@ pub(super) use self::refusal::refuse_builtins;
 use self::work_groups::Exchange;
 use super::{Ptx, assembly};
 use crate::source::opencl::builtins::device::pairs::Pairs;
-use crate::source::opencl::builtins::device::{
-    is_impossible, lane_at_its_source, pointers, refusal, unsupported,
-};
+use crate::source::opencl::builtins::device::pointers;
+use crate::source::opencl::builtins::device::rewrite::{Lowering, ReplaceBuiltins};
 use crate::source::opencl::builtins::operation::{Operation as O, Spirv};
-use crate::source::opencl::builtins::{self, Builtins, Call, atomics, restate_group_instruction};
+use crate::source::opencl::builtins::{self, Call, atomics};
 use crate::space;
 
 /// Runs the pass.
@@ -57,28 +55,24 @@ pub(super) fn lower_builtins(module: &mut Module, cx: &mut Context, ptx: &mut Pt
     for func in module.callers(|callee| builtins.get(callee).is_some()) {
         let refuse_pair = |&ty| pairs.refuse(ty).map_err(|fault| fault.at(Site::Function(func)));
         module.signature(func).1.iter().try_for_each(refuse_pair)?;
-        let mut pass = Lower {
+        let target = Lower {
             func,
-            builtins,
-            pairs,
             ptx,
             printer: &mut printer,
             exchange: &mut exchange,
             samplers: Samplers::default(),
             warnings: &mut cx.warnings,
         };
-        cx.rewriter.rewrite(module, func, &mut pass)?;
+        cx.rewriter.rewrite(module, func, &mut ReplaceBuiltins { builtins, pairs, target })?;
         // Most code reads only some lanes of an id, and uses a constant sampler only by its name.
         dce(module, func, &|_| false);
     }
     Ok(())
 }
 
-/// The rewrite of one function.
+/// What is needed to lower the calls in one function.
 struct Lower<'a> {
     func: Func,
-    builtins: &'a Builtins,
-    pairs: &'a Pairs,
     ptx: &'a mut Ptx,
     printer: &'a mut Printer,
     exchange: &'a mut Exchange,
@@ -86,47 +80,9 @@ struct Lower<'a> {
     warnings: &'a mut Vec<Fault>,
 }
 
-impl Rewrite for Lower<'_> {
-    fn ty(&mut self, _: &mut Module, ty: Type) -> Result<Type> {
-        Ok(self.pairs.ty(ty))
-    }
+impl Lowering for Lower<'_> {
+    const TARGET: &'static str = "PTX";
 
-    fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
-        Ok(self.pairs.constant(b, constant))
-    }
-
-    fn splits_phi(&self, _: &Types, ty: Type) -> bool {
-        self.pairs.is_pair(ty)
-    }
-
-    fn count_unchanged(&self, _: &Module, _: &Body, next: &[Instruction]) -> usize {
-        let is_unchanged =
-            |it: &&Instruction| !matches!(it.op, Op::Call { .. } | Op::ExtractElement { .. });
-        if self.pairs.is_empty() { next.iter().take_while(is_unchanged).count() } else { 0 }
-    }
-
-    fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
-        if let Some(lane) = lane_at_its_source(b, visit.op) {
-            return Ok(Some(lane));
-        }
-        let builtin = Call::callee(b.module, visit.op).and_then(|func| self.builtins.get(func));
-        if let Some(builtin) = builtin {
-            let call = &mut Call::read(b, visit, builtin.overload(b.module)?);
-            if is_impossible(call.operation) {
-                return Err(refusal(b.module, call.func, builtin, "PTX"));
-            }
-            restate_group_instruction(b, call)
-                .map_err(|reason| unsupported(b.module, call.func, reason))?;
-            if let Some(value) = self.lower(b, visit, call)? {
-                return Ok(Some(call.finish(b, value)));
-            }
-        }
-        self.pairs.check(b.module, visit).map(|()| None)
-    }
-}
-
-impl Lower<'_> {
-    /// Returns a call's result, or `None` if the call is left to a later pass.
     fn lower(&mut self, b: &mut Builder, visit: Visit, call: &Call) -> Result<Option<Value>> {
         let ptx = &mut *self.ptx;
         Ok(Some(match call.operation {
@@ -154,7 +110,9 @@ impl Lower<'_> {
             },
         }))
     }
+}
 
+impl Lower<'_> {
     fn printf(&mut self, b: &mut Builder, visit: Visit, call: &Call) -> Result<Value> {
         let Op::Call { args, .. } = visit.old[visit.inst].op else { unreachable!("it is a call") };
         let result = self.printer.lower(b, call, (visit.old, visit.old[args][0]));

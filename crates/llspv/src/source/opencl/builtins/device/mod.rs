@@ -7,9 +7,10 @@ pub mod images;
 pub mod pairs;
 pub mod pointers;
 pub mod range;
+pub mod rewrite;
 pub mod sub_groups;
 
-use llspv_ir::{Builder, Fault, Func, Module, Op, Value};
+use llspv_ir::{Fault, Func, Module, Value};
 use llspv_spirv::Class;
 
 use super::Builtin;
@@ -18,15 +19,6 @@ use crate::source::mangling::demangle;
 
 /// The result of a lowering, or the reason why there is none.
 pub type Lowered<T = Value> = Result<T, &'static str>;
-
-/// Returns the lane that an `extractelement` takes, from where that was made if it can. The other lanes of an
-/// id are then unused.
-pub fn lane_at_its_source(b: &mut Builder, op: Op) -> Option<Value> {
-    let Op::ExtractElement { vector, index } = op else { return None };
-    let lanes = b.module.types.member_count(b.type_of(vector));
-    let lane = b.constant_bits(index).filter(|&lane| Some(lane) < lanes)?;
-    Some(b.extract(vector, lane as u32))
-}
 
 /// Whether an operation needs OpenCL's runtime or Intel's GPUs. Such a builtin is refused early, before
 /// its types can cause a less helpful error.

@@ -19,10 +19,7 @@ mod sub_groups;
 mod work_groups;
 mod work_items;
 
-use llspv_ir::{
-    Body, Builder, Constant, Fault, Func, Global, Instruction as Ir, Module, Op, Result, Rewrite,
-    Site, SyncScope, Type, Types, Value, Visit,
-};
+use llspv_ir::{Builder, Fault, Func, Global, Module, Result, Site, SyncScope, Type, Value, Visit};
 use llspv_passes::Context;
 use rustc_hash::FxHashMap;
 
@@ -31,11 +28,10 @@ use super::instructions::Instruction;
 use super::interface::{Format, Kernel};
 use super::memory::points_into;
 use crate::source::opencl::builtins::device::pairs::Pairs;
-use crate::source::opencl::builtins::device::{
-    self, is_impossible, pointers, refusal, unsupported,
-};
+use crate::source::opencl::builtins::device::rewrite::{Lowering, ReplaceBuiltins};
+use crate::source::opencl::builtins::device::{self, pointers, unsupported};
 use crate::source::opencl::builtins::operation::Operation as O;
-use crate::source::opencl::builtins::{self, Builtins, Call, atomics, restate_group_instruction};
+use crate::source::opencl::builtins::{self, Call, atomics};
 use crate::target::shader::Shader;
 
 pub(super) fn lower(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {
@@ -45,24 +41,22 @@ pub(super) fn lower(module: &mut Module, cx: &mut Context, shader: &mut Shader) 
     let positions = FxHashMap::from_iter(kernels.list.iter().map(|it| it.func).zip(0..));
     let mut format_ids = FxHashMap::default();
     for func in module.callers(|callee| builtins.get(callee).is_some()) {
-        let mut pass = Lower {
+        let target = Lower {
             func,
             position: positions.get(&func).copied(),
             has_fixed_sizes,
             constant_samplers: images::constant_samplers(module, builtins, func),
-            builtins,
-            pairs,
             kernels,
             format_ids: &mut format_ids,
             exchange: None,
             warnings: &mut cx.warnings,
         };
-        cx.rewriter.rewrite(module, func, &mut pass)?;
+        cx.rewriter.rewrite(module, func, &mut ReplaceBuiltins { builtins, pairs, target })?;
     }
     Ok(())
 }
 
-/// The rewrite of one function.
+/// What is needed to lower the calls in one function.
 struct Lower<'a> {
     func: Func,
     /// The function's position in the list, if it is a kernel. No other has builtins that need one.
@@ -70,8 +64,6 @@ struct Lower<'a> {
     has_fixed_sizes: bool,
     /// The `CLK_…` bits of each sampler that the function makes.
     constant_samplers: Vec<u32>,
-    builtins: &'a Builtins,
-    pairs: &'a Pairs,
     kernels: &'a mut Kernels,
     format_ids: &'a mut FxHashMap<Format, u32>,
     /// The variable through which the kernel's work items exchange values, once it needs one.
@@ -79,46 +71,9 @@ struct Lower<'a> {
     warnings: &'a mut Vec<Fault>,
 }
 
-impl Rewrite for Lower<'_> {
-    fn ty(&mut self, _: &mut Module, ty: Type) -> Result<Type> {
-        Ok(self.pairs.ty(ty))
-    }
+impl Lowering for Lower<'_> {
+    const TARGET: &'static str = "Vulkan";
 
-    fn constant(&mut self, b: &mut Builder, constant: Constant) -> Result<Value> {
-        Ok(self.pairs.constant(b, constant))
-    }
-
-    fn splits_phi(&self, _: &Types, ty: Type) -> bool {
-        self.pairs.is_pair(ty)
-    }
-
-    fn count_unchanged(&self, _: &Module, _: &Body, next: &[Ir]) -> usize {
-        let is_unchanged = |it: &&Ir| !matches!(it.op, Op::Call { .. } | Op::ExtractElement { .. });
-        if self.pairs.is_empty() { next.iter().take_while(is_unchanged).count() } else { 0 }
-    }
-
-    fn instruction(&mut self, b: &mut Builder, visit: Visit) -> Result<Option<Value>> {
-        if let Some(lane) = device::lane_at_its_source(b, visit.op) {
-            return Ok(Some(lane));
-        }
-        let builtin = Call::callee(b.module, visit.op).and_then(|func| self.builtins.get(func));
-        if let Some(builtin) = builtin {
-            let call = &mut Call::read(b, visit, builtin.overload(b.module)?);
-            if is_impossible(call.operation) {
-                return Err(refusal(b.module, call.func, builtin, "Vulkan"));
-            }
-            restate_group_instruction(b, call)
-                .map_err(|reason| unsupported(b.module, call.func, reason))?;
-            if let Some(value) = self.lower(b, visit, call)? {
-                return Ok(Some(call.finish(b, value)));
-            }
-        }
-        self.pairs.check(b.module, visit).map(|()| None)
-    }
-}
-
-impl Lower<'_> {
-    /// Returns a call's result, or `None` if the call is left to a later pass.
     fn lower(&mut self, b: &mut Builder, visit: Visit, call: &Call) -> Result<Option<Value>> {
         Ok(Some(match call.operation {
             O::WorkItem(query) => return Ok(self.work_item(b, call, query)),
@@ -134,7 +89,9 @@ impl Lower<'_> {
             _ => return device::images::lower(b, self, call),
         }))
     }
+}
 
+impl Lower<'_> {
     fn spec_constant(&mut self, b: &mut Builder, call: &Call) -> Result<Value> {
         let [Some(id), Some(default)] = [0, 1].map(|index| b.constant_bits(call.args[index]))
         else {
