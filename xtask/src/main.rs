@@ -110,3 +110,8 @@ fn build_unoptimised() -> Result<PathBuf> {
     cargo().args(["build", "--package", "llspv"]).show()?;
     Ok(output_folder("debug")?.join("llspv"))
 }
+
+#[test]
+fn the_flags_of_the_tasks_do_not_clash() {
+    <Task as clap::CommandFactory>::command().debug_assert();
+}

@@ -21,6 +21,7 @@ const GENERATED: [(&str, &str); 4] = [
 ];
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Options {
     #[command(flatten)]
     command: dist::Options,

@@ -51,6 +51,8 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(is_timed: bool, observer: Option<PassObserver<'a>>) -> Self {
+        // Plain WebAssembly has no clock.
+        let is_timed = is_timed && !cfg!(target_os = "unknown");
         Self { started: is_timed.then(Instant::now), timings: Vec::new(), observer }
     }
 

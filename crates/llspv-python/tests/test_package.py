@@ -1,12 +1,15 @@
 """Tests the installed package. `package.rs` builds its wheel and runs these."""
 
 import ctypes
+import os
 import pickle
+import re
 import sys
 import threading
 import time
 import unittest
 import warnings
+from pathlib import Path
 from typing import Any
 
 import llspv
@@ -118,6 +121,17 @@ class Compiling(unittest.TestCase):
         self.assertIn("OpCapability Int64", output.assembly)
         self.assertNotIn("OpName", output.assembly)
         self.assertEqual(output.timings[0][0], "read")
+
+
+class Manual(unittest.TestCase):
+    def test_the_code_on_the_page_runs(self) -> None:
+        self.addCleanup(os.chdir, Path.cwd())
+        os.chdir(Path(__file__).resolve().parents[3])
+        page = Path("docs/python.md").read_text()
+        names: dict[str, Any] = {}
+        code = "".join(re.findall("```python\n(.*?)```", page, re.DOTALL))
+        exec(code, names)  # noqa: S102
+        self.assertIn(".entry saxpy", names["ptx"])
 
 
 class Failing(unittest.TestCase):
