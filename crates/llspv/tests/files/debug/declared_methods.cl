@@ -9,7 +9,7 @@
 //
 // case: llvm
 // flags: --emit=llvm
-// check: !DISubprogram(name: "never_called"
+// check: !DISubprogram([..] name: "never_called"
 
 struct Number {
     int value;
