@@ -1,5 +1,5 @@
-//! Readers for the bitcode and the text of LLVM 9 to 23, a linker for what they read, and a writer
-//! for LLVM 15 to 23.
+//! Readers for the bitcode and the text of LLVM 9 to 23, a linker for what they read, and a writer for LLVM
+//! 15 to 23. Bitcode is also read back to LLVM 3.8, which wrote NVIDIA's libdevice.
 //!
 //! This crate is internal to llspv: its interface changes without notice.
 //!

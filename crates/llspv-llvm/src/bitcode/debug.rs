@@ -78,7 +78,7 @@ impl Reader<'_> {
             Slot::String(text) => Some(text.len()),
             _ => None,
         });
-        // The functions have strings of their own.
+        // The extra half is for the strings in the functions' own blocks of metadata.
         self.module
             .symbols
             .reserve(lengths.clone().count() * 3 / 2, lengths.sum::<usize>() * 3 / 2);
@@ -88,7 +88,7 @@ impl Reader<'_> {
             .reserve_exact((bits / USUAL_BITS).saturating_sub(self.metadata.slots.len()));
     }
 
-    /// Gives a node to each record that has none yet, none of which is debug information.
+    /// Gives a node to each slot that has none yet. Those hold plain metadata: strings, constants and tuples.
     pub(super) fn describe_plain_slots(&mut self) {
         let may_wait = !self.options.keeps_declared_functions && self.current.is_none();
         let (table, module) = (&mut self.metadata, &mut self.module);
@@ -192,7 +192,7 @@ impl Reader<'_> {
             return Err(TOO_OLD);
         }
         match kind {
-            // This is the one reference that cannot be null, and so has not been increased.
+            // A location's scope cannot be null, so it is the one reference that is written without adding 1.
             Kind::Location => fields[2] = fields[2].wrapping_add(1),
             Kind::Namespace => fields[2] = head >> 1 & 1,
             Kind::Enumerator => return Ok(enumerator(head, count, fields)),
@@ -250,7 +250,8 @@ fn enumerator(head: u64, count: usize, fields: &mut Fields) -> bool {
 
 /// Records.
 impl Reader<'_> {
-    /// Reads a record, which follows in the file the instruction that it stands before.
+    /// Reads a record such as `#dbg_value`. In the IR it stands before the instruction `before`, which the
+    /// file has just ahead of it.
     pub(super) fn debug_record(
         &mut self,
         code: u32,

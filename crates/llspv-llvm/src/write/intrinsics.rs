@@ -96,7 +96,7 @@ fn first_of_unlisted(module: &Module, func: Func) -> u32 {
         resource.getdimensions.xy resource.load.level resource.sample subgroup.ballot \
         subgroup.prefix. wave.all.equal wave.prefix. wave.product wave.reduce.and wave.reduce.or \
         wave.reduce.xor";
-    /// LLVM's families that neither of the IR's tables mentions.
+    /// LLVM's families of intrinsics that are neither in `Intrinsic::NAMES` nor in `RefusedIntrinsics`.
     const OTHERS: &str = "aarch64 amdgcn arm avr bpf dx hexagon loongarch mips nvvm ppc r600 riscv \
         s390 stackprotectorcheck ve wasm x86 xcore";
     let name = &module.function_name(func)["llvm.".len()..];

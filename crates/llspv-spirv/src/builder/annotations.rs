@@ -49,8 +49,9 @@ impl Builder {
         self.append(Section::Processes, Op::ModuleProcessed, process);
     }
 
-    /// Writes the instruction `number` of a set for debug information, after all types, constants and
-    /// global variables. It may have as many operands as any instruction, though a call has fewer.
+    /// Writes the instruction `number` of a set for debug information, after all types, constants and global
+    /// variables. Only the limit on an instruction's length applies, and not the lower one on the arguments
+    /// of other `OpExtInst`s.
     #[inline]
     pub fn debug_declaration(&mut self, [void, id, set]: [Id; 3], number: u32, operands: &[u32]) {
         let length = 5 + operands.len();

@@ -125,7 +125,8 @@ impl Enumerant {
         self.row().map(|row| row.name.text())
     }
 
-    /// Returns an extension that provides the enumerant, or else the capability that it needs.
+    /// Returns an extension that provides the enumerant, or else one that provides the capability that it
+    /// needs.
     pub fn extension(self) -> Option<Extension> {
         let needs = self.needs()?;
         let of_capability = || Self::from(*needs.capabilities().first()?).extension();

@@ -227,7 +227,7 @@ impl<'a> Lifter<'a> {
                     Err(types::unsupported(op))
                 }
                 _ if preamble::belongs(op) || op.name().is_empty() => Err(types::unsupported(op)),
-                // Such as the operation of an `OpSpecConstantOp`, which has no function to call in.
+                // Outside a function, as in an `OpSpecConstantOp`, no builtin can be called.
                 _ if self.code.start == 0 => Err(types::unsupported(op)),
                 _ => self.call_builtin(inst),
             },

@@ -33,7 +33,7 @@ pub(super) struct Lists {
     pub has_fast_math: bool,
     /// Whether any decoration may have to be kept as metadata or as a string attribute.
     pub has_foreign: bool,
-    /// How many operands each decoration needs that has been met.
+    /// For each kind of decoration that has been met, how many operands it needs.
     kinds: FxHashMap<Decoration, usize>,
 }
 

@@ -161,7 +161,8 @@ impl<'a> Lifter<'a> {
         Ok(())
     }
 
-    /// Reads an `OpLoopMerge`, which is in a loop's header, or Intel's like for its latch.
+    /// Reads an `OpLoopMerge`, which is in a loop's header, or an `OpLoopControlINTEL`, which is in its
+    /// latch.
     pub(super) fn note_loop(&mut self, inst: &Instruction) -> Result<()> {
         let is_header = inst.op == Op::LoopMerge;
         let Some((&mask, mut operands)) = inst.rest(if is_header { 2 } else { 0 }).split_first()

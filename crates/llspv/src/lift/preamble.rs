@@ -213,8 +213,8 @@ impl<'a> Lifter<'a> {
         }
     }
 
-    /// Whether an instruction leaves nothing in the IR, and so may be anywhere. The instructions
-    /// that continue a long one are read with that.
+    /// Whether an instruction leaves nothing in the IR, and so may be anywhere. That includes an
+    /// `Op…ContinuedINTEL`, whose operands are read with the instruction that it continues.
     #[inline(always)]
     pub(super) fn has_no_effect(&self, inst: &Instruction) -> Result<bool> {
         Ok(match inst.op {

@@ -68,7 +68,7 @@ impl Specialization {
 }
 
 impl<'a> Lifter<'a> {
-    /// Lifts an `OpSpecConstant`, or its like for a boolean.
+    /// Lifts an `OpSpecConstant`, an `OpSpecConstantTrue` or an `OpSpecConstantFalse`.
     pub(super) fn specialize(&mut self, inst: &Instruction, ty: Type) -> Result<Entity> {
         let default = self.literal(inst, ty)?;
         let Some(id) = self.decoration(inst.result, Decoration::SpecId).map(|it| it.number())

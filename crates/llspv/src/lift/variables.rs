@@ -46,7 +46,7 @@ impl<'a> Lifter<'a> {
             && initializer.is_some_and(|id| self.ids.get(id).entity == Entity::Deferred)
             && self.link_of(id)?.is_none()
         {
-            // Such as a sampler, which only a call can make.
+            // The initializer needs code, as a sampler does, so a load of the variable gives the initializer itself.
             return Ok(Entity::Deferred);
         } else {
             require(class != StorageClass::Input, "a kernel's input must be a builtin variable")?;

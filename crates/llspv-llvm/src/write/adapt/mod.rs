@@ -20,7 +20,8 @@ use super::Release;
 use super::handles::{Handle, is_handle};
 use super::intrinsics::Declarations;
 
-/// `unsettled` lists the calls of intrinsics, and the instructions that [`depends_on_release`] names.
+/// Adapts a module to `release`. `unsettled` lists the only instructions that may have to change in place:
+/// the calls of intrinsics, and those for which [`depends_on_release`] holds.
 pub(super) fn module(
     module: &mut Module,
     declarations: &Declarations,

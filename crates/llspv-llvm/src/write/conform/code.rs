@@ -84,7 +84,7 @@ impl Walk<'_> {
         }
         match *op {
             Op::Call { .. } => self.call(func, body, inst),
-            // LLVM 15's text has no phi without entries, as a block without predecessors has.
+            // A phi in a block without predecessors has no entries, which LLVM 15's text cannot express.
             Op::Phi { incoming, .. } if incoming.is_empty() => {
                 *op = Op::Freeze { value: self.module.constants.poison(ty).into() };
                 Ok(())

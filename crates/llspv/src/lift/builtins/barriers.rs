@@ -20,7 +20,7 @@ const RELEASE: u64 = 3;
 const ACQ_REL: u64 = 4;
 const SEQ_CST: u64 = 5;
 
-/// The values of OpenCL C's `memory_scope` that need no version beyond 1.2 for a fence.
+/// Values of OpenCL C's `memory_scope`.
 const WORK_ITEM: u64 = 0;
 const WORK_GROUP: u64 = 1;
 pub(super) const ALL_DEVICES: u64 = 3;

@@ -20,7 +20,7 @@ use crate::source::opencl::builtins::operation::Operation;
 use crate::source::opencl::builtins::{Kind, Rounding, Scalar, Suffixes};
 use crate::target::spirv::builtins::Instruction as Selected;
 
-/// Returns the kinds of number that an instruction converts from and to, if it is such a one.
+/// Returns the kinds of number that an instruction converts from and to, or `None` if it is no conversion.
 pub(super) fn kinds(op: Op) -> Option<[Kind; 2]> {
     use Kind::{Float, Signed, Unsigned};
     Some(match op {

@@ -238,9 +238,9 @@ impl Lifter<'_> {
 
     /// Declares a builtin, unless the module has its name for something else.
     ///
-    /// Two overloads may share a name. In OpenCL C they are one function to the driver, as they
-    /// differ only in what an image's type states. A `__spirv_*` name that does not show its result
-    /// `may_rename`, and gets a number instead.
+    /// Two overloads may share a name. In OpenCL C they are one function to the driver, as they differ only
+    /// in what an image's type states. Two `__spirv_*` functions may differ only in a result that their name
+    /// does not show. For those `may_rename` is set, and the later one gets a number after its name.
     fn declare(
         &mut self,
         Declaration { name, signature, attributes, sret }: Declaration,

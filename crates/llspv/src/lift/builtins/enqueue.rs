@@ -37,7 +37,7 @@ impl<'a> Lifter<'a> {
         })
     }
 
-    /// Returns operands as arguments, with each pointer made generic.
+    /// Returns operands as arguments. Each pointer is made generic, unless it is to constant memory.
     fn plain_arguments(&mut self, ids: &[u32]) -> Result<Values> {
         let argument = |&id: &u32| {
             let value = self.value(id)?;

@@ -1,13 +1,13 @@
 //! Lifts the operations that a work-group or a sub-group does together, for OpenCL C.
 //!
-//! SPIR-V has the scope and the kind of scan as operands, and OpenCL C in the name. It also takes
-//! more types, which are adapted:
+//! SPIR-V has the scope and the kind of scan as operands, and OpenCL C in the name. SPIR-V also takes more
+//! types, which are adapted:
 //!
 //! | Data | How it is passed |
 //! |---|---|
 //! | A boolean | As an `int` |
 //! | A vector | Lane by lane |
-//! | A narrow integer | In the upper bits of a wider one, so that an identity stays one when it is cut |
+//! | A narrow integer | In the upper bits of a wider one, where a scan's identity, such as `INT_MAX`, is also its own |
 
 use llspv_ir::{Predicate, Result, Type, Value};
 use llspv_spirv::{GroupOperation, Kind as OperandKind, Op, Scope};
@@ -80,8 +80,8 @@ impl<'a> Lifter<'a> {
         })
     }
 
-    /// Checks what the overloads cannot, as booleans are passed as integers: that they are where
-    /// the instruction has them. It also checks that the arguments after the first are integers.
+    /// Whether an instruction has booleans exactly where it should, and integers as its arguments after the
+    /// first. Looking for an overload cannot check that, because booleans are passed as integers.
     fn suits_group_operation(&self, op: Op, ty: Type, args: &[Value]) -> bool {
         let types = &self.b.module.types;
         let is_boolean = |ty| types.scalar(ty) == Type::I1;

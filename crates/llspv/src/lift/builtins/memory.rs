@@ -66,8 +66,8 @@ impl<'a> Lifter<'a> {
             && Scalar::of(types.scalar(ty), Kind::Signed).is_some()
     }
 
-    /// Lifts an asynchronous copy. Elements of a type that OpenCL C lacks are copied as numbers of
-    /// the same size and no greater alignment, or as bytes if they are adjacent.
+    /// Lifts an asynchronous copy. Elements of a type that OpenCL C lacks are copied as bytes if they are
+    /// adjacent, and otherwise as integers or vectors of the same size.
     pub(super) fn async_copy(&mut self, inst: &Instruction<'a>, ty: Type) -> Result<Option<Value>> {
         self.require_work_group(inst)?;
         let is_typed = inst.op == Op::GroupAsyncCopy;

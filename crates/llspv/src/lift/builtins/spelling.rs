@@ -77,7 +77,8 @@ impl Lifter<'_> {
         }
         let module = &*self.b.module;
         name += &qualifier(module, selected, &passed);
-        // llspv takes the sign of a texel from the name, so that must not state one by default.
+        // When llspv compiles the IR onwards, it takes the sign of a texel from the name. The instruction
+        // states none, so the name ends in a unique `_RP…` and not in a type such as `_Rint4`.
         let has_texel = matches!(op, Op::ImageRead | Op::ImageWrite | Op::ImageSampleExplicitLod);
         if has_texel && texel.is_none() && self.settings.is_for_llspv {
             let name = format!("{name}_RP{}", module.functions.len());
@@ -230,7 +231,7 @@ fn unsigned_operands(selected: Selected, texel: Option<Kind>) -> u32 {
         | Op::GroupNonUniformShuffleUp
         | Op::GroupNonUniformShuffleDown => 0b100,
         Op::GroupNonUniformUMin | Op::GroupNonUniformUMax => 0b1100,
-        // That leaves the size of a cluster.
+        // In the other non-uniform instructions, only the size of a cluster is unsigned.
         _ if op.name().starts_with("GroupNonUniform") => 0b1000,
         _ => 0,
     }

@@ -79,8 +79,9 @@ impl<'a> Lifter<'a> {
         variables.filter_map(|it| it.words.get(7)).all(|&id| self.debug_constant(id).is_some())
     }
 
-    /// Makes each id that only stands for another name that one's node: `DebugInfoNone`, a file without a
-    /// path, the wrapper of a template, and the declaration of a struct that the module also defines.
+    /// Finds the ids that get no node of their own. `DebugInfoNone` and a file without a path stand for null,
+    /// the wrapper of a template for what it wraps, and the declaration of a struct for its definition, if
+    /// the module has that.
     fn find_aliases(&mut self, all: &[Operands]) -> Result<()> {
         const NAME_TO_LINKAGE_NAME: usize = 7;
         let composites = all.iter().filter(|it| it.which == Which::DebugTypeComposite);

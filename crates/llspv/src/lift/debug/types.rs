@@ -314,7 +314,8 @@ impl Lifter<'_> {
             };
             (DW_TAG_template_value_parameter, ty, self.b.module.debug.constant(value))
         } else if self.ids.get(it.word(1)?).entity == Entity::Other {
-            // The Khronos translator has swapped the numbers of the other two, so their operands decide.
+            // The Khronos translator swaps the opcodes for a pack and for a template template parameter, so
+            // the operands decide which this is.
             (DW_TAG_GNU_template_template_param, Di::NULL, self.debug_text(it.words[1]))
         } else {
             let items = Vec::from_iter(it.rest(4).iter().map(|&id| self.debug_node(id)));
