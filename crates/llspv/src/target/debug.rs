@@ -7,6 +7,7 @@ use llspv_spirv::Extension;
 use super::platform::Platform;
 use crate::options::{DebugInfo, DebugInfoVersion, Options};
 
+/// Drops all but the source lines, with a warning if the options ask for more.
 pub(crate) fn leave_out_for_ptx(module: &mut Module, options: &Options, warnings: &mut Vec<Fault>) {
     if options.debug_info == Some(DebugInfo::Full) {
         warnings.push(Fault::unsupported("PTX gets only the lines of the debug information"));

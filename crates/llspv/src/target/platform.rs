@@ -1,4 +1,4 @@
-//! Decides what a module is compiled for, from its triple and the options.
+//! Decides which kind of SPIR-V a module is compiled to, from its triple and the options.
 //!
 //! The triple gives the target and the size of a pointer, and may name a version of SPIR-V and an
 //! environment. The options override the version and the environment, and allow extensions. Three
@@ -8,7 +8,8 @@
 //! - The lowest is the triple's, or else 1.0. It is capped by the highest.
 //! - Hints may raise the version only as far as the options or the triple name.
 //!
-//! Where neither names a version, that of a SPIR-V input counts as the options'.
+//! Where neither names a version, that of a SPIR-V input counts as the options'. Kernels for Vulkan ignore the
+//! versions of the triple and of the input, and their lowest is 1.5.
 
 use llspv_ir::{DataLayout, Fault, Module, Result, Type};
 use llspv_spirv::{AddressingModel, Extension, Target, Version};

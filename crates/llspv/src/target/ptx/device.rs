@@ -2,7 +2,8 @@
 //!
 //! The options name them as `llc` does, with `sm_75` and `+ptx63`. Without a GPU in the options,
 //! the one in the input's `"target-cpu"` attributes is used. Without a version, the module gets
-//! the lowest that has the GPU and all the instructions that were written.
+//! the lowest that has the GPU and all the instructions that were written, and no lower than the one in the
+//! input's `"target-features"`.
 
 use std::fmt;
 
@@ -126,7 +127,7 @@ fn capability(model: &str) -> u32 {
     model.trim_end_matches(['a', 'f']).parse().expect("each row starts with a number")
 }
 
-/// Returns the latest GPU that a function was compiled for. Code for one before sm_60 gets that.
+/// Returns the latest GPU that any function was compiled for. One that [`GPUS`] lacks, such as sm_52, counts as sm_60.
 fn gpu_of_attributes(module: &Module) -> (&'static str, u32) {
     let names = attribute_values(module, b"target-cpu").filter(|name| name.starts_with(b"sm_"));
     let stated = names.map(|name| find_gpu(name).unwrap_or(GPUS[0]));

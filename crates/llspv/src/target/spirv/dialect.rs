@@ -1,7 +1,7 @@
 //! What a dialect of SPIR-V has, as a table.
 //!
 //! SPIR-V for OpenCL and SPIR-V for Vulkan share an encoding and most instructions, but each
-//! forbids things that the other requires. The writer and the shared emitter never ask which of the
+//! forbids things that the other requires. The writer and the shared emitter seldom ask which of the
 //! two they are writing. They ask a [`Dialect`] for the one property that matters, as the passes
 //! ask a [`Legality`](llspv_passes::Legality). Each target defines its value beside its emitter.
 

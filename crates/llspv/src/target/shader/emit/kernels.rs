@@ -34,8 +34,9 @@ pub(super) struct Declared {
     positions: FxHashMap<Func, usize>,
     /// Each variable, with the global that stands for it in the interface of an entry point.
     variables: FxHashMap<Variable, (Global, Id)>,
-    /// The kind of channel with which each image was first accessed, and the words of each block.
+    /// The kind of channel with which each image was first accessed, by the positions of its kernel and parameter.
     channels: FxHashMap<(usize, u32), Kind>,
+    /// The offsets of the words in each block, by the position of its kernel and by its binding.
     blocks: FxHashMap<(usize, Option<u32>), Vec<u32>>,
 }
 
@@ -166,7 +167,7 @@ impl<'s> ShaderEmitter<'_, 's> {
     }
 
     fn specialized(&mut self, kernels: &Kernels, constant: Specialized) -> Id {
-        // A kernel that demands a size runs with it even if the host sets none, if it is the only one.
+        // All kernels share the constants. If there is only one, its required size can be their default.
         let default = match (constant, &kernels.list[..]) {
             (Specialized::WorkGroupSize(axis), [only]) if let Some(size) = only.work_group_size => {
                 size[usize::from(axis)]

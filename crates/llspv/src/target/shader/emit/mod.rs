@@ -2,7 +2,8 @@
 //!
 //! The walk over each function is in [`spirv::emit`](crate::target::spirv::emit). This module adds
 //! what only shaders have: logical addressing, descriptors, structured constructs, the `llvm.spv.*`
-//! intrinsics and the execution modes of compute shaders. All of it runs on the caller's thread.
+//! intrinsics and the execution modes of compute shaders. A module of OpenCL or SYCL kernels also needs
+//! [`kernels`] and [`reflection`]. All of it runs on the caller's thread.
 
 mod images;
 mod intrinsics;

@@ -67,7 +67,7 @@ impl Expand<'_> {
                 expand_arithmetic(b, self.legality, call)
             }
             // HLSL has no 8-bit integers, so the optimiser made these. A call would keep that width
-            // in the shader, whereas plain arithmetic is widened.
+            // in the shader, whereas plain arithmetic is widened. Nor can `split-i64` split a call.
             I::Abs | I::SMax | I::SMin | I::UMax | I::UMin
                 if bits == 8 || (bits == 64 && self.avoids_int64) =>
             {

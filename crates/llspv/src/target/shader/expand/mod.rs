@@ -11,6 +11,8 @@
 //!                                       %r = sub i32 %a, %m
 //! ```
 //!
+//! In OpenCL and SYCL kernels, `fdiv`, `fptrunc` and `llvm.fma` also go through [`accuracy`].
+//!
 //! A call's convergence token is in an [`Op::Bundle`] just before it. The bundle is kept only for a
 //! convergent intrinsic or a call of an ordinary function.
 

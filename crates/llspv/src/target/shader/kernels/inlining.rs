@@ -75,7 +75,7 @@ pub(super) fn inline(module: &mut Module, cx: &mut Context, shader: &mut Shader)
     Ok(())
 }
 
-/// Whether a builtin is computed from its arguments alone.
+/// Whether a builtin can be lowered without knowing which kernel reaches it.
 fn is_self_contained(module: &Module, builtin: &Builtin) -> bool {
     builtin.overload(module).is_ok_and(|overload| {
         !matches!(

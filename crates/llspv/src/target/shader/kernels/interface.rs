@@ -22,7 +22,7 @@ pub(crate) enum Argument {
     },
     /// The device address of a buffer.
     Address,
-    /// Local memory. This many of the kernel's parameters before it are such too.
+    /// A pointer to local memory, with its index among the kernel's parameters of that kind.
     Local(u32),
     /// `ty` is the type of the handle.
     Image {
@@ -40,8 +40,8 @@ pub(crate) enum ImageAccess {
     ReadWrite,
 }
 
-/// Something that the host writes into push constants or a uniform buffer. Those of one kernel have the
-/// position of a parameter.
+/// Something that the host writes into push constants or a uniform buffer. Each variant but `Launch` is about
+/// one of a kernel's parameters, and holds its position.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Written {
     Launch(Launch),

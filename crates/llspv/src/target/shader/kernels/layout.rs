@@ -28,7 +28,7 @@ pub(crate) struct Layout {
     pub specializes_size: bool,
     pub has_specialized_offset: bool,
     pub has_work_dim: bool,
-    /// That of each kernel.
+    /// The layout of each kernel, in the order of [`Kernels::list`].
     pub kernels: Vec<KernelLayout>,
 }
 
@@ -113,7 +113,8 @@ pub(super) fn lay_out(module: &mut Module, _: &mut Context, shader: &mut Shader)
             }
         }
     }
-    // A host that is told of no ids for the size sets the first three all the same.
+    // If the reflection names no ids for the work-group's size, a host writes it to the ids 0 to 2 anyway. Those
+    // may be the input's own, so the size then needs others.
     layout.specializes_size |= layout.first_spec_id != 0;
     layout.samplers = samplers.into_iter().collect();
     let shared = words.values().flatten().filter_map(|word| match word.0 {

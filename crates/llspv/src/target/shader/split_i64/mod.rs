@@ -98,7 +98,8 @@ pub(super) fn has_64_bit_product(module: &Module, functions: &[Func]) -> bool {
     multiplies && shifts
 }
 
-/// Whether [`SplitI64`] would leave no 64-bit integer. `holders` are the types that have any.
+/// Whether [`SplitI64`] would leave no 64-bit integer. `holders` are the types that have any. Unless it
+/// `is_thorough`, as it is for kernels, only the instructions that are cheap to split count as possible.
 fn can_split(
     module: &Module,
     functions: &[Func],
@@ -159,7 +160,7 @@ struct SplitI64<'a> {
     types: FxHashMap<Type, Type>,
     /// The additions in the current function that need no upper word.
     short_steps: EntitySet<Inst>,
-    /// A kernel has an instruction for the upper word of a product.
+    /// A module of kernels calls `OpUMulExtended` through this, for the upper word of a product. HLSL has `None`.
     instructions: Option<&'a mut Instructions>,
 }
 

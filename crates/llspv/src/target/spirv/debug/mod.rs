@@ -144,6 +144,7 @@ impl<'a> DebugWriter<'a> {
     }
 }
 
+/// Whether the module is for OpenCL. A kernel for Vulkan counts as a shader here.
 fn is_kernel(w: &Writer) -> bool {
     w.dialect.instruction_set == InstructionSet::OpenCl
 }

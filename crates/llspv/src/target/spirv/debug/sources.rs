@@ -74,7 +74,7 @@ impl DebugWriter<'_> {
         Position { path, source, line, column }
     }
 
-    /// Returns the operands for the file, the line and the column of a node. No file has the empty path.
+    /// Returns the operands for the file, the line and the column of a node. One without a file gets the empty path.
     pub(super) fn place_of(&mut self, w: &mut Writer, node: Node) -> [u32; 3] {
         let [line, column] = [Field::Line, Field::Column].map(|it| node.number(it) as u32);
         let Position { source, line, column, .. } =

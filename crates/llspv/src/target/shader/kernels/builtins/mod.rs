@@ -59,7 +59,8 @@ pub(super) fn lower(module: &mut Module, cx: &mut Context, shader: &mut Shader) 
 /// What is needed to lower the calls in one function.
 struct Lower<'a> {
     func: Func,
-    /// The function's position in the list, if it is a kernel. No other has builtins that need one.
+    /// The function's position in [`Kernels::list`], if it is a kernel. The builtins that depend on their kernel
+    /// have been inlined into it.
     position: Option<usize>,
     has_fixed_sizes: bool,
     /// The `CLK_…` bits of each sampler that the function makes.

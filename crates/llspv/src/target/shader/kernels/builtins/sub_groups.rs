@@ -150,7 +150,7 @@ impl Lower<'_> {
         for lane in &mut lanes {
             let args = Vec::from_iter([b.cast(widen, *lane, wide)].into_iter().chain(cluster));
             let mut folded = self.call(b, instruction, wide, &args);
-            // The first lane has got the identity of the wider type.
+            // The first lane has got the wider type's identity, which may not narrow to this type's, as for `min`.
             if how == GroupOperation::ExclusiveScan && wide != scalar {
                 let identity = operator.identity(b, scalar);
                 let identity = b.cast(widen, identity, wide);

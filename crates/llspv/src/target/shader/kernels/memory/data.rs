@@ -33,7 +33,8 @@ use crate::target::shader::split_i64::words_of;
 
 /// The reflection has the bytes as one string of hexadecimal digits, and an instruction has 65,535 words.
 const MOST_BYTES: u64 = 131_000;
-/// Neither end of an address that a program is likely to store has these bits.
+/// What a slot holds until it is relocated. Each word is swapped by itself, so each has bits that neither word of
+/// a real address is likely to have.
 const UNSET: u64 = 0x7FF5_A5A7_7FF5_A5A7;
 
 #[derive(Default)]
@@ -52,7 +53,8 @@ struct Relative {
 }
 
 impl Data {
-    /// Whether a constant that may also be private should go here. Half the room is kept for the others.
+    /// Whether there is room for a constant that could be a private copy instead. Half of the buffer is kept for
+    /// the variables that can be nowhere else.
     pub fn has_room(&self, global: Global, size: u64) -> bool {
         self.offsets.contains_key(&global) || self.end.saturating_add(size) <= MOST_BYTES / 2
     }
