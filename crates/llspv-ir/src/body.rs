@@ -47,7 +47,7 @@ pub struct Body {
     /// Whether the survey pass found nothing here for the later passes to do, which lets them skip
     /// the body. It is false for a newly built body.
     pub is_plain: bool,
-    /// Whether a `freeze` has been appended. It spares the pass for those a search of every body.
+    /// Whether a `freeze` has been appended, so that `legalize-freeze` need not search every body for one.
     pub has_freeze: bool,
 }
 
@@ -243,7 +243,7 @@ impl Body {
         for inst in self.params().chain(kept).chain(first.iter().map(|entry| entry.1)) {
             values[inst.index()] = Some(Value::from(moved[inst.index()]));
         }
-        // A cast that goes has had the bits of its operand.
+        // A record that names a removed `bitcast` or `addrspacecast` can name the operand instead.
         for (inst, data) in &self.insts {
             if let Op::Cast { op: CastOp::BitCast | CastOp::AddrSpaceCast, value, .. } = data.op {
                 let operand = value.inst().and_then(|it| values[it.index()]);

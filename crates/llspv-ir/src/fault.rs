@@ -33,11 +33,11 @@ pub struct FaultData {
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum FaultKind {
-    /// The input is not well-formed LLVM IR.
+    /// The input is not well-formed LLVM IR or SPIR-V.
     Invalid,
     /// The input is well formed, but cannot be translated faithfully.
     Unsupported,
-    /// The input is larger than llspv or SPIR-V allows.
+    /// The input is larger than llspv or the target allows.
     Limit,
     /// A bug in llspv.
     Internal,

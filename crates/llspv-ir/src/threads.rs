@@ -15,8 +15,8 @@ pub const THREAD_NAME: &str = "llspv-helper";
 const STACK_BYTES: usize = 2 << 20;
 /// The least work that pays for starting one more thread.
 const INSTRUCTIONS_PER_THREAD: usize = 1 << 14;
-/// The heap is prepared in pieces that are just under the size for which glibc uses a separate
-/// mapping instead.
+/// The size of each allocation by which [`expect_allocations`] grows the heap. It is just under the size for
+/// which glibc uses a separate mapping instead.
 const PIECE: usize = 120 << 10;
 const MOST_PIECES: usize = 256;
 

@@ -1,7 +1,8 @@
 //! Moves the code of each kernel that is also called to an ordinary function.
 //!
-//! OpenCL C lets one kernel call another, and older releases of clang write that as it stands. LLVM
-//! 22's verifier refuses a call of a kernel, so IR that is written for LLVM must not have one:
+//! OpenCL C lets one kernel call another, and older releases of clang write that as it stands. PTX and Vulkan
+//! cannot call an entry point, and LLVM 22's verifier refuses a call of a kernel too. A pass that changes a
+//! kernel's parameters or adds to its start also needs the calls out of the way:
 //!
 //! ```text
 //! define spir_kernel void @a() { CODE }       define spir_kernel void @a() { call @a.inner() }

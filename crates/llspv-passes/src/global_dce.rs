@@ -9,8 +9,8 @@
 //! define internal void @unused() { ... }      declare void @unused()
 //! ```
 //!
-//! Only direct calls count, so [`global_dce`] is for targets without function pointers. The others
-//! use [`remove_unreferenced`], which gives no order.
+//! Only direct calls count, so [`global_dce`] is for code that takes the address of no function, as in
+//! shaders. [`remove_unreferenced`] follows addresses too and also deletes variables, but gives no order.
 
 use llspv_ir::{Func, Module, SecondaryMap};
 

@@ -26,7 +26,7 @@ use crate::{Context, nothing};
 /// The most bytes that a merged access has. It has two or four lanes, and is aligned to its size.
 const WIDEST: u64 = 16;
 
-/// Merges the accesses of every function. It must have each block after its dominators.
+/// Merges the accesses of every function. Each block must already come after its dominators.
 pub fn merge_accesses(module: &mut Module, cx: &mut Context) -> Result<()> {
     let mut merge = Merge::default();
     for func in module.functions.keys() {

@@ -1,5 +1,4 @@
-//! Brings a module whose variables are in the generic address space's number back to the usual
-//! numbering.
+//! Gives the private and the generic address space their usual numbers, in a module that has them swapped.
 //!
 //! AdaptiveCpp numbers the spaces as AMD's GPUs do: 0 is generic, and private memory has the number
 //! that is otherwise the generic one. Its data layout says so with `A4`, which puts every `alloca`

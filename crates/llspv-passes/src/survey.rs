@@ -26,9 +26,9 @@ use crate::{Context, Legality, allocas};
 
 /// Marks the bodies that need no legalisation of their variables, operations or types.
 ///
-/// `needs_other_pass` says whether an instruction gives work to a pass outside this crate that also
-/// relies on the mark. It is not asked about plain loads, stores, addresses, variables, arithmetic
-/// and branches on legal types.
+/// `needs_other_pass` says whether an instruction gives work to any other pass that relies on the mark, such
+/// as those of [`is_beyond_opencl_c`](crate::is_beyond_opencl_c) or the target's own. It is not asked about
+/// plain loads, stores, addresses, variables, arithmetic and branches on legal types.
 pub fn survey(
     module: &mut Module,
     cx: &Context,

@@ -1,8 +1,8 @@
-//! Lets a pass change the signature of a function that other modules or the host may call.
+//! Helps passes to add functions, and to change the signature of one that other modules or the host may call.
 //!
-//! The code moves to a new *inner* function with the new signature, and the module's own calls go
-//! to that. The original, or *outer*, function keeps its name and its signature and becomes a
-//! thunk, which only calls the inner one:
+//! [`split`] moves the code to a new *inner* function with the new signature, and the module's own calls go
+//! to that. The original, or *outer*, function keeps its name and its signature and becomes a thunk, which
+//! only calls the inner one:
 //!
 //! ```text
 //! define i32 @f(ptr %p) {      define i32 @f(ptr %p) {

@@ -57,7 +57,7 @@ pub fn expand_variadics(module: &mut Module, cx: &mut Context) -> Result<()> {
         })
     };
     let affected = Vec::from_iter(module.bodies().filter(|it| affects(it.1)).map(|it| it.0));
-    // Only a layout for a CPU says how symbols are mangled.
+    // A data layout with an `m:` item, which says how symbols are mangled, is taken for that of a CPU.
     let is_for_cpu = module.types.data_layout().text().contains("-m:");
     let rest = module.types.pointer(cx.legality.spaces.private);
     for func in defined.iter() {

@@ -141,7 +141,7 @@ fn mended(
         (Class::List(kinds), Kind::List) => {
             checked_list(debug, child.id, kinds).map(u64::from).ok_or(WRONG_KIND)
         }
-        // Other than a pack of parameters, it is something that no debugger shows.
+        // A list here is kept only if it is a pack of template parameters. No debugger shows any other.
         (Class::Node(kinds), Kind::List) if kinds.contains(Kind::List) => {
             Ok(checked_list(debug, child.id, TEMPLATE_PARAMETERS).map_or(0, u64::from))
         }

@@ -8,8 +8,9 @@
 //! - The [`Record`]s of a body say which value a variable has from some instruction on. They are
 //!   not instructions, so they change no code. The rewriter carries them from body to body.
 //!
-//! The graph comes from untrusted input. [`validate`] makes it obey the rules of LLVM's verifier,
-//! or else removes it. [`tidy`] does that for what functions say, again after passes have moved code.
+//! The graph comes from untrusted input. [`validate`] makes it obey the rules of LLVM's verifier, or else
+//! removes it. [`tidy`] then drops the scopes and records in functions that do not fit the graph, and runs
+//! again after passes have moved code.
 
 mod check;
 pub mod expression;
@@ -188,7 +189,7 @@ impl DebugInfo {
         fields.iter().for_each(|&(field, value)| self.set(id, field, value));
     }
 
-    /// Adds a node whose scope is complete.
+    /// Adds a node, and works out its [subprogram](Node::subprogram), which its scope must already have.
     pub fn add(&mut self, kind: Kind, is_distinct: bool, fields: &[(Field, u64)]) -> Di {
         let id = self.reserve();
         self.fill_named(id, kind, is_distinct, fields);

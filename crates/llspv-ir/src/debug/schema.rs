@@ -98,8 +98,8 @@ pub struct Slot {
     pub label: &'static str,
     pub class: Class,
     pub need: Need,
-    /// The bits that a number may have, or one for each kind that a node may have. A list has none,
-    /// since its items count.
+    /// For a number, the bits that it may have. For a reference, one bit for each kind of node that it may
+    /// name. The bit of `List` is never set, so that the check always goes on to look at the items.
     pub(super) allowed: u64,
 }
 
@@ -241,7 +241,8 @@ kinds! {
         slot(F::IsDefinition, "isDefinition", C::Bool).spelled(),
         node(F::Declaration, "declaration", &[K::Derived]), TEMPLATE, ALIGN,
     ]
-    /// Says how a source's variable is computed from the global that has this node, or without one.
+    /// Says how a variable of the source is computed: from the address of the global that has this node, or
+    /// by the expression alone if no global has it.
     GlobalPlace = "DIGlobalVariableExpression" [
         node(F::Variable, "var", &[K::GlobalVariable]).required(), node(F::Expression, "expr", &[K::Expression]),
     ]

@@ -34,7 +34,8 @@ pub fn tidy(module: &mut Module) {
     for global in module.globals.values_mut() {
         global.debug.retain(|&place| module.debug.get(place).kind == Kind::GlobalPlace);
     }
-    // Of a wrapper and the function that it has given its code to, the second keeps the subprogram.
+    // A thunk and the function that its code has moved to name the same subprogram. The first to be visited
+    // keeps it, so functions whose instructions have locations go first.
     let mut order = Vec::from_iter(module.functions.keys());
     order.sort_by_key(|&func| {
         let Function { location, notes, .. } = &module.functions[func];

@@ -1,8 +1,9 @@
 //! Replaces calls by the bodies of their callees (inlining).
 //!
-//! The caller of the pass chooses the functions, and each of those is inlined at every call and
-//! then becomes a declaration. A target uses this for functions that it cannot express, such as
-//! those that take a pointer under logical addressing. There is no cost model.
+//! The caller of the pass chooses the functions, and each of those is inlined at every call and then becomes
+//! a declaration. A target uses this for functions that it cannot express, such as those that take a pointer
+//! under logical addressing. Only [`optional`], which is for a target that can also leave the calls, takes
+//! the length of a function into account.
 //!
 //! ```text
 //! define i32 @get(ptr %p) {         declare i32 @get(ptr)

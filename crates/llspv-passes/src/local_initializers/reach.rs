@@ -33,7 +33,7 @@ pub(super) fn variables_of_each_entry(
     entries: &[Func],
 ) -> Result<Vec<Vec<u32>>> {
     let mut graph = Graph::default();
-    // Only a target with addresses has other modules.
+    // A module with logical addressing is never linked with others, so it has no imports or exports.
     if cx.legality.memory == MemoryModel::Physical {
         graph.find_links(module, cx);
     }

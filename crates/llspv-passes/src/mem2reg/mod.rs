@@ -13,6 +13,8 @@
 //! The unit of promotion is a range of bytes in a variable, as in scalar replacement of aggregates:
 //! the variable's address must not escape, and every access that overlaps the range must have the
 //! same offset and type. This file finds those ranges, and [`ssa`] replaces their loads.
+//! [`promote_variables`] also cuts accesses that overlap without being alike into [`slices`], which
+//! [`mem2reg()`] does not.
 //!
 //! Unoptimised code keeps the address of one variable in another, so promoting one may free the
 //! next, and the pass runs in rounds.
@@ -32,7 +34,8 @@ use self::ssa::{Accesses, rename};
 use crate::opaque::{Opaque, Part};
 use crate::{Context, dce, nothing};
 
-/// Promotes the variables of every function, and cuts those that need it into [`slices`] first.
+/// Promotes the variables of every function. Those that cannot be promoted as they are accessed are cut into
+/// [`slices`], and tried again.
 pub fn promote_variables(module: &mut Module, cx: &mut Context) -> Result<()> {
     let intrinsics = module.intrinsics();
     // Deleting an `llvm.assume` would leave its operand bundles to the next call.

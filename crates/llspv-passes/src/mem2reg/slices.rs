@@ -96,7 +96,8 @@ impl<'a> Slices<'a> {
         bytes <= LONGEST_ACCESS && !self.within(pointer, 0, bytes).is_empty()
     }
 
-    /// Loads a value of type `ty` from `offset` bytes after a pointer, given as it was and as it is.
+    /// Loads a value of type `ty` from `offset` bytes after a pointer, which is `old` in the old body and
+    /// `new` in the new one.
     fn load(&self, b: &mut Builder, [old, new]: [Value; 2], offset: u64, ty: Type) -> Value {
         if let Some(count) = b.module.types.member_count(ty) {
             let members = Vec::from_iter((0..count).map(|index| {
