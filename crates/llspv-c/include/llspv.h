@@ -75,8 +75,9 @@ bool llspv_options_set_max_version(llspv_options *options, const char *version);
 /* Allows or forbids an extension, such as "SPV_KHR_linkonce_odr", or "all". llspv_reverse takes
  * an input with any extension that is not forbidden. */
 bool llspv_options_set_extension(llspv_options *options, const char *name, bool allowed);
-/* Does the same for several, whose names are separated by commas. SPV_KHR_fma and
- * SPV_INTEL_arbitrary_precision_integers are used only if they are allowed singly. */
+/* Does the same for several, whose names are separated by commas. A few that not every driver gets
+ * right, such as SPV_KHR_fma and SPV_INTEL_vector_compute, are used only if they are allowed
+ * singly, and not through a group or "all". */
 bool llspv_options_set_extension_group(llspv_options *options, const char *names, bool allowed);
 /* Holds the module to the rules of a release of OpenCL or Vulkan, such as "opencl1.2" or
  * "vulkan1.3". The names are those of --target-env. */
@@ -99,7 +100,7 @@ bool llspv_options_set_widest_scope(llspv_options *options, const char *scope);
 /* Leaves out debug names and source lines. */
 bool llspv_options_set_strip(llspv_options *options, bool strip);
 /* Sets how much of the input's debug information the output gets: "full" or "lines". The default is
- * "full" for a kernel and "lines" for a shader. */
+ * "full" for OpenCL and for LLVM IR, and "lines" for Vulkan. PTX can have no more than lines. */
 bool llspv_options_set_debug_info(llspv_options *options, const char *amount);
 /* Sets the instruction set for it: "ocl-100", "nonsemantic-shader-100" or "nonsemantic-shader-200". */
 bool llspv_options_set_debug_info_version(llspv_options *options, const char *name);
@@ -144,8 +145,8 @@ bool llspv_vulkan_host_set_has_fused_fma(llspv_vulkan_host *host, bool has);
  * or 64 bits. */
 bool llspv_vulkan_host_set_float_mode(llspv_vulkan_host *host, const char *name, uint32_t bits);
 
-/* Makes llspv_reverse write for a major release of LLVM, from 15 to 23. The default is the oldest
- * that can express the module, which every later release reads too. */
+/* Makes llspv_reverse and llspv_write_ir write for a major release of LLVM, from 15 to 23. The
+ * default is the oldest that can express the module, which every later release reads too. */
 bool llspv_options_set_llvm_version(llspv_options *options, uint32_t major);
 /* Sets how llspv_reverse spells builtins: as those of OpenCL C for "CL1.2" (the default) and
  * "CL2.0", or as __spirv_* functions for "SPV-IR". "SPV-IR-global" is the same, but leaves builtin
@@ -221,8 +222,8 @@ const char *llspv_result_version(const llspv_result *result);
 const char *llspv_result_text(const llspv_result *result);
 /* Returns a report as the JSON of `llspv --emit=report --json`, or NULL if there is none. */
 const char *llspv_result_json(const llspv_result *result);
-/* Returns the bitcode or the text that llspv_reverse wrote, which lives as long as the result, or
- * NULL if there is none. A NUL follows it, as LLVM's parser of text requires. */
+/* Returns the bitcode or the text that llspv_reverse or llspv_write_ir wrote, which lives as long
+ * as the result, or NULL if there is none. A NUL follows it, as LLVM's parser of text requires. */
 const char *llspv_result_llvm(const llspv_result *result);
 /* Returns its length in bytes without that NUL, or 0 if there is none. */
 size_t llspv_result_llvm_size(const llspv_result *result);
@@ -257,7 +258,8 @@ const char *llspv_diagnostic_file(const llspv_diagnostic *diagnostic);
 const char *llspv_diagnostic_symbol(const llspv_diagnostic *diagnostic);
 const char *llspv_diagnostic_instruction(const llspv_diagnostic *diagnostic);
 const char *llspv_diagnostic_source_line(const llspv_diagnostic *diagnostic);
-/* Return the position in IR text, or 0 if it is not known. Lines and columns count from 1. */
+/* Return the position in IR text, or 0 if it is not known. Lines and columns count from 1, and the
+ * offset in bytes from 0. */
 size_t llspv_diagnostic_line(const llspv_diagnostic *diagnostic);
 size_t llspv_diagnostic_column(const llspv_diagnostic *diagnostic);
 size_t llspv_diagnostic_offset(const llspv_diagnostic *diagnostic);

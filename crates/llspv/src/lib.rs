@@ -119,7 +119,8 @@ pub fn reverse(input: &[u8], options: &Options, form: LlvmForm) -> Result<LlvmOu
 /// Does what [`reverse`] does, but for any input that [`compile`] takes. So it also converts LLVM
 /// IR from one release to another, and joins modules as `llvm-link` does.
 ///
-/// The result lacks what llspv does not read, such as debug information.
+/// The result lacks the attributes and metadata that llspv does not read. It keeps the debug
+/// information, unless [`Options::debug_info`] or [`Options::strip`] says otherwise.
 ///
 /// # Errors
 ///

@@ -16,7 +16,8 @@ pub const INPUT: AddressSpace = AddressSpace(7);
 /// The space of functions, with `SPV_INTEL_function_pointers`.
 pub const CODE: AddressSpace = AddressSpace(9);
 
-// Only shaders have the following spaces. Their images and samplers are in `CONSTANT`.
+// The following spaces are those of shaders, whose images and samplers are in `CONSTANT`. Explicit SIMD
+// code uses the first too, for its variables of one thread.
 pub const SHADER_PRIVATE: AddressSpace = AddressSpace(10);
 pub const STORAGE_BUFFER: AddressSpace = AddressSpace(11);
 pub const UNIFORM: AddressSpace = AddressSpace(12);

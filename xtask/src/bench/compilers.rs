@@ -20,7 +20,7 @@ const DPCPP: &str = "2025.3.2";
 const COMMON_VERSION: &str = "--spirv-max-version=1.4";
 const COMMON_TRIPLE: &str = "spirv64v1.4-unknown-unknown";
 
-/// A program that turns IR into SPIR-V or PTX, with the flags that it is always given.
+/// A program that turns IR into SPIR-V or PTX, or SPIR-V back into IR, with the flags that it is always given.
 pub struct Compiler {
     /// Its name in the tables.
     pub name: &'static str,

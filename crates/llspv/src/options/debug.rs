@@ -62,8 +62,8 @@ impl FromStr for DebugInfoVersion {
 impl Options {
     /// Sets how much of the input's debug information to keep. [`strip`](Self::strip) overrides this.
     ///
-    /// By default a kernel and LLVM IR have all of it. A shader has only lines, unless a
-    /// [version](Self::debug_info_version) has been set, and so has a kernel for which
+    /// By default a kernel for OpenCL and LLVM IR have all of it. A module for Vulkan has only lines,
+    /// unless a [version](Self::debug_info_version) has been set, and so has a kernel for which
     /// `SPV_KHR_non_semantic_info` is forbidden. PTX can have no more than lines.
     pub fn debug_info(mut self, amount: DebugInfo) -> Self {
         self.debug_info = Some(amount);

@@ -129,9 +129,11 @@ impl Options {
 
     /// Allows or forbids several extensions at once.
     ///
-    /// llspv can do without `SPV_KHR_fma` and `SPV_INTEL_arbitrary_precision_integers`, and few
-    /// drivers get them right. So it chooses these two only if [`extension`](Self::extension)
-    /// allows them by name, and not for being in a group.
+    /// Few drivers get the following right, so llspv chooses them only if
+    /// [`extension`](Self::extension) allows them by name, and not for being in a group:
+    /// `SPV_KHR_fma`, `SPV_AMD_weak_linkage`, `SPV_INTEL_arbitrary_precision_integers`,
+    /// `SPV_INTEL_global_variable_decorations`, `SPV_INTEL_subgroup_requirements` and
+    /// `SPV_INTEL_vector_compute`.
     pub fn extension_group(
         mut self,
         group: impl IntoIterator<Item = SpirvExtension>,

@@ -10,13 +10,14 @@ use crate::names::UnknownName;
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 #[non_exhaustive]
 pub enum Contraction {
-    /// Fusing is allowed where the IR allows it. SPIR-V decides this for a whole kernel, and for
-    /// each operation of a shader.
+    /// Fusing is allowed where the IR allows it. OpenCL decides this for a whole kernel, and Vulkan
+    /// and PTX for each operation.
     #[default]
     On,
     /// Fusing is allowed nowhere.
     Off,
-    /// Fusing is allowed in every kernel, whatever its IR says. Shaders are treated as with `On`.
+    /// Fusing is allowed in every kernel for OpenCL or PTX, whatever its IR says. A module for Vulkan
+    /// is treated as with `On`.
     Fast,
 }
 

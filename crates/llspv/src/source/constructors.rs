@@ -30,7 +30,7 @@ pub(crate) enum Moment {
     End,
 }
 
-/// Empties the list for a moment, and returns the kernel that runs its functions if it had any.
+/// Empties the list of constructors or destructors, and returns the kernel that runs its functions if it had any.
 pub(crate) fn make_kernel(
     module: &mut Module,
     cx: &mut Context,

@@ -38,7 +38,7 @@ pub(crate) fn wave_size(module: &Module, func: Func) -> Option<u32> {
 }
 
 /// Returns the entry points, and warns of each that has a wave size. It fails if the module has
-/// none, or has an OpenCL kernel or a shader of another stage than compute.
+/// none, has an OpenCL kernel beside its shaders, or has a shader of another stage than compute.
 pub fn find(module: &Module, warnings: &mut Vec<Fault>) -> Result<Vec<EntryPoint>> {
     let mut entries = Vec::new();
     for (func, function) in &module.functions {

@@ -231,7 +231,7 @@ impl<'a> Parser<'a> {
 
 /// Types.
 impl<'a> Parser<'a> {
-    /// Reads the parameters up to any `...`, after skipping the result type if the name has one.
+    /// Reads the parameters up to any `...`. The caller has read the result type, if the name has one.
     fn function_params(&mut self) -> Option<Params<'a>> {
         let mut params = Params::new();
         // LLVM appends `.1` and the like to tell symbols apart.

@@ -15,7 +15,8 @@ const PRINTF: &[u8] = b"_Z18__spirv_ocl_printfPU3AS2Kcz";
 /// Returns a new declaration of the builtin `func` that has `signature`, or `None` if `func` is no
 /// builtin or has no such overload.
 pub(crate) fn overload_with_type(module: &mut Module, func: Func, signature: Type) -> Option<Func> {
-    // A builtin that returns a pointer asks where its generic argument points.
+    // A builtin that returns a pointer, such as `to_global`, asks where its generic argument points. So
+    // it has no overload without such an argument.
     let generic = module.types.pointer(space::GENERIC);
     let loses_question = module.types.holds_pointer(module.signature(func).0)
         && !module.types.parts(signature).skip(1).any(|param| param == generic);

@@ -29,8 +29,8 @@ pub(super) fn tuple(module: &mut Module, items: impl IntoIterator<Item = Md>) ->
     module.metadata.nodes.push(MdNode::Tuple { distinct: false, items })
 }
 
-/// Returns a list with the decorations of both lists. It has one more than the emitter accepts at
-/// most, so that sharing a long list cannot multiply the work.
+/// Returns a list with the decorations of both lists. It is cut off at one more than the emitter
+/// accepts, so that it is still refused, and sharing a long list cannot multiply the work.
 pub(super) fn join(module: &mut Module, lists: [Md; 2]) -> Md {
     let items = lists.iter().flat_map(|&list| module.metadata.items(list)).flatten();
     let items: Vec<Md> = items.copied().take(super::MOST_DECORATIONS + 1).collect();

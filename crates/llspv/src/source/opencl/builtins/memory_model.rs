@@ -18,7 +18,7 @@ use super::{Call, Element, Overload};
 pub const MEMORY_ORDERS: [Ordering; 6] = [Monotonic, Acquire, Acquire, Release, AcqRel, SeqCst];
 /// The values of `memory_scope`, in the order of their numbers.
 pub const MEMORY_SCOPES: [SyncScope; 5] = [SingleThread, Workgroup, Device, System, Subgroup];
-/// The weakest orderings of SPIR-V's `MemorySemantics`, indexed by its bits 1 to 4.
+/// The three weakest orderings of SPIR-V's `MemorySemantics`, indexed by the number in its bits 1 to 4.
 const SPIRV_ORDERS: [Ordering; 3] = [Monotonic, Acquire, Release];
 /// The values of SPIR-V's `Scope`, in the order of their numbers.
 const SPIRV_SCOPES: [SyncScope; 5] = [System, Device, Workgroup, Subgroup, SingleThread];

@@ -11,8 +11,9 @@
 //!    needs to write a call.
 //!
 //! [`expand`] computes in IR the few operations that even SPIR-V may lack, and [`portable`] all
-//! those that need nothing of a device, and [`device`] helps a target with the others. [`catalog`] spells the table out for `--builtins` and
-//! `--builtin-header`, and [`lookup`] reads it backwards, from an operation to a name.
+//! those that need nothing of a device. [`device`] helps a target with the others. [`catalog`]
+//! spells the table out for `--builtins` and `--builtin-header`, and [`lookup`] reads it backwards,
+//! from an operation to a name.
 
 pub mod atomics;
 mod blocks;

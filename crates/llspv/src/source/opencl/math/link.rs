@@ -66,15 +66,15 @@ fn has_floats(types: &Types, ty: Type) -> bool {
     matches!(types.scalar(ty), Type::HALF | Type::FLOAT | Type::DOUBLE)
 }
 
-/// How a target's own instructions differ from those of one that rounds correctly and has no others.
+/// Which of a target's own instructions are inexact. By default all are rounded correctly.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Arithmetic {
     /// The library takes the place of each of these, unless fast-math flags allow an approximation.
     pub has_inexact_sqrt: bool,
     pub has_inexact_fma: bool,
     pub has_inexact_double_division: bool,
-    /// Whether the target takes the exponentials, logarithms, sines, cosines and tangents of `float` that
-    /// have `afn`.
+    /// Whether the target has approximate instructions for the exponentials, logarithms, sines, cosines
+    /// and tangents of `float`. A call of one that has `afn` then stays.
     pub approximates: bool,
 }
 

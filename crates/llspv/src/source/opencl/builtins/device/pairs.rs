@@ -1,6 +1,6 @@
 //! Represents each of SPIR-V's sampled images as a struct of its image and its sampler.
 //!
-//! The target's instructions take the two apart. The struct mostly folds away,
+//! The target's instructions take the two as separate operands. The struct mostly folds away,
 //! and where it goes through a phi or a `select`, so do its two fields:
 //!
 //! ```text
