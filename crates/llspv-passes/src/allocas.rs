@@ -58,7 +58,9 @@ pub fn legalize_allocas(module: &mut Module, cx: &mut Context) -> Result<()> {
                 if types.size(*allocated) > limits::TYPE_BYTES {
                     let message =
                         format!("the variable is larger than {} bytes", limits::TYPE_BYTES);
-                    return Err(Fault::limit(message).at(Site::Inst(func, inst)));
+                    return Err(
+                        Fault::limit(message).at(Site::Inst(func, body.origin(inst).inst()))
+                    );
                 }
             }
             if inst > end_of_entry {
@@ -75,7 +77,8 @@ pub fn legalize_allocas(module: &mut Module, cx: &mut Context) -> Result<()> {
             "an `alloca` in a loop is not supported if its memory may outlive the iteration".into()
         };
         let allowed = cx.legality.dynamic_allocas.require(message);
-        allowed.map_err(|fault| fault.at(Site::Inst(func, alloca)))?;
+        let origin = module.functions[func].body.as_ref().map(|it| it.origin(alloca).inst());
+        allowed.map_err(|fault| fault.at(Site::Inst(func, origin.unwrap_or(alloca))))?;
     }
     let mut by_function = repeated.chunk_by(|a, b| a.0 == b.0);
     by_function.try_for_each(|own| cx.rewriter.rewrite(module, own[0].0, &mut MakeDynamic(own)))

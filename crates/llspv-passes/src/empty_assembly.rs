@@ -10,8 +10,8 @@
 //! ```
 
 use llspv_ir::{
-    Body, Builder, CastOp, ConstantKind, Fault, InlineAsm, Module, Op, Ordering, Result, Rewrite,
-    SyncScope, Type, Value, Visit,
+    Align, Body, Builder, CastOp, ConstantKind, Fault, InlineAsm, Module, Op, Ordering, Result,
+    Rewrite, SyncScope, Type, Value, Visit,
 };
 
 use crate::{Context, nothing};
@@ -52,7 +52,19 @@ impl Rewrite for Remove {
         };
         let constraints =
             String::from_utf8_lossy(&b.module.symbols[assembly.constraints]).into_owned();
-        let tied = tied_inputs(&constraints, &b.body[args]);
+        let mut tied = Vec::new();
+        for Output { pointer, input } in outputs(&constraints, &b.body[args]) {
+            match (pointer, input) {
+                (None, _) => tied.push(input),
+                (Some(pointer), Some(input))
+                    if b.module.types.address_space(b.type_of(pointer)).is_some() =>
+                {
+                    // The source may have named a member of a packed struct.
+                    b.store(input, pointer, Align::ONE);
+                }
+                (Some(_), _) => {}
+            }
+        }
         if constraints.split(',').any(|it| it == "~{memory}") {
             b.push(
                 Op::Fence { ordering: Ordering::SeqCst, scope: SyncScope::SingleThread },
@@ -74,24 +86,30 @@ impl Rewrite for Remove {
     }
 }
 
-/// Returns, for each output that is a result of the call, the argument that is tied to it.
+struct Output {
+    /// The argument that it is stored through, unless it is a result of the call.
+    pointer: Option<Value>,
+    /// The argument that is tied to it.
+    input: Option<Value>,
+}
+
+/// Returns the outputs of a call.
 ///
-/// A constraint such as `=r` is such an output, and `=*m` is one that goes through an argument. An
+/// A constraint such as `=r` is a result, and `=*m` is an output that goes through an argument. An
 /// input that is a number is tied to the output at that position. `~{…}` is a clobber.
-fn tied_inputs(constraints: &str, args: &[Value]) -> Vec<Option<Value>> {
+fn outputs(constraints: &str, args: &[Value]) -> Vec<Output> {
     let (mut outputs, mut args) = (Vec::new(), args.iter().copied());
     for constraint in constraints.split(',').filter(|it| !it.is_empty() && !it.starts_with('~')) {
         if constraint.starts_with('=') {
-            let is_result = !constraint.contains('*');
-            outputs.push(is_result.then_some(None));
-            _ = (!is_result).then(|| args.next());
+            let pointer = constraint.contains('*').then(|| args.next()).flatten();
+            outputs.push(Output { pointer, input: None });
         } else if let (arg, Ok(position)) = (args.next(), constraint.parse::<usize>())
-            && let Some(Some(output)) = outputs.get_mut(position)
+            && let Some(output) = outputs.get_mut(position)
         {
-            *output = arg;
+            output.input = arg;
         }
     }
-    outputs.into_iter().flatten().collect()
+    outputs
 }
 
 /// Returns the value of an output. One that is not tied is whatever its register held.

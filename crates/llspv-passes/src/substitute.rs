@@ -10,21 +10,15 @@ use llspv_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A set of replacements for constants and their types. An alias that has no replacement of its own
+/// A set of replacements for constants. An alias that has no replacement of its own
 /// becomes its aliasee.
 #[derive(Default)]
 pub struct Substitution {
     /// The replacements that the pass gives. The result for each other constant is cached here too.
     pub constants: FxHashMap<Constant, Constant>,
-    /// New types for constants. The types of instructions and globals are left to the pass.
-    pub types: FxHashMap<Type, Type>,
 }
 
 impl Substitution {
-    pub fn ty(&self, ty: Type) -> Type {
-        self.types.get(&ty).copied().unwrap_or(ty)
-    }
-
     /// Makes the replacements in the whole module. A function stays itself where it is called
     /// directly, and where metadata names it.
     pub fn apply(&mut self, module: &mut Module) -> Result<()> {
@@ -116,10 +110,9 @@ impl Substitution {
     /// Rebuilds a constant whose parts all have their replacements.
     fn with_new_parts(&self, module: &mut Module, old: Constant) -> Constant {
         let data = module.constants[old].clone();
-        let (ty, new) = (self.ty(data.ty), |part| self.constants[&part]);
+        let (ty, new) = (data.ty, |part| self.constants[&part]);
         match data.kind {
             ConstantKind::Alias(alias) => new(module.aliases[alias].aliasee),
-            ConstantKind::Function(_) => cast_address(module, old, ty),
             ConstantKind::Aggregate(members) => module.constants.aggregate(
                 &module.types,
                 ty,
@@ -130,9 +123,6 @@ impl Substitution {
                 op.map_operands(&mut pool, &mut [], |part| {
                     part.constant().map_or(part, |part| new(part).into())
                 });
-                if let Op::Gep { source, .. } = &mut op {
-                    *source = self.ty(*source);
-                }
                 if let Op::Cast { op: CastOp::AddrSpaceCast, value, .. } = op
                     && let Some(address) = value.constant()
                 {

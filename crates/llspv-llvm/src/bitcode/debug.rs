@@ -97,8 +97,8 @@ impl Reader<'_> {
         {
             let node = module.debug.reserve();
             let (kind, field) = match table.slots[index].0 {
-                Slot::String(text) if may_wait && text.starts_with(b"_Z") => {
-                    table.mangled_names.push((node, text));
+                Slot::String(text) if may_wait && !matches!(text, b"" | upgrade::DWARF_VERSION) => {
+                    table.waiting_strings.push((node, text));
                     continue;
                 }
                 Slot::String(text) if !text.is_empty() => {
@@ -119,14 +119,14 @@ impl Reader<'_> {
         }
     }
 
-    /// Leaves out the functions that are only declared, unless the caller wants them. Most mangled names
-    /// go with those, so only the others are interned.
+    /// Leaves out the functions that are only declared, unless the caller wants them. Most names go
+    /// with those, so only the strings that remain in use are interned.
     pub(super) fn finish_debug_info(&mut self) {
         if self.options.keeps_declared_functions || !self.reads_debug_info() {
             return;
         }
         let is_used = self.module.debug.drop_declared_functions();
-        for &(node, text) in self.metadata.mangled_names.iter().filter(|name| is_used(name.0)) {
+        for &(node, text) in self.metadata.waiting_strings.iter().filter(|it| is_used(it.0)) {
             let text = self.module.symbols.intern(text).as_u32();
             self.module.debug.fill(node, Kind::Text, false, [text.into()]);
         }

@@ -54,7 +54,7 @@ pub(super) struct MetadataTable<'a> {
     pub items: Vec<u32>,
     pub debug: Numbering,
     /// The strings whose nodes are filled in only when it is known that something uses them.
-    pub mangled_names: Vec<(Di, &'a [u8])>,
+    pub waiting_strings: Vec<(Di, &'a [u8])>,
     /// The kinds of attachment that the IR represents, each at the index of the file's number.
     kinds: Vec<Option<MdKind>>,
     /// The tuples that have a node whose items are yet to be made. This work list replaces

@@ -11,14 +11,8 @@
 //!                     label %second]        switch i32 %0, label %third [ i32 2, label %second ]
 //! ```
 
-use llspv_ir::{
-    Block, Body, CastOp, Constant, Edge, EntityRef, FastMath, Flags, Inst, Module, Op, Type, Value,
-};
+use llspv_ir::{Block, Body, CastOp, Constant, Edge, EntityRef, Inst, Module, Op, Type, Value};
 use rustc_hash::FxHashSet;
-
-fn cast(op: CastOp, value: Value) -> Op {
-    Op::Cast { op, flags: Flags::empty(), math: FastMath::empty(), value }
-}
 
 fn number(module: &mut Module, block_index: u64) -> Value {
     module.constants.number(&module.types, Type::I32, block_index.wrapping_add(1)).into()
@@ -27,13 +21,13 @@ fn number(module: &mut Module, block_index: u64) -> Value {
 /// Returns the address, of type `ty`, of the block that has this index in its function.
 pub(crate) fn block_address(module: &mut Module, ty: Type, block_index: u64) -> Constant {
     let number = number(module, block_index);
-    module.constants.expr(ty, cast(CastOp::IntToPtr, number), [])
+    module.constants.expr(ty, Op::cast(CastOp::IntToPtr, number), [])
 }
 
 /// Appends the cast for a jump to `address`, and returns the terminator that is to follow it. Its
 /// cases have no values until [`number_cases`] is called.
 pub(crate) fn indirect_branch(body: &mut Body, address: Value, destinations: &[Block]) -> Op {
-    let value = body.push(cast(CastOp::PtrToInt, address), Type::I32).into();
+    let value = body.push(Op::cast(CastOp::PtrToInt, address), Type::I32).into();
     let Some((&default, others)) = destinations.split_first() else { return Op::Unreachable };
     let cases = body.edge_list(others.iter().map(|&block| Edge { value, block }));
     Op::Switch { value, default, cases }

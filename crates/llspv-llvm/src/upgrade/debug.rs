@@ -6,6 +6,9 @@ use llspv_ir::{Body, Constant, ConstantKind, EntityRef, Inst, Module, Op, Value}
 /// The name of the list of compile units.
 pub(crate) const UNITS: &[u8] = b"llvm.dbg.cu";
 
+/// The key of the one module flag that is read along with the debug information.
+pub(crate) const DWARF_VERSION: &[u8] = b"Dwarf Version";
+
 /// Whether a constant can be a node of debug information. An address cannot.
 pub(crate) fn is_plain_number(module: &Module, constant: Constant) -> bool {
     matches!(module.constants[constant].kind, ConstantKind::Bits(_))
@@ -18,7 +21,7 @@ pub(crate) fn note_debug_list(module: &mut Module, name: &[u8], nodes: &[Di]) {
     }
     let version = |&flag: &Di| {
         let mut items = module.debug.get(flag).items().skip(1);
-        let is_version = &module.symbols[items.next()?.as_text()] == b"Dwarf Version";
+        let is_version = &module.symbols[items.next()?.as_text()] == DWARF_VERSION;
         module.constants.bits(items.next()?.as_constant()?).filter(|_| is_version)
     };
     if let Some(version) = nodes.iter().find_map(version).filter(|_| name == b"llvm.module.flags") {

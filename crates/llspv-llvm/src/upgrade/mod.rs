@@ -18,7 +18,7 @@ use llspv_ir::{
 };
 
 pub(crate) use block_addresses::{block_address, indirect_branch, number_cases};
-pub(crate) use debug::{UNITS, assignment, is_plain_number, note_debug_list};
+pub(crate) use debug::{DWARF_VERSION, UNITS, assignment, is_plain_number, note_debug_list};
 pub(crate) use denormals::{DENORMAL_MODES, set_float_denormals};
 pub(crate) use exceptions::{PAD_BUNDLE, attachment_holder, pad};
 pub(crate) use handles::pointer_to;

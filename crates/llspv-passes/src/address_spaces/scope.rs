@@ -172,12 +172,9 @@ fn is_address(kind: &ConstantKind) -> bool {
 /// Whether a kernel could be given a pointer of the private space by the host, inside an argument
 /// or a buffer. It would really be a global one.
 fn host_passes_private_pointers(module: &Module, spaces: AddressSpaces) -> bool {
-    let mut holds = vec![false; module.types.keys().len()];
-    for ty in module.types.keys() {
-        holds[ty.as_u32() as usize] = module.types.address_space(ty) == Some(spaces.private)
-            || module.types.parts(ty).any(|part| holds[part.as_u32() as usize]);
-    }
-    let holds = |ty: Type| holds[ty.as_u32() as usize];
+    let is_private = |ty| module.types.address_space(ty) == Some(spaces.private);
+    let holders = crate::opaque::types_holding(&module.types, is_private);
+    let holds = |ty: Type| holders.contains(ty);
     module.bodies().any(|(func, body)| {
         let function = &module.functions[func];
         let is_argument = |(index, &ty): (usize, &Type)| {

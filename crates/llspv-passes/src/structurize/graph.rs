@@ -184,7 +184,7 @@ fn converges(module: &Module, body: &Body, call: Inst, token: Option<Inst>) -> b
 /// Whether the instruction defines a convergence token, or is the bundle that passes one.
 pub fn is_about_tokens(module: &Module, body: &Body, inst: Inst) -> bool {
     match body[inst].op {
-        Op::Bundle { tag, .. } => &module.symbols[tag] == b"convergencectrl",
+        Op::Bundle { tag, .. } => crate::bundles::is_convergence_bundle(module, tag),
         Op::Call { callee, .. } if body[inst].ty == Type::TOKEN => {
             module.constants.function(callee).is_some_and(|func| {
                 module.function_name(func).starts_with(b"llvm.experimental.convergence.")

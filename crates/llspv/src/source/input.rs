@@ -39,15 +39,8 @@ const SIGNATURES: [(&[u8], &str); 14] = [
     (b"PK\x03\x04", COMPRESSED),
 ];
 
-/// The words that identify another language in a text with no line of IR, each with its message.
-const FOREIGN_WORDS: [(&str, &str); 6] = [
-    ("__kernel", SOURCE),
-    ("kernel", SOURCE),
-    ("#include", SOURCE),
-    ("#define", SOURCE),
-    ("#pragma", SOURCE),
-    ("typedef", SOURCE),
-];
+/// The words that identify source code in a text with no line of IR.
+const SOURCE_WORDS: [&str; 6] = ["__kernel", "kernel", "#include", "#define", "#pragma", "typedef"];
 
 /// Reads and links modules on at most `threads` threads, without verifying the result. What the
 /// lifter warns of is added to `warnings`.
@@ -141,7 +134,5 @@ fn other_kind(input: &[u8]) -> Option<&'static str> {
         return Some(HLSL);
     }
     let mut words = input.split(u8::is_ascii_whitespace);
-    words
-        .find_map(|word| FOREIGN_WORDS.iter().find(|row| row.0.as_bytes() == word))
-        .map(|row| row.1)
+    words.any(|word| SOURCE_WORDS.iter().any(|it| it.as_bytes() == word)).then_some(SOURCE)
 }

@@ -148,6 +148,11 @@ impl Platform {
     pub fn is_vulkan(&self) -> bool {
         self.addressing == AddressingModel::Logical
     }
+
+    /// Whether the input has shaders, as opposed to kernels for OpenCL or for Vulkan.
+    pub fn is_for_shaders(&self) -> bool {
+        self.is_vulkan() && !self.has_kernels_for_vulkan
+    }
 }
 
 /// What a target triple says.
@@ -242,14 +247,8 @@ fn architecture(name: &[u8]) -> Option<(AddressingModel, Option<Version>)> {
 /// pointers of different sizes.
 fn settle_layout(module: &mut Module, size_type: Type) -> Result<()> {
     let bits = module.types.bits(size_type) as u32;
+    super::check_layout(module)?;
     let layout = module.types.data_layout();
-    if layout.big_endian {
-        return Err(Fault::unsupported("a big-endian data layout is not supported"));
-    }
-    // Wider integers are arrays of `i64`, which must lie end to end.
-    if module.types.size(Type::I64) != 8 {
-        return Err(Fault::unsupported("a data layout that pads `i64` is not supported"));
-    }
     if layout.text().is_empty() || layout.pointer_bits(space::PRIVATE) != bits {
         let rest = Some(layout.text()).filter(|text| !text.is_empty()).unwrap_or(SPIR_LAYOUT);
         let text = format!("{}-p:{bits}:{bits}", rest.trim_end_matches('-'));

@@ -41,6 +41,7 @@ fn the_gpu_and_the_version_come_from_the_flags_or_else_the_input() {
     let folder = Folder::new();
     folder.write("plain.ll", cuda("", ""));
     folder.write("old.ll", cuda(r#""target-cpu"="sm_52""#, ""));
+    folder.write("unknown.ll", cuda(r#""target-cpu"="sm_107""#, ""));
     folder.write("new.ll", cuda(r#""target-cpu"="sm_86" "target-features"="+ptx75,+sm_86""#, ""));
     for (arguments, header) in [
         ("plain.ll", ".version 6.3\n.target sm_75\n"),
@@ -49,6 +50,7 @@ fn the_gpu_and_the_version_come_from_the_flags_or_else_the_input() {
         ("plain.ll -mattr=+ptx82", ".version 8.2\n.target sm_75\n"),
         ("plain.ll -mtriple=nvptx64-nvidia-nvcl", ".target sm_75, texmode_independent\n"),
         ("old.ll", ".target sm_60\n"),
+        ("unknown.ll", ".target sm_103\n"),
         ("new.ll", ".version 7.5\n.target sm_86\n"),
         ("new.ll -mcpu=sm_70 -mattr=+ptx64", ".version 6.4\n.target sm_70\n"),
     ] {

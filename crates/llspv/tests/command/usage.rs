@@ -114,6 +114,11 @@ fn bad_usage_exits_with_2_and_writes_nothing() {
 }
 
 #[test]
+fn builtins_are_listed_at_a_terminal_without_an_input() {
+    assert_has(&Folder::new().on_terminal("llspv --builtins acos", 0), &["float"]);
+}
+
+#[test]
 fn bash_completes_flags() {
     let folder = Folder::new();
     folder.write("completions", folder.bytes("--completions bash"));

@@ -19,6 +19,8 @@ pub struct Clspv {
     block: ArgumentBlock,
     separates_arguments: bool,
     has_constant_buffer: bool,
+    /// The capabilities that a switch has turned off, and those that storage buffers lack.
+    forbidden: Vec<&'static str>,
     avoided: Vec<&'static str>,
 }
 
@@ -86,10 +88,10 @@ pub fn flag(name: &str) -> Option<Flag> {
         "cl-native-math" => Flag::Switch(|it, on| {
             it.clspv.host = it.clspv.host.has_fused_fma(on).has_accurate_sqrt(on)
         }),
-        "int8" => Flag::Switch(|it, on| it.clspv.avoided.extend((!on).then_some("Int8"))),
+        "int8" => Flag::Switch(|it, on| it.clspv.allow("Int8", on)),
         "int64" => Flag::Switch(|it, on| {
             it.clspv.host = it.clspv.host.has_int64(on);
-            it.clspv.avoided.extend((!on).then_some("Int64"));
+            it.clspv.allow("Int64", on);
         }),
         "no-8bit-storage" => Flag::Valued(|it, kinds| it.clspv.avoid_in_buffers("Int8", kinds)),
         "no-16bit-storage" => Flag::Valued(|it, kinds| it.clspv.avoid_in_buffers("Int16", kinds)),
@@ -123,7 +125,14 @@ impl Clspv {
     }
 
     fn choose(&mut self, block: ArgumentBlock, is_on: bool) {
-        self.block = if is_on { block } else { ArgumentBlock::Automatic };
+        if is_on || self.block == block {
+            self.block = if is_on { block } else { ArgumentBlock::Automatic };
+        }
+    }
+
+    fn allow(&mut self, capability: &'static str, is_allowed: bool) {
+        self.forbidden.retain(|&it| it != capability);
+        self.forbidden.extend((!is_allowed).then_some(capability));
     }
 
     fn float_mode(&mut self, mode: FloatMode, widths: &str) -> Result<()> {
@@ -154,7 +163,7 @@ impl Clspv {
                 Environment::Vulkan1_2
             });
         }
-        for name in &self.avoided {
+        for name in self.forbidden.iter().chain(&self.avoided) {
             options = options.avoid_capability(name.parse()?);
         }
         Ok(options)

@@ -30,6 +30,8 @@ impl<'a> Lifter<'a> {
         let pointer = self.pointer_operand(inst.word(first + 1)?)?;
         if is_load {
             let stated = (function != OpenClStd::vload_half).then(|| inst.word(4)).transpose()?;
+            // The Khronos translator writes the scalar `vloada_half` with one lane.
+            let stated = stated.filter(|&lanes| lanes != 1 || function != OpenClStd::vloada_halfn);
             let fits = stated == self.b.module.types.lanes(ty);
             require(fits, "a vector load must state its result's number of lanes")?;
             function = if stated.is_none() { OpenClStd::vload_halfn } else { function };

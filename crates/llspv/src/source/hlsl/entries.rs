@@ -45,7 +45,7 @@ pub fn find(module: &Module, warnings: &mut Vec<Fault>) -> Result<Vec<EntryPoint
         let site = Site::Function(func);
         if function.is_kernel() {
             return Err(
-                Fault::unsupported("an OpenCL kernel cannot be compiled for Vulkan").at(site)
+                Fault::unsupported("a module of shaders cannot have an OpenCL kernel too").at(site)
             );
         }
         if let Some(stage) =

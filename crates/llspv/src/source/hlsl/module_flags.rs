@@ -7,5 +7,8 @@ use llspv_ir::Module;
 /// wider one.
 pub(crate) fn has_16_bit_types(module: &Module) -> bool {
     let flags = module.named_metadata("llvm.module.flags");
-    flags.iter().any(|&flag| module.md_string(flag, 1) == Some(b"dx.nativelowprec"))
+    flags.iter().any(|&flag| {
+        module.md_string(flag, 1) == Some(b"dx.nativelowprec")
+            && module.md_integer(flag, 2) != Some(0)
+    })
 }

@@ -298,3 +298,20 @@ pub(crate) fn text_of(module: &Module, string: Global, start: usize) -> Vec<u8> 
         .take_while(|&byte| byte != 0)
         .collect()
 }
+
+/// Runs `then` if `pointer` is the address of `string`, and returns its value in that case, or else
+/// `otherwise`. `then` gets that address as a constant.
+pub(crate) fn if_literal(
+    b: &mut Builder,
+    (pointer, string): (Value, Global),
+    otherwise: Value,
+    then: impl FnOnce(&mut Builder, Value) -> Result<Value>,
+) -> Result<Value> {
+    let address = b.module.global_address(string).into();
+    let address = b.cast(CastOp::AddrSpaceCast, address, b.type_of(pointer));
+    let (is_chosen, mut outcome) = (b.compare(Predicate::Eq, pointer, address), Ok(()));
+    let value = b.value_when(is_chosen, otherwise, |b| {
+        then(b, address).map_err(|fault| outcome = Err(fault)).unwrap_or(otherwise)
+    });
+    outcome.and(Ok(value))
+}

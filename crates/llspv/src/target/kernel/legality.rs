@@ -5,7 +5,8 @@ use llspv_passes::{Feature, FloatAtomics, IntegerDot, IntrinsicCall, Legality, W
 use llspv_spirv::{Capability, Extension as E, OpenClStd, Target, Version};
 
 use crate::source::sycl;
-use crate::target::spirv::direct::{self, Form, is_number};
+use crate::target::is_number;
+use crate::target::spirv::direct::{self, Form};
 use crate::target::spirv::legality::CORE;
 
 /// Returns the types and operations that kernels may have, and the driver bugs to work around.

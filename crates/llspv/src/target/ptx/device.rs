@@ -127,10 +127,16 @@ fn capability(model: &str) -> u32 {
     model.trim_end_matches(['a', 'f']).parse().expect("each row starts with a number")
 }
 
-/// Returns the latest GPU that any function was compiled for. One that [`GPUS`] lacks, such as sm_52, counts as sm_60.
+/// Returns the latest GPU that any function was compiled for. One that [`GPUS`] lacks counts as the latest
+/// before it whose modules it runs, or if it is as old as sm_52, as sm_60.
 fn gpu_of_attributes(module: &Module) -> (&'static str, u32) {
+    let nearest = |name: &[u8]| {
+        let model = str::from_utf8(name.strip_prefix(b"sm_")?).ok()?;
+        let number: u32 = model.trim_end_matches(['a', 'f']).parse().ok()?;
+        GPUS.into_iter().rfind(|row| row.0.parse().is_ok_and(|it: u32| it <= number))
+    };
     let names = attribute_values(module, b"target-cpu").filter(|name| name.starts_with(b"sm_"));
-    let stated = names.map(|name| find_gpu(name).unwrap_or(GPUS[0]));
+    let stated = names.map(|name| find_gpu(name).or_else(|| nearest(name)).unwrap_or(GPUS[0]));
     let default = || GPUS.into_iter().find(|row| row.0 == DEFAULT_GPU).expect("it is a row");
     stated.max_by_key(|row| (capability(row.0), row.0)).unwrap_or_else(default)
 }

@@ -89,13 +89,8 @@ fn settle_layout(module: &mut Module, dialect: Dialect) -> Result<()> {
         let layout = DataLayout::parse(dialect.default_layout().as_bytes());
         module.types.set_data_layout(layout.expect("its items are valid"));
     }
+    crate::target::check_layout(module)?;
     let layout = module.types.data_layout();
-    if layout.big_endian {
-        return Err(Fault::unsupported("a big-endian data layout is not supported"));
-    }
-    if module.types.size(llspv_ir::Type::I64) != 8 {
-        return Err(Fault::unsupported("a data layout that pads `i64` is not supported"));
-    }
     match (0..=5).find(|&space| layout.pointer_bits(AddressSpace(space)) != 64) {
         Some(space) => Err(Fault::unsupported(format!(
             "pointers to address space {space} must have 64 bits for PTX"

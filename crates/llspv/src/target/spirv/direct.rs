@@ -4,7 +4,8 @@
 //! call alone if it [`has_form`], and expands all others. The emitter writes the call's [`form`],
 //! such as the extended instruction `sqrt` for `llvm.sqrt.f32`.
 
-use llspv_ir::{Body, FastMath, Intrinsic, Module, Type, Types, Value};
+use crate::target::is_number;
+use llspv_ir::{Body, FastMath, Intrinsic, Module, Type, Value};
 use llspv_passes::expand::is_never_zero;
 use llspv_passes::{IntrinsicCall, Rounding};
 use llspv_spirv::{FPRoundingMode, Op, OpenClStd};
@@ -155,11 +156,4 @@ fn is_empty_length(module: &Module, length: Value) -> bool {
     length
         .constant()
         .is_some_and(|length| constants.is_zero(length) || constants.is_undefined(length))
-}
-
-/// Whether a type is one of SPIR-V's integers or floats, or a vector of them that it has.
-pub(crate) fn is_number(types: &Types, ty: Type) -> bool {
-    use Type as T;
-    matches!(types.scalar(ty), T::I8 | T::I16 | T::I32 | T::I64 | T::HALF | T::FLOAT | T::DOUBLE)
-        && matches!(types.lanes(ty), None | Some(2 | 3 | 4 | 8 | 16))
 }

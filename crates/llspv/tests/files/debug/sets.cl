@@ -31,7 +31,6 @@
 // check: OpLine [..] 51 18
 //
 // case: full_without_extension
-// vulkan-warning: the shader has no source text
 // flags: --spirv-ext=-all --debug-info=full
 // ptx-warning: PTX gets only the lines
 // check-not: OpExtension

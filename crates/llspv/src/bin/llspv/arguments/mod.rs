@@ -229,7 +229,10 @@ impl Arguments {
         let is_bare = own.len() == 1 && !translated.is_other_compiler;
         let parsed = Self::plain(&own[1..]).unwrap_or_else(|| Self::parse_from(&own));
         let mut arguments = Self { translated, ..parsed };
-        let needs_input = !arguments.version && !arguments.man && arguments.completions.is_none();
+        let describes_itself =
+            arguments.version || arguments.man || arguments.completions.is_some();
+        let needs_input =
+            !describes_itself && arguments.builtins.is_none() && !arguments.builtin_header;
         if arguments.inputs.is_empty() && needs_input {
             if is_bare || io::stdin().is_terminal() {
                 misuse("no input was given");

@@ -8,7 +8,8 @@
 //! getelementptr { double, i32 }, ptr %p, i64 %i, i32 1    ; steps through { i64, i32 }
 //! ```
 
-use llspv_ir::{Body, CastOp, Constant, ConstantKind, EntitySet, Func, Module, Op, Type};
+use llspv_ir::{Body, CastOp, Constant, ConstantKind, Func, Module, Op, Type};
+use llspv_passes::opaque::types_holding;
 use llspv_spirv::Target;
 
 use super::declared::parameter_pointees;
@@ -25,12 +26,7 @@ pub(super) fn is_untouched(
     is_yielded: &[bool],
     scalar: Type,
 ) -> bool {
-    let mut holders = EntitySet::<Type>::new();
-    for ty in module.types.keys() {
-        if ty == scalar || module.types.parts(ty).any(|part| holders.contains(part)) {
-            holders.insert(ty);
-        }
-    }
+    let holders = types_holding(&module.types, |ty| ty == scalar);
     let mut exported = module.globals.values().filter(|global| !global.linkage.is_local());
     if is_computed_with(module, is_yielded, scalar)
         || exported.any(|it| holders.contains(it.value_type))

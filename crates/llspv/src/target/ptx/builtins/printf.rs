@@ -13,8 +13,8 @@
 //! Any other format is passed on as it is, and then no argument may be a vector.
 
 use llspv_ir::{
-    Align, Body, Builder, CastOp, Fault, Global, GlobalVariable, Linkage, Module, Predicate,
-    Result, Type, TypeData, Value,
+    Align, Body, Builder, CastOp, Fault, Global, GlobalVariable, Linkage, Module, Result, Type,
+    TypeData, Value,
 };
 use llspv_passes::AddressSpaces;
 use rustc_hash::FxHashMap;
@@ -22,7 +22,7 @@ use rustc_hash::FxHashMap;
 use crate::source::opencl::builtins::Call;
 use crate::source::opencl::builtins::device::unsupported;
 use crate::source::opencl::format::{Conversion, Piece, pieces};
-use crate::source::opencl::printf::{constant_string, literals, text_of};
+use crate::source::opencl::printf::{constant_string, if_literal, literals, text_of};
 
 /// The most arguments that one call of `vprintf` reads.
 const MOST_ARGUMENTS: usize = 32;
@@ -78,14 +78,9 @@ impl Printer {
         if let Some(choices) = literals(b.module, old, old_format) {
             let mut result = b.signed(Type::I32, -1);
             for string in choices {
-                let address = b.module.global_address(string).into();
-                let address = b.cast(CastOp::AddrSpaceCast, address, b.type_of(format));
-                let (is_chosen, mut outcome) = (b.compare(Predicate::Eq, format, address), Ok(()));
-                result = b.value_when(is_chosen, result, |b| {
-                    let printed = self.print_known(b, address, string, 0, args);
-                    printed.map_err(|fault| outcome = Err(fault)).unwrap_or(result)
-                });
-                outcome?;
+                result = if_literal(b, (format, string), result, |b, address| {
+                    self.print_known(b, address, string, 0, args)
+                })?;
             }
             return Ok(result);
         }

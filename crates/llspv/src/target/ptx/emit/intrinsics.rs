@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use llspv_ir::{
-    BinaryOp, Body, FastMath, Inst, Instruction, Intrinsic as I, Module, Op, Result, Type, Types,
+    BinaryOp, Body, FastMath, Inst, Instruction, Intrinsic as I, Module, Op, Result, Type,
 };
 use llspv_passes::{IntrinsicCall, Rounding};
 
@@ -17,6 +17,7 @@ use super::scalar::Scalar;
 use super::spaces::Space;
 use super::text::Operand;
 use crate::options::Contraction;
+use crate::target::is_number;
 
 /// How the call of an intrinsic is written.
 #[derive(Clone, Copy)]
@@ -103,13 +104,6 @@ pub(crate) fn writes_intrinsic(module: &Module, body: &Body, call: IntrinsicCall
             .into_iter()
             .all(|ty| is_number(&module.types, ty)),
     }
-}
-
-/// Whether a type is an integer or a float that PTX computes with, or a legal vector of them.
-fn is_number(types: &Types, ty: Type) -> bool {
-    use Type as T;
-    matches!(types.scalar(ty), T::I8 | T::I16 | T::I32 | T::I64 | T::HALF | T::FLOAT | T::DOUBLE)
-        && matches!(types.lanes(ty), None | Some(2 | 3 | 4 | 8 | 16))
 }
 
 impl Emitter<'_> {

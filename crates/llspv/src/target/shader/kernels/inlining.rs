@@ -30,7 +30,7 @@ pub(super) fn adapt_calls(module: &mut Module, cx: &mut Context) -> Result<()> {
     };
     let callers = module.bodies().filter(|(_, body)| body.insts.values().any(|it| is_wrong(it.op)));
     let callers = Vec::from_iter(callers.map(|(func, _)| func));
-    expand_functions(module, cx, callers.into_iter())
+    expand_functions(module, cx, callers)
 }
 
 pub(super) fn inline(module: &mut Module, cx: &mut Context, shader: &mut Shader) -> Result<()> {

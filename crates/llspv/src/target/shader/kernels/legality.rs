@@ -5,7 +5,8 @@ use llspv_passes::{Feature, IntegerDot, IntrinsicCall, Legality, Workarounds};
 
 use super::instructions::cast_handle;
 use crate::source::opencl::math;
-use crate::target::spirv::direct::{self, Form, is_number};
+use crate::target::is_number;
+use crate::target::spirv::direct::{self, Form};
 use crate::target::spirv::legality::CORE;
 
 /// Returns the types and operations that may stay. Memory is physical until `flatten-pointers` says

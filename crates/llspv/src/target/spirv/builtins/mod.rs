@@ -30,7 +30,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::atomics::semantics;
 pub(crate) use self::images::{CLK_R, CLK_SNORM_INT8};
-pub(crate) use self::select::{Instruction, scope, select};
+pub(crate) use self::select::{Instruction, group_opcodes, group_operation, scope, select};
 use crate::source::opencl::builtins::operation::{Collective, Enqueue, Image, Operation, Spirv};
 use crate::source::opencl::builtins::{
     self, Builtin, BuiltinOverload, Element, Overload, Rounding, UnknownBuiltin,

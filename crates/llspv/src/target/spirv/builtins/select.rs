@@ -278,7 +278,7 @@ fn collective(operation: Collective, scope: Scope, kind: Kind) -> Instruction {
         Collective::Any => Group(Op::GroupAny, scope, None),
         Collective::Broadcast => Group(Op::GroupBroadcast, scope, None),
         Collective::Fold(how, operator) => {
-            Group(combiner(operator, kind).0, scope, Some(fold(how)))
+            Group(group_opcodes(operator, kind).0, scope, Some(group_operation(how)))
         }
     }
 }
@@ -297,10 +297,10 @@ fn non_uniform(operation: NonUniform, kind: Kind) -> Instruction {
         N::BallotBitExtract => (Op::GroupNonUniformBallotBitExtract, None),
         N::BallotFindLsb => (Op::GroupNonUniformBallotFindLSB, None),
         N::BallotFindMsb => (Op::GroupNonUniformBallotFindMSB, None),
-        N::BallotBitCount(how) => (Op::GroupNonUniformBallotBitCount, Some(fold(how))),
-        N::Fold(how, operator) => (combiner(operator, kind).1, Some(fold(how))),
+        N::BallotBitCount(how) => (Op::GroupNonUniformBallotBitCount, Some(group_operation(how))),
+        N::Fold(how, operator) => (group_opcodes(operator, kind).1, Some(group_operation(how))),
         N::ClusteredReduce(operator) => {
-            (combiner(operator, kind).1, Some(GroupOperation::ClusteredReduce))
+            (group_opcodes(operator, kind).1, Some(GroupOperation::ClusteredReduce))
         }
         N::Shuffle(Shuffle::Index) => (Op::GroupNonUniformShuffle, None),
         N::Shuffle(Shuffle::Xor) => (Op::GroupNonUniformShuffleXor, None),
@@ -311,7 +311,7 @@ fn non_uniform(operation: NonUniform, kind: Kind) -> Instruction {
     Group(op, Scope::Subgroup, operation)
 }
 
-fn fold(fold: Fold) -> GroupOperation {
+pub(crate) fn group_operation(fold: Fold) -> GroupOperation {
     match fold {
         Fold::Reduce => GroupOperation::Reduce,
         Fold::InclusiveScan => GroupOperation::InclusiveScan,
@@ -320,7 +320,7 @@ fn fold(fold: Fold) -> GroupOperation {
 }
 
 /// Returns the instruction for a whole group, and the non-uniform one.
-fn combiner(combiner: Combiner, kind: Kind) -> (Op, Op) {
+pub(crate) fn group_opcodes(combiner: Combiner, kind: Kind) -> (Op, Op) {
     match (combiner, kind) {
         (Combiner::Add, Kind::Float) => (Op::GroupFAdd, Op::GroupNonUniformFAdd),
         (Combiner::Add, _) => (Op::GroupIAdd, Op::GroupNonUniformIAdd),

@@ -13,7 +13,7 @@ use smallvec::smallvec;
 use super::code::{enclosing_block, scope_of_code};
 use super::sets::{BIT_FIELD, FLAGS, LANGUAGES, LANGUAGES_OF_200, PRODUCER, to_spirv};
 use super::types::{Open, is_record};
-use super::{DebugWriter, Words, integer, is_kernel};
+use super::{DebugWriter, Words, integer};
 use crate::options::DebugInfoVersion;
 use crate::target::spirv::writer::Writer;
 
@@ -223,10 +223,10 @@ impl<'d> Declarer<'_, '_, 'd> {
         const VERSIONS: [u32; 2] = [0x1_0000, 4];
         let (version, language) = (self.out.version, DwLang(node.number(Field::Language) as u16));
         let is_200 = version == DebugInfoVersion::NonSemantic200;
-        let common = if is_kernel(self.w) {
-            to_spirv(&LANGUAGES, language)
-        } else {
+        let common = if self.out.is_hlsl {
             Some(SourceLanguage::HLSL)
+        } else {
+            to_spirv(&LANGUAGES, language)
         };
         let language =
             to_spirv(&LANGUAGES_OF_200, language).filter(|_| is_200).or(common.map(|it| it.0));

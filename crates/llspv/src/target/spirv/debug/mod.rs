@@ -33,6 +33,8 @@ type Words = SmallVec<[u32; 16]>;
 pub(crate) struct DebugWriter<'a> {
     info: &'a DebugInfo,
     version: DebugInfoVersion,
+    /// Whether the source is HLSL, which clang's compile units call C++.
+    is_hlsl: bool,
     /// The ids of the instruction set, and of the type of every instruction in it.
     set: Id,
     void: Id,
@@ -54,7 +56,12 @@ pub(crate) struct DebugWriter<'a> {
 }
 
 impl<'a> DebugWriter<'a> {
-    pub fn new(w: &mut Writer, info: &'a DebugInfo, version: DebugInfoVersion) -> Self {
+    pub fn new(
+        w: &mut Writer,
+        info: &'a DebugInfo,
+        version: DebugInfoVersion,
+        is_hlsl: bool,
+    ) -> Self {
         if version.is_non_semantic() {
             w.spirv.require_for(Extension::SPV_KHR_non_semantic_info, "debug information");
             // The Khronos translator takes the id of a parameter's number for that number. If the ids are
@@ -67,6 +74,7 @@ impl<'a> DebugWriter<'a> {
         Self {
             info,
             version,
+            is_hlsl,
             set: w.spirv.import(version.set_name()),
             void: w.ty(Type::VOID),
             ids: SecondaryMap::with_capacity(info.keys().len()),

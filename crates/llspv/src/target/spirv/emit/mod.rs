@@ -82,9 +82,9 @@ impl<'a, B: Backend> Emitter<'a, B> {
         writer.forbids_contraction = options.contraction == Contraction::Off;
         writer.prefers_fma_instruction =
             options.named_extensions.contains(spirv::Extension::SPV_KHR_fma);
-        let debug = platform
-            .debug_info
-            .map(|it| Box::new(DebugWriter::new(&mut writer, setting.debug, it)));
+        let debug = platform.debug_info.map(|it| {
+            Box::new(DebugWriter::new(&mut writer, setting.debug, it, platform.is_for_shaders()))
+        });
         Self { writer, setting, warnings, intrinsics, backend, debug, scratch: Default::default() }
     }
 
@@ -123,7 +123,7 @@ impl<'a, B: Backend> Emitter<'a, B> {
     pub fn finish(mut self) -> Result<spirv::Module> {
         if let Some(mut debug) = self.debug.take() {
             debug.finish(&mut self.writer)?;
-            if self.setting.platform.is_vulkan() && !debug.has_source_text() {
+            if self.setting.platform.is_for_shaders() && !debug.has_source_text() {
                 let message = "the shader has no source text: give clang `-Xclang -gembed-source`";
                 self.warn(message.into(), Site::Module);
             }

@@ -3,6 +3,7 @@
 //! Each module reads a family of builtins, under OpenCL C's names and the `__spirv_*` ones alike, and
 //! computes what is the same on every device. The target supplies the rest, as values or callbacks.
 
+pub mod barriers;
 pub mod images;
 pub mod pairs;
 pub mod pointers;

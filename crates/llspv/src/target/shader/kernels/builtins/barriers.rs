@@ -1,15 +1,12 @@
 //! Lowers barriers and fences. Each orders only the kinds of memory that the source names.
-//!
-//! Of a split barrier, arriving is a fence and waiting is a whole barrier.
 
 use llspv_ir::Ordering::{self, AcqRel, Acquire, Release};
-use llspv_ir::SyncScope::{self, SingleThread, Subgroup, Workgroup};
-use llspv_ir::{Builder, Predicate, Result, Type, Value};
-use llspv_passes::nothing;
+use llspv_ir::SyncScope::{self, Workgroup};
+use llspv_ir::{Builder, Result, Type, Value};
 use llspv_spirv::{MemorySemantics as M, Op, Scope};
 
-use super::{Instruction, Lower, unsupported};
-use crate::source::opencl::builtins::operation::{Operation as O, Spirv};
+use super::{Instruction, Lower};
+use crate::source::opencl::builtins::device::barriers::{self, Step};
 use crate::source::opencl::builtins::{Call, memory_model};
 use crate::target::spirv::builtins::scope;
 
@@ -27,34 +24,10 @@ impl Lower<'_> {
         b: &mut Builder,
         call: &Call,
     ) -> Result<Option<Value>> {
-        match call.operation {
-            O::Barrier(among) => self.barrier(b, call, among),
-            O::BarrierWait => self.barrier(b, call, Workgroup),
-            O::Spirv(Spirv::Core(Op::ControlBarrier | Op::ControlBarrierWaitINTEL)) => {
-                match memory_model::spirv_scope(b, call.args[0]) {
-                    Some(SingleThread) => self.fence(b, call, AcqRel),
-                    Some(among @ (Subgroup | Workgroup)) => self.barrier(b, call, among),
-                    None if call.args[0].inst().is_some() => {
-                        for among in [Workgroup, Subgroup] {
-                            let is_it =
-                                b.compare(Predicate::Eq, call.args[0], u64::from(scope(among).0));
-                            b.when(is_it, |b| self.barrier(b, call, among));
-                        }
-                    }
-                    _ => {
-                        let reason = "Vulkan has no barrier among all the work-groups of a kernel";
-                        return Err(unsupported(b.module, call.func, reason));
-                    }
-                }
-            }
-            O::Fence(ordering) => self.fence(b, call, ordering),
-            O::BarrierArrive
-            | O::Spirv(Spirv::Core(Op::MemoryBarrier | Op::ControlBarrierArriveINTEL)) => {
-                self.fence(b, call, Release);
-            }
-            _ => return Ok(None),
-        }
-        Ok(Some(nothing(b)))
+        barriers::lower(b, call, "Vulkan", |b, step| match step {
+            Step::Barrier(among) => self.barrier(b, call, among),
+            Step::Fence(ordering) => self.fence(b, call, ordering),
+        })
     }
 
     /// Waits for the work-group, and orders its accesses to local memory.

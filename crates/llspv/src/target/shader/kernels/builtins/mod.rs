@@ -113,6 +113,11 @@ impl Lower<'_> {
         self.kernels.list.get(self.position?)
     }
 
+    /// Returns the size of the kernel's work-groups, unless the host may choose it.
+    fn fixed_size(&self) -> Option<[u32; 3]> {
+        self.kernel()?.work_group_size.filter(|_| self.has_fixed_sizes)
+    }
+
     fn warn(&mut self, visit: Visit, message: &str) {
         let site = Site::Inst(self.func, visit.old.origin(visit.inst).inst());
         self.warnings.push(Fault::unsupported(message).at(site));

@@ -14,7 +14,7 @@ use llspv_ir::{
 use super::{Lower, unsupported};
 use crate::source::opencl::builtins::Call;
 use crate::source::opencl::format::{Piece, pieces};
-use crate::source::opencl::printf::{constant_string, is_string, literals, text_of};
+use crate::source::opencl::printf::{constant_string, if_literal, is_string, literals, text_of};
 use crate::space;
 use crate::target::shader::kernels::interface::{Format, Launch, Written};
 use crate::target::shader::relaxed;
@@ -46,13 +46,9 @@ impl Lower<'_> {
             if formats.len() == 1 {
                 return self.print(b, visit, text, &args[1..]);
             }
-            let (is_chosen, mut outcome) = (is_at(b, args[0].0, string), Ok(()));
-            result = b.value_when(is_chosen, result, |b| {
+            result = if_literal(b, (args[0].0, string), result, |b, _| {
                 self.print(b, visit, text, &args[1..])
-                    .map_err(|fault| outcome = Err(fault))
-                    .unwrap_or(result)
-            });
-            outcome?;
+            })?;
         }
         Ok(result)
     }

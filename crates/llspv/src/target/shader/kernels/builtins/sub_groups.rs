@@ -12,6 +12,7 @@ use crate::source::opencl::builtins::operation::{
     Collective, Combiner, Fold, NonUniform as N, Operation as O, Shuffle, Spirv,
 };
 use crate::source::opencl::builtins::{Call, Kind, Operator};
+use crate::target::spirv::builtins::{group_opcodes, group_operation};
 
 impl Lower<'_> {
     /// Lowers a sub-group function, and returns `None` for any other builtin.
@@ -171,32 +172,10 @@ fn cluster_size(b: &mut Builder, call: &Call, index: usize) -> Result<Value> {
     Ok(b.number(Type::I32, size))
 }
 
-fn group_operation(how: Fold) -> GroupOperation {
-    match how {
-        Fold::Reduce => GroupOperation::Reduce,
-        Fold::InclusiveScan => GroupOperation::InclusiveScan,
-        Fold::ExclusiveScan => GroupOperation::ExclusiveScan,
-    }
-}
-
+/// Vulkan's logical instructions take only truth values, and its bitwise ones only integers.
 fn opcode(Operator { combiner, kind }: Operator, is_truth: bool) -> Op {
-    use {Combiner as C, Kind as K};
-    match (combiner, kind) {
-        (C::And | C::LogicalAnd, _) if is_truth => Op::GroupNonUniformLogicalAnd,
-        (C::Or | C::LogicalOr, _) if is_truth => Op::GroupNonUniformLogicalOr,
-        (C::Xor | C::LogicalXor, _) if is_truth => Op::GroupNonUniformLogicalXor,
-        (C::And | C::LogicalAnd, _) => Op::GroupNonUniformBitwiseAnd,
-        (C::Or | C::LogicalOr, _) => Op::GroupNonUniformBitwiseOr,
-        (C::Xor | C::LogicalXor, _) => Op::GroupNonUniformBitwiseXor,
-        (C::Add, K::Float) => Op::GroupNonUniformFAdd,
-        (C::Add, _) => Op::GroupNonUniformIAdd,
-        (C::Mul, K::Float) => Op::GroupNonUniformFMul,
-        (C::Mul, _) => Op::GroupNonUniformIMul,
-        (C::Min, K::Float) => Op::GroupNonUniformFMin,
-        (C::Min, K::Signed) => Op::GroupNonUniformSMin,
-        (C::Min, K::Unsigned) => Op::GroupNonUniformUMin,
-        (C::Max, K::Float) => Op::GroupNonUniformFMax,
-        (C::Max, K::Signed) => Op::GroupNonUniformSMax,
-        (C::Max, K::Unsigned) => Op::GroupNonUniformUMax,
-    }
+    use Combiner as C;
+    let pairs = [[C::And, C::LogicalAnd], [C::Or, C::LogicalOr], [C::Xor, C::LogicalXor]];
+    let pair = pairs.into_iter().find(|pair| pair.contains(&combiner));
+    group_opcodes(pair.map_or(combiner, |pair| pair[usize::from(is_truth)]), kind).1
 }

@@ -79,11 +79,7 @@ impl Lower<'_> {
 
     /// Returns the `value` of the work item with the linear id `source`, one word at a time.
     fn exchange(&mut self, b: &mut Builder, value: Value, source: Value) -> Value {
-        let size = match self
-            .kernel()
-            .and_then(|it| it.work_group_size)
-            .filter(|_| self.has_fixed_sizes)
-        {
+        let size = match self.fixed_size() {
             Some(size) => LocalSize {
                 fixed: size.iter().product::<u32>().saturating_mul(4),
                 ..LocalSize::default()

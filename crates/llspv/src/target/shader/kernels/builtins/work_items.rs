@@ -112,11 +112,7 @@ impl Lower<'_> {
             (W::EnqueuedLocalSize, RangeOffset::Regions) => {
                 pushed(self, b, Launch::EnqueuedLocalSize)
             }
-            _ => match self
-                .kernel()
-                .and_then(|it| it.work_group_size)
-                .filter(|_| self.has_fixed_sizes)
-            {
+            _ => match self.fixed_size() {
                 Some(size) => b.number(Type::I32, size[axis].into()),
                 None => {
                     self.kernels.instructions.specialized(b, Specialized::WorkGroupSize(axis as u8))
