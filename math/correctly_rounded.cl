@@ -1,4 +1,4 @@
-// A correctly rounded fma, sqrt and division in integer arithmetic, for targets whose own are less exact.
+// A correctly rounded fma, sqrt and division in integer arithmetic, for a less exact target.
 
 // Shifts right by any amount, and sets the lowest bit if a set bit is lost (a sticky bit).
 INLINE double_word shift_right_sticky(double_word x, int amount) {
