@@ -94,17 +94,17 @@ fn guided(target: &Target, folder: &Path) -> Result<PathBuf> {
 
 /// Does every run with the instrumented command, and writes the sum of their counts to `output`.
 fn count(instrumented: &Path, runs: &Runs, llvm: u32, output: &Path) -> Result<()> {
+    /// SYCL's runs are few and short. Counted once, their code would be taken for rare and optimised
+    /// for size.
+    const SYCL_WEIGHT: usize = 32;
     let raw = tempfile::tempdir()?;
     let command = || {
         let mut command = Command::new(instrumented);
         command.env("LLVM_PROFILE_FILE", raw.path().join("%m.profraw"));
         command
     };
-    for arguments in
-        [&runs.usual, &runs.sycl, &runs.large, &runs.reverse, &runs.debug, &runs.others]
-            .into_iter()
-            .flatten()
-    {
+    let kinds = [&runs.usual, &runs.large, &runs.reverse, &runs.debug, &runs.others];
+    for arguments in kinds.into_iter().chain([&runs.sycl; SYCL_WEIGHT]).flatten() {
         command().args(arguments).quietly()?;
     }
     for arguments in &runs.tests {

@@ -247,7 +247,7 @@ fn architecture(name: &[u8]) -> Option<(AddressingModel, Option<Version>)> {
 /// pointers of different sizes.
 fn settle_layout(module: &mut Module, size_type: Type) -> Result<()> {
     let bits = module.types.bits(size_type) as u32;
-    super::check_layout(module)?;
+    super::common::check_layout(module)?;
     let layout = module.types.data_layout();
     if layout.text().is_empty() || layout.pointer_bits(space::PRIVATE) != bits {
         let rest = Some(layout.text()).filter(|text| !text.is_empty()).unwrap_or(SPIR_LAYOUT);

@@ -115,7 +115,7 @@ fn bad_usage_exits_with_2_and_writes_nothing() {
 
 #[test]
 fn builtins_are_listed_at_a_terminal_without_an_input() {
-    assert_has(&Folder::new().on_terminal("llspv --builtins acos", 0), &["float"]);
+    assert_has(&Folder::new().on_terminal(r#""$LLSPV" --builtins acos"#, 0), &["float"]);
 }
 
 #[test]

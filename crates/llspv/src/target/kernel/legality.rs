@@ -5,7 +5,7 @@ use llspv_passes::{Feature, FloatAtomics, IntegerDot, IntrinsicCall, Legality, W
 use llspv_spirv::{Capability, Extension as E, OpenClStd, Target, Version};
 
 use crate::source::sycl;
-use crate::target::is_number;
+use crate::target::common::is_number;
 use crate::target::spirv::direct::{self, Form};
 use crate::target::spirv::legality::CORE;
 

@@ -89,7 +89,7 @@ fn settle_layout(module: &mut Module, dialect: Dialect) -> Result<()> {
         let layout = DataLayout::parse(dialect.default_layout().as_bytes());
         module.types.set_data_layout(layout.expect("its items are valid"));
     }
-    crate::target::check_layout(module)?;
+    crate::target::common::check_layout(module)?;
     let layout = module.types.data_layout();
     match (0..=5).find(|&space| layout.pointer_bits(AddressSpace(space)) != 64) {
         Some(space) => Err(Fault::unsupported(format!(

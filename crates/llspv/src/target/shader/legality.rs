@@ -4,7 +4,7 @@ use llspv_ir::{Intrinsic as I, Type, Types};
 use llspv_passes::{IntegerDot, Legality, MemoryModel, Workarounds};
 use llspv_spirv::{Target, Version};
 
-use crate::target::is_number;
+use crate::target::common::is_number;
 use crate::target::spirv::legality::CORE;
 
 /// The most lanes that a vector can have in a shader.

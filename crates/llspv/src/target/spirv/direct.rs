@@ -4,7 +4,7 @@
 //! call alone if it [`has_form`], and expands all others. The emitter writes the call's [`form`],
 //! such as the extended instruction `sqrt` for `llvm.sqrt.f32`.
 
-use crate::target::is_number;
+use crate::target::common::is_number;
 use llspv_ir::{Body, FastMath, Intrinsic, Module, Type, Value};
 use llspv_passes::expand::is_never_zero;
 use llspv_passes::{IntrinsicCall, Rounding};

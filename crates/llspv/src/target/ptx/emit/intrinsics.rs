@@ -17,7 +17,7 @@ use super::scalar::Scalar;
 use super::spaces::Space;
 use super::text::Operand;
 use crate::options::Contraction;
-use crate::target::is_number;
+use crate::target::common::is_number;
 
 /// How the call of an intrinsic is written.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use llspv_passes::{Feature, IntegerDot, IntrinsicCall, Legality, Workarounds};
 
 use super::instructions::cast_handle;
 use crate::source::opencl::math;
-use crate::target::is_number;
+use crate::target::common::is_number;
 use crate::target::spirv::direct::{self, Form};
 use crate::target::spirv::legality::CORE;
 

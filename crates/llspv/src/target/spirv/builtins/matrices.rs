@@ -14,7 +14,7 @@ use super::Lowerer;
 use super::instruction::ensure;
 use crate::source::opencl::builtins::Matrix;
 use crate::space;
-use crate::target::is_number;
+use crate::target::common::is_number;
 use crate::target::spirv::writer::Typed;
 
 /// The form of an instruction that works on each component of a matrix by itself.
