@@ -59,11 +59,18 @@ typedef enum llspv_stage {
 
 /* Returns the library's release, such as "0.1.0". The string is static. */
 const char *llspv_version(void);
+/* Return the range of the releases that llspv_options_set_llvm_version takes. */
+uint32_t llspv_oldest_llvm_version(void);
+uint32_t llspv_newest_llvm_version(void);
 
 /* Returns the default options, which the caller must free. They allow no extension, and give the
  * lowest version of SPIR-V that the module needs. An input of SPIR-V brings its own extensions, and
  * its version is then the limit. */
 llspv_options *llspv_options_new(void);
+/* Returns a copy, which the caller must free. That of NULL is the default options. */
+llspv_options *llspv_options_clone(const llspv_options *options);
+/* Returns whether any option could make a module of SPIR-V other than it is. */
+bool llspv_options_changes_spirv(const llspv_options *options);
 /* Frees the options. Does nothing for NULL. */
 void llspv_options_free(llspv_options *options);
 
@@ -193,11 +200,15 @@ llspv_result *llspv_print_ir(const void *input, size_t size, const llspv_options
 llspv_result *llspv_trace_passes(const void *input, size_t size, const llspv_options *options,
                                  void (*observe)(void *context, const char *pass, const char *ir),
                                  void *context);
-/* These give lines of text, for llspv_result_text: the names of the passes, the names of the
- * builtins, one builtin's overloads, and a header that declares the __spirv_* builtins. */
+/* Each of these gives a name on each line, for llspv_result_text. */
 llspv_result *llspv_pass_names(void);
+llspv_result *llspv_extension_names(void);
+llspv_result *llspv_environment_names(void);
 llspv_result *llspv_builtin_names(void);
+/* Gives a builtin's overloads: one on each line for llspv_result_text, and for llspv_result_json an
+ * array of objects with "name", "result", "params" and "becomes". */
 llspv_result *llspv_builtin_overloads(const char *name);
+/* Gives a header that declares the __spirv_* builtins, for llspv_result_text. */
 llspv_result *llspv_builtin_header(void);
 /* Returns whether the input starts with SPIR-V's magic number, in either byte order. */
 bool llspv_is_spirv(const void *input, size_t size);
@@ -220,7 +231,7 @@ const char *llspv_result_assembly(const llspv_result *result);
 const char *llspv_result_version(const llspv_result *result);
 /* Returns the text of a report, a disassembly, printed IR or a list, or NULL if there is none. */
 const char *llspv_result_text(const llspv_result *result);
-/* Returns a report as the JSON of `llspv --emit=report --json`, or NULL if there is none. */
+/* Returns a report as the JSON of `llspv --emit=report --json`, or overloads, or else NULL. */
 const char *llspv_result_json(const llspv_result *result);
 /* Returns the bitcode or the text that llspv_reverse or llspv_write_ir wrote, which lives as long
  * as the result, or NULL if there is none. A NUL follows it, as LLVM's parser of text requires. */

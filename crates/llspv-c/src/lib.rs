@@ -14,7 +14,7 @@ use std::ffi::{CStr, CString, c_char, c_uint, c_void};
 use std::str::FromStr;
 use std::{ptr, slice};
 
-use llspv::{LlvmForm, Options, Stage};
+use llspv::{Environment, LlvmForm, LlvmVersion, Options, SpirvExtension, Stage};
 
 use crate::result::{Outcome, Product, Status};
 
@@ -87,13 +87,23 @@ fn with_choice<T: Copy>(
     table.get(index as usize).copied().map_or_else(refusal, make)
 }
 
-fn lines(items: impl IntoIterator<Item = impl ToString>) -> Outcome {
-    Outcome::text(String::from_iter(items.into_iter().map(|item| item.to_string() + "\n")))
+fn lines(items: impl IntoIterator<Item = impl ToString>) -> String {
+    String::from_iter(items.into_iter().map(|item| item.to_string() + "\n"))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn llspv_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_oldest_llvm_version() -> u32 {
+    LlvmVersion::OLDEST.major()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_newest_llvm_version() -> u32 {
+    LlvmVersion::NEWEST.major()
 }
 
 #[unsafe(no_mangle)]
@@ -185,19 +195,30 @@ extern "C" fn llspv_trace_passes(
 
 #[unsafe(no_mangle)]
 extern "C" fn llspv_pass_names() -> Box<Outcome> {
-    run(None, None, |_, _| Ok(lines(llspv::pass_names())))
+    run(None, None, |_, _| Ok(Outcome::text(lines(llspv::pass_names()))))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_extension_names() -> Box<Outcome> {
+    run(None, None, |_, _| Ok(Outcome::text(lines(SpirvExtension::all()))))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_environment_names() -> Box<Outcome> {
+    run(None, None, |_, _| Ok(Outcome::text(lines(Environment::all()))))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn llspv_builtin_names() -> Box<Outcome> {
-    run(None, None, |_, _| Ok(lines(llspv::builtin_names())))
+    run(None, None, |_, _| Ok(Outcome::text(lines(llspv::builtin_names()))))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn llspv_builtin_overloads(name: Text) -> Box<Outcome> {
     run(None, None, |_, _| {
         let overloads = llspv::builtin_overloads(&name.name().unwrap_or_default());
-        Ok(overloads.map_or_else(|unknown| Outcome::refused(Status::Unsupported, unknown), lines))
+        let refusal = |unknown| Outcome::refused(Status::Unsupported, unknown);
+        Ok(overloads.map_or_else(refusal, Outcome::overloads))
     })
 }
 

@@ -24,6 +24,16 @@ extern "C" fn llspv_options_new() -> Box<Options> {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn llspv_options_clone(options: Option<&Options>) -> Box<Options> {
+    Box::new(options.cloned().unwrap_or_default())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llspv_options_changes_spirv(options: Option<&Options>) -> bool {
+    options.is_some_and(Options::changes_spirv)
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn llspv_options_free(options: Option<Box<Options>>) {
     drop(options);
 }

@@ -5,10 +5,11 @@ use std::ptr;
 use std::sync::OnceLock;
 
 use llspv::report::Report;
-use llspv::{Diagnostic, ErrorKind, LlvmOutput, Output, SpecConstant, Timing};
+use llspv::{BuiltinOverload, Diagnostic, ErrorKind, LlvmOutput, Output, SpecConstant, Timing};
+use serde_json::json;
 
 use crate::diagnostic::Parts;
-use crate::{c_string, pointer_to};
+use crate::{c_string, lines, pointer_to};
 
 /// The header's `llspv_status`, whose values must stay in the same order.
 #[repr(C)]
@@ -46,7 +47,8 @@ pub enum Product {
         bytes: Vec<u8>,
         version: CString,
     },
-    Report {
+    /// A report, or the overloads of a builtin.
+    Description {
         text: CString,
         json: CString,
     },
@@ -88,7 +90,13 @@ impl Outcome {
 
     pub fn reported(report: Report) -> Self {
         let json = c_string(serde_json::to_string(&report).unwrap_or_default());
-        Self::new(Product::Report { text: c_string(&report), json }, &report.warnings, &[])
+        Self::new(Product::Description { text: c_string(&report), json }, &report.warnings, &[])
+    }
+
+    pub fn overloads(all: Vec<BuiltinOverload>) -> Self {
+        let fields = |BuiltinOverload { name, result, params, becomes, .. }: &_| json!({ "name": name, "result": result, "params": params, "becomes": becomes });
+        let json = c_string(serde_json::Value::from_iter(all.iter().map(fields)));
+        Self::new(Product::Description { text: c_string(lines(all)), json }, &[], &[])
     }
 
     pub fn text(text: String) -> Self {
@@ -181,14 +189,18 @@ extern "C" fn llspv_result_llvm_size(result: Option<&Outcome>) -> usize {
 #[unsafe(no_mangle)]
 extern "C" fn llspv_result_text(result: Option<&Outcome>) -> *const c_char {
     match product(result) {
-        Product::Report { text, .. } | Product::Text(text) => text.as_ptr(),
+        Product::Description { text, .. } | Product::Text(text) => text.as_ptr(),
         _ => ptr::null(),
     }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn llspv_result_json(result: Option<&Outcome>) -> *const c_char {
-    if let Product::Report { json, .. } = product(result) { json.as_ptr() } else { ptr::null() }
+    if let Product::Description { json, .. } = product(result) {
+        json.as_ptr()
+    } else {
+        ptr::null()
+    }
 }
 
 #[unsafe(no_mangle)]

@@ -56,11 +56,30 @@ static void describe_modules(void) {
     llspv_result_free(llspv_trace_passes(INPUT, NULL, count_pass, &count));
     assert(count == 1);
     llspv_options_free(options);
+}
 
+static void list_what_is_known(void) {
     says(llspv_pass_names(), "\nmem2reg\n");
+    says(llspv_extension_names(), "\nSPV_KHR_linkonce_odr\n");
+    says(llspv_environment_names(), "\nvulkan1.3\n");
     says(llspv_builtin_names(), "\nget_global_id\n");
-    says(llspv_builtin_overloads("acos"), "float acos(float)");
+    llspv_result *overloads = llspv_builtin_overloads("pown");
+    assert(strstr(llspv_result_json(overloads), "\"params\":[\"float\",\"int\"]"));
+    says(overloads, "float pown(float, int)");
     says(llspv_builtin_header(), "__spirv_ControlBarrier");
+}
+
+static void copy_options(void) {
+    llspv_options *plain = llspv_options_clone(NULL), *stripping = llspv_options_clone(plain);
+    assert(llspv_options_set_strip(stripping, true));
+    llspv_options *copy = llspv_options_clone(stripping);
+    llspv_options_free(stripping);
+    assert(llspv_options_changes_spirv(copy) && !llspv_options_changes_spirv(plain));
+    uint32_t oldest = llspv_oldest_llvm_version(), newest = llspv_newest_llvm_version();
+    assert(llspv_options_set_llvm_version(copy, oldest) && !llspv_options_set_llvm_version(copy, oldest - 1));
+    assert(llspv_options_set_llvm_version(copy, newest) && !llspv_options_set_llvm_version(copy, newest + 1));
+    llspv_options_free(copy);
+    llspv_options_free(plain);
 }
 
 static void report_for_vulkan(void) {
@@ -115,6 +134,8 @@ static void compile_a_deep_type(void) {
 
 static void *run(void *unused) {
     describe_modules();
+    list_what_is_known();
+    copy_options();
     report_for_vulkan();
     take_an_error_apart();
     compile_a_deep_type();
