@@ -125,8 +125,8 @@ impl RefusedIntrinsics {
         },
         Self {
             names: &["spv.*"],
-            reason: "any that is not listed for the target is for graphics, for the other target, \
-                     or for the inner workings of LLVM's own back end for SPIR-V",
+            reason: "any that is not listed for the target is for graphics, for shaders or kernels \
+                     alone, or for the inner workings of LLVM's own back end for SPIR-V",
         },
     ];
 
