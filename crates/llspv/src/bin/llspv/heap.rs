@@ -106,12 +106,18 @@ pub fn prefer_huge_pages() {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum PageSize {
+    Small,
+    Huge,
+}
+
 /// Runs `work`, which will allocate about `bytes`, while a helper has the system provide the pages.
 ///
 /// The first write to a page costs about as much as a pass over all that the page holds. Asking for
 /// many pages at once is cheaper, and leaves their contents alone, so `work` need not wait for it.
-/// They are huge pages where Linux has any, which also take less time to give back.
-pub fn with_pages_ahead<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+/// Huge pages, where Linux has any, also take less time to give back.
+pub fn with_pages_ahead<T>(bytes: usize, size: PageSize, work: impl FnOnce() -> T) -> T {
     /// The process can map nothing while a request is served, so each is kept short.
     const REQUEST: usize = 128 << 10;
     const PAGE: usize = 4096;
@@ -122,7 +128,9 @@ pub fn with_pages_ahead<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     // With this granularity the arena grows by one mapping, which it keeps when that is free again.
     let mut own = arena(LEASE.with(|lease| lease.0));
     own.set_granularity(bytes.next_power_of_two());
-    own.allocator().take_huge(bytes.next_power_of_two());
+    if size == PageSize::Huge {
+        own.allocator().take_huge(bytes.next_power_of_two());
+    }
     drop(own);
     let rest_of_first_mapping = GROWTH / 8 * 7;
     let blocks =
@@ -245,7 +253,9 @@ mod tests {
     #[test]
     fn providing_pages_leaves_what_is_written_to_them() {
         let fill = || Vec::from_iter((0..2000_u32).map(|number| vec![number; 1000]));
-        assert!(with_pages_ahead(8 * GROWTH, fill) == fill());
+        for size in [PageSize::Small, PageSize::Huge] {
+            assert!(with_pages_ahead(8 * GROWTH, size, fill) == fill());
+        }
     }
 
     #[test]

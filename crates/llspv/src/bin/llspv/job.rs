@@ -99,19 +99,25 @@ impl Product {
     }
 }
 
-/// Runs `work` on an input. One thread lifts SPIR-V, so another is free to prepare its memory.
+/// Runs `work` on an input, and prepares the memory that an input of its kind and size needs.
 #[cfg(target_os = "linux")]
 fn with_memory_for<T>(input: &[u8], setting: &Setting, work: impl FnOnce() -> T) -> T {
-    /// The IR of a module, the lifter's tables and the output together take this many times its size.
-    const FACTOR: usize = 3;
+    use crate::heap::{PageSize, prefer_huge_pages, with_pages_ahead};
     /// A smaller input needs too little memory for a huge page to pay. For a larger one, the gain is a
     /// smaller share, and the tables that have room to grow take more memory.
     const FOR_HUGE_PAGES: std::ops::Range<usize> = 128 << 10..512 << 10;
-    if FOR_HUGE_PAGES.contains(&input.len()) && !llspv::is_spirv(input) {
-        crate::heap::prefer_huge_pages();
-    }
-    match setting.has_spare_thread && llspv::is_spirv(input) {
-        true => crate::heap::with_pages_ahead(input.len().saturating_mul(FACTOR), work),
+    // The first thread usually allocates at least `factor` times the size of a large input.
+    let (factor, size) = match input.len() {
+        _ if llspv::is_spirv(input) => (3, PageSize::Huge),
+        length if FOR_HUGE_PAGES.contains(&length) => {
+            prefer_huge_pages();
+            return work();
+        }
+        _ if llspv_llvm::is_bitcode(input) => (4, PageSize::Small),
+        _ => return work(),
+    };
+    match setting.has_spare_thread {
+        true => with_pages_ahead(input.len().saturating_mul(factor), size, work),
         false => work(),
     }
 }

@@ -296,6 +296,9 @@ impl Inference<'_> {
         let forward =
             self.byte_offsets.iter().map(|offset| (offset.base, offset.result, offset.stride));
         for (from, to, stride) in backward.chain(forward) {
+            if self.classes.pointee(to) != Pointee::Unknown {
+                continue;
+            }
             let types = &self.module.types;
             let size = match self.classes.pointee(from) {
                 Pointee::Type(ty) => types.size(ty),
@@ -304,7 +307,7 @@ impl Inference<'_> {
                 }
                 Pointee::Unknown => continue,
             };
-            if stride.is_multiple_of(size) && self.classes.pointee(to) == Pointee::Unknown {
+            if stride.is_multiple_of(size) {
                 self.classes.unify(from, to);
             }
         }
