@@ -11,7 +11,9 @@ use cranelift_entity::Keys;
 
 use crate::intern::Interner;
 use crate::keywords::keywords;
-use crate::{Align, AttributeList, AttributeSet, CallSite, CallingConvention, Symbol, Type};
+use crate::{
+    Align, AttributeList, AttributeSet, CallSite, CallingConvention, Symbol, Symbols, Type,
+};
 
 macro_rules! attribute_flags {
     ($($(#[$($doc:tt)*])* $flag:ident = $bit:literal, $keyword:literal;)*) => {
@@ -117,6 +119,12 @@ impl AttributeData {
     /// Returns the type in the attribute `role`, such as the `T` of `byval(T)`, if it is present.
     pub fn pointee_as(&self, role: PointeeRole) -> Option<Type> {
         self.pointee.filter(|pointee| pointee.0 == role).map(|pointee| pointee.1)
+    }
+
+    /// Returns the value of the attribute `"key"="…"`, which is empty for a plain `"key"`.
+    pub fn string<'s>(&self, symbols: &'s Symbols, key: &str) -> Option<&'s [u8]> {
+        let entry = self.strings.iter().find(|entry| &symbols[entry.0] == key.as_bytes())?;
+        Some(&symbols[entry.1])
     }
 }
 

@@ -190,6 +190,16 @@ keywords! {
     }
 }
 
+impl Ordering {
+    /// Returns the weakest ordering that includes both, as `acq_rel` does `release` and `acquire`.
+    pub fn join(self, other: Self) -> Self {
+        match (self.min(other), self.max(other)) {
+            (Self::Acquire, Self::Release) => Self::AcqRel,
+            (_, stronger) => stronger,
+        }
+    }
+}
+
 keywords! {
     /// Which threads an atomic operation synchronises with, from the fewest to the most.
     SyncScope {

@@ -72,9 +72,9 @@ pub(crate) fn for_each_constant_operand(
 
 /// Whether the host may ask for the address of a function.
 fn is_referenced_by_host(module: &Module, legality: &Legality, func: Func) -> bool {
-    let strings = &module.attributes.of_function(module.functions[func].attributes).strings;
+    let set = module.attributes.of_function(module.functions[func].attributes);
     legality.function_pointers.is_present()
-        && strings.iter().any(|string| &module.symbols[string.0] == b"referenced-indirectly")
+        && set.string(&module.symbols, "referenced-indirectly").is_some()
 }
 
 impl References {

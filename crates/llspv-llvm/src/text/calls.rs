@@ -35,7 +35,7 @@ impl Parser<'_> {
         let start = self.input;
         let Some(callee) = self.callee(pointer)? else {
             match start.word_at(1).strip_prefix(b"llvm.dbg.") {
-                Some(kind) => self.record_operands(kind).map(drop)?,
+                Some(kind) => self.record_operands(kind)?,
                 None => self.input.skip_arguments()?,
             }
             self.attributes(Owner::Call)?;

@@ -220,34 +220,34 @@ impl Parser<'_> {
             return Err(self.input.expected("an instruction"));
         };
         self.input.advance("#dbg_".len() + name.len());
-        self.record_operands(name).map(drop)
+        self.record_operands(name)
     }
 
     /// Parses the operands in parentheses of the record or the intrinsic `name`, such as `value`.
-    /// Returns whether it has added a record. A call's record has yet to get its location.
-    pub(super) fn record_operands(&mut self, name: &[u8]) -> Result<bool> {
+    /// A call's record has yet to get its location.
+    pub(super) fn record_operands(&mut self, name: &[u8]) -> Result<()> {
         let start = self.input;
         if self.input.peek() != b'(' {
-            return self.input.expect(b'(').and(Ok(false));
+            return self.input.expect(b'(');
         }
         let role = match name {
             b"declare" => Role::Address,
             b"value" | b"assign" => Role::Value,
             b"label" => Role::Label,
-            _ => return self.input.skip_group().and(Ok(false)),
+            _ => return self.input.skip_group(),
         };
         if self.debug.is_some() {
             self.input.advance(1);
             match self.record(role, name == b"assign") {
                 Ok(record) => {
                     self.code.body.records.push(record);
-                    return Ok(true);
+                    return Ok(());
                 }
                 Err(_) => self.module.debug.flaw = Some("one of its records cannot be parsed"),
             }
             (self.input, self.constant_depth) = (start, 0);
         }
-        self.input.skip_group().and(Ok(false))
+        self.input.skip_group()
     }
 
     fn record(&mut self, role: Role, is_assignment: bool) -> Result<Record> {

@@ -22,6 +22,7 @@ use crate::lift::{Lifter, require};
 use crate::source::opencl::builtins::lookup::image_kind;
 use crate::source::opencl::builtins::operation::{Extent, Image, Operation};
 use crate::source::opencl::builtins::{ImageKind, Kind};
+use crate::source::opencl::sampler::SamplerModes;
 use crate::target::spirv::builtins::{CLK_R, CLK_SNORM_INT8, Instruction as Selected};
 
 /// The optional operands of a read or a write.
@@ -51,13 +52,13 @@ fn options<'a>(inst: &Instruction<'a>, at: usize) -> Result<Options<'a>> {
 }
 
 impl<'a> Lifter<'a> {
-    /// Appends the code that makes the sampler of an `OpConstantSampler`, from the
-    /// `CLK_NORMALIZED_COORDS_…`, `CLK_ADDRESS_…` and `CLK_FILTER_…` bits.
+    /// Appends the code that makes the sampler of an `OpConstantSampler`.
     pub(in crate::lift) fn constant_sampler(&mut self, inst: &Instruction<'a>) -> Result<Value> {
         let [addressing @ 0..=4, is_normalized @ 0..=1, filter @ 0..=1] = inst.first()? else {
             return Err(Fault::invalid("a constant sampler has an unknown mode"));
         };
-        let bits = is_normalized | addressing << 1 | (filter + 1) << 4;
+        let (is_normalized, is_linear) = (is_normalized == 1, filter == 1);
+        let bits = SamplerModes { is_normalized, addressing, is_linear }.bits();
         let (bits, ty) = (self.b.number(Type::I32, bits.into()), self.ty(inst.result_type)?);
         let sampler = self.call_overload(Operation::Image(Image::MakeSampler), ty, &[bits]);
         sampler.ok_or_else(|| self.no_overload(inst, ty))

@@ -19,9 +19,7 @@ pub(crate) struct EntryPoint {
 
 /// Returns the value of a function's string attribute.
 fn attribute<'m>(module: &'m Module, func: Func, key: &str) -> Option<&'m [u8]> {
-    let strings = &module.attributes.of_function(module.functions[func].attributes).strings;
-    let entry = strings.iter().find(|entry| &module.symbols[entry.0] == key.as_bytes())?;
-    Some(&module.symbols[entry.1])
+    module.attributes.of_function(module.functions[func].attributes).string(&module.symbols, key)
 }
 
 /// Parses a list such as `8,4,1`.

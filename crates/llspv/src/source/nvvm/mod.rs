@@ -72,13 +72,11 @@ pub(crate) fn is_managed(module: &Module, global: Global) -> bool {
 
 /// Whether a kernel's parameter is never written, and has one address for all threads.
 pub(crate) fn is_grid_constant(module: &Module, kernel: Func, index: usize) -> bool {
-    let strings = &module.attributes.of_param(module.functions[kernel].attributes, index).strings;
-    strings.iter().any(|entry| &module.symbols[entry.0] == GRID_CONSTANT.as_bytes())
+    let set = module.attributes.of_param(module.functions[kernel].attributes, index);
+    set.string(&module.symbols, GRID_CONSTANT).is_some()
 }
 
 /// Returns the value of a function's or a variable's own attribute `"key"="…"`.
 fn attribute<'m>(module: &'m Module, list: AttributeList, key: &str) -> Option<&'m [u8]> {
-    let strings = &module.attributes.of_function(list).strings;
-    let found = strings.iter().find(|entry| &module.symbols[entry.0] == key.as_bytes());
-    found.map(|entry| &module.symbols[entry.1])
+    module.attributes.of_function(list).string(&module.symbols, key)
 }

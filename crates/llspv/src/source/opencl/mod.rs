@@ -9,5 +9,6 @@ pub(crate) mod local_initializers;
 pub(crate) mod math;
 pub(crate) mod overloads;
 pub(crate) mod printf;
+pub(crate) mod sampler;
 pub(crate) mod sizes;
 pub(crate) mod spv_intrinsics;

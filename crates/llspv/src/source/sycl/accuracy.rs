@@ -21,7 +21,7 @@ use llspv_passes::{Context, Feature, Legality};
 use llspv_spirv::Decoration;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{attribute, decorate};
+use super::decorate;
 
 /// The attribute of a call that gives the greatest error, in units in the last place (ULP).
 pub(super) const MAX_ERROR: &str = "fpbuiltin-max-error";
@@ -228,7 +228,7 @@ fn max_error(module: &Module, site: CallSite) -> Result<Option<f32>> {
             Fault::invalid(format!("\"{MAX_ERROR}\" is `{}`, not a number", text.escape_ascii()))
         })
     };
-    attribute(module, attributes, MAX_ERROR).map(parse).transpose()
+    attributes.string(&module.symbols, MAX_ERROR).map(parse).transpose()
 }
 
 /// Calls a builtin of `OpenCL.std` whose result has the type of its first argument. Each

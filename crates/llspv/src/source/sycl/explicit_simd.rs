@@ -23,7 +23,6 @@ use llspv_ir::{
 use llspv_passes::Context;
 use rustc_hash::FxHashMap;
 
-use super::attribute;
 use crate::space;
 
 /// Whether the module has explicit SIMD code.
@@ -38,7 +37,11 @@ pub(crate) fn has_simd_variable(module: &Module, name: &str) -> bool {
 }
 
 fn is_simd_variable(module: &Module, data: &GlobalVariable) -> bool {
-    attribute(module, module.attributes.of_function(data.attributes), "VCGlobalVariable").is_some()
+    module
+        .attributes
+        .of_function(data.attributes)
+        .string(&module.symbols, "VCGlobalVariable")
+        .is_some()
 }
 
 pub(super) fn read(module: &mut Module, cx: &mut Context) -> Result<()> {

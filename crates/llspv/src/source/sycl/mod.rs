@@ -19,7 +19,7 @@ mod explicit_simd;
 mod gathers;
 pub(crate) mod requests;
 
-use llspv_ir::{AttributeData, ConstantKind, MdKind, Module, Result};
+use llspv_ir::{ConstantKind, MdKind, Module, Result};
 use llspv_passes::Context;
 use llspv_spirv::Decoration;
 
@@ -51,12 +51,6 @@ pub(super) fn reads_attribute(key: &[u8]) -> bool {
 /// Whether a SYCL compiler wrote the module.
 pub(crate) fn is_sycl(module: &Module) -> bool {
     module.symbols.find(MODULE_ID.as_bytes()).is_some()
-}
-
-/// Returns the value of the attribute `"key"="…"`, which is empty for a plain `"key"`.
-fn attribute<'m>(module: &'m Module, set: &AttributeData, key: &str) -> Option<&'m [u8]> {
-    let found = set.strings.iter().find(|entry| &module.symbols[entry.0] == key.as_bytes());
-    found.map(|entry| &module.symbols[entry.1])
 }
 
 /// Marks each `device_global` as one that the host may write. It then stays in global memory,

@@ -14,8 +14,6 @@ use llspv_spirv::{
 };
 use smallvec::SmallVec;
 
-use super::attribute;
-
 /// One thing that the source asks for.
 pub(crate) struct Request {
     /// The attribute or the kind of metadata that asks, for messages.
@@ -152,7 +150,7 @@ fn number(module: &Module, set: &AttributeData, key: &str) -> Result<Option<u32>
             Fault::invalid(format!("\"{key}\" is `{}`, not a number", text.escape_ascii()))
         })
     };
-    attribute(module, set, key).map(parse).transpose()
+    set.string(&module.symbols, key).map(parse).transpose()
 }
 
 struct Found<'m> {

@@ -157,10 +157,7 @@ impl Writer<'_, '_> {
     ) -> Result<Range<usize>> {
         let scalar = self.lane_scalar(self.type_of(new))?;
         let (expected, new) = (self.scalar(expected)?, self.scalar(new)?);
-        let ordering = match (access.ordering, failure) {
-            (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
-            (success, _) => success.max(failure),
-        };
+        let ordering = access.ordering.join(failure);
         let place = self.writable_place(pointer, access.align)?;
         let old = if place.space == Space::Local {
             self.update_locally(place, scalar, |w, old| {

@@ -8,6 +8,7 @@ use llspv_spirv::{
 use super::{Ids, Lowerer};
 use crate::source::opencl::builtins::operation::Extent;
 use crate::source::opencl::builtins::{Element, Kind, Param};
+use crate::source::opencl::sampler::SamplerModes;
 use crate::target::spirv::writer::Typed;
 
 /// The first of OpenCL C's channel orders, and the first of its channel data types. It lists both
@@ -16,17 +17,16 @@ pub(crate) const CLK_R: u32 = 0x10B0;
 pub(crate) const CLK_SNORM_INT8: u32 = 0x10D0;
 
 impl Lowerer<'_, '_> {
-    /// Decodes the `CLK_NORMALIZED_COORDS_…`, `CLK_ADDRESS_…` and `CLK_FILTER_…` bits.
     pub(super) fn sampler(&mut self) -> Typed {
-        let Some(bits) = self.constant(0).map(|bits| bits as u32) else {
+        let Some(bits) = self.constant(0) else {
             return self.refuse("a sampler must be made from a constant");
         };
-        let addressing = SamplerAddressingMode(bits >> 1 & 0b111);
-        let filter = SamplerFilterMode((bits >> 4).saturating_sub(1));
-        if addressing.name().is_empty() || filter.name().is_empty() {
+        let Some(modes) = SamplerModes::from_bits(bits) else {
             return self.refuse(format!("{bits:#x} does not describe a sampler"));
-        }
-        self.writer.sampler(self.result, (addressing, bits & 1 != 0, filter))
+        };
+        let addressing = SamplerAddressingMode(modes.addressing);
+        let filter = SamplerFilterMode(modes.is_linear.into());
+        self.writer.sampler(self.result, (addressing, modes.is_normalized, filter))
     }
 
     pub(super) fn sample_image(&mut self) -> Typed {

@@ -96,10 +96,7 @@ impl<B: Backend> Emitter<'_, B> {
         let [expected, new] = expected_and_new.map(|value| self.writer.operand(value));
         let pointer = self.writer.pointer_operand(pointer, new.ty);
         // Unlike LLVM, SPIR-V does not allow a stronger ordering on failure than on success.
-        let ordering = match (access.ordering, failure) {
-            (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
-            (success, failure) => success.max(failure),
-        };
+        let ordering = access.ordering.join(failure);
         let operands = self.atomic_operands(
             Op::AtomicCompareExchange,
             pointer,

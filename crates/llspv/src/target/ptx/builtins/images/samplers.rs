@@ -11,6 +11,7 @@ use llspv_ir::{Builder, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::Lowered;
+use crate::source::opencl::sampler::SamplerModes;
 use crate::target::ptx::builtins::declare;
 use crate::target::ptx::{Ptx, assembly};
 
@@ -18,8 +19,6 @@ use crate::target::ptx::{Ptx, assembly};
 /// The first promises that coordinates are within the image, so any mode would do.
 const ADDRESSING: [&str; 5] =
     ["clamp_to_edge", "clamp_to_edge", "clamp_to_border", "wrap", "mirror"];
-/// The filter for each value of the `CLK_FILTER_…` bits, which older front ends leave at 0.
-const FILTERS: [&str; 3] = ["nearest", "nearest", "linear"];
 
 /// A sampler, as an operand of `tex`.
 pub(super) enum Sampler<'a> {
@@ -51,9 +50,10 @@ pub(super) fn for_fetch(ptx: &mut Ptx) -> String {
 }
 
 fn declare_sampler(ptx: &mut Ptx, bits: u64) -> Option<String> {
-    let mode = ADDRESSING.get((bits >> 1 & 0b111) as usize)?;
-    let filter = FILTERS.get(usize::try_from(bits >> 4).ok()?)?;
-    let (coordinates, force) = if bits & 1 == 1 { ("normalized", 0) } else { ("unnormalized", 1) };
+    let SamplerModes { is_normalized, addressing, is_linear } = SamplerModes::from_bits(bits)?;
+    let mode = ADDRESSING[addressing as usize];
+    let filter = if is_linear { "linear" } else { "nearest" };
+    let (coordinates, force) = if is_normalized { ("normalized", 0) } else { ("unnormalized", 1) };
     let name = format!("__llspv_sampler_{mode}_{filter}_{coordinates}");
     let statement = format!(
         ".global .samplerref {name} = {{ addr_mode_0 = {mode}, addr_mode_1 = {mode}, \

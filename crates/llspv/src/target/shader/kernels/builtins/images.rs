@@ -16,20 +16,16 @@ use crate::source::opencl::builtins::device::Lowered;
 use crate::source::opencl::builtins::device::images::{Access, Images, Operand, Query, Selector};
 use crate::source::opencl::builtins::operation::{Image, Operation};
 use crate::source::opencl::builtins::{Builtins, ImageKind, Kind};
+use crate::source::opencl::sampler::{CLK_FILTER_LINEAR, CLK_NORMALIZED_COORDS_TRUE, SamplerModes};
 use crate::target::shader::kernels::instructions::{ImageInstruction, cast_handle};
 use crate::target::shader::kernels::interface::{Argument, ImageAccess, Sampler, Written};
 
-const CLK_NORMALIZED_COORDS_TRUE: u32 = 1;
-const CLK_FILTER_NEAREST: u32 = 0x10;
-const CLK_FILTER_LINEAR: u32 = 0x20;
 /// The number of a constant sampler is this and its bits.
 const CONSTANT: u32 = 1 << 31;
 
 /// Returns the bits of a sampler with an explicit filter, or `None` if they describe no sampler.
 fn checked(bits: u64) -> Option<u32> {
-    let filter = [CLK_FILTER_NEAREST, CLK_FILTER_NEAREST, CLK_FILTER_LINEAR]
-        .get(usize::try_from(bits >> 4).ok()?)?;
-    (bits >> 1 & 0b111 <= 4).then_some(bits as u32 & 0xF | filter)
+    SamplerModes::from_bits(bits).map(SamplerModes::bits)
 }
 
 /// Returns the bits of each sampler that a function makes.
