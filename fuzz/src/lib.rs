@@ -5,7 +5,7 @@ use std::hint::black_box;
 use libfuzzer_sys::Corpus;
 use llspv::{BuiltinConvention, Error, ErrorKind, LlvmForm, LlvmVersion, Options};
 
-/// Compiles to a binary module, to assembly and to PTX, and panics if llspv reports a bug of its own.
+/// Compiles for OpenCL, for PTX and for Vulkan, and panics if llspv reports a bug of its own.
 ///
 /// Half of the inputs may use every extension. The input's length decides which, so that a corpus
 /// file needs no extra byte and stays a plain input. The length is counted in 32-bit words, because
@@ -13,6 +13,7 @@ use llspv::{BuiltinConvention, Error, ErrorKind, LlvmForm, LlvmVersion, Options}
 pub fn compile(input: &[u8]) -> Corpus {
     compile_with(input, &Options::new().all_extensions(input.len() / 4 % 2 == 1));
     compile_with(input, &Options::new().triple("nvptx64"));
+    compile_with(input, &Options::new().environment("vulkan1.3".parse().expect("it is one")));
     Corpus::Keep
 }
 

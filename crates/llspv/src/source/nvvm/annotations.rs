@@ -6,11 +6,11 @@
 //! ```
 
 use llspv_ir::{
-    Align, AttributeData, AttributeList, AttributeSet, CallingConvention, Constant, ConstantKind,
-    EntitySet, Fault, Func, Global, Md, Module, Op, PointeeRole, Result, Site, limits,
+    Align, AttributeData, AttributeList, AttributeSet, Constant, ConstantKind, EntitySet, Fault,
+    Func, Global, Md, Module, Op, PointeeRole, Result, Site, limits,
 };
 
-use super::{GRID_CONSTANT, MANAGED, attribute};
+use super::{GRID_CONSTANT, MANAGED, attribute, make_kernel};
 
 /// The properties that have a value for each of `x`, `y` and `z`: the start of their names, and
 /// the attribute that lists the three.
@@ -52,6 +52,9 @@ pub(super) fn apply(module: &mut Module, warnings: &mut Vec<Fault>) -> Result<()
             }
             let is_honoured = match subject {
                 _ if REFERENCES.contains(&&*key) => return Err(reference(&key).at(subject)),
+                Site::Function(func) if property.marks_kernel(module) => {
+                    Some(make_kernel(module, func)?)
+                }
                 Site::Function(func) => property.give_function(module, func),
                 Site::Global(global) => property.give_variable(module, global),
                 _ => None,
@@ -106,6 +109,11 @@ impl Property<'_> {
         changes * module.attributes[module.functions[func].attributes].len().max(1)
     }
 
+    fn marks_kernel(&self, module: &Module) -> bool {
+        self.key == "kernel"
+            && module.md_integer(self.node, self.value_at).is_some_and(|it| it != 0)
+    }
+
     fn give_variable(&self, module: &mut Module, global: Global) -> Option<()> {
         let number = module.md_integer(self.node, self.value_at).filter(|_| self.key == "managed");
         if number? != 0 {
@@ -127,10 +135,6 @@ impl Property<'_> {
         let list = module.functions[func].attributes;
         let (name, value) = match self.key {
             "kernel" if number == 0 => return Some(()),
-            "kernel" => {
-                module.functions[func].convention = CallingConvention::SPIR_KERNEL;
-                return Some(());
-            }
             "align" => return align_parameter(module, func, number),
             key if let Some(row) = COUNTS.iter().find(|row| row.0 == key) => {
                 (row.1, number.to_string())

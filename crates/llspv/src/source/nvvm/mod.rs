@@ -19,7 +19,9 @@ mod annotations;
 mod bounds;
 mod reflect;
 
-use llspv_ir::{AttributeList, CallingConvention, Func, Global, Module, Result};
+use llspv_ir::{
+    AttributeList, CallingConvention, Fault, Func, Global, Module, Result, Site, Type, TypeData,
+};
 use llspv_passes::Context;
 
 pub(crate) use self::bounds::LaunchBounds;
@@ -44,10 +46,24 @@ pub(super) fn reads_attribute(key: &[u8]) -> bool {
 
 /// Marks the kernels, and turns annotations into attributes.
 pub(crate) fn read_conventions(module: &mut Module, cx: &mut Context) -> Result<()> {
-    for function in module.functions.values_mut().filter(|it| it.convention == PTX_KERNEL) {
-        function.convention = CallingConvention::SPIR_KERNEL;
+    for func in module.functions.keys() {
+        if module.functions[func].convention == PTX_KERNEL {
+            make_kernel(module, func)?;
+        }
     }
     annotations::apply(module, &mut cx.warnings)
+}
+
+/// Makes a function a kernel, if its type allows that.
+fn make_kernel(module: &mut Module, func: Func) -> Result<()> {
+    let TypeData::Function { result: Type::VOID, variadic: false, .. } =
+        module.types[module.functions[func].signature]
+    else {
+        let fault = Fault::invalid("a kernel must return `void`, and cannot be variadic");
+        return Err(fault.at(Site::Function(func)));
+    };
+    module.functions[func].convention = CallingConvention::SPIR_KERNEL;
+    Ok(())
 }
 
 /// Whether a function's arithmetic on `float` may flush denormal numbers to zero.
