@@ -67,7 +67,7 @@ uint32_t llspv_newest_llvm_version(void);
  * lowest version of SPIR-V that the module needs. An input of SPIR-V brings its own extensions, and
  * its version is then the limit. */
 llspv_options *llspv_options_new(void);
-/* Returns a copy, which the caller must free. That of NULL is the default options. */
+/* Returns a copy, which the caller must free. For NULL it returns the default options. */
 llspv_options *llspv_options_clone(const llspv_options *options);
 /* Returns whether any option could make a module of SPIR-V other than it is. */
 bool llspv_options_changes_spirv(const llspv_options *options);
@@ -231,7 +231,8 @@ const char *llspv_result_assembly(const llspv_result *result);
 const char *llspv_result_version(const llspv_result *result);
 /* Returns the text of a report, a disassembly, printed IR or a list, or NULL if there is none. */
 const char *llspv_result_text(const llspv_result *result);
-/* Returns a report as the JSON of `llspv --emit=report --json`, or overloads, or else NULL. */
+/* Returns the JSON of a report, as `llspv --emit=report --json` prints it, or that of
+ * llspv_builtin_overloads. Returns NULL for any other result. */
 const char *llspv_result_json(const llspv_result *result);
 /* Returns the bitcode or the text that llspv_reverse or llspv_write_ir wrote, which lives as long
  * as the result, or NULL if there is none. A NUL follows it, as LLVM's parser of text requires. */
