@@ -166,6 +166,11 @@ impl Module {
         &self.symbols[self.functions[func].name]
     }
 
+    /// Returns the value of the attribute `"key"="…"` that a list gives a function or a variable itself.
+    pub fn string_attribute(&self, list: AttributeList, key: &str) -> Option<&[u8]> {
+        self.attributes.of_function(list).string(&self.symbols, key)
+    }
+
     /// Whether a type is a `target(…)` type with this name, such as `spirv.Sampler`.
     pub fn is_target_type(&self, ty: Type, name: &str) -> bool {
         matches!(&self.types[ty], TypeData::Target(it) if &self.symbols[it.name] == name.as_bytes())

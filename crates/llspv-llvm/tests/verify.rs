@@ -30,6 +30,34 @@ fn refusal(text: &str) -> (Fault, String) {
 }
 
 #[test]
+fn an_intrinsic_is_no_operand_but_the_callee() {
+    for instruction in [
+        "store ptr @llvm.trap, ptr %p, align 8",
+        "%x = phi ptr [ @llvm.trap, %entry ]",
+        "call void %p(ptr @llvm.trap)",
+        "call void @llvm.assume(i1 true) [ \"nonnull\"(ptr @llvm.assume) ]",
+        "%x = call ptr @llvm.launder.invariant.group.p0(ptr @llvm.trap)",
+        "ret ptr @llvm.trap",
+    ] {
+        let (fault, _) = refusal(&format!(
+            "declare void @llvm.trap()\ndeclare void @llvm.assume(i1)\n\
+            define ptr @f(ptr %p) {{\nentry: br label %next\nnext: {instruction}\nret ptr %p\n}}"
+        ));
+        assert_eq!(&*fault.message, "an intrinsic can only be called: it has no address");
+    }
+}
+
+#[test]
+fn an_intrinsic_of_any_family_is_called_with_its_own_type() {
+    for name in ["llvm.ctpop.i64", "llvm.nvvm.popc.ll", "llvm.vendor.magic"] {
+        let (fault, _) = refusal(&format!(
+            "declare i64 @{name}(i64)\ndefine void @f() {{\n%x = call i64 @{name}(i8 0)\nret void\n}}"
+        ));
+        assert_eq!(&*fault.message, "an intrinsic is called with another type than its own");
+    }
+}
+
+#[test]
 fn an_ill_typed_instruction_is_refused() {
     const PARAMS: &str = "i1 %c, i32 %i, i64 %l, float %f, ptr %p, ptr addrspace(1) %g, \
         <2 x i1> %m, <4 x i32> %v, <2 x ptr> %w, { i32, float } %s";

@@ -73,18 +73,14 @@ fn stems(name: &[u8]) -> impl Iterator<Item = &str> {
 /// check the calls to it.
 #[derive(Clone, Copy)]
 pub struct CheckedIntrinsic {
-    signature: Type,
     /// One bit for each parameter whose argument must be a constant number (LLVM's `immarg`).
     immediates: u32,
 }
 
 impl CheckedIntrinsic {
-    /// Checks a call, which states `signature` as the type of its callee.
+    /// Checks the arguments of a call.
     #[inline]
-    pub fn check_call(self, module: &Module, signature: Type, args: &[Value]) -> Result<()> {
-        if signature != self.signature {
-            return Err(Fault::invalid("an intrinsic is called with another type than its own"));
-        }
+    pub fn check_call(self, module: &Module, args: &[Value]) -> Result<()> {
         let mut immediates = args.iter().take(32).enumerate();
         let is_wrong = |&(index, &arg): &(usize, &Value)| {
             self.immediates >> index & 1 != 0 && module.constants.bits(arg).is_none()
@@ -128,7 +124,7 @@ impl Module {
         match found
             .filter(|_| !self.types.is_variadic(signature) || intrinsic.signature().ends_with('.'))
         {
-            Some(Match { immediates, .. }) => Ok(Some(CheckedIntrinsic { signature, immediates })),
+            Some(Match { immediates, .. }) => Ok(Some(CheckedIntrinsic { immediates })),
             None => Err(Fault::invalid(format!("`llvm.{}` has no such type", intrinsic.name()))),
         }
     }

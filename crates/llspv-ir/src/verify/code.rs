@@ -9,7 +9,7 @@ use cranelift_entity::EntitySet;
 use super::flow::FlowChecker;
 use super::operations::{Defined, Operands, RESULT};
 use super::types::{Class, Shapes, Want};
-use super::{Intrinsics, attributes, globals, require};
+use super::{Intrinsics, NO_ADDRESS, attributes, globals, is_intrinsic, require};
 use crate::{
     Block, Body, CallSite, CallSiteData, Constant, ConstantKind, Edge, Fault, Func, Inst,
     Instruction, Op, Result, Site, Type, Value,
@@ -88,7 +88,7 @@ impl Checker<'_> {
             self.phi(block, phi, entries).map_err(|fault| self.locate(phi, fault))?;
             self.operands.defined.count += 1;
         }
-        self.operands.defined.needs_dominance_check.set(false);
+        self.operands.defined.needs_second_look.set(false);
         let after_phis = start + self.operands.defined.count;
         for instruction in &body.insts.values().as_slice()[after_phis as usize..last.0 as usize] {
             self.instruction(instruction).map_err(|fault| self.locate(self.current(), fault))?;
@@ -109,28 +109,33 @@ impl Checker<'_> {
         (Some(inst), self.operands.blame_foreign_type(fault, op, ty))
     }
 
-    /// Checks dominance if an operand of the current instruction needs it, and moves on to the
+    /// Takes a second look at the current instruction if an operand needs it, and moves on to the
     /// next.
     #[inline]
     fn finish_instruction(&mut self, block: Block) -> Result<(), Located> {
-        if self.operands.defined.needs_dominance_check.get() {
-            self.dominance(block).map_err(|fault| (Some(self.current()), fault))?;
+        if self.operands.defined.needs_second_look.get() {
+            self.second_look(block).map_err(|fault| (Some(self.current()), fault))?;
         }
         self.operands.defined.count += 1;
         Ok(())
     }
 
     /// Checks with the dominator tree each operand of the current instruction that [`Defined`] does
-    /// not vouch for.
+    /// not vouch for, and that an intrinsic is only ever the callee.
     #[inline(never)]
-    fn dominance(&mut self, block: Block) -> Result<()> {
+    fn second_look(&mut self, block: Block) -> Result<()> {
         let (inst, defined, mut dominated) = (self.current(), &self.operands.defined, true);
-        defined.needs_dominance_check.set(false);
+        defined.needs_second_look.set(false);
+        let (module, mut intrinsics) = (self.operands.module, 0);
         self.body.for_each_operand(inst, |operand| {
+            intrinsics += usize::from(is_intrinsic(module, operand));
             if let Some(definition) = operand.inst().filter(|&it| !defined.contains(it)) {
                 dominated &= self.scratch.flow.dominates_start(self.body, definition, block);
             }
         });
+        let calls_intrinsic =
+            matches!(self.body[inst].op, Op::Call { callee, .. } if is_intrinsic(module, callee));
+        require(intrinsics == usize::from(calls_intrinsic), NO_ADDRESS)?;
         require(dominated, NOT_DOMINATED)
     }
 
@@ -157,6 +162,7 @@ impl Checker<'_> {
         flow.check_entries(body, block, entries)?;
         entries.iter().try_for_each(|&Edge { value, block }| {
             operands.same("an incoming value", operands.type_of(value), ty)?;
+            require(!is_intrinsic(operands.module, value), NO_ADDRESS)?;
             let dominates = |definition| flow.dominates_end(body, definition, block);
             require(value.inst().is_none_or(dominates), NOT_DOMINATED)
         })
@@ -168,7 +174,9 @@ impl Checker<'_> {
         let func = module.constants.function(callee);
         let name = || func.map_or(&[][..], |func| module.function_name(func));
         let (result, params, variadic) = globals::signature(operands, signature, name)?;
-        operands.want("the callee", operands.type_of(callee), Want::POINTER)?;
+        if func.is_none() {
+            operands.want("the callee", operands.type_of(callee), Want::POINTER)?;
+        }
         operands.same(RESULT, ty, result)?;
         if args.len() != params.len() && !(variadic && args.len() > params.len()) {
             let (given, taken) = (args.len(), params.len());
@@ -194,8 +202,12 @@ impl Checker<'_> {
             let types = args.iter().map(|&arg| operands.type_of(arg));
             attributes::check(operands, attributes, result, types)?;
         }
-        let intrinsic = func.and_then(|func| self.intrinsics[func]);
-        intrinsic.map_or(Ok(()), |intrinsic| intrinsic.check_call(module, signature, args))
+        let Some(func) = func else { return Ok(()) };
+        require(
+            signature == module.functions[func].signature || !is_intrinsic(module, callee),
+            "an intrinsic is called with another type than its own",
+        )?;
+        self.intrinsics[func].map_or(Ok(()), |intrinsic| intrinsic.check_call(module, args))
     }
 
     fn bundle(&self, inst: Inst, args: &[Value]) -> Result<()> {

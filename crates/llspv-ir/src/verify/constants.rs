@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::operations::{Defined, Operands};
 use super::types::{Class, Shapes, Want};
-use super::{locate, require};
+use super::{NO_ADDRESS, is_intrinsic, locate, require};
 use crate::{
     AddressSpace, Constant, ConstantData, ConstantKind, Expr, Fault, Module, Numbers, Op, Result,
     Site, Type, TypeData, limits, print,
@@ -55,6 +55,11 @@ fn check_constant(shapes: &Shapes, constant: Constant) -> Result<()> {
         }
         Err(shapes.wrong("the address", ty, &format!("a pointer to address space {}", space.0)))
     };
+    if !module.constants.is_literal(constant) {
+        let mut has_intrinsic = false;
+        module.constants.for_each_part(constant, |it| has_intrinsic |= is_intrinsic(module, it));
+        require(!has_intrinsic, NO_ADDRESS)?;
+    }
     let fits = match *kind {
         ConstantKind::Bits(_) | ConstantKind::WideBits(_) => is_number,
         ConstantKind::Zero => !is_number && ty != Type::METADATA,

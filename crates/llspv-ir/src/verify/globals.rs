@@ -4,10 +4,10 @@ use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
 
 use super::types::{Class, Shapes, Want};
-use super::{Intrinsics, Stage, attributes, require};
+use super::{Intrinsics, NO_ADDRESS, Stage, attributes, is_intrinsic, require};
 use crate::{
     AliasData, AttributeList, CheckedIntrinsic, ConstantKind, Fault, Func, GlobalVariable, Linkage,
-    Result, Site, Symbol, Type, TypeData,
+    Module, Result, Site, Symbol, Type, TypeData,
 };
 
 /// Checks all the globals, and returns the intrinsics among the functions, for checking their
@@ -62,6 +62,7 @@ fn check_global(shapes: &Shapes, global: &GlobalVariable) -> Result<()> {
     };
     shapes.want("the variable", ty, Want::DATA)?;
     shapes.same("the initializer", module.constants[initializer].ty, ty)?;
+    require(!is_intrinsic(module, initializer), NO_ADDRESS)?;
     match global.linkage {
         Linkage::Common => require(
             module.constants.is_zero(initializer) && !global.is_constant,
@@ -102,17 +103,24 @@ fn check_function(
         return Err(wrong_linkage("a function", function.linkage));
     }
     check_linkage(function.linkage, function.body.is_some())?;
-    let (result, params, variadic) =
-        signature(shapes, function.signature, || module.function_name(func))?;
+    let (result, params, _) = signature(shapes, function.signature, || module.function_name(func))?;
     if function.is_kernel() {
-        shapes.same("a kernel's result", result, Type::VOID)?;
-        require(!variadic, "a kernel cannot be variadic")?;
+        module.check_kernel_type(func)?;
     }
     if checked_pairs.insert((function.signature, function.attributes)) {
         attributes::check(shapes, function.attributes, result, params.iter().copied())?;
     }
     let involved = module.types.parts(function.signature);
     module.check_intrinsic(func).map_err(|fault| shapes.blame_foreign_type(fault, involved))
+}
+
+impl Module {
+    /// Refuses a function whose type does not allow it to be a kernel.
+    pub fn check_kernel_type(&self, func: Func) -> Result<()> {
+        let ty = &self.types[self.functions[func].signature];
+        let fits = matches!(ty, TypeData::Function { result: Type::VOID, variadic: false, .. });
+        require(fits, "a kernel must return `void`, and cannot be variadic")
+    }
 }
 
 /// Checks the type that a function has or is called with, and returns its result, its parameters

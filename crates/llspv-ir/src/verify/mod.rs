@@ -24,7 +24,7 @@ use cranelift_entity::SecondaryMap;
 
 use self::types::Shapes;
 use crate::threads::share;
-use crate::{CheckedIntrinsic, Constant, Fault, Func, Module, Result};
+use crate::{CheckedIntrinsic, Constant, Fault, Func, Module, Result, Value};
 
 /// Checks a module, and returns the first fault in it.
 ///
@@ -74,6 +74,17 @@ fn check(
 
 /// The checked declaration of each function that is an intrinsic.
 type Intrinsics = SecondaryMap<Func, Option<CheckedIntrinsic>>;
+
+const NO_ADDRESS: &str = "an intrinsic can only be called: it has no address";
+
+/// Whether a value is an intrinsic, be it one of LLVM's own or a target's.
+#[inline]
+fn is_intrinsic(module: &Module, value: impl Into<Value>) -> bool {
+    module
+        .constants
+        .function(value)
+        .is_some_and(|it| module.function_name(it).starts_with(b"llvm."))
+}
 
 #[inline]
 fn require(condition: bool, complaint: &'static str) -> Result<()> {

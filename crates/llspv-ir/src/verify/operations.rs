@@ -37,8 +37,9 @@ pub(super) struct Defined {
     pub start: u32,
     /// How many instructions of the current block have been checked.
     pub count: u32,
-    /// Whether the current instruction has an operand outside those two ranges.
-    pub needs_dominance_check: Cell<bool>,
+    /// Whether the current instruction has an operand outside those two ranges, or one that is a
+    /// function, and so may be an intrinsic.
+    pub needs_second_look: Cell<bool>,
 }
 
 impl Defined {
@@ -60,17 +61,23 @@ impl<'a> Deref for Operands<'a> {
 pub(super) const RESULT: &str = "the result";
 
 impl Operands<'_> {
-    /// Returns the type of an operand, and notes if its dominance has yet to be checked.
+    /// Returns the type of an operand, and notes if the operand needs a second look.
     #[inline(always)]
     pub fn type_of(&self, value: Value) -> Type {
         match value.kind() {
             ValueKind::Inst(inst) => {
                 if !self.defined.contains(inst) {
-                    self.defined.needs_dominance_check.set(true);
+                    self.defined.needs_second_look.set(true);
                 }
                 self.insts[inst].ty
             }
-            ValueKind::Constant(constant) => self.module.constants[constant].ty,
+            ValueKind::Constant(constant) => {
+                let data = &self.module.constants[constant];
+                if let ConstantKind::Function(_) = data.kind {
+                    self.defined.needs_second_look.set(true);
+                }
+                data.ty
+            }
         }
     }
 

@@ -148,9 +148,9 @@ define void @fixed(ptr %p) {
   ret void
 }
 
-; - error: taking the address of `llvm.trap`
-@g = global ptr @llvm.trap
-declare void @llvm.trap()
+; - error: taking the address of `llvm.used`
+@g = global ptr @llvm.used
+@llvm.used = appending global [1 x ptr] [ptr @g], section "llvm.metadata"
 
 ; LLVM may know an intrinsic of another target with another type, but none of an unknown family.
 ; - error: the intrinsic `llvm.x86.rdtsc` is not supported

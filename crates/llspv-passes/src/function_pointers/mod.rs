@@ -38,10 +38,6 @@ pub fn lower_function_pointers(module: &mut Module, cx: &mut Context) -> Result<
     }
     let references = References::of(module, &cx.legality);
     let mut taken = Vec::from_iter(references.taken.iter());
-    if let Some(&func) = taken.iter().find(|&&func| module.intrinsic(func).is_some()) {
-        let fault = Fault::invalid("an intrinsic can only be called: it has no address");
-        return Err(fault.at(Site::Function(func)));
-    }
     taken.retain(|&it| {
         !module.functions[it].is_kernel() && !(cx.known.is_called_by_runtime)(module, it)
     });

@@ -191,9 +191,6 @@ impl Walk<'_> {
         self.unsettled.push((caller, inst));
         let (module, choice) = (&mut *self.module, &mut *self.choice);
         let Op::Call { site, args, .. } = body[inst].op else { return Ok(()) };
-        if module.attributes[site].signature != module.functions[callee].signature {
-            return Err(refused("calling an intrinsic with another type than its own"));
-        }
         if let Some(intrinsic) = declaration.intrinsic {
             let call = IntrinsicCall { intrinsic, caller, callee, site, args: &body[args] };
             if let Some(op) = call.replacement(module) {

@@ -17,11 +17,6 @@ pub(crate) struct EntryPoint {
     pub reconverges_maximally: bool,
 }
 
-/// Returns the value of a function's string attribute.
-fn attribute<'m>(module: &'m Module, func: Func, key: &str) -> Option<&'m [u8]> {
-    module.attributes.of_function(module.functions[func].attributes).string(&module.symbols, key)
-}
-
 /// Parses a list such as `8,4,1`.
 fn three_numbers(text: &[u8]) -> Option<[u32; 3]> {
     let numbers = str::from_utf8(text).ok()?.split(',').map(|number| number.parse().ok());
@@ -31,7 +26,9 @@ fn three_numbers(text: &[u8]) -> Option<[u32; 3]> {
 /// Returns the size of sub-group that `[WaveSize(least, most, preferred)]` asks for: the preferred
 /// size if it gives one, and otherwise the least.
 pub(crate) fn wave_size(module: &Module, func: Func) -> Option<u32> {
-    let [least, _, preferred] = three_numbers(attribute(module, func, "hlsl.wavesize")?)?;
+    let [least, _, preferred] = three_numbers(
+        module.string_attribute(module.functions[func].attributes, "hlsl.wavesize")?,
+    )?;
     Some(least.max(preferred))
 }
 
@@ -46,8 +43,9 @@ pub fn find(module: &Module, warnings: &mut Vec<Fault>) -> Result<Vec<EntryPoint
                 Fault::unsupported("a module of shaders cannot have an OpenCL kernel too").at(site)
             );
         }
-        if let Some(stage) =
-            attribute(module, func, "hlsl.shader").filter(|_| function.body.is_some())
+        if let Some(stage) = module
+            .string_attribute(module.functions[func].attributes, "hlsl.shader")
+            .filter(|_| function.body.is_some())
         {
             entries.push(entry_point(module, func, stage).map_err(|fault| fault.at(site))?);
             if let Some(size) = wave_size(module, func) {
@@ -76,9 +74,13 @@ fn entry_point(module: &Module, func: Func, stage: &[u8]) -> Result<EntryPoint> 
     let is_size = |size: &[u32; 3]| {
         size.iter().try_fold(1_u32, |all, &one| all.checked_mul(one)).is_some_and(|all| all > 0)
     };
-    let size = attribute(module, func, "hlsl.numthreads").and_then(three_numbers).filter(is_size);
+    let size = module
+        .string_attribute(module.functions[func].attributes, "hlsl.numthreads")
+        .and_then(three_numbers)
+        .filter(is_size);
     let malformed = || Fault::invalid("`\"hlsl.numthreads\"` must be three positive numbers");
-    let reconvergence = attribute(module, func, "enable-maximal-reconvergence");
+    let reconvergence =
+        module.string_attribute(module.functions[func].attributes, "enable-maximal-reconvergence");
     Ok(EntryPoint {
         func,
         work_group_size: size.ok_or_else(malformed)?,

@@ -10,7 +10,7 @@ use llspv_ir::{
     Func, Global, Md, Module, Op, PointeeRole, Result, Site, limits,
 };
 
-use super::{GRID_CONSTANT, MANAGED, attribute, make_kernel};
+use super::{GRID_CONSTANT, MANAGED, make_kernel};
 
 /// The properties that have a value for each of `x`, `y` and `z`: the start of their names, and
 /// the attribute that lists the three.
@@ -142,7 +142,7 @@ impl Property<'_> {
             key => {
                 let (start, axis) = key.split_at_checked(key.len().checked_sub(1)?)?;
                 let name = SHAPES.iter().find(|row| row.0 == start)?.1;
-                let known = attribute(module, list, name).unwrap_or_default();
+                let known = module.string_attribute(list, name).unwrap_or_default();
                 (name, with_extent(str::from_utf8(known).ok()?, "xyz".find(axis)?, number))
             }
         };

@@ -3,8 +3,6 @@
 
 use llspv_ir::{Fault, Func, MdKind, Module, Result, Site};
 
-use super::attribute;
-
 /// The extents in `x`, `y` and `z`.
 pub(crate) type Shape = [u32; 3];
 
@@ -33,7 +31,9 @@ impl LaunchBounds {
             Fault::invalid(message).at(Site::Function(kernel))
         };
         let of_attribute = |key| {
-            let Some(list) = attribute(module, function.attributes, key) else { return Ok(None) };
+            let Some(list) = module.string_attribute(function.attributes, key) else {
+                return Ok(None);
+            };
             let number = |item: &[u8]| str::from_utf8(item).ok()?.trim().parse().ok();
             let numbers = list.split(|&byte| byte == b',').map(number);
             shape(numbers).map(Some).ok_or_else(|| malformed(key))
@@ -57,7 +57,8 @@ impl LaunchBounds {
             most_registers: count(of_attribute("nvvm.maxnreg")?),
             cluster: of_attribute("nvvm.cluster_dim")?,
             most_blocks_in_cluster: count(of_attribute("nvvm.maxclusterrank")?),
-            counts_clusters: attribute(module, function.attributes, "nvvm.blocksareclusters")
+            counts_clusters: module
+                .string_attribute(function.attributes, "nvvm.blocksareclusters")
                 .is_some(),
         })
     }

@@ -19,9 +19,7 @@ mod annotations;
 mod bounds;
 mod reflect;
 
-use llspv_ir::{
-    AttributeList, CallingConvention, Fault, Func, Global, Module, Result, Site, Type, TypeData,
-};
+use llspv_ir::{CallingConvention, Func, Global, Module, Result, Site};
 use llspv_passes::Context;
 
 pub(crate) use self::bounds::LaunchBounds;
@@ -56,19 +54,14 @@ pub(crate) fn read_conventions(module: &mut Module, cx: &mut Context) -> Result<
 
 /// Makes a function a kernel, if its type allows that.
 fn make_kernel(module: &mut Module, func: Func) -> Result<()> {
-    let TypeData::Function { result: Type::VOID, variadic: false, .. } =
-        module.types[module.functions[func].signature]
-    else {
-        let fault = Fault::invalid("a kernel must return `void`, and cannot be variadic");
-        return Err(fault.at(Site::Function(func)));
-    };
+    module.check_kernel_type(func).map_err(|fault| fault.at(Site::Function(func)))?;
     module.functions[func].convention = CallingConvention::SPIR_KERNEL;
     Ok(())
 }
 
 /// Whether a function's arithmetic on `float` may flush denormal numbers to zero.
 pub(crate) fn flushes_denormals(module: &Module, func: Func) -> bool {
-    let value = |key| attribute(module, module.functions[func].attributes, key);
+    let value = |key| module.string_attribute(module.functions[func].attributes, key);
     // A mode says what happens to results, and then what happens to operands.
     match value("denormal-fp-math-f32").or_else(|| value("denormal-fp-math")) {
         _ if value("nvptx-f32ftz") == Some(b"true") => true,
@@ -78,21 +71,16 @@ pub(crate) fn flushes_denormals(module: &Module, func: Func) -> bool {
 
 /// Whether a function allows approximate results throughout, as `-ffast-math` does until LLVM 21.
 pub(crate) fn has_unsafe_math(module: &Module, func: Func) -> bool {
-    attribute(module, module.functions[func].attributes, "unsafe-fp-math") == Some(b"true")
+    module.string_attribute(module.functions[func].attributes, "unsafe-fp-math") == Some(b"true")
 }
 
 /// Whether a variable is in unified memory, which the host reaches at the same address.
 pub(crate) fn is_managed(module: &Module, global: Global) -> bool {
-    attribute(module, module.globals[global].attributes, MANAGED).is_some()
+    module.string_attribute(module.globals[global].attributes, MANAGED).is_some()
 }
 
 /// Whether a kernel's parameter is never written, and has one address for all threads.
 pub(crate) fn is_grid_constant(module: &Module, kernel: Func, index: usize) -> bool {
     let set = module.attributes.of_param(module.functions[kernel].attributes, index);
     set.string(&module.symbols, GRID_CONSTANT).is_some()
-}
-
-/// Returns the value of a function's or a variable's own attribute `"key"="…"`.
-fn attribute<'m>(module: &'m Module, list: AttributeList, key: &str) -> Option<&'m [u8]> {
-    module.attributes.of_function(list).string(&module.symbols, key)
 }

@@ -27,7 +27,7 @@ pub(crate) use self::link::{Arithmetic, define_from_library, is_in_library, link
 /// What the name of each function of the library starts with.
 const PREFIX: &str = "__llspv_";
 /// The attribute of a declaration whose value is the rest of that name, such as `sin_f32`.
-const ATTRIBUTE: &[u8] = b"llspv-math";
+const ATTRIBUTE: &str = "llspv-math";
 
 /// The declarations of the library's functions that a module has.
 #[derive(Default)]
@@ -116,7 +116,8 @@ impl Library {
 }
 
 fn declare(module: &mut Module, name: &str, signature: Type) -> Func {
-    let strings = vec![(module.symbols.intern(ATTRIBUTE), module.symbols.intern(name.as_bytes()))];
+    let strings =
+        vec![(module.symbols.intern(ATTRIBUTE.as_bytes()), module.symbols.intern(name.as_bytes()))];
     let set = module.attributes.set(AttributeData { strings, ..AttributeData::default() });
     let attributes = module.attributes.list(&[set]);
     let function = Function::new(module.symbols.fresh(format!("{PREFIX}{name}").into()), signature);
@@ -130,12 +131,9 @@ fn declare(module: &mut Module, name: &str, signature: Type) -> Func {
 /// Returns the functions that wait for a body from the library, each with its name there, less the
 /// [`PREFIX`].
 fn declarations(module: &Module) -> impl Iterator<Item = (Func, &[u8])> {
-    module.symbols.find(ATTRIBUTE).into_iter().flat_map(move |key| {
-        module.functions.iter().filter_map(move |(func, function)| {
-            let strings = &module.attributes.of_function(function.attributes).strings;
-            Some((func, &module.symbols[strings.iter().find(|it| it.0 == key)?.1]))
-        })
-    })
+    let functions = module.functions.iter();
+    functions
+        .filter_map(|(func, it)| Some((func, module.string_attribute(it.attributes, ATTRIBUTE)?)))
 }
 
 /// Extends each argument that has lanes of `half` to `float`.

@@ -170,11 +170,10 @@ impl KernelEmitter<'_> {
         {
             return;
         }
-        let Some(key) = writer.module.symbols.find(b"referenced-indirectly") else { return };
         let is_marked = |&func: &Func| {
             let function = &writer.module.functions[func];
-            let strings = &writer.module.attributes.of_function(function.attributes).strings;
-            function.body.is_some() && strings.iter().any(|string| string.0 == key)
+            let mark = writer.module.string_attribute(function.attributes, "referenced-indirectly");
+            function.body.is_some() && mark.is_some()
         };
         for func in writer.module.functions.keys().filter(is_marked).collect::<Vec<_>>() {
             writer.uses.note_indirect_target(func);

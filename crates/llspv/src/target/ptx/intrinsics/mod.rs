@@ -102,7 +102,7 @@ impl Lowering {
             let Op::Call { math, site, args, .. } = body[inst].op else { continue };
             let signature = module.attributes[site].signature;
             let template = self
-                .check_call(module, ptx, func, signature, &body[args])
+                .check_call(module, ptx, func, &body[args])
                 .map_err(|fault| fault.at(Site::Inst(caller, body.origin(inst).inst())))?;
             match template.filter(|_| !self.instances[&func].has_bfloat) {
                 Some(template) => {
@@ -121,15 +121,9 @@ impl Lowering {
         module: &Module,
         ptx: &mut Ptx,
         func: Func,
-        signature: Type,
         args: &[Value],
     ) -> Result<Option<usize>> {
         let name = module.function_name(func).escape_ascii();
-        if signature != module.functions[func].signature {
-            return Err(Fault::invalid(format!(
-                "`{name}` is called with another type than its own"
-            )));
-        }
         let instance = match self.instances.entry(func) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => place.insert(resolve(module, ptx, func)?),

@@ -52,9 +52,7 @@ pub(super) fn find_kernels(
 
 fn describe(module: &Module, func: Func, holds_handle: &dyn Fn(Type) -> bool) -> Result<Kernel> {
     let (function, types) = (&module.functions[func], &module.types);
-    if module.signature(func).0 != Type::VOID || types.is_variadic(function.signature) {
-        return Err(Fault::unsupported("a kernel must return `void`, and cannot be variadic"));
-    }
+    module.check_kernel_type(func)?;
     let mut locals = 0..;
     let argument = |(index, &ty): (usize, &Type)| {
         let held = by_value(module, func, index).unwrap_or(ty);

@@ -22,6 +22,7 @@ use super::table::{self, Traits};
 
 /// One overload of a builtin, with its types as OpenCL C spells them.
 #[derive(Clone, PartialEq, Eq, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct BuiltinOverload {
     /// The name with its suffixes, as in `convert_int4_sat`.

@@ -22,8 +22,8 @@ pub trait Images {
     fn sample(&mut self, b: &mut Builder, access: Access, sampler: Value) -> Lowered<[Value; 4]>;
     /// Reads a texel without a sampler.
     fn read(&mut self, b: &mut Builder, access: Access) -> Lowered<[Value; 4]>;
-    /// Writes a texel, which has the type that the builtin gives it.
-    fn write(&mut self, b: &mut Builder, access: Access, texel: Value) -> Lowered;
+    /// Writes a texel, whose channels have 32 bits each.
+    fn write(&mut self, b: &mut Builder, access: Access, texel: [Value; 4]) -> Lowered;
     /// Returns an `i32`.
     fn query(&mut self, b: &mut Builder, image: Operand, query: Query) -> Lowered;
 }
@@ -109,7 +109,8 @@ fn opencl(b: &mut Builder, target: &mut impl Images, call: &Call, operation: Ima
             let selector = if last == 3 { Selector::Level(args[2]) } else { Selector::First };
             let channels = channels(signature.params[last].element);
             let access = Access::new(b, image, args[1], selector, channels)?;
-            return target.write(b, access, args[last]);
+            let texel = widen_texel(b, args[last], channels)?;
+            return target.write(b, access, texel);
         }
         Image::Size(Extent::Axis(axis)) => vec![Query::Size(axis.into(), None)],
         Image::Size(Extent::Layer) => image.layer_sizes(None),
@@ -149,7 +150,8 @@ fn spirv(
         }
         Spv::ImageWrite => {
             let access = spirv_access(b, call, args[0], &args[3..], b.type_of(args[2]))?;
-            target.write(b, access, args[2])?
+            let texel = widen_texel(b, args[2], access.channels)?;
+            target.write(b, access, texel)?
         }
         Spv::ImageQueryOrder | Spv::ImageQueryFormat => {
             let (query, first) = match op {
@@ -203,11 +205,30 @@ fn spirv_access(
     Access::new(b, Operand::new(b, call, image), call.args[1], selector, channels)
 }
 
+const OVERSIZED_TEXEL: &str = "a texel has at most four channels of 32 bits";
+
+/// Extends a texel to four channels of 32 bits, with zeros in those that it lacks.
+fn widen_texel(b: &mut Builder, texel: Value, kind: Kind) -> Lowered<[Value; 4]> {
+    let channels = b.members(texel);
+    if channels.len() > 4 || b.lane_bits(b.type_of(texel)) > 32 {
+        return Err(OVERSIZED_TEXEL);
+    }
+    let (scalar, widen) = match kind {
+        Kind::Float => (Type::FLOAT, CastOp::FpExt),
+        Kind::Signed => (Type::I32, CastOp::SExt),
+        Kind::Unsigned => (Type::I32, CastOp::ZExt),
+    };
+    Ok(std::array::from_fn(|lane| match channels.get(lane) {
+        Some(&channel) => b.cast(widen, channel, scalar),
+        None => b.zero(scalar),
+    }))
+}
+
 /// Makes a value of type `ty` from the first of four channels, which have 32 bits each.
 fn fit_texel(b: &mut Builder, channels: [Value; 4], ty: Type) -> Lowered {
     let (scalar, lanes) = (b.module.types.scalar(ty), b.module.types.lanes(ty).unwrap_or(1));
     let channels = channels.get(..lanes as usize).filter(|_| b.lane_bits(ty) <= 32);
-    let channels = channels.ok_or("a texel has at most four channels of 32 bits")?;
+    let channels = channels.ok_or(OVERSIZED_TEXEL)?;
     let narrow = if scalar == Type::HALF { CastOp::FpTrunc } else { CastOp::Trunc };
     let channels = Vec::from_iter(channels.iter().map(|&it| b.cast(narrow, it, scalar)));
     Ok(b.compose(ty, &channels))
