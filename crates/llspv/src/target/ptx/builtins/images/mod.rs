@@ -57,7 +57,7 @@ impl Images for Instructions<'_> {
         }
     }
 
-    fn write(&mut self, b: &mut Builder, access: Access, texel: Value) -> Lowered {
+    fn write(&mut self, b: &mut Builder, access: Access, texel: [Value; 4]) -> Lowered {
         surfaces::write(b, access, texel)
     }
 

@@ -3,7 +3,7 @@
 //! `sust.p` converts a texel to the image's format. PTX has no load that converts it back, so a
 //! read queries the format, loads as many bytes as a texel has, and decodes them in IR.
 
-use llspv_ir::{Builder, CastOp, Edge, Intrinsic, Op, Type, Value};
+use llspv_ir::{Builder, Edge, Intrinsic, Op, Type, Value};
 
 use super::formats::Format;
 use super::{Access, Lowered, NO_LEVELS, Operands, Selector, coordinates, geometry, property_of};
@@ -27,21 +27,9 @@ fn check(access: &Access) -> Lowered<()> {
     }
 }
 
-/// Writes a texel of up to four channels. A write outside the image is dropped.
-pub(super) fn write(b: &mut Builder, access: Access, texel: Value) -> Lowered {
+/// Writes a texel. A write outside the image is dropped.
+pub(super) fn write(b: &mut Builder, access: Access, channels: [Value; 4]) -> Lowered {
     check(&access)?;
-    let mut channels = b.members(texel);
-    if channels.len() > 4 || b.lane_bits(b.type_of(texel)) > 32 {
-        return Err("a texel has at most four channels of 32 bits");
-    }
-    for channel in &mut channels {
-        *channel = match access.channels {
-            Kind::Signed => b.sext(*channel, Type::I32),
-            Kind::Unsigned => b.zext(*channel, Type::I32),
-            Kind::Float => b.cast(CastOp::FpExt, *channel, Type::FLOAT),
-        };
-    }
-    channels.resize(4, b.zero(b.type_of(channels[0])));
     let mut operands = Operands::after(0);
     let (image, place) =
         (operands.scalar(access.image.value), operands.vector(&coordinates(&access)));

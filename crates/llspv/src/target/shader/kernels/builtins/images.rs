@@ -105,19 +105,9 @@ impl Images for Lower<'_> {
         Ok([0, 1, 2, 3].map(|lane| b.extract(texel, lane)))
     }
 
-    fn write(&mut self, b: &mut Builder, access: Access, texel: Value) -> Lowered {
-        let (ty, mut channels) = (texel_type(b, access.channels), b.members(texel));
-        if channels.len() > 4 || b.lane_bits(b.type_of(texel)) > 32 {
-            return Err("a texel has at most four channels of 32 bits");
-        }
-        let (scalar, widen) = match access.channels {
-            Kind::Float => (Type::FLOAT, CastOp::FpExt),
-            Kind::Signed => (Type::I32, CastOp::SExt),
-            Kind::Unsigned => (Type::I32, CastOp::ZExt),
-        };
-        channels.iter_mut().for_each(|channel| *channel = b.cast(widen, *channel, scalar));
-        channels.resize(4, b.zero(scalar));
-        let texel = b.compose(ty, &channels);
+    fn write(&mut self, b: &mut Builder, access: Access, texel: [Value; 4]) -> Lowered {
+        let ty = texel_type(b, access.channels);
+        let texel = b.compose(ty, &texel);
         self.at_texel(b, Op::ImageWrite, &access, Some(texel), Type::VOID)
     }
 
