@@ -94,6 +94,7 @@ fn bad_usage_exits_with_2_and_writes_nothing() {
     for (arguments, message) in [
         ("", "no input"),
         ("k.ll --stirp", "--strip"),
+        ("k.ll -j4", "'-j'"),
         ("k.ll -o", "needs a value"),
         ("k.ll --emit=elf", "elf"),
         ("k.ll --threads=some", "some"),

@@ -237,8 +237,10 @@ pub fn translate(mut given: impl Iterator<Item = OsString>) -> Result<(Vec<OsStr
                 joined.push(value.ok_or_else(|| format!("`{text}`: it needs a value"))?);
                 joined
             }
-            // A long flag may have one dash, but `-S` and `-oFILE` are short flags.
-            _ if name.len() > 1 && !text.starts_with("-o") => format!("--{bare}").into(),
+            // A long flag may have one dash. `-S` and `-oFILE` are short flags, and `-j4` is meant as one.
+            _ if name.trim_end_matches(char::is_numeric).len() > 1 && !text.starts_with("-o") => {
+                format!("--{bare}").into()
+            }
             _ => argument.clone(),
         });
         if text == "--" {
