@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 
 use llspv::report::Report;
 use llspv::{BuiltinOverload, Diagnostic, ErrorKind, LlvmOutput, Output, SpecConstant, Timing};
-use serde_json::json;
 
 use crate::diagnostic::Parts;
 use crate::{c_string, lines, pointer_to};
@@ -94,8 +93,7 @@ impl Outcome {
     }
 
     pub fn overloads(all: Vec<BuiltinOverload>) -> Self {
-        let fields = |BuiltinOverload { name, result, params, becomes, .. }: &_| json!({ "name": name, "result": result, "params": params, "becomes": becomes });
-        let json = c_string(serde_json::Value::from_iter(all.iter().map(fields)));
+        let json = c_string(serde_json::to_string(&all).unwrap_or_default());
         Self::new(Product::Description { text: c_string(lines(all)), json }, &[], &[])
     }
 

@@ -107,14 +107,15 @@ fn with_memory_for<T>(input: &[u8], setting: &Setting, work: impl FnOnce() -> T)
     /// smaller share, and the tables that have room to grow take more memory.
     const FOR_HUGE_PAGES: std::ops::Range<usize> = 128 << 10..512 << 10;
     // The first thread usually allocates at least `factor` times the size of a large input.
-    let (factor, size) = match input.len() {
-        _ if llspv::is_spirv(input) => (3, PageSize::Huge),
-        length if FOR_HUGE_PAGES.contains(&length) => {
-            prefer_huge_pages();
-            return work();
-        }
-        _ if llspv_llvm::is_bitcode(input) => (4, PageSize::Small),
-        _ => return work(),
+    let (factor, size) = if llspv::is_spirv(input) {
+        (3, PageSize::Huge)
+    } else if FOR_HUGE_PAGES.contains(&input.len()) {
+        prefer_huge_pages();
+        return work();
+    } else if llspv_llvm::is_bitcode(input) {
+        (4, PageSize::Small)
+    } else {
+        return work();
     };
     match setting.has_spare_thread {
         true => with_pages_ahead(input.len().saturating_mul(factor), size, work),

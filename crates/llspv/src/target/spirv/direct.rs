@@ -4,11 +4,12 @@
 //! call alone if it [`has_form`], and expands all others. The emitter writes the call's [`form`],
 //! such as the extended instruction `sqrt` for `llvm.sqrt.f32`.
 
-use crate::target::common::is_number;
 use llspv_ir::{Body, FastMath, Intrinsic, Module, Type, Value};
 use llspv_passes::expand::is_never_zero;
 use llspv_passes::{IntrinsicCall, Rounding};
 use llspv_spirv::{FPRoundingMode, Op, OpenClStd};
+
+use crate::target::common::is_number;
 
 /// How the call of an intrinsic is written.
 #[derive(Clone, Copy)]
