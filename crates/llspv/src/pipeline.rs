@@ -149,9 +149,8 @@ impl<'a> Pipeline<'a> {
             self.options = Cow::Owned(spirv::inherit(&sources, &self.options)?);
         }
         self.runner.end_stage("read");
-        let sizes = || module.bodies().map(|(_, body)| body.insts.len());
-        let busy = threads::busy(self.threads, sizes());
-        self.threads = threads::worth_copying(busy, sizes().sum(), module.constants.keys().len());
+        let sizes = module.bodies().map(|(_, body)| body.insts.len());
+        self.threads = threads::busy(self.threads, sizes);
         llspv_ir::verify_with_threads(&module, self.threads)?;
         self.runner.end_stage("verify");
         Ok(module)

@@ -14,7 +14,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 
 use llspv_ir::renumber::{Additions, Mark, Renumbering};
-use llspv_ir::threads::{Queue, busy, with_helpers};
+use llspv_ir::threads::{Queue, busy, with_helpers, worth_copying};
 use llspv_ir::{Body, EntityRef, Fault, FaultKind, Func, Module, Result, Site};
 use llspv_spirv::{Builder, StaleDraft};
 
@@ -67,8 +67,10 @@ struct Inbox {
 impl KernelEmitter<'_> {
     /// Does the work of [`Emitter::wanted_functions`], on as many of `threads` as it can keep busy.
     pub(super) fn wanted_functions_on(&mut self, threads: usize) -> Result<Adoption> {
-        let sizes = draftable(self.writer.module).map(|(_, body)| body.insts.len());
-        let helpers = busy(threads, sizes) - 1;
+        let module = &*self.writer.module;
+        let sizes = || draftable(module).map(|(_, body)| body.insts.len());
+        let constants = module.constants.keys().len();
+        let helpers = worth_copying(busy(threads, sizes()), sizes().sum(), constants) - 1;
         // The rules of early OpenCL look constants up by id, which a draft cannot. Nor can it declare
         // debug information.
         if helpers == 0 || self.patches_code() || self.debug.is_some() {
