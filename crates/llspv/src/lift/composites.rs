@@ -44,6 +44,11 @@ impl<'a> Lifter<'a> {
             }
             Op::VectorInsertDynamic => {
                 let [vector, element, index] = self.values(inst)?;
+                // The builder looks through insertions, so their types cannot wait for the verifier.
+                let types = &self.b.module.types;
+                let is_vector = types.lanes(ty).is_some() && self.b.type_of(vector) == ty;
+                require(is_vector, "a lane is inserted into no vector of the result's type")?;
+                require(self.b.type_of(element) == types.scalar(ty), WRONG_MEMBER)?;
                 self.b.push(ir::Op::InsertElement { vector, element, index }, ty)
             }
             Op::VectorShuffle => self.vector_shuffle(inst, ty)?,
@@ -69,8 +74,7 @@ impl<'a> Lifter<'a> {
         member.ok_or_else(|| Fault::invalid(format!("a composite has no member {index}")))
     }
 
-    /// Appends an extraction. The builder's own would look through insertions, whose operands have
-    /// not been verified.
+    /// Appends an extraction, or fails if the composite has no such member.
     #[inline]
     pub(super) fn extract(&mut self, whole: Value, index: u32) -> Result<Value> {
         let ty = self.member_of(whole, index)?;
