@@ -37,7 +37,11 @@ define spir_kernel void @k(ptr addrspace(1) %out, ptr byval({ i32 }) %flag) {
   %bumped = call spir_func ptr @bump(ptr %global)
   %a = load i32, ptr @counter
   %word = load i32, ptr %flag
-  %is.set = icmp ne i32 %word, 0
+  ; Lavapipe may load from a uniform address in a branch that is not taken. It does not take the
+  ; result of an atomic operation for uniform.
+  store i32 %word, ptr addrspace(1) %out
+  %passed = atomicrmw xchg ptr addrspace(1) %out, i32 0 monotonic
+  %is.set = icmp ne i32 %passed, 0
   %either = select i1 %is.set, ptr %own, ptr @counter
   call spir_func ptr @bump(ptr %either)
   %b = load i32, ptr %own
