@@ -224,7 +224,7 @@ fn is_bit_packed(b: &Builder, ty: Type) -> bool {
 fn parts(b: &mut Builder, ty: Type) -> Result<Vec<(Type, u64)>> {
     if !is_bit_packed(b, ty) {
         let count = b.module.types.member_count(ty).unwrap_or(0);
-        b.spend(count + 1)?;
+        b.spend_on_members(count)?;
         return Ok((0..count).flat_map(|at| b.module.types.member_and_offset(ty, at)).collect());
     }
     let (size, mut words, mut offset) = (b.module.types.store_size(ty), Vec::new(), 0);

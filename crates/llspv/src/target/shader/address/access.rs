@@ -407,6 +407,6 @@ fn members(b: &mut Builder, ty: Type) -> Result<Option<Vec<(Type, u64)>>> {
     let Some(count) = b.module.types.member_count(ty).filter(|_| !is_packed) else {
         return Ok(None);
     };
-    b.spend(count + 1)?;
+    b.spend_on_members(count)?;
     Ok(Some((0..count).flat_map(|index| b.module.types.member_and_offset(ty, index)).collect()))
 }

@@ -188,7 +188,7 @@ pub(super) fn at_offset(
 /// Returns the offset and the type of each run of members. A run of several lanes is a vector.
 fn runs(b: &mut Builder, ty: Type, run: u32) -> Result<Vec<(u64, Type)>> {
     let count = b.module.types.member_count(ty).unwrap_or(0);
-    b.spend(count + 1)?;
+    b.spend_on_members(count)?;
     let types = &mut b.module.types;
     let part = |first| {
         let (member, offset) = types.member_and_offset(ty, first).expect("it is counted");

@@ -195,7 +195,7 @@ impl<'a> Flatten<'a> {
         else {
             return self.whole(b, op, ty, on_device);
         };
-        b.spend(count + 1)?;
+        b.spend_on_members(count)?;
         let mut members = Vec::new();
         for index in 0..count {
             let (member, offset) =
