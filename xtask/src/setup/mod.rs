@@ -23,6 +23,7 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "clang-22",
     "clang-format-22",
     "clang-tidy-22",
+    "g++",
     "gdb",
     "libvulkan1",
     "llvm-14",
