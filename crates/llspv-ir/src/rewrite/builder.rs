@@ -88,12 +88,6 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Charges the budget for taking apart a value with `count` members. An array of empty elements
-    /// can have any length, since no limit on sizes bounds it.
-    pub fn spend_on_members(&mut self, count: u64) -> Result<()> {
-        self.spend(count.saturating_add(1))
-    }
-
     #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         self.body.type_of(&self.module.constants, value)

@@ -84,6 +84,15 @@ impl Builder<'_> {
         }
     }
 
+    /// Returns the type and the offset of each member of a vector, an array or a struct, and charges
+    /// the budget for them. Any other type has none.
+    pub fn member_layout(&mut self, ty: Type) -> crate::Result<Vec<(Type, u64)>> {
+        let count = self.module.types.member_count(ty).unwrap_or(0);
+        // An array such as `[18446744073709551615 x {}]` takes no memory, and so is within every limit.
+        self.spend(count.saturating_add(1))?;
+        Ok((0..count).flat_map(|index| self.module.types.member_and_offset(ty, index)).collect())
+    }
+
     /// Builds a value of type `ty` from its members, as the inverse of [`Builder::members`].
     pub fn compose(&mut self, ty: Type, members: &[Value]) -> Value {
         if self.module.types.member_count(ty).is_none() {

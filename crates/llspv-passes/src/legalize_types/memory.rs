@@ -223,9 +223,7 @@ fn is_bit_packed(b: &Builder, ty: Type) -> bool {
 /// members, or for a bit-packed type the integers that cover its bytes.
 fn parts(b: &mut Builder, ty: Type) -> Result<Vec<(Type, u64)>> {
     if !is_bit_packed(b, ty) {
-        let count = b.module.types.member_count(ty).unwrap_or(0);
-        b.spend_on_members(count)?;
-        return Ok((0..count).flat_map(|at| b.module.types.member_and_offset(ty, at)).collect());
+        return b.member_layout(ty);
     }
     let (size, mut words, mut offset) = (b.module.types.store_size(ty), Vec::new(), 0);
     while offset < size {

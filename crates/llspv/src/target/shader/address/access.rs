@@ -404,9 +404,8 @@ pub(super) fn at_offset(access: Access, offset: u64) -> Access {
 /// whose lanes are not whole bytes.
 fn members(b: &mut Builder, ty: Type) -> Result<Option<Vec<(Type, u64)>>> {
     let is_packed = b.module.types.lanes(ty).is_some() && !b.lane_bits(ty).is_multiple_of(8);
-    let Some(count) = b.module.types.member_count(ty).filter(|_| !is_packed) else {
+    if is_packed || b.module.types.member_count(ty).is_none() {
         return Ok(None);
-    };
-    b.spend_on_members(count)?;
-    Ok(Some((0..count).flat_map(|index| b.module.types.member_and_offset(ty, index)).collect()))
+    }
+    b.member_layout(ty).map(Some)
 }

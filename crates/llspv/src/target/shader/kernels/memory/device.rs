@@ -187,15 +187,13 @@ pub(super) fn at_offset(
 
 /// Returns the offset and the type of each run of members. A run of several lanes is a vector.
 fn runs(b: &mut Builder, ty: Type, run: u32) -> Result<Vec<(u64, Type)>> {
-    let count = b.module.types.member_count(ty).unwrap_or(0);
-    b.spend_on_members(count)?;
+    let members = b.member_layout(ty)?;
     let types = &mut b.module.types;
-    let part = |first| {
-        let (member, offset) = types.member_and_offset(ty, first).expect("it is counted");
-        let length = (count - first).min(run.into()) as u32;
+    let part = |members: &[(Type, u64)]| {
+        let ((member, offset), length) = (members[0], members.len() as u32);
         (offset, if length == 1 { member } else { types.vector(member, length) })
     };
-    Ok((0..count).step_by(run as usize).map(part).collect())
+    Ok(members.chunks(run as usize).map(part).collect())
 }
 
 /// Returns the offset and the type of each integer of at most `most` bytes that a value is stored as.

@@ -187,19 +187,11 @@ impl<'a> Flatten<'a> {
         let (Op::Load { pointer, access } | Op::Store { pointer, access, .. }) = op else {
             return self.whole(b, op, ty, on_device);
         };
-        let Some(count) = b
-            .module
-            .types
-            .member_count(old)
-            .filter(|_| ty != old && b.module.types.is_aggregate(old))
-        else {
+        if ty == old || !b.module.types.is_aggregate(old) {
             return self.whole(b, op, ty, on_device);
-        };
-        b.spend_on_members(count)?;
+        }
         let mut members = Vec::new();
-        for index in 0..count {
-            let (member, offset) =
-                b.module.types.member_and_offset(old, index).expect("it is counted");
+        for (index, (member, offset)) in b.member_layout(old)?.into_iter().enumerate() {
             let (pointer, access) = match on_device {
                 true => at_offset(b, pointer, access, offset),
                 false => (
