@@ -44,7 +44,8 @@ impl<'a> Lifter<'a> {
             }
             Op::VectorInsertDynamic => {
                 let [vector, element, index] = self.values(inst)?;
-                // The builder looks through insertions, so their types cannot wait for the verifier.
+                // `Builder::extract` folds an extraction from this result into one from `vector`, or
+                // into `element`. That happens before the verifier runs, so their types are checked here.
                 let types = &self.b.module.types;
                 let is_vector = types.lanes(ty).is_some() && self.b.type_of(vector) == ty;
                 require(is_vector, "a lane is inserted into no vector of the result's type")?;
@@ -74,7 +75,8 @@ impl<'a> Lifter<'a> {
         member.ok_or_else(|| Fault::invalid(format!("a composite has no member {index}")))
     }
 
-    /// Appends an extraction, or fails if the composite has no such member.
+    /// Appends an extraction, or fails if the composite has no such member. Unlike the builder's own,
+    /// it folds nothing, so the IR keeps the instruction that the input has.
     #[inline]
     pub(super) fn extract(&mut self, whole: Value, index: u32) -> Result<Value> {
         let ty = self.member_of(whole, index)?;

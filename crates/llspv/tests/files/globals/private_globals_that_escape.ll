@@ -37,8 +37,8 @@ define spir_kernel void @k(ptr addrspace(1) %out, ptr byval({ i32 }) %flag) {
   %bumped = call spir_func ptr @bump(ptr %global)
   %a = load i32, ptr @counter
   %word = load i32, ptr %flag
-  ; Lavapipe may load from a uniform address in a branch that is not taken. It does not take the
-  ; result of an atomic operation for uniform.
+  ; If an address is the same for all work items, lavapipe may load from it even in a branch that is not
+  ; taken, and crash. Passing the flag through an atomic operation hides that `%either` is such an address.
   store i32 %word, ptr addrspace(1) %out
   %passed = atomicrmw xchg ptr addrspace(1) %out, i32 0 monotonic
   %is.set = icmp ne i32 %passed, 0
